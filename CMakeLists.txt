@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(Gnomon VERSION 1.0.0 DESCRIPTION "See, tune and trust real-time shadows" LANGUAGES C CXX)
+
+option(GNOMON_TESTS "Build the tests" ON)
+option(GNOMON_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/targets.cmake)
+
+find_package(PkgConfig REQUIRED)
+
+# In the order of their includes: a folder uses only those before it.
+foreach(folder core scene trace bake gl render measure app viewer)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
+        add_subdirectory(src/${folder})
+    endif()
+endforeach()
+
+if(GNOMON_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "core/progress.h"
+#include "scene/baked_lighting.h"
+#include "scene/scene.h"
+#include "scene/sky.h"
+
+namespace gnomon {
+
+struct BakeInput {
+    std::shared_ptr<const Scene> scene;
+    std::vector<Light> lights;  // At one time, in world space.
+    Sky sky;
+    BakeSettings settings;
+};
+
+/// The baked planes, with the sun's bounced light kept apart so that its colour can change.
+struct Bake;
+
+struct BakeResult {
+    std::shared_ptr<const Bake> bake;
+    size_t covered_texels = 0;
+    bool cached = false;
+    std::map<std::string, double> seconds;  // By stage; always has "unwrap" and "total".
+    Warnings warnings;
+};
+
+struct BakeOptions {
+    Progress progress;
+    std::optional<Path> cache_folder;
+    /// An earlier bake, finished or not, whose still valid parts are reused: after a turn of the sun, the new mask
+    /// comes first. It never changes the result.
+    std::shared_ptr<const Bake> previous;
+    /// Called from the baking thread with ever better unfinished bakes.
+    std::function<void(std::shared_ptr<const Bake>)> on_preview;
+};
+
+/// $XDG_CACHE_HOME/gnomon, or the platform's equivalent.
+Path default_cache_folder();
+
+/// Of all that a bake depends on: a bake is stale when this changes. Quick enough to call every frame.
+Hash bake_key(const BakeInput& input);
+
+/// Loads what is cached or was baked elsewhere, and bakes the rest.
+BakeResult bake_lighting(const BakeInput& input, const BakeOptions& options);
+
+/// Applies the sun's colour, intensity and `indirect`, then the storage settings `hdr`, `color` and `shadowmask`.
+std::shared_ptr<const BakedLighting> compose(const Bake& bake, const BakeInput& input);
+
+}  // namespace gnomon

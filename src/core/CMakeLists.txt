@@ -1,0 +1,6 @@
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(TBB REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+gnomon_library(core PUBLIC fmt::fmt glm::glm PRIVATE TBB::tbb PkgConfig::xxhash)

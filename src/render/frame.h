@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "scene/baked_lighting.h"
+#include "scene/scene.h"
+#include "scene/sky.h"
+#include "scene/viewpoint.h"
+
+namespace gnomon {
+
+/// All that a picture depends on. The renderer keeps what it made from the shared parts while they stay the same.
+struct Frame {
+    std::shared_ptr<const Scene> scene;
+    double time = 0;  // Poses the dynamic meshes.
+    Sky sky;
+    std::vector<Light> lights;                   // At `time`, in world space.
+    std::shared_ptr<const BakedLighting> baked;  // Null: lit by the open sky until a bake arrives.
+    /// The baked mask is missing or points the old way, so m comes from a moment map of the whole scene.
+    bool mask_is_stale = false;
+
+    Viewpoint viewpoint;
+    std::optional<Viewpoint> cascade_viewpoint;  // Freezes the cascades and the fade at another camera.
+    ivec2 size{0};
+    View view = View::shaded;  // `reference` and `error` draw as `visibility`: the renderer traces no rays.
+    bool linear = false;       // `shaded` gives radiance, with no exposure or tone curve.
+
+    ShadowSettings shadow;
+    ShadowmaskSettings shadowmask;
+    RenderSettings render;
+};
+
+/// The description's frame at its capture size, time and view, without baked lighting.
+Frame frame_of(const SceneDescription& description, std::shared_ptr<const Scene> scene, Sky sky, const Camera& camera);
+
+}  // namespace gnomon

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "gl/pass_timer.h"
+#include "render/frame.h"
+#include "render/inspection.h"
+
+namespace gnomon {
+
+enum class MapPicture { depth, moments };
+
+/// Draws frames off screen, in the current OpenGL context. The window and the headless commands both use it.
+class Renderer {
+public:
+    /// Shaders come from the executable, or from a folder laid out like shaders/.
+    explicit Renderer(std::optional<Path> shader_folder = {});
+    ~Renderer();
+
+    /// Draws into one of several pictures. Each has its own shadow maps, so a split screen keeps both cached.
+    void draw(const Frame& frame, int slot = 0);
+
+    /// A GL_TEXTURE_2D of what `draw` made, ready to show: its first row is the picture's bottom.
+    unsigned picture_texture(int slot = 0) const;
+
+    /// The same pixels: sRGB-encoded for a tone-mapped or diagnostic view, linear for the rest.
+    Image<vec4> read_picture(int slot = 0) const;
+
+    /// Of a point in scene space, in slot 0's last frame. None where no cascade holds it.
+    std::optional<Inspection> inspect(const vec3& position, const vec3& normal);
+
+    std::vector<CascadeOutline> cascades(int slot = 0) const;
+
+    /// A GL_TEXTURE_2D that shows a cascade of slot 0's last frame. The next call for that cascade and kind reuses it.
+    unsigned map_picture(int cascade, MapPicture kind);
+
+    /// Recompiles every shader in use. On an error, which names the file and line, the last good ones stay.
+    void reload_shaders();
+
+    gl::PassTimer& timer();
+
+    size_t shadow_bytes(int slot = 0) const;  // Video memory of the shadow maps and their scratch space.
+    size_t total_bytes() const;
+
+    /// Settings that the driver made it change, each told once.
+    Warnings take_warnings();
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,1 @@
+gnomon_library(scene PUBLIC gnomon_core)

@@ -1,0 +1,161 @@
+// A scene file as plain data, in world space. settings_table.cpp gives each field its key, range, unit and help.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/files.h"
+#include "core/math.h"
+
+namespace gnomon {
+
+struct PathKey {
+    double time = 0;
+    std::optional<dvec3> position, rotation, direction, target;
+    bool operator==(const PathKey&) const = default;
+};
+
+struct ModelPlacement {
+    std::string name;
+    Path file;  // Paths are absolute in memory, and relative to the scene file on disk.
+    dvec3 position{0};
+    dvec3 rotation{0};
+    dvec3 scale{1};
+    bool dynamic = false;
+    bool cast_shadows = true;
+    dvec3 spin{0};
+    std::vector<PathKey> path;
+    std::string animation;  // A glTF animation's name; empty for the file's default.
+    bool lights = true;     // Opening a scene moves the file's own lights and cameras into the description, and
+    bool cameras = true;    // clears these, so that they can be edited and saved like any other.
+    double texel_scale = 1;
+    Path lightmap;
+    Path shadowmask;
+    double lightmap_scale = 1;
+    bool operator==(const ModelPlacement&) const = default;
+};
+
+enum class LightType { directional, point, spot };
+enum class LightBake { indirect, all, off };
+
+struct Light {
+    std::string name;
+    LightType type = LightType::directional;
+    dvec3 position{0};
+    dvec3 direction{0.5, -0.7, 0.3};  // The way the light travels; any length.
+    dvec3 color{1};
+    double intensity = 3;
+    double size = 0.53;  // Directional: angular diameter in degrees. Otherwise: radius in metres.
+    double range = 0;    // 0: no limit.
+    double angle = 45;
+    double inner_angle = 0;
+    dvec3 shadow_color{0};
+    LightBake bake = LightBake::indirect;
+    double indirect = 1;
+    std::vector<PathKey> path;
+    bool operator==(const Light&) const = default;
+};
+
+struct SkySettings {
+    dvec3 color{0.3, 0.4, 0.6};
+    Path image;
+    double intensity = 1;
+    bool operator==(const SkySettings&) const = default;
+};
+
+struct Camera {
+    std::string name;
+    dvec3 position{0, 2, 8};
+    dvec3 target{0};
+    dvec3 up{0, 1, 0};
+    double fov = 60;
+    std::optional<double> ortho_height, near_plane, far_plane;
+    std::vector<PathKey> path;
+    bool operator==(const Camera&) const = default;
+};
+
+struct Biases {
+    double depth_bias = 0;
+    double normal_bias = 0;
+    double moment_bias = 0;
+    double bleed = 0;
+    bool operator==(const Biases&) const = default;
+};
+
+enum class FilterKernel { automatic, sliding, tiled, plain };
+
+struct ShadowSettings {
+    std::string technique = "msm";
+    int resolution = 1024;
+    int samples = 4;
+    int cascades = 4;
+    double max_distance = 50;
+    double fade = 0.2;
+    std::optional<double> depth_bias, normal_bias, moment_bias, bleed;  // Unset: the technique's own.
+    int blur = 5;
+    double split = 0.5;
+    double cascade_blend = 0.15;
+    int anisotropy = 1;
+    int pcss_taps = 32;
+    FilterKernel kernel = FilterKernel::automatic;
+    bool cache = true;  // false: every frame draws and filters every map whole.
+    bool operator==(const ShadowSettings&) const = default;
+};
+
+enum class MaskMode { distance, overlay, always, baked_only, off };  // baked_only is "static" in files.
+
+struct ShadowmaskSettings {
+    MaskMode mode = MaskMode::distance;
+    bool operator==(const ShadowmaskSettings&) const = default;
+};
+
+enum class Denoiser { guided, oidn, none };
+
+struct BakeSettings {
+    double texels_per_metre = 8;
+    int bounces = 3;
+    int samples = 64;
+    Denoiser denoiser = Denoiser::guided;
+    bool hdr = true;
+    bool color = true;
+    bool shadowmask = true;
+    int max_atlas_size = 4096;
+    int max_texels = 4'000'000;
+    Path probes;  // An export's light for dynamic objects.
+    bool operator==(const BakeSettings&) const = default;
+};
+
+enum class LightmapFilter { bicubic, bilinear };
+
+struct RenderSettings {
+    int samples = 4;
+    double exposure = 0;
+    LightmapFilter lightmap_filter = LightmapFilter::bicubic;
+    int anisotropy = 0;  // Of material textures; 0 chooses by device.
+    bool operator==(const RenderSettings&) const = default;
+};
+
+enum class View { shaded, visibility, realtime, shadowmask, lightmap, reference, error, cascades, texels };
+
+struct CaptureSettings {
+    ivec2 size{1920, 1080};
+    double time = 0;
+    View view = View::shaded;
+    bool operator==(const CaptureSettings&) const = default;
+};
+
+struct SceneDescription {
+    std::vector<ModelPlacement> models;
+    std::vector<Light> lights;
+    SkySettings sky;
+    std::vector<Camera> cameras;
+    ShadowSettings shadow;
+    ShadowmaskSettings shadowmask;
+    BakeSettings bake;
+    RenderSettings render;
+    CaptureSettings capture;
+    bool operator==(const SceneDescription&) const = default;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/image.h"
+
+namespace gnomon {
+
+enum class Wrap { repeat, clamp, mirror };
+
+struct TextureUse {
+    std::shared_ptr<const Image<Rgba8>> image;  // Null: no texture. Materials share images.
+    bool second_uv_set = false;
+    glm::mat3x2 uv_transform{1};  // Applied to (u, v, 1).
+    Wrap wrap_u = Wrap::repeat;
+    Wrap wrap_v = Wrap::repeat;
+    bool nearest = false;  // Magnify without interpolation.
+};
+
+enum class AlphaMode { opaque, mask, blend };
+
+/// glTF's metallic-roughness model. Factors are linear and multiply their textures.
+struct Material {
+    std::string name;
+    vec4 base_color{0.8F, 0.8F, 0.8F, 1};
+    vec3 emission{0};
+    float metallic = 0;
+    float roughness = 1;
+    float specular = 0;  // Scales a dielectric's reflection. With `metallic` also 0 the surface is Lambertian.
+    float normal_scale = 1;
+    AlphaMode alpha_mode = AlphaMode::opaque;
+    float alpha_cutoff = 0.5F;
+    bool alpha_is_textured = false;  // The base colour texture's alpha is not 1 everywhere.
+    bool double_sided = true;        // Drawn from behind too. Shadows are always cast from both sides.
+
+    TextureUse base_color_texture;          // sRGB, with linear alpha; an MTL's map_d is merged into it.
+    TextureUse emission_texture;            // sRGB.
+    TextureUse metallic_roughness_texture;  // Roughness in green, metallic in blue.
+    TextureUse normal_texture;              // Tangent space, green towards the image's top.
+};
+
+/// How a material stops light, the same in shadow maps, bakes and traced truth: where the base colour texture's
+/// alpha is below `cutoff` there is a hole, and elsewhere the share `opacity` is stopped.
+struct ShadowOpacity {
+    float cutoff = 0;  // 0: no holes.
+    float opacity = 1;
+};
+
+inline ShadowOpacity shadow_opacity(const Material& material) {
+    const float alpha = material.base_color.a;
+    switch (material.alpha_mode) {
+        case AlphaMode::mask:
+            if (alpha < material.alpha_cutoff) return {0, 0};
+            return {material.alpha_is_textured && alpha > 0 ? material.alpha_cutoff / alpha : 0, 1};
+        case AlphaMode::blend:
+            return {material.alpha_is_textured ? 0.5F : 0, alpha};
+        default:
+            return {};
+    }
+}
+
+}  // namespace gnomon

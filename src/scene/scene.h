@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "core/error.h"
+#include "core/hash.h"
+#include "scene/description.h"
+#include "scene/material.h"
+#include "scene/mesh.h"
+
+namespace gnomon {
+
+struct MovingParts;
+
+/// A description's models, loaded and placed. Positions are in *scene space*: world space less `origin`, so that
+/// floats stay precise however far from the world's origin the models stand.
+struct Scene {
+    dvec3 origin{0};
+    std::vector<ModelPlacement> models;  // What it was loaded from.
+    std::vector<Material> materials;
+    std::vector<Mesh> static_meshes;            // Instances are expanded.
+    std::shared_ptr<const MovingParts> moving;  // Null where nothing is dynamic.
+    Bounds bounds;                              // Of everything, at time 0.
+    Bounds motion_bounds;                       // Of the dynamic meshes, over all time.
+    size_t triangle_count = 0;
+    double period = 0;  // Seconds: the longest loop among the models; 0 where none moves.
+    Hash content;       // Of the static meshes, their materials and textures.
+
+    // What the model files bring, in world space.
+    std::vector<Light> lights;
+    std::vector<Camera> cameras;
+};
+
+std::shared_ptr<const Scene> load_scene(std::span<const ModelPlacement> models, Warnings& warnings);
+
+/// In scene space. Only positions, normals and winding depend on the time; a pose may collapse triangles.
+std::vector<Mesh> dynamic_meshes_at(const Scene& scene, double time);
+
+}  // namespace gnomon

@@ -1,0 +1,55 @@
+// Every key of the scene file, declared once. The file, --set, the panel and the reference page all read this.
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <variant>
+
+#include "scene/description.h"
+
+namespace gnomon {
+
+/// One of a list of words.
+struct Choice {
+    std::vector<std::string_view> names;
+    std::function<size_t()> get;
+    std::function<void(size_t)> set;
+};
+
+/// A number whose default follows from other settings.
+struct OptionalNumber {
+    std::optional<double>* value;
+    std::optional<double> automatic;  // What applies while unset, where that is one known number.
+};
+
+using Field = std::variant<bool*, int*, double*, OptionalNumber, dvec3*, ivec2*, std::string*, Path*, Choice,
+                           std::vector<PathKey>*>;
+
+struct Range {
+    double min = -1e12;
+    double max = 1e12;
+};
+
+/// A key bound to the field of one particular table. Bind a default-made table to learn the defaults.
+struct Setting {
+    std::string_view key;
+    Field field;
+    std::string_view unit;  // Empty for words, switches and plain factors.
+    std::string_view help;
+    Range range;                  // Values outside are refused.
+    std::optional<Range> slider;  // What the panel offers; none for a free drag.
+    bool logarithmic = false;
+    bool is_color = false;
+};
+
+std::vector<Setting> settings_of(ModelPlacement& model);
+std::vector<Setting> settings_of(Light& light);
+std::vector<Setting> settings_of(SkySettings& sky);
+std::vector<Setting> settings_of(Camera& camera);
+std::vector<Setting> settings_of(ShadowSettings& shadow);
+std::vector<Setting> settings_of(ShadowmaskSettings& shadowmask);
+std::vector<Setting> settings_of(BakeSettings& bake);
+std::vector<Setting> settings_of(RenderSettings& render);
+std::vector<Setting> settings_of(CaptureSettings& capture);
+
+}  // namespace gnomon

@@ -1,0 +1,1 @@
+gnomon_tests(core gnomon_core)
