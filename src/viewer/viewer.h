@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/files.h"
+#include "core/math.h"
+
+namespace gnomon {
+
+struct ViewerOptions {
+    Path scene;                          // Empty: the showcase.
+    std::vector<std::string> overrides;  // KEY=VALUE; --time and --view arrive as capture.time and capture.view.
+    std::string camera;                  // Empty: the first.
+    std::optional<ivec2> window_size;    // --size. None: a share of the screen.
+    std::optional<Path> shader_folder;   // --shaders. None: the checkout's, if it is beside the build.
+};
+
+/// Opens the window and returns the exit status once it closes. Throws Error with no display, or if the first
+/// scene does not open.
+int run_viewer(const ViewerOptions& options);
+
+}  // namespace gnomon
