@@ -7,6 +7,7 @@ namespace gnomon {
 
 struct OpenScene {
     Path file;
+    std::vector<std::string> overrides;
     SceneDescription description;  // Complete: it has a camera, and the lights and cameras of the model files.
     std::shared_ptr<const Scene> scene;
     Sky sky;

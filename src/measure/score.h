@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/image.h"
+
+namespace gnomon {
+
+struct Truth;
+
+/// In percent. Deep shadow and open sunlight lie at least 3 pixels from any shadow edge and 1 from any silhouette.
+struct Score {
+    double error = 0;  // Mean absolute difference over the judged pixels.
+    double leak = 0;   // Share of deep shadow that shows more than 10% light.
+    double acne = 0;   // Share of open sunlight that shows less than 90% light.
+};
+
+/// `seen` is a `visibility` picture of the truth's size.
+Score score(const Image<vec4>& seen, const Truth& truth);
+
+/// The `error` view, sRGB-encoded: the truth in grey, red where `seen` is too bright, blue where it is too dark.
+Image<vec4> error_picture(const Image<vec4>& seen, const Truth& truth);
+
+}  // namespace gnomon

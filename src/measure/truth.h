@@ -1,0 +1,56 @@
+// The sun's visibility by ray tracing: the answer that the shadow techniques approximate.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "core/progress.h"
+#include "render/frame.h"
+
+namespace gnomon {
+
+struct SurfacePoint {
+    vec3 position{0};  // In scene space.
+    vec3 normal{0};    // Unit length, on the side that the camera sees.
+    float depth = 0;   // Along the camera's line of sight.
+};
+
+struct Truth {
+    Image<float> visibility;                      // The visible share of the sun's disc; 1 where there is no surface.
+    Image<uint8_t> judged;                        // 1 where one surface fills the pixel and is turned to the sun.
+    Image<std::optional<SurfacePoint>> surfaces;  // Under each pixel's centre.
+    int samples = 0;                              // Per pixel, so far.
+};
+
+struct TruthOptions {
+    int samples = 64;  // Per pixel.
+    Progress progress;
+    /// Called from the tracing thread with ever better unfinished pictures.
+    std::function<void(const Truth&)> on_preview;
+};
+
+/// A scene at one moment, ready for rays. Making one is slow; it may then be used from any threads at once.
+class TruthTracer {
+public:
+    TruthTracer(std::shared_ptr<const Scene> scene, double time);
+    ~TruthTracer();
+
+    /// Whether it holds the frame's scene in the frame's pose.
+    bool fits(const Frame& frame) const;
+
+    /// Depends only on the frame's viewpoint, size and sun. Throws Cancelled when asked to stop.
+    Truth trace(const Frame& frame, const TruthOptions& options = {}) const;
+
+    /// The surface behind a place in the picture, which runs from -1 to 1 with y up.
+    std::optional<SurfacePoint> pick(const Viewpoint& viewpoint, dvec2 place) const;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+/// The `reference` view.
+Image<vec4> reference_picture(const Truth& truth);
+
+}  // namespace gnomon

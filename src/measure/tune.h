@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "measure/score.h"
+#include "render/frame.h"
+
+namespace gnomon {
+
+class Renderer;
+
+struct TuneResult {
+    Biases biases_before, biases_after;
+    Score before, after;  // Means over the frames.
+    int trials = 0;
+};
+
+/// Searches one technique's biases and bleed for the least error against ray-traced truth, a picture at a time.
+class Tuner {
+public:
+    /// One frame per camera, all of one scene with the same shadow settings and with their baked lighting. They are
+    /// drawn small. The truth is traced on other threads, which destruction stops.
+    explicit Tuner(std::vector<Frame> frames);
+    ~Tuner();
+
+    /// Draws at most one picture, into `slot`, and waits for nothing else. Returns false once the search is over.
+    bool step(Renderer& renderer, int slot);
+
+    /// An estimate, from 0 to 1.
+    double progress() const;
+
+    /// The best so far.
+    TuneResult result() const;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+/// The settings with those of the biases set that their technique uses.
+ShadowSettings with_biases(ShadowSettings shadow, const Biases& biases);
+
+}  // namespace gnomon
