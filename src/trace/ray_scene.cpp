@@ -1,0 +1,261 @@
+#include "trace/ray_scene.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.h"
+#include "trace/embree_api.h"
+#include "trace/sampling.h"
+#include "trace/texture_lookup.h"
+
+namespace gnomon {
+namespace {
+
+constexpr size_t packet_size = 16;
+
+struct Surface {
+    const Mesh* mesh;
+    const Material* material;
+    ShadowOpacity shadow;
+
+    bool stops_every_ray() const {
+        return mesh->casts_shadows && material->double_sided && shadow.cutoff == 0 && shadow.opacity >= 1;
+    }
+    bool has_hole_at(uint32_t triangle, const vec2& barycentric) const {
+        if (shadow.cutoff == 0 || !material->base_color_texture.image) return false;
+        const TextureUse& texture = material->base_color_texture;
+        return texture_alpha(texture, texture_uv(texture, *mesh, triangle, barycentric)) < shadow.cutoff;
+    }
+};
+
+/// Embree hands its context, the first member, back to the filters.
+struct Query {
+    embree::Context context{};
+    RayKind kind;
+    uint32_t met_panes = 0;  // A bit per ray of a shadow packet.
+
+    explicit Query(RayKind ray_kind) : kind(ray_kind) { embree::initialise(context); }
+};
+
+/// One ray's meeting with a triangle, as a filter sees it.
+struct Candidate {
+    const RTCFilterFunctionNArguments& call;
+    unsigned lane;
+
+    const Surface& surface() const { return *static_cast<const Surface*>(call.geometryUserPtr); }
+    Query& query() const { return *reinterpret_cast<Query*>(call.context); }
+    uint32_t triangle() const { return RTCHitN_primID(call.hit, call.N, lane); }
+    vec2 barycentric() const { return {RTCHitN_u(call.hit, call.N, lane), RTCHitN_v(call.hit, call.N, lane)}; }
+    bool in_hole() const { return surface().has_hole_at(triangle(), barycentric()); }
+    bool from_behind() const {
+        return RTCHitN_Ng_x(call.hit, call.N, lane) * RTCRayN_dir_x(call.ray, call.N, lane) +
+                   RTCHitN_Ng_y(call.hit, call.N, lane) * RTCRayN_dir_y(call.ray, call.N, lane) +
+                   RTCHitN_Ng_z(call.hit, call.N, lane) * RTCRayN_dir_z(call.ray, call.N, lane) >
+               0;
+    }
+    float chance() const {
+        const uvec2 bits = glm::floatBitsToUint(barycentric());
+        return unit_float(mix_bits(bits.x ^ mix_bits(bits.y + triangle())));
+    }
+};
+
+bool is_hit(const Candidate& candidate) {
+    const Surface& surface = candidate.surface();
+    if (surface.shadow.opacity <= 0) return false;
+    const RayKind kind = candidate.query().kind;
+    if (kind == RayKind::camera) {
+        if (!surface.material->double_sided && candidate.from_behind()) return false;
+    } else if (!surface.mesh->casts_shadows) {
+        return false;
+    }
+    if (kind == RayKind::light && surface.shadow.opacity < 1 && candidate.chance() >= surface.shadow.opacity) {
+        return false;
+    }
+    return !candidate.in_hole();
+}
+
+bool blocks_all_light(const Candidate& candidate) {
+    const Surface& surface = candidate.surface();
+    if (!surface.mesh->casts_shadows || surface.shadow.opacity <= 0 || candidate.in_hole()) return false;
+    if (surface.shadow.opacity >= 1) return true;
+    candidate.query().met_panes |= 1U << RTCRayN_id(candidate.call.ray, candidate.call.N, candidate.lane);
+    return false;
+}
+
+template <bool (*Accepts)(const Candidate&)>
+void filter(const RTCFilterFunctionNArguments* call) {
+    for (unsigned lane = 0; lane < call->N; ++lane) {
+        if (call->valid[lane] != 0 && !Accepts({*call, lane})) call->valid[lane] = 0;
+    }
+}
+
+RTCRayHit to_embree(const Ray& ray) {
+    RTCRayHit result{};
+    result.ray = {.org_x = ray.origin.x,
+                  .org_y = ray.origin.y,
+                  .org_z = ray.origin.z,
+                  .dir_x = ray.direction.x,
+                  .dir_y = ray.direction.y,
+                  .dir_z = ray.direction.z,
+                  .tfar = ray.max_distance,
+                  .mask = ~0U};
+    result.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+    return result;
+}
+
+struct Packet {
+    RTCRayHit16 lanes;
+    alignas(64) std::array<int, packet_size> valid;
+
+    explicit Packet(std::span<const Ray> rays) {
+        RTCRay16& out = lanes.ray;
+        for (size_t lane = 0; lane < packet_size; ++lane) {
+            const Ray& ray = rays[std::min(lane, rays.size() - 1)];
+            valid[lane] = lane < rays.size() ? -1 : 0;
+            out.org_x[lane] = ray.origin.x;
+            out.org_y[lane] = ray.origin.y;
+            out.org_z[lane] = ray.origin.z;
+            out.dir_x[lane] = ray.direction.x;
+            out.dir_y[lane] = ray.direction.y;
+            out.dir_z[lane] = ray.direction.z;
+            out.tnear[lane] = out.time[lane] = 0;
+            out.tfar[lane] = ray.max_distance;
+            out.mask[lane] = ~0U;
+            out.id[lane] = lane;
+            out.flags[lane] = 0;
+            lanes.hit.geomID[lane] = RTC_INVALID_GEOMETRY_ID;
+        }
+    }
+
+    Hit hit(size_t lane, const Ray& ray) const {
+        const RTCHit16& in = lanes.hit;
+        if (in.geomID[lane] == RTC_INVALID_GEOMETRY_ID) return {};
+        return {static_cast<int>(in.geomID[lane]),
+                in.primID[lane],
+                {in.u[lane], in.v[lane]},
+                lanes.ray.tfar[lane],
+                glm::dot(vec3(in.Ng_x[lane], in.Ng_y[lane], in.Ng_z[lane]), ray.direction) > 0};
+    }
+};
+
+}  // namespace
+
+struct RayScene::Accelerator {
+    std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{rtcNewDevice(nullptr), rtcReleaseDevice};
+    std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{nullptr, rtcReleaseScene};
+    std::vector<Surface> surfaces;
+
+    void check() const {
+        const RTCError error = rtcGetDeviceError(device.get());
+        if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+        if (error != RTC_ERROR_NONE) fail("Embree cannot build the scene: error {}", static_cast<int>(error));
+    }
+
+    void attach(unsigned index) {
+        Surface& surface = surfaces[index];
+        const Mesh& mesh = *surface.mesh;
+        if (mesh.triangles.empty()) return;
+        const std::unique_ptr<RTCGeometryTy, decltype(&rtcReleaseGeometry)> geometry(
+            rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
+        // A copy, since Embree reads past the last position.
+        void* positions = rtcSetNewGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                                                  sizeof(vec3), mesh.positions.size());
+        check();
+        std::ranges::copy(mesh.positions, static_cast<vec3*>(positions));
+        rtcSetSharedGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
+                                   sizeof(uvec3), mesh.triangles.size());
+        if (!surface.stops_every_ray()) {
+            rtcSetGeometryUserData(geometry.get(), &surface);
+            rtcSetGeometryIntersectFilterFunction(geometry.get(), filter<is_hit>);
+            rtcSetGeometryOccludedFilterFunction(geometry.get(), filter<blocks_all_light>);
+        }
+        rtcCommitGeometry(geometry.get());
+        rtcAttachGeometryByID(scene.get(), geometry.get(), index);
+    }
+};
+
+RayScene::RayScene(std::vector<const Mesh*> meshes, std::span<const Material> materials)
+    : meshes_(std::move(meshes)), accelerator_(std::make_unique<Accelerator>()) {
+    Accelerator& accelerator = *accelerator_;
+    accelerator.check();
+    accelerator.scene.reset(rtcNewScene(accelerator.device.get()));
+    rtcSetSceneFlags(accelerator.scene.get(), RTC_SCENE_FLAG_ROBUST);
+    for (const Mesh* mesh : meshes_) {
+        const Material& material = materials[mesh->material];
+        accelerator.surfaces.push_back({mesh, &material, shadow_opacity(material)});
+    }
+    for (unsigned index = 0; index < meshes_.size(); ++index) accelerator.attach(index);
+    rtcCommitScene(accelerator.scene.get());
+    accelerator.check();
+}
+
+RayScene::~RayScene() = default;
+
+Hit RayScene::closest_hit(const Ray& ray, RayKind kind) const {
+    Query query(kind);
+    RTCRayHit traced = to_embree(ray);
+    embree::intersect(accelerator_->scene.get(), query.context, traced);
+    const RTCHit& hit = traced.hit;
+    if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
+    const bool back = glm::dot(vec3(hit.Ng_x, hit.Ng_y, hit.Ng_z), ray.direction) > 0;
+    return {static_cast<int>(hit.geomID), hit.primID, {hit.u, hit.v}, traced.ray.tfar, back};
+}
+
+float RayScene::transmittance(const Ray& ray) const {
+    Query query(RayKind::light);
+    RTCRayHit traced = to_embree(ray);
+    embree::occlude(accelerator_->scene.get(), query.context, traced.ray);
+    if (traced.ray.tfar < 0) return 0;
+    return query.met_panes != 0 ? transmittance_of_panes(ray) : 1;
+}
+
+// Walks from pane to pane, since a filter would count one twice where the ray meets an edge between its triangles.
+float RayScene::transmittance_of_panes(const Ray& ray) const {
+    constexpr float step = 1 + 1e-5F;
+    constexpr float darkest = 1e-4F;
+    Query query(RayKind::solid);
+    float share = 1;
+    for (float start = 0; share > darkest;) {
+        RTCRayHit traced = to_embree(ray);
+        traced.ray.tnear = start;
+        embree::intersect(accelerator_->scene.get(), query.context, traced);
+        if (traced.hit.geomID == RTC_INVALID_GEOMETRY_ID) return share;
+        share *= 1 - accelerator_->surfaces[traced.hit.geomID].shadow.opacity;
+        start = std::nextafter(std::max(start, traced.ray.tfar) * step, infinity);
+    }
+    return 0;
+}
+
+void RayScene::closest_hits(std::span<const Ray> rays, RayKind kind, std::span<Hit> hits) const {
+    Query query(kind);
+    for (size_t first = 0; first < rays.size(); first += packet_size) {
+        const auto part = rays.subspan(first, std::min(packet_size, rays.size() - first));
+        Packet packet(part);
+        embree::intersect(accelerator_->scene.get(), query.context, packet.valid.data(), packet.lanes);
+        for (size_t lane = 0; lane < part.size(); ++lane) hits[first + lane] = packet.hit(lane, part[lane]);
+    }
+}
+
+void RayScene::transmittances(std::span<const Ray> rays, std::span<float> shares) const {
+    for (size_t first = 0; first < rays.size(); first += packet_size) {
+        const auto part = rays.subspan(first, std::min(packet_size, rays.size() - first));
+        Query query(RayKind::light);
+        Packet packet(part);
+        embree::occlude(accelerator_->scene.get(), query.context, packet.valid.data(), packet.lanes.ray);
+        for (size_t lane = 0; lane < part.size(); ++lane) {
+            float& share = shares[first + lane];
+            share = packet.lanes.ray.tfar[lane] < 0 ? 0 : 1;
+            if (share > 0 && (query.met_panes >> lane & 1U) != 0) share = transmittance_of_panes(part[lane]);
+        }
+    }
+}
+
+std::vector<const Mesh*> mesh_pointers(std::span<const Mesh> first, std::span<const Mesh> second) {
+    std::vector<const Mesh*> pointers;
+    for (const std::span<const Mesh> list : {first, second}) {
+        for (const Mesh& mesh : list) pointers.push_back(&mesh);
+    }
+    return pointers;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,84 @@
+// Sample points and directions. All is a pure function of its arguments, so results never depend on threads.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "core/math.h"
+
+namespace gnomon {
+
+/// MurmurHash3's finaliser: every input bit flips about half of the output.
+inline uint32_t mix_bits(uint32_t value) {
+    value = (value ^ value >> 16) * 0x85ebca6bU;
+    value = (value ^ value >> 13) * 0xc2b2ae35U;
+    return value ^ value >> 16;
+}
+
+/// In [0, 1), from the high bits.
+inline float unit_float(uint32_t bits) {
+    return static_cast<float>(bits >> 8) * 0x1p-24F;
+}
+
+/// Roberts' R2 sequence, shifted by `seed`: any run of consecutive indices covers the unit square evenly.
+inline vec2 even_point(uint32_t index, uint32_t seed) {
+    const uint32_t shift = mix_bits(seed + 1);
+    return {unit_float(shift + index * 3242174889U), unit_float(mix_bits(shift) + index * 2447445414U)};
+}
+
+/// From the unit square to the unit disc, keeping areas and neighbours (Shirley and Chiu's concentric map).
+inline vec2 disc_point(const vec2& square) {
+    const vec2 centred = 2.0F * square - 1.0F;
+    if (centred == vec2(0)) return centred;
+    const bool wide = std::abs(centred.x) > std::abs(centred.y);
+    const float angle = wide ? pi / 4 * centred.y / centred.x : pi / 2 - pi / 4 * centred.x / centred.y;
+    return (wide ? centred.x : centred.y) * vec2(std::cos(angle), std::sin(angle));
+}
+
+/// A rotation whose third column is the unit vector `axis` (Duff and others, 2017).
+inline mat3 basis_around(const vec3& axis) {
+    const float sign = std::copysign(1.0F, axis.z);
+    const float a = -1 / (sign + axis.z);
+    const float b = axis.x * axis.y * a;
+    return {vec3(1 + sign * axis.x * axis.x * a, sign * b, -sign * axis.x),
+            vec3(b, sign + axis.y * axis.y * a, -axis.y), axis};
+}
+
+/// About +Z, with a density in proportion to the cosine.
+inline vec3 cosine_direction(const vec2& square) {
+    const vec2 disc = disc_point(square);
+    return {disc, std::sqrt(std::max(1 - glm::dot(disc, disc), 0.0F))};
+}
+
+/// Point `index` of `count` that cover the sphere evenly, along a Fibonacci spiral.
+inline vec3 sphere_direction(int index, int count) {
+    const float height = 1 - (2 * static_cast<float>(index) + 1) / static_cast<float>(count);
+    const float ring = std::sqrt(1 - height * height);
+    const float azimuth = 2 * pi * unit_float(static_cast<uint32_t>(index) * 2654435769U);
+    return {ring * std::cos(azimuth), height, ring * std::sin(azimuth)};
+}
+
+/// The directions towards a distant, evenly bright disc.
+class SunDisc {
+public:
+    /// `travel` is the way the light goes, of any length; `degrees` is the disc's angular diameter.
+    SunDisc(const dvec3& travel, double degrees)
+        : basis_(basis_around(vec3(-glm::normalize(travel)))),
+          chord_(static_cast<float>(2 * std::sin(glm::radians(degrees) / 4))) {}
+
+    /// The unit direction to its centre.
+    const vec3& centre() const { return basis_[2]; }
+
+    /// Even in solid angle for even points of the unit square (Lambert's azimuthal projection).
+    vec3 direction(const vec2& square) const {
+        const vec2 flat = chord_ * disc_point(square);
+        const float squared = glm::dot(flat, flat);
+        return basis_ * vec3(flat * std::sqrt(std::max(1 - squared / 4, 0.0F)), 1 - squared / 2);
+    }
+
+private:
+    mat3 basis_;
+    float chord_;  // From the centre to the rim, on the unit sphere.
+};
+
+}  // namespace gnomon

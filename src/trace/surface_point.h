@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+
+#include "scene/mesh.h"
+
+namespace gnomon {
+
+/// A point on one face of a triangle, with what a ray needs to leave it cleanly. Normals point to that face's side.
+struct SurfacePoint {
+    vec3 position{0};  // Just off the triangle: far enough that rounding cannot put it behind.
+    vec3 face_normal{0};
+    vec3 normal{0};  // Interpolated.
+    vec3 lift{0};    // From `position` to the curved surface that the vertex normals describe.
+
+    /// Where to start a ray towards a light. Lifted only where the light grazes the facet: that removes the facets
+    /// from the terminator, and moves no other shadow.
+    vec3 origin_towards(const vec3& to_light) const {
+        constexpr float grazing_cosine = 0.1F;
+        return position + glm::clamp(1 - glm::dot(face_normal, to_light) / grazing_cosine, 0.0F, 1.0F) * lift;
+    }
+};
+
+SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back);
+
+/// The unit normal of a triangle's front, at any scale; zero for one without area.
+vec3 face_normal(const vec3& a, const vec3& b, const vec3& c);
+
+/// How far off a triangle its rays start: a few times the rounding error of its coordinates.
+float ray_clearance(const vec3& a, const vec3& b, const vec3& c);
+
+template <typename Value>
+Value interpolate(const std::vector<Value>& values, const uvec3& corners, const vec2& barycentric) {
+    const Value& first = values[corners.x];
+    return first + barycentric.x * (values[corners.y] - first) + barycentric.y * (values[corners.z] - first);
+}
+
+}  // namespace gnomon

@@ -1,0 +1,22 @@
+// Material textures on the CPU: the full-size image, filtered and wrapped as OpenGL would.
+#pragma once
+
+#include <cstdint>
+
+#include "scene/material.h"
+#include "scene/mesh.h"
+
+namespace gnomon {
+
+/// From the UV set that the texture uses, with its transform applied.
+vec2 texture_uv(const TextureUse& texture, const Mesh& mesh, uint32_t triangle, const vec2& barycentric);
+
+// These need a texture that has an image.
+float texture_alpha(const TextureUse& texture, const vec2& uv);
+vec3 texture_color(const TextureUse& texture, const vec2& uv);  // Decoded from sRGB; the nearest texel.
+
+/// The material's factors times its textures and the vertex colours.
+vec3 base_color_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric);
+vec3 emission_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric);
+
+}  // namespace gnomon
