@@ -1,0 +1,97 @@
+"""The showcase, and small scenes that each teach one thing."""
+from aqueduct import aqueduct
+from landscape import fields, mountains
+from materials import MARBLE, PAINT, PAVING, PLASTER, TERRACOTTA
+from maths import Vec3
+from model import Model
+from movers import movers
+from plants import valley_trees
+from scene_file import Scene, Table
+from shapes import ball, box, square_lathe
+from sky import SUN_DIRECTION
+from square import SLATE, column, square
+from town import town
+
+DAYLIGHT: Table = {"color": (0.2, 0.29, 0.46)}
+
+
+def camera(name: str, position: Vec3, target: Vec3, fov: float = 45) -> Table:
+    return {"name": name, "position": position, "target": target, "fov": fov}
+
+
+def sun(direction: Vec3, color: Vec3 = (1, 0.92, 0.8), intensity: float = 3.5, size: float = 0.53) -> list[Table]:
+    return [{"name": "sun", "type": "directional", "direction": direction, "color": color, "intensity": intensity,
+             "size": size}]
+
+
+def showcase() -> Scene:
+    models = [*square(), *town(), *aqueduct(), *fields(), valley_trees(), mountains(), *movers()]
+    return Scene("showcase", "A hill town round a sundial, under a low sun.", models, {
+        "light": sun(SUN_DIRECTION, (1, 0.72, 0.44), 7),
+        "sky": {"image": "evening.hdr", "intensity": 0.8},
+        "camera": [
+            camera("main", (1, 12.5, 33), (8, 3, -30), 47),
+            camera("hand-over", (-9, 7, -38), (-12, -5, -110)),
+            camera("contact", (-10.5, 1.5, 9), (-15, 0.9, -1), 50),
+            camera("light-leak", (12, 2.4, 1), (20, 0.6, -4)),
+            camera("overview", (-75, 62, 62), (12, 0, -62), 40),
+        ],
+        "shadow": {"max_distance": 55},
+        "bake": {"texels_per_metre": 6, "bounces": 2, "samples": 32},
+    })
+
+
+def paved(name: str, width: float, start: float, end: float) -> Model:
+    model = Model(name)
+    model.face(PAVING, [(-width / 2, 0, start), (width / 2, 0, start), (width / 2, 0, end), (-width / 2, 0, end)])
+    return model
+
+
+def hand_over() -> Scene:
+    model = paved("hand_over", 22, 8, -130)
+    for index in range(40):
+        column(model, (-4, 0, 3 - 3.2 * index), 4.4)
+    box(model, PLASTER, (-4, 4.4, -59.4), (0.7, 0.5, 126), MARBLE, floating=True)
+    box(model, PLASTER, (8, 0, -59.4), (0.5, 3.5, 126), (1, 0.75, 0.5))
+    return Scene("hand-over", "One row of shadows passes from the moment maps to the shadowmask.\n"
+                 "Move the distance and the fade, then turn the shadowmask off.", [model], {
+                     "light": sun((0.85, -0.42, -0.15)), "sky": DAYLIGHT,
+                     "camera": [camera("main", (2.5, 4, 7), (1, 0, -16))],
+                     "shadow": {"max_distance": 22}, "bake": {"texels_per_metre": 8, "samples": 32}})
+
+
+def light_leak() -> Scene:
+    model = paved("light_leak", 60, 20, -30)
+    box(model, PLASTER, (0, 1.1, 0), (5, 0.12, 4), TERRACOTTA, floating=True)
+    for x in -2.3, 2.3:
+        for z in -1.8, 1.8:
+            box(model, PAINT, (x, 0, z), (0.12, 1.1, 0.12), SLATE)
+    for bar in range(5):
+        box(model, PAINT, (-4.2 + 1.1 * bar, 7, -7), (0.5, 0.15, 8), SLATE, floating=True)
+    for z in -11, -3:
+        box(model, PAINT, (-2, 6.85, z), (8.4, 0.15, 0.2), SLATE, floating=True)
+        for x in -6.1, 2.1:
+            box(model, PAINT, (x, 0, z), (0.2, 6.85, 0.2), SLATE)
+    return Scene("light-leak", "The shadows of high slats cross a low table, whose own shadow should be solid.\n"
+                 "Split the screen between vsm and msm, and inspect a bright stripe under the table.", [model], {
+                     "light": sun((0.3, -0.7, 0.7)), "sky": DAYLIGHT,
+                     "camera": [camera("main", (5.5, 3.6, 9), (0.2, 0.2, 1), 40)],
+                     "shadow": {"max_distance": 40, "blur": 9}, "bake": {"texels_per_metre": 6, "samples": 32}})
+
+
+def penumbra() -> Scene:
+    model = paved("penumbra", 60, 20, -30)
+    for index, height in enumerate((1.2, 2.6, 5.5)):
+        with model.at((-4, 0, 2.4 - 2.6 * index)):
+            square_lathe(model, PLASTER, [(0.3, 0), (0.2, height), (0, height + 0.35)], MARBLE)
+    ball(model, PLASTER, (0.5, 0.6, 3), 0.6, TERRACOTTA, 32)
+    return Scene("penumbra", "Under a wide sun a shadow is sharp at its caster's foot and soft at its tip.\n"
+                 "Split the screen between msm-soft and msm, and change the sun's size.", [model], {
+                     "light": sun((0.85, -0.48, 0.12), size=3), "sky": DAYLIGHT,
+                     "camera": [camera("main", (2.5, 7, 11), (0.8, 0.8, 0), 40)],
+                     "shadow": {"technique": "msm-soft", "max_distance": 40},
+                     "bake": {"texels_per_metre": 6, "samples": 32}})
+
+
+def all_scenes() -> list[Scene]:
+    return [showcase(), hand_over(), light_leak(), penumbra()]
