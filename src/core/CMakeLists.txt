@@ -3,4 +3,7 @@ find_package(glm REQUIRED)
 find_package(TBB REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-gnomon_library(core PUBLIC fmt::fmt glm::glm PRIVATE TBB::tbb PkgConfig::xxhash)
+find_package(OpenEXR 3 REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+gnomon_library(core PUBLIC fmt::fmt glm::glm PRIVATE TBB::tbb PkgConfig::xxhash PkgConfig::stb OpenEXR::OpenEXR)

@@ -1,1 +1,3 @@
-gnomon_library(scene PUBLIC gnomon_core)
+find_package(tinyobjloader REQUIRED)
+
+gnomon_library(scene PUBLIC gnomon_core PRIVATE tinyobjloader::tinyobjloader_double)

@@ -1,0 +1,112 @@
+#include "core/image_io.h"
+
+#include <stb_image.h>
+#include <stb_image_write.h>
+
+#include <algorithm>
+#include <climits>
+#include <memory>
+
+#include "core/error.h"
+#include "core/exr.h"
+
+namespace gnomon {
+namespace {
+
+template <typename Value>
+using Decoder = Value* (*)(const stbi_uc*, int, int*, int*, int*, int);
+
+const stbi_uc* data_of(std::string_view bytes) {
+    return reinterpret_cast<const stbi_uc*>(bytes.data());
+}
+
+/// stb_image takes the end of a truncated Radiance file for an endless run of empty runs, so it gets more to read:
+/// bytes that fail as a run's length.
+std::string with_stop_bytes(std::string_view bytes) {
+    return std::string(bytes) + std::string(size_t{8} * max_image_side, '\xff');
+}
+
+template <typename Value>
+Image<glm::vec<4, Value>> decode(std::string_view bytes, std::string_view name, Decoder<Value> decoder) {
+    ivec2 size = image_size(bytes, name);
+    const std::unique_ptr<Value, void (*)(void*)> values(
+        decoder(data_of(bytes), static_cast<int>(bytes.size()), &size.x, &size.y, nullptr, 4), stbi_image_free);
+    if (!values) fail("{}: the image is damaged or cut short", name);
+    Image<glm::vec<4, Value>> image(size);
+    std::copy_n(values.get(), 4 * image.pixels.size(), reinterpret_cast<Value*>(image.pixels.data()));
+    return image;
+}
+
+bool is_radiance(std::string_view bytes) {
+    return bytes.starts_with("#?");
+}
+
+}  // namespace
+
+void check_image_size(int64_t width, int64_t height, std::string_view name) {
+    if (width < 1 || height < 1) fail("{}: the image has no pixels", name);
+    if (width > max_image_side || height > max_image_side) {
+        fail("{}: {}x{} pixels is over the limit of {} a side", name, width, height, max_image_side);
+    }
+}
+
+ivec2 image_size(std::string_view bytes, std::string_view name) {
+    if (bytes.size() > INT_MAX) fail("{}: over the limit of 2 GB for an image file", name);
+    ivec2 size{0};
+    if (stbi_info_from_memory(data_of(bytes), static_cast<int>(bytes.size()), &size.x, &size.y, nullptr) == 0) {
+        fail("{}: not a readable PNG, JPEG, TGA or BMP image of up to {} pixels a side", name, max_image_side);
+    }
+    size.y = std::abs(size.y);  // A BMP that is stored from the top down says so by its sign.
+    check_image_size(size.x, size.y, name);
+    return size;
+}
+
+Image<Rgba8> decode_image(std::string_view bytes, std::string_view name) {
+    if (is_radiance(bytes)) return decode<stbi_uc>(with_stop_bytes(bytes), name, stbi_load_from_memory);
+    return decode<stbi_uc>(bytes, name, stbi_load_from_memory);
+}
+
+Image<vec4> read_float_image(const Path& path) {
+    const std::string bytes = read_file(path);
+    const std::string name = to_utf8(path);
+    if (is_exr(bytes)) return decode_exr(bytes, name);
+    if (is_radiance(bytes)) return decode<float>(with_stop_bytes(bytes), name, stbi_loadf_from_memory);
+    const auto stored = decode<stbi_us>(bytes, name, stbi_load_16_from_memory);
+    Image<vec4> image(stored.size());
+    std::ranges::transform(stored.pixels, image.pixels.begin(),
+                           [](const auto& pixel) { return vec4(pixel) / 65535.F; });
+    return image;
+}
+
+bool holds_linear_light(const Path& image_file) {
+    const std::string extension = lower_case_extension(image_file);
+    return extension == ".exr" || extension == ".hdr";
+}
+
+std::string encode_png(const Image<Rgba8>& image, Channels channels) {
+    const int count = static_cast<int>(channels);
+    std::vector<uint8_t> values;
+    values.reserve(image.pixels.size() * count);
+    for (const Rgba8& pixel : image.pixels) {
+        for (int index = 0; index < count; ++index) values.push_back(pixel[component_of(channels, index)]);
+    }
+    std::string bytes;
+    const auto append = [](void* target, void* data, int size) {
+        static_cast<std::string*>(target)->append(static_cast<const char*>(data), size);
+    };
+    if (stbi_write_png_to_func(append, &bytes, image.width, image.height, count, values.data(), 0) == 0) {
+        fail("cannot encode a PNG of {}x{} pixels", image.width, image.height);
+    }
+    return bytes;
+}
+
+Image<Rgba8> to_bytes(const Image<vec4>& image) {
+    Image<Rgba8> bytes(image.size());
+    std::ranges::transform(image.pixels, bytes.pixels.begin(), [](const vec4& pixel) {
+        const vec4 number = glm::mix(pixel, vec4(0), glm::isnan(pixel));
+        return Rgba8(glm::clamp(number, 0.0F, 1.0F) * 255.0F + 0.5F);
+    });
+    return bytes;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,113 @@
+#include "scene/motion.h"
+
+#include <algorithm>
+#include <glm/ext/matrix_transform.hpp>
+
+namespace gnomon {
+namespace {
+
+using Property = std::optional<dvec3> PathKey::*;
+
+struct Knot {
+    double time;
+    dvec3 value;
+};
+
+/// The keys that hold one property, in order of time.
+std::vector<Knot> knots_of(const std::vector<PathKey>& path, Property property) {
+    std::vector<Knot> knots;
+    for (const PathKey& key : path) {
+        const std::optional<dvec3>& value = key.*property;
+        if (!value) continue;
+        const bool is_direction = property == &PathKey::direction && *value != dvec3(0);
+        knots.push_back({key.time, is_direction ? glm::normalize(*value) : *value});
+    }
+    std::ranges::stable_sort(knots, {}, &Knot::time);
+    const auto repeats = std::ranges::unique(knots, {}, &Knot::time);
+    knots.erase(repeats.begin(), repeats.end());
+    return knots;
+}
+
+/// Catmull-Rom's. A closed path has no corner where it loops, and two equal keys hold still between them.
+dvec3 velocity_at(const std::vector<Knot>& knots, size_t index) {
+    const size_t last = knots.size() - 1;
+    const bool closed = knots.front().value == knots.back().value;
+    const size_t before = index > 0 ? index - 1 : (closed ? last - 1 : 0);
+    const size_t after = index < last ? index : (closed ? 0 : last - 1);
+    const auto step = [&](size_t from) { return knots[from + 1].value - knots[from].value; };
+    const auto span = [&](size_t from) { return knots[from + 1].time - knots[from].time; };
+    if (step(before) == dvec3(0) || step(after) == dvec3(0)) return dvec3(0);
+    return (step(before) + step(after)) / (span(before) + span(after));
+}
+
+dvec3 value_at(const std::vector<PathKey>& path, Property property, double time, const dvec3& otherwise) {
+    const std::vector<Knot> knots = knots_of(path, property);
+    if (knots.empty()) return otherwise;
+    time = looped(time, period_of(path));
+    const size_t next = std::ranges::upper_bound(knots, time, {}, &Knot::time) - knots.begin();
+    if (next == 0) return knots.front().value;
+    if (next == knots.size()) return knots.back().value;
+    const Knot& from = knots[next - 1];
+    const double span = knots[next].time - from.time;
+    const double t = (time - from.time) / span;
+    const dvec3 value = from.value + (knots[next].value - from.value) * (t * t * (3 - 2 * t)) +
+                        (velocity_at(knots, next - 1) * (1 - t) - velocity_at(knots, next) * t) * (span * t * (1 - t));
+    const bool between_opposites = property == &PathKey::direction && glm::length(value) < 1e-9;
+    return between_opposites ? from.value : value;
+}
+
+}  // namespace
+
+double looped(double time, double period) {
+    if (period <= 0) return 0;
+    return time == period ? time : time - period * std::floor(time / period);
+}
+
+double period_of(const std::vector<PathKey>& path) {
+    double period = 0;
+    for (const PathKey& key : path) period = std::max(period, key.time);
+    return period;
+}
+
+double period_of(const ModelPlacement& model) {
+    if (!model.dynamic) return 0;
+    double period = period_of(model.path);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (model.spin[axis] != 0) period = std::max(period, 360 / std::abs(model.spin[axis]));
+    }
+    return period;
+}
+
+Camera camera_at(const Camera& camera, double time) {
+    Camera moved = camera;
+    moved.position = value_at(camera.path, &PathKey::position, time, camera.position);
+    moved.target = value_at(camera.path, &PathKey::target, time, camera.target);
+    moved.path.clear();
+    return moved;
+}
+
+std::vector<Light> lights_at(const std::vector<Light>& lights, double time) {
+    std::vector<Light> moved = lights;
+    for (Light& light : moved) {
+        light.position = value_at(light.path, &PathKey::position, time, light.position);
+        light.direction = value_at(light.path, &PathKey::direction, time, light.direction);
+        light.path.clear();
+    }
+    return moved;
+}
+
+dmat4 world_from_model(const ModelPlacement& model, double time) {
+    dvec3 position = model.position;
+    dvec3 degrees = model.rotation;
+    if (model.dynamic) {
+        position = value_at(model.path, &PathKey::position, time, position);
+        degrees = value_at(model.path, &PathKey::rotation, time, degrees) + model.spin * time;
+    }
+    dmat4 transform = glm::translate(dmat4(1), position);
+    for (int axis = 2; axis >= 0; --axis) {
+        transform = glm::rotate(transform, glm::radians(std::fmod(degrees[axis], 360.0)), dmat3(1)[axis]);
+    }
+    return glm::scale(transform, model.scale);
+}
+
+}  // namespace gnomon
