@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "core/image.h"
 
 namespace gnomon {
@@ -18,5 +20,10 @@ Score score(const Image<vec4>& seen, const Truth& truth);
 
 /// The `error` view, sRGB-encoded: the truth in grey, red where `seen` is too bright, blue where it is too dark.
 Image<vec4> error_picture(const Image<vec4>& seen, const Truth& truth);
+
+/// The same colours for one pixel. `excess` is the seen value less the true one.
+vec4 heat_color(float truth, float excess, bool judged);
+
+Score mean_score(std::span<const Score> scores);
 
 }  // namespace gnomon

@@ -10,17 +10,17 @@
 
 namespace gnomon {
 
-struct SurfacePoint {
+struct SeenPoint {
     vec3 position{0};  // In scene space.
     vec3 normal{0};    // Unit length, on the side that the camera sees.
     float depth = 0;   // Along the camera's line of sight.
 };
 
 struct Truth {
-    Image<float> visibility;                      // The visible share of the sun's disc; 1 where there is no surface.
-    Image<uint8_t> judged;                        // 1 where one surface fills the pixel and is turned to the sun.
-    Image<std::optional<SurfacePoint>> surfaces;  // Under each pixel's centre.
-    int samples = 0;                              // Per pixel, so far.
+    Image<float> visibility;                   // The visible share of the sun's disc; 1 where there is no surface.
+    Image<uint8_t> judged;                     // 1 where one surface fills the pixel and is turned to the sun.
+    Image<std::optional<SeenPoint>> surfaces;  // Under each pixel's centre.
+    int samples = 0;                           // Per pixel, so far.
 };
 
 struct TruthOptions {
@@ -43,7 +43,7 @@ public:
     Truth trace(const Frame& frame, const TruthOptions& options = {}) const;
 
     /// The surface behind a place in the picture, which runs from -1 to 1 with y up.
-    std::optional<SurfacePoint> pick(const Viewpoint& viewpoint, dvec2 place) const;
+    std::optional<SeenPoint> pick(const Viewpoint& viewpoint, dvec2 place) const;
 
 private:
     struct Parts;

@@ -17,6 +17,9 @@ struct OpenScene {
 /// Opens a scene file, or a bare model with a sun, camera and distances that suit it. `overrides` are KEY=VALUE.
 OpenScene open_scene(const Path& file, std::span<const std::string> overrides = {});
 
+/// By name or index; the first if `name` is empty.
+const Camera& camera_named(const OpenScene& open, std::string_view name);
+
 /// The camera moved along its line of sight until the scene fills the picture.
 Camera framing(Camera camera, const Scene& scene, ivec2 picture_size);
 

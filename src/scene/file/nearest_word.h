@@ -1,0 +1,11 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace gnomon {
+
+/// The known word that `word` was most likely meant to be. `known` is not empty.
+std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known);
+
+}  // namespace gnomon
