@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/image.h"
+#include "scene/mesh.h"
 
 namespace gnomon {
 
@@ -18,8 +19,11 @@ struct FacePlacement {
 };
 
 struct MeshLayout {
+    /// Null, or the same surface with its large triangles cut up, so that their parts can differ in texel density or
+    /// page. It is then drawn in the static mesh's place, and `front` and `back` follow its triangles.
+    std::shared_ptr<const Mesh> cut;
     std::vector<FacePlacement> front;  // One per triangle.
-    std::vector<FacePlacement> back;   // Empty, or one per triangle. A back with no texels repeats its front.
+    std::vector<FacePlacement> back;   // Empty, or one per triangle. Backs inside solids share one black texel.
 };
 
 struct AtlasLayout {
