@@ -9,18 +9,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool same_but_for_case(const Path& a, const Path& b) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    return std::ranges::equal(to_utf8(a), to_utf8(b), {}, lower, lower);
-}
-
 std::optional<Path> find_entry(const Path& folder, const Path& name) {
     std::error_code error;
     if (fs::exists(folder / name, error)) return folder / name;
     std::optional<Path> found;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
         const Path candidate = folder / entry.path().filename();
-        if (!same_but_for_case(candidate.filename(), name)) continue;
+        if (lower_case(to_utf8(candidate.filename())) != lower_case(to_utf8(name))) continue;
         if (found) {
             fail("{}: could mean {} or {}", to_utf8(folder / name), to_utf8(found->filename()),
                  to_utf8(candidate.filename()));
@@ -31,6 +26,16 @@ std::optional<Path> find_entry(const Path& folder, const Path& name) {
 }
 
 }  // namespace
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (size_t index = 0; index < lower.size(); ++index) {
+        const auto byte = static_cast<unsigned char>(lower[index]);
+        const bool accented_capital = index > 0 && lower[index - 1] == '\xc3' && byte >= 0x80 && byte <= 0x9e;
+        if ((byte >= 'A' && byte <= 'Z') || accented_capital) lower[index] = static_cast<char>(byte + 0x20);
+    }
+    return lower;
+}
 
 std::optional<Path> find_file(const Path& folder, std::string_view name_as_written) {
     std::string name(name_as_written);

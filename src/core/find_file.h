@@ -6,6 +6,9 @@
 
 namespace gnomon {
 
+/// Of UTF-8 text: the letters of ASCII and Latin-1.
+std::string lower_case(std::string_view text);
+
 /// The file that a name written on any system means: it may have backslashes, or another letter case than the disk.
 std::optional<Path> find_file(const Path& folder, std::string_view name_as_written);
 

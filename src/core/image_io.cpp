@@ -13,32 +13,44 @@
 namespace gnomon {
 namespace {
 
+/// Notices a decoder that reads past the end. From memory, stb_image would take a truncated TGA or BMP for a black
+/// one, and never finish a truncated Radiance file.
+struct Source {
+    std::string_view rest;
+    bool overrun = false;
+
+    static int read(void* user, char* target, int wanted) {
+        Source& source = *static_cast<Source*>(user);
+        if (source.rest.empty() && wanted > 0) {
+            source.overrun = true;
+            *target = 1;  // Not zero, which as a run's length makes no progress.
+            return 1;
+        }
+        const size_t count = source.rest.copy(target, wanted);
+        source.rest.remove_prefix(count);
+        return static_cast<int>(count);
+    }
+    static void skip(void* user, int count) {
+        std::string_view& rest = static_cast<Source*>(user)->rest;
+        rest.remove_prefix(std::min<size_t>(count, rest.size()));
+    }
+    static int at_end(void* user) { return static_cast<Source*>(user)->rest.empty() ? 1 : 0; }
+};
+
 template <typename Value>
-using Decoder = Value* (*)(const stbi_uc*, int, int*, int*, int*, int);
-
-const stbi_uc* data_of(std::string_view bytes) {
-    return reinterpret_cast<const stbi_uc*>(bytes.data());
-}
-
-/// stb_image takes the end of a truncated Radiance file for an endless run of empty runs, so it gets more to read:
-/// bytes that fail as a run's length.
-std::string with_stop_bytes(std::string_view bytes) {
-    return std::string(bytes) + std::string(size_t{8} * max_image_side, '\xff');
-}
+using Decoder = Value* (*)(const stbi_io_callbacks*, void*, int*, int*, int*, int);
 
 template <typename Value>
 Image<glm::vec<4, Value>> decode(std::string_view bytes, std::string_view name, Decoder<Value> decoder) {
+    constexpr stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
     ivec2 size = image_size(bytes, name);
-    const std::unique_ptr<Value, void (*)(void*)> values(
-        decoder(data_of(bytes), static_cast<int>(bytes.size()), &size.x, &size.y, nullptr, 4), stbi_image_free);
-    if (!values) fail("{}: the image is damaged or cut short", name);
+    Source source{bytes};
+    const std::unique_ptr<Value, void (*)(void*)> values(decoder(&callbacks, &source, &size.x, &size.y, nullptr, 4),
+                                                         stbi_image_free);
+    if (!values || source.overrun) fail("{}: the image is damaged or cut short", name);
     Image<glm::vec<4, Value>> image(size);
     std::copy_n(values.get(), 4 * image.pixels.size(), reinterpret_cast<Value*>(image.pixels.data()));
     return image;
-}
-
-bool is_radiance(std::string_view bytes) {
-    return bytes.starts_with("#?");
 }
 
 }  // namespace
@@ -53,7 +65,8 @@ void check_image_size(int64_t width, int64_t height, std::string_view name) {
 ivec2 image_size(std::string_view bytes, std::string_view name) {
     if (bytes.size() > INT_MAX) fail("{}: over the limit of 2 GB for an image file", name);
     ivec2 size{0};
-    if (stbi_info_from_memory(data_of(bytes), static_cast<int>(bytes.size()), &size.x, &size.y, nullptr) == 0) {
+    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+    if (stbi_info_from_memory(data, static_cast<int>(bytes.size()), &size.x, &size.y, nullptr) == 0) {
         fail("{}: not a readable PNG, JPEG, TGA or BMP image of up to {} pixels a side", name, max_image_side);
     }
     size.y = std::abs(size.y);  // A BMP that is stored from the top down says so by its sign.
@@ -62,16 +75,15 @@ ivec2 image_size(std::string_view bytes, std::string_view name) {
 }
 
 Image<Rgba8> decode_image(std::string_view bytes, std::string_view name) {
-    if (is_radiance(bytes)) return decode<stbi_uc>(with_stop_bytes(bytes), name, stbi_load_from_memory);
-    return decode<stbi_uc>(bytes, name, stbi_load_from_memory);
+    return decode<stbi_uc>(bytes, name, stbi_load_from_callbacks);
 }
 
 Image<vec4> read_float_image(const Path& path) {
     const std::string bytes = read_file(path);
     const std::string name = to_utf8(path);
     if (is_exr(bytes)) return decode_exr(bytes, name);
-    if (is_radiance(bytes)) return decode<float>(with_stop_bytes(bytes), name, stbi_loadf_from_memory);
-    const auto stored = decode<stbi_us>(bytes, name, stbi_load_16_from_memory);
+    if (bytes.starts_with("#?")) return decode<float>(bytes, name, stbi_loadf_from_callbacks);
+    const auto stored = decode<stbi_us>(bytes, name, stbi_load_16_from_callbacks);
     Image<vec4> image(stored.size());
     std::ranges::transform(stored.pixels, image.pixels.begin(),
                            [](const auto& pixel) { return vec4(pixel) / 65535.F; });

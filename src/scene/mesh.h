@@ -20,8 +20,9 @@ struct Mesh {
     // Each of these is either empty or has one entry per position.
     std::vector<vec2> uvs;
     std::vector<vec2> second_uvs;
-    std::vector<vec2> back_uvs;  // Where an exported lightmap holds the light of the back face.
-    std::vector<vec4> colors;    // Linear; multiplies the base colour.
+    std::vector<vec2> lightmap_uvs;  // The file's second set, where its textures have put a third in `second_uvs`.
+    std::vector<vec2> back_uvs;      // Where an exported lightmap holds the light of the back face.
+    std::vector<vec4> colors;        // Linear; multiplies the base colour.
 };
 
 inline Bounds bounds_of(const Mesh& mesh) {

@@ -123,6 +123,7 @@ Hash static_content(const Scene& scene) {
             .add(mesh.normals)
             .add(mesh.uvs)
             .add(mesh.second_uvs)
+            .add(mesh.lightmap_uvs)
             .add(mesh.back_uvs)
             .add(mesh.colors);
     }

@@ -31,15 +31,12 @@ struct Import {
     TextureStore& textures;
     Problems problems;
 
-    /// The file that a model means by `reference`, as written on any system: with backslashes, in another letter
-    /// case, or as a path on its author's machine. Fails if it could be either of two.
-    static std::optional<Path> find(const Path& folder, std::string_view reference);
-
     // These note the problem and return null if the image is missing or unreadable.
     Texture texture_file(const Path& folder, const std::string& reference);
     Texture texture_bytes(std::string_view bytes, const std::string& name);
 };
 
-std::string lower_case(std::string_view text);
+/// As `find_file`, and the name may also be quoted, or a path on its author's machine.
+std::optional<Path> find_referenced_file(const Path& folder, std::string_view reference);
 
 }  // namespace gnomon

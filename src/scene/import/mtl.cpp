@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "core/error.h"
+#include "core/find_file.h"
 #include "core/parallel.h"
 #include "scene/import/obj.h"
 #include "scene/import/statements.h"
@@ -47,13 +48,13 @@ std::string tidied(std::string_view text) {
 /// A statement names one file, which may have blanks in its name, or several.
 std::vector<Path> library_files(Import& import, std::string statement) {
     const Path folder = import.file.parent_path();
-    if (auto whole = Import::find(folder, statement)) return {*whole};
-    std::string unescaped = statement;
-    for (size_t at = 0; (at = unescaped.find("\\ ", at)) != std::string::npos;) unescaped.erase(at, 1);
-    if (auto whole = Import::find(folder, unescaped)) return {*whole};
+    if (auto whole = find_referenced_file(folder, statement)) return {*whole};
     std::vector<Path> files;
     for (std::string_view rest = statement; !rest.empty();) {
-        if (auto file = Import::find(folder, take_word(rest))) files.push_back(*file);
+        std::string name(take_word(rest));
+        while (name.ends_with('\\'))
+            name.replace(name.size() - 1, 1, " ").append(take_word(rest));  // An escaped blank.
+        if (auto file = find_referenced_file(folder, name)) files.push_back(*file);
     }
     if (files.empty()) import.problems.note("missing material files", std::move(statement));
     return files;
@@ -80,7 +81,7 @@ Definitions read_libraries(Import& import, const std::vector<std::string>& libra
         }
     }
     if (definitions.empty()) {  // Renaming both files leaves the old name inside the OBJ.
-        if (auto twin = Import::find(import.file.parent_path(), to_utf8(import.file.stem()) + ".mtl")) {
+        if (auto twin = find_referenced_file(import.file.parent_path(), to_utf8(import.file.stem()) + ".mtl")) {
             add_definitions(definitions, *twin);
         }
     }

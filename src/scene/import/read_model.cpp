@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/parallel.h"
+#include "scene/import/gltf.h"
 #include "scene/import/obj.h"
 #include "scene/import/primitives.h"
 #include "scene/model_limits.h"
@@ -18,6 +19,7 @@ Model parse(Import& import) {
         fail("{}: over the limit of 4 GB for a model file", name);
     }
     if (extension == ".obj") return read_obj(import);
+    if (extension == ".gltf" || extension == ".glb") return read_gltf(import);
     fail("{}: not a model format that can be read; use .obj, .gltf or .glb", name);
 }
 

@@ -23,7 +23,7 @@ void gather_vertices(Primitive& primitive, const std::vector<unsigned>& sources)
     gather(primitive.positions);
     gather(mesh.normals);
     gather(mesh.colors);
-    for (std::vector<vec2>* set : {&mesh.uvs, &mesh.second_uvs, &mesh.back_uvs}) gather(*set);
+    for (std::vector<vec2>* set : {&mesh.uvs, &mesh.second_uvs, &mesh.lightmap_uvs, &mesh.back_uvs}) gather(*set);
     for (std::vector<Influence>& set : primitive.influences) gather(set);
     for (MorphTarget& target : primitive.targets) {
         gather(target.positions);
@@ -89,7 +89,8 @@ void clean_attributes(Primitive& primitive) {
     mesh.normals.resize(primitive.positions.size(), vec3(0));
     zero_unless_finite(mesh.normals);
     zero_unless_finite(mesh.colors);
-    for (std::vector<vec2>* set : {&mesh.uvs, &mesh.second_uvs, &mesh.back_uvs}) zero_unless_finite(*set);
+    for (std::vector<vec2>* set : {&mesh.uvs, &mesh.second_uvs, &mesh.lightmap_uvs, &mesh.back_uvs})
+        zero_unless_finite(*set);
     for (MorphTarget& target : primitive.targets) {
         zero_unless_finite(target.positions);
         zero_unless_finite(target.normals);
