@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/files.h"
@@ -13,5 +14,8 @@ Path default_scene();
 
 /// The scene files that come with the program, the default one first.
 std::vector<Path> bundled_scenes();
+
+/// The bundled scene that a bare word like "showcase" stands for.
+std::optional<Path> bundled_scene_named(const Path& word);
 
 }  // namespace gnomon

@@ -23,6 +23,9 @@ struct CaptureRequest {
     Progress progress;
 };
 
+/// Throws unless `capture` could write this file: call it before long work.
+void check_capture_file(const OpenScene& open, const Path& file);
+
 /// Draws the description's first camera at its [capture] size, time and view. Writes the picture and, beside it, the
 /// scene file that reproduces it; never over `open.file`.
 void capture(Renderer& renderer, const OpenScene& open, const CaptureRequest& request);

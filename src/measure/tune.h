@@ -38,6 +38,9 @@ private:
     std::unique_ptr<Parts> parts_;
 };
 
+/// Throws, as Tuner does, for a frame in which no bias changes anything.
+void require_shadow_maps(const Frame& frame);
+
 /// The settings with those of the biases set that their technique uses.
 ShadowSettings with_biases(ShadowSettings shadow, const Biases& biases);
 

@@ -1,0 +1,27 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+gnomon_library(app PUBLIC gnomon_measure $<TARGET_NAME_IF_EXISTS:gnomon_bake> PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS GNOMON_VERSION="${PROJECT_VERSION}")
+
+# From the folder of the executable, so that an installation or a checkout may be moved.
+include(GNUInstallDirs)
+file(RELATIVE_PATH installed_assets ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/gnomon/assets)
+file(RELATIVE_PATH source_assets ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/assets)
+set_source_files_properties(bundled_scenes.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "GNOMON_INSTALLED_ASSETS=\"${installed_assets}\";GNOMON_SOURCE_ASSETS=\"${source_assets}\"")
+
+foreach(kind html css js)
+    file(READ report/report.${kind} report_${kind})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/report.${kind})
+endforeach()
+configure_file(report/report_sources.h.in generated/report_sources.h @ONLY)
+target_include_directories(gnomon_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+if(NOT TARGET gnomon_render)
+    return()
+endif()
+add_executable(gnomon ../main.cpp)
+target_link_libraries(gnomon PRIVATE gnomon_app $<TARGET_NAME_IF_EXISTS:gnomon_viewer>)
+target_compile_definitions(gnomon PRIVATE GNOMON_HAS_VIEWER=$<TARGET_EXISTS:gnomon_viewer>)
+gnomon_warnings(gnomon)

@@ -1,0 +1,34 @@
+#include "app/commands/commands.h"
+#include "app/commands/json.h"
+#include "app/commands/session.h"
+#include "app/outputs.h"
+
+namespace gnomon {
+
+Exit run_bake(const Options& options) {
+    const OpenScene open = open_scene_of(options);
+    const Path exported = options.output / "scene.toml";
+    if (!options.output.empty()) require_writable(exported, open);
+
+    const BakeInput input = bake_input_of(open);
+    const BakeResult result = bake_on_demand(input);
+    const std::shared_ptr<const BakedLighting> lighting = compose(*result.bake, input);
+    const AtlasLayout& atlas = *lighting->layout;
+    Json json{{"texels", result.covered_texels},
+              {"atlas", {atlas.page_size.x, atlas.page_size.y, atlas.pages}},
+              {"seconds", result.seconds},
+              {"cached", result.cached},
+              {"warnings", result.warnings}};
+    std::string text = fmt::format(
+        "{} {} texels on {} page{} of {}x{} in {:.1f} s\n", result.cached ? "Loaded" : "Baked", result.covered_texels,
+        atlas.pages, atlas.pages == 1 ? "" : "s", atlas.page_size.x, atlas.page_size.y, result.seconds.at("total"));
+    if (!options.output.empty()) {
+        // EXPORT
+        json["scene"] = to_utf8(exported);
+        text += fmt::format("Exported {}\n", to_utf8(exported));
+    }
+    print_result(options, json, text);
+    return Exit::done;
+}
+
+}  // namespace gnomon

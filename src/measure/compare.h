@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "measure/score.h"
+#include "measure/stability.h"
+
+namespace gnomon {
+
+struct ScoredPicture {
+    Score score;
+    Image<uint8_t> visibility;
+};
+
+struct TechniqueResult {
+    std::string name;
+    Biases biases;
+    ScoredPicture with_mask;
+    ScoredPicture alone;      // With no mask, and so no shadows past the shadow distance.
+    ScoredPicture stretched;  // With no mask, and the shadow distance stretched over the whole view.
+    std::optional<double> hand_over;
+    Shimmer shimmer;
+    double frame_ms = 0;  // The median shaded frame, with the sun moving so that no map is reused.
+    size_t bytes = 0;     // Of the shadow maps.
+};
+
+struct Comparison {
+    Truth truth;
+    Image<vec4> shaded;  // With the frame's own technique.
+    double stretched_distance = 0;
+    std::vector<TechniqueResult> techniques;
+    ivec2 crop_size{0};
+    std::vector<ivec2> crops;  // The top left corners of the places where the techniques are most wrong.
+};
+
+struct CompareOptions {
+    std::vector<std::string> techniques;  // Empty: all.
+    bool tune = false;                    // Each technique gets the best biases for this view, not its defaults.
+    Progress progress;
+};
+
+/// `frame` has its baked lighting, and a shadowmask mode that uses the mask and the shadow maps.
+Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions& options);
+
+}  // namespace gnomon

@@ -1,0 +1,48 @@
+#include "measure/difference.h"
+
+#include <algorithm>
+
+#include "measure/truth.h"
+
+namespace gnomon {
+namespace {
+
+float mean_of(const vec3& color) {
+    return (color.r + color.g + color.b) / 3;
+}
+
+/// A NaN or an infinity that only one side has must fail a threshold, so it counts as wholly different.
+float gap_between(float value, float reference) {
+    if (value == reference) return 0;
+    return std::isfinite(value - reference) ? std::abs(value - reference) : 1;
+}
+
+}  // namespace
+
+Difference difference(const Image<vec4>& picture, const Image<vec4>& reference) {
+    const ivec2 size = reference.size();
+    Difference result{.map = Image<vec4>(size)};
+    Truth truth{Image<float>(size), Image<uint8_t>(size)};
+    Image<vec4> grey(size);
+    double sum = 0;
+    for (size_t index = 0; index < grey.pixels.size(); ++index) {
+        const vec4 &a = picture.pixels[index], &b = reference.pixels[index];
+        const vec3 gaps(gap_between(a.r, b.r), gap_between(a.g, b.g), gap_between(a.b, b.b));
+        const bool judged = b.a > 0.5F;
+        const float level = std::fmin(std::fmax(mean_of(b), 0.0F), 1.0F);
+        grey.pixels[index] = vec4(mean_of(a));
+        truth.visibility.pixels[index] = level;
+        truth.judged.pixels[index] = judged;
+        result.map.pixels[index] = heat_color(level, mean_of(a) < mean_of(b) ? -mean_of(gaps) : mean_of(gaps), judged);
+        if (!judged) continue;
+        sum += mean_of(gaps);
+        result.largest = std::max(result.largest, 100.0 * std::max({gaps.r, gaps.g, gaps.b}));
+        ++result.judged_pixels;
+        result.differing_pixels += gaps != vec3(0);
+    }
+    result.score = score(grey, truth);
+    result.score.error = 100 * sum / static_cast<double>(std::max<size_t>(result.judged_pixels, 1));
+    return result;
+}
+
+}  // namespace gnomon
