@@ -1,0 +1,135 @@
+// Read both as GLSL and as C++ (src/render/uniforms.h). Members keep to std140: every struct is whole vec4s.
+// Light space is scene space turned so that the sun's light travels along +z; it is in metres.
+
+const int max_cascades = 4;
+const int tile_size = 64;  // Texels along the side of the squares in which shadow maps are brought up to date.
+const int widest_soft_radius = 31;  // Texels. Wider penumbrae are read from a coarser cascade.
+
+struct CascadeUniforms {
+    vec2 corner;          // Light-space position of the map's texel coordinate (0, 0).
+    float texel_size;     // Metres.
+    float sigma;          // Of the Gaussian, in texels.
+    float depth_centre;   // Light-space z of depth 0.
+    float depth_scale;    // Depth per metre; receivers lie between depths -1 and 1.
+    float nearest_depth;  // At most -1: where the depth buffer begins. Nearer casters are flattened onto it.
+    float limit;          // The greatest reach (see `reach_of`) that the cascade serves.
+};
+
+struct ShadowUniforms {
+    mat4 light_from_scene;
+    CascadeUniforms cascades[max_cascades];
+    vec3 eye;  // Of the camera that the cascades follow.
+    float max_distance;
+    vec3 forward;
+    float fade;
+    float cascade_blend;
+    int cascade_count;
+    int resolution;
+    int orthographic;
+    float depth_bias;   // Texels.
+    float normal_bias;  // Texels.
+    float moment_bias;
+    float bleed;
+    float sun_radius;       // Tangent of the sun's angular radius.
+    float widest_penumbra;  // Half-width in metres that no shadow in the scene exceeds.
+    vec2 unused;
+};
+
+struct CameraUniforms {
+    vec3 forward;
+    int orthographic;
+    vec3 right;  // Both scaled to the picture's edge at a view depth of 1.
+    float exposure;  // A factor.
+    vec3 up;
+    float unused_after_up;
+};
+
+struct LightingUniforms {
+    vec3 to_sun;
+    float sun_radius;
+    vec3 sun_irradiance;
+    int light_count;
+    vec3 shadow_color;
+    float unused_after_shadow_color;
+    vec3 sky_scale;
+    float sky_levels;
+    vec3 probe_corner;  // Scene space.
+    float unused_after_probe_corner;
+    vec3 probes_per_metre;
+    float unused_after_probes_per_metre;
+    vec4 open_sky[6];  // The ambient cube of the unobstructed sky.
+};
+
+// A light other than the sun whose direct light is not baked.
+struct LightUniforms {
+    vec3 position;
+    float range;     // 0: no limit.
+    vec3 direction;  // The way the light travels.
+    int directional;
+    vec3 intensity;
+    float radius;
+    vec2 cone;  // Scale and offset on the cosine to the axis.
+    vec2 unused;
+};
+
+// The rows multiply both sets of texture coordinates, so they choose a set and transform it.
+struct TextureUniforms {
+    vec4 u_row;
+    vec4 v_row;
+    vec2 offset;
+    vec2 unused;
+};
+
+struct MaterialUniforms {
+    vec4 base_color;
+    vec3 emission;
+    float metallic;
+    float roughness;
+    float specular;
+    float normal_scale;
+    float shadow_cutoff;
+    float shadow_opacity;
+    float unused_after_shadow_opacity;
+    vec2 unused;
+    TextureUniforms textures[4];  // By texture unit.
+};
+
+const int inspection_steps = 512;
+const int inspection_radius = widest_soft_radius + 1;
+
+struct InspectionResult {
+    vec4 stored;
+    vec2 texel;
+    float depth;
+    float biased_depth;
+    float radius;
+    float visibility;
+    int layer;
+    int is_in_reach;
+    vec2 bound[inspection_steps];  // std430.
+};
+
+const int camera_block = 0;
+const int lighting_block = 1;
+const int material_block = 2;
+const int shadow_block = 3;
+const int overview_block = 4;
+
+const int lights_buffer = 0;
+const int tiles_buffer = 1;
+const int result_buffer = 2;
+
+const int base_color_unit = 0;
+const int emission_unit = 1;
+const int metallic_roughness_unit = 2;
+const int normal_unit = 3;
+const int lightmap_unit = 4;
+const int probes_unit = 5;
+const int sky_unit = 6;
+const int shadow_map_unit = 7;
+const int shadow_compare_unit = 8;
+const int overview_unit = 9;
+const int light_depth_unit = 10;
+const int translucent_sum_unit = 11;
+const int translucent_weight_unit = 12;
+const int blur_source_unit = 13;

@@ -1,0 +1,20 @@
+// Depth for the camera and for the sun alike.
+#include "common/material.glsl"
+
+layout(location = 0) uniform mat4 clip_from_eye;
+layout(location = 1) uniform vec3 eye;
+
+layout(location = 0) in vec3 position;
+#if CUT_OUT
+layout(location = 2) in vec4 uvs;
+out vec2 uv;
+#endif
+
+invariant gl_Position;  // The forward pass tests for equal depth.
+
+void main() {
+    gl_Position = clip_from_eye * vec4(position - eye, 1.0);
+#if CUT_OUT
+    uv = texture_uv(base_color_unit, uvs);
+#endif
+}

@@ -1,0 +1,101 @@
+// Shades a surface, or shows one of the terms that go into that.
+#include "common/baked_light.glsl"
+#include "common/diagnostics.glsl"
+#include "common/shading.glsl"
+#include "common/technique.glsl"
+#include "common/tone.glsl"
+#include "common/views.glsl"
+#include "lib/shadowmask.glsl"
+
+#define VARYING in
+#include "common/surface_varyings.glsl"
+
+layout(early_fragment_tests) in;
+layout(location = 0) out vec4 result;
+
+// s: one cascade, or two within the band where they meet.
+float realtime_visibility(Receiver receiver, float reach) {
+    float next_share;
+    int first = cascade_at(reach, next_share);
+    float visibility = 0.0;
+    float weight = 1.0 - next_share;
+    for (int layer = first;; ++layer) {
+        visibility += weight * look_up(receiver, layer).visibility;
+        if (layer > first || next_share == 0.0) return visibility;
+        weight = next_share;
+    }
+}
+
+struct SunVisibility {
+    float realtime;
+    float mask;
+    float fade;
+    float combined;
+};
+
+SunVisibility sun_visibility(Receiver receiver, vec3 place) {
+    SunVisibility sun = SunVisibility(1.0, 1.0, 1.0, 1.0);
+    bool faces_sun = receiver.normal.z < 0.0;
+#if MASK_MODE != 3  // shadowmask_static
+    float reach = reach_of(scene_position);
+    if (reach <= shadow.cascades[shadow.cascade_count - 1].limit) {
+        sun.fade = shadowmask_fade(dot(scene_position - shadow.eye, shadow.forward), shadow.max_distance, shadow.fade);
+    }
+    if (sun.fade < 1.0) sun.realtime = faces_sun ? realtime_visibility(receiver, reach) : 0.0;
+#endif
+    bool mask_counts = MASK_MODE != shadowmask_off && (MASK_MODE != shadowmask_distance || sun.fade > 0.0);
+    if (VIEW == VIEW_SHADOWMASK || (mask_counts && (faces_sun || VIEW != VIEW_SHADED))) {
+        sun.mask = mask_visibility(place, receiver);
+    } else if (mask_counts) {
+        sun.mask = 0.0;
+    }
+    sun.combined = shadowmask_blend(MASK_MODE, sun.realtime, sun.mask, sun.fade);
+    return sun;
+}
+
+vec3 unit_or(vec3 vector, vec3 fallback) {
+    float square = dot(vector, vector);
+    return square > 1e-36 ? vector * inversesqrt(square) : fallback;
+}
+
+void main() {
+    vec3 dx = dFdx(from_eye);
+    vec3 dy = dFdy(from_eye);
+    vec3 to_eye = camera.orthographic != 0 ? -camera.forward : normalize(-from_eye);
+    vec3 normal = unit_or(gl_FrontFacing ? smooth_normal : -smooth_normal, to_eye);
+    vec3 place = gl_FrontFacing ? vec3(atlas_uvs.xy, atlas_pages.x) : vec3(atlas_uvs.zw, atlas_pages.y);
+#if VIEW == VIEW_SHADED
+    Surface surface = surface_at(texture_uvs, vertex_color, normal, to_eye, dx, dy);
+#endif
+
+    vec3 face_normal = unit_or(cross(dx, dy), normal);
+    Receiver receiver = make_receiver(mat3(shadow.light_from_scene), scene_position, normal, face_normal, dx, dy);
+    SunVisibility sun = sun_visibility(receiver, place);
+    vec3 ambient = ambient_light(place, scene_position, normal);
+
+#if VIEW == VIEW_SHADED
+    vec3 sunlight = lighting.sun_irradiance * mix(lighting.shadow_color, vec3(1.0), sun.combined);
+    vec3 radiance = surface.emission + ambient_reflection(surface, ambient, normal) +
+                    sunlight * reflected(surface, lighting.to_sun);
+    if (LIVE_LIGHTS != 0) radiance += live_light(surface, scene_position);
+    result = vec4(finish_radiance(radiance), BLENDED != 0 ? surface.alpha : 1.0);
+#elif VIEW == VIEW_VISIBILITY
+    result = vec4(vec3(sun.combined), 1.0);
+#elif VIEW == VIEW_REALTIME
+    result = vec4(vec3(sun.realtime), 1.0);
+#elif VIEW == VIEW_SHADOWMASK
+    result = vec4(vec3(sun.mask), 1.0);
+#elif VIEW == VIEW_LIGHTMAP
+    result = vec4(ambient, 1.0);
+#else
+    float relief = 0.22 + 0.1 * normal.y + 0.68 * sun.combined * sqrt(max(dot(normal, lighting.to_sun), 0.0));
+#if VIEW == VIEW_CASCADES
+    result = vec4(relief * cascade_color(scene_position, sun.fade), 1.0);
+#elif AMBIENT == FROM_LIGHTMAP
+    vec2 texel = place.xy * vec2(textureSize(lightmap, 0).xy);
+    result = vec4(sqrt(relief) * texel_color(texel, gl_FrontFacing ? atlas_pages.z : atlas_pages.w), 1.0);
+#else
+    result = vec4(vec3(0.5 * relief), 1.0);
+#endif
+#endif
+}

@@ -1,0 +1,64 @@
+// Moment soft shadows (Peters, Muenstermann, Wetzstein and Klein, JCGT 6(1), 2017): a blocker search and a filter,
+// each one box of a summed-area table, so the cost does not grow with the penumbra.
+#include "lib/moments.glsl"
+#include "lib/summed_area.glsl"
+
+layout(binding = shadow_map_unit) uniform usampler2DArray shadow_map;
+
+// A fractional box touches one texel more than it is wide.
+#define TABLE_UNIT summed_area_unit(2 * widest_soft_radius + 2)
+
+// A box with this share of a disc's radius spreads an edge as widely.
+const float box_per_disc = 0.866;
+
+// Moments bound the shadow under any increasing function of depth. This one gives the receivers' range three
+// quarters of the precision, and the rest to nearer casters on a logarithmic scale, so that their distance survives.
+float caster_span(int layer) {
+    return max(log(-shadow.cascades[layer].nearest_depth), 2.0 / 3.0);
+}
+
+float squeeze(float depth, int layer) {
+    return depth >= -1.0 ? 0.25 + 0.75 * depth : -0.5 - 0.5 * log(-depth) / caster_span(layer);
+}
+
+float unsqueeze(float z, int layer) {
+    return z >= -0.5 ? (z - 0.25) / 0.75 : -exp((-1.0 - 2.0 * z) * caster_span(layer));
+}
+
+vec4 encode_depth(float depth, int layer) {
+    return msm_quantize(msm_moments(squeeze(depth, layer)));
+}
+
+vec4 moments_of(vec4 texel) {
+    return msm_bias_16(msm_dequantize(texel), shadow.moment_bias);
+}
+
+float shadow_intensity(vec4 texel, float depth) {
+    return msm_hamburger(moments_of(texel), 0.25 + 0.75 * depth);
+}
+
+// The mean distance in metres to the casters within a radius in metres.
+float blocker_distance(Receiver receiver, int layer, float metres) {
+    layer = cascade_for_radius(layer, metres);
+    MapPoint point = locate(receiver, shadow.cascades[layer], layer, 0.0);
+    int radius = clamp(int(metres / shadow.cascades[layer].texel_size + 0.5), 1, widest_soft_radius);
+    ivec2 centre = ivec2(point.texel);
+    vec4 texel = summed_area_mean(shadow_map, layer, centre - radius, centre + radius + 1, TABLE_UNIT);
+    // Starting clear of its own sloping surface keeps the receiver from counting as a blocker. The casters that this
+    // skips are too close to cast a penumbra.
+    float start = biased_depth(point, float(radius + 1), 1.0);
+    float blocker = unsqueeze(msm_blocker_depth(moments_of(texel), squeeze(start, layer)), layer);
+    return (point.depth - blocker) / shadow.cascades[layer].depth_scale;
+}
+
+Lookup look_up(Receiver receiver, int layer) {
+    float widest = box_per_disc * shadow.widest_penumbra;
+    float penumbra = min(box_per_disc * shadow.sun_radius * blocker_distance(receiver, layer, widest), widest);
+    layer = cascade_for_radius(layer, penumbra);
+    MapPoint point = locate(receiver, layer);
+    float radius = clamp(penumbra / shadow.cascades[layer].texel_size, 0.75, float(widest_soft_radius));
+    vec4 texel = summed_area_smooth_mean(shadow_map, layer, point.texel - radius, point.texel + radius, TABLE_UNIT);
+    float depth = biased_depth(point, sqrt(radius * radius / 3.0 + 0.17), shadow.depth_bias);
+    float intensity = msm_hamburger(moments_of(texel), squeeze(depth, layer));
+    return Lookup(point, texel, depth, radius, msm_visibility(intensity, shadow.bleed));
+}

@@ -1,0 +1,12 @@
+// Moment shadow maps in 64 bits a texel.
+#include "lib/moments.glsl"
+
+vec4 encode_depth(float depth, int layer) {
+    return msm_quantize(msm_moments(depth));
+}
+
+float shadow_intensity(vec4 texel, float depth) {
+    return msm_hamburger(msm_bias_16(msm_dequantize(texel), shadow.moment_bias), depth);
+}
+
+#include "common/filtered_lookup.glsl"

@@ -1,0 +1,12 @@
+// Moment shadow maps in floats: twice the memory for a far smaller moment bias.
+#include "lib/moments.glsl"
+
+vec4 encode_depth(float depth, int layer) {
+    return msm_moments(depth);
+}
+
+float shadow_intensity(vec4 texel, float depth) {
+    return msm_hamburger(msm_bias_32(texel, shadow.moment_bias), depth);
+}
+
+#include "common/filtered_lookup.glsl"

@@ -1,0 +1,177 @@
+#include "gl/objects.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "gl/device.h"
+
+namespace gnomon::gl {
+namespace {
+
+size_t bytes_per_texel(GLenum format) {
+    switch (format) {
+        case GL_DEPTH_COMPONENT16:
+            return 2;
+        case GL_RGBA16:
+        case GL_RGBA16F:
+        case GL_RG32F:
+            return 8;
+        case GL_RGBA32F:
+        case GL_RGBA32UI:
+            return 16;
+        default:
+            return 4;
+    }
+}
+
+void allocate(GLuint id, GLenum target, const TextureShape& shape, int levels) {
+    const ivec3 size = shape.size;
+    if (target == GL_TEXTURE_2D) {
+        glTextureStorage2D(id, levels, shape.format, size.x, size.y);
+    } else if (target == GL_TEXTURE_2D_MULTISAMPLE) {
+        glTextureStorage2DMultisample(id, shape.samples, shape.format, size.x, size.y, GL_TRUE);
+    } else if (target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY) {
+        glTextureStorage3DMultisample(id, shape.samples, shape.format, size.x, size.y, size.z, GL_TRUE);
+    } else {
+        glTextureStorage3D(id, levels, shape.format, size.x, size.y, size.z);
+    }
+}
+
+void forget_errors() {
+    // Bounded, since a lost context reports an error for ever.
+    for (int i = 0; i < 8 && glGetError() != GL_NO_ERROR; ++i) {
+    }
+}
+
+}  // namespace
+
+Handle::Handle(GLenum kind, GLuint id, std::string_view label) : kind_(kind), id_(id) {
+    constexpr size_t longest_label = 255;
+    glObjectLabel(kind, id, static_cast<GLsizei>(std::min(label.size(), longest_label)), label.data());
+}
+
+Handle::~Handle() {
+    if (id_ == 0) return;
+    if (kind_ == GL_BUFFER) glDeleteBuffers(1, &id_);
+    if (kind_ == GL_TEXTURE) glDeleteTextures(1, &id_);
+    if (kind_ == GL_SAMPLER) glDeleteSamplers(1, &id_);
+    if (kind_ == GL_FRAMEBUFFER) glDeleteFramebuffers(1, &id_);
+    if (kind_ == GL_VERTEX_ARRAY) glDeleteVertexArrays(1, &id_);
+    if (kind_ == GL_SHADER) glDeleteShader(id_);
+    if (kind_ == GL_PROGRAM) glDeleteProgram(id_);
+}
+
+Buffer::Buffer(std::string_view label) {
+    GLuint id = 0;
+    glCreateBuffers(1, &id);
+    handle_ = Handle(GL_BUFFER, id, label);
+}
+
+void Buffer::upload_bytes(std::span<const std::byte> bytes) {
+    bytes_ = bytes.size();
+    glNamedBufferData(id(), static_cast<GLsizeiptr>(bytes_), bytes.data(), GL_DYNAMIC_DRAW);
+}
+
+bool Texture::reshape(const TextureShape& shape, std::string_view label) {
+    if (handle_ && shape == shape_) return false;
+    const int most_layers = shape.target == GL_TEXTURE_2D_ARRAY ? device().max_array_layers : shape.size.z;
+    if (std::max(shape.size.x, shape.size.y) > device().max_texture_size || shape.size.z > most_layers) {
+        fail("{}: {}x{}x{} is more than the driver allows ({} a side)", label, shape.size.x, shape.size.y, shape.size.z,
+             device().max_texture_size);
+    }
+    handle_ = Handle();
+    shape_ = shape;
+    GLuint id = 0;
+    glCreateTextures(target(), 1, &id);
+    Handle texture(GL_TEXTURE, id, label);
+    forget_errors();
+    allocate(id, target(), shape, levels());
+    if (glGetError() != GL_NO_ERROR) {
+        take_debug_errors();
+        fail("{}: the driver has no room for {}x{}x{} with {} samples", label, shape.size.x, shape.size.y, shape.size.z,
+             shape.samples);
+    }
+    handle_ = std::move(texture);
+    return true;
+}
+
+void Texture::upload(const void* pixels, GLenum type, int layer) const {
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    if (shape_.target == GL_TEXTURE_2D) {
+        glTextureSubImage2D(id(), 0, 0, 0, shape_.size.x, shape_.size.y, GL_RGBA, type, pixels);
+    } else {
+        glTextureSubImage3D(id(), 0, 0, 0, layer, shape_.size.x, shape_.size.y, 1, GL_RGBA, type, pixels);
+    }
+}
+
+void Texture::bind(int unit, GLuint sampler) const {
+    glBindTextureUnit(unit, id());
+    glBindSampler(unit, sampler);
+}
+
+void Texture::bind_as_image(int unit, GLenum access) const {
+    glBindImageTexture(unit, id(), 0, shape_.target == GL_TEXTURE_2D ? GL_FALSE : GL_TRUE, 0, access, shape_.format);
+}
+
+GLenum Texture::target() const {
+    if (shape_.samples == 1) return shape_.target;
+    return shape_.target == GL_TEXTURE_2D ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
+}
+
+int Texture::levels() const {
+    return shape_.mipmaps ? static_cast<int>(std::bit_width<unsigned>(std::max(shape_.size.x, shape_.size.y))) : 1;
+}
+
+size_t Texture::bytes() const {
+    if (!handle_) return 0;
+    const size_t top = bytes_per_texel(shape_.format) * shape_.size.x * shape_.size.y * shape_.size.z * shape_.samples;
+    return shape_.mipmaps ? top * 4 / 3 : top;
+}
+
+GLuint Samplers::get(const SamplerState& state) {
+    for (const auto& [known, sampler] : samplers_) {
+        if (known == state) return sampler.id();
+    }
+    GLuint id = 0;
+    glCreateSamplers(1, &id);
+    samplers_.emplace_back(state, Handle(GL_SAMPLER, id, "sampler"));
+    glSamplerParameteri(id, GL_TEXTURE_MIN_FILTER, static_cast<GLint>(state.minify));
+    glSamplerParameteri(id, GL_TEXTURE_MAG_FILTER, static_cast<GLint>(state.magnify));
+    glSamplerParameteri(id, GL_TEXTURE_WRAP_S, static_cast<GLint>(state.wrap_u));
+    glSamplerParameteri(id, GL_TEXTURE_WRAP_T, static_cast<GLint>(state.wrap_v));
+    glSamplerParameteri(id, GL_TEXTURE_WRAP_R, GL_CLAMP_TO_EDGE);
+    if (state.compare_depth) glSamplerParameteri(id, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    const float anisotropy = std::min(static_cast<float>(state.anisotropy), device().max_anisotropy);
+    if (anisotropy > 1) glSamplerParameterf(id, GL_TEXTURE_MAX_ANISOTROPY, anisotropy);
+    return id;
+}
+
+Handle make_framebuffer(std::initializer_list<Attachment> attachments, std::string_view label) {
+    GLuint id = 0;
+    glCreateFramebuffers(1, &id);
+    Handle framebuffer(GL_FRAMEBUFFER, id, label);
+    std::vector<GLenum> colors;
+    for (const Attachment& attachment : attachments) {
+        if (attachment.texture->shape().target == GL_TEXTURE_2D) {
+            glNamedFramebufferTexture(id, attachment.point, attachment.texture->id(), 0);
+        } else {
+            glNamedFramebufferTextureLayer(id, attachment.point, attachment.texture->id(), 0, attachment.layer);
+        }
+        if (attachment.point != GL_DEPTH_ATTACHMENT) colors.push_back(attachment.point);
+    }
+    if (colors.empty()) colors.push_back(GL_NONE);
+    glNamedFramebufferDrawBuffers(id, static_cast<GLsizei>(colors.size()), colors.data());
+    glNamedFramebufferReadBuffer(id, colors.front());
+    if (glCheckNamedFramebufferStatus(id, GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+        fail("{}: the driver cannot draw into this combination of formats and samples", label);
+    }
+    return framebuffer;
+}
+
+Handle make_vertex_array(std::string_view label) {
+    GLuint id = 0;
+    glCreateVertexArrays(1, &id);
+    return {GL_VERTEX_ARRAY, id, label};
+}
+
+}  // namespace gnomon::gl

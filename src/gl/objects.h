@@ -1,0 +1,121 @@
+// Move-only owners of OpenGL objects, on direct state access. Each is made, with its label, when first needed.
+#pragma once
+
+#include <glad/gl.h>
+
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/math.h"
+
+namespace gnomon::gl {
+
+class Handle {
+public:
+    Handle() = default;
+    /// Takes over an object. `kind` is its KHR_debug namespace, such as GL_TEXTURE.
+    Handle(GLenum kind, GLuint id, std::string_view label);
+    ~Handle();
+    Handle(Handle&& other) noexcept : kind_(other.kind_), id_(std::exchange(other.id_, 0)) {}
+    Handle& operator=(Handle&& other) noexcept {
+        std::swap(kind_, other.kind_);
+        std::swap(id_, other.id_);
+        return *this;
+    }
+
+    GLuint id() const { return id_; }
+    explicit operator bool() const { return id_ != 0; }
+
+private:
+    GLenum kind_ = 0;
+    GLuint id_ = 0;
+};
+
+class Buffer {
+public:
+    explicit Buffer(std::string_view label);
+
+    /// Gives the buffer new storage, so draws already submitted keep what they read.
+    void upload_bytes(std::span<const std::byte> bytes);
+    template <typename T>
+    void upload(const std::vector<T>& values) {
+        upload_bytes(std::as_bytes(std::span(values)));
+    }
+    template <typename T>
+    void upload_one(const T& value) {
+        upload_bytes(std::as_bytes(std::span(&value, 1)));
+    }
+
+    void bind(GLenum target, int index) const { glBindBufferBase(target, index, id()); }
+    GLuint id() const { return handle_.id(); }
+    size_t bytes() const { return bytes_; }
+
+private:
+    Handle handle_;
+    size_t bytes_ = 0;
+};
+
+struct TextureShape {
+    GLenum target = GL_TEXTURE_2D;  // 2D, 2D_ARRAY or 3D; the first two turn multisampled with `samples`.
+    GLenum format = GL_RGBA8;
+    ivec3 size{0};
+    int samples = 1;
+    bool mipmaps = false;
+    bool operator==(const TextureShape&) const = default;
+};
+
+class Texture {
+public:
+    /// Makes new storage unless the texture has this shape already, and tells whether it did.
+    bool reshape(const TextureShape& shape, std::string_view label);
+
+    /// Fills a layer or slice of the top level from RGBA pixels of the given component type.
+    void upload(const void* pixels, GLenum type, int layer = 0) const;
+
+    void bind(int unit, GLuint sampler = 0) const;
+    void bind_as_image(int unit, GLenum access) const;
+
+    GLuint id() const { return handle_.id(); }
+    GLenum target() const;
+    const TextureShape& shape() const { return shape_; }
+    int levels() const;
+    size_t bytes() const;
+
+private:
+    Handle handle_;
+    TextureShape shape_;
+};
+
+struct SamplerState {
+    GLenum minify = GL_LINEAR;
+    GLenum magnify = GL_LINEAR;
+    GLenum wrap_u = GL_CLAMP_TO_EDGE;
+    GLenum wrap_v = GL_CLAMP_TO_EDGE;
+    int anisotropy = 1;
+    bool compare_depth = false;
+    bool operator==(const SamplerState&) const = default;
+};
+
+inline constexpr SamplerState unfiltered{GL_NEAREST, GL_NEAREST};
+
+/// One sampler object for each state that was ever asked for.
+class Samplers {
+public:
+    GLuint get(const SamplerState& state);
+
+private:
+    std::vector<std::pair<SamplerState, Handle>> samplers_;
+};
+
+struct Attachment {
+    GLenum point = GL_COLOR_ATTACHMENT0;
+    const Texture* texture = nullptr;
+    int layer = 0;  // Of an array.
+};
+
+Handle make_framebuffer(std::initializer_list<Attachment> attachments, std::string_view label);
+Handle make_vertex_array(std::string_view label);
+
+}  // namespace gnomon::gl

@@ -1,0 +1,66 @@
+#include "gl/programs.h"
+
+#include "core/error.h"
+
+namespace gnomon::gl {
+namespace {
+
+GLenum stage_of(std::string_view name) {
+    if (name.ends_with(".vert")) return GL_VERTEX_SHADER;
+    return name.ends_with(".frag") ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER;
+}
+
+std::string log_of(GLuint id, PFNGLGETSHADERINFOLOGPROC get_log) {
+    std::string log(4096, '\0');
+    GLsizei length = 0;
+    get_log(id, static_cast<GLsizei>(log.size()), &length, log.data());
+    log.resize(length);
+    return log;
+}
+
+Handle compile(const ShaderFiles& files, const std::string& name, const Defines& defines) {
+    const ShaderSource source = assemble_shader(files, name, defines);
+    Handle shader(GL_SHADER, glCreateShader(stage_of(name)), name);
+    const char* text = source.text.c_str();
+    glShaderSource(shader.id(), 1, &text, nullptr);
+    glCompileShader(shader.id());
+    GLint compiled = GL_FALSE;
+    glGetShaderiv(shader.id(), GL_COMPILE_STATUS, &compiled);
+    if (compiled == GL_FALSE) throw Error(first_error(source, log_of(shader.id(), glGetShaderInfoLog)));
+    return shader;
+}
+
+}  // namespace
+
+Handle build_program(const ShaderFiles& files, const ProgramKey& key) {
+    Handle program(GL_PROGRAM, glCreateProgram(), key.stages.back());
+    // A deleted shader lives on for as long as it is attached.
+    for (const std::string& stage : key.stages) glAttachShader(program.id(), compile(files, stage, key.defines).id());
+    glLinkProgram(program.id());
+    GLint linked = GL_FALSE;
+    glGetProgramiv(program.id(), GL_LINK_STATUS, &linked);
+    if (linked == GL_FALSE) {
+        const std::string log = log_of(program.id(), glGetProgramInfoLog);
+        fail("{}: {}", key.stages.back(), log.substr(0, log.find('\n')));
+    }
+    return program;
+}
+
+Programs::Programs(std::optional<Path> folder) : folder_(std::move(folder)), files_(read_shader_files(folder_)) {}
+
+void Programs::use(const ProgramKey& key) {
+    auto found = programs_.find(key);
+    if (found == programs_.end()) found = programs_.emplace(key, build_program(files_, key)).first;
+    glUseProgram(found->second.id());
+}
+
+void Programs::reload() {
+    ShaderFiles files = read_shader_files(folder_);
+    std::map<ProgramKey, Handle> rebuilt;
+    for (const auto& [key, program] : programs_) rebuilt.emplace(key, build_program(files, key));
+    files_ = std::move(files);
+    programs_ = std::move(rebuilt);
+    ++generation_;
+}
+
+}  // namespace gnomon::gl

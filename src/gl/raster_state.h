@@ -1,0 +1,42 @@
+#pragma once
+
+#include <glad/gl.h>
+
+#include <optional>
+
+#include "core/math.h"
+
+namespace gnomon::gl {
+
+/// Texels or pixels from `low` up to, but not including, `high`.
+struct Rectangle {
+    ivec2 low{0};
+    ivec2 high{0};
+
+    ivec2 size() const { return high - low; }
+    bool empty() const { return high.x <= low.x || high.y <= low.y; }
+};
+
+enum class Blend { off, over, add };
+
+/// All fixed-function state that a pass depends on, so that none relies on what another left behind.
+struct RasterState {
+    GLuint framebuffer = 0;
+    ivec2 size{0};
+    std::optional<Rectangle> scissor;
+    GLenum depth_test = GL_ALWAYS;
+    bool depth_write = true;
+    bool depth_clamp = false;
+    bool color_write = true;
+    Blend blend = Blend::off;
+};
+
+/// Also turns off face culling, makes clip depth run from 0 to 1, and lets sRGB targets encode.
+void apply(const RasterState& state);
+
+void set_enabled(GLenum capability, bool enabled);
+
+/// Puts back OpenGL's defaults, for whoever draws next.
+void reset_raster_state();
+
+}  // namespace gnomon::gl

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/files.h"
+
+namespace gnomon::gl {
+
+/// Shader files' text, by their path under shaders/.
+using ShaderFiles = std::map<std::string, std::string>;
+
+/// From a folder, or else those in the executable.
+ShaderFiles read_shader_files(const std::optional<Path>& folder);
+
+/// The macros that choose a shader's variant.
+class Defines {
+public:
+    Defines& set(const std::string& name, std::string value);
+    Defines& set(const std::string& name, int value) { return set(name, std::to_string(value)); }
+
+    const std::map<std::string, std::string>& values() const { return values_; }
+    auto operator<=>(const Defines&) const = default;
+
+private:
+    std::map<std::string, std::string> values_;
+};
+
+struct ShaderSource {
+    std::string text;
+    std::vector<std::string> origins;  // "file:line" for each line of the text.
+};
+
+/// Adds the version and the defines, and expands each `#include "file"` or `#include MACRO`, a file only once.
+ShaderSource assemble_shader(const ShaderFiles& files, const std::string& name, const Defines& defines);
+
+/// The first error in a compiler's log, as "file:line: message".
+std::string first_error(const ShaderSource& source, const std::string& log);
+
+}  // namespace gnomon::gl
