@@ -24,7 +24,7 @@ void main() {
         // without; the camera leans towards the sharper levels.
         float alpha = FOR_CAMERA != 0 ? texture(base_color_texture, sample_uv, -1.5).a
                                       : textureLod(base_color_texture, sample_uv, 0.0).a;
-        if (alpha >= material.shadow_cutoff) covered |= 1 << i;
+        if (alpha >= (SOLID_TEXELS_ONLY != 0 ? 0.99 : material.shadow_cutoff)) covered |= 1 << i;
     }
     if (covered == 0) discard;
 #if SAMPLES > 1

@@ -3,7 +3,7 @@
 #include "common/resolve.glsl"
 
 const int blur_radius = BLUR_TAPS / 2;
-const int side = 16;
+const int side = tiled_group_side;
 const int padded_side = side + 2 * blur_radius;
 
 layout(local_size_x = side, local_size_y = side) in;

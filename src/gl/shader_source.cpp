@@ -79,7 +79,8 @@ Defines& Defines::set(const std::string& name, std::string value) {
 ShaderSource assemble_shader(const ShaderFiles& files, const std::string& name, const Defines& defines) {
     Assembler assembler(files, defines);
     assembler.add_line("#version 450 core", name);
-    for (const auto& [macro, value] : defines.values()) assembler.add_line(fmt::format("#define {} {}", macro, value), name);
+    for (const auto& [macro, value] : defines.values())
+        assembler.add_line(fmt::format("#define {} {}", macro, value), name);
     assembler.include(name, "shaders");
     return assembler.take();
 }
@@ -88,7 +89,8 @@ std::string first_error(const ShaderSource& source, const std::string& log) {
     // Mesa writes "0:12(5): error: text", NVIDIA "0(12) : error C1: text", AMD and Intel "ERROR: 0:12: text".
     static const std::regex located(R"((?:ERROR: 0:|0[:(])(\d{1,7})(?:\(\d+\)|\) )?: (?!warning)([^\r\n]*))");
     std::smatch match;
-    if (!std::regex_search(log, match, located)) return fmt::format("{}: {}", source.origins[0], log.substr(0, log.find('\n')));
+    if (!std::regex_search(log, match, located))
+        return fmt::format("{}: {}", source.origins[0], log.substr(0, log.find('\n')));
     const size_t line = std::clamp<size_t>(std::stoul(match[1]), 1, source.origins.size());
     return fmt::format("{}: {}", source.origins[line - 1], match.str(2));
 }

@@ -30,7 +30,7 @@ struct Inspection {
 /// A cascade as the last frame used it.
 struct CascadeOutline {
     std::array<dvec3, 8> corners{};  // Of its box in scene space; bits 0, 1 and 2 of the index pick x, y and depth.
-    double near_depth = 0;           // The view depths that it serves.
+    double near_depth = 0;           // The view depths that it serves along the line of sight; less to the sides.
     double far_depth = 0;
     double texel_size = 0;  // Metres.
 };

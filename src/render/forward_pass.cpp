@@ -1,0 +1,196 @@
+#include "render/forward_pass.h"
+
+#include <algorithm>
+
+#include "gl/device.h"
+#include "gl/raster_state.h"
+#include "render/shadow_format.h"
+#include "render/uniforms.h"
+
+namespace gnomon {
+namespace {
+
+using Job = ForwardPass::Job;
+
+View drawn_view(const Frame& frame) {
+    return frame.view == View::reference || frame.view == View::error ? View::visibility : frame.view;
+}
+
+bool is_for_display(const Frame& frame) {
+    return frame.view == View::cascades || frame.view == View::texels || (frame.view == View::shaded && !frame.linear);
+}
+
+vec4 background(View view) {
+    if (view == View::cascades || view == View::texels) return {0.02F, 0.022F, 0.028F, 1};
+    return view == View::lightmap || view == View::shaded ? vec4(0, 0, 0, 1) : vec4(1);
+}
+
+int texture_anisotropy(const RenderSettings& settings) {
+    if (settings.anisotropy > 0) return settings.anisotropy;
+    return gl::device().software ? 1 : 16;  // Next to free on a GPU, and several times a CPU's whole frame.
+}
+
+/// The other views show a blended surface as its shadow has it: solid, but for its cut-outs.
+bool is_blended(const Job& job, const Cluster* cluster) {
+    return job.frame.view == View::shaded && job.materials[cluster->material].alpha_mode == AlphaMode::blend;
+}
+
+Selection solid_clusters(const Job& job, const VisibleMeshes& visible) {
+    Selection solid = visible.clusters;
+    std::erase_if(solid, [&job](const Cluster* cluster) {
+        return is_blended(job, cluster) || shadow_opacity(job.materials[cluster->material]).opacity == 0;
+    });
+    return solid;
+}
+
+gl::Defines sky_defines(const Frame& frame, gl::Defines defines = {}) {
+    return defines.set("SKY_IMAGE", frame.sky.image != nullptr).set("TONE_MAPPED", !frame.linear);
+}
+
+gl::Defines surface_defines(const Job& job, const VisibleMeshes& visible, ClusterSpan run) {
+    const Frame& frame = job.frame;
+    const bool has_maps = job.mode != MaskMode::baked_only;
+    gl::Defines defines = sky_defines(frame, lookup_defines(has_maps ? frame.shadow : with_technique({}, "off")));
+    defines.set("VIEW", static_cast<int>(drawn_view(frame))).set("MASK_MODE", static_cast<int>(job.mode));
+    defines.set("AMBIENT", static_cast<int>(visible.ambient)).set("MASK", static_cast<int>(visible.mask));
+    defines.set("BICUBIC", frame.render.lightmap_filter == LightmapFilter::bicubic);
+
+    // The other views ignore materials, and so share one program.
+    const bool shaded = frame.view == View::shaded;
+    const Material plain;
+    const Material& material = shaded ? job.materials[run.front()->material] : plain;
+    defines.set("LIVE_LIGHTS", shaded && job.lighting.has_live_lights());
+    defines.set("VERTEX_COLORS", shaded && std::ranges::any_of(run, &Cluster::has_colors));
+    defines.set("BLENDED", material.alpha_mode == AlphaMode::blend);
+    defines.set("SPECULAR", material.specular > 0 || material.metallic > 0);
+    defines.set("BASE_COLOR_TEXTURE", material.base_color_texture.image != nullptr);
+    defines.set("EMISSION_TEXTURE", material.emission_texture.image != nullptr);
+    defines.set("METALLIC_ROUGHNESS_TEXTURE", material.metallic_roughness_texture.image != nullptr);
+    return defines.set("NORMAL_TEXTURE", material.normal_texture.image != nullptr);
+}
+
+void prepare_surfaces(const Job& job, const VisibleMeshes& visible, ClusterSpan run) {
+    job.tools.programs.use({{"forward.vert", "forward.frag"}, surface_defines(job, visible, run)});
+    projection_of(job.frame.viewpoint).apply();
+    const int material = run.front()->material;
+    if (job.frame.view == View::shaded)
+        job.materials.bind(material, job.tools.samplers, texture_anisotropy(job.frame.render));
+    gl::set_enabled(GL_CULL_FACE, !job.materials[material].double_sided);
+}
+
+gl::RasterState state_for(const Job& job, GLenum depth_test) {
+    return {.framebuffer = job.target.framebuffer(),
+            .size = job.frame.size,
+            .depth_test = depth_test,
+            .depth_write = false};
+}
+
+DepthPass begin_depth(const Job& job) {
+    gl::RasterState state = state_for(job, GL_GREATER);
+    state.depth_write = true;
+    state.color_write = false;
+    gl::apply(state);
+    return {job.tools, job.materials, projection_of(job.frame.viewpoint), job.target.samples(), true};
+}
+
+void draw_depth(const Job& job) {
+    const gl::PassTimer::Scope scope(job.tools.timer, "depth");
+    gl::apply({.framebuffer = job.target.framebuffer(), .size = job.frame.size});
+    const float farthest = 0;
+    const vec4 color = background(job.frame.view);
+    glClearNamedFramebufferfv(job.target.framebuffer(), GL_DEPTH, 0, &farthest);
+    glClearNamedFramebufferfv(job.target.framebuffer(), GL_COLOR, 0, &color[0]);
+    const DepthPass pass = begin_depth(job);
+    for (const VisibleMeshes& visible : job.visible) pass.draw(*visible.meshes, solid_clusters(job, visible));
+}
+
+void draw_surfaces(const Job& job) {
+    const gl::PassTimer::Scope scope(job.tools.timer, "forward");
+    gl::apply(state_for(job, GL_EQUAL));
+    for (const VisibleMeshes& visible : job.visible) {
+        for_each_material(solid_clusters(job, visible), [&](ClusterSpan run) {
+            prepare_surfaces(job, visible, run);
+            visible.meshes->draw(run);
+        });
+    }
+}
+
+void draw_sky(const Job& job, GLuint no_vertices) {
+    const gl::PassTimer::Scope scope(job.tools.timer, "sky");
+    gl::apply(state_for(job, GL_EQUAL));
+    job.tools.programs.use({{"sky.vert", "sky.frag"}, sky_defines(job.frame)});
+    glBindVertexArray(no_vertices);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+struct BlendedCluster {
+    const VisibleMeshes* visible;
+    const Cluster* cluster;
+};
+
+std::vector<BlendedCluster> blended_from_far_to_near(const Job& job) {
+    std::vector<BlendedCluster> blended;
+    for (const VisibleMeshes& visible : job.visible) {
+        for (const Cluster* cluster : visible.clusters) {
+            if (is_blended(job, cluster)) blended.push_back({&visible, cluster});
+        }
+    }
+    std::ranges::stable_sort(blended, std::greater(), [&job](const BlendedCluster& entry) {
+        return glm::distance(dvec3(entry.cluster->bounds.centre()), job.frame.viewpoint.eye);
+    });
+    return blended;
+}
+
+void draw_blended(const Job& job) {
+    const std::vector<BlendedCluster> blended = blended_from_far_to_near(job);
+    if (blended.empty()) return;
+    const gl::PassTimer::Scope scope(job.tools.timer, "blended");
+
+    // No order suits a crown of leaves, but their opaque texels can use the depth buffer.
+    DepthPass pass = begin_depth(job);
+    pass.solid_texels_only = true;
+    for (const auto& [visible, cluster] : blended) {
+        if (job.materials[cluster->material].base_color.a == 1 && !cluster->has_colors)
+            pass.draw(*visible->meshes, {&cluster, 1});
+    }
+
+    gl::RasterState state = state_for(job, GL_GEQUAL);
+    state.blend = gl::Blend::over;
+    gl::apply(state);
+    for (const auto& [visible, cluster] : blended) {
+        prepare_surfaces(job, *visible, {&cluster, 1});
+        glEnable(GL_CULL_FACE);
+        if (job.materials[cluster->material].double_sided) {
+            glCullFace(GL_FRONT);  // A closed shape's far side first.
+            visible->meshes->draw({&cluster, 1});
+            glCullFace(GL_BACK);
+        }
+        visible->meshes->draw({&cluster, 1});
+    }
+}
+
+}  // namespace
+
+void ForwardPass::draw(const Job& job) {
+    const Frame& frame = job.frame;
+    const Viewpoint& view = frame.viewpoint;
+    job.target.reshape(frame.size, available_samples(frame.render.samples), is_for_display(frame));
+    camera_.upload_one(glsl::CameraUniforms{.forward = view.forward,
+                                            .orthographic = view.orthographic ? 1 : 0,
+                                            .right = view.right * view.half_size.x,
+                                            .exposure = static_cast<float>(std::exp2(frame.render.exposure)),
+                                            .up = view.up * view.half_size.y});
+    camera_.bind(GL_UNIFORM_BUFFER, glsl::camera_block);
+    job.lighting.bind(frame, job.tools.samplers);
+
+    draw_depth(job);
+    draw_surfaces(job);
+    if (frame.view == View::shaded) draw_sky(job, no_vertices_.id());
+    draw_blended(job);
+    if (job.target.samples() > 1) {
+        const gl::PassTimer::Scope scope(job.tools.timer, "antialiasing");
+        job.target.resolve();
+    }
+}
+
+}  // namespace gnomon

@@ -1,0 +1,22 @@
+#include "render/frame.h"
+
+#include "scene/motion.h"
+
+namespace gnomon {
+
+Frame frame_of(const SceneDescription& description, std::shared_ptr<const Scene> scene, Sky sky, const Camera& camera) {
+    const CaptureSettings& capture = description.capture;
+    const Viewpoint viewpoint = viewpoint_of(camera_at(camera, capture.time), *scene, capture.size);
+    return {.scene = std::move(scene),
+            .time = capture.time,
+            .sky = std::move(sky),
+            .lights = lights_at(description.lights, capture.time),
+            .viewpoint = viewpoint,
+            .size = capture.size,
+            .view = capture.view,
+            .shadow = description.shadow,
+            .shadowmask = description.shadowmask,
+            .render = description.render};
+}
+
+}  // namespace gnomon

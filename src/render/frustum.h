@@ -1,0 +1,14 @@
+#pragma once
+
+#include "render/depth_pass.h"
+#include "scene/viewpoint.h"
+
+namespace gnomon {
+
+/// With reversed depth, from 1 at the near plane to 0 at the far one, which suits a floating-point buffer.
+Projection projection_of(const Viewpoint& viewpoint);
+
+/// The clusters whose bounds may lie in view.
+Selection clusters_in_view(const GpuMeshes& meshes, const Viewpoint& viewpoint);
+
+}  // namespace gnomon

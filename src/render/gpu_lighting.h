@@ -1,0 +1,33 @@
+#pragma once
+
+#include "render/frame.h"
+#include "render/toolkit.h"
+
+namespace gnomon {
+
+/// A frame's lights, sky, lightmap and probes on the GPU.
+class GpuLighting {
+public:
+    /// Uploads what differs from the last frame.
+    void update(const Frame& frame);
+    void bind(const Frame& frame, gl::Samplers& samplers) const;
+
+    bool has_live_lights() const { return live_light_count_ > 0; }
+    size_t bytes() const { return sky_image_.bytes() + lightmap_.bytes() + probes_.bytes(); }
+
+private:
+    void upload_sky(const Image<vec4>& image);
+    void upload_baked(const BakedLighting& baked);
+
+    gl::Buffer block_{"lighting"};
+    gl::Buffer live_lights_{"live lights"};
+    gl::Texture sky_image_;
+    gl::Texture lightmap_;
+    gl::Texture probes_;
+    int live_light_count_ = 0;
+    AmbientCube sky_image_light_{};
+    std::shared_ptr<const Image<vec4>> sky_source_;
+    std::shared_ptr<const BakedLighting> baked_;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,183 @@
+#include "render/mesh_data.h"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "core/parallel.h"
+
+namespace gnomon {
+namespace {
+
+// Smaller clusters cull more tightly, but cost more draws and repeat more vertices.
+constexpr size_t cluster_triangles = 256;
+
+using MeshList = std::vector<const Mesh*>;
+
+struct TriangleRef {
+    vec3 centre;
+    uint32_t mesh;
+    uint32_t index;
+};
+
+Vertex vertex_of(const Mesh& mesh, uint32_t index) {
+    const vec2 uv = mesh.uvs.empty() ? vec2(0) : mesh.uvs[index];
+    const vec2 second_uv = mesh.second_uvs.empty() ? vec2(0) : mesh.second_uvs[index];
+    const vec4 color = mesh.colors.empty() ? vec4(1) : glm::clamp(mesh.colors[index], 0.0F, 1.0F);
+    return {
+        mesh.positions[index], mesh.normals[index], vec4(uv, second_uv), glm::u16vec4(color * 65535.0F + 0.5F), vec4(0),
+        glm::u16vec4(0)};
+}
+
+void place_in_atlas(Vertex& vertex, const MeshLayout& layout, uint32_t triangle, int corner) {
+    if (layout.front.empty()) return;
+    const FacePlacement& front = layout.front[triangle];
+    const FacePlacement& back = layout.back.empty() ? front : layout.back[triangle];
+    vertex.lightmap_uvs = vec4(front.uvs[corner], back.uvs[corner]);
+    vertex.lightmap_pages = glm::u16vec4(front.page, back.page, front.chart, back.chart);
+}
+
+Cluster cluster_for(const Mesh& mesh) {
+    return {.material = mesh.material, .casts_shadows = mesh.casts_shadows, .has_colors = !mesh.colors.empty()};
+}
+
+/// Halves along the longest axis until the parts are small.
+void split(std::span<TriangleRef> triangles, std::vector<std::vector<TriangleRef>>& parts) {
+    if (triangles.size() <= cluster_triangles) {
+        parts.emplace_back(triangles.begin(), triangles.end());
+        return;
+    }
+    Bounds bounds;
+    for (const TriangleRef& triangle : triangles) bounds.add(triangle.centre);
+    const vec3 size = bounds.size();
+    const int axis = size.x >= std::max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
+    const size_t half = triangles.size() / 2;
+    std::nth_element(triangles.begin(), triangles.begin() + static_cast<ptrdiff_t>(half), triangles.end(),
+                     [axis](const TriangleRef& a, const TriangleRef& b) { return a.centre[axis] < b.centre[axis]; });
+    split(triangles.first(half), parts);
+    split(triangles.subspan(half), parts);
+}
+
+MeshList drawn_meshes(std::span<const Mesh> meshes, const AtlasLayout* layout) {
+    MeshList drawn;
+    for (size_t i = 0; i < meshes.size(); ++i) {
+        drawn.push_back(layout != nullptr && layout->meshes[i].cut ? layout->meshes[i].cut.get() : &meshes[i]);
+    }
+    return drawn;
+}
+
+std::vector<std::vector<TriangleRef>> split_into_clusters(const MeshList& meshes, std::span<const Material> materials) {
+    std::map<std::tuple<int, bool, bool, uint32_t>, std::vector<TriangleRef>> groups;
+    for (uint32_t m = 0; m < meshes.size(); ++m) {
+        const Mesh& mesh = *meshes[m];
+        if (mesh.triangles.empty()) continue;
+        // Blended meshes stay apart, since clusters are what is sorted by distance.
+        const uint32_t apart = materials[mesh.material].alpha_mode == AlphaMode::blend ? m : 0;
+        std::vector<TriangleRef>& group = groups[{mesh.material, mesh.casts_shadows, mesh.colors.empty(), apart}];
+        for (uint32_t t = 0; t < mesh.triangles.size(); ++t) {
+            const uvec3 corners = mesh.triangles[t];
+            group.push_back(
+                {(mesh.positions[corners.x] + mesh.positions[corners.y] + mesh.positions[corners.z]) / 3.0F, m, t});
+        }
+    }
+    std::vector<std::vector<TriangleRef>> clusters;
+    for (auto& [key, triangles] : groups) split(triangles, clusters);
+    return clusters;
+}
+
+/// Turns a list of corners into shared vertices and their indices.
+template <typename T>
+std::vector<uint32_t> weld(std::vector<T>& corners) {
+    std::vector<uint32_t> indices(corners.size());
+    std::vector<T> shared(meshopt_generateVertexRemap(indices.data(), nullptr, corners.size(), corners.data(),
+                                                      corners.size(), sizeof(T)));
+    meshopt_remapVertexBuffer(shared.data(), corners.data(), corners.size(), sizeof(T), indices.data());
+    meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), shared.size());
+    corners = std::move(shared);
+    return indices;
+}
+
+MeshData one_cluster(std::span<const TriangleRef> triangles, const MeshList& meshes, const AtlasLayout* layout) {
+    MeshData data;
+    Cluster& cluster = data.clusters.emplace_back(cluster_for(*meshes[triangles.front().mesh]));
+    for (const TriangleRef& triangle : triangles) {
+        const Mesh& mesh = *meshes[triangle.mesh];
+        for (int corner = 0; corner < 3; ++corner) {
+            Vertex& vertex = data.vertices.emplace_back(vertex_of(mesh, mesh.triangles[triangle.index][corner]));
+            if (layout != nullptr) place_in_atlas(vertex, layout->meshes[triangle.mesh], triangle.index, corner);
+            data.positions.push_back(vertex.position);
+            cluster.bounds.add(vertex.position);
+        }
+    }
+    data.indices = weld(data.vertices);
+    data.position_indices = weld(data.positions);
+    return data;
+}
+
+MeshData one_cluster(const Mesh& mesh) {
+    MeshData data{.positions = mesh.positions, .clusters = {cluster_for(mesh)}};
+    data.clusters.front().bounds = bounds_of(mesh);
+    for (uint32_t i = 0; i < mesh.positions.size(); ++i) data.vertices.push_back(vertex_of(mesh, i));
+    for (const uvec3& triangle : mesh.triangles)
+        data.indices.insert(data.indices.end(), {triangle.x, triangle.y, triangle.z});
+    data.position_indices = data.indices;
+    return data;
+}
+
+template <typename T>
+void append(std::vector<T>& vertices, std::vector<uint32_t>& indices, const std::vector<T>& more_vertices,
+            const std::vector<uint32_t>& more_indices) {
+    for (const uint32_t index : more_indices) indices.push_back(index + static_cast<uint32_t>(vertices.size()));
+    vertices.insert(vertices.end(), more_vertices.begin(), more_vertices.end());
+}
+
+MeshData join(std::vector<MeshData> parts) {
+    std::ranges::stable_sort(parts, {}, [](const MeshData& part) { return part.clusters.front().material; });
+    MeshData all;
+    size_t vertex_count = 0;
+    for (const MeshData& part : parts) vertex_count += part.vertices.size();
+    all.vertices.reserve(vertex_count);
+    for (MeshData& part : parts) {
+        if (part.indices.empty()) continue;
+        Cluster& cluster = all.clusters.emplace_back(part.clusters.front());
+        cluster.first_index = static_cast<uint32_t>(all.indices.size());
+        cluster.index_count = static_cast<uint32_t>(part.indices.size());
+        append(all.vertices, all.indices, part.vertices, part.indices);
+        append(all.positions, all.position_indices, part.positions, part.position_indices);
+        part = {};
+    }
+    return all;
+}
+
+}  // namespace
+
+MeshData optimized_mesh_data(std::span<const Mesh> meshes, std::span<const Material> materials,
+                             const AtlasLayout* layout) {
+    const MeshList drawn = drawn_meshes(meshes, layout);
+    const std::vector<std::vector<TriangleRef>> clusters = split_into_clusters(drawn, materials);
+    std::vector<MeshData> parts(clusters.size());
+    parallel_for(parts.size(), [&](size_t i) { parts[i] = one_cluster(clusters[i], drawn, layout); });
+    return join(std::move(parts));
+}
+
+std::vector<Bounds> cluster_bounds(std::span<const Mesh> meshes, std::span<const Material> materials) {
+    std::vector<Bounds> boxes;
+    for (const std::vector<TriangleRef>& cluster : split_into_clusters(drawn_meshes(meshes, nullptr), materials)) {
+        Bounds& box = boxes.emplace_back();
+        for (const TriangleRef& triangle : cluster) {
+            const Mesh& mesh = meshes[triangle.mesh];
+            for (int corner = 0; corner < 3; ++corner) box.add(mesh.positions[mesh.triangles[triangle.index][corner]]);
+        }
+    }
+    return boxes;
+}
+
+MeshData plain_mesh_data(std::span<const Mesh> meshes) {
+    std::vector<MeshData> parts;
+    for (const Mesh& mesh : meshes) parts.push_back(one_cluster(mesh));
+    return join(std::move(parts));
+}
+
+}  // namespace gnomon

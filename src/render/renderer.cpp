@@ -1,0 +1,139 @@
+#include "render/renderer.h"
+
+#include <set>
+
+#include "gl/device.h"
+#include "render/inspector.h"
+#include "render/shadow_plan.h"
+
+namespace gnomon {
+namespace {
+
+struct Slot {
+    ShadowMaps shadows;
+    PictureTarget target;
+};
+
+std::array<VisibleMeshes, 2> visible_meshes(const Frame& frame, const GpuScene& scene, const ShadowPlan& plan) {
+    const bool has_lightmap = frame.baked && !frame.baked->pages.empty();
+    const bool has_probes = frame.baked && !frame.baked->probes.cubes.empty();
+    return {VisibleMeshes{&scene.statics, clusters_in_view(scene.statics, frame.viewpoint),
+                          has_lightmap ? LightSource::lightmap : LightSource::nothing, plan.static_mask},
+            VisibleMeshes{&scene.dynamics, clusters_in_view(scene.dynamics, frame.viewpoint),
+                          has_probes ? LightSource::probes : LightSource::nothing, plan.dynamic_mask}};
+}
+
+std::vector<TileSet> wanted_tiles(const Frame& frame, const ShadowPlan& plan, std::span<const VisibleMeshes> visible) {
+    if (frame.cascade_viewpoint) return {};  // Seen from outside, any tile may show.
+    std::vector<Bounds> receivers;
+    for (const VisibleMeshes& meshes : visible) {
+        for (const Cluster* cluster : meshes.clusters) receivers.push_back(cluster->bounds);
+    }
+    return tiles_in_view(plan.cascades.layout, frame.viewpoint, receivers, frame.shadow);
+}
+
+}  // namespace
+
+struct Renderer::Parts {
+    Toolkit tools;
+    GpuScene scene;
+    GpuLighting lighting;
+    ShadowMaps overview;
+    ForwardPass forward;
+    std::map<int, Slot> slots;
+    std::map<std::pair<int, MapPicture>, gl::Texture> map_pictures;
+    Warnings warnings;
+    std::set<std::string> told;
+
+    void check_samples(std::string_view key, int wanted) {
+        const int available = available_samples(wanted);
+        if (available == wanted) return;
+        const std::string warning =
+            fmt::format("{}: {} does not offer {} samples; using {}", key, gl::device().renderer, wanted, available);
+        if (told.insert(warning).second) warnings.push_back(warning);
+    }
+
+    /// Slot 0's maps with every tile up to date and bound, or null where it has none.
+    const ShadowRequest* whole_maps() {
+        ShadowMaps& maps = slots[0].shadows;
+        const ShadowRequest request = maps.request();
+        if (request.layout.cascades.empty()) return nullptr;
+        maps.update(tools, scene, request);
+        maps.bind(tools.samplers);
+        gl::reset_raster_state();
+        return &maps.request();
+    }
+};
+
+Renderer::Renderer(std::optional<Path> shader_folder) : parts_(new Parts{{gl::Programs(std::move(shader_folder))}}) {}
+
+Renderer::~Renderer() = default;
+
+void Renderer::draw(const Frame& frame, int slot) {
+    Parts& parts = *parts_;
+    auto& [shadows, target] = parts.slots[slot];
+    parts.check_samples("shadow.samples", frame.shadow.samples);
+    parts.check_samples("render.samples", frame.render.samples);
+    parts.scene.update(frame);
+    parts.lighting.update(frame);
+
+    const ShadowPlan plan = plan_shadows(frame, parts.scene);
+    const std::array<VisibleMeshes, 2> visible = visible_meshes(frame, parts.scene, plan);
+    parts.overview.update(parts.tools, parts.scene, plan.overview);
+    shadows.update(parts.tools, parts.scene, plan.cascades, wanted_tiles(frame, plan, visible));
+
+    parts.overview.bind_as_overview(parts.tools.samplers);
+    shadows.bind(parts.tools.samplers);
+    parts.forward.draw({parts.tools, frame, parts.scene.materials, parts.lighting, visible, plan.mode, target});
+    gl::reset_raster_state();
+}
+
+unsigned Renderer::picture_texture(int slot) const {
+    return parts_->slots[slot].target.picture_texture();
+}
+
+Image<vec4> Renderer::read_picture(int slot) const {
+    return parts_->slots[slot].target.read();
+}
+
+std::optional<Inspection> Renderer::inspect(const vec3& position, const vec3& normal) {
+    const ShadowRequest* maps = parts_->whole_maps();
+    return maps != nullptr ? inspect_point(parts_->tools, *maps, position, normal) : std::nullopt;
+}
+
+std::vector<CascadeOutline> Renderer::cascades(int slot) const {
+    return outlines_of(parts_->slots[slot].shadows.request());
+}
+
+unsigned Renderer::map_picture(int cascade, MapPicture kind) {
+    const ShadowRequest* maps = parts_->whole_maps();
+    if (maps == nullptr || cascade >= std::ssize(maps->layout.cascades)) return 0;
+    gl::Texture& picture = parts_->map_pictures[{cascade, kind}];
+    draw_map_picture(parts_->tools, *maps, cascade, kind, picture);
+    return picture.id();
+}
+
+void Renderer::reload_shaders() {
+    parts_->tools.programs.reload();
+}
+
+gl::PassTimer& Renderer::timer() {
+    return parts_->tools.timer;
+}
+
+size_t Renderer::shadow_bytes(int slot) const {
+    return parts_->slots[slot].shadows.bytes();
+}
+
+size_t Renderer::total_bytes() const {
+    size_t bytes = parts_->scene.bytes() + parts_->lighting.bytes() + parts_->overview.bytes();
+    for (const auto& [index, slot] : parts_->slots) bytes += slot.shadows.bytes() + slot.target.bytes();
+    for (const auto& [key, picture] : parts_->map_pictures) bytes += picture.bytes();
+    return bytes;
+}
+
+Warnings Renderer::take_warnings() {
+    return std::exchange(parts_->warnings, {});
+}
+
+}  // namespace gnomon
