@@ -40,8 +40,11 @@ SceneDescription seen_from(SceneDescription description, const Camera& camera) {
     return description;
 }
 
-Image<vec4> render_picture(Renderer& renderer, const Frame& frame, int slot, const Progress& progress) {
-    const auto truth = [&] { return TruthTracer(frame.scene, frame.time).trace(frame, {.progress = progress}); };
+Image<vec4> render_picture(Renderer& renderer, const Frame& frame, int slot, const Progress& progress,
+                           const Truth* traced) {
+    const auto truth = [&] {
+        return traced != nullptr ? *traced : TruthTracer(frame.scene, frame.time).trace(frame, {.progress = progress});
+    };
     if (frame.view == View::reference) return reference_picture(truth());
     renderer.draw(frame, slot);
     Image<vec4> picture = renderer.read_picture(slot);
@@ -61,7 +64,8 @@ void capture(Renderer& renderer, const OpenScene& open, const CaptureRequest& re
     frame.baked = request.baked;
     frame.linear = lower_case_extension(request.file) == ".exr";
     const bool is_diagram = frame.view == View::error || frame.view == View::cascades || frame.view == View::texels;
-    write_picture(request.file, render_picture(renderer, frame, request.slot, request.progress), is_diagram);
+    write_picture(request.file, render_picture(renderer, frame, request.slot, request.progress, request.truth),
+                  is_diagram);
     if (!reproduces_itself(open, request.file)) {
         write_file(side_file_of(request.file), side_text(open.description, request.file));
     }

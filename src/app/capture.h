@@ -6,14 +6,17 @@
 
 namespace gnomon {
 
+struct Truth;
+
 /// Whether the description's view depends on baked lighting.
 bool needs_bake(const SceneDescription& description);
 
 /// The description with `camera` first, in place of the one that has its name.
 SceneDescription seen_from(SceneDescription description, const Camera& camera);
 
-/// The frame's picture in any view: `reference` and `error` are traced here.
-Image<vec4> render_picture(Renderer& renderer, const Frame& frame, int slot, const Progress& progress = {});
+/// The frame's picture in any view: `reference` and `error` are traced here, unless `traced` has their truth.
+Image<vec4> render_picture(Renderer& renderer, const Frame& frame, int slot, const Progress& progress = {},
+                           const Truth* traced = nullptr);
 
 struct CaptureRequest {
     Path file;  // .png or .exr
@@ -21,6 +24,7 @@ struct CaptureRequest {
     std::shared_ptr<const BakedLighting> baked;
     int slot = 0;  // The renderer's picture to draw into.
     Progress progress;
+    const Truth* truth = nullptr;  // For `reference` and `error`, where the caller has traced it already.
 };
 
 /// Throws unless `capture` could write this file: call it before long work.

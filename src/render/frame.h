@@ -28,6 +28,8 @@ struct Frame {
     ShadowSettings shadow;
     ShadowmaskSettings shadowmask;
     RenderSettings render;
+
+    bool operator==(const Frame&) const = default;
 };
 
 /// The description's frame at its capture size, time and view, without baked lighting.
