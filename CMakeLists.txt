@@ -3,6 +3,7 @@ project(Gnomon VERSION 1.0.0 DESCRIPTION "See, tune and trust real-time shadows"
 
 option(GNOMON_TESTS "Build the tests" ON)
 option(GNOMON_WERROR "Treat compiler warnings as errors" OFF)
+option(GNOMON_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -11,6 +12,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+if(GNOMON_SANITIZE)
+    add_compile_options(-O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,float-cast-overflow
+                        -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
 endif()
 
 include(cmake/targets.cmake)
@@ -23,6 +30,10 @@ foreach(folder core scene trace bake gl render measure app viewer)
         add_subdirectory(src/${folder})
     endif()
 endforeach()
+
+if(TARGET gnomon)
+    include(cmake/packaging.cmake)
+endif()
 
 if(GNOMON_TESTS)
     enable_testing()

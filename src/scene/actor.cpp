@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "scene/model_limits.h"
 #include "scene/motion.h"
 
 namespace gnomon {
@@ -84,6 +85,12 @@ std::vector<std::pair<double, dmat4>> frames_of(const Actor& actor, int node) {
     for (const double time : sample_times(period, 600)) {
         const Pose pose = pose_at(*actor.model, actor.playlist, time);
         frames.emplace_back(time, world_from_model(actor.placement, time) * pose.model_from_node[node]);
+        const dmat4& frame = frames.back().second;
+        const double size =
+            glm::length(frame[0]) + glm::length(frame[1]) + glm::length(frame[2]) + glm::length(frame[3]);
+        if (!(size < limits::extent)) {
+            fail("{}: a light or camera lies past the limit of {:g} m", to_utf8(actor.placement.file), limits::extent);
+        }
     }
     return frames;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "scene/model_limits.h"
 #include "scene/motion.h"
 
 namespace gnomon {
@@ -54,6 +55,11 @@ dmat3 normal_transform(const dmat3& m) {
 vec3 unit_or(const dvec3& vector, const vec3& otherwise) {
     const double length = glm::length(vector);
     return length > 0 && std::isfinite(length) ? vec3(vector / length) : otherwise;
+}
+
+/// Loading refuses what lies past the limit, but cannot see every moment of an animation.
+vec3 kept_finite(const dvec3& position) {
+    return glm::mix(dvec3(4 * limits::extent), position, glm::lessThan(glm::abs(position), dvec3(4 * limits::extent)));
 }
 
 std::vector<dmat4> joint_transforms(const Skin& skin, const Pose& pose, const dmat4& target_from_model) {
@@ -222,7 +228,7 @@ Mesh posed_mesh(const Model& model, const Part& part, const Pose& pose, const dm
             transform = blend_joints(primitive, vertex, joints);
             for_normals = normal_transform(dmat3(transform));
         }
-        mesh.positions[vertex] = transform * dvec4(position, 1);
+        mesh.positions[vertex] = kept_finite(transform * dvec4(position, 1));
         mesh.normals[vertex] = unit_or(for_normals * normal, mesh.normals[vertex]);
     }
     if (primitive.flat && (!joints.empty() || !primitive.targets.empty())) set_flat_normals(mesh);

@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# What the scripts share: packages, the optional denoiser, and the build. All their own output goes to standard error,
+# so that the program's can be piped.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=$root/build
+
+say() { echo "gnomon: $*" >&2; }
+
+# Prints the Debian packages of the named groups in scripts/packages.txt.
+packages_of() {
+    local group
+    for group in "$@"; do sed -n "s/^$group: *//p" "$root/scripts/packages.txt"; done | xargs -n 1
+}
+
+is_installed() {
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        say "no apt-get here: install this system's equivalents of scripts/packages.txt yourself"
+        return
+    fi
+    local package missing=() as_root=()
+    for package in $(packages_of "$@"); do is_installed "$package" || missing+=("$package"); done
+    ((${#missing[@]})) || return 0
+    say "installing ${missing[*]}"
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            say "that needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}"
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq >&2 || say "could not refresh every package list; trying with what there is"
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends \
+        "${missing[@]}" >&2
+}
+
+# Debian has no Open Image Denoise. Only its own files are kept, so it runs on the system's oneTBB and C++ library.
+install_denoiser() {
+    local prefix=$build/oidn scratch
+    [[ -d $prefix || ${GNOMON_OIDN:-1} == 0 ]] && return
+    command -v micromamba >/dev/null || return 0
+    say "installing openimagedenoise from conda-forge into $prefix (GNOMON_OIDN=0 skips it)"
+    mkdir -p "$build"
+    scratch=$(mktemp -d "$build/oidn.XXXXXX")
+    if micromamba create --quiet --yes --prefix "$scratch/all" --override-channels --channel conda-forge \
+        'openimagedenoise=2' >&2; then
+        mkdir "$scratch/own"
+        (cd "$scratch/all" && cp -a --parents include/OpenImageDenoise lib/libOpenImageDenoise* \
+            lib/cmake/OpenImageDenoise* share/doc/OpenImageDenoise/LICENSE.txt ../own)
+        mv "$scratch/own" "$prefix"
+    else
+        say "that failed: building without the oidn denoiser"
+    fi
+    rm -rf "$scratch"
+}
+
+# One compiler per core, as far as the memory allows: each may take a gigabyte.
+build_jobs() {
+    local cores gigabytes
+    cores=$(nproc)
+    gigabytes=$(awk '/MemAvailable/ { print int($2 / 1e6) }' /proc/meminfo)
+    echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((gigabytes < 1 ? 1 : gigabytes < cores ? gigabytes : cores))}"
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+    local folder=$1 options=()
+    shift
+    if [[ ! -f $folder/CMakeCache.txt ]]; then
+        command -v ninja >/dev/null && options+=(-G Ninja)
+        command -v ccache >/dev/null && options+=(-DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache)
+    fi
+    [[ -d $build/oidn ]] && options+=("-DOpenImageDenoise_ROOT=$build/oidn")
+    cmake -S "$root" -B "$folder" --log-level=NOTICE --no-warn-unused-cli "${options[@]}" "$@" >&2
+}
+
+# compile FOLDER [TARGET]
+compile() {
+    cmake --build "$1" --parallel "$(build_jobs)" --target "${2:-all}" >&2
+}

@@ -1,0 +1,1 @@
+gnomon_tests(fuzz gnomon_scene)
