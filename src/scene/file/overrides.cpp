@@ -32,8 +32,8 @@ toml::table parse_value(std::string_view text, bool wants_text) {
     try {
         toml::table parsed = toml::parse(fmt::format("value = {}", text));
         if (parsed.size() == 1 && (!wants_text || parsed["value"].is_string())) return parsed;
-    } catch (const toml::parse_error& problem) {
-        if (text.starts_with('[') && !wants_text) fail("--set: {}: {}", text, problem.description());
+    } catch (const toml::parse_error&) {
+        // Not TOML. If the key takes no word, its own message says what it does take.
     }
     return toml::table{{"value", std::string(text)}};
 }

@@ -1,0 +1,1 @@
+gnomon_tests(measure gnomon_measure)
