@@ -10,6 +10,15 @@
 #define VARYING in
 #include "common/surface_varyings.glsl"
 
+// Keeps a multisampled edge pixel from reading light outside its triangle, behind a wall or in a gutter. It is not
+// the `centroid` qualifier, which spoils derivatives and which llvmpipe gets wrong beside unqualified inputs.
+#if MULTISAMPLED
+#define ON_TRIANGLE(varying_name) interpolateAtCentroid(varying_name)
+#else
+#define ON_TRIANGLE(varying_name) varying_name
+#endif
+
+layout(location = 1) uniform vec3 eye;
 layout(early_fragment_tests) in;
 layout(location = 0) out vec4 result;
 
@@ -33,7 +42,7 @@ struct SunVisibility {
     float combined;
 };
 
-SunVisibility sun_visibility(Receiver receiver, vec3 place) {
+SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 place) {
     SunVisibility sun = SunVisibility(1.0, 1.0, 1.0, 1.0);
     bool faces_sun = receiver.normal.z < 0.0;
 #if MASK_MODE != 3  // shadowmask_static
@@ -62,15 +71,17 @@ void main() {
     vec3 dx = dFdx(from_eye);
     vec3 dy = dFdy(from_eye);
     vec3 to_eye = camera.orthographic != 0 ? -camera.forward : normalize(-from_eye);
-    vec3 normal = unit_or(gl_FrontFacing ? smooth_normal : -smooth_normal, to_eye);
-    vec3 place = gl_FrontFacing ? vec3(atlas_uvs.xy, atlas_pages.x) : vec3(atlas_uvs.zw, atlas_pages.y);
+    vec3 scene_position = eye + ON_TRIANGLE(from_eye);
+    vec3 normal = unit_or(ON_TRIANGLE(smooth_normal) * (gl_FrontFacing ? 1.0 : -1.0), to_eye);
+    vec4 both_sides = ON_TRIANGLE(atlas_uvs);
+    vec3 place = gl_FrontFacing ? vec3(both_sides.xy, atlas_pages.x) : vec3(both_sides.zw, atlas_pages.y);
 #if VIEW == VIEW_SHADED
-    Surface surface = surface_at(texture_uvs, vertex_color, normal, to_eye, dx, dy);
+    Surface surface = surface_at(texture_uvs, max(vertex_color, 0.0), normal, to_eye, dx, dy);
 #endif
 
     vec3 face_normal = unit_or(cross(dx, dy), normal);
     Receiver receiver = make_receiver(mat3(shadow.light_from_scene), scene_position, normal, face_normal, dx, dy);
-    SunVisibility sun = sun_visibility(receiver, place);
+    SunVisibility sun = sun_visibility(scene_position, receiver, place);
     vec3 ambient = ambient_light(place, scene_position, normal);
 
 #if VIEW == VIEW_SHADED

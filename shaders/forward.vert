@@ -16,7 +16,6 @@ invariant gl_Position;
 void main() {
     gl_Position = clip_from_eye * vec4(position - eye, 1.0);
     from_eye = position - eye;
-    scene_position = position;
     smooth_normal = normal;
     texture_uvs = uvs;
     vertex_color = color;

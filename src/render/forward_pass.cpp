@@ -53,6 +53,7 @@ gl::Defines surface_defines(const Job& job, const VisibleMeshes& visible, Cluste
     gl::Defines defines = sky_defines(frame, lookup_defines(has_maps ? frame.shadow : with_technique({}, "off")));
     defines.set("VIEW", static_cast<int>(drawn_view(frame))).set("MASK_MODE", static_cast<int>(job.mode));
     defines.set("AMBIENT", static_cast<int>(visible.ambient)).set("MASK", static_cast<int>(visible.mask));
+    defines.set("MULTISAMPLED", job.target.samples() > 1);
     defines.set("BICUBIC", frame.render.lightmap_filter == LightmapFilter::bicubic);
 
     // The other views ignore materials, and so share one program.
