@@ -61,7 +61,7 @@ void check_capture_file(const OpenScene& open, const Path& file) {
 void capture(Renderer& renderer, const OpenScene& open, const CaptureRequest& request) {
     check_capture_file(open, request.file);
     Frame frame = frame_of(open.description, open.scene, open.sky, open.description.cameras.front());
-    frame.baked = request.baked;
+    use_bake(frame, request.baked);
     frame.linear = lower_case_extension(request.file) == ".exr";
     const bool is_diagram = frame.view == View::error || frame.view == View::cascades || frame.view == View::texels;
     write_picture(request.file, render_picture(renderer, frame, request.slot, request.progress, request.truth),

@@ -1,5 +1,6 @@
 #include "render/frame.h"
 
+#include "scene/lights.h"
 #include "scene/motion.h"
 
 namespace gnomon {
@@ -17,6 +18,13 @@ Frame frame_of(const SceneDescription& description, std::shared_ptr<const Scene>
             .shadow = description.shadow,
             .shadowmask = description.shadowmask,
             .render = description.render};
+}
+
+void use_bake(Frame& frame, std::shared_ptr<const BakedLighting> baked) {
+    const Light* sun = find_sun(frame.lights);
+    frame.mask_is_stale = sun != nullptr && baked && baked->mask_direction &&
+                          glm::distance(*baked->mask_direction, glm::normalize(sun->direction)) > 1e-6;
+    frame.baked = std::move(baked);
 }
 
 }  // namespace gnomon

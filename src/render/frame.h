@@ -35,4 +35,7 @@ struct Frame {
 /// The description's frame at its capture size, time and view, without baked lighting.
 Frame frame_of(const SceneDescription& description, std::shared_ptr<const Scene> scene, Sky sky, const Camera& camera);
 
+/// Sets `baked`, and `mask_is_stale` if it was made for a sun that shone another way.
+void use_bake(Frame& frame, std::shared_ptr<const BakedLighting> baked);
+
 }  // namespace gnomon

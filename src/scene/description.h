@@ -31,6 +31,7 @@ struct ModelPlacement {
     bool cameras = true;    // clears these, so that they can be edited and saved like any other.
     double texel_scale = 1;
     Path lightmap;
+    Path back_lightmap;
     Path shadowmask;
     double lightmap_scale = 1;
     bool operator==(const ModelPlacement&) const = default;
@@ -122,7 +123,8 @@ struct BakeSettings {
     bool shadowmask = true;
     int max_atlas_size = 4096;
     int max_texels = 4'000'000;
-    Path probes;  // An export's light for dynamic objects.
+    Path probes;             // An export's light for dynamic objects.
+    dvec3 sun_direction{0};  // For which the models' lightmaps were baked; zero if not known.
     bool operator==(const BakeSettings&) const = default;
 };
 

@@ -75,7 +75,8 @@ std::vector<Setting> settings_of(ModelPlacement& model) {
         {"cast_shadows", &model.cast_shadows, "", "Holds for the shadow maps and the bake alike."},
         {"spin", &model.spin, "degrees/s", "Turns a dynamic model about X, Y and Z.", any, turns},
         {"path", &model.path, "", "Smooth, looping keys of position and rotation for a dynamic model."},
-        {"animation", &model.animation, "", "The name of the glTF animation to play; empty for the file's default."},
+        {"animation", &model.animation, "",
+         "The name of the glTF animation to play; empty for the file's default, `none` for its rest pose."},
         {"lights", &model.lights, "", "Adds the model file's own lights to the scene."},
         {"cameras", &model.cameras, "", "Adds the model file's own cameras to the scene."},
         {"texel_scale",
@@ -87,6 +88,8 @@ std::vector<Setting> settings_of(ModelPlacement& model) {
          logarithmic},
         {"lightmap", &model.lightmap, "",
          "A bake made elsewhere, over the model's second UV set. Its alpha is the shadowmask."},
+        {"back_lightmap", &model.back_lightmap, "",
+         "The page that holds the back faces, where that is not `lightmap`."},
         {"shadowmask", &model.shadowmask, "", "The shadowmask of `lightmap`, where it is an image of its own."},
         {"lightmap_scale", &model.lightmap_scale, "", "Multiplies the RGB of `lightmap`.", not_negative},
     };
@@ -253,6 +256,8 @@ std::vector<Setting> settings_of(BakeSettings& bake) {
          Range{1e5, 3.2e7},
          logarithmic},
         {"probes", &bake.probes, "", "Light for dynamic objects, as an export writes it."},
+        {"sun_direction", &bake.sun_direction, "",
+         "The sun's direction that the models' `lightmap` files were baked for; zero if it is not known."},
     };
 }
 

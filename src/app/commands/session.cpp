@@ -30,7 +30,7 @@ Frame baked_frame(const OpenScene& open, const Camera& camera) {
     Frame frame = frame_of(open.description, open.scene, open.sky, camera);
     if (needs_bake(open.description)) {
         const BakeInput input = bake_input_of(open);
-        frame.baked = compose(*bake_on_demand(input).bake, input);
+        use_bake(frame, compose(*bake_on_demand(input).bake, input));
     }
     return frame;
 }

@@ -16,7 +16,7 @@ std::vector<Frame> frames_to_tune(OpenScene open, const Options& options) {
     std::vector<Frame> frames;
     for (const Camera& camera : open.description.cameras) {
         frames.push_back(frame_of(open.description, open.scene, open.sky, camera));
-        frames.back().baked = chosen.baked;
+        use_bake(frames.back(), chosen.baked);
     }
     return frames;
 }

@@ -162,7 +162,7 @@ Light light_of(const GltfFile& file, const tinygltf::Light& source) {
     if (source.type == "point" || source.type == "spot") {
         light.type = source.type == "point" ? LightType::point : LightType::spot;
         light.bake = LightBake::all;
-        light.size = 0;
+        light.size = 0.05;
         light.range = std::clamp(source.range, 0.0, limits::extent);
     } else if (source.type != "directional") {
         fail("{}: a light's type must be directional, point or spot", file.name);

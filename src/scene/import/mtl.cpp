@@ -152,7 +152,8 @@ private:
             material_.alpha_mode = AlphaMode::blend;
             material_.base_color.a = opacity;
         }
-        material_.alpha_is_textured = use.image && has_transparency(*use.image);
+        material_.alpha_is_textured =
+            material_.alpha_mode != AlphaMode::opaque && use.image && has_transparency(*use.image);
     }
 
     void set_gloss() {
