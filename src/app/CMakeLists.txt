@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-gnomon_library(app PUBLIC gnomon_measure $<TARGET_NAME_IF_EXISTS:gnomon_bake> PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+gnomon_library(app PUBLIC gnomon_measure gnomon_bake PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS GNOMON_VERSION="${PROJECT_VERSION}")
 
 # From the folder of the executable, so that an installation or a checkout may be moved.

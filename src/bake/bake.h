@@ -38,6 +38,9 @@ struct BakeOptions {
     std::function<void(std::shared_ptr<const Bake>)> on_preview;
 };
 
+/// Whether this build has the denoiser `oidn`.
+bool has_oidn();
+
 /// $XDG_CACHE_HOME/gnomon, or the platform's equivalent.
 Path default_cache_folder();
 

@@ -26,6 +26,19 @@ inline vec2 even_point(uint32_t index, uint32_t seed) {
     return {unit_float(shift + index * 3242174889U), unit_float(mix_bits(shift) + index * 2447445414U)};
 }
 
+/// The first two dimensions of Sobol's sequence, as 32-bit fractions. Each aligned run of 2^n points has one point in
+/// every cell of any 2^n-cell grid, and keeps that when `scramble` flips bits.
+inline vec2 sobol_point(uint32_t index, uvec2 scramble) {
+    for (uint32_t bit = 1U << 31, column = bit; index != 0; index >>= 1, bit >>= 1, column ^= column >> 1) {
+        if ((index & 1U) != 0) scramble ^= uvec2(bit, column);
+    }
+    return {unit_float(scramble.x), unit_float(scramble.y)};
+}
+
+inline uvec2 random_bits(uint32_t seed) {
+    return {mix_bits(2 * seed + 1), mix_bits(2 * seed + 2)};
+}
+
 /// From the unit square to the unit disc, keeping areas and neighbours (Shirley and Chiu's concentric map).
 inline vec2 disc_point(const vec2& square) {
     const vec2 centred = 2.0F * square - 1.0F;

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "bake/bake.h"
+#include "bake/planes.h"
+#include "bake/probes.h"
+
+namespace gnomon {
+namespace bake {
+
+/// What no light's colour or place changes, and so a later bake can take over.
+struct Groundwork {
+    Surfaces surfaces;
+    Seams seams;
+};
+
+}  // namespace bake
+
+struct Bake {
+    Hash key;         // bake_key() of its input.
+    Hash layout_key;  // Bakes with the same one have the same layout.
+    bool finished = false;
+    size_t covered_texels = 0;
+    Warnings warnings;
+
+    std::shared_ptr<const AtlasLayout> layout;
+    std::shared_ptr<const bake::LightPlanes> light;  // The pages, one below the other.
+    std::shared_ptr<const bake::Plane<float>> mask;  // Empty where no light has one.
+    std::optional<dvec3> mask_direction;
+    bake::SplitProbes probes;
+
+    // Only in bakes made with previews, where another is likely to follow. Never stored.
+    std::shared_ptr<const bake::Groundwork> groundwork;
+    Hash groundwork_key;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,54 @@
+#include "bake/geometry.h"
+
+#include "core/parallel.h"
+#include "trace/texture_lookup.h"
+
+namespace gnomon::bake {
+namespace {
+
+std::vector<const Mesh*> meshes_in_use(const Scene& scene, const std::vector<std::shared_ptr<const Mesh>>& cut) {
+    std::vector<const Mesh*> meshes = mesh_pointers(scene.static_meshes);
+    for (size_t index = 0; index < meshes.size(); ++index) {
+        if (cut[index]) meshes[index] = cut[index].get();
+    }
+    return meshes;
+}
+
+}  // namespace
+
+Geometry::Geometry(std::shared_ptr<const Scene> scene, std::vector<std::shared_ptr<const Mesh>> cut)
+    : scene_(std::move(scene)), cut_(std::move(cut)), rays_(meshes_in_use(*scene_, cut_), scene_->materials) {
+    for (int index = 0; index < std::ssize(cut_); ++index) {
+        first_.push_back(first_.back() + rays_.mesh(index).triangles.size());
+        mesh_indices_.resize(first_.back(), index);
+    }
+    normals_.resize(triangle_count());
+    parallel_for(normals_.size(), [this](size_t triangle) {
+        const auto [a, b, c] = corners(triangle);
+        normals_[triangle] = face_normal(a, b, c);
+    });
+}
+
+float Geometry::area(uint32_t triangle) const {
+    const auto [a, b, c] = corners(triangle);
+    return 0.5F * std::abs(glm::dot(glm::cross(b - a, c - a), normal(triangle)));
+}
+
+vec3 Geometry::emission(const Hit& hit) const {
+    const Material& surface = material(hit);
+    if (surface.emission == vec3(0) || (hit.back && !surface.double_sided)) return vec3(0);
+    return emission_at(surface, rays_.mesh(hit.mesh), hit.triangle, hit.barycentric);
+}
+
+bool Geometry::is_wall(const Hit& hit, const vec3& normal) const {
+    constexpr float flattest_wall = 0.8F;  // The cosine of 37 degrees.
+    return hit && std::abs(glm::dot(normals_[triangle_of(hit)], normal)) < flattest_wall;
+}
+
+Hit Geometry::wall_between(const vec3& from, const vec3& to, const vec3& normal) const {
+    if (from == to) return {};
+    const Hit hit = rays_.closest_hit({from, to - from, 1}, RayKind::solid);
+    return is_wall(hit, normal) ? hit : Hit{};
+}
+
+}  // namespace gnomon::bake

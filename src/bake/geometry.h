@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+
+#include "scene/scene.h"
+#include "trace/ray_scene.h"
+#include "trace/surface_point.h"
+
+namespace gnomon::bake {
+
+using Corners = std::array<vec3, 3>;
+
+/// The static meshes as one list of triangles, ready for rays.
+class Geometry {
+public:
+    /// `cut` has an entry per static mesh: null, or the mesh that takes its place.
+    Geometry(std::shared_ptr<const Scene> scene, std::vector<std::shared_ptr<const Mesh>> cut);
+
+    const Scene& scene() const { return *scene_; }
+    const RayScene& rays() const { return rays_; }
+    const std::shared_ptr<const Mesh>& cut(size_t mesh) const { return cut_[mesh]; }
+    size_t mesh_count() const { return cut_.size(); }
+    uint32_t triangle_count() const { return first_.back(); }
+    uint32_t first_triangle(size_t mesh) const { return first_[mesh]; }
+    uint32_t triangle_of(const Hit& hit) const { return first_[hit.mesh] + hit.triangle; }
+
+    int mesh_index(uint32_t triangle) const { return mesh_indices_[triangle]; }
+    uint32_t index_in_mesh(uint32_t triangle) const { return triangle - first_[mesh_index(triangle)]; }
+    const Mesh& mesh(uint32_t triangle) const { return rays_.mesh(mesh_index(triangle)); }
+    const Material& material(uint32_t triangle) const { return scene_->materials[mesh(triangle).material]; }
+    const Material& material(const Hit& hit) const { return scene_->materials[rays_.mesh(hit.mesh).material]; }
+    const vec3& normal(uint32_t triangle) const { return normals_[triangle]; }
+    float area(uint32_t triangle) const;
+
+    Corners corners(uint32_t triangle) const {
+        const Mesh& owner = mesh(triangle);
+        const uvec3 indices = owner.triangles[index_in_mesh(triangle)];
+        return {owner.positions[indices.x], owner.positions[indices.y], owner.positions[indices.z]};
+    }
+    SurfacePoint point(uint32_t triangle, const vec2& barycentric, bool back) const {
+        return surface_point(mesh(triangle), index_in_mesh(triangle), barycentric, back);
+    }
+    SurfacePoint point(const Hit& hit) const { return point(triangle_of(hit), hit.barycentric, hit.back); }
+
+    /// The radiance that the surface gives off towards the ray.
+    vec3 emission(const Hit& hit) const;
+
+    /// What stands across the way between two points of a surface with this normal. The surface's own bulge does not.
+    Hit wall_between(const vec3& from, const vec3& to, const vec3& normal) const;
+    bool is_wall(const Hit& hit, const vec3& normal) const;
+
+private:
+    std::shared_ptr<const Scene> scene_;
+    std::vector<std::shared_ptr<const Mesh>> cut_;
+    RayScene rays_;
+    std::vector<uint32_t> first_{0};  // Per mesh, and one more.
+    std::vector<int> mesh_indices_;
+    std::vector<vec3> normals_;
+};
+
+inline vec3 centroid(const Corners& corners) {
+    return (corners[0] + corners[1] + corners[2]) / 3.0F;
+}
+
+/// Even points of the unit square become even barycentric coordinates.
+inline vec2 triangle_point(const vec2& square) {
+    const float root = std::sqrt(square.x);
+    return {root * (1 - square.y), root * square.y};
+}
+
+}  // namespace gnomon::bake

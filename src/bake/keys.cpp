@@ -1,0 +1,105 @@
+#include "bake/keys.h"
+
+#include <mutex>
+
+#include "scene/lights.h"
+
+namespace gnomon {
+namespace {
+
+/// Raise this with every change to the results or to the cache's format.
+constexpr uint32_t baker_version = 1;
+
+/// Remembers the last image, which is too large to hash every frame.
+Hash image_hash(const std::shared_ptr<const Image<vec4>>& image) {
+    static std::mutex mutex;
+    static std::weak_ptr<const Image<vec4>> last_image;
+    static Hash last_hash;
+    const std::scoped_lock lock(mutex);
+    if (last_image.lock() != image) {
+        last_image = image;
+        last_hash = Hash().add(image->size()).add(image->pixels);
+    }
+    return last_hash;
+}
+
+/// As a float, so that the same direction at another length is the same bake.
+vec3 unit_direction(const Light& light) {
+    return vec3(glm::normalize(light.direction)) + 0.0F;
+}
+
+void add_light(Hash& hash, const Light& light, const dvec3& origin) {
+    hash.add(light.type).add(light.bake).add(light.size).add(light.color).add(light.intensity).add(light.indirect);
+    if (light.type != LightType::point) hash.add(unit_direction(light));
+    if (light.type != LightType::directional) hash.add(vec3(light.position - origin)).add(light.range);
+    if (light.type == LightType::spot) hash.add(light.angle).add(light.inner_angle);
+}
+
+bool is_baked_elsewhere(const Scene& scene, const Mesh& mesh) {
+    return mesh.model < std::ssize(scene.models) && !scene.models[mesh.model].lightmap.empty();
+}
+
+}  // namespace
+
+namespace bake {
+
+const Light* masked_sun(std::span<const Light> lights) {
+    const Light* sun = find_sun(lights);
+    return sun != nullptr && sun->bake == LightBake::indirect ? sun : nullptr;
+}
+
+std::vector<vec3> lamp_positions(const BakeInput& input) {
+    std::vector<vec3> positions;
+    for (const Light& light : input.lights) {
+        if (light.type != LightType::directional && light.bake != LightBake::off) {
+            positions.emplace_back(light.position - input.scene->origin);
+        }
+    }
+    return positions;
+}
+
+bool needs_probes(const BakeInput& input) {
+    return !input.scene->motion_bounds.empty() && input.settings.probes.empty();
+}
+
+bool needs_texels(const Scene& scene) {
+    return std::ranges::any_of(scene.static_meshes, [&](const Mesh& mesh) { return !is_baked_elsewhere(scene, mesh); });
+}
+
+Hash groundwork_key(const BakeInput& input) {
+    const Scene& scene = *input.scene;
+    std::vector<dvec3> mesh_settings;
+    for (const Mesh& mesh : scene.static_meshes) {
+        const double texel_scale = mesh.model < std::ssize(scene.models) ? scene.models[mesh.model].texel_scale : 1;
+        mesh_settings.emplace_back(texel_scale, is_baked_elsewhere(scene, mesh), mesh.casts_shadows);
+    }
+    Hash hash = scene.content;
+    hash.add(baker_version).add(mesh_settings).add(lamp_positions(input));
+    return hash.add(input.settings.texels_per_metre).add(input.settings.max_atlas_size).add(input.settings.max_texels);
+}
+
+Hash layout_key(const BakeInput& input, bool follows_sun) {
+    Hash hash = groundwork_key(input);
+    const Light* sun = masked_sun(input.lights);
+    return follows_sun ? hash.add(sun != nullptr ? unit_direction(*sun) : vec3(0)) : hash;
+}
+
+}  // namespace bake
+
+Hash bake_key(const BakeInput& input) {
+    Hash hash = bake::layout_key(input, true);
+    const Light* sun = bake::masked_sun(input.lights);
+    for (const Light& light : input.lights) {
+        if (&light == sun) {
+            hash.add(light.size);
+        } else if (light.bake != LightBake::off) {
+            add_light(hash, light, input.scene->origin);
+        }
+    }
+    hash.add(input.sky.scale);
+    if (input.sky.image) hash.add(image_hash(input.sky.image));
+    if (bake::needs_probes(input)) hash.add(input.scene->motion_bounds);
+    return hash.add(input.settings.bounces).add(input.settings.samples).add(input.settings.denoiser);
+}
+
+}  // namespace gnomon

@@ -1,0 +1,42 @@
+#include "bake/memory.h"
+
+#include "core/error.h"
+
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
+
+namespace gnomon::bake {
+namespace {
+
+constexpr double most_texels = 256e6;
+constexpr double bytes_per_texel = 330;  // At the peak, gutters included.
+constexpr double bytes_per_triangle = 400;
+
+/// Zero where it is not known.
+double machine_bytes() {
+#ifdef _SC_PHYS_PAGES
+    return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+#else
+    return 0;
+#endif
+}
+
+}  // namespace
+
+void require_room(double texels, double triangles) {
+    if (texels > most_texels) {
+        fail("bake.max_texels: {:.0f} texels are past the limit of {:.0f}; lower it or bake.texels_per_metre", texels,
+             most_texels);
+    }
+    const double needed = texels * bytes_per_texel + triangles * bytes_per_triangle;
+    const double available = machine_bytes();
+    if (available > 0 && needed > available) {
+        fail(
+            "bake.max_texels: {:.0f} texels need about {:.1f} GB and this machine has {:.1f}; lower it or "
+            "bake.texels_per_metre",
+            texels, needed / 1e9, available / 1e9);
+    }
+}
+
+}  // namespace gnomon::bake
