@@ -51,8 +51,8 @@ ShadowSettings tuned(Renderer& renderer, const Frame& frame) {
 TechniqueResult measure(Renderer& renderer, Frame frame, const Comparison& shared, const Image<vec4>& mask) {
     const Truth& truth = shared.truth;
     TechniqueResult result{frame.shadow.technique, biases_of(frame.shadow), scored(renderer, frame, truth)};
-    result.bytes = renderer.shadow_bytes();
     if (technique_named(result.name).storage != MapStorage::none) {
+        result.bytes = renderer.shadow_bytes();
         result.hand_over = hand_over_gap(picture_of(renderer, frame, View::realtime), mask, truth, frame.shadow);
         result.shimmer = shimmer_of(renderer, frame, truth);
     }
@@ -75,6 +75,7 @@ std::vector<ivec2> worst_places(const Comparison& comparison) {
     const auto error_in = [&](ivec2 corner) {
         double sum = 0;
         for (const TechniqueResult& technique : comparison.techniques) {
+            if (technique.bytes == 0) continue;  // The mask alone would outweigh the rest.
             for (int y = corner.y; y < corner.y + crop.y; ++y) {
                 for (int x = corner.x; x < corner.x + crop.x; ++x) {
                     const double seen = technique.with_mask.visibility.at(x, y) / 255.0;

@@ -35,13 +35,16 @@ struct Step {
 constexpr int mixed = -1;
 std::optional<int> zone_of(const vec3& point, const Step& step, const ShadowSettings& shadow) {
     const dvec3 place = step.camera.project(point);
-    if (std::abs(place.x) > 1 || std::abs(place.y) > 1 || place.z > shadow.max_distance) return {};
+    if (std::abs(place.x) > 1 || std::abs(place.y) > 1 || place.z <= 0 || place.z > shadow.max_distance) return {};
     if (place.z > fade_start(shadow)) return mixed;
+    // Cascades are spheres that touch the eye: this is where the one through the point crosses the line of sight.
+    const dvec3 offset = dvec3(point) - step.camera.eye;
+    const double reach = step.camera.orthographic ? place.z : glm::dot(offset, offset) / place.z;
     for (int index = 0; index < std::ssize(step.cascades); ++index) {
         const CascadeOutline& cascade = step.cascades[index];
-        if (place.z > cascade.far_depth) continue;
+        if (reach > cascade.far_depth) continue;
         const bool is_last = index + 1 == std::ssize(step.cascades);
-        return is_last || place.z < cascade.far_depth * (1 - shadow.cascade_blend) ? index : mixed;
+        return is_last || reach < cascade.far_depth * (1 - shadow.cascade_blend) ? index : mixed;
     }
     return mixed;
 }

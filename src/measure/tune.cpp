@@ -20,6 +20,7 @@ std::vector<Frame> small_frames(std::vector<Frame> frames) {
         const double shrink = std::min(std::sqrt(pixels / frame.size.x / frame.size.y), 1.0);
         frame.size = glm::max(ivec2(glm::round(dvec2(frame.size) * shrink)), 1);
         frame.view = View::visibility;
+        frame.render.samples = 1;  // Multisampling changes only silhouettes, which are not judged.
     }
     return frames;
 }

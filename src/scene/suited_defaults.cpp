@@ -89,7 +89,7 @@ void suit_lighting(SceneDescription& description) {
 }  // namespace
 
 Camera framing(Camera camera, const Scene& scene, ivec2 picture_size) {
-    constexpr double margin = 1.05;
+    constexpr double margin = 1.12;
     const Bounds subject = subject_of(scene);
     const Viewpoint view = viewpoint_of(camera, scene, picture_size);
     const dvec3 centre = subject.centre();

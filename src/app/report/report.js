@@ -88,7 +88,7 @@ function placeLabel(label, x, y, taken) {
 function drawPlot() {
   const plot = byId("plot");
   plot.replaceChildren();
-  const points = names.filter((name) => name !== "off" || chosen("mode") === "mask" || names.length === 1)
+  const points = names.filter((name) => name !== "off" || names.length === 1)
     .map((name) => ({ name, time: figureOf(name, "time"), error: figureOf(name, chosen("mode")) }))
     .sort((a, b) => a.time - b.time);
   const x = axis(points.map((point) => point.time), 80, 1080);
