@@ -1,4 +1,6 @@
-gnomon_library(bake PUBLIC gnomon_scene gnomon_trace)
+find_package(nlohmann_json REQUIRED)
+
+gnomon_library(bake PUBLIC gnomon_scene gnomon_trace PRIVATE nlohmann_json::nlohmann_json)
 
 find_package(OpenImageDenoise 2 CONFIG QUIET)
 if(OpenImageDenoise_FOUND)

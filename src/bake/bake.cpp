@@ -174,25 +174,54 @@ private:
     std::vector<vec3> lamp_light_;    // Per texel, or empty: the direct light that goes into the lightmap.
 };
 
+/// Gives bakes the lighting that was baked elsewhere. Those of one layout share their joined one.
+struct Joiner {
+    std::shared_ptr<const ImportedLighting> imported;
+    std::shared_ptr<const JoinedAtlas> joined;
+
+    std::shared_ptr<const Bake> operator()(std::shared_ptr<const Bake> own) {
+        if (!imported || own->joined) return own;
+        if (!joined || !joined->was_made_for(own->layout))
+            joined = std::make_shared<JoinedAtlas>(own->layout, imported);
+        auto whole = std::make_shared<Bake>(*own);
+        whole->joined = joined;
+        return whole;
+    }
+};
+
+BakeResult bake_or_load(const BakeInput& input, const BakeOptions& options) {
+    const bool traces = needs_texels(*input.scene) || needs_probes(input);
+    if (traces && input.settings.denoiser == Denoiser::oidn) require_oidn();
+    BakeResult result{.seconds = {{"unwrap", 0}}};
+    const Hash key = bake_key(input);
+    if (options.previous && options.previous->finished && options.previous->key == key) {
+        result.bake = options.previous;
+    } else if (options.cache_folder && traces) {
+        result.bake = load_cached(*options.cache_folder, key, result.warnings);
+    }
+    result.cached = result.bake != nullptr || !traces;
+    if (!result.bake) {
+        result.bake = std::make_shared<const Bake>(Baker(input, options, result.seconds).run());
+        if (options.cache_folder && traces) store_cached(*options.cache_folder, *result.bake, result.warnings);
+    }
+    return result;
+}
+
 }  // namespace
 }  // namespace bake
 
 BakeResult bake_lighting(const BakeInput& input, const BakeOptions& options) {
     const Stopwatch stopwatch;
-    if (input.settings.denoiser == Denoiser::oidn) bake::require_oidn();
-    BakeResult result{.seconds = {{"unwrap", 0}}};
-    const Hash key = bake_key(input);
-    if (options.previous && options.previous->finished && options.previous->key == key) {
-        result.bake = options.previous;
-    } else if (options.cache_folder) {
-        result.bake = bake::load_cached(*options.cache_folder, key, result.warnings);
+    Warnings import_warnings;
+    bake::Joiner join{bake::import_lighting(input, import_warnings)};
+    BakeOptions joining = options;
+    if (options.on_preview) {
+        joining.on_preview = [&](std::shared_ptr<const Bake> preview) { options.on_preview(join(std::move(preview))); };
     }
-    result.cached = result.bake != nullptr;
-    if (!result.cached) {
-        result.bake = std::make_shared<const Bake>(bake::Baker(input, options, result.seconds).run());
-        if (options.cache_folder) bake::store_cached(*options.cache_folder, *result.bake, result.warnings);
-    }
-    result.covered_texels = result.bake->covered_texels;
+    BakeResult result = bake::bake_or_load(input, joining);
+    result.bake = join(result.bake);
+    result.covered_texels = result.bake->covered_texels + (join.imported ? join.imported->covered_texels : 0);
+    result.warnings.insert(result.warnings.end(), import_warnings.begin(), import_warnings.end());
     result.warnings.insert(result.warnings.end(), result.bake->warnings.begin(), result.bake->warnings.end());
     result.seconds["total"] = stopwatch.seconds();
     return result;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bake/bake.h"
+#include "bake/exchange/join.h"
 #include "bake/planes.h"
 #include "bake/probes.h"
 
@@ -27,6 +28,7 @@ struct Bake {
     std::shared_ptr<const bake::Plane<float>> mask;  // Empty where no light has one.
     std::optional<dvec3> mask_direction;
     bake::SplitProbes probes;
+    std::shared_ptr<const bake::JoinedAtlas> joined;  // Null unless lighting is imported. Never stored.
 
     // Only in bakes made with previews, where another is likely to follow. Never stored.
     std::shared_ptr<const bake::Groundwork> groundwork;

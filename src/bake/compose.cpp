@@ -73,6 +73,7 @@ std::shared_ptr<const BakedLighting> compose(const Bake& bake, const BakeInput& 
         AmbientCube& cube = lighting->probes.cubes[probe];
         std::ranges::transform(cube, bake.probes.sun[probe], cube.begin(), mix);
     }
+    if (bake.joined) bake.joined->complete(*lighting, input);
     return lighting;
 }
 

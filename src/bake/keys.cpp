@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "bake/exchange/import.h"
 #include "scene/lights.h"
 
 namespace gnomon {
@@ -96,6 +97,7 @@ Hash bake_key(const BakeInput& input) {
             add_light(hash, light, input.scene->origin);
         }
     }
+    bake::add_imports(hash, input);
     hash.add(input.sky.scale);
     if (input.sky.image) hash.add(image_hash(input.sky.image));
     if (bake::needs_probes(input)) hash.add(input.scene->motion_bounds);

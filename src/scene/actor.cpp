@@ -14,9 +14,8 @@ namespace {
 std::vector<double> sample_times(double period, int most) {
     if (period <= 0) return {0};
     const int steps = static_cast<int>(std::clamp(std::round(period * 30), 32.0, static_cast<double>(most)));
-    std::vector<double> times;
-    for (int step = 0; step < steps; ++step) times.push_back(period * step / steps);
-    times.push_back(period);
+    std::vector<double> times(steps + 1, period);
+    for (int step = 0; step < steps; ++step) times[step] = period * step / steps;
     return times;
 }
 

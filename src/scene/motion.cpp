@@ -23,8 +23,8 @@ std::vector<Knot> knots_of(const std::vector<PathKey>& path, Property property) 
         knots.push_back({key.time, is_direction ? glm::normalize(*value) : *value});
     }
     std::ranges::stable_sort(knots, {}, &Knot::time);
-    const auto repeats = std::ranges::unique(knots, {}, &Knot::time);
-    knots.erase(repeats.begin(), repeats.end());
+    const auto same_time = [](const Knot& a, const Knot& b) { return a.time == b.time; };
+    knots.erase(std::unique(knots.begin(), knots.end(), same_time), knots.end());
     return knots;
 }
 

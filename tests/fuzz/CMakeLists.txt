@@ -1,1 +1,1 @@
-gnomon_tests(fuzz gnomon_scene)
+gnomon_tests(fuzz gnomon_bake)

@@ -2,12 +2,13 @@
 #include "app/commands/json.h"
 #include "app/commands/session.h"
 #include "app/outputs.h"
+#include "bake/exchange/export.h"
 
 namespace gnomon {
 
 Exit run_bake(const Options& options) {
     const OpenScene open = open_scene_of(options);
-    const Path exported = options.output / "scene.toml";
+    const Path exported = options.output / exported_scene_name;
     if (!options.output.empty()) require_writable(exported, open);
 
     const BakeInput input = bake_input_of(open);
@@ -23,7 +24,7 @@ Exit run_bake(const Options& options) {
         "{} {} texels on {} page{} of {}x{} in {:.1f} s\n", result.cached ? "Loaded" : "Baked", result.covered_texels,
         atlas.pages, atlas.pages == 1 ? "" : "s", atlas.page_size.x, atlas.page_size.y, result.seconds.at("total"));
     if (!options.output.empty()) {
-        // EXPORT
+        export_bake(open.description, *open.scene, *lighting, options.output);
         json["scene"] = to_utf8(exported);
         text += fmt::format("Exported {}\n", to_utf8(exported));
     }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "scene/baked_lighting.h"
+#include "scene/scene.h"
+
+namespace gnomon {
+
+/// The name of the scene file within an export.
+inline constexpr const char* exported_scene_name = "scene.toml";
+
+/// Writes a folder that needs nothing outside it, and whose scene file renders the same without baking;
+/// docs/export.md lists its files. A failure leaves an earlier export as it was.
+void export_bake(const SceneDescription& description, const Scene& scene, const BakedLighting& lighting,
+                 const Path& folder);
+
+}  // namespace gnomon

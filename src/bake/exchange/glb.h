@@ -1,0 +1,19 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "scene/model.h"
+
+namespace gnomon::bake {
+
+using EncodedImages = std::map<const Image<Rgba8>*, std::string>;
+
+/// Every texture of the materials as a PNG, for the files of one export to share.
+EncodedImages encode_textures(const std::vector<Material>& materials);
+
+/// A self-contained binary glTF of a model's nodes, shapes, skins and animations, and the materials that they use.
+/// Mesh::lightmap_uvs become TEXCOORD_1, and then a texture's second set becomes TEXCOORD_2.
+std::string glb_of(const Model& model, const EncodedImages& images);
+
+}  // namespace gnomon::bake

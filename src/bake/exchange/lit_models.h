@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+
+#include "scene/baked_lighting.h"
+#include "scene/model.h"
+#include "scene/scene.h"
+
+namespace gnomon::bake {
+
+/// What the triangles of one [[model]] table must have in common.
+struct LitGroup {
+    int front_page = 0;
+    int back_page = 0;
+    bool casts_shadows = true;
+    auto operator<=>(const LitGroup&) const = default;
+};
+
+/// The static meshes in world space, a node each, with their places in the atlas as `lightmap_uvs` and `back_uvs`.
+std::map<LitGroup, Model> lit_models(const Scene& scene, const AtlasLayout& layout);
+
+}  // namespace gnomon::bake
