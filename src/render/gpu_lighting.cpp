@@ -1,5 +1,8 @@
 #include "render/gpu_lighting.h"
 
+#include <glm/gtc/packing.hpp>
+
+#include "core/parallel.h"
 #include "render/uniforms.h"
 #include "scene/lights.h"
 
@@ -42,10 +45,12 @@ std::vector<glsl::LightUniforms> live_lights_of(const Frame& frame) {
     return live;
 }
 
-/// Half floats would turn anything brighter into infinity, which filtering spreads as NaN.
-void upload_as_halves(const gl::Texture& texture, std::vector<vec4> texels, int layer) {
-    for (vec4& texel : texels) texel = glm::min(texel, 65504.0F);
-    texture.upload(texels.data(), GL_FLOAT, layer);
+/// Half floats would turn anything brighter into infinity, which filtering spreads as NaN. They are rounded here,
+/// as an exported EXR is, since a driver may truncate.
+void upload_as_halves(const gl::Texture& texture, const std::vector<vec4>& texels, int layer) {
+    std::vector<uint64_t> halves(texels.size());
+    parallel_for(texels.size(), [&](size_t i) { halves[i] = glm::packHalf4x16(glm::min(texels[i], 65504.0F)); });
+    texture.upload(halves.data(), GL_HALF_FLOAT, layer);
 }
 
 }  // namespace
