@@ -53,9 +53,9 @@ struct Renderer::Parts {
         if (told.insert(warning).second) warnings.push_back(warning);
     }
 
-    /// Slot 0's maps with every tile up to date and bound, or null where it has none.
-    const ShadowRequest* whole_maps() {
-        ShadowMaps& maps = slots[0].shadows;
+    /// A slot's maps with every tile up to date and bound, or null where it has none.
+    const ShadowRequest* whole_maps(int slot = 0) {
+        ShadowMaps& maps = slots[slot].shadows;
         const ShadowRequest request = maps.request();
         if (request.layout.cascades.empty()) return nullptr;
         maps.update(tools, scene, request);
@@ -96,8 +96,8 @@ Image<vec4> Renderer::read_picture(int slot) const {
     return parts_->slots[slot].target.read();
 }
 
-std::optional<Inspection> Renderer::inspect(const vec3& position, const vec3& normal) {
-    const ShadowRequest* maps = parts_->whole_maps();
+std::optional<Inspection> Renderer::inspect(const vec3& position, const vec3& normal, int slot) {
+    const ShadowRequest* maps = parts_->whole_maps(slot);
     return maps != nullptr ? inspect_point(parts_->tools, *maps, position, normal) : std::nullopt;
 }
 
@@ -111,6 +111,10 @@ unsigned Renderer::map_picture(int cascade, MapPicture kind) {
     gl::Texture& picture = parts_->map_pictures[{cascade, kind}];
     draw_map_picture(parts_->tools, *maps, cascade, kind, picture);
     return picture.id();
+}
+
+void Renderer::release(int slot) {
+    parts_->slots.erase(slot);
 }
 
 void Renderer::reload_shaders() {

@@ -27,13 +27,16 @@ public:
     /// The same pixels: sRGB-encoded for a tone-mapped or diagnostic view, linear for the rest.
     Image<vec4> read_picture(int slot = 0) const;
 
-    /// Of a point in scene space, in slot 0's last frame. None where no cascade holds it.
-    std::optional<Inspection> inspect(const vec3& position, const vec3& normal);
+    /// Of a point in scene space, in a slot's last frame. None where no cascade holds it.
+    std::optional<Inspection> inspect(const vec3& position, const vec3& normal, int slot = 0);
 
     std::vector<CascadeOutline> cascades(int slot = 0) const;
 
     /// A GL_TEXTURE_2D that shows a cascade of slot 0's last frame. The next call for that cascade and kind reuses it.
     unsigned map_picture(int cascade, MapPicture kind);
+
+    /// Frees a slot's picture and shadow maps.
+    void release(int slot);
 
     /// Recompiles every shader in use. On an error, which names the file and line, the last good ones stay.
     void reload_shaders();

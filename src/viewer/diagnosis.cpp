@@ -1,0 +1,93 @@
+#include "viewer/diagnosis.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+namespace gnomon::viewer {
+namespace {
+
+using Kind = Diagnosis::Kind;
+
+constexpr float tolerance = 0.05F;  // Of visibility: less is hard to see.
+
+/// Metres from the receiver, towards the sun, to the closest and the farthest sample in front of it.
+struct Gaps {
+    float closest = 0;
+    float farthest = 0;
+};
+
+Gaps gaps_to_casters(const Inspection& inspection) {
+    std::optional<Gaps> gaps;
+    for (const Inspection::Sample& sample : inspection.samples) {
+        if (sample.depth >= inspection.biased_depth) break;
+        const float gap = (inspection.depth - sample.depth) * inspection.metres_per_depth;
+        gaps = Gaps{gap, gaps ? gaps->farthest : gap};
+    }
+    return gaps.value_or(Gaps{});
+}
+
+Diagnosis leak(const Inspection& inspection, float truth) {
+    const Gaps gaps = gaps_to_casters(inspection);
+    const std::string title = fmt::format("Leak: {:.0f}% too much light", 100 * (inspection.visibility - truth));
+    if (gaps.farthest > 2 * gaps.closest) {
+        return {Kind::layered_leak, truth, title,
+                fmt::format("Casters from {} to {} in front share the filter. Their spread makes the bound cautious, "
+                            "so it stays below the true share. Raise bleed, lower blur, or use more moments.",
+                            length_text(gaps.closest), length_text(gaps.farthest))};
+    }
+    return {Kind::contact_leak, truth, title,
+            fmt::format("The caster is only {} in front, in a depth range of {}, and the bound has not risen yet. "
+                        "Lower the moment bias or the maximum distance, or raise bleed.",
+                        length_text(gaps.closest), length_text(2 * inspection.metres_per_depth))};
+}
+
+/// Whether all that stands in front is the receiver's own surface, tilted under the filter.
+bool shadows_itself(const Inspection& inspection, float truth) {
+    constexpr float own_texels = 4;
+    return truth < 1 - tolerance && inspection.visibility > tolerance &&
+           gaps_to_casters(inspection).farthest < own_texels * inspection.texel_size;
+}
+
+}  // namespace
+
+float share_in_front(const Inspection& inspection, float depth) {
+    float share = 0;
+    for (const Inspection::Sample& sample : inspection.samples) share += sample.depth < depth ? sample.weight : 0;
+    return share;
+}
+
+Diagnosis diagnose(const Inspection& inspection, const Technique& technique) {
+    const float truth = std::max(1 - share_in_front(inspection, inspection.biased_depth), 0.0F);
+    const float excess = inspection.visibility - truth;
+    const bool uses_moments = technique.biases.moment_bias > 0;
+    if (uses_moments && excess > tolerance) return leak(inspection, truth);
+    if (shadows_itself(inspection, truth)) {
+        return {Kind::acne, truth, "The surface shadows itself",
+                "What lies in front is within a few texels of the point: most likely its own slope. Raise the depth "
+                "bias or the normal bias."};
+    }
+    if (uses_moments && excess < -tolerance) {
+        return {Kind::too_dark, truth, fmt::format("{:.0f}% too dark", -100 * excess),
+                "Bleed reduction darkens every penumbra, and too little moment bias lets rounding through. Lower "
+                "bleed, or raise the moment bias."};
+    }
+    if (truth > 1 - tolerance) return {Kind::lit, truth, "Lit", "Nothing under the filter lies in front of the point."};
+    const std::string gap = length_text(gaps_to_casters(inspection).closest);
+    if (truth < tolerance) {
+        return {Kind::shadowed, truth, "In shadow",
+                fmt::format("Casters fill the filter, the closest {} in front.", gap)};
+    }
+    return {Kind::penumbra, truth, "Penumbra",
+            fmt::format("Casters cover {:.0f}% of the filter, the closest {} in front.", 100 * (1 - truth), gap)};
+}
+
+std::string length_text(double metres) {
+    const double size = std::abs(metres);
+    if (size == 0) return "0";
+    if (size < 0.01) return fmt::format("{:.2g} mm", metres * 1000);
+    if (size < 0.995) return fmt::format("{:.2g} cm", metres * 100);
+    return size < 99.5 ? fmt::format("{:.3g} m", metres) : fmt::format("{:.0f} m", metres);
+}
+
+}  // namespace gnomon::viewer

@@ -1,0 +1,113 @@
+#include "viewer/document.h"
+
+#include "app/capture.h"
+#include "scene/scene_file.h"
+
+namespace gnomon::viewer {
+namespace {
+
+const std::string topic = "scene";
+
+std::vector<Path> files_of(const OpenScene& open) {
+    std::vector<Path> files{open.file, open.description.sky.image};
+    for (const ModelPlacement& model : open.description.models) {
+        files.insert(files.end(), {model.file, model.lightmap, model.shadowmask});
+    }
+    std::erase(files, Path());
+    return files;
+}
+
+}  // namespace
+
+SceneDescription merge_edits(const SceneDescription& base, const SceneDescription& ours,
+                             const SceneDescription& theirs) {
+    try {
+        SceneDescription merged = base;
+        for (const SceneDescription* changed : {&ours, &theirs}) {
+            for (const std::string& change : overrides_between(base, *changed)) apply_override(merged, change);
+        }
+        check_description(merged, "edits");
+        return merged;
+    } catch (const Error&) {
+        return theirs;  // The two sets of changes do not fit together, and the file has the last word.
+    }
+}
+
+Document::Document(const OpenScene& first, Mailbox& mailbox, Messages& messages)
+    : messages_(messages), loader_(mailbox) {
+    adopt(first);
+}
+
+void Document::open(const Path& file) {
+    load(file, {}, false);
+}
+
+void Document::reload() {
+    load(opened_.file, opened_.overrides, true);
+}
+
+void Document::reload_if_files_changed() {
+    if (!loading() && watch_.look()) reload();
+}
+
+void Document::load(const Path& file, const std::vector<std::string>& overrides, bool reloading) {
+    const auto finish = [this, reloading](const OpenScene& scene) {
+        const SceneDescription kept =
+            reloading ? merge_edits(opened_.description, description(), scene.description) : scene.description;
+        messages_.note(topic, fmt::format("{} {}", reloading ? "Reloaded" : "Opened", to_utf8(scene.file.filename())));
+        adopt(scene);
+        description() = kept;
+        on_opened(reloading);
+    };
+    loader_.start([file, overrides, finish](
+                      const Job& job) { job.post([finish, scene = open_scene(file, overrides)] { finish(scene); }); },
+                  messages_.error_handler(topic));
+}
+
+void Document::adopt(const OpenScene& scene) {
+    opened_ = edited_ = scene;
+    loaded_models_ = scene.description.models;
+    loaded_sky_ = scene.description.sky;
+    watch_ = FileWatch(files_of(scene));
+    messages_.warn(scene.warnings);
+}
+
+void Document::apply_edits() {
+    if (loading()) return;
+    const SkySettings& sky = description().sky;
+    if (description().models != loaded_models_ || sky.image != loaded_sky_.image) {
+        load_edited_files();
+    } else if (sky != loaded_sky_) {
+        edited_.sky.scale = sky.image.empty() ? load_sky(sky).scale : vec3(static_cast<float>(sky.intensity));
+        loaded_sky_ = sky;
+    }
+}
+
+void Document::load_edited_files() {
+    const auto task = [this, models = description().models, sky = description().sky, loaded = loaded_models_,
+                       old_scene = edited_.scene](const Job& job) {
+        Warnings told_on_opening;
+        job.post([this, models, sky, scene = models == loaded ? old_scene : load_scene(models, told_on_opening),
+                  new_sky = load_sky(sky)] {
+            loaded_models_ = models;
+            loaded_sky_ = sky;
+            edited_.scene = scene;
+            edited_.sky = new_sky;
+            messages_.clear(topic);
+        });
+    };
+    loader_.start(task, [this](const std::string& message) {
+        description().models = loaded_models_;
+        description().sky = loaded_sky_;
+        messages_.error(topic, message);
+    });
+}
+
+void Document::save_as(const Path& file, const Camera& camera) {
+    if (lower_case_extension(file) != ".toml") fail("{}: a scene file's name ends in .toml", to_utf8(file));
+    if (std::filesystem::exists(file)) fail("{}: already exists; choose a new name", to_utf8(file));
+    write_file(file, scene_file_text(seen_from(description(), camera), std::filesystem::absolute(file).parent_path()));
+    messages_.note("save", "Saved " + to_utf8(file));
+}
+
+}  // namespace gnomon::viewer

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "core/files.h"
+
+namespace gnomon::viewer {
+
+/// Notices when files, or any in a folder, change, appear or go.
+class FileWatch {
+public:
+    explicit FileWatch(std::vector<Path> paths = {});
+
+    /// True once per change, when two looks in a row agree: an editor may save in several steps.
+    bool look();
+
+private:
+    using Stamps = std::map<Path, std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
+
+    Stamps stamps() const;
+
+    std::vector<Path> paths_;
+    Stamps reported_;
+    Stamps last_seen_;
+};
+
+}  // namespace gnomon::viewer

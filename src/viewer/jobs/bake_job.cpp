@@ -1,0 +1,118 @@
+#include "viewer/jobs/bake_job.h"
+
+#include "scene/lights.h"
+
+namespace gnomon::viewer {
+namespace {
+
+const std::string topic = "bake";
+constexpr double rest_seconds = 0.25;
+
+/// All that `compose` reads, and nothing that changes while the sun is dragged.
+auto composition_of(const BakeInput& input) {
+    const Light* sun = find_sun(input.lights);
+    const dvec3 sun_light = sun != nullptr ? sun->color * sun->intensity : dvec3(0);
+    return std::tuple(sun_light, sun != nullptr ? sun->indirect : 0, input.settings.hdr, input.settings.color,
+                      input.settings.shadowmask);
+}
+
+}  // namespace
+
+bool mask_is_stale(const BakedLighting* baked, std::span<const Light> lights, const BakeSettings& settings) {
+    const Light* sun = find_sun(lights);
+    if (sun == nullptr || sun->bake != LightBake::indirect || !settings.shadowmask) return false;
+    if (baked == nullptr || !baked->has_mask) return true;
+    return baked->mask_direction && glm::distance(*baked->mask_direction, glm::normalize(sun->direction)) > 1e-6;
+}
+
+BakeJob::BakeJob(Mailbox& mailbox, Messages& messages, std::optional<Path> cache_folder)
+    : messages_(messages), cache_folder_(std::move(cache_folder)), baker_(mailbox), composer_(mailbox) {}
+
+void BakeJob::update(const BakeInput& wanted, double now) {
+    if (const Hash key = bake_key(wanted); key != key_) {
+        forget_bake_of_other_meshes(wanted);
+        baker_.cancel();
+        changed_at_ = input_.scene ? now : now - rest_seconds;
+        key_ = key;
+        given_up_ = false;
+    }
+    input_ = wanted;
+    if (state() == State::stale && automatic && !given_up_ && now >= changed_at_ + rest_seconds) start();
+    if (!composition_is_current() && !composer_.busy()) recompose();
+}
+
+void BakeJob::forget_bake_of_other_meshes(const BakeInput& wanted) {
+    if (!input_.scene || input_.scene->content == wanted.scene->content) return;
+    composer_.cancel();
+    bake_ = composed_bake_ = nullptr;
+    lighting_ = nullptr;
+    finished_key_.reset();
+}
+
+void BakeJob::start() {
+    given_up_ = false;
+    const auto finish = [this, clock = Stopwatch()](const BakeResult& result) {
+        bake_ = result.bake;
+        finished_key_ = key_;
+        messages_.clear(topic);
+        messages_.warn(result.warnings);
+        if (!result.cached) messages_.note(topic, fmt::format("Baked in {:.1f} s", clock.seconds()));
+    };
+    const auto task = [this, finish, input = input_, previous = bake_, folder = cache_folder_](const Job& job) {
+        const auto on_preview = [&](const std::shared_ptr<const Bake>& preview) {
+            job.post([this, preview] {
+                bake_ = preview;
+                finished_key_.reset();
+            });
+        };
+        const BakeOptions options{
+            .progress = job.progress, .cache_folder = folder, .previous = previous, .on_preview = on_preview};
+        job.post([finish, result = bake_lighting(input, options)] { finish(result); });
+    };
+    baker_.start(task, [this](const std::string& message) {
+        given_up_ = true;
+        messages_.error(topic, message);
+    });
+}
+
+void BakeJob::cancel() {
+    baker_.cancel();
+    given_up_ = true;
+    messages_.note(topic, "Bake cancelled");
+}
+
+BakeJob::State BakeJob::state() const {
+    if (finished_key_ == key_) return State::finished;
+    return baker_.busy() ? State::baking : State::stale;
+}
+
+bool BakeJob::active() const {
+    return baker_.busy() || !composition_is_current() || (state() == State::stale && automatic && !given_up_);
+}
+
+bool BakeJob::ready() const {
+    return state() == State::finished && lighting_ && composition_is_current();
+}
+
+bool BakeJob::composition_is_current() const {
+    return !bake_ || (bake_ == composed_bake_ && composition_of(input_) == composition_of(composed_input_));
+}
+
+void BakeJob::recompose() {
+    const auto task = [this, bake = bake_, input = input_](const Job& job) {
+        job.post([this, bake, input, lighting = compose(*bake, input)] {
+            lighting_ = lighting;
+            composed_bake_ = bake;
+            composed_input_ = input;
+        });
+    };
+    composer_.start(task, [this](const std::string& message) {
+        baker_.cancel();
+        bake_ = nullptr;
+        finished_key_.reset();
+        given_up_ = true;
+        messages_.error(topic, message);
+    });
+}
+
+}  // namespace gnomon::viewer

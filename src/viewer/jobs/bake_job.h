@@ -1,0 +1,66 @@
+#pragma once
+
+#include "bake/bake.h"
+#include "viewer/jobs/worker.h"
+#include "viewer/messages.h"
+
+namespace gnomon::viewer {
+
+/// Keeps baked lighting in step with a scene that is being edited.
+class BakeJob {
+public:
+    enum class State { baking, finished, stale };
+
+    bool automatic = true;  // Start by itself once what the bake depends on has come to rest.
+
+    BakeJob(Mailbox& mailbox, Messages& messages, std::optional<Path> cache_folder);
+
+    /// Call every frame. `now` is in seconds.
+    void update(const BakeInput& wanted, double now);
+
+    void start();
+
+    /// The bake stays stale until `start`, or until its input changes again.
+    void cancel();
+
+    State state() const;
+    Worker::Status status() const { return baker_.status(); }
+
+    /// Whether it was cancelled or has failed for the present input.
+    bool given_up() const { return given_up_; }
+
+    /// Whether later updates will change something by themselves.
+    bool active() const;
+
+    /// The best so far: perhaps unfinished, stale or null.
+    const std::shared_ptr<const BakedLighting>& lighting() const { return lighting_; }
+
+    /// Whether `lighting` is the finished bake of the last update's input.
+    bool ready() const;
+
+private:
+    void forget_bake_of_other_meshes(const BakeInput& wanted);
+    bool composition_is_current() const;
+    void recompose();
+
+    Messages& messages_;
+    std::optional<Path> cache_folder_;
+    BakeInput input_;
+    Hash key_;
+    double changed_at_ = 0;
+    bool given_up_ = false;
+
+    std::shared_ptr<const Bake> bake_;
+    std::optional<Hash> finished_key_;  // Set while `bake_` is a finished one.
+    std::shared_ptr<const BakedLighting> lighting_;
+    std::shared_ptr<const Bake> composed_bake_;  // What `lighting_` was made from.
+    BakeInput composed_input_;
+
+    Worker baker_;
+    Worker composer_;
+};
+
+/// Whether the shadowmask that these lights and settings call for is missing from `baked` or points another way.
+bool mask_is_stale(const BakedLighting* baked, std::span<const Light> lights, const BakeSettings& settings);
+
+}  // namespace gnomon::viewer

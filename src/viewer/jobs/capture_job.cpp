@@ -1,0 +1,73 @@
+#include "viewer/jobs/capture_job.h"
+
+#include "measure/truth.h"
+
+namespace gnomon::viewer {
+namespace {
+
+const std::string topic = "capture";
+
+}  // namespace
+
+Path unused_capture_name(const Path& folder, const Path& scene_file, std::string_view extension) {
+    for (int number = 1;; ++number) {
+        const std::string name = fmt::format("gnomon-{}-{:03}{}", to_utf8(scene_file.stem()), number, extension);
+        Path file = folder / path_from_utf8(name);
+        if (!std::filesystem::exists(file) && !std::filesystem::exists(Path(file) += ".toml")) return file;
+    }
+}
+
+void CaptureJob::request(OpenScene shot) {
+    shots_.push_back(std::move(shot));
+}
+
+void CaptureJob::update(BakeJob& bake, Renderer& renderer, int slot) {
+    if (shots_.empty()) return;
+    const OpenScene& shot = shots_.front();
+    if (needs_bake(shot.description) && !bake.ready()) {
+        if (bake_was_asked_ && bake.given_up()) return cancel();
+        if (bake.state() == BakeJob::State::stale) bake.start();
+        bake_was_asked_ = true;
+        return;
+    }
+    const View view = shot.description.capture.view;
+    if ((view == View::reference || view == View::error) && !truth_) {
+        if (!tracer_.busy()) trace(shot);
+        return;
+    }
+    try {
+        const Path file = unused_capture_name(folder, shot.file, as_exr ? ".exr" : ".png");
+        const auto baked = bake.ready() ? bake.lighting() : nullptr;
+        capture(renderer, shot, {.file = file, .baked = baked, .slot = slot, .truth = truth_.get()});
+        messages_.note(topic, "Captured " + to_utf8(std::filesystem::absolute(file)));
+    } catch (const std::exception& error) {
+        messages_.error(topic, error.what());
+    }
+    finish_first();
+}
+
+void CaptureJob::trace(const OpenScene& shot) {
+    const Frame frame = frame_of(shot.description, shot.scene, shot.sky, shot.description.cameras.front());
+    const auto task = [this, frame](const Job& job) {
+        Truth truth = TruthTracer(frame.scene, frame.time).trace(frame, {.progress = job.progress});
+        job.post([this, shared = std::make_shared<const Truth>(std::move(truth))] { truth_ = shared; });
+    };
+    tracer_.start(task, [this](const std::string& message) {
+        messages_.error(topic, message);
+        finish_first();
+    });
+}
+
+void CaptureJob::cancel() {
+    while (!shots_.empty()) finish_first();
+    messages_.note(topic, "Capture cancelled");
+}
+
+void CaptureJob::finish_first() {
+    tracer_.cancel();
+    shots_.pop_front();
+    bake_was_asked_ = false;
+    truth_ = nullptr;
+}
+
+}  // namespace gnomon::viewer

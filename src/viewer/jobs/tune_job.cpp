@@ -1,0 +1,59 @@
+#include "viewer/jobs/tune_job.h"
+
+#include <algorithm>
+
+namespace gnomon::viewer {
+
+void TuneJob::request() {
+    reset();
+    requested_ = true;
+}
+
+void TuneJob::reset() {
+    requested_ = bake_was_asked_ = false;
+    tuner_.reset();
+    outcome_.reset();
+}
+
+void TuneJob::begin(const OpenScene& open, const Camera& camera, BakeJob& bake) {
+    if (!bake.ready()) {
+        if (bake_was_asked_ && bake.given_up()) return reset();
+        if (bake.state() == BakeJob::State::stale) bake.start();
+        bake_was_asked_ = true;
+        return;
+    }
+    std::vector<Camera> cameras = open.description.cameras;
+    if (std::ranges::count(cameras, camera) == 0) cameras.push_back(camera);
+    std::vector<Frame> frames;
+    for (const Camera& each : cameras) {
+        frames.push_back(frame_of(open.description, open.scene, open.sky, each));
+        frames.back().baked = bake.lighting();
+    }
+    before_ = open.description.shadow;
+    tuner_ = std::make_unique<Tuner>(std::move(frames));
+}
+
+std::optional<ShadowSettings> TuneJob::update(const OpenScene& open, const Camera& camera, BakeJob& bake,
+                                              Renderer& renderer, int slot) {
+    if (!requested_) return {};
+    try {
+        if (!tuner_) begin(open, camera, bake);
+        if (tuner_ && open.description.shadow != before_) {
+            messages_.note("tune", "Tuning stopped, since the shadow settings changed");
+            reset();
+        }
+        if (!tuner_ || tuner_->step(renderer, slot)) return {};
+    } catch (const std::exception& error) {
+        messages_.error("tune", error.what());
+        reset();
+        return {};
+    }
+    const TuneResult result = tuner_->result();
+    reset();
+    outcome_ = {result, before_, with_biases(before_, result.biases_after)};
+    messages_.note(
+        "tune", fmt::format("Tuned: the error went from {:.2f}% to {:.2f}%", result.before.error, result.after.error));
+    return outcome_->after;
+}
+
+}  // namespace gnomon::viewer

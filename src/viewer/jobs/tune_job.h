@@ -1,0 +1,43 @@
+#pragma once
+
+#include "measure/tune.h"
+#include "scene/open_scene.h"
+#include "viewer/jobs/bake_job.h"
+
+namespace gnomon::viewer {
+
+/// The panel's search for biases, a picture per frame of the window.
+class TuneJob {
+public:
+    struct Outcome {
+        TuneResult result;
+        ShadowSettings before, after;
+    };
+
+    explicit TuneJob(Messages& messages) : messages_(messages) {}
+
+    /// The search begins once the bake is finished.
+    void request();
+    void reset();
+
+    /// It tunes for the scene's cameras and `camera`. Returns the tuned settings once, when it is done.
+    std::optional<ShadowSettings> update(const OpenScene& open, const Camera& camera, BakeJob& bake, Renderer& renderer,
+                                         int slot);
+
+    bool active() const { return requested_; }
+    bool waits_for_bake() const { return requested_ && !tuner_; }
+    double fraction() const { return tuner_ ? tuner_->progress() : 0; }
+    const std::optional<Outcome>& outcome() const { return outcome_; }
+
+private:
+    void begin(const OpenScene& open, const Camera& camera, BakeJob& bake);
+
+    Messages& messages_;
+    bool requested_ = false;
+    bool bake_was_asked_ = false;
+    ShadowSettings before_;
+    std::unique_ptr<Tuner> tuner_;
+    std::optional<Outcome> outcome_;
+};
+
+}  // namespace gnomon::viewer

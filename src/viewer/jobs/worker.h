@@ -1,0 +1,75 @@
+// Background work. Results come back as callbacks on the window's thread, so nothing else needs a lock.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "core/progress.h"
+
+namespace gnomon::viewer {
+
+using Callback = std::function<void()>;
+
+class Mailbox {
+public:
+    /// `wake` is called from the posting thread, to end the window's wait for events.
+    explicit Mailbox(Callback wake = {}) : wake_(std::move(wake)) {}
+
+    void post(Callback callback);
+
+    /// Runs what was posted, in order. Returns whether there was anything.
+    bool deliver();
+
+private:
+    Callback wake_;
+    std::mutex mutex_;
+    std::vector<Callback> letters_;
+};
+
+/// What a running task is given.
+struct Job {
+    Progress progress;
+    std::function<void(Callback)> post;  // What a cancelled job posts is dropped.
+};
+
+/// A thread that runs the latest task it was given. Only its destruction waits for it.
+class Worker {
+public:
+    using Task = std::function<void(const Job&)>;
+    using FailureHandler = std::function<void(const std::string& message)>;
+
+    struct Status {
+        std::string stage;
+        double fraction = 0;
+    };
+
+    explicit Worker(Mailbox& mailbox);
+    ~Worker();
+
+    /// Cancels the task before it.
+    void start(Task task, FailureHandler on_failure);
+    void cancel();
+
+    /// From `start` until all that the task posted is delivered, or it is cancelled.
+    bool busy() const { return busy_; }
+    Status status() const;
+
+private:
+    Job job_for(const std::stop_token& stop);
+    void serve(const std::stop_token& closing);
+
+    Mailbox& mailbox_;
+    bool busy_ = false;
+    std::stop_source stop_;
+
+    mutable std::mutex mutex_;  // Guards `next_` and `status_`.
+    std::condition_variable_any has_work_;
+    Callback next_;
+    Status status_;
+    std::jthread thread_;
+};
+
+}  // namespace gnomon::viewer

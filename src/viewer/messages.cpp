@@ -1,0 +1,58 @@
+#include "viewer/messages.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+namespace gnomon::viewer {
+namespace {
+
+constexpr size_t most_shown = 5;
+
+double reading_seconds(const Message& message) {
+    constexpr double characters_per_second = 20;
+    return (message.severity == Severity::note ? 3 : 8) + message.text.size() / characters_per_second;
+}
+
+bool expires(const Message& message) {
+    return message.severity != Severity::error;
+}
+
+}  // namespace
+
+void Messages::warn(const std::vector<std::string>& warnings) {
+    for (const std::string& text : warnings) add({Severity::warning, text, text});
+}
+
+std::function<void(const std::string&)> Messages::error_handler(const std::string& topic) {
+    return [this, topic](const std::string& text) { error(topic, text); };
+}
+
+void Messages::clear(const std::string& topic) {
+    std::erase_if(shown_, [&](const Message& message) { return message.topic == topic; });
+}
+
+void Messages::dismiss(size_t index) {
+    shown_.erase(shown_.begin() + static_cast<ptrdiff_t>(index));
+}
+
+void Messages::age(double seconds) {
+    for (Message& message : shown_) message.age += seconds;
+    std::erase_if(shown_, [](const Message& shown) { return expires(shown) && shown.age > reading_seconds(shown); });
+}
+
+bool Messages::any_will_expire() const {
+    return std::ranges::any_of(shown_, expires);
+}
+
+void Messages::add(Message message) {
+    constexpr std::array prefixes{"", "warning: ", "error: "};
+    fmt::print(stderr, "{}{}\n", prefixes[static_cast<size_t>(message.severity)], message.text);
+    clear(message.topic);
+    if (shown_.size() == most_shown) shown_.erase(std::ranges::min_element(shown_, {}, &Message::severity));
+    shown_.push_back(std::move(message));
+}
+
+}  // namespace gnomon::viewer

@@ -1,0 +1,66 @@
+#include "viewer/panels/desk.h"
+
+namespace gnomon::viewer {
+namespace {
+
+/// Draws lines of scene space over the picture.
+struct Pen {
+    const Viewpoint& view;
+    const Area& area;
+
+    /// Cut to the camera's frustum first, so that ends behind the camera or far off screen do no harm.
+    void line(dvec3 from, dvec3 to, ImU32 tint, float width) const {
+        const auto margins = [&](const dvec3& point) {
+            const dvec3 offset = point - view.eye;
+            const double depth = glm::dot(offset, view.forward);
+            const dvec2 reach = view.half_size * (view.orthographic ? 1 : depth);
+            const dvec2 across(glm::dot(offset, view.right), glm::dot(offset, view.up));
+            return std::array{depth - view.near_plane, reach.x - across.x, reach.x + across.x, reach.y - across.y,
+                              reach.y + across.y};
+        };
+        for (size_t plane = 0; plane < 5; ++plane) {
+            const double start = margins(from)[plane];
+            const double end = margins(to)[plane];
+            if (start < 0 && end < 0) return;
+            if (start < 0 || end < 0) (start < 0 ? from : to) = glm::mix(from, to, start / (start - end));
+        }
+        ImGui::GetBackgroundDrawList()->AddLine(on_screen(from), on_screen(to), tint, width);
+    }
+
+    ImVec2 on_screen(const dvec3& point) const {
+        const dvec3 place = view.project(point);
+        return im(area.at({0.5 + 0.5 * place.x, 0.5 - 0.5 * place.y}));
+    }
+
+    /// Corners whose indices differ in one bit share an edge.
+    void box(const std::array<dvec3, 8>& corners, ImU32 tint, float width) const {
+        for (size_t index = 0; index < corners.size(); ++index) {
+            for (const size_t bit : {1, 2, 4}) {
+                if ((index & bit) == 0) line(corners[index], corners[index | bit], tint, width);
+            }
+        }
+    }
+};
+
+std::array<dvec3, 8> frustum_of(const Viewpoint& view, double reach) {
+    std::array<dvec3, 8> corners{};
+    for (size_t index = 0; index < corners.size(); ++index) {
+        const dvec2 place((index & 1) != 0 ? 1 : -1, (index & 2) != 0 ? 1 : -1);
+        corners[index] = view.point_at(place, (index & 4) != 0 ? reach : 0);
+    }
+    return corners;
+}
+
+}  // namespace
+
+void draw_cascade_outlines(const Stage& stage, const Area& area) {
+    const Frame& frame = stage.frame();
+    const Pen pen{frame.viewpoint, area};
+    for (size_t index = 0; index < stage.cascades().size(); ++index) {
+        pen.box(stage.cascades()[index].corners, color::series.at(index), em(0.12F));
+    }
+    if (stage.cascades().empty() || !frame.cascade_viewpoint) return;
+    pen.box(frustum_of(*frame.cascade_viewpoint, stage.cascades().back().far_depth), color::text, em(0.12F));
+}
+
+}  // namespace gnomon::viewer

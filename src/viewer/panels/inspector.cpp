@@ -1,0 +1,151 @@
+// The pixel inspector: the technique's bound on the shadow, drawn over the true distribution of depths.
+#include <algorithm>
+
+#include "viewer/diagnosis.h"
+#include "viewer/panels/desk.h"
+
+namespace gnomon::viewer {
+namespace {
+
+constexpr float width_in_ems = 25;
+
+/// Depth runs to the right, away from the sun; the share of light that is stopped runs up.
+struct Axes {
+    Area area;
+    float first = -1;
+    float last = 1;
+
+    ImVec2 at(float depth, float share) const {
+        const float across = std::clamp((depth - first) / (last - first), -4.0F, 5.0F);
+        return im(area.at({across, 0.94F - 0.88F * share}));
+    }
+};
+
+/// From the first caster to a little behind the point, zoomed about the point.
+Axes axes_for(const Inspection& point, const Area& area, float zoom) {
+    const float least = 12 * point.texel_size / point.metres_per_depth;
+    const float nearest = point.samples.empty() ? point.depth : point.samples.front().depth;
+    const float reach = std::max(point.depth - nearest, least) / zoom;
+    return {area, point.depth - 1.2F * reach, point.depth + 0.5F * reach};
+}
+
+void draw_distribution(ImDrawList& list, const Axes& axes, const Inspection& point) {
+    const auto columns = static_cast<int>(axes.area.size.x);
+    std::vector<ImVec2> outline;
+    auto sample = point.samples.begin();
+    float share = 0;
+    for (int column = 0; column < columns; ++column) {
+        const float depth = std::lerp(axes.first, axes.last, (column + 0.5F) / columns);
+        for (; sample != point.samples.end() && sample->depth < depth; ++sample) share += sample->weight;
+        const ImVec2 top = axes.at(depth, share);
+        list.AddRectFilled({top.x - 0.5F, top.y}, {top.x + 0.5F, axes.at(depth, 0).y},
+                           color::with_alpha(color::sky, 60));
+        outline.push_back(top);
+    }
+    list.AddPolyline(outline.data(), columns, color::sky, 0, em(0.1F));
+}
+
+void draw_bound(ImDrawList& list, const Axes& axes, const Inspection& point) {
+    for (size_t index = 1; index < point.bound.size(); ++index) {
+        vec2 from = point.bound[index - 1];
+        vec2 to = point.bound[index];
+        if (to.x <= axes.first || from.x >= axes.last || to.x == from.x) continue;
+        const float slope = (to.y - from.y) / (to.x - from.x);
+        from += vec2(1, slope) * std::max(axes.first - from.x, 0.0F);
+        to -= vec2(1, slope) * std::max(to.x - axes.last, 0.0F);
+        list.AddLine(axes.at(from.x, from.y), axes.at(to.x, to.y), color::sun, em(0.14F));
+    }
+}
+
+/// The point's own depth, and there the gap between the truth and what is drawn.
+void draw_receiver(ImDrawList& list, const Axes& axes, const Inspection& point, float true_visibility) {
+    list.AddLine(axes.at(point.depth, -1), axes.at(point.depth, 2), color::faint);
+    const ImVec2 drawn = axes.at(point.biased_depth, 1 - point.visibility);
+    list.AddLine(axes.at(point.biased_depth, 1 - true_visibility), drawn, color::bad, em(0.25F));
+    list.AddCircleFilled(drawn, em(0.27F), color::text, 16);
+}
+
+void draw_plot(const Inspection& point, float true_visibility, float& zoom) {
+    const Area area = canvas("plot", {em(width_in_ems), em(10)});
+    if (ImGui::IsItemHovered()) zoom = std::clamp(zoom * std::pow(1.3F, ImGui::GetIO().MouseWheel), 0.02F, 100.0F);
+    tooltip(
+        "For a receiver at each depth, the share of the sunlight that is stopped. Blue counts the depths under the "
+        "filter. Orange is what the technique makes of its few stored numbers; where it lies below the blue at "
+        "the point, light leaks.",
+        "The wheel zooms.");
+    const Axes axes = axes_for(point, area, zoom);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.PushClipRect(im(area.corner), im(area.end()), true);
+    list.AddRectFilled(im(area.corner), im(area.end()), color::well);
+    for (const float share : {0.0F, 0.5F, 1.0F}) {
+        list.AddLine(axes.at(axes.first, share), axes.at(axes.last, share), color::control);
+    }
+    draw_distribution(list, axes, point);
+    draw_bound(list, axes, point);
+    draw_receiver(list, axes, point, true_visibility);
+    const char* caption = "light stopped";
+    list.AddText(im(from_im(axes.at(axes.last, 0)) - from_im(ImGui::CalcTextSize(caption)) - em(0.2F)), color::faint,
+                 caption);
+    list.PopClipRect();
+
+    const float left = ImGui::GetCursorPosX();
+    text(length_text((point.depth - axes.first) * point.metres_per_depth) + " towards the sun", color::faint);
+    ImGui::SameLine(left + axes.at(point.depth, 0).x - area.corner.x - ImGui::CalcTextSize("the point").x / 2);
+    text("the point", color::faint);
+}
+
+void fact(const char* name, const std::string& value, const char* help, ImU32 tint = color::faint) {
+    ImGui::BeginGroup();
+    text(name, tint);
+    ImGui::SameLine(em(7));
+    text(value);
+    ImGui::EndGroup();
+    tooltip(help);
+}
+
+std::string four_numbers(const vec4& value) {
+    return fmt::format("{:.5f}  {:.5f}  {:.5f}  {:.5f}", value.x, value.y, value.z, value.w);
+}
+
+void draw_findings(const Inspection& point, const Technique& technique, float& zoom) {
+    using enum Diagnosis::Kind;
+    const Diagnosis diagnosis = diagnose(point, technique);
+    const bool is_right = diagnosis.kind == lit || diagnosis.kind == shadowed || diagnosis.kind == penumbra;
+    text(diagnosis.title, is_right ? color::good : color::bad);
+    text(diagnosis.reason);
+    draw_plot(point, diagnosis.true_visibility, zoom);
+    fact("True depths",
+         fmt::format("{:.1f}% light, from {} samples", 100 * diagnosis.true_visibility, point.samples.size()),
+         "Every depth under the filter, compared with the point's.", color::sky);
+    fact(std::string(technique.name).c_str(), fmt::format("{:.1f}% light", 100 * point.visibility),
+         "The real-time visibility, from the technique's own shader, after bleed reduction.", color::sun);
+    fact("Moments", four_numbers(point.moments), "The means of z, z², z³ and z to the fourth under the filter.");
+    fact("Stored", four_numbers(point.stored), "The filtered texel of the shadow map.");
+    fact("Depth z",
+         fmt::format("{:.5f}, biased by {}", point.depth,
+                     length_text((point.depth - point.biased_depth) * point.metres_per_depth)),
+         "The point's depth, which runs from -1 to 1 over the cascade.");
+    fact("Cascade",
+         fmt::format("{}, texel {:.0f}, {:.0f}, {} wide", point.cascade + 1, point.texel.x, point.texel.y,
+                     length_text(point.texel_size)),
+         "Where the point lies in the shadow maps.");
+}
+
+}  // namespace
+
+void draw_inspector(Desk& desk, const Area& area) {
+    const Stage& stage = desk.session.stage;
+    if (!begin_tool("Pixel inspector", desk.session.tools.inspector, area, {1, 1})) return;
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + em(width_in_ems));
+    if (const auto& inspection = stage.inspection()) {
+        draw_findings(*inspection, technique_named(stage.inspected_technique()), desk.plot_zoom);
+    } else {
+        text(stage.inspected_point() ? "No shadow map holds this point: its shadow comes from the shadowmask alone."
+                                     : "Click a surface in the picture. Try the edge of a shadow, or a leak.");
+    }
+    ImGui::Dummy({em(width_in_ems), 0});
+    ImGui::PopTextWrapPos();
+    ImGui::End();
+}
+
+}  // namespace gnomon::viewer

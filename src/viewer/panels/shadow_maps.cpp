@@ -1,0 +1,42 @@
+#include <algorithm>
+
+#include "viewer/diagnosis.h"
+#include "viewer/panels/desk.h"
+
+namespace gnomon::viewer {
+namespace {
+
+void map_tile(const char* id, unsigned texture, float side, const char* help) {
+    const Area tile = canvas(id, vec2(side));
+    draw_picture(*ImGui::GetWindowDrawList(), {texture}, tile, Sampling::mipmapped);
+    if (!ImGui::IsItemHovered()) return;
+    ImGui::BeginTooltip();
+    text(help);
+    const Area large = canvas("large", vec2(std::min(em(34), 0.8F * ImGui::GetIO().DisplaySize.y)));
+    draw_picture(*ImGui::GetWindowDrawList(), {texture}, large, Sampling::mipmapped);
+    ImGui::EndTooltip();
+}
+
+}  // namespace
+
+void draw_shadow_maps(Session& session, const Area& area) {
+    if (!begin_tool("Shadow maps: depth above, moments below", session.tools.maps, area, {0, 1})) return;
+    const Stage& stage = session.stage;
+    const float side = std::clamp(std::floor((area.size.x - em(4.5F)) / 4), em(5), em(11));
+    if (stage.maps().empty()) text("No shadow map is drawn with these settings.", color::faint);
+    for (size_t index = 0; index < stage.maps().size(); ++index) {
+        const CascadeOutline& cascade = stage.cascades()[index];
+        if (index > 0) ImGui::SameLine();
+        ImGui::PushID(static_cast<int>(index));
+        ImGui::BeginGroup();
+        text("To " + length_text(cascade.far_depth), color::series.at(index));
+        map_tile("depth", stage.maps()[index][0], side, "Depth from the sun");
+        map_tile("moments", stage.maps()[index][1], side, "What the technique stores, after filtering");
+        text(length_text(cascade.texel_size) + " a texel", color::faint);
+        ImGui::EndGroup();
+        ImGui::PopID();
+    }
+    ImGui::End();
+}
+
+}  // namespace gnomon::viewer

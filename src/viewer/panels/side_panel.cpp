@@ -1,0 +1,210 @@
+#include <algorithm>
+
+#include "scene/lights.h"
+#include "scene/scene_file.h"
+#include "scene/techniques.h"
+#include "viewer/panels/actions.h"
+#include "viewer/panels/setting_row.h"
+
+namespace gnomon::viewer {
+namespace {
+
+using Keys = std::initializer_list<std::string_view>;
+
+/// A table of the edited scene beside the same one as it was opened.
+class Rows {
+public:
+    template <typename Values>
+    Rows(std::string_view kind, Values& edited, Values& original, std::optional<size_t> index = {},
+         std::string name = {})
+        : table_{kind, index, std::move(name), settings_of(edited)}, originals_(settings_of(original)) {}
+
+    void draw(std::string_view key, std::string_view label = {}, bool enabled = true) const {
+        const auto index = std::ranges::find(table_.settings, key, &Setting::key) - table_.settings.begin();
+        setting_row(table_, table_.settings.at(index), originals_.at(index), label, enabled);
+    }
+
+    void draw_all_but(Keys left_out = {}) const {
+        for (const Setting& setting : table_.settings) {
+            if (std::ranges::count(left_out, setting.key) == 0) draw(setting.key);
+        }
+    }
+
+private:
+    Table table_;
+    std::vector<Setting> originals_;
+};
+
+/// `draw(rows, element)` under a node for each element of a list.
+template <typename Element, typename Draw>
+void list_section(std::string_view kind, std::vector<Element>& edited, std::vector<Element>& original,
+                  const Draw& draw) {
+    original.resize(edited.size());
+    for (size_t index = 0; index < edited.size(); ++index) {
+        const std::string name = edited[index].name.empty() ? fmt::format("{} {}", kind, index) : edited[index].name;
+        const ImGuiTreeNodeFlags flags = ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth;
+        if (!ImGui::TreeNodeEx(fmt::format("{}{}", kind, index).c_str(), flags, "%s", name.c_str())) continue;
+        draw(Rows(kind, edited[index], original[index], index, edited[index].name), edited[index]);
+    }
+}
+
+void main_section(SceneDescription& edited, SceneDescription& original) {
+    heading("Sun shadows");
+    ShadowSettings chosen = edited.shadow;
+    Rows("shadow", chosen, original.shadow).draw("technique");
+    edited.shadow = with_technique(edited.shadow, chosen.technique);
+
+    original.shadow = with_technique(original.shadow, edited.shadow.technique);
+    const Biases& used = technique_named(edited.shadow.technique).biases;
+    const Rows shadow("shadow", edited.shadow, original.shadow);
+    shadow.draw("depth_bias");
+    shadow.draw("normal_bias");
+    shadow.draw("moment_bias", {}, used.moment_bias > 0);
+    shadow.draw("bleed", {}, used.bleed > 0);
+    shadow.draw("fade");
+    shadow.draw("max_distance");
+    Rows("shadowmask", edited.shadowmask, original.shadowmask).draw("mode", "Shadowmask");
+}
+
+void camera_choice(Session& session) {
+    const std::vector<Camera>& cameras = session.description().cameras;
+    const bool moved = std::ranges::count(cameras, session.camera) == 0;
+    row_label("Camera");
+    if (ImGui::BeginCombo("##camera", (session.camera.name + (moved ? " (moved)" : "")).c_str())) {
+        for (const Camera& camera : cameras) {
+            if (ImGui::Selectable(camera.name.c_str(), camera == session.camera)) session.use_camera(camera);
+        }
+        ImGui::EndCombo();
+    }
+    tooltip("Go to one of the scene's cameras. (C)");
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    const auto named = std::ranges::find(cameras, session.camera.name, &Camera::name);
+    if (icon_button("reset camera", Icon::reset, moved ? color::sun : color::line)) {
+        session.use_camera(named != cameras.end() ? *named : cameras.front());
+    }
+    tooltip("Put the camera back");
+}
+
+void sun_section(Session& session, SceneDescription& original) {
+    std::vector<Light>& lights = session.description().lights;
+    const Light* sun = find_sun(lights);
+    if (sun == nullptr) return paragraph("No directional light casts real-time shadows here.", color::faint);
+    const size_t index = sun - lights.data();
+    draw_sun_dial(session);
+    original.lights.resize(lights.size());
+    const Rows rows("light", lights[index], original.lights[index], index, sun->name);
+    for (const char* key : {"direction", "color", "intensity", "size", "shadow_color", "indirect"}) rows.draw(key);
+}
+
+void light_rows(const Rows& rows, const Light& light) {
+    switch (light.type) {
+        case LightType::directional:
+            return rows.draw_all_but({"name", "position", "range", "angle", "inner_angle"});
+        case LightType::point:
+            return rows.draw_all_but({"name", "direction", "angle", "inner_angle", "shadow_color"});
+        case LightType::spot:
+            return rows.draw_all_but({"name", "shadow_color"});
+    }
+}
+
+void camera_section(Session& session, SceneDescription& original) {
+    const auto named = std::ranges::find(original.cameras, session.camera.name, &Camera::name);
+    Camera& opened = named != original.cameras.end() ? *named : original.cameras.front();
+    Rows("camera", session.camera, opened, 0, session.camera.name).draw_all_but({"name"});
+    row_label("Flying speed");
+    if (slider(session.fly_speed, {0.01, 1000}, true, fmt::format("{:.3g} m/s", session.fly_speed))) {
+        session.fly_speed = std::clamp(session.fly_speed, 1e-6, 1e6);
+    }
+    tooltip("How fast W, A, S, D, Q and E move the camera.", "Unit: m/s");
+}
+
+void bake_section(Session& session, SceneDescription& original) {
+    Rows("bake", session.description().bake, original.bake).draw_all_but();
+    row_label("Automatic");
+    ImGui::Checkbox("##automatic", &session.bake.automatic);
+    tooltip("Bake again whenever something that the bake depends on has changed.");
+}
+
+void capture_section(Session& session, SceneDescription& original) {
+    Rows("capture", session.description().capture, original.capture).draw_all_but({"view"});
+    row_label("");
+    if (button("Size of the window", "Capture as many pixels as the picture has on screen.", ImGui::CalcItemWidth())) {
+        session.description().capture.size = glm::max(session.stage.frame().size, 1);
+    }
+    row_label("Folder");
+    std::string folder = to_utf8(session.captures.folder);
+    if (text_field("##folder", "the working folder", folder)) session.captures.folder = path_from_utf8(folder);
+    tooltip("Where captures are written.");
+    row_label("OpenEXR");
+    ImGui::Checkbox("##exr", &session.captures.as_exr);
+    tooltip("Write linear radiance as .exr, in place of a tone-mapped .png.");
+}
+
+void further_sections(Session& session, SceneDescription& original) {
+    SceneDescription& edited = session.description();
+    if (ImGui::CollapsingHeader("Sun")) sun_section(session, original);
+    if (ImGui::CollapsingHeader("Shadow maps")) {
+        Rows("shadow", edited.shadow, original.shadow)
+            .draw_all_but({"technique", "depth_bias", "normal_bias", "moment_bias", "bleed", "fade", "max_distance"});
+    }
+    if (ImGui::CollapsingHeader("Bake")) bake_section(session, original);
+    if (ImGui::CollapsingHeader("Sky and picture")) {
+        const Rows sky("sky", edited.sky, original.sky);
+        sky.draw("color", "Sky color");
+        sky.draw("image", "Sky image");
+        sky.draw("intensity", "Sky intensity");
+        Rows("render", edited.render, original.render).draw_all_but();
+    }
+    if (ImGui::CollapsingHeader("Camera")) camera_section(session, original);
+    if (ImGui::CollapsingHeader("Lights and models")) {
+        list_section("light", edited.lights, original.lights, light_rows);
+        ImGui::Separator();
+        list_section("model", edited.models, original.models, [](const Rows& rows, const ModelPlacement&) {
+            rows.draw_all_but({"name", "lights", "cameras"});
+        });
+    }
+    if (ImGui::CollapsingHeader("Capture settings")) capture_section(session, original);
+}
+
+void draw_sections(Desk& desk) {
+    Session& session = desk.session;
+    SceneDescription original = session.document.opened().description;
+    main_section(session.description(), original);
+    heading("Look closer");
+    Rows("capture", session.description().capture, original.capture).draw("view");
+    camera_choice(session);
+    draw_tool_buttons(desk);
+    draw_tuning(session);
+    if (button("Capture", "Write the picture, and beside it the scene file that reproduces it. (F12)", -FLT_MIN)) {
+        session.capture();
+    }
+    heading("More settings");
+    further_sections(session, original);
+}
+
+/// Takes back an edit that leaves keys which do not fit together.
+void check_edit(Session& session, const SceneDescription& before, const Camera& camera_before) {
+    if (session.description() == before && session.camera == camera_before) return;
+    try {
+        check_description(seen_from(session.description(), session.camera), "Not changed");
+        session.messages.clear("edit");
+    } catch (const Error& error) {
+        session.description() = before;
+        session.camera = camera_before;
+        session.messages.error("edit", error.what());
+    }
+}
+
+}  // namespace
+
+void draw_side_panel(Desk& desk, const Area& area) {
+    const SceneDescription before = desk.session.description();
+    const Camera camera_before = desk.session.camera;
+    begin_docked("panel", area, ImGuiWindowFlags_MenuBar);
+    draw_menus(desk);
+    draw_sections(desk);
+    ImGui::End();
+    check_edit(desk.session, before, camera_before);
+}
+
+}  // namespace gnomon::viewer

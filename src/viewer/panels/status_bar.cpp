@@ -1,0 +1,66 @@
+#include <algorithm>
+
+#include "viewer/panels/desk.h"
+
+namespace gnomon::viewer {
+namespace {
+
+void status(const std::string& words, ImU32 tint = color::faint) {
+    ImGui::AlignTextToFramePadding();
+    text(words, tint);
+    ImGui::SameLine();
+}
+
+void timeline(Session& session, float width) {
+    const double period = session.period();
+    if (period <= 0) return;
+    if (icon_button("play", session.playing ? Icon::pause : Icon::play)) session.playing = !session.playing;
+    tooltip("Play or pause (Space)");
+    ImGui::SameLine();
+    double& time = session.description().capture.time;
+    ImGui::SetNextItemWidth(width);
+    if (slider(time, {0, period}, false, fmt::format("{:.1f} s", time))) session.playing = false;
+    tooltip("The moment of the animation.", "Unit: s\nRight-click to type a number.");
+    ImGui::SameLine(0, em(1));
+}
+
+void bake_status(BakeJob& bake) {
+    switch (bake.state()) {
+        case BakeJob::State::finished:
+            return status("Baked");
+        case BakeJob::State::baking: {
+            const Worker::Status progress = bake.status();
+            const std::string words = fmt::format("Baking {:.0f}%", 100 * progress.fraction);
+            const Area bar{from_im(ImGui::GetCursorScreenPos()), {em(8), ImGui::GetFrameHeight()}};
+            ImGui::ProgressBar(static_cast<float>(progress.fraction), im(bar.size), "");
+            const vec2 corner = bar.at(vec2(0.5F)) - 0.5F * from_im(ImGui::CalcTextSize(words.c_str()));
+            ImGui::GetWindowDrawList()->AddText(im(glm::round(corner)), color::text, words.c_str());
+            ImGui::SameLine();
+            if (button("Cancel", "Stop baking, and keep what there is so far.")) bake.cancel();
+            ImGui::SameLine();
+            return status(progress.stage);
+        }
+        case BakeJob::State::stale:
+            if (button("Bake", "Bake the lighting for the scene as it is now.")) bake.start();
+            ImGui::SameLine();
+            return status("The bake is stale", color::sun);
+    }
+}
+
+}  // namespace
+
+void draw_status_bar(Session& session, const Area& area) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(0.5F), em(0.35F)));
+    begin_docked("status", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::PopStyleVar();
+    timeline(session, std::clamp(area.size.x - em(24), em(4), em(16)));
+    bake_status(session.bake);
+    if (session.document.loading()) status("·  Loading", color::sun);
+    if (session.captures.waiting() != nullptr) status("·  Capture waiting", color::sun);
+    const TruthJob& truth = session.stage.truth();
+    if (truth.tracing()) status(fmt::format("·  Tracing {:.0f}%", 100 * truth.fraction()));
+    ImGui::NewLine();
+    ImGui::End();
+}
+
+}  // namespace gnomon::viewer

@@ -1,0 +1,31 @@
+#include <algorithm>
+
+#include "viewer/panels/desk.h"
+
+namespace gnomon::viewer {
+
+void draw_toasts(Messages& messages, const Area& area) {
+    constexpr std::array tints{color::text, color::sun, color::bad};
+    constexpr size_t longest = 700;  // Bytes. Standard error has the rest.
+    messages.age(std::min(ImGui::GetIO().DeltaTime, 0.5F));
+    if (messages.shown().empty()) return;
+
+    begin_overlay("messages", area.at({0, 1}) + vec2(em(0.6F), -em(0.6F)), {0, 1});
+    ImGui::PushTextWrapPos(std::clamp(area.size.x - em(2), em(8), em(46)));
+    std::optional<size_t> dismissed;
+    for (size_t index = 0; index < messages.shown().size(); ++index) {
+        const Message& message = messages.shown()[index];
+        ImGui::PushID(static_cast<int>(index));
+        if (icon_button("dismiss", Icon::close, color::faint)) dismissed = index;
+        ImGui::SameLine();
+        ImGui::AlignTextToFramePadding();
+        text(message.text.size() > longest ? message.text.substr(0, longest) + "..." : message.text,
+             tints[static_cast<size_t>(message.severity)]);
+        ImGui::PopID();
+    }
+    ImGui::PopTextWrapPos();
+    ImGui::End();
+    if (dismissed) messages.dismiss(*dismissed);
+}
+
+}  // namespace gnomon::viewer

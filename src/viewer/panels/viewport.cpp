@@ -1,0 +1,131 @@
+// The picture, and what is drawn over it.
+#include "scene/techniques.h"
+#include "viewer/panels/desk.h"
+
+namespace gnomon::viewer {
+namespace {
+
+/// Both sides, as they lie in `placed`, which may reach outside `visible`.
+void draw_sides(ImDrawList& list, const Session& session, const Area& placed, const Area& visible, bool sharp) {
+    const auto& sides = session.stage.sides();
+    const bool split = session.tools.split;
+    const float divider = split ? std::round(placed.at(vec2(session.tools.divider)).x) : placed.end().x;
+    const auto draw_between = [&](const Picture& picture, float left, float right) {
+        left = std::max(left, visible.corner.x);
+        right = std::min(right, visible.end().x);
+        if (left >= right) return;
+        list.PushClipRect({left, visible.corner.y}, {right, visible.end().y});
+        draw_picture(list, picture, placed, sharp ? Sampling::sharp : Sampling::smooth);
+        list.PopClipRect();
+    };
+    draw_between(sides[0].picture, placed.corner.x, divider);
+    if (!split) return;
+    draw_between(sides[1].picture, divider, placed.end().x);
+    list.PushClipRect(im(visible.corner), im(visible.end()));
+    list.AddRectFilled({divider - 1, visible.corner.y}, {divider + 1, visible.end().y}, color::text);
+    list.PopClipRect();
+}
+
+void draw_divider_handle(ImDrawList& list, vec2 centre) {
+    list.AddCircleFilled(im(centre), em(0.8F), color::text, 24);
+    for (const float side : {-1.0F, 1.0F}) {
+        const auto at = [&](float x, float y) { return im(centre + ImGui::GetFontSize() * vec2(x, y) * side); };
+        list.AddTriangleFilled(at(0.15F, -0.3F), at(0.55F, 0), at(0.15F, 0.3F), color::panel);
+    }
+}
+
+void draw_magnifier(ImDrawList& list, const Desk& desk, const Area& area) {
+    const vec2 mouse = from_im(ImGui::GetMousePos());
+    const Area glass{mouse - em(8), vec2(2 * em(8))};
+    const Area enlarged{mouse + (area.corner - mouse) * desk.magnification, area.size * desk.magnification};
+    list.AddRectFilled(im(glass.corner - 2.0F), im(glass.end() + 2.0F), color::text);
+    draw_sides(list, desk.session, enlarged, glass, true);
+    const vec2 corner = glass.at({0, 1}) - vec2(0, em(1.3F));
+    list.AddRectFilled(im(corner), im(corner + vec2(em(2.4F), em(1.3F))), color::panel);
+    list.AddText(im(corner + vec2(em(0.3F), em(0.15F))), color::text, fmt::format("{}×", desk.magnification).c_str());
+}
+
+void draw_inspected_point(ImDrawList& list, const Stage& stage, const Area& area) {
+    const auto& point = stage.inspected_point();
+    if (!point) return;
+    const dvec3 place = stage.frame().viewpoint.project(point->position);
+    if (place.z <= 0 || std::abs(place.x) > 1 || std::abs(place.y) > 1) return;
+    const ImVec2 centre = im(area.at({0.5 + 0.5 * place.x, 0.5 - 0.5 * place.y}));
+    list.AddCircle(centre, em(0.5F), color::well, 24, em(0.3F));
+    list.AddCircle(centre, em(0.5F), color::sun, 24, em(0.14F));
+}
+
+/// Returns the name that was chosen, if one was.
+std::optional<std::string> technique_menu(const std::string& shown, std::initializer_list<std::string_view> others) {
+    std::optional<std::string> chosen;
+    ImGui::SetNextItemWidth(em(11));
+    if (!ImGui::BeginCombo("##technique", shown.c_str(), ImGuiComboFlags_HeightLargest)) return chosen;
+    const auto item = [&](std::string_view name) {
+        if (ImGui::Selectable(std::string(name).c_str(), name == shown)) chosen = name;
+    };
+    for (const std::string_view name : others) item(name);
+    for (const Technique& technique : techniques()) {
+        item(technique.name);
+        tooltip(technique.summary);
+    }
+    ImGui::EndCombo();
+    return chosen;
+}
+
+void draw_score(const std::optional<Score>& score) {
+    const auto row = [&](const char* name, double Score::*figure, const char* help) {
+        ImGui::BeginGroup();
+        text(name, color::faint);
+        ImGui::SameLine(em(3.2F));
+        text(score ? fmt::format("{:.2f}%", (*score).*figure) : "...");
+        ImGui::EndGroup();
+        tooltip(help);
+    };
+    row("Error", &Score::error, "The mean difference from ray-traced visibility, on surfaces turned to the sun.");
+    row("Leak", &Score::leak, "The share of deep shadow that shows more than 10% light.");
+    row("Acne", &Score::acne, "The share of open sunlight that shows less than 90% light.");
+}
+
+void draw_captions(Session& session, const Area& area) {
+    Tools& tools = session.tools;
+    const View view = session.stage.frame().view;
+    const auto& sides = session.stage.sides();
+    const bool scored = tools.scores || view == View::error;
+    if (!tools.split && !scored && !tools.holding_truth && !tools.holding_no_mask && view != View::reference) return;
+
+    begin_overlay("left caption", area.corner + em(0.6F), {0, 0});
+    ShadowSettings& shadow = session.description().shadow;
+    if (!tools.split) {
+        text(sides[0].label, color::sun);
+    } else if (const auto name = technique_menu(sides[0].label, {})) {
+        shadow = with_technique(shadow, *name);
+    }
+    if (scored) draw_score(sides[0].score);
+    if (view == View::error) {
+        text("Red: too bright", color::bad);
+        text("Blue: too dark", color::sky);
+    }
+    ImGui::End();
+    if (!tools.split) return;
+
+    begin_overlay("right caption", area.at({1, 0}) + vec2(-em(0.6F), em(0.6F)), {1, 0});
+    if (const auto name = technique_menu(sides[1].label, {rival_truth, rival_no_mask})) tools.rival = *name;
+    if (scored && tools.rival != rival_truth) draw_score(sides[1].score);
+    ImGui::End();
+}
+
+}  // namespace
+
+void draw_viewport(Desk& desk, const Area& area) {
+    Session& session = desk.session;
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    // A picture that fits pixel for pixel needs no filter, which spares a software renderer much work.
+    draw_sides(list, session, area, area, session.stage.fits_the_screen());
+    if (session.cascades_are_frozen()) draw_cascade_outlines(session.stage, area);
+    if (session.tools.split) draw_divider_handle(list, area.at({session.tools.divider, 0.5F}));
+    draw_inspected_point(list, session.stage, area);
+    if (session.tools.magnifier && desk.mouse_is_on_picture) draw_magnifier(list, desk, area);
+    draw_captions(session, area);
+}
+
+}  // namespace gnomon::viewer

@@ -1,0 +1,238 @@
+#include "viewer/panels/widgets.h"
+
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <set>
+
+namespace gnomon::viewer {
+namespace {
+
+double share_of(double value, Range range, bool logarithmic) {
+    value = std::clamp(value, range.min, range.max);
+    return logarithmic ? std::log(value / range.min) / std::log(range.max / range.min)
+                       : (value - range.min) / (range.max - range.min);
+}
+
+/// Rounded to about what a pixel of the bar stands for, so that saved numbers are short.
+double value_at(double share, Range range, bool logarithmic) {
+    const double value =
+        logarithmic ? range.min * std::pow(range.max / range.min, share) : std::lerp(range.min, range.max, share);
+    const double step = logarithmic ? value / 10 : (range.max - range.min) / 60;
+    const double per_unit = std::pow(10, -std::floor(std::log10(step)));
+    return std::round(value * per_unit) / per_unit;
+}
+
+bool typed_number(double& value) {
+    if (!ImGui::BeginPopup("type")) return false;
+    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    std::array<char, 32> digits{};
+    fmt::format_to_n(digits.data(), digits.size() - 1, "{:g}", value);
+    ImGui::SetNextItemWidth(em(8));
+    const bool entered = ImGui::InputText("##number", digits.data(), digits.size(),
+                                          ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    if (ImGui::IsItemDeactivated() || entered) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+    char* end = nullptr;
+    const double typed = std::strtod(digits.data(), &end);
+    if (!entered || end == digits.data() || *end != '\0' || !std::isfinite(typed)) return false;
+    value = typed;
+    return true;
+}
+
+void draw_icon(ImDrawList& list, Icon icon, vec2 centre, ImU32 tint) {
+    const float radius = 0.32F * ImGui::GetFontSize();
+    const float stroke = 0.3F * radius;
+    const auto at = [&](float x, float y) { return im(centre + radius * vec2(x, y)); };
+    switch (icon) {
+        case Icon::reset:
+            list.PathArcTo(im(centre), radius, -0.75F * pi, 0.85F * pi, 16);
+            list.PathStroke(tint, 0, stroke);
+            return list.AddTriangleFilled(at(-1.15F, -1.3F), at(-0.05F, -0.2F), at(-1.15F, -0.2F), tint);
+        case Icon::play:
+            return list.AddTriangleFilled(at(-0.7F, -1.1F), at(1.1F, 0), at(-0.7F, 1.1F), tint);
+        case Icon::pause:
+            list.AddRectFilled(at(-0.9F, -1), at(-0.25F, 1), tint);
+            return list.AddRectFilled(at(0.25F, -1), at(0.9F, 1), tint);
+        case Icon::close:
+            list.AddLine(at(-0.8F, -0.8F), at(0.8F, 0.8F), tint, stroke);
+            return list.AddLine(at(-0.8F, 0.8F), at(0.8F, -0.8F), tint, stroke);
+    }
+}
+
+/// The renderer's textures are not ours to change, so the filter comes from a sampler. It lives as long as the context.
+template <GLint filter>
+void use_opaque_sampling(const ImDrawList*, const ImDrawCmd*) {
+    static const GLuint sampler = [] {
+        GLuint made = 0;
+        glCreateSamplers(1, &made);
+        glSamplerParameteri(made, GL_TEXTURE_MIN_FILTER, filter);
+        glSamplerParameteri(made, GL_TEXTURE_MAG_FILTER, filter == GL_NEAREST ? GL_NEAREST : GL_LINEAR);
+        for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+            glSamplerParameteri(made, axis, GL_CLAMP_TO_EDGE);
+        return made;
+    }();
+    glBindSampler(0, sampler);
+    glDisable(GL_BLEND);
+}
+
+}  // namespace
+
+void text(std::string_view words, ImU32 tint) {
+    ImGui::PushStyleColor(ImGuiCol_Text, tint);
+    ImGui::TextUnformatted(std::string(words).c_str());
+    ImGui::PopStyleColor();
+}
+
+void paragraph(std::string_view words, ImU32 tint) {
+    ImGui::PushTextWrapPos(0);
+    text(words, tint);
+    ImGui::PopTextWrapPos();
+}
+
+void heading(std::string_view words) {
+    ImGui::Spacing();
+    text(words, color::sun);
+}
+
+bool tooltip_is_due() {
+    constexpr double rest_seconds = 0.35;
+    static vec2 resting_at(0);
+    static double resting_since = 0;
+    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) return false;
+    const vec2 mouse = from_im(ImGui::GetMousePos());
+    if (mouse != resting_at || ImGui::IsAnyMouseDown() || resting_since > ImGui::GetTime()) {
+        resting_since = ImGui::GetTime();
+    }
+    resting_at = mouse;
+    return ImGui::GetTime() > resting_since + rest_seconds;
+}
+
+void tooltip(std::string_view words, std::string_view footnote) {
+    if (!tooltip_is_due()) return;
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(em(24));
+    text(words);
+    if (!footnote.empty()) text(footnote, color::faint);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+bool button(const char* label, std::string_view help, float width, bool lit) {
+    ImGui::PushStyleColor(ImGuiCol_Button, lit ? color::dim_sun : color::control);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, lit ? color::dim_sun : color::hovered);
+    const bool pressed = ImGui::Button(label, {width, 0});
+    ImGui::PopStyleColor(2);
+    tooltip(help);
+    return pressed;
+}
+
+bool icon_button(const char* id, Icon icon, ImU32 tint) {
+    const Area area{from_im(ImGui::GetCursorScreenPos()), vec2(ImGui::GetFrameHeight())};
+    const bool pressed = ImGui::InvisibleButton(id, im(area.size));
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    if (ImGui::IsItemHovered()) {
+        list.AddRectFilled(im(area.corner), im(area.end()), color::hovered, ImGui::GetStyle().FrameRounding);
+    }
+    draw_icon(list, icon, area.at(vec2(0.5F)), tint);
+    return pressed;
+}
+
+bool text_field(const char* id, const char* hint, std::string& value, ImGuiInputTextFlags flags) {
+    constexpr size_t room_to_type = 4096;
+    value.resize(value.size() + room_to_type);
+    const bool changed = ImGui::InputTextWithHint(id, hint, value.data(), value.size(), flags);
+    value.resize(value.find('\0'));
+    return changed;
+}
+
+bool slider(double& value, Range range, bool logarithmic, const std::string& shown) {
+    const double before = value;
+    const Area bar{from_im(ImGui::GetCursorScreenPos()), {ImGui::CalcItemWidth(), ImGui::GetFrameHeight()}};
+    const bool with_control = ImGui::GetIO().KeyCtrl;
+    const bool clicked = ImGui::InvisibleButton("slider", im(bar.size));
+    if (ImGui::IsItemClicked(ImGuiMouseButton_Right) || (clicked && with_control)) ImGui::OpenPopup("type");
+    if (ImGui::IsItemActive() && !with_control) {
+        value =
+            value_at(std::clamp((ImGui::GetMousePos().x - bar.corner.x) / bar.size.x, 0.0F, 1.0F), range, logarithmic);
+    }
+
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float rounding = ImGui::GetStyle().FrameRounding;
+    const vec2 level = bar.at({share_of(before, range, logarithmic), 1});
+    const ImU32 back = ImGui::GetColorU32(ImGui::IsItemHovered() ? color::hovered : color::control);
+    list.AddRectFilled(im(bar.corner), im(bar.end()), back, rounding);
+    list.PushClipRect(im(bar.corner), im(level), true);
+    list.AddRectFilled(im(bar.corner), im(bar.end()), ImGui::GetColorU32(color::dim_sun), rounding);
+    list.PopClipRect();
+    const vec2 text_corner = bar.at(vec2(0.5F)) - 0.5F * from_im(ImGui::CalcTextSize(shown.c_str()));
+    list.AddText(im(glm::round(text_corner)), ImGui::GetColorU32(color::text), shown.c_str());
+    return typed_number(value) || value != before;
+}
+
+void row_label(std::string_view label, bool enabled) {
+    const float start = ImGui::GetCursorPosX();
+    ImGui::AlignTextToFramePadding();
+    text(label, enabled ? color::text : color::faint);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(std::max(start + em(8), ImGui::GetCursorPosX()));
+    const float room =
+        ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemInnerSpacing.x;
+    ImGui::SetNextItemWidth(std::max(room, em(2)));
+}
+
+Area canvas(const char* id, vec2 size) {
+    const Area area{from_im(ImGui::GetCursorScreenPos()), glm::max(size, 1.0F)};
+    ImGui::InvisibleButton(id, im(area.size));
+    return area;
+}
+
+void draw_picture(ImDrawList& list, const Picture& picture, const Area& area, Sampling sampling) {
+    if (picture.texture == 0) return list.AddRectFilled(im(area.corner), im(area.end()), color::well);
+    const float top = picture.top_row_first ? 0 : 1;
+    constexpr std::array<ImDrawCallback, 3> callbacks{use_opaque_sampling<GL_NEAREST>, use_opaque_sampling<GL_LINEAR>,
+                                                      use_opaque_sampling<GL_LINEAR_MIPMAP_LINEAR>};
+    list.AddCallback(callbacks[static_cast<size_t>(sampling)], nullptr);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImTextureID is a pointer in some versions, an integer in others.
+    list.AddImage((ImTextureID) static_cast<intptr_t>(picture.texture), im(area.corner), im(area.end()), {0, top},
+                  {1, 1 - top});
+    list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);  // NOLINT(performance-no-int-to-ptr)
+}
+
+void begin_docked(const char* id, const Area& area, ImGuiWindowFlags flags) {
+    ImGui::SetNextWindowPos(im(area.corner));
+    ImGui::SetNextWindowSize(im(area.size));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0.0F);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0.0F);
+    ImGui::Begin(id, nullptr,
+                 flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::PopStyleVar(2);
+}
+
+void begin_overlay(const char* id, vec2 position, vec2 pivot) {
+    ImGui::SetNextWindowPos(im(position), ImGuiCond_Always, im(pivot));
+    ImGui::SetNextWindowBgAlpha(0.93F);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(0.55F), em(0.4F)));
+    ImGui::Begin(id, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
+    ImGui::PopStyleVar();
+}
+
+bool begin_tool(const char* title, bool& open, const Area& area, vec2 pivot) {
+    static std::set<std::string> moved;  // The others stay in their corners as they, and the picture, change size.
+    if (!open) {
+        moved.erase(title);
+        return false;
+    }
+    const Area inside{area.corner + em(0.6F), area.size - em(1.2F)};
+    if (!moved.contains(title)) ImGui::SetNextWindowPos(im(inside.at(pivot)), ImGuiCond_Always, im(pivot));
+    ImGui::SetNextWindowSizeConstraints({0, 0}, ImGui::GetIO().DisplaySize);
+    const bool unfolded = ImGui::Begin(title, &open, ImGuiWindowFlags_AlwaysAutoResize);
+    if (ImGui::IsItemClicked()) moved.insert(title);  // The last item is the title bar.
+    if (!unfolded) ImGui::End();
+    return unfolded;
+}
+
+}  // namespace gnomon::viewer

@@ -1,0 +1,153 @@
+#include "viewer/platform/window.h"
+
+#include <GLFW/glfw3.h>
+
+#include <cstring>
+#include <utility>
+
+#include "gl/device.h"
+
+namespace gnomon::viewer {
+namespace {
+
+constexpr ivec2 smallest_size(320, 240);
+
+std::string last_error() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description != nullptr ? description : "no reason given";
+}
+
+std::shared_ptr<void> start_glfw() {
+    if (glfwInit() == GLFW_FALSE) {
+        fail("there is no display for the viewer ({}); `gnomon render SCENE -o FILE` needs none", last_error());
+    }
+    return {nullptr, [](void*) { glfwTerminate(); }};
+}
+
+ivec2 size_for_screen() {
+    ivec2 screen(1600, 900);
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.x, &screen.y);
+    }
+    return glm::max(glm::min(screen * 5 / 6, ivec2(screen.y * 5 / 3, screen.y)), smallest_size);
+}
+
+int symbol_of(int key) {
+    const char* name = glfwGetKeyName(key, 0);
+    const bool is_letter = name != nullptr && std::strlen(name) == 1 && name[0] >= 'a' && name[0] <= 'z';
+    return is_letter ? name[0] - 'a' + 'A' : key;
+}
+
+}  // namespace
+
+Window::Window(std::optional<ivec2> size) : library_(start_glfw()) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);  // The scene is drawn off screen.
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "Gnomon");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "gnomon");
+    const ivec2 chosen = glm::max(size.value_or(size_for_screen()), smallest_size);
+    handle_ = glfwCreateWindow(chosen.x, chosen.y, "Gnomon", nullptr, nullptr);
+    if (handle_ == nullptr) fail("the driver gives no window with OpenGL 4.5 core ({})", last_error());
+    glfwSetWindowSizeLimits(handle_, smallest_size.x, smallest_size.y, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    glfwMakeContextCurrent(handle_);
+    glfwSwapInterval(1);
+    gl::start_device(glfwGetProcAddress);
+    listen();
+}
+
+Window::~Window() = default;  // Ending GLFW destroys the window.
+
+Window& Window::touched(GLFWwindow* handle) {
+    Window& window = *static_cast<Window*>(glfwGetWindowUserPointer(handle));
+    window.touched_ = true;
+    return window;
+}
+
+void Window::listen() {
+    glfwSetWindowUserPointer(handle_, this);
+    glfwSetCursorPosCallback(
+        handle_, [](GLFWwindow* window, double x, double y) { touched(window).input_.push(MouseMove{vec2(x, y)}); });
+    glfwSetMouseButtonCallback(handle_, [](GLFWwindow* window, int button, int action, int) {
+        touched(window).input_.push(MouseButton{button, action == GLFW_PRESS});
+    });
+    glfwSetScrollCallback(handle_, [](GLFWwindow* window, double, double steps) {
+        touched(window).input_.push(Scroll{static_cast<float>(steps)});
+    });
+    glfwSetKeyCallback(handle_, [](GLFWwindow* window, int key, int, int action, int modifiers) {
+        if (key == GLFW_KEY_UNKNOWN || action == GLFW_REPEAT) return;
+        touched(window).input_.push(
+            Key{key, symbol_of(key), action == GLFW_PRESS, (modifiers & GLFW_MOD_CONTROL) != 0});
+    });
+    glfwSetCharCallback(handle_,
+                        [](GLFWwindow* window, unsigned code) { touched(window).input_.push(Character{code}); });
+    glfwSetDropCallback(handle_, [](GLFWwindow* window, int count, const char** paths) {
+        for (int index = 0; index < count; ++index) touched(window).dropped_.push_back(path_from_utf8(paths[index]));
+    });
+    glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* window) { touched(window); });
+    glfwSetFramebufferSizeCallback(handle_, [](GLFWwindow* window, int, int) { touched(window); });
+    glfwSetWindowIconifyCallback(handle_, [](GLFWwindow* window, int) { touched(window); });
+    glfwSetWindowContentScaleCallback(handle_, [](GLFWwindow* window, float, float) { touched(window); });
+
+    dvec2 mouse;
+    glfwGetCursorPos(handle_, &mouse.x, &mouse.y);
+    input_.push(MouseMove{mouse});
+}
+
+bool Window::wait_for_events(double seconds) {
+    if (seconds > 0) {
+        glfwWaitEventsTimeout(seconds);
+    } else {
+        glfwPollEvents();
+    }
+    return std::exchange(touched_, false);
+}
+
+void Window::wake() {
+    glfwPostEmptyEvent();
+}
+
+std::vector<Path> Window::take_dropped_files() {
+    return std::exchange(dropped_, {});
+}
+
+bool Window::closing() const {
+    return glfwWindowShouldClose(handle_) != 0;
+}
+
+bool Window::minimised() const {
+    const ivec2 size = pixel_size();
+    return glfwGetWindowAttrib(handle_, GLFW_ICONIFIED) != 0 || size.x == 0 || size.y == 0;
+}
+
+ivec2 Window::pixel_size() const {
+    ivec2 size;
+    glfwGetFramebufferSize(handle_, &size.x, &size.y);
+    return size;
+}
+
+float Window::content_scale() const {
+    float scale = 1;
+    glfwGetWindowContentScale(handle_, &scale, nullptr);
+    return scale;
+}
+
+float Window::pixels_per_unit() const {
+    int width = 0;
+    glfwGetWindowSize(handle_, &width, nullptr);
+    // The two sizes are asked for one after the other, and may disagree during a resize.
+    return width > 0 ? std::max(std::round(4.0F * pixel_size().x / width) / 4, 1.0F) : 1;
+}
+
+void Window::set_title(const std::string& title) {
+    if (title != std::exchange(title_, title)) glfwSetWindowTitle(handle_, title.c_str());
+}
+
+void Window::present() {
+    glfwSwapBuffers(handle_);
+}
+
+}  // namespace gnomon::viewer

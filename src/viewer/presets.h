@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+
+#include "scene/description.h"
+
+namespace gnomon::viewer {
+
+/// Trades time for quality in the frame. It leaves alone the technique, the distances and the bake.
+struct Preset {
+    const char* name;
+    int resolution;
+    int shadow_samples;
+    int cascades;
+    int blur;
+    int picture_samples;
+    LightmapFilter lightmap_filter;
+};
+
+std::span<const Preset> presets();
+void apply(const Preset& preset, SceneDescription& description);
+bool matches(const Preset& preset, const SceneDescription& description);
+
+}  // namespace gnomon::viewer

@@ -1,0 +1,167 @@
+#include "viewer/session.h"
+
+#include <algorithm>
+
+#include "app/bundled_scenes.h"
+#include "scene/lights.h"
+#include "scene/motion.h"
+#include "viewer/camera_control.h"
+#include "viewer/recent_scenes.h"
+
+namespace gnomon::viewer {
+namespace {
+
+BakeInput bake_input(const OpenScene& open) {
+    const SceneDescription& description = open.description;
+    return {open.scene, lights_at(description.lights, description.capture.time), open.sky, description.bake};
+}
+
+double last_time(const std::vector<PathKey>& path) {
+    return path.empty() ? 0 : path.back().time;
+}
+
+}  // namespace
+
+Session::Session(const OpenScene& first, const Camera& first_camera, const std::optional<Path>& shader_folder,
+                 Callback wake)
+    : mailbox(std::move(wake)),
+      document(first, mailbox, messages),
+      stage(shader_folder, mailbox, messages),
+      bake(mailbox, messages, default_cache_folder()),
+      captures(mailbox, messages),
+      tuning(messages) {
+    bundled = bundled_scenes();
+    if (shader_folder) shader_watch_ = FileWatch({*shader_folder});
+    document.on_opened = [this](bool reloaded) { on_opened(reloaded); };
+    on_opened(false);
+    use_camera(first_camera);
+}
+
+void Session::on_opened(bool reloaded) {
+    tuning.reset();
+    const std::vector<Camera>& cameras = description().cameras;
+    if (reloaded) {
+        const auto same = std::ranges::find(cameras, chosen_camera_.name, &Camera::name);
+        if (same != cameras.end() && *same != chosen_camera_) use_camera(*same);
+        return;
+    }
+    use_camera(cameras.front());
+    playing = false;
+    constexpr double seconds_to_cross = 6;
+    fly_speed = std::min<double>(description().shadow.max_distance, document.edited().scene->bounds.diagonal()) /
+                seconds_to_cross;
+    remember_scene();
+}
+
+void Session::remember_scene() {
+    try {
+        const Path list = default_cache_folder() / "recent-scenes.txt";
+        add_recent_scene(list, document.opened().file);
+        recent = recent_scenes(list);
+    } catch (const Error& error) {
+        messages.warn({error.what()});
+    }
+}
+
+void Session::update(ivec2 size, bool dragging, double now) {
+    advance_time(now);
+    document.apply_edits();
+    if (capture_wanted_ && !document.loading()) {
+        OpenScene shot = document.edited();
+        shot.description = seen_from(shot.description, camera);
+        captures.request(std::move(shot));
+        capture_wanted_ = false;
+    }
+    bake.update(bake_input(captures.waiting() != nullptr ? *captures.waiting() : document.edited()), now);
+    const bool bake_is_of_this_scene =
+        captures.waiting() == nullptr || captures.waiting()->scene->content == document.edited().scene->content;
+
+    Frame shown = frame(size);
+    if (bake_is_of_this_scene) shown.baked = bake.lighting();
+    shown.mask_is_stale = mask_is_stale(shown.baked.get(), shown.lights, description().bake);
+    stage.update(std::move(shown), tools, dragging || playing, now);
+
+    if (captures.waiting() != nullptr) {
+        captures.update(bake, stage.renderer(), Stage::spare_slot);
+    } else if (const auto tuned = tuning.update(document.edited(), camera, bake, stage.renderer(), Stage::spare_slot)) {
+        description().shadow = *tuned;
+    }
+    if (!tuning.active()) stage.renderer().release(Stage::spare_slot);
+}
+
+Frame Session::frame(ivec2 size) const {
+    const OpenScene& open = document.edited();
+    SceneDescription sized = open.description;
+    sized.capture.size = size;
+    Frame result = frame_of(sized, open.scene, open.sky, camera);
+    if (frozen_camera_) result.cascade_viewpoint = viewpoint_of(*frozen_camera_, *open.scene, size);
+    return result;
+}
+
+void Session::advance_time(double now) {
+    playing = playing && period() > 0;
+    double& time = description().capture.time;
+    if (playing && played_at_) time = std::fmod(time + now - *played_at_, period());
+    played_at_ = playing ? std::optional(now) : std::nullopt;
+}
+
+double Session::period() const {
+    const OpenScene& open = document.edited();
+    double longest = std::max(open.scene->period, last_time(camera.path));
+    for (const Light& light : open.description.lights) longest = std::max(longest, last_time(light.path));
+    return longest;
+}
+
+bool Session::watch_files() {
+    const bool was_loading = document.loading();
+    document.reload_if_files_changed();
+    const bool shaders_changed = shader_watch_.look();
+    if (shaders_changed) stage.reload_shaders();
+    return shaders_changed || document.loading() != was_loading;
+}
+
+bool Session::animating() const {
+    return playing || (tuning.active() && !tuning.waits_for_bake()) || (tools.pass_times && tools.redraw_always);
+}
+
+bool Session::active() const {
+    return capture_wanted_ || document.loading() || bake.active() || stage.active() || tuning.active() ||
+           captures.waiting() != nullptr;
+}
+
+Camera& Session::free_camera() {
+    camera = camera_at(camera, description().capture.time);
+    return camera;
+}
+
+Light* Session::free_sun() {
+    std::vector<Light>& lights = description().lights;
+    const Light* sun = find_sun(lights);
+    if (sun == nullptr) return nullptr;
+    Light& editable = lights[sun - lights.data()];
+    editable = lights_at({editable}, description().capture.time).front();
+    return &editable;
+}
+
+void Session::use_camera(const Camera& chosen) {
+    camera = chosen_camera_ = chosen;
+    frozen_camera_.reset();
+}
+
+void Session::frame_scene() {
+    camera = framing(free_camera(), *document.edited().scene, glm::max(stage.frame().size, 1));
+}
+
+void Session::freeze_cascades(bool frozen) {
+    if (frozen && !frozen_camera_) {
+        frozen_camera_ = free_camera();
+        const double reach =
+            stage.cascades().empty() ? description().shadow.max_distance : stage.cascades().back().far_depth;
+        camera = seen_from_outside(camera, reach);
+    } else if (!frozen && frozen_camera_) {
+        camera = *frozen_camera_;
+        frozen_camera_.reset();
+    }
+}
+
+}  // namespace gnomon::viewer

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <deque>
+
+#include "viewer/draft.h"
+#include "viewer/jobs/truth_job.h"
+#include "viewer/pane.h"
+
+namespace gnomon::viewer {
+
+/// What the right of the split screen shows, besides the name of a technique.
+inline constexpr std::string_view rival_truth = "ray-traced truth";
+inline constexpr std::string_view rival_no_mask = "no shadowmask";
+
+/// The ways of looking at the scene that are no part of it, and are not saved or captured.
+struct Tools {
+    bool panel = true;
+    bool split = false;
+    std::string rival = "vsm";
+    float divider = 0.5F;  // Share of the picture's width.
+    bool scores = false;
+    bool inspector = false;
+    bool magnifier = false;
+    bool maps = false;
+    bool pass_times = false;
+    bool redraw_always = false;  // While the pass times are shown.
+    bool keys = false;
+    bool holding_truth = false;
+    bool holding_no_mask = false;
+};
+
+/// Turns the scene's frame into all that is on screen: both panes, the truth, and the tools' findings.
+class Stage {
+public:
+    static constexpr int spare_slot = 2;  // For captures and tuning.
+    static constexpr size_t timed_frames = 120;
+
+    struct Side {
+        Picture picture;
+        std::string label;
+        std::optional<Score> score;
+    };
+
+    Stage(const std::optional<Path>& shader_folder, Mailbox& mailbox, Messages& messages);
+
+    /// `continuous` is whether the user is dragging or flying, or the scene is playing.
+    void update(Frame frame, const Tools& tools, bool continuous, double now);
+
+    /// Whether later updates will change something by themselves.
+    bool active() const { return draft_.drafting() || truth_.active(); }
+
+    /// Whether the sides have as many pixels as were asked for.
+    bool fits_the_screen() const { return !draft_.drafting() && !truth_.truth(); }
+
+    void reload_shaders();
+
+    /// `place` runs from -1 to 1 over the picture, with y up. A split screen's sides have their own maps.
+    void inspect_at(dvec2 place, bool on_the_right);
+
+    Renderer& renderer() { return renderer_; }
+    const Frame& frame() const { return frame_; }
+    const std::array<Side, 2>& sides() const { return sides_; }
+    const TruthJob& truth() const { return truth_; }
+    const std::optional<SeenPoint>& inspected_point() const { return point_; }
+    const std::optional<Inspection>& inspection() const { return inspection_; }
+    const std::string& inspected_technique() const { return inspected_technique_; }
+    const std::vector<CascadeOutline>& cascades() const { return cascades_; }
+    const std::vector<std::array<unsigned, 2>>& maps() const { return maps_; }  // Depth and moments, by cascade.
+    const std::deque<std::vector<gl::PassTime>>& pass_times() const { return pass_times_; }
+
+private:
+    void draw_panes(const Tools& tools, int divisor);
+    void examine(const Tools& tools);
+    Side side_of(const Pane& pane, std::string label) const;
+    Side truth_side();
+
+    Messages& messages_;
+    Renderer renderer_;
+    Frame frame_;
+    DraftPolicy draft_;
+    std::array<Pane, 2> panes_;
+    std::array<Side, 2> sides_;
+
+    TruthJob truth_;
+    std::shared_ptr<const Truth> uploaded_truth_;
+    gl::Texture reference_;
+
+    std::optional<SeenPoint> point_;
+    std::optional<Inspection> inspection_;
+    bool point_is_on_the_right_ = false;
+    std::string inspected_technique_;
+    std::pair<size_t, size_t> examined_;  // How often the panes had been drawn when the tools last looked.
+    bool inspection_is_current_ = false;
+    std::vector<CascadeOutline> cascades_;
+    std::vector<std::array<unsigned, 2>> maps_;
+    std::deque<std::vector<gl::PassTime>> pass_times_;
+};
+
+}  // namespace gnomon::viewer
