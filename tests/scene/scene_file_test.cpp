@@ -146,7 +146,6 @@ TEST_F(SceneFile, ANameThatCouldMeanTwoFilesIsRefused) {
 TEST_F(SceneFile, ASideFileFindsItsModelsWhetherItMovesWithThemOrAlone) {
     const Path model = absolute_path(folder.write("project/a.obj", ""));
     const std::string text = side_file_text({.models = {{.file = model}}}, folder / "project/captures");
-    folder.write("project/captures/kept", "");
     EXPECT_EQ(read_scene_file(folder.write("else/where/deep/a.png.toml", text)).models.at(0).file, model);
 
     const Path copy = absolute_path(folder.write("copy/a.obj", ""));

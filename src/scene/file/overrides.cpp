@@ -130,7 +130,7 @@ void apply_override(SceneDescription& description, std::string_view assignment) 
     if (equals == std::string_view::npos) fail("--set {}: must have the form KEY=VALUE", assignment);
     std::string_view key = trimmed(assignment.substr(0, equals));
     const std::string_view text = trimmed(assignment.substr(equals + 1));
-    const TomlReader reader({"--set", false, {std::filesystem::current_path()}});
+    const TomlReader reader({"--set", false, std::filesystem::current_path()});
 
     const std::string_view kind = take_word(key);
     if (key.empty()) return reader.read_top_level(description, kind, *parse_value(text, false).get("value"));

@@ -73,9 +73,9 @@ toml::table parse(const Path& path) {
 
 SceneDescription read_scene_file(const Path& path) {
     const toml::table root = parse(path);
-    TomlReader::Source source{to_utf8(path), true, {absolute_path(path).parent_path()}};
+    TomlReader::Source source{to_utf8(path), true, absolute_path(path).parent_path()};
     const auto saved_in = root["saved_in"].value_exact<std::string>();
-    if (saved_in) source.folders.push_back(path_from_utf8(*saved_in));
+    if (saved_in) source.saved_in = path_from_utf8(*saved_in);
     const TomlReader reader(std::move(source));
 
     SceneDescription description;

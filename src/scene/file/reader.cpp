@@ -227,12 +227,13 @@ void TomlReader::read(const Value& value, Path* field) const {
     }
     field->clear();
     if (name.empty()) return;
-    std::optional<Path> found;
-    for (const Path& folder : source_.folders) {
-        if (!found) found = find_file(folder, name);
+    std::optional<Path> found = find_file(source_.folder, name);
+    if (!found && source_.saved_in) {
+        // That folder may be gone, so the way out of it is taken on paper.
+        found = find_file({}, to_utf8((*source_.saved_in / path_from_utf8(name)).lexically_normal()));
     }
     // A missing file is left to its loader, so that --set can still replace it.
-    *field = absolute_path(found.value_or(source_.folders.front() / path_from_utf8(name)));
+    *field = absolute_path(found.value_or(source_.folder / path_from_utf8(name)));
 }
 
 void TomlReader::read(const Value& value, const Choice& field) const {

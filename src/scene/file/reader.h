@@ -15,7 +15,8 @@ public:
     struct Source {
         std::string name;  // Starts every message.
         bool has_lines = false;
-        std::vector<Path> folders;  // Relative paths are looked for in each, in order.
+        Path folder;                   // What relative paths start from.
+        std::optional<Path> saved_in;  // Where they start if that finds nothing.
     };
 
     explicit TomlReader(Source source) : source_(std::move(source)) {}
