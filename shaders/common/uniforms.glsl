@@ -3,6 +3,7 @@
 
 const int max_cascades = 4;
 const int tile_size = 64;  // Texels along the side of the squares in which shadow maps are brought up to date.
+const int depth_block_size = 16;  // Pixels.
 const int tiled_group_side = 16;
 const int widest_soft_radius = 31;  // Texels. Wider penumbrae are read from a coarser cascade.
 

@@ -19,11 +19,6 @@ constexpr int steps_per_map = 16;
 // Where a logarithmic split begins, as a share of the whole reach.
 constexpr double logarithmic_start = 1.0 / 64;
 
-/// The texels beyond a receiver's own that its shadow depends on, normal bias aside.
-int filter_reach(const ShadowSettings& settings) {
-    return 2 + (technique_named(settings.technique).soft ? glsl::widest_soft_radius : settings.blur / 2);
-}
-
 Bounds union_of(std::span<const Bounds> boxes) {
     Bounds all;
     for (const Bounds& box : boxes) all.add(box);
@@ -97,16 +92,11 @@ void match_blurs(std::vector<Cascade>& cascades, int taps) {
     for (Cascade& cascade : cascades) cascade.sigma = std::min(metres / cascade.texel_size, widest);
 }
 
-/// The reach below which no look-up reads the cascade.
-double first_reach(const CascadeLayout& layout, size_t index, const ShadowSettings& settings) {
-    if (index == 0) return 0;
-    const bool takes_wide_penumbrae =
-        layout.widest_penumbra > glsl::widest_soft_radius * layout.cascades[index - 1].texel_size;
-    if (technique_named(settings.technique).soft && takes_wide_penumbrae) return 0;
-    return layout.limits[index - 1] * (1 - settings.cascade_blend);
-}
-
 }  // namespace
+
+int filter_reach(const ShadowSettings& settings) {
+    return 2 + (technique_named(settings.technique).soft ? glsl::widest_soft_radius : settings.blur / 2);
+}
 
 dmat3 light_rotation(const dvec3& direction) {
     const dvec3 z = glm::normalize(direction);
@@ -159,37 +149,6 @@ CascadeLayout fit_regions(const SunView& sun, std::span<const Bounds> regions, c
     }
     match_blurs(layout.cascades, settings.blur);
     return layout;
-}
-
-std::vector<TileSet> tiles_in_view(const CascadeLayout& layout, const Viewpoint& viewpoint,
-                                   std::span<const Bounds> visible, const ShadowSettings& settings) {
-    const auto margin = static_cast<float>(filter_reach(settings) + std::abs(biases_of(settings).normal_bias));
-    std::vector<TileSet> needed;
-    for (size_t i = 0; i < layout.cascades.size(); ++i) {
-        const Cascade& cascade = layout.cascades[i];
-        const double nearest = first_reach(layout, i, settings) / (1 + squared_corner_slope(viewpoint));
-        const double farthest = std::min(layout.limits[i], settings.max_distance);
-
-        std::vector<dvec2> slice;
-        for (int corner = 0; corner < 8; ++corner) {
-            const dvec2 place((corner & 1) != 0 ? 1 : -1, (corner & 2) != 0 ? 1 : -1);
-            const dvec3 point = viewpoint.point_at(place, (corner & 4) != 0 ? farthest : nearest);
-            slice.emplace_back(cascade.texel_of(layout.light_from_scene * point));
-        }
-        TileSet in_slice(settings.resolution);
-        in_slice.add_hull(slice, margin);
-
-        TileSet under_receivers(settings.resolution);
-        for (const Bounds& box : visible) {
-            const double depth = glm::dot(dvec3(box.centre()) - viewpoint.eye, viewpoint.forward);
-            const double half_depth = glm::dot(dvec3(box.size()), glm::abs(viewpoint.forward)) / 2;
-            if (depth + half_depth < nearest || depth - half_depth > farthest) continue;
-            const Bounds lit = turned(box, layout.light_from_scene);
-            under_receivers.add_box(cascade.texel_of(lit.min) - margin, cascade.texel_of(lit.max) + margin);
-        }
-        needed.push_back(in_slice &= under_receivers);
-    }
-    return needed;
 }
 
 }  // namespace gnomon

@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "render/tile_set.h"
 #include "scene/viewpoint.h"
 
 namespace gnomon {
@@ -53,8 +52,7 @@ CascadeLayout fit_cascades(const SunView& sun, const Viewpoint& viewpoint, const
 /// A map for each region of scene space, whatever the camera does.
 CascadeLayout fit_regions(const SunView& sun, std::span<const Bounds> regions, const ShadowSettings& settings);
 
-/// For each cascade, the tiles that look-ups can read. `visible` bounds what the camera sees, in scene space.
-std::vector<TileSet> tiles_in_view(const CascadeLayout& layout, const Viewpoint& viewpoint,
-                                   std::span<const Bounds> visible, const ShadowSettings& settings);
+/// How many texels from a receiver its shadow can come from, normal bias aside.
+int filter_reach(const ShadowSettings& settings);
 
 }  // namespace gnomon

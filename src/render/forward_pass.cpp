@@ -4,7 +4,7 @@
 
 #include "gl/device.h"
 #include "gl/raster_state.h"
-#include "render/shadow_format.h"
+#include "render/frustum.h"
 #include "render/uniforms.h"
 
 namespace gnomon {
@@ -14,10 +14,6 @@ using Job = ForwardPass::Job;
 
 View drawn_view(const Frame& frame) {
     return frame.view == View::reference || frame.view == View::error ? View::visibility : frame.view;
-}
-
-bool is_for_display(const Frame& frame) {
-    return frame.view == View::cascades || frame.view == View::texels || (frame.view == View::shaded && !frame.linear);
 }
 
 vec4 background(View view) {
@@ -30,17 +26,10 @@ int texture_anisotropy(const RenderSettings& settings) {
     return gl::device().software ? 1 : 16;  // Next to free on a GPU, and several times a CPU's whole frame.
 }
 
-/// The other views show a blended surface as its shadow has it: solid, but for its cut-outs.
-bool is_blended(const Job& job, const Cluster* cluster) {
-    return job.frame.view == View::shaded && job.materials[cluster->material].alpha_mode == AlphaMode::blend;
-}
-
-Selection solid_clusters(const Job& job, const VisibleMeshes& visible) {
-    Selection solid = visible.clusters;
-    std::erase_if(solid, [&job](const Cluster* cluster) {
-        return is_blended(job, cluster) || shadow_opacity(job.materials[cluster->material]).opacity == 0;
-    });
-    return solid;
+LightSource ambient_source(const Frame& frame, bool is_dynamic) {
+    if (!frame.baked) return LightSource::nothing;
+    if (is_dynamic) return frame.baked->probes.cubes.empty() ? LightSource::nothing : LightSource::probes;
+    return frame.baked->pages.empty() ? LightSource::nothing : LightSource::lightmap;
 }
 
 gl::Defines sky_defines(const Frame& frame, gl::Defines defines = {}) {
@@ -49,10 +38,12 @@ gl::Defines sky_defines(const Frame& frame, gl::Defines defines = {}) {
 
 gl::Defines surface_defines(const Job& job, const VisibleMeshes& visible, ClusterSpan run) {
     const Frame& frame = job.frame;
-    const bool has_maps = job.mode != MaskMode::baked_only;
+    const bool has_maps = job.plan.mode != MaskMode::baked_only;
     gl::Defines defines = sky_defines(frame, lookup_defines(has_maps ? frame.shadow : with_technique({}, "off")));
-    defines.set("VIEW", static_cast<int>(drawn_view(frame))).set("MASK_MODE", static_cast<int>(job.mode));
-    defines.set("AMBIENT", static_cast<int>(visible.ambient)).set("MASK", static_cast<int>(visible.mask));
+    defines.set("VIEW", static_cast<int>(drawn_view(frame))).set("MASK_MODE", static_cast<int>(job.plan.mode));
+    const bool is_dynamic = &visible == &job.seen.dynamics;
+    defines.set("AMBIENT", static_cast<int>(ambient_source(frame, is_dynamic)));
+    defines.set("MASK", static_cast<int>(is_dynamic ? job.plan.dynamic_mask : job.plan.static_mask));
     defines.set("MULTISAMPLED", job.target.samples() > 1);
     defines.set("BICUBIC", frame.render.lightmap_filter == LightmapFilter::bicubic);
 
@@ -86,32 +77,15 @@ gl::RasterState state_for(const Job& job, GLenum depth_test) {
             .depth_write = false};
 }
 
-DepthPass begin_depth(const Job& job) {
-    gl::RasterState state = state_for(job, GL_GREATER);
-    state.depth_write = true;
-    state.color_write = false;
-    gl::apply(state);
-    return {job.tools, job.materials, projection_of(job.frame.viewpoint), job.target.samples(), true};
-}
-
-void draw_depth(const Job& job) {
-    const gl::PassTimer::Scope scope(job.tools.timer, "depth");
-    gl::apply({.framebuffer = job.target.framebuffer(), .size = job.frame.size});
-    const float farthest = 0;
-    const vec4 color = background(job.frame.view);
-    glClearNamedFramebufferfv(job.target.framebuffer(), GL_DEPTH, 0, &farthest);
-    glClearNamedFramebufferfv(job.target.framebuffer(), GL_COLOR, 0, &color[0]);
-    const DepthPass pass = begin_depth(job);
-    for (const VisibleMeshes& visible : job.visible) pass.draw(*visible.meshes, solid_clusters(job, visible));
-}
-
 void draw_surfaces(const Job& job) {
     const gl::PassTimer::Scope scope(job.tools.timer, "forward");
     gl::apply(state_for(job, GL_EQUAL));
-    for (const VisibleMeshes& visible : job.visible) {
-        for_each_material(solid_clusters(job, visible), [&](ClusterSpan run) {
-            prepare_surfaces(job, visible, run);
-            visible.meshes->draw(run);
+    const vec4 color = background(job.frame.view);
+    glClearNamedFramebufferfv(job.target.framebuffer(), GL_COLOR, 0, &color[0]);
+    for (const VisibleMeshes* visible : {&job.seen.statics, &job.seen.dynamics}) {
+        for_each_material(visible->solid, [&](ClusterSpan run) {
+            prepare_surfaces(job, *visible, run);
+            visible->meshes->draw(run);
         });
     }
 }
@@ -131,10 +105,8 @@ struct BlendedCluster {
 
 std::vector<BlendedCluster> blended_from_far_to_near(const Job& job) {
     std::vector<BlendedCluster> blended;
-    for (const VisibleMeshes& visible : job.visible) {
-        for (const Cluster* cluster : visible.clusters) {
-            if (is_blended(job, cluster)) blended.push_back({&visible, cluster});
-        }
+    for (const VisibleMeshes* visible : {&job.seen.statics, &job.seen.dynamics}) {
+        for (const Cluster* cluster : visible->blended) blended.push_back({visible, cluster});
     }
     std::ranges::stable_sort(blended, std::greater(), [&job](const BlendedCluster& entry) {
         return glm::distance(dvec3(entry.cluster->bounds.centre()), job.frame.viewpoint.eye);
@@ -148,7 +120,7 @@ void draw_blended(const Job& job) {
     const gl::PassTimer::Scope scope(job.tools.timer, "blended");
 
     // No order suits a crown of leaves, but their opaque texels can use the depth buffer.
-    DepthPass pass = begin_depth(job);
+    DepthPass pass = begin_camera_depth(job.tools, job.frame, job.materials, job.target);
     pass.solid_texels_only = true;
     for (const auto& [visible, cluster] : blended) {
         if (job.materials[cluster->material].base_color.a == 1 && !cluster->has_colors)
@@ -175,7 +147,6 @@ void draw_blended(const Job& job) {
 void ForwardPass::draw(const Job& job) {
     const Frame& frame = job.frame;
     const Viewpoint& view = frame.viewpoint;
-    job.target.reshape(frame.size, available_samples(frame.render.samples), is_for_display(frame));
     camera_.upload_one(glsl::CameraUniforms{.forward = view.forward,
                                             .orthographic = view.orthographic ? 1 : 0,
                                             .right = view.right * view.half_size.x,
@@ -184,7 +155,6 @@ void ForwardPass::draw(const Job& job) {
     camera_.bind(GL_UNIFORM_BUFFER, glsl::camera_block);
     job.lighting.bind(frame, job.tools.samplers);
 
-    draw_depth(job);
     draw_surfaces(job);
     if (frame.view == View::shaded) draw_sky(job, no_vertices_.id());
     draw_blended(job);

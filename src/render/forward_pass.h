@@ -1,23 +1,12 @@
 #pragma once
 
-#include "render/frustum.h"
+#include "render/camera_depth.h"
 #include "render/gpu_lighting.h"
-#include "render/picture_target.h"
+#include "render/shadow_plan.h"
 
 namespace gnomon {
 
-/// Where baked light or the mask comes from; the values are the shaders' FROM_ macros.
-enum class LightSource { nothing, lightmap, probes, overview };
-
-/// The static or the dynamic meshes in view, and how they are lit.
-struct VisibleMeshes {
-    const GpuMeshes* meshes = nullptr;
-    Selection clusters;
-    LightSource ambient = LightSource::nothing;
-    LightSource mask = LightSource::nothing;
-};
-
-/// Draws the picture: depth first, so that each pixel is shaded once, then surfaces, sky and blended surfaces.
+/// Shades the surfaces whose depth is drawn already, then the sky, then blended surfaces.
 class ForwardPass {
 public:
     struct Job {
@@ -25,9 +14,9 @@ public:
         const Frame& frame;
         GpuMaterials& materials;
         const GpuLighting& lighting;
-        std::span<const VisibleMeshes> visible;
-        MaskMode mode;
-        PictureTarget& target;
+        const Visibility& seen;
+        const ShadowPlan& plan;
+        const PictureTarget& target;
     };
 
     /// The shadow maps are bound already.

@@ -22,6 +22,11 @@ Projection projection_of(const Viewpoint& viewpoint) {
     return {glm::transpose(dmat4(x, y, z, w)), viewpoint.eye};
 }
 
+double view_depth_of(double stored, const Viewpoint& viewpoint) {
+    if (viewpoint.orthographic) return glm::mix(viewpoint.far_plane, viewpoint.near_plane, stored);
+    return 1 / glm::mix(1 / viewpoint.far_plane, 1 / viewpoint.near_plane, stored);
+}
+
 Selection clusters_in_view(const GpuMeshes& meshes, const Viewpoint& viewpoint) {
     const auto [x, y, z, w] = clip_rows(viewpoint);
     const std::array<dvec4, 6> planes{w + x, w - x, w + y, w - y, z, w - z};

@@ -3,6 +3,7 @@
 #include "render/cascades.h"
 #include "render/depth_pass.h"
 #include "render/shadow_format.h"
+#include "render/tile_set.h"
 
 namespace gnomon {
 

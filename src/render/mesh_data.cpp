@@ -53,9 +53,14 @@ void split(std::span<TriangleRef> triangles, std::vector<std::vector<TriangleRef
     for (const TriangleRef& triangle : triangles) bounds.add(triangle.centre);
     const vec3 size = bounds.size();
     const int axis = size.x >= std::max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
-    const size_t half = triangles.size() / 2;
-    std::nth_element(triangles.begin(), triangles.begin() + static_cast<ptrdiff_t>(half), triangles.end(),
-                     [axis](const TriangleRef& a, const TriangleRef& b) { return a.centre[axis] < b.centre[axis]; });
+    // Cutting space, not the count, in half parts separate objects. Very uneven cuts are evened out, to bound the depth.
+    const auto upper = std::ranges::partition(triangles, [&](const TriangleRef& t) { return t.centre[axis] < bounds.centre()[axis]; });
+    const size_t even = triangles.size() / 16;
+    const size_t half = std::clamp(triangles.size() - upper.size(), even, triangles.size() - even);
+    if (half != triangles.size() - upper.size()) {
+        std::ranges::nth_element(triangles, triangles.begin() + static_cast<ptrdiff_t>(half), {},
+                                 [axis](const TriangleRef& t) { return t.centre[axis]; });
+    }
     split(triangles.first(half), parts);
     split(triangles.subspan(half), parts);
 }

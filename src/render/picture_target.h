@@ -13,6 +13,7 @@ public:
     void resolve() const;
 
     GLuint framebuffer() const { return framebuffer_.id(); }
+    const gl::Texture& depth() const { return depth_; }
     int samples() const { return depth_.shape().samples; }
 
     /// Sampling it gives the stored values, with no sRGB decoding.

@@ -3,33 +3,21 @@
 #include <set>
 
 #include "gl/device.h"
+#include "render/forward_pass.h"
 #include "render/inspector.h"
-#include "render/shadow_plan.h"
+#include "render/wanted_tiles.h"
 
 namespace gnomon {
 namespace {
 
 struct Slot {
+    CameraDepth camera_depth;
     ShadowMaps shadows;
     PictureTarget target;
 };
 
-std::array<VisibleMeshes, 2> visible_meshes(const Frame& frame, const GpuScene& scene, const ShadowPlan& plan) {
-    const bool has_lightmap = frame.baked && !frame.baked->pages.empty();
-    const bool has_probes = frame.baked && !frame.baked->probes.cubes.empty();
-    return {VisibleMeshes{&scene.statics, clusters_in_view(scene.statics, frame.viewpoint),
-                          has_lightmap ? LightSource::lightmap : LightSource::nothing, plan.static_mask},
-            VisibleMeshes{&scene.dynamics, clusters_in_view(scene.dynamics, frame.viewpoint),
-                          has_probes ? LightSource::probes : LightSource::nothing, plan.dynamic_mask}};
-}
-
-std::vector<TileSet> wanted_tiles(const Frame& frame, const ShadowPlan& plan, std::span<const VisibleMeshes> visible) {
-    if (frame.cascade_viewpoint) return {};  // Seen from outside, any tile may show.
-    std::vector<Bounds> receivers;
-    for (const VisibleMeshes& meshes : visible) {
-        for (const Cluster* cluster : meshes.clusters) receivers.push_back(cluster->bounds);
-    }
-    return tiles_in_view(plan.cascades.layout, frame.viewpoint, receivers, frame.shadow);
+bool is_for_display(const Frame& frame) {
+    return frame.view == View::cascades || frame.view == View::texels || (frame.view == View::shaded && !frame.linear);
 }
 
 }  // namespace
@@ -71,20 +59,24 @@ Renderer::~Renderer() = default;
 
 void Renderer::draw(const Frame& frame, int slot) {
     Parts& parts = *parts_;
-    auto& [shadows, target] = parts.slots[slot];
+    auto& [camera_depth, shadows, target] = parts.slots[slot];
     parts.check_samples("shadow.samples", frame.shadow.samples);
     parts.check_samples("render.samples", frame.render.samples);
     parts.scene.update(frame);
     parts.lighting.update(frame);
 
+    target.reshape(frame.size, available_samples(frame.render.samples), is_for_display(frame));
+    const Visibility seen = camera_depth.draw(parts.tools, frame, parts.scene, target);
+
     const ShadowPlan plan = plan_shadows(frame, parts.scene);
-    const std::array<VisibleMeshes, 2> visible = visible_meshes(frame, parts.scene, plan);
+    std::vector<TileSet> wanted;  // All of them where the cascades follow another camera.
+    if (!frame.cascade_viewpoint) wanted = wanted_tiles(plan.cascades.layout, seen.grid, frame.shadow);
     parts.overview.update(parts.tools, parts.scene, plan.overview);
-    shadows.update(parts.tools, parts.scene, plan.cascades, wanted_tiles(frame, plan, visible));
+    shadows.update(parts.tools, parts.scene, plan.cascades, wanted);
 
     parts.overview.bind_as_overview(parts.tools.samplers);
     shadows.bind(parts.tools.samplers);
-    parts.forward.draw({parts.tools, frame, parts.scene.materials, parts.lighting, visible, plan.mode, target});
+    parts.forward.draw({parts.tools, frame, parts.scene.materials, parts.lighting, seen, plan, target});
     gl::reset_raster_state();
 }
 

@@ -1,10 +1,12 @@
 // What a frame's settings, sun and bake mean for its shadow maps and its mask.
 #pragma once
 
-#include "render/forward_pass.h"
 #include "render/shadow_maps.h"
 
 namespace gnomon {
+
+/// Where baked light or the mask comes from; the values are the shaders' FROM_ macros.
+enum class LightSource { nothing, lightmap, probes, overview };
 
 struct ShadowPlan {
     MaskMode mode = MaskMode::baked_only;  // Also without a sun or a technique.

@@ -26,26 +26,6 @@ void TileSet::add_box(vec2 low, vec2 high) {
     }
 }
 
-void TileSet::add_hull(std::span<const dvec2> points, double margin) {
-    for (int row = 0; row < side_; ++row) {
-        const double bottom = row * tile_size - margin;
-        const double top = (row + 1) * tile_size + margin;
-        // The hull's edges are among the segments between its points, so clipping them all finds its extent.
-        double left = infinity;
-        double right = -infinity;
-        for (const dvec2& from : points) {
-            for (const dvec2& to : points) {
-                const double y = std::clamp(from.y, bottom, top);
-                if (y != from.y && (y - from.y) * (y - to.y) > 0) continue;
-                const double x = y == from.y ? from.x : glm::mix(from.x, to.x, (y - from.y) / (to.y - from.y));
-                left = std::min(left, x);
-                right = std::max(right, x);
-            }
-        }
-        if (left <= right) add_box(dvec2(left - margin, row * tile_size), dvec2(right + margin, row * tile_size));
-    }
-}
-
 bool TileSet::touches_box(vec2 low, vec2 high) const {
     const gl::Rectangle tiles = tiles_under(low, high);
     for (int y = tiles.low.y; y < tiles.high.y; ++y) {
@@ -58,11 +38,6 @@ bool TileSet::touches_box(vec2 low, vec2 high) const {
 
 TileSet& TileSet::operator|=(const TileSet& other) {
     std::ranges::transform(members_, other.members_, members_.begin(), std::logical_or());
-    return *this;
-}
-
-TileSet& TileSet::operator&=(const TileSet& other) {
-    std::ranges::transform(members_, other.members_, members_.begin(), std::logical_and());
     return *this;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "gl/raster_state.h"
@@ -15,12 +14,9 @@ public:
     explicit TileSet(int resolution, bool full = false);
 
     void add_box(vec2 low, vec2 high);
-    /// The tiles within `margin` of the points' convex hull.
-    void add_hull(std::span<const dvec2> points, double margin);
     bool touches_box(vec2 low, vec2 high) const;
 
     TileSet& operator|=(const TileSet& other);
-    TileSet& operator&=(const TileSet& other);
     TileSet& operator-=(const TileSet& other);
 
     bool empty() const;

@@ -129,12 +129,14 @@ struct BakeSettings {
 };
 
 enum class LightmapFilter { bicubic, bilinear };
+enum class Culling { automatic, frustum, occlusion };
 
 struct RenderSettings {
     int samples = 4;
     double exposure = 0;
     LightmapFilter lightmap_filter = LightmapFilter::bicubic;
     int anisotropy = 0;  // Of material textures; 0 chooses by device.
+    Culling culling = Culling::automatic;
     bool operator==(const RenderSettings&) const = default;
 };
 

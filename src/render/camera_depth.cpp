@@ -1,0 +1,100 @@
+#include "render/camera_depth.h"
+
+#include "gl/device.h"
+#include "render/frustum.h"
+#include "render/uniforms.h"
+
+namespace gnomon {
+namespace {
+
+/// Reading depth back makes the CPU wait for the GPU, which costs a GPU more than the hidden triangles do.
+bool culls_hidden_clusters(const RenderSettings& settings) {
+    return settings.culling == Culling::automatic ? gl::device().software : settings.culling == Culling::occlusion;
+}
+
+VisibleMeshes in_frustum(const Frame& frame, const GpuMeshes& meshes, const GpuMaterials& materials) {
+    VisibleMeshes visible{&meshes};
+    for (const Cluster* cluster : clusters_in_view(meshes, frame.viewpoint)) {
+        const Material& material = materials[cluster->material];
+        // The other views show a blended surface as its shadow has it: solid, but for its cut-outs.
+        const bool is_blended = frame.view == View::shaded && material.alpha_mode == AlphaMode::blend;
+        if (shadow_opacity(material).opacity > 0) (is_blended ? visible.blended : visible.solid).push_back(cluster);
+    }
+    return visible;
+}
+
+void add_all(DepthGrid& grid, const Selection& clusters) {
+    for (const Cluster* cluster : clusters) grid.add(cluster->bounds);
+}
+
+void remove_hidden(Selection& clusters, const DepthGrid& grid) {
+    std::erase_if(clusters, [&grid](const Cluster* cluster) { return grid.hides(cluster->bounds); });
+}
+
+}  // namespace
+
+DepthPass begin_camera_depth(Toolkit& tools, const Frame& frame, GpuMaterials& materials, const PictureTarget& target) {
+    gl::apply({.framebuffer = target.framebuffer(), .size = frame.size, .depth_test = GL_GREATER, .color_write = false});
+    return {tools, materials, projection_of(frame.viewpoint), target.samples(), true};
+}
+
+Visibility CameraDepth::draw(Toolkit& tools, const Frame& frame, GpuScene& scene, const PictureTarget& target) {
+    const gl::PassTimer::Scope scope(tools.timer, "depth");
+    constexpr ivec2 coarse_blocks(32, 24);
+    Visibility seen{in_frustum(frame, scene.statics, scene.materials), in_frustum(frame, scene.dynamics, scene.materials),
+                    DepthGrid(frame.viewpoint, coarse_blocks, 1.0 / dvec2(coarse_blocks))};
+    const DepthPass pass = begin_camera_depth(tools, frame, scene.materials, target);
+    const float farthest = 0;
+    glClearNamedFramebufferfv(target.framebuffer(), GL_DEPTH, 0, &farthest);
+    pass.draw(scene.dynamics, seen.dynamics.solid);
+
+    if (culls_hidden_clusters(frame.render)) {
+        // What showed in the last frame goes first, and hides most of the rest.
+        was_hidden_.resize(scene.statics.clusters().size());
+        const auto was_hidden = [&](const Cluster* cluster) { return was_hidden_[cluster - scene.statics.clusters().data()]; };
+        std::array<Selection, 2> rounds;
+        for (const Cluster* cluster : seen.statics.solid) rounds[was_hidden(cluster) ? 1 : 0].push_back(cluster);
+        for (Selection& round : rounds) {
+            remove_hidden(round, seen.grid);
+            if (round.empty() && &round != rounds.data()) break;
+            pass.draw(scene.statics, round);
+            seen.grid = read_grid(tools, frame, target);
+        }
+        for (Selection* clusters : {&seen.statics.solid, &seen.statics.blended, &seen.dynamics.solid, &seen.dynamics.blended}) {
+            remove_hidden(*clusters, seen.grid);
+        }
+        was_hidden_.assign(was_hidden_.size(), true);
+        for (const Cluster* cluster : seen.statics.solid) was_hidden(cluster) = false;
+    } else {
+        pass.draw(scene.statics, seen.statics.solid);
+        add_all(seen.grid, seen.statics.solid);
+        add_all(seen.grid, seen.dynamics.solid);
+    }
+    add_all(seen.grid, seen.statics.blended);
+    add_all(seen.grid, seen.dynamics.blended);
+    return seen;
+}
+
+DepthGrid CameraDepth::read_grid(Toolkit& tools, const Frame& frame, const PictureTarget& target) {
+    const ivec2 blocks = (frame.size + glsl::depth_block_size - 1) / glsl::depth_block_size;
+    std::vector<vec4> ranges(static_cast<size_t>(blocks.x) * blocks.y);
+    ranges_.upload(ranges);
+    ranges_.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
+    target.depth().bind(0, tools.samplers.get(gl::unfiltered));
+    tools.programs.use({{"depth_blocks.comp"}, gl::Defines().set("SAMPLES", target.samples())});
+    glUniform2i(0, frame.size.x, frame.size.y);
+    glDispatchCompute(groups_for(blocks.x, 8), blocks.y, 1);
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glGetNamedBufferSubData(ranges_.id(), 0, static_cast<GLsizeiptr>(ranges_.bytes()), ranges.data());
+    glBindTextureUnit(0, 0);
+
+    DepthGrid grid(frame.viewpoint, blocks, dvec2(glsl::depth_block_size) / dvec2(frame.size));
+    const auto view_depth = [&frame](float stored) { return static_cast<float>(view_depth_of(stored, frame.viewpoint)); };
+    for (size_t i = 0; i < ranges.size(); ++i) {
+        const vec4 range = ranges[i];
+        if (range.x > 0) grid.blocks.pixels[i] = {view_depth(range.x), view_depth(range.y), view_depth(range.z)};
+    }
+    return grid;
+}
+
+}  // namespace gnomon
