@@ -53,11 +53,13 @@ void split(std::span<TriangleRef> triangles, std::vector<std::vector<TriangleRef
     for (const TriangleRef& triangle : triangles) bounds.add(triangle.centre);
     const vec3 size = bounds.size();
     const int axis = size.x >= std::max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
-    // Cutting space, not the count, in half parts separate objects. Very uneven cuts are evened out, to bound the depth.
-    const auto upper = std::ranges::partition(triangles, [&](const TriangleRef& t) { return t.centre[axis] < bounds.centre()[axis]; });
+    // Cutting space, not the count, in half parts separate objects. Very uneven cuts are evened out, to bound the
+    // depth.
+    const auto is_lower = [&](const TriangleRef& t) { return t.centre[axis] < bounds.centre()[axis]; };
+    const size_t lower = std::partition(triangles.begin(), triangles.end(), is_lower) - triangles.begin();
     const size_t even = triangles.size() / 16;
-    const size_t half = std::clamp(triangles.size() - upper.size(), even, triangles.size() - even);
-    if (half != triangles.size() - upper.size()) {
+    const size_t half = std::clamp(lower, even, triangles.size() - even);
+    if (half != lower) {
         std::ranges::nth_element(triangles, triangles.begin() + static_cast<ptrdiff_t>(half), {},
                                  [axis](const TriangleRef& t) { return t.centre[axis]; });
     }

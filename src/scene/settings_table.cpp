@@ -272,6 +272,9 @@ std::vector<Setting> settings_of(RenderSettings& render) {
          Range{-6, 6}},
         {"lightmap_filter", choice(render.lightmap_filter, {"bicubic", "bilinear"}), "",
          "How the lightmap and the shadowmask are sampled."},
+        {"culling", choice(render.culling, {"auto", "frustum", "occlusion"}), "",
+         "occlusion also skips what is hidden, but waits for the depth pass; auto does so on software renderers. "
+         "The picture is the same."},
         {"anisotropy",
          &render.anisotropy,
          "",

@@ -1,0 +1,6 @@
+if(GNOMON_EGL)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/examples/engine engine)
+    gnomon_warnings(example_engine)
+    gnomon_tests(example)
+    add_dependencies(example_tests example_engine)
+endif()

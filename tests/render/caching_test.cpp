@@ -1,0 +1,125 @@
+// Every short cut gives the picture of the long way.
+#include <random>
+
+#include "stage.h"
+
+namespace gnomon {
+namespace {
+
+class Town : public test::Stage {
+public:
+    Town() {
+        sun().direction = {0.5, -0.7, 0.3};
+        for (int i = 0; i < 12; ++i) {
+            const dvec3 size(uniform(0.3, 3), uniform(0.5, 5), uniform(0.3, 3));
+            add_box({uniform(-8, 8), size.y / 2, uniform(-12, 3)}, size).rotation.y = uniform(0, 90);
+        }
+        add_plate({1, 2, 2}, 2, "Kd 1 1 1\nd 0.6");
+    }
+
+    double uniform(double low, double high) { return std::uniform_real_distribution<double>(low, high)(random); }
+
+    std::mt19937 random{11};
+};
+
+using Kernels = Town;
+
+TEST_F(Kernels, FusedOnesAgreeWithThePlainPasses) {
+    description.shadow.resolution = 200;  // No multiple of a tile or of a group.
+    for (const auto& [technique, blur] : {std::pair{"msm", 5}, {"msm", 1}, {"msm-nonlinear", 9}, {"vsm", 31}}) {
+        description.shadow.technique = technique;
+        description.shadow.blur = blur;
+        description.shadow.moment_bias = 5e-4;  // The plain passes round three times, which must not decide this.
+        description.shadow.kernel = FilterKernel::plain;
+        const Image<vec4> plain = draw(frame());
+        for (const FilterKernel kernel : {FilterKernel::sliding, FilterKernel::tiled}) {
+            description.shadow.kernel = kernel;
+            EXPECT_LT(test::largest_difference(draw(frame()), plain), 0.03) << technique << " " << blur;
+        }
+        description.shadow.blur = blur == 1 ? 9 : 1;
+        EXPECT_GT(test::largest_difference(draw(frame()), plain), 0.15) << "the blur must matter";
+    }
+}
+
+class Cache : public Town, public testing::WithParamInterface<const char*> {
+public:
+    void change_something(int step) {
+        const dvec3 shift(uniform(-1, 1), uniform(-0.2, 0.2), uniform(-1, 1));
+        if (step % 2 == 0) camera().position += shift * (step % 8 == 0 ? 1.5 : 0.05);
+        if (step % 3 == 0) camera().target += shift * 1.5;
+        if (step % 4 != 0) description.capture.time += 0.3;
+        if (step == 9) sun().direction.x -= 0.2;
+        if (step == 11) description.shadow.normal_bias = 6;
+        if (step == 13) description.shadowmask.mode = MaskMode::always;
+        if (step == 15) description.shadowmask.mode = MaskMode::distance;
+        if (step == 16) camera().ortho_height = 8;
+    }
+};
+
+TEST_P(Cache, ACachedFrameEqualsAFreshOne) {
+    description.shadow.technique = GetParam();
+    description.render.culling = Culling::occlusion;
+    description.render.samples = 4;
+    ModelPlacement& mover = add_box({0, 1, 0}, {1, 0.3, 2});
+    mover.dynamic = true;
+    mover.spin = {0, 40, 10};
+    mover.path = {{.time = 0, .position = dvec3(-4, 1, 2)},
+                  {.time = 2, .position = dvec3(4, 2, -3)},
+                  {.time = 4, .position = dvec3(-4, 1, 2)}};
+    Renderer uncached;
+    for (int step = 0; step < 19; ++step) {
+        change_something(step);
+        Frame now = frame();
+        const Image<vec4> cached = draw(now);
+        now.shadow.cache = false;
+        now.render.culling = Culling::frustum;
+        uncached.draw(now);
+        ASSERT_EQ(test::largest_difference(cached, uncached.read_picture()), 0) << "step " << step;
+    }
+    EXPECT_EQ(test::largest_difference(draw(frame()), draw_fresh(frame())), 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Storages, Cache, testing::Values("msm", "pcf", "msm-soft"),
+                         [](const auto& named) { return std::to_string(named.index); });
+
+class Passes : public Town {
+public:
+    bool runs_shadow_passes() {
+        renderer.timer().set_enabled(true);
+        renderer.draw(frame());
+        return std::ranges::any_of(renderer.timer().collect(),
+                                   [](const gl::PassTime& pass) { return pass.name.starts_with("shadow"); });
+    }
+};
+
+TEST_F(Passes, ShadowMapsAreRedoneOnlyWhenTheirInputsChange) {
+    EXPECT_TRUE(runs_shadow_passes());
+    EXPECT_FALSE(runs_shadow_passes());
+    description.shadow.bleed = 0.1;
+    description.shadow.depth_bias = 2;
+    description.shadow.fade = 0.4;
+    EXPECT_FALSE(runs_shadow_passes());
+    sun().direction.x += 1e-4;
+    EXPECT_TRUE(runs_shadow_passes());
+    sun().direction.x += 1e-4;
+    description.shadowmask.mode = MaskMode::baked_only;
+    EXPECT_FALSE(runs_shadow_passes());
+}
+
+TEST_F(Passes, FrustumCullingAloneWantsEnoughTiles) {
+    description.render.culling = Culling::frustum;
+    EXPECT_EQ(test::largest_difference(draw(frame(View::shaded)), draw_fresh(frame(View::shaded))), 0);
+}
+
+TEST_F(Passes, MipmapsKeepShadowsInPlace) {
+    const Image<vec4> plain = draw(frame());
+    description.shadow.anisotropy = 4;
+    const Image<vec4> mipmapped = draw(frame());
+    double difference = 0;
+    for (size_t i = 0; i < plain.pixels.size(); ++i) difference += std::abs(plain.pixels[i].r - mipmapped.pixels[i].r);
+    EXPECT_GT(difference, 0);
+    EXPECT_LT(difference / plain.pixels.size(), 0.03);
+}
+
+}  // namespace
+}  // namespace gnomon

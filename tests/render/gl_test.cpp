@@ -1,0 +1,52 @@
+#include "gl_test.h"
+
+#include <glad/gl.h>
+
+#include <cstdlib>
+
+#include "gl/device.h"
+#include "gl/headless_context.h"
+#include "support/folders.h"
+
+namespace gnomon::test {
+namespace {
+
+std::string source_of(GLuint shader) {
+    GLint length = 0;
+    glGetShaderiv(shader, GL_SHADER_SOURCE_LENGTH, &length);
+    std::string source(length, '\0');
+    glGetShaderSource(shader, length, &length, source.data());
+    source.resize(length);
+    return source;
+}
+
+const char* extension_of(GLuint shader) {
+    GLint stage = 0;
+    glGetShaderiv(shader, GL_SHADER_TYPE, &stage);
+    if (stage == GL_VERTEX_SHADER) return "vert";
+    return stage == GL_FRAGMENT_SHADER ? "frag" : "comp";
+}
+
+}  // namespace
+
+GlTest::GlTest() : context_(gl::open_headless_context()) {}
+
+GlTest::~GlTest() {
+    EXPECT_EQ(gl::take_debug_errors(), Warnings());
+}
+
+void GlTest::validate_shaders() {
+    const TempFolder folder;
+    std::string files;
+    for (GLuint id = 1; id < 4096; ++id) {
+        if (glIsShader(id) == GL_FALSE) continue;
+        const std::string name = fmt::format("{}.{}", id, extension_of(id));
+        files += fmt::format(" \"{}\"", to_utf8(folder.write(name, source_of(id))));
+    }
+    if (files.empty()) return;
+    const Path log = folder / "log";
+    const int status = std::system(fmt::format("{}{} > \"{}\"", GLSLANG_VALIDATOR, files, to_utf8(log)).c_str());
+    EXPECT_EQ(status, 0) << read_file(log);
+}
+
+}  // namespace gnomon::test
