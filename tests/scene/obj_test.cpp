@@ -94,6 +94,11 @@ TEST_F(Obj, APathFromAnotherMachineIsFoundByItsEnd) {
     EXPECT_TRUE(material_of("map_Kd \"C:\\Users\\me\\maps\\wall.png\"").base_color_texture.image);
 }
 
+TEST_F(Obj, ANameInAnotherEncodingIsExplained) {
+    EXPECT_FALSE(material_of("map_Kd gr\xfcn.png").base_color_texture.image);
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("not UTF-8")));
+}
+
 TEST_F(Obj, AllThatIsMissingMakesOneWarning) {
     folder.write("bad.png", "not a picture");
     folder.write("m.mtl", "newmtl m\nKd 1 1 1\nmap_Kd gone.png\nmap_d bad.png\n");
@@ -103,6 +108,21 @@ TEST_F(Obj, AllThatIsMissingMakesOneWarning) {
     EXPECT_EQ(scene->materials.at(0).base_color, vec4(0.5, 0.5, 0.5, 1));
     EXPECT_THAT(warnings, ElementsAre(AllOf(HasSubstr("gone.png"), HasSubstr("bad.png"), HasSubstr("lost.mtl"),
                                             HasSubstr("nobody"))));
+}
+
+TEST_F(Obj, TextureOptionsMayBeShortOrFollowTheName) {
+    write_png("my - map.png", {{128, 128, 255, 255}});
+    EXPECT_EQ(material_of("bump my - map.png -bm 0.5").normal_scale, 0.5);
+    const TextureUse use = material_of("map_Kd -s 2 -clamp on -blendu off my - map.png").base_color_texture;
+    EXPECT_TRUE(use.image && use.wrap_u == Wrap::clamp);
+    EXPECT_EQ(use.uv_transform * vec3(1, 1, 0), vec2(2, 1));
+    EXPECT_THAT(warnings, ElementsAre());
+}
+
+TEST_F(Obj, ANumberThatCannotBeReadIsNotTakenForBlack) {
+    EXPECT_EQ(material_of("Kd 0.5 # grey").base_color, vec4(0.5, 0.5, 0.5, 1));
+    EXPECT_EQ(material_of("Kd 0,5 0,5 0,5").base_color.r, 0.8F);
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("m.mtl:2")));
 }
 
 TEST_F(Obj, DissolveAndTransparencyBlend) {

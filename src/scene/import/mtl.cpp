@@ -1,12 +1,12 @@
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
-#include <array>
 #include <sstream>
 
 #include "core/error.h"
 #include "core/find_file.h"
 #include "core/parallel.h"
+#include "scene/import/mtl_text.h"
 #include "scene/import/obj.h"
 #include "scene/import/statements.h"
 
@@ -19,31 +19,6 @@ struct Definition {
 };
 
 using Definitions = std::map<std::string, Definition>;
-
-std::string_view usual_spelling(std::string_view keyword) {
-    constexpr std::array<std::string_view, 17> known{"newmtl",   "Kd",   "Ks",   "Ke",     "Ns",     "d",
-                                                     "Tr",       "Pr",   "Pm",   "map_Kd", "map_Ke", "map_d",
-                                                     "map_bump", "bump", "norm", "map_Pr", "map_Pm"};
-    const auto* found = std::ranges::find(known, lower_case(keyword), lower_case);
-    return found == known.end() ? "" : *found;
-}
-
-/// The statements that we use, as tinyobjloader wants them.
-std::string tidied(std::string_view text) {
-    std::string tidy;
-    for (Statements statements(text); statements.next();) {
-        const std::string_view keyword = usual_spelling(statements.keyword);
-        std::string_view rest = statements.arguments;
-        const std::string first(take_word(rest));
-        // Some exporters write Tr for opacity. Nobody means a material to be invisible.
-        if (keyword.empty() || first.empty() || (keyword == "Tr" && std::atof(first.c_str()) >= 1)) continue;
-        if (keyword.starts_with('K') && (first == "spectral" || first == "xyz")) continue;
-        tidy += fmt::format("{} {}", keyword, keyword == "d" && first == "-halo" ? rest : statements.arguments);
-        if (keyword.starts_with('K') && rest.empty()) tidy += fmt::format(" {0} {0}", first);  // One number is grey.
-        tidy += keyword == "newmtl" ? "\nKd 0.8 0.8 0.8\n" : "\n";  // Its own default is black.
-    }
-    return tidy;
-}
 
 /// A statement names one file, which may have blanks in its name, or several.
 std::vector<Path> library_files(Import& import, std::string statement) {
@@ -60,8 +35,8 @@ std::vector<Path> library_files(Import& import, std::string statement) {
     return files;
 }
 
-void add_definitions(Definitions& definitions, const Path& file) {
-    std::istringstream stream(tidied(read_file(file)));
+void add_definitions(Definitions& definitions, const Path& file, Problems& problems) {
+    std::istringstream stream(tidied_mtl(read_file(file), to_utf8(file.filename()), problems));
     std::map<std::string, int> indices;
     std::vector<tinyobj::material_t> materials;
     tinyobj::LoadMtl(&indices, &materials, &stream, nullptr, nullptr);
@@ -71,20 +46,22 @@ void add_definitions(Definitions& definitions, const Path& file) {
 
 Definitions read_libraries(Import& import, const std::vector<std::string>& libraries) {
     Definitions definitions;
-    std::set<std::string> seen;
-    for (const std::string& statement : libraries) {
+    const auto add = [&](const auto& find_files) {
         try {
-            if (!seen.insert(statement).second) continue;
-            for (const Path& file : library_files(import, statement)) add_definitions(definitions, file);
+            for (const Path& file : find_files()) add_definitions(definitions, file, import.problems);
         } catch (const Error& error) {
             import.problems.note("unusable material files", error.what());
         }
+    };
+    std::set<std::string> seen;
+    for (const std::string& statement : libraries) {
+        if (seen.insert(statement).second) add([&] { return library_files(import, statement); });
     }
-    if (definitions.empty()) {  // Renaming both files leaves the old name inside the OBJ.
-        if (auto twin = find_referenced_file(import.file.parent_path(), to_utf8(import.file.stem()) + ".mtl")) {
-            add_definitions(definitions, *twin);
-        }
-    }
+    if (!definitions.empty()) return definitions;
+    add([&] {  // Renaming both files leaves the old name inside the OBJ.
+        const std::optional<Path> twin = find_file(import.file.parent_path(), to_utf8(import.file.stem()) + ".mtl");
+        return twin ? std::vector{*twin} : std::vector<Path>();
+    });
     return definitions;
 }
 

@@ -20,17 +20,10 @@ bool parse(std::string_view word, Number& number) {
     return error == std::errc() && end == word.data() + word.size();
 }
 
-bool looks_like_a_number(std::string_view word) {
-    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
-    const auto belongs = [&](char c) {
-        return is_digit(c) || c == '.' || c == '-' || c == '+' || c == 'e' || c == 'E';
-    };
-    return std::ranges::all_of(word, belongs) && std::ranges::any_of(word, is_digit);
-}
-
 class Outliner {
 public:
-    Outliner(std::string_view text, std::string_view file) : statements_(text), file_(file) {
+    Outliner(std::string_view text, std::string_view file)
+        : statements_(text), file_(file), ends_in_line_break_(text.ends_with('\n')) {
         outline_.geometry.reserve(text.size());
     }
 
@@ -91,7 +84,7 @@ private:
         for (; !numbers.empty(); ++corners) add_corner(take_word(numbers));
         outline_.geometry += '\n';
         if (corners < 3) {
-            if (Statements(statements_).next()) return outline_.geometry.resize(start);
+            if (ends_in_line_break_ || Statements(statements_).next()) return outline_.geometry.resize(start);
             refuse("the file ends in the middle of a face");
         }
         triangles_ += corners - 2;
@@ -131,6 +124,7 @@ private:
 
     Statements statements_;
     std::string_view file_;
+    bool ends_in_line_break_;
     ObjOutline outline_;
     std::string object_, group_, material_;
     std::map<std::string, int> materials_;

@@ -21,6 +21,14 @@ std::string_view take_word(std::string_view& text) {
     return word;
 }
 
+bool looks_like_a_number(std::string_view word) {
+    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+    const auto belongs = [&](char c) {
+        return is_digit(c) || c == '.' || c == '-' || c == '+' || c == 'e' || c == 'E';
+    };
+    return std::ranges::all_of(word, belongs) && std::ranges::any_of(word, is_digit);
+}
+
 Statements::Statements(std::string_view text) : text_(text) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     if (text_.starts_with(byte_order_mark)) text_.remove_prefix(byte_order_mark.size());

@@ -8,6 +8,9 @@ namespace gnomon {
 /// Takes the first blank-separated word off `text`.
 std::string_view take_word(std::string_view& text);
 
+/// By its characters alone, which is quick. False for "nan", and with a decimal comma.
+bool looks_like_a_number(std::string_view word);
+
 /// Walks the lines of an OBJ or MTL file as any system saves them, joining those that end in a backslash.
 class Statements {
 public:
