@@ -1,6 +1,6 @@
 """Writes the bundled scenes with their models, textures and sky. Every run gives the same files."""
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from gltf import glb
@@ -17,7 +17,7 @@ def scene_files() -> Iterator[tuple[str, bytes]]:
             yield f"models/{model.name}.glb", glb(model)
 
 
-PARTS = {
+PARTS: dict[str, Callable[[], Iterable[tuple[str, bytes]]]] = {
     "scenes": scene_files,
     "textures": lambda: ((f"models/textures/{name}", data) for name, data in texture_files()),
     "sky": lambda: [("evening.hdr", sky_file())],

@@ -9,8 +9,8 @@ from shapes import arcade, ball, box, lathe, square_lathe
 
 BAY = 2.8  # The facade texture has one window in each bay of each storey.
 STOREY = 3.1
-WASHES: list[Vec3] = [(1, 0.86, 0.62), (1, 0.68, 0.34), (0.95, 0.52, 0.34), (1, 0.95, 0.84), (0.95, 0.7, 0.56),
-                      (1, 0.8, 0.46), (1, 0.92, 0.76)]
+WASHES: list[Vec3] = [(0.8, 0.62, 0.38), (0.8, 0.45, 0.17), (0.72, 0.3, 0.17), (0.8, 0.73, 0.6), (0.76, 0.45, 0.32),
+                      (0.8, 0.56, 0.24), (0.78, 0.66, 0.48)]
 
 
 def hipped_roof(model: Model, width: float, depth: float, eaves: float, color: Vec3) -> None:

@@ -6,12 +6,12 @@ from maths import Vec3, chance, fractal, mix, noise, scale, smoothstep, unit
 from model import Model
 
 VALLEY_FLOOR = -7
-HILL_TOP = (72, -92)
+HILL_TOP = (92, -122)
 ROAD = (-2.5, 2.5)  # Its edges in x.
 
-WHEAT: Vec3 = (0.82, 0.58, 0.2)
-STUBBLE: Vec3 = (0.74, 0.6, 0.32)
-MEADOW: Vec3 = (0.4, 0.44, 0.13)
+WHEAT: Vec3 = (0.85, 0.56, 0.13)
+STUBBLE: Vec3 = (0.76, 0.58, 0.22)
+MEADOW: Vec3 = (0.34, 0.42, 0.09)
 CROPS: list[Vec3] = [WHEAT, STUBBLE, WHEAT, MEADOW, (0.58, 0.54, 0.17), (0.62, 0.4, 0.2)]
 
 
@@ -20,9 +20,9 @@ def hill_share(x: float, z: float) -> float:
 
 
 def ground_height(x: float, z: float) -> float:
-    downs = smoothstep(70, 330, abs(x + 10)) + smoothstep(330, 620, abs(z))
+    downs = smoothstep(70, 330, abs(x + 10 + min(z, 0) / 7)) + smoothstep(330, 620, abs(z))
     roll = fractal(x / 130, z / 130, 2, seed=40)
-    return VALLEY_FLOOR + 29 * hill_share(x, z) + min(downs, 1.2) * (11 + 17 * roll)
+    return VALLEY_FLOOR + 25 * hill_share(x, z) + min(downs, 1.2) * (11 + 17 * roll)
 
 
 def ground_normal(x: float, z: float) -> Vec3:
@@ -49,17 +49,17 @@ def fields() -> list[Model]:
     """One grid in three models, so that texels go where the aqueduct's shadow is seen from close by."""
     close, middle, distant = (Model("fields_close", texel_scale=0.45), Model("fields_middle", texel_scale=0.2),
                               Model("fields_distant", texel_scale=0.03))
-    xs = grid_lines(ROAD[0], -6, -50, -620)[::-1] + grid_lines(ROAD[1], 6, 110, 620)
+    xs = grid_lines(ROAD[0], -6, -60, -620)[::-1] + grid_lines(ROAD[1], 6, 110, 620)
     zs = grid_lines(0, -7, -170, -640)[::-1] + grid_lines(7, 10, 30, 300)
     for column, (x0, x1) in enumerate(zip(xs, xs[1:])):
         for row, (z0, z1) in enumerate(zip(zs, zs[1:])):
             strip = (column - xs.index(ROAD[1])) // 5
             crop = CROPS[int(chance(strip, (row + 2 * strip) // 4, 44) * len(CROPS))]
             corners = (x0, z1), (x1, z1), (x1, z0), (x0, z0)
-            model = (close if -52 < x0 < 60 and -150 < z0 < -10 else
+            model = (close if -64 < x0 < 46 and -165 < z0 < -30 else
                      middle if -90 < x0 < 120 and -420 < z0 < 50 else distant)
             model.face(GROUND, [(x, ground_height(x, z), z) for x, z in corners],
-                       [ground_color((0.95, 0.82, 0.64) if x0 == ROAD[0] else crop, x, z) for x, z in corners],
+                       [ground_color((0.8, 0.62, 0.42) if x0 == ROAD[0] else crop, x, z) for x, z in corners],
                        [(x / GROUND.tile, z / GROUND.tile) for x, z in corners],
                        [ground_normal(x, z) for x, z in corners])
     return [close, middle, distant]
@@ -68,14 +68,14 @@ def fields() -> list[Model]:
 def mountains() -> Model:
     """Rings of ridges. They glow with the colour of the air before them, since the renderer has no fog."""
     model = Model("mountains", cast_shadows=False, texel_scale=0.004)
-    hazes: list[Vec3] = [(0.19, 0.19, 0.24), (0.33, 0.31, 0.38), (0.52, 0.44, 0.48)]
+    hazes: list[Vec3] = [(0.08, 0.075, 0.11), (0.15, 0.125, 0.165), (0.26, 0.19, 0.21)]
     for ring, haze in enumerate(hazes):
         material = Material(f"haze_{ring}", emission=haze)
         radius, steps = 640 + 90 * ring, 360
 
         def section(step: int) -> tuple[Vec3, Vec3]:
             x, z = math.sin(math.tau * step / steps), -math.cos(math.tau * step / steps)
-            crest = 30 + 20 * ring + (24 + 14 * ring) * fractal(5 * x, 5 * z, 5, seed=50 + 7 * ring)
+            crest = 30 + 17 * ring + (22 + 9 * ring) * fractal(5 * x, 5 * z, 5, seed=50 + 7 * ring)
             return (x * radius, VALLEY_FLOOR, z * radius), (x * (radius + 60), crest, z * (radius + 60))
 
         mist: Vec3 = (0.24, 0.2, 0.17)

@@ -24,10 +24,10 @@ def armillary() -> Model:
 
 
 def balloon() -> Model:
-    stops = [(-8, 25, -105), (4, 29, -135), (-6, 32, -165), (-17, 28, -135), (-8, 25, -105)]
+    stops = [(-14, 28, -110), (0, 31, -135), (-10, 34, -165), (-24, 31, -135), (-14, 28, -110)]
     path = [{"time": LOOP * index / 4, "position": stop} for index, stop in enumerate(stops)]
     model = Model("balloon", dynamic=True, position=stops[0], path=path)
-    gores: list[Vec3] = [(0.75, 0.1, 0.05), (0.9, 0.8, 0.6), (0.9, 0.42, 0.05), (0.9, 0.8, 0.6)]
+    gores: list[Vec3] = [(0.6, 0.04, 0.02), (0.75, 0.66, 0.5), (0.8, 0.3, 0.02), (0.75, 0.66, 0.5)]
 
     def envelope(u: float, v: float) -> Vec3:
         angle = math.pi * (0.1 + 0.9 * v)

@@ -63,18 +63,18 @@ def on_ground(x: float, z: float) -> Vec3:
 def valley_trees() -> Model:
     model = Model("trees", texel_scale=0.12)
     dice = random.Random(5)
-    for index in range(24):
-        z = -62 - 15 * index
+    for index in range(12):
+        z = -78.0 - 17 * index
         cypress(model, dice, on_ground(ROAD[1] + 2, z), dice.uniform(9, 12), (9, 12) if index < 6 else (6, 6))
     for _ in range(190):
         x, z = dice.uniform(-300, 260), dice.uniform(-520, 40)
-        if -48 < x < 30 or hill_share(x, z) > 0.1 or (z > -60 and -48 < x < 70):
+        if -72 < x + 0.2 * (z + 55) < 30 or abs(x) < 9 or hill_share(x, z) > 0.1 or (z > -60 and -48 < x < 70):
             continue
         if dice.random() < 0.4:
             for step in range(dice.randint(2, 4)):
                 cypress(model, dice, on_ground(x + 4.5 * step, z + step), dice.uniform(9, 14), (6, 6))
         else:
             leafy_tree(model, dice, on_ground(x, z), dice.uniform(8, 12), 4, 5)
-    for x, z in (-17, -70), (17, -58), (21, -118), (24, -150), (-14, -168), (30, -185), (16, -215):
+    for x, z in (38, -62), (24, -84), (36, -150), (30, -185), (44, -215), (-62, -110), (-75, -150):
         leafy_tree(model, dice, on_ground(x, z), dice.uniform(7, 9), 5, 11)
     return model

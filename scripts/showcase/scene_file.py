@@ -29,7 +29,8 @@ def scene_text(scene: Scene) -> str:
     lines = [f"# {line}" for line in scene.summary.splitlines()] + ["# Made by scripts/showcase.", "format = 1"]
     models: list[Table] = [{"name": model.name, "file": f"models/{model.name}.glb", **model.keys}
                            for model in scene.models]
-    for name, tables in {**scene.tables, "model": models}.items():
+    sections: list[tuple[str, Table | list[Table]]] = [*scene.tables.items(), ("model", models)]
+    for name, tables in sections:
         for table in tables if isinstance(tables, list) else [tables]:
             lines += ["", f"[[{name}]]" if isinstance(tables, list) else f"[{name}]"]
             lines += [f"{key} = {toml_value(value)}" for key, value in table.items()]

@@ -12,14 +12,14 @@ from sky import SUN_DIRECTION
 from square import SLATE, column, square
 from town import town
 
-DAYLIGHT: Table = {"color": (0.2, 0.29, 0.46)}
+DAYLIGHT: Table = {"color": (0.16, 0.25, 0.42)}
 
 
 def camera(name: str, position: Vec3, target: Vec3, fov: float = 45) -> Table:
     return {"name": name, "position": position, "target": target, "fov": fov}
 
 
-def sun(direction: Vec3, color: Vec3 = (1, 0.92, 0.8), intensity: float = 3.5, size: float = 0.53) -> list[Table]:
+def sun(direction: Vec3, color: Vec3 = (1, 0.92, 0.8), intensity: float = 3, size: float = 0.53) -> list[Table]:
     return [{"name": "sun", "type": "directional", "direction": direction, "color": color, "intensity": intensity,
              "size": size}]
 
@@ -27,16 +27,16 @@ def sun(direction: Vec3, color: Vec3 = (1, 0.92, 0.8), intensity: float = 3.5, s
 def showcase() -> Scene:
     models = [*square(), *town(), *aqueduct(), *fields(), valley_trees(), mountains(), *movers()]
     return Scene("showcase", "A hill town round a sundial, under a low sun.", models, {
-        "light": sun(SUN_DIRECTION, (1, 0.72, 0.44), 7),
-        "sky": {"image": "evening.hdr", "intensity": 0.8},
+        "light": sun(SUN_DIRECTION, (1, 0.7, 0.4), 6.5),
+        "sky": {"image": "evening.hdr", "intensity": 0.42},
         "camera": [
-            camera("main", (1, 12.5, 33), (8, 3, -30), 47),
+            camera("main", (-4.5, 13.5, 39), (3, 4.5, -30), 47),
             camera("hand-over", (-9, 7, -38), (-12, -5, -110)),
             camera("contact", (-10.5, 1.5, 9), (-15, 0.9, -1), 50),
             camera("light-leak", (12, 2.4, 1), (20, 0.6, -4)),
-            camera("overview", (-75, 62, 62), (12, 0, -62), 40),
+            camera("overview", (-78, 58, 74), (12, 0, -56), 40),
         ],
-        "shadow": {"max_distance": 55},
+        "shadow": {"max_distance": 60},
         "bake": {"texels_per_metre": 6, "bounces": 2, "samples": 32},
     })
 
@@ -62,10 +62,10 @@ def hand_over() -> Scene:
 
 def light_leak() -> Scene:
     model = paved("light_leak", 60, 20, -30)
-    box(model, PLASTER, (0, 1.1, 0), (5, 0.12, 4), TERRACOTTA, floating=True)
+    box(model, PLASTER, (0, 0.7, 0), (5, 0.12, 4), TERRACOTTA, floating=True)
     for x in -2.3, 2.3:
         for z in -1.8, 1.8:
-            box(model, PAINT, (x, 0, z), (0.12, 1.1, 0.12), SLATE)
+            box(model, PAINT, (x, 0, z), (0.12, 0.7, 0.12), SLATE)
     for bar in range(5):
         box(model, PAINT, (-4.2 + 1.1 * bar, 7, -7), (0.5, 0.15, 8), SLATE, floating=True)
     for z in -11, -3:
@@ -75,7 +75,7 @@ def light_leak() -> Scene:
     return Scene("light-leak", "The shadows of high slats cross a low table, whose own shadow should be solid.\n"
                  "Split the screen between vsm and msm, and inspect a bright stripe under the table.", [model], {
                      "light": sun((0.3, -0.7, 0.7)), "sky": DAYLIGHT,
-                     "camera": [camera("main", (5.5, 3.6, 9), (0.2, 0.2, 1), 40)],
+                     "camera": [camera("main", (3.5, 2.6, 8), (0, 0, 1.6), 40)],
                      "shadow": {"max_distance": 40, "blur": 9}, "bake": {"texels_per_metre": 6, "samples": 32}})
 
 

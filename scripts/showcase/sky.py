@@ -4,7 +4,7 @@ import math
 from images import radiance_hdr
 from maths import Vec3, add, dot, fractal, mix, scale, smoothstep, unit
 
-SUN_DIRECTION: Vec3 = (0.92, -0.34, -0.2)  # The way its light travels.
+SUN_DIRECTION: Vec3 = (0.92, -0.37, 0.08)  # The way its light travels.
 TO_SUN = unit(scale(SUN_DIRECTION, -1))
 
 
@@ -19,12 +19,12 @@ def cloud_cover(direction: Vec3) -> float:
 def radiance(direction: Vec3) -> Vec3:
     height = max(direction[1], 0)
     sunward = 0.5 + 0.5 * dot(direction, TO_SUN)
-    horizon = mix((0.80, 0.58, 0.52), (1.7, 1.0, 0.46), sunward**1.5)
-    blue = mix((0.26, 0.46, 0.78), (0.10, 0.21, 0.52), smoothstep(0.05, 0.6, height))
-    color = mix(blue, horizon, math.exp(-height / (0.06 + 0.1 * sunward)))
+    horizon = mix((1.1, 0.66, 0.5), (3.2, 1.6, 0.5), sunward**1.5)
+    blue = mix((0.22, 0.5, 0.95), (0.1, 0.24, 0.62), smoothstep(0.05, 0.5, height))
+    color = mix(blue, horizon, math.exp(-height / (0.05 + 0.07 * sunward)))
     if height > 0:
-        cloud = mix((0.85, 0.62, 0.58), (1.7, 1.1, 0.66), sunward**1.5)
-        color = mix(color, cloud, 0.75 * cloud_cover(direction) * (1 - 0.7 * height))
+        cloud = mix((1.2, 0.72, 0.58), (2.8, 1.55, 0.75), sunward**1.5)
+        color = mix(color, cloud, 0.75 * cloud_cover(direction) * (1 - smoothstep(0.1, 0.7, height)))
     color = add(color, scale((1.4, 0.8, 0.3), sunward**30))
     return mix(color, (0.3, 0.25, 0.2), smoothstep(-0.02, -0.2, direction[1]))
 

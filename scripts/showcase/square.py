@@ -1,25 +1,37 @@
 """The terrace with the sundial, between a colonnade on the sun's side and a row of houses."""
 import math
 import random
+from itertools import pairwise, product
 
 from buildings import BAY, house
 from landscape import VALLEY_FLOOR
 from materials import AWNING, BRONZE, GOLD, MARBLE, PAINT, PAVING, PLASTER, ROOF, STONE, TERRACOTTA, TIMBER
-from maths import Vec3, turn
+from maths import WHITE, Vec3, turn
 from model import Model
 from plants import OLIVE, bush, cypress, leafy_tree
 from shapes import arcade, ball, box, lathe, square_lathe, surface
 
 WEST, EAST, NORTH, SOUTH = -20, 36, -24, 30
-DIAL: Vec3 = (1.5, 0, -3)
-ARMILLARY: Vec3 = (11, 2.75, 9)
+DIAL: Vec3 = (3, 0, -3)
+ARMILLARY: Vec3 = (11, 2.75, 13)
 SLATE: Vec3 = (0.2, 0.24, 0.3)
+BRICK: Vec3 = (0.8, 0.56, 0.46)
+IRON: Vec3 = (0.03, 0.04, 0.045)
 BLOSSOM: Vec3 = (0.85, 0.12, 0.3)
+
+
+def bands(start: float, end: float, middle: float) -> list[float]:
+    """The edges of fields of paving, and of the narrow bands between them."""
+    edges = [middle + 8 * index + 4 + side for index in range(-9, 9) for side in (-0.3, 0.3)]
+    return [start, *(edge for edge in edges if start < edge < end), end]
 
 
 def terrace(floor: Model, walls: Model) -> None:
     corners: list[Vec3] = [(WEST, 0, SOUTH), (EAST, 0, SOUTH), (EAST, 0, NORTH), (WEST, 0, NORTH)]
-    floor.face(PAVING, corners)
+    xs, zs = bands(WEST, EAST, DIAL[0]), bands(NORTH, SOUTH, DIAL[2])
+    for (column_index, (x0, x1)), (row, (z0, z1)) in product(enumerate(pairwise(xs)), enumerate(pairwise(zs))):
+        color = BRICK if column_index % 2 or row % 2 else WHITE
+        floor.face(PAVING, [(x0, 0, z1), (x1, 0, z1), (x1, 0, z0), (x0, 0, z0)], color)
     for start, end in zip(corners, corners[1:] + corners[:1]):
         walls.face(STONE, [(start[0], VALLEY_FLOOR - 1, start[2]), (end[0], VALLEY_FLOOR - 1, end[2]), end, start])
     steps = 28
@@ -41,9 +53,9 @@ def sundial(model: Model) -> None:
         model.face(PLASTER, [turn((0, y, 9), a) for y, a in ((0, start), (0, end), (0.14, end), (0.14, start))], MARBLE)
     square_lathe(model, PLASTER, [(1.7, 0.14), (1.7, 0.4), (1.35, 0.4), (1.35, 0.66), (0.9, 0.66), (0.85, 2),
                                   (1.05, 2.15), (1.05, 2.3), (0, 2.3)], MARBLE)
-    square_lathe(model, PLASTER, [(0.66, 2.3), (0.4, 10.2)], (0.9, 0.56, 0.42))
-    square_lathe(model, BRONZE, [(0.4, 10.2), (0, 11)], GOLD)
-    ball(model, BRONZE, (0, 11.2, 0), 0.26, GOLD)
+    square_lathe(model, PLASTER, [(0.66, 2.3), (0.4, 11.7)], (0.62, 0.3, 0.2))
+    square_lathe(model, BRONZE, [(0.4, 11.7), (0, 12.5)], GOLD)
+    ball(model, BRONZE, (0, 12.7, 0), 0.26, GOLD)
 
 
 def column(model: Model, foot: Vec3, height: float) -> None:
@@ -106,7 +118,7 @@ def awning(model: Model, width: float, color: Vec3) -> None:
     def cloth(u: float, v: float) -> Vec3:
         return (u - 0.5) * width, 2.7 + 0.9 * v - 0.22 * math.sin(math.pi * v), (0.5 - v) * depth
 
-    surface(model, AWNING, (stripes, 4), cloth, lambda u, v: (0.9, 0.84, 0.7) if int(u * stripes) % 2 else color)
+    surface(model, AWNING, (stripes, 4), cloth, lambda u, v: (0.75, 0.68, 0.55) if int(u * stripes) % 2 else color)
     for u, v in (0, 0), (1, 0), (0, 1), (1, 1):
         x, y, z = cloth(u, v)
         box(model, PAINT, (x, 0, z), (0.09, y + 0.1, 0.09), TIMBER)
@@ -119,6 +131,12 @@ def bench(model: Model, foot: Vec3, degrees: float) -> None:
         box(model, PLASTER, (0, 0.4, 0), (2.2, 0.12, 0.6), MARBLE, floating=True)
         for x in -0.8, 0.8:
             box(model, PLASTER, (x, 0, 0), (0.2, 0.4, 0.48), MARBLE)
+
+
+def lantern(model: Model) -> None:
+    lathe(model, PAINT, [(0.22, 0), (0.1, 0.5), (0.05, 0.7), (0.04, 3), (0.13, 3.1)], 8, IRON)
+    square_lathe(model, PAINT, [(0, 3.1), (0.13, 3.1), (0.22, 3.6)], (0.9, 0.8, 0.55))
+    square_lathe(model, PAINT, [(0.22, 3.6), (0.3, 3.6), (0.05, 3.85), (0, 4.05)], IRON)
 
 
 def house_row(model: Model, dice: random.Random) -> None:
@@ -148,18 +166,21 @@ def square() -> list[Model]:
     colonnade(things, plants, dice)
     parapet(things, plants, dice)
     house_row(houses, dice)
-    for z, color in (-13, (0.75, 0.1, 0.05)), (-4, (0.9, 0.45, 0.05)), (5, (0.75, 0.1, 0.05)):
+    for z, color in (-13.0, (0.6, 0.04, 0.02)), (-4.0, (0.04, 0.2, 0.4)), (5.0, (0.6, 0.04, 0.02)):
         with things.at((20.6, 0, z), -90):
             awning(things, 6.4, color)
         pot(things, plants, dice, (18.6, 0, z + 4.4), 0.9)
     for degrees in -100, -55, 140, 185:
         with things.at(DIAL, degrees):
             bench(things, (0, 0, 11), 0)
-    for x, z, height in (-9.5, -18, 7.5), (15, -19.5, 8), (-10, 12, 7):
+    for degrees in -135, -25, 50, 160:
+        with things.at(DIAL, degrees), things.at((0, 0, 11.5)):
+            lantern(things)
+    for x, z, height in (16, -19.5, 8.0), (-12, 12.0, 6.5):
         with things.at((x, 0, z)):
             lathe(things, STONE, [(1.5, 0), (1.5, 0.45), (1.2, 0.45), (1.2, 0.35), (0, 0.35)], 16)
         leafy_tree(plants, dice, (x, 0.35, z), height, 7, 22)
-    for x, z, height in (-24, -29, 17), (27, -30, 18), (23, -33, 15):
+    for x, z, height in (31, -30, 18), (27, -33, 15):
         cypress(plants, dice, (x, VALLEY_FLOOR, z), height, (14, 22))
     with things.at((ARMILLARY[0], 0, ARMILLARY[2])):
         lathe(things, PLASTER, [(0.8, 0), (0.8, 0.2), (0.45, 0.3), (0.32, 1.2), (0.5, 1.4), (0, 1.4)], 16, MARBLE)

@@ -26,7 +26,7 @@ def stone(u: float, v: float) -> Texel:
     block, to_joint = courses(u, v, 4, 8)
     grain = mottle(u, v, 16, 3)
     face = smoothstep(0, 0.007, to_joint + 0.002 * grain)
-    color = mix((0.50, 0.39, 0.26), (0.70, 0.60, 0.45), block)
+    color = mix((0.42, 0.31, 0.19), (0.6, 0.49, 0.34), block)
     return scale(color, (0.6 + 0.4 * face) * (1 + 0.16 * grain)), 0.003 * face + 0.003 * grain
 
 
@@ -34,7 +34,7 @@ def paving(u: float, v: float) -> Texel:
     slab, to_joint = courses(u, v, 6, 9)
     grain = mottle(u, v, 12, 6)
     face = smoothstep(0, 0.005, to_joint + 0.001 * grain)
-    color = mix((0.50, 0.42, 0.33), (0.64, 0.56, 0.45), slab)
+    color = mix((0.5, 0.41, 0.28), (0.66, 0.56, 0.41), slab)
     return scale(color, (0.62 + 0.38 * face) * (1 + 0.1 * grain)), 0.001 * face + 0.0008 * grain
 
 
@@ -49,7 +49,7 @@ def facade(u: float, v: float) -> Texel:
     bay = (int(u * 2), int(v * 2))
     x, y = abs(u * 2 % 1 - 0.5), v * 2 % 1
     slats = math.sin(y * 170)
-    shutter = scale((0.10, 0.20, 0.19), 1 + 0.25 * slats), 0.004 + 0.0005 * slats
+    shutter = scale((0.06, 0.16, 0.2), 1 + 0.25 * slats), 0.004 + 0.0005 * slats
     if 0.24 < y < 0.72 and x < 0.145:
         if bay == (1, 0):
             return shutter
@@ -65,7 +65,7 @@ def facade(u: float, v: float) -> Texel:
 def roof_tiles(u: float, v: float) -> Texel:
     column, row = int(u * 10), int(v * 6)
     barrel, down = abs(math.sin(u * 10 * math.pi)), v * 6 % 1
-    color = mix((0.36, 0.11, 0.05), (0.62, 0.27, 0.12), chance(column, row, 13))
+    color = mix((0.26, 0.07, 0.03), (0.5, 0.19, 0.075), chance(column, row, 13))
     shade = (0.45 + 0.55 * barrel**0.6) * (0.7 + 0.3 * smoothstep(0, 0.2, down)) * (1 + 0.2 * mottle(u, v, 6, 14))
     return scale(color, shade), 0.016 * barrel + 0.006 * down
 
@@ -73,7 +73,7 @@ def roof_tiles(u: float, v: float) -> Texel:
 def growth(u: float, v: float) -> Texel:
     """Grey clumps, which vertex colours turn into crops, grass or dense foliage."""
     clumps = mottle(u, v, 20, 17)
-    return scale((0.75, 0.75, 0.75), 1 + 0.3 * clumps + 0.12 * mottle(u, v, 4, 20)), 0.006 * clumps
+    return scale((0.75, 0.75, 0.75), 1 + 0.24 * clumps + 0.06 * mottle(u, v, 4, 20)), 0.004 * clumps
 
 
 def color_and_normals(pattern: Pattern, size: int) -> tuple[bytes, bytes]:

@@ -32,12 +32,12 @@ void BakeJob::update(const BakeInput& wanted, double now) {
     if (const Hash key = bake_key(wanted); key != key_) {
         forget_bake_of_other_meshes(wanted);
         baker_.cancel();
-        changed_at_ = input_.scene ? now : now - rest_seconds;
+        start_at_ = input_.scene ? now + rest_seconds : now;
         key_ = key;
         given_up_ = false;
     }
     input_ = wanted;
-    if (state() == State::stale && automatic && !given_up_ && now >= changed_at_ + rest_seconds) start();
+    if (state() == State::stale && automatic && !given_up_ && now >= start_at_) start();
     if (!composition_is_current() && !composer_.busy()) recompose();
 }
 

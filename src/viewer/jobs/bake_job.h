@@ -47,7 +47,7 @@ private:
     std::optional<Path> cache_folder_;
     BakeInput input_;
     Hash key_;
-    double changed_at_ = 0;
+    double start_at_ = 0;
     bool given_up_ = false;
 
     std::shared_ptr<const Bake> bake_;

@@ -1,0 +1,96 @@
+#include "viewer/document.h"
+
+#include <gmock/gmock.h>
+
+#include "deliver_until.h"
+#include "small_scene.h"
+#include "viewer/recent_scenes.h"
+
+namespace gnomon::viewer {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct DocumentTest : testing::Test {
+    test::TempFolder folder;
+    Mailbox mailbox;
+    Messages messages;
+    Document document{open_scene(test::write_small_scene(folder)), mailbox, messages};
+
+    void finish_loading() {
+        ASSERT_TRUE(test::deliver_until(mailbox, [&] { return !document.loading(); }));
+    }
+};
+
+TEST_F(DocumentTest, AFailedLoadKeepsTheScene) {
+    const OpenScene before = document.edited();
+    document.open(folder.write("bad.toml", "format = 1\n[shadow]\nblead = 1\n"));
+    finish_loading();
+    EXPECT_EQ(document.edited().scene, before.scene);
+    EXPECT_EQ(document.edited().file, before.file);
+    EXPECT_THAT(messages.shown().at(0).text, HasSubstr("bad.toml:3"));
+}
+
+TEST_F(DocumentTest, AReloadKeepsEditsToOtherKeys) {
+    document.description().shadow.fade = 0.7;
+    document.description().render.exposure = 1;
+    test::write_small_scene(folder, "[render]\nexposure = -2\n");
+    document.reload();
+    finish_loading();
+    EXPECT_EQ(document.description().shadow.fade, 0.7);
+    EXPECT_EQ(document.description().render.exposure, -2);
+}
+
+TEST_F(DocumentTest, AMovedModelIsLoadedAgainAndAMissingOneIsTakenBack) {
+    const Hash before = document.edited().scene->content;
+    document.description().models[0].scale = dvec3(2);
+    document.apply_edits();
+    finish_loading();
+    EXPECT_FALSE(document.edited().scene->content == before);
+
+    document.description().models[0].file = folder / "missing.obj";
+    document.apply_edits();
+    finish_loading();
+    EXPECT_EQ(document.description().models[0].file.filename(), "yard.obj");
+    EXPECT_THAT(messages.shown().at(0).text, HasSubstr("missing.obj"));
+}
+
+TEST_F(DocumentTest, SavesOnlyToANewFile) {
+    const std::string original = read_file(folder / "yard.toml");
+    const Camera camera{.name = "side", .position = {1, 2, 3}};
+    document.description().shadow.bleed = 0.3;
+    EXPECT_THROW(document.save_as(folder / "yard.toml", camera), Error);
+    EXPECT_EQ(read_file(folder / "yard.toml"), original);
+
+    document.save_as(folder / "other place/é.toml", camera);
+    const SceneDescription saved = open_scene(folder / "other place/é.toml").description;
+    EXPECT_EQ(saved.shadow.bleed, 0.3);
+    EXPECT_EQ(saved.cameras.front(), camera);
+}
+
+TEST(FileWatch, ReportsAChangeOnceItHasSettled) {
+    const test::TempFolder folder;
+    folder.write("lib/a.glsl", "a");
+    FileWatch watch({folder.path()});
+    EXPECT_FALSE(watch.look());
+    folder.write("lib/a.glsl", "ab");
+    EXPECT_FALSE(watch.look());
+    EXPECT_TRUE(watch.look());
+    folder.write("lib/.a.glsl.swp", "an editor's");
+    EXPECT_FALSE(watch.look() || watch.look());
+    std::filesystem::remove(folder / "lib/a.glsl");
+    EXPECT_TRUE(watch.look() || watch.look());
+}
+
+TEST(RecentScenes, ListsThoseThatExistLatestFirst) {
+    const test::TempFolder folder;
+    const Path list = folder / "state/recent.txt";
+    const Path first = folder.write("a b.toml", "");
+    const Path second = folder.write("é.obj", "");
+    for (const Path& scene : {first, folder / "gone.toml", second, first}) add_recent_scene(list, scene);
+    EXPECT_THAT(recent_scenes(list), ElementsAre(first, second));
+}
+
+}  // namespace
+}  // namespace gnomon::viewer

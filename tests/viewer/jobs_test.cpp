@@ -1,0 +1,106 @@
+#include <gtest/gtest.h>
+
+#include <semaphore>
+
+#include "deliver_until.h"
+#include "small_scene.h"
+#include "viewer/jobs/capture_job.h"
+
+namespace gnomon::viewer {
+namespace {
+
+TEST(Worker, DropsWhatAReplacedTaskPosted) {
+    Mailbox mailbox;
+    Worker worker(mailbox);
+    std::string log;
+    std::binary_semaphore posted(0);
+    const auto on_failure = [&](const std::string& message) { log += message; };
+    const auto first = [&](const Job& job) {
+        job.post([&] { log += "old "; });
+        posted.release();
+        while (true) job.progress.report("spinning", 0.5);
+    };
+    const auto second = [&](const Job& job) {
+        job.post([&] { log += "new "; });
+        fail("failure");
+    };
+    worker.start(first, on_failure);
+    posted.acquire();
+    worker.start(second, on_failure);
+    ASSERT_TRUE(test::deliver_until(mailbox, [&] { return !worker.busy(); }));
+    EXPECT_EQ(log, "new failure");
+}
+
+struct BakeJobTest : testing::Test {
+    test::TempFolder folder;
+    OpenScene open = open_scene(test::write_small_scene(folder));
+    BakeInput input{open.scene, open.description.lights, open.sky, open.description.bake};
+    Mailbox mailbox;
+    Messages messages;
+    BakeJob job{mailbox, messages, std::nullopt};
+    double now = 0;
+
+    void update() { job.update(input, now += 0.01); }
+    void finish() {
+        ASSERT_TRUE(test::deliver_until(mailbox, [&] {
+            update();
+            return job.ready();
+        }));
+    }
+    bool stale_mask() const { return mask_is_stale(job.lighting().get(), input.lights, input.settings); }
+};
+
+TEST_F(BakeJobTest, TheSunsColourOnlyRecomposes) {
+    finish();
+    const auto white = job.lighting();
+    input.lights[0].color = {1, 0, 0};
+    update();
+    EXPECT_EQ(job.state(), BakeJob::State::finished);
+    EXPECT_FALSE(job.ready());
+    finish();
+    EXPECT_NE(job.lighting()->pages, white->pages);
+}
+
+TEST_F(BakeJobTest, TheMaskIsStaleFromATurnOfTheSunUntilItsBake) {
+    EXPECT_TRUE(stale_mask());
+    finish();
+    EXPECT_FALSE(stale_mask());
+    for (int step = 0; step < 100; ++step) {
+        input.lights[0].direction.z += 0.01;
+        update();
+        ASSERT_EQ(job.state(), BakeJob::State::stale) << "no bake starts while the sun moves";
+        ASSERT_TRUE(stale_mask());
+    }
+    finish();
+    EXPECT_FALSE(stale_mask());
+}
+
+TEST_F(BakeJobTest, ACancelledBakeWaitsToBeAsked) {
+    update();
+    EXPECT_EQ(job.state(), BakeJob::State::baking);
+    job.cancel();
+    now += 100;
+    update();
+    EXPECT_EQ(job.state(), BakeJob::State::stale);
+    EXPECT_FALSE(job.active());
+    job.start();
+    finish();
+}
+
+TEST_F(BakeJobTest, OtherMeshesNeverGetTheOldLightmap) {
+    finish();
+    open.description.models[0].scale = dvec3(2);
+    input.scene = load_scene(open.description.models, open.warnings);
+    update();
+    EXPECT_EQ(job.lighting(), nullptr);
+}
+
+TEST(CaptureName, OverwritesNeitherAPictureNorASideFile) {
+    const test::TempFolder folder;
+    folder.write("gnomon-yard-001.png", "");
+    folder.write("gnomon-yard-002.png.toml", "");
+    EXPECT_EQ(unused_capture_name(folder.path(), "a/yard.toml", ".png"), folder / "gnomon-yard-003.png");
+}
+
+}  // namespace
+}  // namespace gnomon::viewer

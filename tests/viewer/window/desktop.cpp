@@ -1,0 +1,144 @@
+#include "desktop.h"
+
+#include <arpa/inet.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <thread>
+
+#include "core/error.h"
+#include "core/progress.h"
+
+namespace gnomon::test {
+namespace {
+
+std::string quoted(const Path& path) {
+    std::string result = "'";
+    for (const char letter : to_utf8(path)) result += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return result + "'";
+}
+
+std::string text_of(const Path& file) {
+    return std::filesystem::exists(file) ? read_file(file) : "";
+}
+
+int run(const std::string& command) {
+    Process process(command);
+    eventually([&] { return process.exit_status().has_value(); });
+    return process.exit_status().value_or(-1);
+}
+
+}  // namespace
+
+bool eventually(const std::function<bool()>& done) {
+    for (const Stopwatch clock; clock.seconds() < 120; std::this_thread::sleep_for(std::chrono::milliseconds(40))) {
+        if (done()) return true;
+    }
+    return false;
+}
+
+Process::Process(const std::string& command) {
+    const std::array<const char*, 4> arguments{"sh", "-c", command.c_str(), nullptr};
+    if (posix_spawnp(&id_, "sh", nullptr, nullptr, const_cast<char**>(arguments.data()), environ) != 0) {
+        fail("cannot start: {}", command);
+    }
+}
+
+Process::~Process() {
+    if (status_) return;
+    kill(id_, SIGTERM);
+    waitpid(id_, nullptr, 0);
+}
+
+std::optional<int> Process::exit_status() {
+    if (int raw = 0; !status_ && waitpid(id_, &raw, WNOHANG) == id_) {
+        status_ = WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw);
+    }
+    return status_;
+}
+
+Desktop::Desktop(const TempFolder& folder)
+    : folder_(folder),
+      server_(in_folder() + "exec Xvfb -displayfd 1 -screen 0 900x700x24 -nolisten tcp -noreset -fbdir . >display") {
+    eventually([&] { return text_of(folder_ / "display").ends_with('\n') || server_.exit_status(); });
+    if (server_.exit_status()) fail("Xvfb did not start; the tests of the window need xvfb and xdotool");
+    display_ = "DISPLAY=:" + std::to_string(std::stoi(text_of(folder_ / "display")));
+}
+
+std::string Desktop::in_folder() const {
+    return fmt::format("cd {} && export XDG_CACHE_HOME={} MESA_SHADER_CACHE_DIR={} && unset WAYLAND_DISPLAY && ",
+                       quoted(folder_.path()), quoted(folder_ / "cache"), quoted(build_folder() / "shader-cache"));
+}
+
+void Desktop::launch(const std::string& arguments) {
+    program_.emplace(
+        fmt::format("{}exec env {} {} {} 2>log", in_folder(), display_, quoted(build_folder() / "gnomon"), arguments));
+}
+
+int Desktop::run_without_display(const std::string& arguments) const {
+    return run(
+        fmt::format("{}exec env -u DISPLAY {} {} 2>>log", in_folder(), quoted(build_folder() / "gnomon"), arguments));
+}
+
+void Desktop::xdotool(const std::string& arguments) const {
+    if (run(fmt::format("exec env {} xdotool {}", display_, arguments)) != 0) fail("xdotool {} failed", arguments);
+}
+
+void Desktop::click(ivec2 place, int button) const {
+    xdotool(fmt::format("mousemove {} {} click {}", place.x, place.y, button));
+}
+
+void Desktop::drag(ivec2 from, ivec2 to) const {
+    xdotool(fmt::format("mousemove {} {} mousedown 1 mousemove {} {} mouseup 1", from.x, from.y, to.x, to.y));
+}
+
+bool Desktop::logs(const std::string& text) {
+    size_t found = std::string::npos;
+    eventually([&] {
+        const bool ended = exit_status().has_value();
+        found = log().find(text, log_read_);
+        return found != std::string::npos || ended;
+    });
+    if (found != std::string::npos) log_read_ = found + text.size();
+    return found != std::string::npos;
+}
+
+std::string Desktop::log() const {
+    return text_of(folder_ / "log");
+}
+
+/// Xvfb keeps its screen in an XWD file: a big-endian header, a colour table, and then rows of BGRX.
+Image<Rgba8> Desktop::screenshot(const Region& region) const {
+    const std::string file = read_file(folder_ / "Xvfb_screen0");
+    const auto header = [&](size_t word) {
+        uint32_t value = 0;
+        std::memcpy(&value, &file[4 * word], sizeof value);
+        return size_t{ntohl(value)};
+    };
+    const size_t first_row = header(0) + 12 * header(19);
+    const size_t bytes_per_row = header(12);
+    Image<Rgba8> image(region.size);
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) {
+            const char* pixel = &file.at(first_row + (region.corner.y + y) * bytes_per_row + 4 * (region.corner.x + x));
+            image.at(x, y) = Rgba8(pixel[2], pixel[1], pixel[0], 255);
+        }
+    }
+    return image;
+}
+
+double share_changed(const Image<Rgba8>& first, const Image<Rgba8>& second) {
+    double changed = 0;
+    for (size_t index = 0; index < first.pixels.size(); ++index) {
+        const Rgba8 one = first.pixels[index];
+        const Rgba8 other = second.pixels.at(index);
+        changed += std::abs(one.r - other.r) + std::abs(one.g - other.g) + std::abs(one.b - other.b) > 24 ? 1 : 0;
+    }
+    return changed / static_cast<double>(first.pixels.size());
+}
+
+}  // namespace gnomon::test
