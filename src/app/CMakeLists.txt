@@ -19,6 +19,5 @@ configure_file(report/report_sources.h.in generated/report_sources.h @ONLY)
 target_include_directories(gnomon_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 add_executable(gnomon ../main.cpp)
-target_link_libraries(gnomon PRIVATE gnomon_app $<TARGET_NAME_IF_EXISTS:gnomon_viewer>)
-target_compile_definitions(gnomon PRIVATE GNOMON_HAS_VIEWER=$<TARGET_EXISTS:gnomon_viewer>)
+target_link_libraries(gnomon PRIVATE gnomon_app gnomon_viewer)
 gnomon_warnings(gnomon)

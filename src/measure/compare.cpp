@@ -68,26 +68,34 @@ TechniqueResult measure(Renderer& renderer, Frame frame, const Comparison& share
     return result;
 }
 
-/// Whole crops on a grid of half crops, so the worst place is never cut in two.
-std::vector<ivec2> worst_places(const Comparison& comparison) {
+/// The techniques' summed error, where the shadow maps make it: past them all show the same mask.
+Image<float> error_of_the_maps(const Comparison& comparison, double shadow_distance) {
     const Truth& truth = comparison.truth;
-    const ivec2 crop = comparison.crop_size;
+    Image<float> errors(truth.judged.size());
+    for (size_t index = 0; index < errors.pixels.size(); ++index) {
+        const std::optional<SeenPoint>& point = truth.surfaces.pixels[index];
+        if (truth.judged.pixels[index] == 0 || !point || point->depth > shadow_distance) continue;
+        for (const TechniqueResult& technique : comparison.techniques) {
+            if (technique_named(technique.name).storage == MapStorage::none) continue;
+            errors.pixels[index] +=
+                std::abs(technique.with_mask.visibility.pixels[index] / 255.0F - truth.visibility.pixels[index]);
+        }
+    }
+    return errors;
+}
+
+/// Crops are tried at steps of half their size, so the worst place is never cut in two.
+std::vector<ivec2> worst_places(const Image<float>& errors, ivec2 crop) {
     const auto error_in = [&](ivec2 corner) {
         double sum = 0;
-        for (const TechniqueResult& technique : comparison.techniques) {
-            if (technique.bytes == 0) continue;  // The mask alone would outweigh the rest.
-            for (int y = corner.y; y < corner.y + crop.y; ++y) {
-                for (int x = corner.x; x < corner.x + crop.x; ++x) {
-                    const double seen = technique.with_mask.visibility.at(x, y) / 255.0;
-                    sum += truth.judged.at(x, y) * std::abs(seen - truth.visibility.at(x, y));
-                }
-            }
+        for (int y = corner.y; y < corner.y + crop.y; ++y) {
+            for (int x = corner.x; x < corner.x + crop.x; ++x) sum += errors.at(x, y);
         }
         return sum;
     };
     std::vector<std::pair<double, ivec2>> places;
-    for (int y = 0; y + crop.y <= truth.judged.height; y += (crop.y + 1) / 2) {
-        for (int x = 0; x + crop.x <= truth.judged.width; x += (crop.x + 1) / 2)
+    for (int y = 0; y + crop.y <= errors.height; y += (crop.y + 1) / 2) {
+        for (int x = 0; x + crop.x <= errors.width; x += (crop.x + 1) / 2)
             places.emplace_back(-error_in({x, y}), ivec2(x, y));
     }
     std::ranges::stable_sort(places, {}, &std::pair<double, ivec2>::first);
@@ -121,7 +129,7 @@ Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions&
         result.techniques.push_back(measure(renderer, own, result, mask));
     }
     result.crop_size = glm::min(ivec2(std::max(frame.size.y / 8, 32)), frame.size);
-    result.crops = worst_places(result);
+    result.crops = worst_places(error_of_the_maps(result, frame.shadow.max_distance), result.crop_size);
     return result;
 }
 

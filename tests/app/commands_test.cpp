@@ -77,8 +77,9 @@ TEST_F(Program, CompareScoresEveryTechniqueAndWritesOneSelfContainedPage) {
         EXPECT_NE(page.find(fmt::format("id=\"{}/mask\"", technique.name)), std::string::npos);
         if (technique.storage == MapStorage::none) continue;
         const json& figures = result.at("techniques").at(std::string(technique.name));
-        for (const char* key : {"error", "frame_ms", "bytes", "hand_over"}) EXPECT_GT(figures.at(key), 0) << key;
-        for (const char* key : {"leak", "acne", "shimmer"}) EXPECT_GE(figures.at(key), 0) << key;
+        for (const char* key : {"error", "frame_ms", "bytes", "hand_over", "shimmer"})
+            EXPECT_GT(figures.at(key), 0) << key;
+        for (const char* key : {"leak", "acne"}) EXPECT_GE(figures.at(key), 0) << key;
         EXPECT_GT(figures.at("alone").at("leak"), figures.at("leak").get<double>() + 1);
     }
     EXPECT_EQ(page.find("<script>{x}"), std::string::npos);

@@ -11,6 +11,10 @@ namespace {
 
 std::vector<Frame> frames_to_tune(OpenScene open, const Options& options) {
     open.description.capture.view = View::visibility;
+    // Only the mask is needed, and it depends on none of these.
+    open.description.bake.samples = 1;
+    open.description.bake.bounces = 0;
+    open.description.bake.denoiser = Denoiser::none;
     const Frame chosen = baked_frame(open, camera_named(open, options.camera));
     if (!options.camera.empty()) return {chosen};
     std::vector<Frame> frames;
