@@ -15,7 +15,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 if(GNOMON_SANITIZE)
-    add_compile_options(-O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,float-cast-overflow
+    add_compile_options(-g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,float-cast-overflow
                         -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
 endif()

@@ -56,8 +56,10 @@ std::string point_text(const dvec3& point) {
 Exit run_info(const Options& options) {
     const OpenScene open = open_scene_of(options);
     const Scene& scene = *open.scene;
-    const dvec3 low = scene.origin + dvec3(scene.bounds.min);
-    const dvec3 high = scene.origin + dvec3(scene.bounds.max);
+    // To the digits that the floats of scene space hold, so that 0 is not shown as 1e-08.
+    const double steps = std::pow(10, 6 - std::floor(std::log10(std::max(scene.bounds.diagonal(), 1e-30F))));
+    const dvec3 low = glm::round((scene.origin + dvec3(scene.bounds.min)) * steps) / steps + 0.0;
+    const dvec3 high = glm::round((scene.origin + dvec3(scene.bounds.max)) * steps) / steps + 0.0;
     size_t dynamic = scene.triangle_count;
     for (const Mesh& mesh : scene.static_meshes) dynamic -= mesh.triangles.size();
 

@@ -1,0 +1,142 @@
+#include "core/image_io.h"
+#include "program.h"
+#include "support/gltf_builder.h"
+
+namespace gnomon::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+constexpr const char* town = R"(format = 1
+model = [
+    {file = "plane.obj", scale = 6, position = [10000, 0, 0]},
+    {file = "box.obj", position = [9999, 0.5, 0], scale = [-1, 1, 1]},
+    {file = "box.obj", position = [10000, 0.2, 2], scale = 0.4, cast_shadows = false},
+    {file = "lattice.obj", position = [10001, 1, 1], rotation = [70, 0, 0]},
+    {file = "box.obj", position = [10001, 1.5, -1], scale = 0.5, dynamic = true, spin = [0, 40, 0]},
+    {file = "sample.glb", position = [9998, 0, -1], scale = 0.6, cameras = false},
+]
+light = [{name = "sun", direction = [0.5, -0.7, 0.4], size = 2}]
+camera = [{position = [10001, 3, 5], target = [10000, 0.5, 0]}]
+sky = {image = "sky.exr"}
+shadow = {resolution = 256, max_distance = 5}
+bake = {texels_per_metre = 6, samples = 8, bounces = 1}
+capture = {size = [160, 90], time = 0.4}
+)";
+
+/// Starts with a scene that has a sheet, a cut-out, a mirrored model, a skin, a lamp and a sky image, 10 km away.
+class Export : public Program {
+protected:
+    Export() {
+        fs::copy(source_folder() / "tests/data/cases", folder / "source");
+        folder.write("source/town.toml", town);
+        folder.write("source/sample.glb", sample_gltf().glb());
+        folder.write("source/sky.exr",
+                     encode_exr(Image<vec4>({4, 2}, vec4(0.3, 0.4, 0.9, 1)), Channels::rgb, ExrPrecision::half));
+    }
+
+    /// Exports, moves the folder, deletes the source, and expects the same pictures.
+    void expect_round_trip(const Words& assignments) {
+        succeed(Words{"render", "source/town.toml", "-o", "before.png"} + set(assignments));
+        succeed(Words{"bake", "source/town.toml", "-o", "first"} + set(assignments));
+        fs::rename(folder / "first", folder / "baked");
+        fs::remove_all(folder / "source");
+        const nlohmann::json again = succeed({"bake", "baked/scene.toml"});
+        EXPECT_EQ(again.at("seconds").at("unwrap"), 0);
+        EXPECT_EQ(again.at("cached"), true);
+        succeed({"render", "baked/scene.toml", "-o", "after.png"});
+        EXPECT_LT(difference("before.png", "after.png"), 0.02);
+    }
+
+    /// Writes a floor of 2 x 2 m, over which the second UV set runs with X and Z.
+    void write_floor() {
+        GltfBuilder file;
+        nlohmann::json mesh;
+        mesh["primitives"][0] = {{"mode", 5},
+                                 {"attributes",
+                                  {{"POSITION", file.floats("VEC3", {-1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0, 1})},
+                                   {"TEXCOORD_1", file.floats("VEC2", {0, 0, 0, 1, 1, 0, 1, 1})}}}};
+        file.add("nodes", {{"mesh", file.add("meshes", mesh)}});
+        folder.write("floor.glb", file.glb());
+    }
+};
+
+TEST_F(Export, RendersTheSameWithoutBakingOrItsSource) {
+    expect_round_trip({});
+    const Image<vec4> page = picture("baked/lightmap-0.exr");
+    const Image<vec4> mask = picture("baked/shadowmask-0.png");
+    ASSERT_EQ(mask.size(), page.size());
+    for (size_t index = 0; index < page.pixels.size(); ++index)
+        ASSERT_NEAR(mask.pixels[index].r, page.pixels[index].a, 0.003);
+}
+
+TEST_F(Export, RendersTheSameFromSeveralGreyPagesOfBytes) {
+    expect_round_trip({"bake.max_atlas_size=64", "bake.texels_per_metre=12", "bake.hdr=false", "bake.color=false"});
+    const Image<vec4> page = picture("baked/lightmap-2.png");
+    EXPECT_TRUE(std::ranges::all_of(page.pixels, [](const vec4& texel) { return texel.r == texel.b; }));
+}
+
+TEST_F(Export, LeavesOutTheMaskWhenAsked) {
+    expect_round_trip({"bake.shadowmask=false"});
+    EXPECT_FALSE(fs::exists(folder / "baked/shadowmask-0.png"));
+}
+
+TEST_F(Export, NeverSpoilsItsSourceOrAnEarlierExport) {
+    succeed({"bake", "source/town.toml", "-o", "baked"});
+    expect_refusal({"bake", "baked/scene.toml", "-o", "baked"}, 1, "is not written over");
+    const std::string page = read_file(folder / "baked/lightmap-0.exr");
+    fs::remove(folder / "baked/probes.json");
+    fs::create_directory(folder / "baked/probes.json");
+    EXPECT_EQ(run({"bake", "source/town.toml", "-o", "baked", "--set", "light.sun.intensity=9"}).status, 1);
+    EXPECT_EQ(read_file(folder / "baked/lightmap-0.exr"), page);
+}
+
+TEST_F(Export, ATurnedSunDoesNotShowTheOldMask) {
+    const Words far_shade = Words{"--view", "visibility"} + set({"shadow.max_distance=0.5"});
+    const Words turned = far_shade + set({"light.sun.direction=[-0.6,-0.5,0.2]"});
+    succeed({"bake", "source/town.toml", "-o", "baked"});
+    succeed(Words{"render", "baked/scene.toml", "-o", "old.png"} + far_shade);
+    succeed(Words{"render", "source/town.toml", "-o", "right.png"} + turned);
+    EXPECT_THAT(run(Words{"render", "baked/scene.toml", "-o", "new.png"} + turned).errors,
+                HasSubstr("baked for another"));
+    EXPECT_LT(difference("new.png", "right.png"), 0.5 * difference("old.png", "right.png"));
+}
+
+TEST_F(Export, LightmapsFromElsewhereMixWithModelsThatNeedBaking) {
+    write_floor();
+    Image<Rgba8> mask({32, 32}, Rgba8(255));
+    for (int index = 0; index < 32 * 16; ++index) mask.pixels[index] = Rgba8(0);  // The half towards -Z.
+    folder.write("mask.png", encode_png(mask, Channels::grey));
+    folder.write("light.png", encode_png(Image<Rgba8>({3, 3}, Rgba8(188, 0, 0, 255)), Channels::rgb));
+    folder.write("light.exr", encode_exr(Image<vec4>({5, 9}, vec4(0, 4, 0, 0.25)), Channels::rgba, ExrPrecision::half));
+    folder.write("mixed.toml", R"(format = 1
+        model = [{file = "floor.glb", position = [-2, 0, 0], lightmap = "light.png", lightmap_scale = 2, shadowmask = "mask.png"},
+                 {file = "floor.glb"},
+                 {file = "floor.glb", position = [2, 0, 0], lightmap = "light.exr"}]
+        light = [{direction = [0, -1, 0]}]
+        sky = {color = [0, 0, 0.5]}
+        camera = [{position = [0, 5, 0], target = [0, 0, 0], up = [0, 0, -1], ortho_height = 2}]
+        capture = {size = [60, 20]})");
+    succeed({"render", "mixed.toml", "--view", "lightmap", "-o", "light-view.exr"});
+    succeed({"render", "mixed.toml", "--view", "shadowmask", "-o", "mask-view.exr"});
+    const Image<vec4> light = picture("light-view.exr");
+    for (const int x : {0, 19}) {
+        EXPECT_LT(glm::distance(vec3(light.at(x, 10)), vec3(1.006, 0, 0)), 0.01);
+        EXPECT_LT(glm::distance(vec3(light.at(20 + x, 10)), vec3(0, 0, 0.5)), 0.01);
+        EXPECT_LT(glm::distance(vec3(light.at(40 + x, 10)), vec3(0, 4, 0)), 0.01);
+    }
+    const Image<vec4> shade = picture("mask-view.exr");
+    EXPECT_NEAR(shade.at(10, 3).r, 0, 0.01);
+    EXPECT_NEAR(shade.at(10, 16).r, 1, 0.01);
+    EXPECT_NEAR(shade.at(30, 10).r, 1, 0.01);
+    EXPECT_NEAR(shade.at(50, 10).r, 0.25, 0.01);
+}
+
+TEST_F(Export, ALightmapNeedsASecondUvSet) {
+    expect_refusal(Words{"bake", "source/box.obj"} + set({"model.0.lightmap=source/lattice.png"}), 1,
+                   "no second UV set");
+}
+
+}  // namespace
+}  // namespace gnomon::test
