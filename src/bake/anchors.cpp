@@ -54,6 +54,22 @@ void push_out(const Atlas& atlas, std::span<const Ray> feelers, std::span<const 
     }
 }
 
+/// Looks back from each corner that lies beyond a wall, to learn whether the wall ends before it.
+bool has_air_beyond(const Atlas& atlas, std::span<const Ray> feelers, std::span<const Hit> hits) {
+    int exits = 0;
+    for (size_t corner = 0; corner < corner_count; ++corner) {
+        if (!hits[corner]) continue;
+        const Ray& feeler = feelers[corner];
+        const Ray back{feeler.origin + feeler.direction, -feeler.direction, 1};
+        if (is_inside(atlas, hits[corner])) {
+            ++exits;
+        } else if (!is_inside(atlas, atlas.geometry->rays().closest_hit(back, RayKind::solid))) {
+            return true;
+        }
+    }
+    return exits > 1;  // The anchor was pushed out of a solid, and there may be another way out.
+}
+
 Ray look_out(const Texel& texel, uint32_t index) {
     return {texel.position, basis_around(texel.face_normal) * cosine_direction(sobol_point(index, random_bits(7)))};
 }
@@ -65,15 +81,17 @@ Exposure judge_exposure(const Atlas& atlas, const Texel& texel) {
     for (uint32_t index = 0; index < count; ++index) rays[index] = look_out(texel, index);
     atlas.geometry->rays().closest_hits(rays, RayKind::solid, hits);
     size_t inside = 0;
-    bool could_be_lit = false;
+    bool escapes = false;
+    bool sees_lit_back = false;
     for (const Hit& hit : hits) {
         const bool in_solid = is_inside(atlas, hit);
         inside += in_solid ? 1 : 0;
-        could_be_lit =
-            could_be_lit || !hit || (hit.back && atlas.behind[atlas.geometry->triangle_of(hit)] != Behind::solid);
+        escapes = escapes || !hit;
+        sees_lit_back = sees_lit_back || (hit.back && atlas.behind[atlas.geometry->triangle_of(hit)] != Behind::solid);
     }
-    if (2 * inside <= count) return Exposure::open;
-    return could_be_lit || inside < count - 1 ? Exposure::buried : Exposure::sealed;
+    // Even inside a solid, most rays may meet the front of the ground or of something else that is buried there.
+    if (inside < (escapes ? count / 2 : count / 4)) return Exposure::open;
+    return escapes || sees_lit_back || inside < count - 1 ? Exposure::buried : Exposure::sealed;
 }
 
 /// Two rays clear nearly all texels; only the suspects get more.
@@ -90,6 +108,22 @@ void find_buried(const Atlas& atlas, std::span<Texel> group) {
     }
 }
 
+/// Catches those that the two rays missed, where it shows: next to others that they caught.
+void widen_buried(Surfaces& surfaces, const Stage& stage) {
+    std::vector<Texel>& texels = surfaces.texels.list;
+    std::vector<Exposure> exposures(texels.size());
+    stage.for_each(texels.size(), [&](size_t index) {
+        const Texel& texel = texels[index];
+        const auto is_buried = [&](const ivec2& side) {
+            const int32_t other = surfaces.neighbour(texel, side);
+            return other >= 0 && texels[other].exposure != Exposure::open;
+        };
+        const bool suspect = texel.exposure == Exposure::open && std::ranges::any_of(four_sides, is_buried);
+        exposures[index] = suspect ? judge_exposure(surfaces.atlas, texel) : texel.exposure;
+    });
+    parallel_for(texels.size(), [&](size_t index) { texels[index].exposure = exposures[index]; });
+}
+
 }  // namespace
 
 bool is_inside(const Atlas& atlas, const Hit& hit) {
@@ -97,7 +131,7 @@ bool is_inside(const Atlas& atlas, const Hit& hit) {
 }
 
 void place_anchors(Surfaces& surfaces, const Stage& stage) {
-    surfaces.texels.for_each_group(stage, [&surfaces](size_t first, size_t end) {
+    surfaces.texels.for_each_group(stage.part(0, 0.9), [&surfaces](size_t first, size_t end) {
         const std::span<Texel> group = std::span(surfaces.texels.list).subspan(first, end - first);
         TexelShape shape(surfaces);
         std::array<Ray, corner_count * Texels::group_size> feelers;
@@ -108,11 +142,15 @@ void place_anchors(Surfaces& surfaces, const Stage& stage) {
         const std::span<const Ray> used = std::span(feelers).first(corner_count * group.size());
         surfaces.geometry().rays().closest_hits(used, RayKind::solid, hits);
         for (size_t index = 0; index < group.size(); ++index) {
-            push_out(surfaces.atlas, used.subspan(corner_count * index), std::span(hits).subspan(corner_count * index),
-                     group[index]);
+            const std::span<const Ray> own_feelers = used.subspan(corner_count * index);
+            const std::span<const Hit> own_hits = std::span(hits).subspan(corner_count * index);
+            push_out(surfaces.atlas, own_feelers, own_hits, group[index]);
+            const bool two_sided = group[index].divided && has_air_beyond(surfaces.atlas, own_feelers, own_hits);
+            surfaces.texels.two_sided[first + index] = two_sided ? 1 : 0;
         }
         find_buried(surfaces.atlas, group);
     });
+    widen_buried(surfaces, stage.part(0.9, 1));
 }
 
 }  // namespace gnomon::bake

@@ -35,6 +35,11 @@ struct Atlas {
     uint32_t cell(const Face& face, const ivec2& texel) const {
         return face.first_cell + texel.y * pages.size.x + texel.x;
     }
+    /// -1 on a face with no texels.
+    int32_t cell_at(const Hit& hit) const {
+        const Face& met = face(hit);
+        return met.chart < 0 ? -1 : static_cast<int32_t>(cell(met, ivec2(point_in(met.corners, hit.barycentric))));
+    }
 };
 
 struct UnwrapInput {

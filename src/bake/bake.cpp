@@ -65,7 +65,7 @@ private:
             if (options_.on_preview) bake_mask(stage("shadowmask", 0, 0));
         }
         UnwrapInput wanted{input_.scene, input_.settings, std::nullopt, lamp_positions(input_)};
-        if (sun_ != nullptr) wanted.to_sun = -*bake_.mask_direction;
+        if (sun_ != nullptr) wanted.to_sun = -bake_.mask_direction;
         auto groundwork = std::make_shared<Groundwork>();
         Surfaces& fresh = groundwork->surfaces;
         fresh.atlas = unwrap(wanted, stage("unwrap", 0, 0.1));

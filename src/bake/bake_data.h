@@ -26,7 +26,7 @@ struct Bake {
     std::shared_ptr<const AtlasLayout> layout;
     std::shared_ptr<const bake::LightPlanes> light;  // The pages, one below the other.
     std::shared_ptr<const bake::Plane<float>> mask;  // Empty where no light has one.
-    std::optional<dvec3> mask_direction;
+    dvec3 mask_direction{0};
     bake::SplitProbes probes;
     std::shared_ptr<const bake::JoinedAtlas> joined;  // Null unless lighting is imported. Never stored.
 

@@ -11,15 +11,17 @@ namespace {
 constexpr int kept_rays = 8;          // Per texel: their landing places are stored.
 constexpr int samples_per_point = 8;  // Then the rays start from another point of the texel.
 
+constexpr int run_length = 16;
+
 /// The rays of a group of texels. Each sample makes one packet: all its rays lie in the same small stratum of
 /// directions, so they travel together, and each texel has its own place in that stratum.
 class GroupSampler {
 public:
-    GroupSampler(const Surfaces& surfaces, size_t first, size_t end, int planned_samples)
+    GroupSampler(const Surfaces& surfaces, size_t first, size_t end, int planned_samples, Exposure deepest)
         : surfaces_(surfaces), shape_(surfaces), group_bits_(random_bits(first)) {
         const int stratum_bits = static_cast<int>(std::bit_width(static_cast<unsigned>(planned_samples)) - 1) / 2;
         for (size_t index = first; index < end; ++index) {
-            if (surfaces.texels[index].exposure == Exposure::sealed) continue;
+            if (surfaces.texels[index].exposure > deepest) continue;
             const vec2 place = sobol_point(index - first, random_bits(~first));
             lanes_[count_++] = {index, group_bits_ ^ uvec2(dvec2(place) * 0x1p32) >> uvec2(stratum_bits)};
         }
@@ -140,20 +142,24 @@ struct BounceTracer::FirstRays {
 
 template <typename Take>
 void BounceTracer::trace(int first, int count, const Stage& stage, const Take& take) const {
-    const RayScene& scene = surfaces_.geometry().rays();
+    // Buried texels are seldom seen, so the first samples are all that they get.
+    const Exposure deepest = first == 0 ? Exposure::buried : Exposure::open;
     surfaces_.texels.for_each_group(stage, [&](size_t first_texel, size_t end_texel) {
-        GroupSampler group(surfaces_, first_texel, end_texel, planned_samples_);
+        GroupSampler group(surfaces_, first_texel, end_texel, planned_samples_, deepest);
         if (group.count() == 0) return;
         stage.progress.throw_if_cancelled();
         group.choose_points(first, count);
         PerLane<Ray> rays;
         PerLane<Hit> hits;
+        PerLane<int32_t> landings;
+        landings.fill(-1);
         for (int sample = first; sample < first + count; ++sample) {
             for (size_t lane = 0; lane < group.count(); ++lane) rays[lane] = group.ray(lane, sample);
-            scene.closest_hits(std::span(rays).first(group.count()), RayKind::light, hits);
-            const PerLane<vec3> highlights = sample_highlights(scene, sky_, group, sample);
+            rays_.closest_hits(std::span(rays).first(group.count()), RayKind::light, hits);
+            if (bounces_ > 0) surfaces_.texels_at(std::span(hits).first(group.count()), landings);
+            const PerLane<vec3> highlights = sample_highlights(surfaces_.geometry().rays(), sky_, group, sample);
             for (size_t lane = 0; lane < group.count(); ++lane) {
-                take(group.texel(lane), sample, rays[lane], hits[lane], highlights[lane]);
+                take(group.texel(lane), sample, Find{rays[lane], hits[lane], landings[lane]}, highlights[lane]);
             }
         }
     });
@@ -163,6 +169,7 @@ BounceTracer::BounceTracer(const Surfaces& surfaces, const SkyLight& sky, const 
                            const std::vector<SplitLight>& direct, const Stage& stage)
     : surfaces_(surfaces),
       sky_(sky),
+      rays_(surfaces.geometry().rays().meshes(), surfaces.geometry().scene().materials, Tuning::fast),
       bounces_(settings.bounces),
       planned_samples_(settings.samples),
       samples_(std::min(settings.samples, kept_rays)),
@@ -182,13 +189,10 @@ BounceTracer::FirstRays BounceTracer::trace_first_rays(const Stage& stage) {
     nowhere.fill(-1);
     const size_t count = surfaces_.texels.size();
     FirstRays rays{std::vector(count, nowhere), std::vector<vec3>(count), std::vector<vec3>(count)};
-    trace(0, samples_, stage, [&](size_t texel, int sample, const Ray& ray, const Hit& hit, const vec3& highlight) {
-        const vec3 sky = hit ? highlight : highlight + sky_.glow(ray.direction);
-        vec3 emission(0);
-        if (hit && bounces_ > 0) {
-            emission = surfaces_.geometry().emission(hit);
-            rays.landings[texel][sample] = surfaces_.texel_at(hit);
-        }
+    trace(0, samples_, stage, [&](size_t texel, int sample, const Find& find, const vec3& highlight) {
+        const vec3 sky = find.hit ? highlight : highlight + sky_.glow(find.ray.direction);
+        const vec3 emission = find.hit && bounces_ > 0 ? surfaces_.geometry().emission(find.hit) : vec3(0);
+        rays.landings[texel][sample] = find.landing;
         rays.sky[texel] += sky;
         rays.emission[texel] += emission;
         sums_[texel].add({sky + emission});
@@ -217,32 +221,49 @@ void BounceTracer::pass_light_on(const FirstRays& rays, const std::vector<SplitL
     }
 }
 
-SplitLight BounceTracer::radiance_along(const Ray& ray, const Hit& hit) const {
-    if (!hit) return {sky_.glow(ray.direction)};
+SplitLight BounceTracer::radiance_of(const Find& find) const {
+    if (!find.hit) return {sky_.glow(find.ray.direction)};
     if (bounces_ == 0) return {};
-    const int32_t landing = surfaces_.texel_at(hit);
-    SplitLight radiance = landing >= 0 ? reflected_[landing] : SplitLight{};
-    radiance.steady += surfaces_.geometry().emission(hit);
+    SplitLight radiance = find.landing >= 0 ? reflected_[find.landing] : SplitLight{};
+    radiance.steady += surfaces_.geometry().emission(find.hit);
     return radiance;
 }
 
+SplitLight BounceTracer::radiance_along(const Ray& ray, const Hit& hit) const {
+    int32_t landing = -1;
+    surfaces_.texels_at({&hit, 1}, {&landing, 1});
+    return radiance_of({ray, hit, landing});
+}
+
 void BounceTracer::add_samples(int count, const Stage& stage) {
-    trace(samples_, count, stage, [this](size_t texel, int, const Ray& ray, const Hit& hit, const vec3& highlight) {
-        SplitLight radiance = radiance_along(ray, hit);
+    trace(samples_, count, stage, [this](size_t texel, int sample, const Find& find, const vec3& highlight) {
+        SplitLight radiance = radiance_of(find);
         radiance.steady += highlight;
         sums_[texel].add(radiance);
+        if (sample / run_length % 2 == 1) sums_[texel].odd_runs += radiance.luminances();
     });
     samples_ += count;
 }
 
+Estimate BounceTracer::Sum::estimate(int samples) const {
+    const auto count = static_cast<float>(samples);
+    const SplitLight mean = light * (1 / count);
+    const vec2 squared = mean.luminances() * mean.luminances();
+    const vec2 if_random = samples > 1 ? glm::max(squares / count - squared, 0.0F) / (count - 1) : squared;
+    if (samples < 2 * run_length) return {mean, 0.5F * if_random};
+    // Stratified samples beat random ones, by far where the view is simple. Two halves of them show by how much.
+    const int pairs = samples / (2 * run_length);
+    const auto odd = static_cast<float>(pairs * run_length + std::max(samples % (2 * run_length) - run_length, 0));
+    const vec2 disagreement = odd_runs / odd - mean.luminances();
+    return {mean, disagreement * disagreement + 0.1F * if_random};
+}
+
 std::vector<Estimate> BounceTracer::estimates() const {
     std::vector<Estimate> estimates(sums_.size());
-    const float share = 1.0F / static_cast<float>(samples_);
     parallel_for(sums_.size(), [&](size_t texel) {
-        const SplitLight mean = sums_[texel].light * share;
-        const vec2 squared = mean.luminances() * mean.luminances();
-        const vec2 spread = glm::max(sums_[texel].squares * share - squared, 0.0F);
-        estimates[texel] = {mean, samples_ > 1 ? spread / static_cast<float>(samples_ - 1) : squared};
+        const int samples =
+            surfaces_.texels[texel].exposure == Exposure::open ? samples_ : std::min(samples_, kept_rays);
+        estimates[texel] = sums_[texel].estimate(samples);
     });
     return estimates;
 }

@@ -46,16 +46,25 @@ public:
 private:
     struct Sum {
         SplitLight light;
-        vec2 squares{0};  // Of the luminances.
+        vec2 squares{0};   // Of the luminances.
+        vec2 odd_runs{0};  // The luminances of every second run of samples: a second opinion, which tells the noise.
 
+        Estimate estimate(int samples) const;
         void add(const SplitLight& sample) {
             light += sample;
             squares += sample.luminances() * sample.luminances();
         }
     };
+    struct Find {
+        const Ray& ray;
+        const Hit& hit;
+        int32_t landing;  // A texel's index, or -1.
+    };
     struct FirstRays;
 
-    /// Calls `take(texel, sample, ray, hit, highlight)` for samples `first` up to `first + count` of all texels.
+    SplitLight radiance_of(const Find& find) const;
+
+    /// Calls `take(texel, sample, find, highlight)` for samples `first` up to `first + count` of all texels.
     template <typename Take>
     void trace(int first, int count, const Stage& stage, const Take& take) const;
     FirstRays trace_first_rays(const Stage& stage);
@@ -63,6 +72,7 @@ private:
 
     const Surfaces& surfaces_;
     const SkyLight& sky_;
+    RayScene rays_;
     int bounces_;
     int planned_samples_;
     int samples_;

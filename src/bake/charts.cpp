@@ -87,10 +87,21 @@ void centre_normal(const Geometry& geometry, Chart& chart) {
     if (std::ranges::all_of(chart.triangles, suits)) chart.normal = mean;
 }
 
-/// Removes the triangles that the projection lays over earlier ones at another height, as on a spiral ramp.
+/// Whether a cell `distance` away is higher or lower than any slope of the chart could make it.
+bool is_beside_a_cliff(const Image<float>& heights, const ivec2& cell, float height, int distance) {
+    constexpr float steepest = 1.6F;  // Just over the tangent that goes with least_cosine.
+    return std::ranges::any_of(four_sides, [&](const ivec2& side) {
+        const ivec2 place = glm::clamp(cell + distance * side, ivec2(0), heights.size() - 1);
+        const float other = heights.at(place.x, place.y);
+        return other != infinity && std::abs(other - height) > steepest * static_cast<float>(distance + 1);
+    });
+}
+
+/// Removes the triangles that the projection lays over or against earlier ones at another height, as on a spiral ramp.
 std::vector<uint32_t> evict_overlaps(const Geometry& geometry, Chart& chart) {
     if (chart.triangles.size() < 4) return {};
     const Bounds bounds = chart_bounds(geometry, chart);
+    // Two cells to a texel, within limits.
     const float cells = std::clamp(2 * bounds.diagonal() * chart.density, 8.0F, 1024.0F);
     const mat3 grid_from_scene = glm::transpose(basis_around(chart.normal)) * (cells / bounds.diagonal());
     std::vector<Corners> projected;
@@ -116,7 +127,8 @@ std::vector<uint32_t> evict_overlaps(const Geometry& geometry, Chart& chart) {
         for_each_texel(flat, 0, heights.size(), [&](int x, int y) {
             const float height = first.z - glm::dot(vec2(normal), vec2(x, y) + 0.5F - flat[0]) / normal.z;
             if (heights.at(x, y) == infinity) heights.at(x, y) = height;
-            overlaps = overlaps || std::abs(heights.at(x, y) - height) > tolerance;
+            overlaps = overlaps || std::abs(heights.at(x, y) - height) > tolerance ||
+                       is_beside_a_cliff(heights, {x, y}, height, 2) || is_beside_a_cliff(heights, {x, y}, height, 5);
         });
         (overlaps && index > 0 ? evicted : kept).push_back(chart.triangles[index]);
     }

@@ -56,7 +56,7 @@ std::shared_ptr<const BakedLighting> compose(const Bake& bake, const BakeInput& 
 
     auto lighting = std::make_shared<BakedLighting>();
     lighting->layout = bake.layout;
-    lighting->has_mask = input.settings.shadowmask && sun != nullptr && bake.mask_direction;
+    lighting->has_mask = input.settings.shadowmask && sun != nullptr && !bake.mask->empty();
     if (lighting->has_mask) lighting->mask_direction = bake.mask_direction;
     for (size_t index = 0; index < static_cast<size_t>(bake.layout->pages); ++index) {
         std::vector<vec4>& texels = lighting->pages.emplace_back(bake.layout->page_size).pixels;

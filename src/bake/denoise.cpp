@@ -32,11 +32,8 @@ struct FilterPass {
         std::array<Hit, most> hits;
         surfaces.geometry().rays().closest_hits(std::span(rays).first(count), RayKind::camera, hits);
         for (size_t index = 0; index < count; ++index) {
-            if (!hits[index]) continue;
-            const Face& face = surfaces.atlas.face(hits[index]);
-            if (face.chart < 0) continue;
-            const ivec2 place(point_in(face.corners, hits[index].barycentric));
-            *askers[index] = surfaces.texels.at_cell[surfaces.atlas.cell(face, place)];
+            const int32_t cell = hits[index] ? surfaces.atlas.cell_at(hits[index]) : -1;
+            if (cell >= 0) *askers[index] = surfaces.texels.at_cell[cell];
         }
     }
 
@@ -93,7 +90,10 @@ struct FilterPass {
             sum.variance += weight * weight * other.variance;
             total += weight;
         }
-        return {{sum.mean.steady / total.x, sum.mean.sun / total.y}, sum.variance / (total * total)};
+        // Noise falls more slowly than it would for independent taps, since each round leaves neighbours more alike.
+        constexpr float correlation = 1.6F;
+        const vec2 variance = sum.variance * glm::min(correlation / (total * total), 1.0F);
+        return {{sum.mean.steady / total.x, sum.mean.sun / total.y}, variance};
     }
 };
 

@@ -25,7 +25,7 @@ public:
         for (int ring = 0; ring < rings && !unknown.empty(); ++ring) {
             filled.clear();
             std::erase_if(unknown, [&](const ivec2& place) {
-                if (!fill_from(place, sides) && !fill_from(place, diagonals)) return false;
+                if (!fill_from(place, four_sides) && !fill_from(place, diagonals)) return false;
                 filled.push_back(place);
                 return true;
             });
@@ -35,7 +35,6 @@ public:
 
 private:
     // Diagonal neighbours are a last resort: they would blur a shadow where it meets the chart's edge.
-    static constexpr std::array sides{ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1)};
     static constexpr std::array diagonals{ivec2(1, 1), ivec2(-1, 1), ivec2(1, -1), ivec2(-1, -1)};
 
     bool fill_from(const ivec2& place, const std::array<ivec2, 4>& offsets) {

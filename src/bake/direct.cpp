@@ -7,6 +7,7 @@ namespace {
 
 constexpr uint32_t scouting_samples = 4;
 constexpr uint32_t edge_samples = 64;
+constexpr float grazing_cosine = 0.03F;
 
 /// Gathers the shadow rays of several texels, to trace them in packets.
 class ShadeBatch {
@@ -23,10 +24,12 @@ public:
         for (uint32_t sample = 0; sample < samples; ++sample) {
             const SurfacePoint point = shape_.reachable_point(sobol_point(sample, scramble));
             Ray ray = source_.ray_from(point.position, even_point(sample, index));
-            if (glm::dot(ray.direction, point.normal) <= 0) continue;
+            const float cosine = glm::dot(ray.direction, point.normal);
+            if (cosine <= 0) continue;
             ray.origin = point.origin_towards(ray.direction);
             rays_.push_back(ray);
-            irradiances_.push_back(std::max(glm::dot(source_.arriving_at(point.position), point.normal), 0.0F) / pi);
+            weights_.emplace_back(cosine,
+                                  std::max(glm::dot(source_.arriving_at(point.position), point.normal), 0.0F) / pi);
         }
         if (rays_.size() > first_ray) entries_.push_back({index, first_ray, rays_.size(), samples});
     }
@@ -35,10 +38,13 @@ public:
         std::vector<float> shares(rays_.size());
         surfaces_.geometry().rays().transmittances(rays_, shares);
         for (const Entry& entry : entries_) {
-            vec2 sum(0);
-            for (size_t ray = entry.first_ray; ray < entry.end_ray; ++ray)
-                sum += shares[ray] * vec2(1, irradiances_[ray]);
-            shades[entry.texel] = {sum.x / (entry.end_ray - entry.first_ray), sum.y / entry.samples, true};
+            vec2 seen(0);
+            float cosines = 0;
+            for (size_t ray = entry.first_ray; ray < entry.end_ray; ++ray) {
+                seen += shares[ray] * weights_[ray];
+                cosines += weights_[ray].x;
+            }
+            shades[entry.texel] = {seen.x / cosines, seen.y / entry.samples, cosines > grazing_cosine * entry.samples};
         }
     }
 
@@ -58,14 +64,14 @@ private:
     const Source& source_;
     TexelShape shape_;
     std::vector<Ray> rays_;
-    std::vector<float> irradiances_;
+    std::vector<vec2> weights_;  // Per ray: its cosine, and its irradiance / pi.
     std::vector<Entry> entries_;
 };
 
 bool is_near_an_edge(const Surfaces& surfaces, const std::vector<Shade>& scouted, size_t index) {
     const Shade& own = scouted[index];
-    if (!own.facing) return false;
     if (own.visible > 0 && own.visible < 1) return true;
+    if (!own.facing) return false;
     for (int y = -1; y <= 1; ++y) {
         for (int x = -1; x <= 1; ++x) {
             const int32_t other = surfaces.neighbour(surfaces.texels[index], {x, y});

@@ -26,9 +26,9 @@ private:
 };
 
 struct Shade {
-    float visible = 0;     // The share of the light's disc that is seen.
+    float visible = 0;     // The share of the light's disc that is seen, weighted by the cosine that it lights with.
     float irradiance = 0;  // Over pi, at unit intensity.
-    bool facing = false;   // Some of the texel is turned to the light; `visible` is of that part.
+    bool facing = false;   // The light more than grazes the texel.
 };
 
 /// Per texel. A few rays find the shadows' edges, and only those get many.

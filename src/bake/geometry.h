@@ -38,7 +38,7 @@ public:
         return {owner.positions[indices.x], owner.positions[indices.y], owner.positions[indices.z]};
     }
     SurfacePoint point(uint32_t triangle, const vec2& barycentric, bool back) const {
-        return surface_point(mesh(triangle), index_in_mesh(triangle), barycentric, back);
+        return surface_point(mesh(triangle), index_in_mesh(triangle), barycentric, back, normal(triangle));
     }
     SurfacePoint point(const Hit& hit) const { return point(triangle_of(hit), hit.barycentric, hit.back); }
 

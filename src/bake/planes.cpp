@@ -38,8 +38,20 @@ Plane<float> finish_mask(const Surfaces& surfaces, const Seams& seams, const std
     const auto trusted = [&](size_t texel) {
         return sun[texel].facing && surfaces.texels[texel].exposure == Exposure::open;
     };
-    Plane<float> mask = dilate<float>(
-        surfaces, [&sun](size_t texel) { return sun[texel].visible; }, trusted, stage.part(0, 0.2));
+    // Averaging over the texel and then filtering blur an edge twice. Stepping away from the neighbours undoes one.
+    const auto sharpened = [&](size_t texel) {
+        constexpr float strength = 0.08F;
+        const float own = sun[texel].visible;
+        if (own == 0 || own == 1) return own;
+        float excess = 0;
+        for (const ivec2& side : four_sides) {
+            const int32_t first = surfaces.neighbour(surfaces.texels[texel], side);
+            const int32_t second = surfaces.neighbour(surfaces.texels[texel], -side);
+            if (first >= 0 && second >= 0 && trusted(first) && trusted(second)) excess += own - sun[first].visible;
+        }
+        return std::clamp(own + strength * excess, 0.0F, 1.0F);
+    };
+    Plane<float> mask = dilate<float>(surfaces, sharpened, trusted, stage.part(0, 0.2));
     stitch_mask(seams, surfaces.atlas.pages, mask, stage.part(0.2, 0.8));
     darken_mask_behind_walls(surfaces, mask, stage.part(0.8, 1));
     mask.resize(surfaces.atlas.pages.kept_texels());

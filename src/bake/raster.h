@@ -15,6 +15,8 @@ inline constexpr float covering_reach = 0.5F - 1.0F / 4096;
 /// A bicubic filter reads texels up to two away. In the last 1/64 their weight is too small to matter.
 inline constexpr float filter_reach = 2 - 1.0F / 64;
 
+inline constexpr std::array four_sides{ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1)};
+
 inline float cross(const vec2& a, const vec2& b) {
     return a.x * b.y - a.y * b.x;
 }

@@ -6,8 +6,8 @@
 namespace gnomon::bake {
 namespace {
 
-constexpr float stiffness = 0.1F;  // What a change of a texel costs, against a difference across a seam.
-constexpr int iterations = 16;
+constexpr float stiffness = 0.05F;  // What a change of a texel costs, against a difference across a seam.
+constexpr int iterations = 12;
 
 vec4 b_spline(float t) {
     const float s = 1 - t;
@@ -20,7 +20,8 @@ vec4 catmull_rom(float t) {
 }
 
 /// W takes a plane to its differences across the seams. With F the texels' freedom to move, the least change is
-/// F W' y, where (W F W' + stiffness^2) y = -W x. Conjugate gradients find y, which has one value per seam point.
+/// F W' y, where (W F W' + stiffness^2) y = -W x. There is one y per seam point. Conjugate residuals find them:
+/// unlike conjugate gradients they narrow the seams with every step, so they may stop early.
 template <typename Value, vec4 (*Kernel)(float), typename Freedom>
 class Stitcher {
 public:
@@ -31,25 +32,32 @@ public:
         const size_t count = seams_.sides.size() / 2;
         std::vector<Value> solution(count, Value(0));
         std::vector<Value> residual(count);
-        std::vector<Value> image(count);
         parallel_for(count, [&](size_t point) { residual[point] = -difference(plane_, point); });
-        std::vector<Value> direction = residual;
-        double error = dot(residual, residual);
-        const double good_enough = 1e-6 * error;
-        for (int iteration = 0; iteration < iterations && error > good_enough; ++iteration) {
+        std::vector<Value> direction(count, Value(0));
+        std::vector<Value> direction_image(count, Value(0));
+        std::vector<Value> residual_image(count);
+        double last_energy = infinity;
+        const double good_enough = 1e-8 * dot(residual, residual);
+        for (int iteration = 0; iteration < iterations; ++iteration) {
             stage.progress.report(stage.name, stage.at(static_cast<double>(iteration) / iterations));
-            spread(direction);
+            spread(residual);
             parallel_for(count, [&](size_t point) {
-                image[point] = difference(change_, point) + stiffness * stiffness * direction[point];
+                residual_image[point] = difference(change_, point) + stiffness * stiffness * residual[point];
             });
-            const auto stride = static_cast<float>(error / dot(direction, image));
+            const double energy = dot(residual, residual_image);
+            if (energy <= good_enough) break;
+            const auto keep = static_cast<float>(energy / std::exchange(last_energy, energy));
+            parallel_for(count, [&](size_t point) {
+                direction[point] = residual[point] + keep * direction[point];
+                direction_image[point] = residual_image[point] + keep * direction_image[point];
+            });
+            const double squared = dot(direction_image, direction_image);
+            if (squared <= 0) break;
+            const auto stride = static_cast<float>(energy / squared);
             parallel_for(count, [&](size_t point) {
                 solution[point] += stride * direction[point];
-                residual[point] -= stride * image[point];
+                residual[point] -= stride * direction_image[point];
             });
-            const double next_error = dot(residual, residual);
-            const auto keep = static_cast<float>(next_error / std::exchange(error, next_error));
-            parallel_for(count, [&](size_t point) { direction[point] = residual[point] + keep * direction[point]; });
         }
         spread(solution);
         return std::move(change_);

@@ -30,8 +30,22 @@ struct Polygon {
     }
 };
 
+/// Most texels lie wholly inside one triangle.
+bool take_whole_square(const FlatTriangle& triangle, const vec2& centre, Polygon& square) {
+    const glm::mat2 edges(triangle[1] - triangle[0], triangle[2] - triangle[0]);
+    if (std::abs(glm::determinant(edges)) < 1) return false;
+    const glm::mat2 to_barycentric = glm::inverse(edges);
+    for (const vec2& corner : {vec2(-0.5F, -0.5F), vec2(0.5F, -0.5F), vec2(0.5F, 0.5F), vec2(-0.5F, 0.5F)}) {
+        const vec2 barycentric = to_barycentric * (centre + corner - triangle[0]);
+        if (barycentric.x < 0 || barycentric.y < 0 || barycentric.x + barycentric.y > 1) return false;
+        square.corners[square.count++] = {corner, barycentric};
+    }
+    return true;
+}
+
 Polygon clip_to_texel(const FlatTriangle& triangle, const vec2& centre) {
     Polygon polygon;
+    if (take_whole_square(triangle, centre, polygon)) return polygon;
     polygon.corners[0] = {triangle[0] - centre, 0, 0};
     polygon.corners[1] = {triangle[1] - centre, 1, 0};
     polygon.corners[2] = {triangle[2] - centre, 0, 1};
@@ -78,14 +92,21 @@ void list_chart(const Atlas& atlas, uint32_t chart_index, Texels& texels) {
 
 }  // namespace
 
-int32_t Surfaces::texel_at(const Hit& hit) const {
+void Surfaces::texels_at(std::span<const Hit> hits, std::span<int32_t> indices) const {
+    // A loop for each look-up, so that the cache misses of different rays overlap.
+    for (size_t ray = 0; ray < hits.size(); ++ray) indices[ray] = hits[ray] ? atlas.cell_at(hits[ray]) : -1;
+    for (size_t ray = 0; ray < hits.size(); ++ray) {
+        if (indices[ray] >= 0) indices[ray] = texels.at_cell[indices[ray]];
+    }
+    for (size_t ray = 0; ray < hits.size(); ++ray) {
+        if (indices[ray] >= 0 && texels.two_sided[indices[ray]] != 0) indices[ray] = texel_on_side_of(hits[ray]);
+    }
+}
+
+int32_t Surfaces::texel_on_side_of(const Hit& hit) const {
     const Face& face = atlas.face(hit);
-    if (face.chart < 0) return -1;
     const vec2 place = point_in(face.corners, hit.barycentric);
     const ivec2 nearest(place);
-    const int32_t first = texels.at_cell[atlas.cell(face, nearest)];
-    if (first >= 0 && !texels[first].divided) return first;
-
     const SurfacePoint point = geometry().point(hit);
     const ivec2 aside = ivec2(glm::greaterThan(place - vec2(nearest), vec2(0.5F))) * 2 - 1;
     for (const ivec2 offset : {ivec2(0), ivec2(aside.x, 0), ivec2(0, aside.y), aside}) {
@@ -102,6 +123,7 @@ void TexelShape::clip_to(const Texel& texel) {
     texel_ = &texel;
     back_ = surfaces_.chart_of(texel).back;
     pieces_.clear();
+    pieces_.reserve(32);
     float total = 0;
     float largest = 0;
     const std::span<const uint32_t> triangles = surfaces_.texels.triangles[texel.chart];
@@ -148,6 +170,7 @@ Texels list_texels(const Atlas& atlas, const Stage& stage) {
         texels.first_of_chart.push_back(texels.first_of_chart.back() + chart.covered);
     }
     texels.list.resize(texels.first_of_chart.back());
+    texels.two_sided.resize(texels.size());
     texels.triangles.resize(atlas.charts.size());
     texels.at_cell.assign(atlas.pages.texels(), -1);
     stage.for_each(atlas.charts.size(), [&](size_t chart) { list_chart(atlas, chart, texels); });

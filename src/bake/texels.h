@@ -35,6 +35,8 @@ struct Texels {
     std::vector<std::vector<uint32_t>> triangles;  // Per chart: those that cover each of its texels.
     std::vector<int32_t> at_cell;                  // Index into the list, or -1.
 
+    std::vector<uint8_t> two_sided;  // Per texel: it is divided, and may have open air beyond its wall.
+
     size_t size() const { return list.size(); }
     const Texel& operator[](size_t index) const { return list[index]; }
 
@@ -65,8 +67,9 @@ struct Surfaces {
         return in_chart ? index : -1;
     }
 
-    /// The index of the texel that holds the light where a ray landed, on the ray's side of any wall; or -1.
-    int32_t texel_at(const Hit& hit) const;
+    /// The index of the texel that holds the light where each ray landed, on the ray's side of any wall; or -1.
+    void texels_at(std::span<const Hit> hits, std::span<int32_t> indices) const;
+    int32_t texel_on_side_of(const Hit& hit) const;
 };
 
 struct TrianglePoint {

@@ -1,5 +1,6 @@
 #include "bake/thin_walls.h"
 
+#include "bake/anchors.h"
 #include "core/image.h"
 #include "trace/sampling.h"
 
@@ -14,11 +15,10 @@ constexpr int search_radius = 3;
 bool is_beside_a_wall(const Surfaces& surfaces, const Texel& texel) {
     if (texel.exposure != Exposure::open) return false;
     if (texel.divided) return true;
-    return std::ranges::any_of(std::array{ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1)},
-                               [&](const ivec2& side) {
-                                   const int32_t other = surfaces.neighbour(texel, side);
-                                   return other >= 0 && surfaces.texels[other].divided;
-                               });
+    return std::ranges::any_of(four_sides, [&](const ivec2& side) {
+        const int32_t other = surfaces.neighbour(texel, side);
+        return other >= 0 && surfaces.texels[other].divided;
+    });
 }
 
 /// Whether a wall stands between the texel and the cell at `place`, with its near face within `reach` of that cell.
@@ -33,7 +33,8 @@ bool reads_through_wall(const Surfaces& surfaces, const Texel& texel, const ivec
     const vec3 target =
         has_anchor ? surfaces.texels[other].position : texel.position + chart.way_across(to - from, texel.face_normal);
     const Hit wall = surfaces.geometry().wall_between(texel.position, target, texel.face_normal);
-    return wall && glm::distance(chart.place_of(glm::mix(texel.position, target, wall.distance)), centre) < reach;
+    return wall && !is_inside(surfaces.atlas, wall) &&
+           glm::distance(chart.place_of(glm::mix(texel.position, target, wall.distance)), centre) < reach;
 }
 
 bool is_indoors(const Surfaces& surfaces, const Texel& texel) {

@@ -38,9 +38,9 @@ inline void intersect(RTCScene scene, Context& context, RTCRayHit& ray) {
     rtcIntersect1(scene, &ray, &arguments);
 }
 
-inline void intersect(RTCScene scene, Context& context, const int* valid, RTCRayHit16& rays) {
+inline void intersect(RTCScene scene, Context& context, const int* valid, RTCRayHit8& rays) {
     RTCIntersectArguments arguments = intersect_arguments(context, RTC_RAY_QUERY_FLAG_INCOHERENT);
-    rtcIntersect16(valid, scene, &rays, &arguments);
+    rtcIntersect8(valid, scene, &rays, &arguments);
 }
 
 inline void occlude(RTCScene scene, Context& context, RTCRay& ray) {
@@ -48,9 +48,9 @@ inline void occlude(RTCScene scene, Context& context, RTCRay& ray) {
     rtcOccluded1(scene, &ray, &arguments);
 }
 
-inline void occlude(RTCScene scene, Context& context, const int* valid, RTCRay16& rays) {
+inline void occlude(RTCScene scene, Context& context, const int* valid, RTCRay8& rays) {
     RTCOccludedArguments arguments = occluded_arguments(context, RTC_RAY_QUERY_FLAG_INCOHERENT);
-    rtcOccluded16(valid, scene, &rays, &arguments);
+    rtcOccluded8(valid, scene, &rays, &arguments);
 }
 
 #else
@@ -65,16 +65,16 @@ inline void intersect(RTCScene scene, Context& context, RTCRayHit& ray) {
     rtcIntersect1(scene, &context, &ray);
 }
 
-inline void intersect(RTCScene scene, Context& context, const int* valid, RTCRayHit16& rays) {
-    rtcIntersect16(valid, scene, &context, &rays);
+inline void intersect(RTCScene scene, Context& context, const int* valid, RTCRayHit8& rays) {
+    rtcIntersect8(valid, scene, &context, &rays);
 }
 
 inline void occlude(RTCScene scene, Context& context, RTCRay& ray) {
     rtcOccluded1(scene, &context, &ray);
 }
 
-inline void occlude(RTCScene scene, Context& context, const int* valid, RTCRay16& rays) {
-    rtcOccluded16(valid, scene, &context, &rays);
+inline void occlude(RTCScene scene, Context& context, const int* valid, RTCRay8& rays) {
+    rtcOccluded8(valid, scene, &context, &rays);
 }
 
 #endif

@@ -11,7 +11,7 @@
 namespace gnomon {
 namespace {
 
-constexpr size_t packet_size = 16;
+constexpr size_t packet_size = 8;  // What AVX holds. Embree traces wider packets a ray at a time without AVX-512.
 
 struct Surface {
     const Mesh* mesh;
@@ -54,8 +54,8 @@ struct Candidate {
                0;
     }
     float chance() const {
-        const uvec2 bits = glm::floatBitsToUint(barycentric());
-        return unit_float(mix_bits(bits.x ^ mix_bits(bits.y + triangle())));
+        const uvec3 bits = glm::floatBitsToUint(vec3(barycentric(), RTCRayN_tfar(call.ray, call.N, lane)));
+        return unit_float(mix_bits(bits.x ^ mix_bits(bits.y ^ mix_bits(bits.z))));
     }
 };
 
@@ -104,11 +104,11 @@ RTCRayHit to_embree(const Ray& ray) {
 }
 
 struct Packet {
-    RTCRayHit16 lanes;
+    RTCRayHit8 lanes;
     alignas(64) std::array<int, packet_size> valid;
 
     explicit Packet(std::span<const Ray> rays) {
-        RTCRay16& out = lanes.ray;
+        RTCRay8& out = lanes.ray;
         for (size_t lane = 0; lane < packet_size; ++lane) {
             const Ray& ray = rays[std::min(lane, rays.size() - 1)];
             valid[lane] = lane < rays.size() ? -1 : 0;
@@ -128,7 +128,7 @@ struct Packet {
     }
 
     Hit hit(size_t lane, const Ray& ray) const {
-        const RTCHit16& in = lanes.hit;
+        const RTCHit8& in = lanes.hit;
         if (in.geomID[lane] == RTC_INVALID_GEOMETRY_ID) return {};
         return {static_cast<int>(in.geomID[lane]),
                 in.primID[lane],
@@ -174,12 +174,16 @@ struct RayScene::Accelerator {
     }
 };
 
-RayScene::RayScene(std::vector<const Mesh*> meshes, std::span<const Material> materials)
+RayScene::RayScene(std::vector<const Mesh*> meshes, std::span<const Material> materials, Tuning tuning)
     : meshes_(std::move(meshes)), accelerator_(std::make_unique<Accelerator>()) {
     Accelerator& accelerator = *accelerator_;
     accelerator.check();
     accelerator.scene.reset(rtcNewScene(accelerator.device.get()));
-    rtcSetSceneFlags(accelerator.scene.get(), RTC_SCENE_FLAG_ROBUST);
+    if (tuning == Tuning::watertight) {
+        rtcSetSceneFlags(accelerator.scene.get(), RTC_SCENE_FLAG_ROBUST);
+    } else {
+        rtcSetSceneBuildQuality(accelerator.scene.get(), RTC_BUILD_QUALITY_HIGH);
+    }
     for (const Mesh* mesh : meshes_) {
         const Material& material = materials[mesh->material];
         accelerator.surfaces.push_back({mesh, &material, shadow_opacity(material)});

@@ -33,14 +33,20 @@ enum class RayKind {
     solid,   // Shadow casters, from both sides, translucent ones included.
 };
 
+enum class Tuning {
+    watertight,  // No ray slips between two triangles.
+    fast,        // A third less time per ray, after a slower build; a rare ray slips through an edge.
+};
+
 /// Meshes made ready for rays. Queries are safe from any thread. The meshes and materials must outlive it.
 class RayScene {
 public:
-    RayScene(std::vector<const Mesh*> meshes, std::span<const Material> materials);
+    RayScene(std::vector<const Mesh*> meshes, std::span<const Material> materials, Tuning tuning = Tuning::watertight);
     ~RayScene();
     RayScene(const RayScene&) = delete;
     RayScene& operator=(const RayScene&) = delete;
 
+    const std::vector<const Mesh*>& meshes() const { return meshes_; }
     const Mesh& mesh(int index) const { return *meshes_[index]; }
 
     Hit closest_hit(const Ray& ray, RayKind kind) const;
@@ -48,7 +54,7 @@ public:
     /// The share of light that passes all shadow casters along the ray.
     float transmittance(const Ray& ray) const;
 
-    // The same in packets: several times faster where neighbours in the list start close together and run alike.
+    // The same in packets: faster where neighbours in the list start close together and run alike.
     void closest_hits(std::span<const Ray> rays, RayKind kind, std::span<Hit> hits) const;
     void transmittances(std::span<const Ray> rays, std::span<float> shares) const;
 

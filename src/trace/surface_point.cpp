@@ -17,13 +17,19 @@ float ray_clearance(const vec3& a, const vec3& b, const vec3& c) {
 
 SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back) {
     const uvec3 corners = mesh.triangles[triangle];
+    const vec3 front = face_normal(mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]);
+    return surface_point(mesh, triangle, barycentric, back, front);
+}
+
+SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back, const vec3& front) {
+    const uvec3 corners = mesh.triangles[triangle];
     const vec3 &a = mesh.positions[corners.x], &b = mesh.positions[corners.y], &c = mesh.positions[corners.z];
     const vec3 weights(1 - barycentric.x - barycentric.y, barycentric);
     const vec3 position = interpolate(mesh.positions, corners, barycentric);
     const float side = back ? -1 : 1;
 
     SurfacePoint point;
-    point.face_normal = side * face_normal(a, b, c);
+    point.face_normal = side * front;
     point.position = position + ray_clearance(a, b, c) * point.face_normal;
     for (int corner = 0; corner < 3; ++corner) {
         // Hanika, "Hacking the Shadow Terminator" (2021): rise to each corner's tangent plane, and blend.

@@ -23,6 +23,9 @@ struct SurfacePoint {
 
 SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back);
 
+/// The same, sooner, for a triangle whose front's normal is known.
+SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back, const vec3& front);
+
 /// The unit normal of a triangle's front, at any scale; zero for one without area.
 vec3 face_normal(const vec3& a, const vec3& b, const vec3& c);
 

@@ -1,0 +1,1 @@
+gnomon_tests(bake gnomon_bake)

@@ -1,0 +1,139 @@
+#include "test_scenes.h"
+
+#include "trace/surface_point.h"
+
+namespace gnomon::test {
+namespace {
+
+void append(Mesh& mesh, const Mesh& part) {
+    for (const uvec3& triangle : part.triangles) mesh.triangles.push_back(triangle + uvec3(mesh.positions.size()));
+    mesh.positions.insert(mesh.positions.end(), part.positions.begin(), part.positions.end());
+    mesh.normals.insert(mesh.normals.end(), part.normals.begin(), part.normals.end());
+}
+
+float b_spline(float distance) {
+    const float x = std::abs(distance);
+    return x < 1 ? 2.0F / 3 - x * x + x * x * x / 2 : (2 - x) * (2 - x) * (2 - x) / 6;
+}
+
+float catmull_rom(float distance) {
+    const float x = std::abs(distance);
+    return x < 1 ? 1 - 2.5F * x * x + 1.5F * x * x * x : 2 - 4 * x + 2.5F * x * x - 0.5F * x * x * x;
+}
+
+}  // namespace
+
+Mesh quad(const vec3& centre, const vec3& along, const vec3& across) {
+    return {.triangles = {{0, 1, 2}, {0, 2, 3}},
+            .positions = {centre - along - across, centre + along - across, centre + along + across,
+                          centre - along + across},
+            .normals = std::vector(4, glm::normalize(glm::cross(along, across))),
+            .uvs = {{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
+}
+
+Mesh floor_tile(const vec3& centre, float half_side) {
+    return quad(centre, {0, 0, half_side}, {half_side, 0, 0});
+}
+
+Mesh box(const vec3& min, const vec3& max) {
+    const vec3 half = (max - min) / 2.0F;
+    const mat3 axes(half.x, 0, 0, 0, half.y, 0, 0, 0, half.z);
+    Mesh mesh;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const float side : {1.0F, -1.0F}) {
+            append(mesh, quad(min + half + side * axes[axis], side * axes[(axis + 1) % 3], axes[(axis + 2) % 3]));
+        }
+    }
+    return mesh;
+}
+
+Mesh ball(const vec3& centre, float radius) {
+    constexpr uint32_t rings = 12;
+    constexpr uint32_t sectors = 24;
+    Mesh mesh;
+    for (uint32_t ring = 0; ring <= rings; ++ring) {
+        for (uint32_t sector = 0; sector < sectors; ++sector) {
+            const float width = ring % rings == 0 ? 0 : std::sin(pi * ring / rings);
+            const float azimuth = 2 * pi * sector / sectors;
+            mesh.normals.emplace_back(width * std::sin(azimuth), std::cos(pi * ring / rings),
+                                      width * std::cos(azimuth));
+            mesh.positions.push_back(centre + radius * mesh.normals.back());
+            const uint32_t here = ring * sectors + sector;
+            const uint32_t next = ring * sectors + (sector + 1) % sectors;
+            if (ring + 1 < rings) mesh.triangles.emplace_back(here, here + sectors, next + sectors);
+            if (ring > 0 && ring < rings) mesh.triangles.emplace_back(here, next + sectors, next);
+        }
+    }
+    return mesh;
+}
+
+Mesh with_material(Mesh mesh, int material) {
+    mesh.material = material;
+    return mesh;
+}
+
+Light sun_light(const dvec3& direction, double size) {
+    return {.direction = direction, .size = size};
+}
+
+BakeInput make_input(std::vector<Mesh> meshes, std::vector<Material> materials) {
+    auto scene = std::make_shared<Scene>();
+    for (Mesh& mesh : meshes) {
+        mesh.model = static_cast<int>(scene->models.size());
+        mesh.name = "mesh" + std::to_string(mesh.model);
+        scene->models.emplace_back();
+        scene->content.add(mesh.positions);
+        scene->bounds.add(bounds_of(mesh));
+    }
+    scene->static_meshes = std::move(meshes);
+    scene->materials = std::move(materials);
+    return {.scene = scene, .sky = {vec3(1)}, .settings = {.samples = 16}};
+}
+
+void edit_scene(BakeInput& input, const std::function<void(Scene&)>& edit) {
+    auto scene = std::make_shared<Scene>(*input.scene);
+    edit(*scene);
+    input.scene = scene;
+}
+
+Baked::Baked(const BakeInput& input, const BakeOptions& options)
+    : result(bake_lighting(input, options)), lighting(*compose(*result.bake, input)), scene_(input.scene) {
+    std::vector<const Mesh*> meshes = mesh_pointers(scene_->static_meshes);
+    for (size_t index = 0; index < meshes.size(); ++index) {
+        if (const auto& cut = lighting.layout->meshes.at(index).cut) meshes[index] = cut.get();
+    }
+    rays_ = std::make_unique<RayScene>(meshes, scene_->materials);
+}
+
+const FacePlacement& Baked::face_at(const Hit& hit) const {
+    const MeshLayout& layout = lighting.layout->meshes.at(hit.mesh);
+    return (hit.back ? layout.back : layout.front).at(hit.triangle);
+}
+
+vec4 Baked::seen(const vec3& from, const vec3& direction) const {
+    const Hit hit = rays_->closest_hit({from, direction}, RayKind::camera);
+    const FacePlacement& face = face_at(hit);
+    const Image<vec4>& page = lighting.pages.at(face.page);
+    const vec2 uv = interpolate(std::vector(face.uvs.begin(), face.uvs.end()), {0, 1, 2}, hit.barycentric);
+    const vec2 place = uv * vec2(page.size()) - 0.5F;
+    vec4 sum(0);
+    for (int tap = 0; tap < 16; ++tap) {
+        const ivec2 cell = ivec2(glm::floor(place)) + ivec2(tap % 4, tap / 4) - 1;
+        const vec2 way = vec2(cell) - place;
+        const ivec2 inside = glm::clamp(cell, ivec2(0), page.size() - 1);
+        sum += page.at(inside.x, inside.y) *
+               vec4(vec3(b_spline(way.x) * b_spline(way.y)), catmull_rom(way.x) * catmull_rom(way.y));
+    }
+    return {vec3(sum), glm::clamp(sum.a, 0.0F, 1.0F)};
+}
+
+float Baked::density_on_floor(float x, float z) const {
+    const Hit hit = rays_->closest_hit({{x, 1e-3F, z}, {0, -1, 0}}, RayKind::camera);
+    const FacePlacement& face = face_at(hit);
+    const Mesh& mesh = rays_->mesh(hit.mesh);
+    const uvec3 corners = mesh.triangles[hit.triangle];
+    return glm::length((face.uvs[1] - face.uvs[0]) * vec2(lighting.layout->page_size)) /
+           glm::distance(mesh.positions[corners.y], mesh.positions[corners.x]);
+}
+
+}  // namespace gnomon::test

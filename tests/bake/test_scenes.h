@@ -1,0 +1,44 @@
+// Scenes built in memory, and their bakes read back the way the forward pass reads them.
+#pragma once
+
+#include "bake/bake.h"
+#include "trace/ray_scene.h"
+
+namespace gnomon::test {
+
+/// Faces along cross(along, across); both are half its sides.
+Mesh quad(const vec3& centre, const vec3& along, const vec3& across);
+Mesh floor_tile(const vec3& centre, float half_side);
+Mesh box(const vec3& min, const vec3& max);
+Mesh ball(const vec3& centre, float radius);
+Mesh with_material(Mesh mesh, int material);
+
+Light sun_light(const dvec3& direction, double size = 0.53);
+
+/// Each mesh is a model of its own. A white sky, no lights, 8 texels per metre and 16 samples.
+BakeInput make_input(std::vector<Mesh> meshes, std::vector<Material> materials = {{}});
+/// Changes a copy of the input's scene.
+void edit_scene(BakeInput& input, const std::function<void(Scene&)>& edit);
+
+class Baked {
+public:
+    explicit Baked(const BakeInput& input, const BakeOptions& options = {});
+
+    /// The lightmap and the mask on the first surface along a ray.
+    vec4 seen(const vec3& from, const vec3& direction) const;
+    /// On a floor at height 0.
+    vec4 on_floor(float x, float z) const { return seen({x, 1e-3F, z}, {0, -1, 0}); }
+    /// In texels per metre, of the floor at height 0.
+    float density_on_floor(float x, float z) const;
+
+    BakeResult result;
+    BakedLighting lighting;
+
+private:
+    const FacePlacement& face_at(const Hit& hit) const;
+
+    std::shared_ptr<const Scene> scene_;
+    std::unique_ptr<RayScene> rays_;
+};
+
+}  // namespace gnomon::test

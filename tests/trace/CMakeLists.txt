@@ -1,0 +1,1 @@
+gnomon_tests(trace gnomon_trace)

@@ -1,0 +1,132 @@
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "trace/ray_scene.h"
+#include "trace/sampling.h"
+#include "trace/surface_point.h"
+#include "trace/texture_lookup.h"
+
+namespace gnomon {
+namespace {
+
+/// From -1 to 1 in x and z, facing up.
+Mesh square(float height, int material = 0) {
+    return {.material = material,
+            .triangles = {{0, 2, 1}, {0, 3, 2}},
+            .positions = {{-1, height, -1}, {1, height, -1}, {1, height, 1}, {-1, height, 1}},
+            .normals = std::vector(4, vec3(0, 1, 0)),
+            .uvs = {{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
+}
+
+Ray upwards(float x, float z) {
+    return {{x, 0, z}, {0, 1, 0}};
+}
+
+/// A hole on the left, solid on the right.
+TextureUse half_clear_texture() {
+    Image<Rgba8> image({2, 1}, Rgba8(255));
+    image.at(0, 0).a = 0;
+    return {.image = std::make_shared<const Image<Rgba8>>(image)};
+}
+
+TEST(RayScene, FindsTheNearestHitAndItsSide) {
+    const std::vector meshes{square(2), square(1)};
+    const std::vector<Material> materials(1);
+    const RayScene scene(mesh_pointers(meshes), materials);
+    const Hit from_below = scene.closest_hit(upwards(0.5F, -0.25F), RayKind::light);
+    EXPECT_EQ(from_below.mesh, 1);
+    EXPECT_TRUE(from_below.back);
+    EXPECT_NEAR(from_below.distance, 1, 1e-6);
+    const vec3 position = surface_point(meshes[1], from_below.triangle, from_below.barycentric, true).position;
+    EXPECT_LT(glm::distance(position, vec3(0.5F, 1, -0.25F)), 1e-5);
+    EXPECT_FALSE(scene.closest_hit({{0, 3, 0}, {0, -1, 0}}, RayKind::light).back);
+    EXPECT_FALSE(scene.closest_hit(upwards(2, 0), RayKind::light));
+}
+
+TEST(RayScene, CamerasAndLightSeeDifferentThings) {
+    std::vector meshes{square(1, 0), square(2, 1)};
+    meshes[1].casts_shadows = false;
+    const std::vector<Material> materials{{.double_sided = false}, {}};
+    const RayScene scene(mesh_pointers(meshes), materials);
+    EXPECT_EQ(scene.closest_hit(upwards(0, 0), RayKind::camera).mesh, 1);
+    EXPECT_EQ(scene.transmittance(upwards(0, 0)), 0);
+    EXPECT_EQ(scene.transmittance({{0, 1.5F, 0}, {0, 1, 0}}), 1);
+}
+
+TEST(RayScene, LightPassesThroughHoles) {
+    const std::vector meshes{square(1)};
+    const std::vector<Material> materials{
+        {.alpha_mode = AlphaMode::mask, .alpha_is_textured = true, .base_color_texture = half_clear_texture()}};
+    const RayScene scene(mesh_pointers(meshes), materials);
+    EXPECT_EQ(scene.transmittance(upwards(-0.5F, 0)), 1);
+    EXPECT_EQ(scene.transmittance(upwards(0.5F, 0)), 0);
+    EXPECT_FALSE(scene.closest_hit(upwards(-0.5F, 0), RayKind::camera));
+}
+
+TEST(RayScene, PanesMultiplyEvenOnTheirDiagonalsAndInPackets) {
+    const std::vector meshes{square(1), square(2)};
+    const std::vector<Material> materials{{.base_color = {1, 1, 1, 0.5F}, .alpha_mode = AlphaMode::blend}};
+    const RayScene scene(mesh_pointers(meshes), materials);
+    std::vector<Ray> rays;
+    for (int step = -10; step <= 10; ++step) rays.push_back(upwards(0.15F * step, 0.15F * step));
+    std::vector<float> shares(rays.size());
+    scene.transmittances(rays, shares);
+    for (size_t index = 0; index < rays.size(); ++index) {
+        EXPECT_EQ(shares[index], std::abs(rays[index].origin.x) < 1 ? 0.25F : 1) << index;
+        EXPECT_EQ(scene.transmittance(rays[index]), shares[index]);
+    }
+    int stopped = 0;
+    for (uint32_t index = 0; index < 4000; ++index) {
+        const vec2 place = even_point(index, 0) - 0.5F;
+        stopped += scene.closest_hit(upwards(place.x, place.y), RayKind::light) ? 1 : 0;
+    }
+    EXPECT_NEAR(stopped / 4000.0, 0.75, 0.03);
+}
+
+TEST(SurfacePoint, RaysLeaveCleanlyAtAnyScale) {
+    const std::vector<Material> materials(1);
+    for (const float scale : {1e-3F, 1.0F, 1e5F}) {
+        std::vector meshes{square(0)};
+        for (vec3& position : meshes[0].positions) position = scale * (position + vec3(9, 5 + 0.3F * position.x, 7));
+        const RayScene scene(mesh_pointers(meshes), materials);
+        for (uint32_t index = 0; index < 1000; ++index) {
+            const SurfacePoint point = surface_point(meshes[0], 0, 0.5F * even_point(index, 1), index % 2 == 0);
+            const vec3 direction = basis_around(point.face_normal) * cosine_direction(even_point(index, 2));
+            ASSERT_EQ(scene.transmittance({point.position, direction}), 1) << scale;
+        }
+    }
+}
+
+TEST(Sampling, SunDirectionsFillTheDiscEvenly) {
+    const SunDisc sun({1, -2, 3}, 10);
+    int inner = 0;
+    for (uint32_t index = 0; index < 1024; ++index) {
+        const float degrees = glm::degrees(std::acos(glm::dot(sun.direction(even_point(index, 3)), sun.centre())));
+        ASSERT_LT(degrees, 5.01);
+        inner += degrees < 2.5F ? 1 : 0;
+    }
+    EXPECT_NEAR(inner, 256, 8);
+}
+
+TEST(Sampling, SobolPointsAreStratifiedWhateverTheScramble) {
+    std::set<std::pair<int, int>> cells;
+    for (uint32_t index = 64; index < 128; ++index) {
+        const ivec2 cell(8.0F * sobol_point(index, random_bits(5)));
+        cells.emplace(cell.x, cell.y);
+    }
+    EXPECT_EQ(cells.size(), 64U);
+}
+
+TEST(TextureLookup, FiltersAndWraps) {
+    TextureUse texture = half_clear_texture();
+    EXPECT_FLOAT_EQ(texture_alpha(texture, {0.5F, 0}), 0.5F);
+    EXPECT_EQ(texture_alpha(texture, {-0.25F, 0}), 1);
+    texture.wrap_u = Wrap::mirror;
+    EXPECT_EQ(texture_alpha(texture, {-0.25F, 0}), 0);
+    texture.wrap_u = Wrap::clamp;
+    EXPECT_EQ(texture_alpha(texture, {7.25F, 0}), 1);
+}
+
+}  // namespace
+}  // namespace gnomon
