@@ -2,7 +2,7 @@
 import math
 import random
 
-from materials import BRONZE, FACADE, GOLD, MARBLE, PLASTER, ROOF, STONE, TIMBER
+from materials import FACADE, GOLD, MARBLE, PLASTER, ROOF, STONE, TIMBER
 from maths import Vec3
 from model import Model
 from shapes import arcade, ball, box, lathe, square_lathe
@@ -65,7 +65,7 @@ def tower(model: Model, half: float, height: float, spire: float = 0.6) -> None:
     eaves, top = height + 4.4, height + 4.7 + spire * half
     square_lathe(model, STONE, [(0, eaves), (half + 0.5, eaves), (half + 0.5, eaves + 0.3)])
     square_lathe(model, ROOF, [(half + 0.5, eaves + 0.3), (0, top)])
-    ball(model, BRONZE, (0, top + 0.2, 0), 0.35, GOLD, 8)
+    ball(model, PLASTER, (0, top + 0.2, 0), 0.35, GOLD, 8)
 
 
 def church(model: Model) -> None:
@@ -79,4 +79,4 @@ def church(model: Model) -> None:
     angles = [0.175 * step for step in range(9)]
     lathe(model, ROOF, [(5.7 * math.cos(a), 16.9 + 6.8 * math.sin(a)) for a in angles], 24)
     lathe(model, PLASTER, [(1.1, 23.4), (0.9, 25.6), (1.25, 25.7), (0, 27.2)], 8, MARBLE)
-    ball(model, BRONZE, (0, 27.4, 0), 0.35, GOLD, 8)
+    ball(model, PLASTER, (0, 27.4, 0), 0.35, GOLD, 8)

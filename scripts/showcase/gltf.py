@@ -40,6 +40,9 @@ class Document:
         entry: Json = {"name": material.name, "pbrMetallicRoughness": surface, "doubleSided": material.sheet,
                        "emissiveFactor": material.emission,
                        "alphaMode": "MASK" if material.cut_out else "BLEND" if material.opacity < 1 else "OPAQUE"}
+        if material.roughness == 1:
+            self.json["extensionsUsed"] = ["KHR_materials_specular"]
+            entry["extensions"] = {"KHR_materials_specular": {"specularFactor": 0}}
         if material.texture:
             surface["baseColorTexture"] = self.texture(material.texture)
             if not material.cut_out:

@@ -70,7 +70,7 @@ def mountains() -> Model:
     model = Model("mountains", cast_shadows=False, texel_scale=0.004)
     hazes: list[Vec3] = [(0.08, 0.075, 0.11), (0.15, 0.125, 0.165), (0.26, 0.19, 0.21)]
     for ring, haze in enumerate(hazes):
-        material = Material(f"haze_{ring}", emission=haze)
+        material = Material(f"haze_{ring}", "plaster", 3, emission=haze)
         radius, steps = 640 + 90 * ring, 360
 
         def section(step: int) -> tuple[Vec3, Vec3]:

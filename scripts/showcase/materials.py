@@ -9,7 +9,7 @@ class Material:
     name: str
     texture: str = ""  # A name from textures.py.
     tile: float = 1  # Metres that the texture spans.
-    roughness: float = 1
+    roughness: float = 1  # 1 is matte, with no highlight at all.
     metallic: float = 0
     emission: Vec3 = (0, 0, 0)
     opacity: float = 1
@@ -18,15 +18,14 @@ class Material:
 
 
 STONE = Material("stone", "stone", 4.5)
-PAVING = Material("paving", "paving", 6, roughness=0.8)
+PAVING = Material("paving", "paving", 6)
 PLASTER = Material("plaster", "plaster", 3)
 FACADE = Material("facade", "facade")
 ROOF = Material("roof", "roof_tiles", 3)
 GROUND = Material("ground", "growth", 7)
 FOLIAGE = Material("foliage", "growth", 4)
 LEAVES = Material("leaves", "leaves", cut_out=True, sheet=True)
-PAINT = Material("paint")
-CLOTH = Material("cloth", sheet=True)
+CLOTH = Material("cloth", roughness=0.9, sheet=True)
 BRONZE = Material("bronze", roughness=0.38, metallic=1)
 AWNING = Material("awning", opacity=0.7, sheet=True)
 

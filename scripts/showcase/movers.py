@@ -2,7 +2,7 @@
 import math
 import random
 
-from materials import BRONZE, CLOTH, GOLD, PAINT, TIMBER
+from materials import BRONZE, CLOTH, GOLD, TIMBER
 from maths import Vec3, turn
 from model import Model
 from shapes import ball, box, lathe, surface
@@ -35,9 +35,9 @@ def balloon() -> Model:
         return turn((0, 7 - 5 * math.cos(angle) - 0.9 * (1 - v)**4, radius), 360 * u)
 
     surface(model, CLOTH, (24, 14), envelope, lambda u, v: gores[int(u * 24) % 4])
-    box(model, PAINT, (0, -0.6, 0), (1, 0.8, 1), TIMBER, floating=True)
+    box(model, CLOTH, (0, -0.6, 0), (1, 0.8, 1), TIMBER, floating=True)
     for corner in range(4):
-        box(model, PAINT, turn((0.45, 0.2, 0.45), 90 * corner), (0.05, 1.4, 0.05), TIMBER)
+        box(model, CLOTH, turn((0.45, 0.2, 0.45), 90 * corner), (0.05, 1.4, 0.05), TIMBER)
     return model
 
 
@@ -51,7 +51,7 @@ def doves() -> Model:
                 model.face(CLOTH, [(0.14, 0, 0), (-0.08, 0, 0), (-0.05, lift, 0.22 * side), (0.12, lift, 0.2 * side)])
                 model.face(CLOTH, [(0.12, lift, 0.2 * side), (-0.05, lift, 0.22 * side), (-0.12, lift, 0.48 * side)])
             with model.at(degrees=-90, axis=2):
-                lathe(model, PAINT, [(0, -0.3), (0.055, 0.02), (0.04, 0.16), (0, 0.24)], 5, (0.85, 0.85, 0.85))
+                lathe(model, CLOTH, [(0, -0.3), (0.055, 0.02), (0.04, 0.16), (0, 0.24)], 5, (0.85, 0.85, 0.85))
     return model
 
 

@@ -1,7 +1,7 @@
 """The showcase, and small scenes that each teach one thing."""
 from aqueduct import aqueduct
 from landscape import fields, mountains
-from materials import MARBLE, PAINT, PAVING, PLASTER, TERRACOTTA
+from materials import MARBLE, PAVING, PLASTER, TERRACOTTA
 from maths import Vec3
 from model import Model
 from movers import movers
@@ -12,14 +12,14 @@ from sky import SUN_DIRECTION
 from square import SLATE, column, square
 from town import town
 
-DAYLIGHT: Table = {"color": (0.16, 0.25, 0.42)}
+DAYLIGHT: Table = {"color": (0.1, 0.17, 0.32)}
 
 
 def camera(name: str, position: Vec3, target: Vec3, fov: float = 45) -> Table:
     return {"name": name, "position": position, "target": target, "fov": fov}
 
 
-def sun(direction: Vec3, color: Vec3 = (1, 0.92, 0.8), intensity: float = 3, size: float = 0.53) -> list[Table]:
+def sun(direction: Vec3, color: Vec3 = (1, 0.86, 0.68), intensity: float = 3.6, size: float = 0.53) -> list[Table]:
     return [{"name": "sun", "type": "directional", "direction": direction, "color": color, "intensity": intensity,
              "size": size}]
 
@@ -30,7 +30,7 @@ def showcase() -> Scene:
         "light": sun(SUN_DIRECTION, (1, 0.7, 0.4), 6.5),
         "sky": {"image": "evening.hdr", "intensity": 0.42},
         "camera": [
-            camera("main", (-4.5, 13.5, 39), (3, 4.5, -30), 47),
+            camera("main", (-4.5, 13.5, 39), (4.5, 4.5, -30), 48),
             camera("hand-over", (-9, 7, -38), (-12, -5, -110)),
             camera("contact", (-10.5, 1.5, 9), (-15, 0.9, -1), 50),
             camera("light-leak", (12, 2.4, 1), (20, 0.6, -4)),
@@ -52,7 +52,7 @@ def hand_over() -> Scene:
     for index in range(40):
         column(model, (-4, 0, 3 - 3.2 * index), 4.4)
     box(model, PLASTER, (-4, 4.4, -59.4), (0.7, 0.5, 126), MARBLE, floating=True)
-    box(model, PLASTER, (8, 0, -59.4), (0.5, 3.5, 126), (1, 0.75, 0.5))
+    box(model, PLASTER, (8, 0, -59.4), (0.5, 2.2, 126), TERRACOTTA)
     return Scene("hand-over", "One row of shadows passes from the moment maps to the shadowmask.\n"
                  "Move the distance and the fade, then turn the shadowmask off.", [model], {
                      "light": sun((0.85, -0.42, -0.15)), "sky": DAYLIGHT,
@@ -65,30 +65,30 @@ def light_leak() -> Scene:
     box(model, PLASTER, (0, 0.7, 0), (5, 0.12, 4), TERRACOTTA, floating=True)
     for x in -2.3, 2.3:
         for z in -1.8, 1.8:
-            box(model, PAINT, (x, 0, z), (0.12, 0.7, 0.12), SLATE)
+            box(model, PLASTER, (x, 0, z), (0.12, 0.7, 0.12), SLATE)
     for bar in range(5):
-        box(model, PAINT, (-4.2 + 1.1 * bar, 7, -7), (0.5, 0.15, 8), SLATE, floating=True)
+        box(model, PLASTER, (-4.2 + 1.1 * bar, 7, -7), (0.5, 0.15, 8), SLATE, floating=True)
     for z in -11, -3:
-        box(model, PAINT, (-2, 6.85, z), (8.4, 0.15, 0.2), SLATE, floating=True)
+        box(model, PLASTER, (-2, 6.85, z), (8.4, 0.15, 0.2), SLATE, floating=True)
         for x in -6.1, 2.1:
-            box(model, PAINT, (x, 0, z), (0.2, 6.85, 0.2), SLATE)
+            box(model, PLASTER, (x, 0, z), (0.2, 6.85, 0.2), SLATE)
     return Scene("light-leak", "The shadows of high slats cross a low table, whose own shadow should be solid.\n"
                  "Split the screen between vsm and msm, and inspect a bright stripe under the table.", [model], {
                      "light": sun((0.3, -0.7, 0.7)), "sky": DAYLIGHT,
                      "camera": [camera("main", (3.5, 2.6, 8), (0, 0, 1.6), 40)],
-                     "shadow": {"max_distance": 40, "blur": 9}, "bake": {"texels_per_metre": 6, "samples": 32}})
+                     "shadow": {"max_distance": 24, "cascades": 1}, "bake": {"texels_per_metre": 6, "samples": 32}})
 
 
 def penumbra() -> Scene:
     model = paved("penumbra", 60, 20, -30)
-    for index, height in enumerate((1.2, 2.6, 5.5)):
-        with model.at((-4, 0, 2.4 - 2.6 * index)):
-            square_lathe(model, PLASTER, [(0.3, 0), (0.2, height), (0, height + 0.35)], MARBLE)
-    ball(model, PLASTER, (0.5, 0.6, 3), 0.6, TERRACOTTA, 32)
+    for index, height in enumerate((1.4, 2.8, 4.6)):
+        with model.at((-3.5, 0, 2.4 - 2.2 * index)):
+            square_lathe(model, PLASTER, [(0.45, 0), (0.34, height), (0, height + 0.5)], MARBLE)
+    ball(model, PLASTER, (1, 0.6, 3.4), 0.6, TERRACOTTA, 32)
     return Scene("penumbra", "Under a wide sun a shadow is sharp at its caster's foot and soft at its tip.\n"
                  "Split the screen between msm-soft and msm, and change the sun's size.", [model], {
-                     "light": sun((0.85, -0.48, 0.12), size=3), "sky": DAYLIGHT,
-                     "camera": [camera("main", (2.5, 7, 11), (0.8, 0.8, 0), 40)],
+                     "light": sun((0.85, -0.46, -0.08), size=4), "sky": DAYLIGHT,
+                     "camera": [camera("main", (-2, 8.5, 11.5), (0.6, 1, -0.4), 40)],
                      "shadow": {"technique": "msm-soft", "max_distance": 40},
                      "bake": {"texels_per_metre": 6, "samples": 32}})
 

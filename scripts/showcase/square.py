@@ -5,7 +5,7 @@ from itertools import pairwise, product
 
 from buildings import BAY, house
 from landscape import VALLEY_FLOOR
-from materials import AWNING, BRONZE, GOLD, MARBLE, PAINT, PAVING, PLASTER, ROOF, STONE, TERRACOTTA, TIMBER
+from materials import AWNING, GOLD, MARBLE, PAVING, PLASTER, ROOF, STONE, TERRACOTTA, TIMBER
 from maths import WHITE, Vec3, turn
 from model import Model
 from plants import OLIVE, bush, cypress, leafy_tree
@@ -54,8 +54,8 @@ def sundial(model: Model) -> None:
     square_lathe(model, PLASTER, [(1.7, 0.14), (1.7, 0.4), (1.35, 0.4), (1.35, 0.66), (0.9, 0.66), (0.85, 2),
                                   (1.05, 2.15), (1.05, 2.3), (0, 2.3)], MARBLE)
     square_lathe(model, PLASTER, [(0.66, 2.3), (0.4, 11.7)], (0.62, 0.3, 0.2))
-    square_lathe(model, BRONZE, [(0.4, 11.7), (0, 12.5)], GOLD)
-    ball(model, BRONZE, (0, 12.7, 0), 0.26, GOLD)
+    square_lathe(model, PLASTER, [(0.4, 11.7), (0, 12.5)], GOLD)
+    ball(model, PLASTER, (0, 12.7, 0), 0.26, GOLD)
 
 
 def column(model: Model, foot: Vec3, height: float) -> None:
@@ -75,7 +75,7 @@ def colonnade(model: Model, vines: Model, dice: random.Random) -> None:
         box(model, PLASTER, (x, height, first + length / 2), (0.6, 0.45, length + 1), MARBLE, floating=True)
     for index in range(3 * count - 2):
         z = first + index * spacing / 3
-        box(model, PAINT, (middle, height + 0.45, z), (5.2, 0.22, 0.14), TIMBER, floating=True)
+        box(model, PLASTER, (middle, height + 0.45, z), (5.2, 0.22, 0.14), TIMBER, floating=True)
         if math.sin(0.55 * index) > 0.15:
             for x in middle + dice.uniform(-2, 0), middle + dice.uniform(0.5, 2.2):
                 bush(vines, dice, (x, height + 0.8, z), 1.1, 6, dice.choice([OLIVE, BLOSSOM, BLOSSOM]))
@@ -103,11 +103,11 @@ def pot(model: Model, plants: Model, dice: random.Random, foot: Vec3, size: floa
 
 def table(model: Model, foot: Vec3, degrees: float) -> None:
     with model.at(foot, degrees):
-        lathe(model, PAINT, [(0.25, 0), (0.04, 0.06), (0.04, 0.72)], 6, SLATE)
-        lathe(model, PAINT, [(0, 0.72), (0.55, 0.72), (0.55, 0.76), (0, 0.76)], 14, (0.8, 0.78, 0.7))
+        lathe(model, PLASTER, [(0.25, 0), (0.04, 0.06), (0.04, 0.72)], 6, SLATE)
+        lathe(model, PLASTER, [(0, 0.72), (0.55, 0.72), (0.55, 0.76), (0, 0.76)], 14, (0.8, 0.78, 0.7))
         for seat in range(3):
             with model.at(turn((0, 0, 0.95), 120 * seat)):
-                lathe(model, PAINT, [(0.16, 0), (0.05, 0.08), (0.05, 0.42), (0.21, 0.43), (0.2, 0.47), (0, 0.47)], 7,
+                lathe(model, PLASTER, [(0.16, 0), (0.05, 0.08), (0.05, 0.42), (0.21, 0.43), (0.2, 0.47), (0, 0.47)], 7,
                       TIMBER)
 
 
@@ -121,7 +121,7 @@ def awning(model: Model, width: float, color: Vec3) -> None:
     surface(model, AWNING, (stripes, 4), cloth, lambda u, v: (0.75, 0.68, 0.55) if int(u * stripes) % 2 else color)
     for u, v in (0, 0), (1, 0), (0, 1), (1, 1):
         x, y, z = cloth(u, v)
-        box(model, PAINT, (x, 0, z), (0.09, y + 0.1, 0.09), TIMBER)
+        box(model, PLASTER, (x, 0, z), (0.09, y + 0.1, 0.09), TIMBER)
     for side in -1, 1:
         table(model, (side * width / 4, 0, 0.9), 40 * side)
 
@@ -134,9 +134,9 @@ def bench(model: Model, foot: Vec3, degrees: float) -> None:
 
 
 def lantern(model: Model) -> None:
-    lathe(model, PAINT, [(0.22, 0), (0.1, 0.5), (0.05, 0.7), (0.04, 3), (0.13, 3.1)], 8, IRON)
-    square_lathe(model, PAINT, [(0, 3.1), (0.13, 3.1), (0.22, 3.6)], (0.9, 0.8, 0.55))
-    square_lathe(model, PAINT, [(0.22, 3.6), (0.3, 3.6), (0.05, 3.85), (0, 4.05)], IRON)
+    lathe(model, PLASTER, [(0.22, 0), (0.1, 0.5), (0.05, 0.7), (0.04, 3), (0.13, 3.1)], 8, IRON)
+    square_lathe(model, PLASTER, [(0, 3.1), (0.13, 3.1), (0.22, 3.6)], (0.9, 0.8, 0.55))
+    square_lathe(model, PLASTER, [(0.22, 3.6), (0.3, 3.6), (0.05, 3.85), (0, 4.05)], IRON)
 
 
 def house_row(model: Model, dice: random.Random) -> None:
@@ -152,7 +152,7 @@ def house_row(model: Model, dice: random.Random) -> None:
     start, end = NORTH, NORTH + 0.4 + bays * 3.6
     roof: list[Vec3] = [(front - 0.7, 3.95, start), (front - 0.7, 3.95, end), (wall, 5.1, end), (wall, 5.1, start)]
     model.face(ROOF, roof)
-    model.face(PAINT, [(x, y - 0.08, z) for x, y, z in reversed(roof)], TIMBER)
+    model.face(PLASTER, [(x, y - 0.08, z) for x, y, z in reversed(roof)], TIMBER)
 
 
 def square() -> list[Model]:

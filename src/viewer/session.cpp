@@ -66,13 +66,10 @@ void Session::remember_scene() {
 void Session::update(ivec2 size, bool dragging, double now) {
     advance_time(now);
     document.apply_edits();
-    if (capture_wanted_ && !document.loading()) {
-        OpenScene shot = document.edited();
-        shot.description = seen_from(shot.description, camera);
-        captures.request(std::move(shot));
-        capture_wanted_ = false;
-    }
-    bake.update(bake_input(captures.waiting() != nullptr ? *captures.waiting() : document.edited()), now);
+    if (capture_wanted_) capture();
+    const bool is_first_picture = !stage.frame().scene;  // Which has the cores to itself.
+    if (!is_first_picture)
+        bake.update(bake_input(captures.waiting() != nullptr ? *captures.waiting() : document.edited()), now);
     const bool bake_is_of_this_scene =
         captures.waiting() == nullptr || captures.waiting()->scene->content == document.edited().scene->content;
 
@@ -81,12 +78,22 @@ void Session::update(ivec2 size, bool dragging, double now) {
     shown.mask_is_stale = mask_is_stale(shown.baked.get(), shown.lights, description().bake);
     stage.update(std::move(shown), tools, dragging || playing, now);
 
+    if (is_first_picture) return;
     if (captures.waiting() != nullptr) {
         captures.update(bake, stage.renderer(), Stage::spare_slot);
     } else if (const auto tuned = tuning.update(document.edited(), camera, bake, stage.renderer(), Stage::spare_slot)) {
         description().shadow = *tuned;
     }
     if (!tuning.active()) stage.renderer().release(Stage::spare_slot);
+}
+
+void Session::capture() {
+    document.apply_edits();
+    capture_wanted_ = document.loading();  // Then it is tried again once the meshes match the description.
+    if (capture_wanted_) return;
+    OpenScene shot = document.edited();
+    shot.description = seen_from(shot.description, camera);
+    captures.request(std::move(shot));
 }
 
 Frame Session::frame(ivec2 size) const {

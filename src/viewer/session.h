@@ -47,7 +47,7 @@ public:
 
     void use_camera(const Camera& chosen);
     void frame_scene();
-    void capture() { capture_wanted_ = true; }
+    void capture();
 
     /// Leaves the cascades where they are, and steps back to show them.
     void freeze_cascades(bool frozen);

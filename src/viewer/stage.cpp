@@ -24,9 +24,9 @@ Frame rival_frame(Frame frame, const Tools& tools) {
     return frame;
 }
 
+/// Only the size goes down: other settings would compile other shaders, which stalls a software renderer.
 Frame reduced(Frame frame, int divisor) {
     if (frame.view == View::error || frame.view == View::reference) frame.view = View::visibility;
-    if (divisor > 1) frame.render.samples = 1;
     frame.size = glm::max(frame.size / divisor, 1);
     return frame;
 }

@@ -50,6 +50,9 @@ public:
     /// Whether later updates will change something by themselves.
     bool active() const { return draft_.drafting() || truth_.active(); }
 
+    /// Whether it only waits for the view to rest.
+    bool is_about_to_change() const { return draft_.drafting() || truth_.due(); }
+
     /// Whether the sides have as many pixels as were asked for.
     bool fits_the_screen() const { return !draft_.drafting() && !truth_.truth(); }
 

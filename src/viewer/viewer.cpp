@@ -8,7 +8,8 @@ namespace gnomon {
 namespace viewer {
 namespace {
 
-constexpr double tick_seconds = 0.2;  // Between looks at the files, and between frames that only show progress.
+constexpr double tick_seconds = 0.2;      // Between looks at the files.
+constexpr double progress_seconds = 0.5;  // Between frames that only show how the background work is doing.
 
 std::optional<Path> shader_folder(const ViewerOptions& options) {
     if (options.shader_folder) {
@@ -50,9 +51,12 @@ private:
             watched_at_ = clock_.seconds();
             news |= session.watch_files();
         }
-        if (touched || news) frames_owed_ = 3;  // ImGui takes that many to lay out a new window.
+        if (news) frames_owed_ = std::max(frames_owed_, 1);
+        if (touched) frames_owed_ = 3;  // ImGui takes that many to lay out a new window.
         const bool tooltip_is_due = clock_.seconds() < touched_at_ + 1;
-        return hurried || frames_owed_ > 0 || tooltip_is_due || session.active() || session.messages.any_will_expire();
+        const bool progress_is_due = clock_.seconds() >= drawn_at_ + progress_seconds &&
+                                     (session.active() || session.messages.any_will_expire());
+        return hurried || frames_owed_ > 0 || tooltip_is_due || progress_is_due || session.stage.is_about_to_change();
     }
 
     void draw_frame() {
@@ -66,12 +70,15 @@ private:
         gui_->begin_frame(input);
         const Area area = draw_controls(desk_, input);
         const size_t messages_before = session.messages.shown().size();
-        if (caught_up) update_session(area);
+        const bool panel_is_up = drawn_at_ > 0;  // The first picture may take a while, so the panel comes before it.
+        if (caught_up && panel_is_up) update_session(area);
         draw_picture_and_tools(desk_, area);
         gui_->end_frame(caught_up);
+        if (!caught_up) return;
 
-        window_.set_title(to_utf8(session.document.opened().file.filename()) + " - Gnomon");
-        if (caught_up) frames_owed_ = std::max(frames_owed_ - 1, 0);
+        if (panel_is_up) window_.set_title(to_utf8(session.document.opened().file.filename()) + " - Gnomon");
+        drawn_at_ = clock_.seconds();
+        frames_owed_ = std::max(frames_owed_ - 1, 0);
         if (session.messages.shown().size() != messages_before) frames_owed_ = 2;
     }
 
@@ -93,7 +100,8 @@ private:
     Stopwatch clock_;
     double touched_at_ = 0;
     double watched_at_ = 0;
-    int frames_owed_ = 1;
+    double drawn_at_ = 0;
+    int frames_owed_ = 2;
 };
 
 }  // namespace

@@ -18,6 +18,7 @@ public:
     const std::shared_ptr<const Truth>& truth() const { return truth_; }
 
     bool active() const { return due_ || tracer_.busy() || picker_.busy(); }
+    bool due() const { return due_; }
     bool tracing() const { return tracer_.busy(); }
     double fraction() const { return tracer_.status().fraction; }
 

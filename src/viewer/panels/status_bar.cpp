@@ -41,6 +41,7 @@ void bake_status(BakeJob& bake) {
             return status(progress.stage);
         }
         case BakeJob::State::stale:
+            if (!bake.lighting() && bake.active()) return status("About to bake");
             if (button("Bake", "Bake the lighting for the scene as it is now.")) bake.start();
             ImGui::SameLine();
             return status("The bake is stale", color::sun);

@@ -7,7 +7,7 @@ namespace gnomon::viewer {
 void draw_toasts(Messages& messages, const Area& area) {
     constexpr std::array tints{color::text, color::sun, color::bad};
     constexpr size_t longest = 700;  // Bytes. Standard error has the rest.
-    messages.age(std::min(ImGui::GetIO().DeltaTime, 0.5F));
+    messages.age(std::min(ImGui::GetIO().DeltaTime, 1.0F));
     if (messages.shown().empty()) return;
 
     begin_overlay("messages", area.at({0, 1}) + vec2(em(0.6F), -em(0.6F)), {0, 1});

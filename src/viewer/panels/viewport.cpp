@@ -121,6 +121,11 @@ void draw_viewport(Desk& desk, const Area& area) {
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     // A picture that fits pixel for pixel needs no filter, which spares a software renderer much work.
     draw_sides(list, session, area, area, session.stage.fits_the_screen());
+    if (!session.stage.frame().scene) {
+        const char* notice = "Compiling shaders...";
+        list.AddText(im(glm::round(area.at(vec2(0.5F)) - 0.5F * from_im(ImGui::CalcTextSize(notice)))), color::faint,
+                     notice);
+    }
     if (session.cascades_are_frozen()) draw_cascade_outlines(session.stage, area);
     if (session.tools.split) draw_divider_handle(list, area.at({session.tools.divider, 0.5F}));
     draw_inspected_point(list, session.stage, area);
