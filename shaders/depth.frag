@@ -2,7 +2,7 @@
 #include "common/material.glsl"
 
 #if CUT_OUT
-in vec2 uv;
+in vec3 uv;
 #endif
 
 // Raw depth cannot be blended, so there a translucent caster covers texels at random. Depth is part of the hash,
@@ -19,7 +19,8 @@ void main() {
 #if CUT_OUT
     int covered = 0;
     for (int i = 0; i < SAMPLES; ++i) {
-        vec2 sample_uv = SAMPLES > 1 ? interpolateAtSample(uv, i) : uv;
+        vec3 at_sample = SAMPLES > 1 ? interpolateAtSample(uv, i) : uv;
+        vec2 sample_uv = at_sample.xy / at_sample.z;  // llvmpipe would use the pixel centre's w.
         // Mipmaps would thin out or fill in distant foliage. A shadow map stands still and is blurred, so it can do
         // without; the camera leans towards the sharper levels.
         float alpha = FOR_CAMERA != 0 ? texture(base_color_texture, sample_uv, -1.5).a

@@ -4,17 +4,17 @@
 layout(location = 0) uniform mat4 clip_from_eye;
 layout(location = 1) uniform vec3 eye;
 
-layout(location = 0) in vec3 position;
+layout(location = 0) in vec4 position;
 #if CUT_OUT
 layout(location = 2) in vec4 uvs;
-out vec2 uv;
+out vec3 uv;  // z is 1.
 #endif
 
 invariant gl_Position;  // The forward pass tests for equal depth.
 
 void main() {
-    gl_Position = clip_from_eye * vec4(position - eye, 1.0);
+    gl_Position = clip_from_eye * vec4(position.xyz - eye, 1.0);
 #if CUT_OUT
-    uv = texture_uv(base_color_unit, uvs);
+    uv = vec3(texture_uv(base_color_unit, uvs), position.w);
 #endif
 }

@@ -10,10 +10,10 @@
 #define VARYING in
 #include "common/surface_varyings.glsl"
 
-// Keeps a multisampled edge pixel from reading light outside its triangle, behind a wall or in a gutter. It is not
-// the `centroid` qualifier, which spoils derivatives and which llvmpipe gets wrong beside unqualified inputs.
+// Keeps a multisampled edge pixel from reading light outside its triangle, behind a wall or in a gutter. The `centroid`
+// qualifier would spoil derivatives. Dividing by an interpolated 1 cancels llvmpipe's use of the pixel centre's w.
 #if MULTISAMPLED
-#define ON_TRIANGLE(varying_name) interpolateAtCentroid(varying_name)
+#define ON_TRIANGLE(varying_name) (interpolateAtCentroid(varying_name) / interpolateAtCentroid(from_eye).w)
 #else
 #define ON_TRIANGLE(varying_name) varying_name
 #endif
@@ -27,12 +27,12 @@ float realtime_visibility(Receiver receiver, float reach) {
     float next_share;
     int first = cascade_at(reach, next_share);
     float visibility = 0.0;
-    float weight = 1.0 - next_share;
-    for (int layer = first;; ++layer) {
-        visibility += weight * look_up(receiver, layer).visibility;
-        if (layer > first || next_share == 0.0) return visibility;
-        weight = next_share;
-    }
+    int last = next_share > 0.0 ? first + 1 : first;
+    int layer = first;
+    do {
+        visibility += (layer == first ? 1.0 - next_share : next_share) * look_up(receiver, layer).visibility;
+    } while (++layer <= last);
+    return visibility;
 }
 
 struct SunVisibility {
@@ -47,7 +47,7 @@ SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 place)
     bool faces_sun = receiver.normal.z < 0.0;
 #if MASK_MODE != 3  // shadowmask_static
     float reach = reach_of(scene_position);
-    if (reach <= shadow.cascades[shadow.cascade_count - 1].limit) {
+    if (reach <= shadow.cascades[max_cascades - 1].limit) {
         sun.fade = shadowmask_fade(dot(scene_position - shadow.eye, shadow.forward), shadow.max_distance, shadow.fade);
     }
     if (sun.fade < 1.0) sun.realtime = faces_sun ? realtime_visibility(receiver, reach) : 0.0;
@@ -68,10 +68,10 @@ vec3 unit_or(vec3 vector, vec3 fallback) {
 }
 
 void main() {
-    vec3 dx = dFdx(from_eye);
-    vec3 dy = dFdy(from_eye);
-    vec3 to_eye = camera.orthographic != 0 ? -camera.forward : normalize(-from_eye);
-    vec3 scene_position = eye + ON_TRIANGLE(from_eye);
+    vec3 dx = dFdx(from_eye.xyz);
+    vec3 dy = dFdy(from_eye.xyz);
+    vec3 to_eye = camera.orthographic != 0 ? -camera.forward : normalize(-from_eye.xyz);
+    vec3 scene_position = eye + ON_TRIANGLE(from_eye).xyz;
     vec3 normal = unit_or(ON_TRIANGLE(smooth_normal) * (gl_FrontFacing ? 1.0 : -1.0), to_eye);
     vec4 both_sides = ON_TRIANGLE(atlas_uvs);
     vec3 place = gl_FrontFacing ? vec3(both_sides.xy, atlas_pages.x) : vec3(both_sides.zw, atlas_pages.y);

@@ -1,7 +1,7 @@
 layout(location = 0) uniform mat4 clip_from_eye;
 layout(location = 1) uniform vec3 eye;
 
-layout(location = 0) in vec3 position;
+layout(location = 0) in vec4 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 uvs;
 layout(location = 3) in vec4 color;
@@ -14,8 +14,8 @@ layout(location = 5) in vec4 lightmap_pages;
 invariant gl_Position;
 
 void main() {
-    gl_Position = clip_from_eye * vec4(position - eye, 1.0);
-    from_eye = position - eye;
+    gl_Position = clip_from_eye * vec4(position.xyz - eye, 1.0);
+    from_eye = vec4(position.xyz - eye, position.w);
     smooth_normal = normal;
     texture_uvs = uvs;
     vertex_color = color;

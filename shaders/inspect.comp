@@ -24,7 +24,7 @@ void main() {
     result.radius = lookup.radius;
     result.visibility = receiver.normal.z < 0.0 ? lookup.visibility : 0.0;
     result.layer = lookup.point.layer;
-    result.is_in_reach = int(reach_of(position) <= shadow.cascades[shadow.cascade_count - 1].limit);
+    result.is_in_reach = int(reach_of(position) <= shadow.cascades[max_cascades - 1].limit);
 
     // The steps crowd round the receiver, where the bound changes fastest.
     for (int i = 0; i < inspection_steps; ++i) {

@@ -6,7 +6,7 @@
 
 layout(location = 2) uniform int cascade;
 #if CUT_OUT
-in vec2 uv;
+in vec3 uv;
 #endif
 
 layout(location = 0) out vec4 weighted_texel;
@@ -18,7 +18,7 @@ void main() {
     for (int i = 0; i < DEPTH_SAMPLES; ++i) in_front += float(depth < sample_depth(ivec2(gl_FragCoord.xy), cascade, i));
     float opacity = material.shadow_opacity * in_front / float(DEPTH_SAMPLES);
 #if CUT_OUT
-    if (textureLod(base_color_texture, uv, 0.0).a < material.shadow_cutoff) discard;
+    if (textureLod(base_color_texture, uv.xy, 0.0).a < material.shadow_cutoff) discard;
 #endif
     optical_depth = -log(max(1.0 - opacity, 1e-4));
     weighted_texel = optical_depth * encode_depth(depth, cascade);

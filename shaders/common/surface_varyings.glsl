@@ -1,4 +1,4 @@
-VARYING vec3 from_eye;
+VARYING vec4 from_eye;  // w is 1.
 VARYING vec3 smooth_normal;
 VARYING vec4 texture_uvs;
 VARYING vec4 vertex_color;

@@ -19,7 +19,7 @@ struct CascadeUniforms {
 
 struct ShadowUniforms {
     mat4 light_from_scene;
-    CascadeUniforms cascades[max_cascades];
+    CascadeUniforms cascades[max_cascades];  // Spare ones repeat the last.
     vec3 eye;  // Of the camera that the cascades follow.
     float max_distance;
     vec3 forward;

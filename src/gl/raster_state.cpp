@@ -21,8 +21,6 @@ void apply(const RasterState& state) {
     glDepthMask(state.depth_write ? GL_TRUE : GL_FALSE);
     set_enabled(GL_DEPTH_CLAMP, state.depth_clamp);
 
-    const GLboolean color = state.color_write ? GL_TRUE : GL_FALSE;
-    glColorMask(color, color, color, color);
     set_enabled(GL_BLEND, state.blend != Blend::off);
     glBlendEquation(GL_FUNC_ADD);
     if (state.blend == Blend::add) glBlendFunc(GL_ONE, GL_ONE);
@@ -37,7 +35,6 @@ void reset_raster_state() {
         glDisable(capability);
     }
     glDepthMask(GL_TRUE);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glBindSampler(0, 0);
     glBindVertexArray(0);
     glUseProgram(0);

@@ -27,7 +27,6 @@ struct RasterState {
     GLenum depth_test = GL_ALWAYS;
     bool depth_write = true;
     bool depth_clamp = false;
-    bool color_write = true;
     Blend blend = Blend::off;
 };
 

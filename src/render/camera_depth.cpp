@@ -1,16 +1,11 @@
 #include "render/camera_depth.h"
 
-#include "gl/device.h"
+#include "render/depth_blocks.h"
 #include "render/frustum.h"
 #include "render/uniforms.h"
 
 namespace gnomon {
 namespace {
-
-/// Reading depth back makes the CPU wait for the GPU, which costs a GPU more than the hidden triangles do.
-bool culls_hidden_clusters(const RenderSettings& settings) {
-    return settings.culling == Culling::automatic ? gl::device().software : settings.culling == Culling::occlusion;
-}
 
 VisibleMeshes in_frustum(const Frame& frame, const GpuMeshes& meshes, const GpuMaterials& materials) {
     VisibleMeshes visible{&meshes};
@@ -21,6 +16,21 @@ VisibleMeshes in_frustum(const Frame& frame, const GpuMeshes& meshes, const GpuM
         if (shadow_opacity(material).opacity > 0) (is_blended ? visible.blended : visible.solid).push_back(cluster);
     }
     return visible;
+}
+
+DepthGrid read_grid(Toolkit& tools, const Frame& frame, const PictureTarget& target) {
+    const Image<DepthRange> ranges = read_depth_blocks(tools, target.depth(), {ivec2(0), frame.size});
+    DepthGrid grid(frame.viewpoint, ranges.size(), dvec2(glsl::depth_block_size) / dvec2(frame.size));
+    const auto view_depth = [&frame](float stored) {
+        return static_cast<float>(view_depth_of(stored, frame.viewpoint));
+    };
+    for (size_t i = 0; i < ranges.pixels.size(); ++i) {
+        const DepthRange& range = ranges.pixels[i];  // Reversed: the sky is 0.
+        if (range.greatest == 0) continue;
+        grid.blocks.pixels[i] = {view_depth(range.greatest), view_depth(range.least_above_zero),
+                                 view_depth(range.least)};
+    }
+    return grid;
 }
 
 void add_all(DepthGrid& grid, const Selection& clusters) {
@@ -34,24 +44,27 @@ void remove_hidden(Selection& clusters, const DepthGrid& grid) {
 }  // namespace
 
 DepthPass begin_camera_depth(Toolkit& tools, const Frame& frame, GpuMaterials& materials, const PictureTarget& target) {
-    gl::apply({.framebuffer = target.framebuffer(), .size = frame.size, .depth_test = GL_GREATER, .color_write = false});
+    gl::apply({.framebuffer = target.depth_framebuffer(), .size = frame.size, .depth_test = GL_GREATER});
     return {tools, materials, projection_of(frame.viewpoint), target.samples(), true};
 }
 
 Visibility CameraDepth::draw(Toolkit& tools, const Frame& frame, GpuScene& scene, const PictureTarget& target) {
     const gl::PassTimer::Scope scope(tools.timer, "depth");
     constexpr ivec2 coarse_blocks(32, 24);
-    Visibility seen{in_frustum(frame, scene.statics, scene.materials), in_frustum(frame, scene.dynamics, scene.materials),
+    Visibility seen{in_frustum(frame, scene.statics, scene.materials),
+                    in_frustum(frame, scene.dynamics, scene.materials),
                     DepthGrid(frame.viewpoint, coarse_blocks, 1.0 / dvec2(coarse_blocks))};
     const DepthPass pass = begin_camera_depth(tools, frame, scene.materials, target);
     const float farthest = 0;
-    glClearNamedFramebufferfv(target.framebuffer(), GL_DEPTH, 0, &farthest);
+    glClearNamedFramebufferfv(target.depth_framebuffer(), GL_DEPTH, 0, &farthest);
     pass.draw(scene.dynamics, seen.dynamics.solid);
 
     if (culls_hidden_clusters(frame.render)) {
         // What showed in the last frame goes first, and hides most of the rest.
         was_hidden_.resize(scene.statics.clusters().size());
-        const auto was_hidden = [&](const Cluster* cluster) { return was_hidden_[cluster - scene.statics.clusters().data()]; };
+        const auto was_hidden = [&](const Cluster* cluster) {
+            return was_hidden_[cluster - scene.statics.clusters().data()];
+        };
         std::array<Selection, 2> rounds;
         for (const Cluster* cluster : seen.statics.solid) rounds[was_hidden(cluster) ? 1 : 0].push_back(cluster);
         for (Selection& round : rounds) {
@@ -60,7 +73,8 @@ Visibility CameraDepth::draw(Toolkit& tools, const Frame& frame, GpuScene& scene
             pass.draw(scene.statics, round);
             seen.grid = read_grid(tools, frame, target);
         }
-        for (Selection* clusters : {&seen.statics.solid, &seen.statics.blended, &seen.dynamics.solid, &seen.dynamics.blended}) {
+        for (Selection* clusters :
+             {&seen.statics.solid, &seen.statics.blended, &seen.dynamics.solid, &seen.dynamics.blended}) {
             remove_hidden(*clusters, seen.grid);
         }
         was_hidden_.assign(was_hidden_.size(), true);
@@ -73,28 +87,6 @@ Visibility CameraDepth::draw(Toolkit& tools, const Frame& frame, GpuScene& scene
     add_all(seen.grid, seen.statics.blended);
     add_all(seen.grid, seen.dynamics.blended);
     return seen;
-}
-
-DepthGrid CameraDepth::read_grid(Toolkit& tools, const Frame& frame, const PictureTarget& target) {
-    const ivec2 blocks = (frame.size + glsl::depth_block_size - 1) / glsl::depth_block_size;
-    std::vector<vec4> ranges(static_cast<size_t>(blocks.x) * blocks.y);
-    ranges_.upload(ranges);
-    ranges_.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
-    target.depth().bind(0, tools.samplers.get(gl::unfiltered));
-    tools.programs.use({{"depth_blocks.comp"}, gl::Defines().set("SAMPLES", target.samples())});
-    glUniform2i(0, frame.size.x, frame.size.y);
-    glDispatchCompute(groups_for(blocks.x, 8), blocks.y, 1);
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glGetNamedBufferSubData(ranges_.id(), 0, static_cast<GLsizeiptr>(ranges_.bytes()), ranges.data());
-    glBindTextureUnit(0, 0);
-
-    DepthGrid grid(frame.viewpoint, blocks, dvec2(glsl::depth_block_size) / dvec2(frame.size));
-    const auto view_depth = [&frame](float stored) { return static_cast<float>(view_depth_of(stored, frame.viewpoint)); };
-    for (size_t i = 0; i < ranges.size(); ++i) {
-        const vec4 range = ranges[i];
-        if (range.x > 0) grid.blocks.pixels[i] = {view_depth(range.x), view_depth(range.y), view_depth(range.z)};
-    }
-    return grid;
 }
 
 }  // namespace gnomon

@@ -25,10 +25,7 @@ public:
     Visibility draw(Toolkit& tools, const Frame& frame, GpuScene& scene, const PictureTarget& target);
 
 private:
-    DepthGrid read_grid(Toolkit& tools, const Frame& frame, const PictureTarget& target);
-
     std::vector<bool> was_hidden_;  // By static cluster. Only a guess at what to draw first: it changes no pixel.
-    gl::Buffer ranges_{"depth ranges"};
 };
 
 /// Sets the state for drawing the camera's depth.

@@ -87,8 +87,8 @@ std::vector<double> split_limits(double whole, const ShadowSettings& settings) {
 
 /// Finer cascades blur over more of their texels, so that the penumbra keeps its width as far as the taps allow.
 void match_blurs(std::vector<Cascade>& cascades, int taps) {
-    const double widest = (taps + 1) / tune("G_WIDE", 5.0);
-    const double metres = tune("G_FAR", 0.5) * widest * cascades.back().texel_size;
+    const double widest = (taps + 1) / tune("G_WIDE", 8.0);
+    const double metres = tune("G_FAR", 0.8) * widest * cascades.back().texel_size;
     for (Cascade& cascade : cascades) cascade.sigma = std::min(metres / cascade.texel_size, widest);
 }
 

@@ -25,7 +25,7 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
         if (selection.empty()) continue;
         use_program(false, false);
         gl::set_enabled(GL_CULL_FACE, is_culled(selection.front()));
-        meshes.draw_positions(selection);
+        meshes.draw_positions(selection, tolerance);
     }
     for_each_material(with_holes, [&](ClusterSpan run) {
         const ShadowOpacity shadow = shadow_opacity(materials[run.front()->material]);

@@ -22,6 +22,7 @@ struct DepthPass {
     int samples = 1;
     bool for_camera = false;         // Single-sided materials lose their backs, and translucent ones count as solid.
     bool solid_texels_only = false;  // Cuts out wherever the texture is not wholly opaque.
+    float tolerance = 0;             // Metres by which simpler versions of the meshes may stray.
 
     void draw(const GpuMeshes& meshes, ClusterSpan clusters) const;
 

@@ -32,18 +32,37 @@ LightSource ambient_source(const Frame& frame, bool is_dynamic) {
     return frame.baked->pages.empty() ? LightSource::nothing : LightSource::lightmap;
 }
 
+/// Where a cluster lies against the fade band.
+enum class Zone { before_fade, anywhere, past_fade };
+
+/// A GPU branches past the solver or the mask by itself. Software renderers run both sides of a branch, so there a
+/// cluster that needs only one gets a program without the other.
+Zone zone_of(const Job& job, const Cluster& cluster) {
+    const Frame& frame = job.frame;
+    const bool pays = gl::device().software && frame.view == View::shaded && job.plan.mode == MaskMode::distance &&
+                      job.plan.static_mask == LightSource::lightmap && !frame.cascade_viewpoint;
+    if (!pays) return Zone::anywhere;
+    const double depth = glm::dot(dvec3(cluster.bounds.centre()) - frame.viewpoint.eye, frame.viewpoint.forward);
+    const double half_depth = glm::dot(dvec3(cluster.bounds.size()), glm::abs(frame.viewpoint.forward)) / 2;
+    if (depth + half_depth < frame.shadow.max_distance * (1 - frame.shadow.fade)) return Zone::before_fade;
+    return depth - half_depth > frame.shadow.max_distance ? Zone::past_fade : Zone::anywhere;
+}
+
 gl::Defines sky_defines(const Frame& frame, gl::Defines defines = {}) {
     return defines.set("SKY_IMAGE", frame.sky.image != nullptr).set("TONE_MAPPED", !frame.linear);
 }
 
 gl::Defines surface_defines(const Job& job, const VisibleMeshes& visible, ClusterSpan run) {
     const Frame& frame = job.frame;
-    const bool has_maps = job.plan.mode != MaskMode::baked_only;
+    const Zone zone = zone_of(job, *run.front());
+    const MaskMode mode = zone == Zone::past_fade ? MaskMode::baked_only : job.plan.mode;
+    const bool has_maps = mode != MaskMode::baked_only;
     gl::Defines defines = sky_defines(frame, lookup_defines(has_maps ? frame.shadow : with_technique({}, "off")));
-    defines.set("VIEW", static_cast<int>(drawn_view(frame))).set("MASK_MODE", static_cast<int>(job.plan.mode));
+    defines.set("VIEW", static_cast<int>(drawn_view(frame))).set("MASK_MODE", static_cast<int>(mode));
     const bool is_dynamic = &visible == &job.seen.dynamics;
     defines.set("AMBIENT", static_cast<int>(ambient_source(frame, is_dynamic)));
-    defines.set("MASK", static_cast<int>(is_dynamic ? job.plan.dynamic_mask : job.plan.static_mask));
+    const LightSource mask = is_dynamic ? job.plan.dynamic_mask : job.plan.static_mask;
+    defines.set("MASK", static_cast<int>(zone == Zone::before_fade ? LightSource::nothing : mask));
     defines.set("MULTISAMPLED", job.target.samples() > 1);
     defines.set("BICUBIC", frame.render.lightmap_filter == LightmapFilter::bicubic);
 
@@ -83,10 +102,14 @@ void draw_surfaces(const Job& job) {
     const vec4 color = background(job.frame.view);
     glClearNamedFramebufferfv(job.target.framebuffer(), GL_COLOR, 0, &color[0]);
     for (const VisibleMeshes* visible : {&job.seen.statics, &job.seen.dynamics}) {
-        for_each_material(visible->solid, [&](ClusterSpan run) {
-            prepare_surfaces(job, *visible, run);
-            visible->meshes->draw(run);
-        });
+        std::map<Zone, Selection> zones;
+        for (const Cluster* cluster : visible->solid) zones[zone_of(job, *cluster)].push_back(cluster);
+        for (const auto& [zone, clusters] : zones) {
+            for_each_material(clusters, [&](ClusterSpan run) {
+                prepare_surfaces(job, *visible, run);
+                visible->meshes->draw(run);
+            });
+        }
     }
 }
 

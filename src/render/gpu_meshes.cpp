@@ -1,5 +1,7 @@
 #include "render/gpu_meshes.h"
 
+#include "gl/device.h"
+
 namespace gnomon {
 namespace {
 
@@ -10,23 +12,32 @@ void add_attribute(GLuint array, GLuint location, GLint components, GLenum type,
     glVertexArrayAttribBinding(array, location, 0);
 }
 
-void draw_ranges(GLuint array, ClusterSpan clusters) {
-    if (clusters.empty()) return;
-    std::vector<GLsizei> counts;
-    std::vector<const void*> offsets;
-    uint32_t end = 0;
-    for (const Cluster* cluster : clusters) {
-        if (counts.empty() || cluster->first_index != end) {
-            counts.push_back(0);
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes buffer offsets as pointers.
-            offsets.push_back(reinterpret_cast<const void*>(cluster->first_index * sizeof(uint32_t)));
-        }
-        counts.back() += static_cast<GLsizei>(cluster->index_count);
-        end = cluster->first_index + cluster->index_count;
-    }
+template <typename RangeOf>
+void draw_ranges(GLuint array, ClusterSpan clusters, const RangeOf& range_of) {
+    // llvmpipe sets triangles up on the calling thread, and its other threads start on them only at a flush.
+    const size_t indices_per_flush = gl::device().software ? 18'000 : SIZE_MAX;
     glBindVertexArray(array);
-    glMultiDrawElements(GL_TRIANGLES, counts.data(), GL_UNSIGNED_INT, offsets.data(),
-                        static_cast<GLsizei>(counts.size()));
+    while (!clusters.empty()) {
+        std::vector<GLsizei> counts;
+        std::vector<const void*> offsets;
+        size_t total = 0;
+        for (; !clusters.empty() && total < indices_per_flush; clusters = clusters.subspan(1)) {
+            const IndexRange range = range_of(*clusters.front());
+            counts.push_back(static_cast<GLsizei>(range.count));
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes buffer offsets as pointers.
+            offsets.push_back(reinterpret_cast<const void*>(range.first * sizeof(uint32_t)));
+            total += range.count;
+        }
+        glMultiDrawElements(GL_TRIANGLES, counts.data(), GL_UNSIGNED_INT, offsets.data(),
+                            static_cast<GLsizei>(counts.size()));
+        if (total >= indices_per_flush) glFlush();
+    }
+}
+
+IndexRange coarsest_within(const Cluster& cluster, float tolerance) {
+    size_t level = cluster.levels.size() - 1;
+    while (level > 0 && cluster.levels[level].error >= tolerance) --level;
+    return cluster.levels[level].indices;
 }
 
 }  // namespace
@@ -57,11 +68,12 @@ void GpuMeshes::upload(MeshData data) {
 }
 
 void GpuMeshes::draw(ClusterSpan clusters) const {
-    draw_ranges(surface_array_.id(), clusters);
+    draw_ranges(surface_array_.id(), clusters, [](const Cluster& cluster) { return cluster.indices; });
 }
 
-void GpuMeshes::draw_positions(ClusterSpan clusters) const {
-    draw_ranges(position_array_.id(), clusters);
+void GpuMeshes::draw_positions(ClusterSpan clusters, float tolerance) const {
+    draw_ranges(position_array_.id(), clusters,
+                [=](const Cluster& cluster) { return coarsest_within(cluster, tolerance); });
 }
 
 size_t GpuMeshes::bytes() const {

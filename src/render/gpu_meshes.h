@@ -15,9 +15,10 @@ public:
 
     void upload(MeshData data);
 
-    /// One draw call each, with the program and state as they are.
+    /// With the program and state as they are.
     void draw(ClusterSpan clusters) const;
-    void draw_positions(ClusterSpan clusters) const;
+    /// Surfaces may stray by less than `tolerance` metres.
+    void draw_positions(ClusterSpan clusters, float tolerance) const;
 
     template <typename Predicate>
     Selection select(const Predicate& wanted) const {

@@ -1,8 +1,80 @@
 #include "render/light_depth.h"
 
+#include <algorithm>
+
+#include "render/depth_blocks.h"
 #include "render/uniforms.h"
 
 namespace gnomon {
+namespace {
+
+// Texels by which a simplified caster may stray. More shows as acne; less leaves triangles that cover no sample.
+constexpr double caster_tolerance = 0.15;
+
+/// Takes out the few clusters that hide the most for their triangles; all of them if culling would not pay.
+Selection take_occluders(Selection& casters, const CascadeJob& job) {
+    constexpr size_t fewest_indices = 30'000;
+    size_t total = 0;
+    for (const Cluster* cluster : casters) total += cluster->indices.count;
+    if (!job.culls_hidden || total < fewest_indices) return std::exchange(casters, {});
+
+    std::vector<std::pair<float, const Cluster*>> ranked;
+    for (const Cluster* cluster : casters) {
+        const vec3 size = turned(cluster->bounds, job.light_from_scene).size();
+        ranked.emplace_back(-size.x * size.y / static_cast<float>(cluster->indices.count), cluster);
+    }
+    std::ranges::sort(ranked);
+    Selection occluders;
+    casters.clear();
+    size_t taken = 0;
+    for (const auto& [rank, cluster] : ranked) {
+        (taken < total / 8 ? occluders : casters).push_back(cluster);
+        taken += cluster->indices.count;
+    }
+    for (Selection* selection : {&occluders, &casters}) std::ranges::sort(*selection);  // By material again.
+    return occluders;
+}
+
+/// Whether a cluster lies behind all that is drawn in its part of the rectangle.
+bool is_hidden(const Cluster& cluster, const CascadeJob& job, const gl::Rectangle& box,
+               const Image<DepthRange>& drawn) {
+    const Cascade& cascade = job.cascade;
+    const Bounds bounds = turned(cluster.bounds, job.light_from_scene);
+    constexpr double slack = 0.002;  // For rounding, in the rasteriser and in the buffer.
+    const double nearest = (bounds.min.z - cascade.caster_z) / (cascade.farthest_z - cascade.caster_z) - slack;
+    const auto block_at = [&](const vec3& point, float shift) {
+        const vec2 block =
+            (cascade.texel_of(point) + shift - vec2(box.low)) / static_cast<float>(glsl::depth_block_size);
+        return ivec2(glm::clamp(block, vec2(0), vec2(drawn.size() - 1)));
+    };
+    const ivec2 low = block_at(bounds.min, -1);
+    const ivec2 high = block_at(bounds.max, 1);
+    for (int y = low.y; y <= high.y; ++y) {
+        for (int x = low.x; x <= high.x; ++x) {
+            if (nearest <= drawn.at(x, y).greatest) return false;
+        }
+    }
+    return true;
+}
+
+/// Depth clamping flattens casters before the near plane onto it without bending their triangles. It slows a
+/// software rasteriser, so only those that need it have it.
+void draw_casters(const CascadeJob& job, const GpuMeshes& meshes, const Selection& casters) {
+    DepthPass pass{job.tools, job.scene.materials, job.projection(), job.format.samples};
+    pass.tolerance = static_cast<float>(caster_tolerance * job.cascade.texel_size);
+    std::array<Selection, 2> parts;
+    for (const Cluster* cluster : casters) {
+        const bool is_clear =
+            turned(cluster->bounds, job.light_from_scene).min.z > job.cascade.caster_z + job.cascade.texel_size;
+        parts[is_clear ? 1 : 0].push_back(cluster);
+    }
+    glEnable(GL_DEPTH_CLAMP);
+    pass.draw(meshes, parts[0]);
+    glDisable(GL_DEPTH_CLAMP);
+    pass.draw(meshes, parts[1]);
+}
+
+}  // namespace
 
 Projection CascadeJob::projection() const {
     const double half_width = cascade.texel_size * format.resolution / 2;
@@ -58,14 +130,17 @@ void LightDepth::copy_from(const LightDepth& other, int layer, const gl::Rectang
 }
 
 void LightDepth::draw(const CascadeJob& job, const GpuMeshes& meshes, const TileSet& tiles) const {
-    // Depth clamping flattens casters before the near plane onto it without bending their triangles.
+    const gl::Rectangle box = tiles.bounds(job.margin());
     gl::apply({.framebuffer = framebuffers_[job.layer].id(),
                .size = texture_.shape().size,
-               .scissor = tiles.bounds(job.margin()),
-               .depth_test = GL_LESS,
-               .depth_clamp = true});
-    DepthPass{job.tools, job.scene.materials, job.projection(), job.format.samples}.draw(
-        meshes, job.casters(meshes, tiles, false));
+               .scissor = box,
+               .depth_test = GL_LESS});
+    Selection casters = job.casters(meshes, tiles, false);
+    draw_casters(job, meshes, take_occluders(casters, job));
+    if (casters.empty()) return;
+    const Image<DepthRange> drawn = read_depth_blocks(job.tools, texture_, box, job.layer);
+    std::erase_if(casters, [&](const Cluster* cluster) { return is_hidden(*cluster, job, box, drawn); });
+    draw_casters(job, meshes, casters);
 }
 
 void TranslucentCasters::draw(const CascadeJob& job, std::span<const GpuMeshes* const> casting, const TileSet& tiles) {

@@ -15,6 +15,7 @@ struct CascadeJob {
     const dmat3& light_from_scene;
     const Cascade& cascade;
     int layer = 0;
+    bool culls_hidden = false;
 
     Projection projection() const;
 

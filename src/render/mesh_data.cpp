@@ -11,8 +11,10 @@
 namespace gnomon {
 namespace {
 
-// Smaller clusters cull more tightly, but cost more draws and repeat more vertices.
-constexpr size_t cluster_triangles = 256;
+// Smaller clusters cull more tightly, but cost more draws, repeat more vertices and simplify less.
+constexpr size_t most_triangles = 256;
+constexpr size_t fewest_triangles = 16;
+constexpr float widest_share = 1.0F / 16;  // Of the meshes' diagonal.
 
 using MeshList = std::vector<const Mesh*>;
 
@@ -44,13 +46,13 @@ Cluster cluster_for(const Mesh& mesh) {
 }
 
 /// Halves along the longest axis until the parts are small.
-void split(std::span<TriangleRef> triangles, std::vector<std::vector<TriangleRef>>& parts) {
-    if (triangles.size() <= cluster_triangles) {
+void split(std::span<TriangleRef> triangles, float widest, std::vector<std::vector<TriangleRef>>& parts) {
+    Bounds bounds;
+    for (const TriangleRef& triangle : triangles) bounds.add(triangle.centre);
+    if (triangles.size() <= (bounds.diagonal() <= widest ? most_triangles : fewest_triangles)) {
         parts.emplace_back(triangles.begin(), triangles.end());
         return;
     }
-    Bounds bounds;
-    for (const TriangleRef& triangle : triangles) bounds.add(triangle.centre);
     const vec3 size = bounds.size();
     const int axis = size.x >= std::max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
     // Cutting space, not the count, in half parts separate objects. Very uneven cuts are evened out, to bound the
@@ -63,8 +65,8 @@ void split(std::span<TriangleRef> triangles, std::vector<std::vector<TriangleRef
         std::ranges::nth_element(triangles, triangles.begin() + static_cast<ptrdiff_t>(half), {},
                                  [axis](const TriangleRef& t) { return t.centre[axis]; });
     }
-    split(triangles.first(half), parts);
-    split(triangles.subspan(half), parts);
+    split(triangles.first(half), widest, parts);
+    split(triangles.subspan(half), widest, parts);
 }
 
 MeshList drawn_meshes(std::span<const Mesh> meshes, const AtlasLayout* layout) {
@@ -77,9 +79,11 @@ MeshList drawn_meshes(std::span<const Mesh> meshes, const AtlasLayout* layout) {
 
 std::vector<std::vector<TriangleRef>> split_into_clusters(const MeshList& meshes, std::span<const Material> materials) {
     std::map<std::tuple<int, bool, bool, uint32_t>, std::vector<TriangleRef>> groups;
+    Bounds all;
     for (uint32_t m = 0; m < meshes.size(); ++m) {
         const Mesh& mesh = *meshes[m];
         if (mesh.triangles.empty()) continue;
+        all.add(bounds_of(mesh));
         // Blended meshes stay apart, since clusters are what is sorted by distance.
         const uint32_t apart = materials[mesh.material].alpha_mode == AlphaMode::blend ? m : 0;
         std::vector<TriangleRef>& group = groups[{mesh.material, mesh.casts_shadows, mesh.colors.empty(), apart}];
@@ -90,7 +94,7 @@ std::vector<std::vector<TriangleRef>> split_into_clusters(const MeshList& meshes
         }
     }
     std::vector<std::vector<TriangleRef>> clusters;
-    for (auto& [key, triangles] : groups) split(triangles, clusters);
+    for (auto& [key, triangles] : groups) split(triangles, widest_share * all.diagonal(), clusters);
     return clusters;
 }
 
@@ -104,6 +108,31 @@ std::vector<uint32_t> weld(std::vector<T>& corners) {
     meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), shared.size());
     corners = std::move(shared);
     return indices;
+}
+
+/// Borders stay as they are, so that no light falls between clusters.
+void add_simplifications(MeshData& data) {
+    const std::vector<uint32_t> whole = data.position_indices;
+    const float* positions = &data.positions.front().x;
+    const float scale = meshopt_simplifyScale(positions, data.positions.size(), sizeof(vec3));
+    std::vector<Simplification>& levels = data.clusters.front().levels;
+    std::vector<uint32_t> fewer(whole.size());
+    for (const float tolerance : {1e-3F, 3e-3F, 1e-2F, 3e-2F}) {
+        float error = 0;
+        const size_t count =
+            meshopt_simplify(fewer.data(), whole.data(), whole.size(), positions, data.positions.size(), sizeof(vec3),
+                             0, tolerance, meshopt_SimplifyLockBorder, &error);
+        if (count == 0 || count > levels.back().indices.count * 0.85) continue;
+        levels.push_back(
+            {{static_cast<uint32_t>(data.position_indices.size()), static_cast<uint32_t>(count)}, error * scale});
+        data.position_indices.insert(data.position_indices.end(), fewer.data(), fewer.data() + count);
+    }
+}
+
+void cover_all_indices(MeshData& data) {
+    Cluster& cluster = data.clusters.front();
+    cluster.indices = {0, static_cast<uint32_t>(data.indices.size())};
+    cluster.levels = {{cluster.indices}};
 }
 
 MeshData one_cluster(std::span<const TriangleRef> triangles, const MeshList& meshes, const AtlasLayout* layout) {
@@ -120,6 +149,8 @@ MeshData one_cluster(std::span<const TriangleRef> triangles, const MeshList& mes
     }
     data.indices = weld(data.vertices);
     data.position_indices = weld(data.positions);
+    cover_all_indices(data);
+    add_simplifications(data);
     return data;
 }
 
@@ -130,6 +161,7 @@ MeshData one_cluster(const Mesh& mesh) {
     for (const uvec3& triangle : mesh.triangles)
         data.indices.insert(data.indices.end(), {triangle.x, triangle.y, triangle.z});
     data.position_indices = data.indices;
+    cover_all_indices(data);
     return data;
 }
 
@@ -149,8 +181,9 @@ MeshData join(std::vector<MeshData> parts) {
     for (MeshData& part : parts) {
         if (part.indices.empty()) continue;
         Cluster& cluster = all.clusters.emplace_back(part.clusters.front());
-        cluster.first_index = static_cast<uint32_t>(all.indices.size());
-        cluster.index_count = static_cast<uint32_t>(part.indices.size());
+        cluster.indices.first += static_cast<uint32_t>(all.indices.size());
+        for (Simplification& level : cluster.levels)
+            level.indices.first += static_cast<uint32_t>(all.position_indices.size());
         append(all.vertices, all.indices, part.vertices, part.indices);
         append(all.positions, all.position_indices, part.positions, part.position_indices);
         part = {};

@@ -19,13 +19,24 @@ struct Vertex {
     glm::u16vec4 lightmap_pages;  // The front's page, the back's, then their charts.
 };
 
+struct IndexRange {
+    uint32_t first = 0;
+    uint32_t count = 0;
+};
+
+struct Simplification {
+    IndexRange indices;
+    float error = 0;  // Metres.
+};
+
 struct Cluster {
     Bounds bounds;
     int material = 0;
     bool casts_shadows = true;
     bool has_colors = false;
-    uint32_t first_index = 0;  // The same range in both index lists.
-    uint32_t index_count = 0;
+    IndexRange indices;
+    /// In the position indices: the whole cluster, then ever coarser versions with the same border.
+    std::vector<Simplification> levels;
 };
 
 struct MeshData {

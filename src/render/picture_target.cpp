@@ -29,6 +29,7 @@ void PictureTarget::reshape(ivec2 size, int samples, bool for_display) {
     raw_view_ = make_view(picture_, for_display ? GL_RGBA8 : format);
     picture_framebuffer_ = gl::make_framebuffer({{GL_COLOR_ATTACHMENT0, &picture_}}, "picture");
     depth_.reshape({.format = GL_DEPTH_COMPONENT32F, .size = picture.size, .samples = samples}, "picture depth");
+    depth_framebuffer_ = gl::make_framebuffer({{GL_DEPTH_ATTACHMENT, &depth_}}, "depth");
     if (samples > 1)
         multisampled_.reshape({.format = format, .size = picture.size, .samples = samples}, "picture samples");
     framebuffer_ = gl::make_framebuffer(

@@ -13,6 +13,7 @@ public:
     void resolve() const;
 
     GLuint framebuffer() const { return framebuffer_.id(); }
+    GLuint depth_framebuffer() const { return depth_framebuffer_.id(); }
     const gl::Texture& depth() const { return depth_; }
     int samples() const { return depth_.shape().samples; }
 
@@ -28,6 +29,7 @@ private:
     gl::Texture depth_;
     gl::Handle raw_view_;
     gl::Handle framebuffer_;
+    gl::Handle depth_framebuffer_;
     gl::Handle picture_framebuffer_;
 };
 

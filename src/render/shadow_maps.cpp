@@ -38,9 +38,9 @@ glsl::ShadowUniforms uniforms_of(const ShadowRequest& request) {
                                   .bleed = static_cast<float>(biases.bleed),
                                   .sun_radius = static_cast<float>(layout.sun_radius),
                                   .widest_penumbra = static_cast<float>(layout.widest_penumbra)};
-    for (size_t i = 0; i < glsl::max_cascades; ++i) {
-        uniforms.cascades[i] =
-            i < layout.cascades.size() ? uniforms_of(layout.cascades[i], layout.limits[i]) : uniforms_of({}, 1);
+    for (size_t i = 0; i < glsl::max_cascades && !layout.cascades.empty(); ++i) {
+        const size_t used = std::min(i, layout.cascades.size() - 1);
+        uniforms.cascades[i] = uniforms_of(layout.cascades[used], layout.limits[used]);
     }
     return uniforms;
 }
@@ -70,7 +70,7 @@ void ShadowMaps::update(Toolkit& tools, GpuScene& scene, const ShadowRequest& re
     // A mipmap mixes distant texels, so with them no tile can be left out.
     const bool everything = wanted.empty() || format.has_mipmaps() || !request.settings.cache;
     for (int i = 0; i < std::ssize(cascades); ++i) {
-        update_layer({tools, scene, format, source_.light_from_scene, cascades[i], i},
+        update_layer({tools, scene, format, source_.light_from_scene, cascades[i], i, request.culls_hidden},
                      everything ? TileSet(format.resolution, true) : wanted[i]);
     }
     if (format.has_mipmaps() && std::exchange(mipmaps_are_stale_, false)) {

@@ -11,6 +11,7 @@ struct ShadowRequest {
     Viewpoint viewpoint;
     bool static_casters = true;
     bool dynamic_casters = true;
+    bool culls_hidden = false;  // Skips the casters that stand in others' shadow.
 };
 
 /// A set of cascades. Each remembers what it was made from and which of its tiles are up to date, and redoes only

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/depth_blocks.h"
 #include "scene/lights.h"
 
 namespace gnomon {
@@ -39,7 +40,8 @@ ShadowPlan plan_shadows(const Frame& frame, const GpuScene& scene) {
     plan.cascades = {.settings = frame.shadow,
                      .layout = {view.light_from_scene},
                      .viewpoint = frame.cascade_viewpoint.value_or(frame.viewpoint),
-                     .static_casters = plan.mode != MaskMode::always};
+                     .static_casters = plan.mode != MaskMode::always,
+                     .culls_hidden = culls_hidden_clusters(frame.render)};
     if (plan.mode != MaskMode::baked_only)
         plan.cascades.layout = fit_cascades(view, plan.cascades.viewpoint, frame.shadow);
 

@@ -12,9 +12,9 @@ using enum MapStorage;
 
 // Biases: depth, normal, moment, bleed.
 constexpr std::array registry{
-    Technique{"msm", "Four 16-bit moments, Hamburger solver", unorm16x4, {1, 0.5, 6e-5, 0.02}},
+    Technique{"msm", "Four 16-bit moments, Hamburger solver", unorm16x4, {0.6, 0.05, 6e-5, 0.02}},
     Technique{"msm32", "Four 32-bit moments, Hamburger solver", float32x4, {1, 0.5, 3e-7, 0.02}},
-    Technique{"msm-hausdorff", "Four 16-bit moments, Hausdorff solver", unorm16x4, {1, 0.5, 6e-5, 0.02}},
+    Technique{"msm-hausdorff", "Four 16-bit moments, Hausdorff solver", unorm16x4, {0.6, 0.05, 6e-5, 0.02}},
     Technique{"msm-nonlinear", "Four moments, quantised non-linearly", unorm16x4, {1, 0.5, 3e-7, 0.02}, false, false},
     Technique{"msm-soft", "Contact-hardening moments", summed_area, {1, 0.5, 1.5e-5, 0.02}, true, false},
     Technique{"pcf", "Percentage-closer filtering", depth, {1, 0.5}},
