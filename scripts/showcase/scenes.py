@@ -88,7 +88,7 @@ def penumbra() -> Scene:
     return Scene("penumbra", "Under a wide sun a shadow is sharp at its caster's foot and soft at its tip.\n"
                  "Split the screen between msm-soft and msm, and change the sun's size.", [model], {
                      "light": sun((0.85, -0.46, -0.08), size=4), "sky": DAYLIGHT,
-                     "camera": [camera("main", (-2, 8.5, 11.5), (0.6, 1, -0.4), 40)],
+                     "camera": [camera("main", (4.5, 7, 10), (0.6, 1.1, -0.2), 40)],
                      "shadow": {"technique": "msm-soft", "max_distance": 40},
                      "bake": {"texels_per_metre": 6, "samples": 32}})
 
