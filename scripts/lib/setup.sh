@@ -75,7 +75,7 @@ configure() {
         command -v ccache >/dev/null && options+=(-DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache)
     fi
     [[ -d $build/oidn ]] && options+=("-DOpenImageDenoise_ROOT=$build/oidn")
-    cmake -S "$root" -B "$folder" --log-level=NOTICE --no-warn-unused-cli "${options[@]}" "$@" >&2
+    cmake -S "$root" -B "$folder" --log-level=NOTICE "${options[@]}" "$@" >&2
 }
 
 # compile FOLDER [TARGET]

@@ -69,9 +69,9 @@ ivec2 image_size(std::string_view bytes, std::string_view name) {
     if (stbi_info_from_memory(data, static_cast<int>(bytes.size()), &size.x, &size.y, nullptr) == 0) {
         fail("{}: not a readable PNG, JPEG, TGA or BMP image of up to {} pixels a side", name, max_image_side);
     }
-    size.y = std::abs(size.y);  // A BMP that is stored from the top down says so by its sign.
-    check_image_size(size.x, size.y, name);
-    return size;
+    const int64_t height = std::abs(int64_t{size.y});  // A BMP that is stored from the top down says so by its sign.
+    check_image_size(size.x, height, name);
+    return {size.x, height};
 }
 
 Image<Rgba8> decode_image(std::string_view bytes, std::string_view name) {
