@@ -4,8 +4,12 @@
 layout(binding = shadow_map_unit) uniform sampler2DArray shadow_map;
 layout(binding = shadow_compare_unit) uniform sampler2DArrayShadow shadow_compare;
 
+float stored_depth(vec2 texel, int layer) {
+    return textureLod(shadow_map, vec3(texel / float(shadow.resolution), layer), 0.0).r;
+}
+
 float depth_at(vec2 texel, int layer) {
-    return depth_from_buffer(textureLod(shadow_map, vec3(texel / float(shadow.resolution), layer), 0.0).r, layer);
+    return depth_from_buffer(stored_depth(texel, layer), layer);
 }
 
 // The receiver's own plane at an offset in texels (Isidoro, "Shadow Mapping: GPU-based Tips and Techniques", 2006).

@@ -7,6 +7,8 @@ const int depth_block_size = 16;  // Pixels.
 const int tiled_group_side = 16;
 const int widest_soft_radius = 31;  // Texels. Wider penumbrae are read from a coarser cascade.
 
+const float no_distant_casters = -1e30F;
+
 struct CascadeUniforms {
     vec2 corner;          // Light-space position of the map's texel coordinate (0, 0).
     float texel_size;     // Metres.
@@ -35,6 +37,7 @@ struct ShadowUniforms {
     float sun_radius;       // Tangent of the sun's angular radius.
     float widest_penumbra;  // Half-width in metres that no shadow in the scene exceeds.
     vec2 unused;
+    vec4 distant_caster_z;  // By cascade: what it leaves out lies before this light-space z.
 };
 
 struct CameraUniforms {

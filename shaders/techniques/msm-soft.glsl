@@ -37,28 +37,22 @@ float shadow_intensity(vec4 texel, float depth) {
     return msm_hamburger(moments_of(texel), 0.25 + 0.75 * depth);
 }
 
-// The mean distance in metres to the casters within a radius in metres.
-float blocker_distance(Receiver receiver, int layer, float metres) {
-    layer = cascade_for_radius(layer, metres);
-    MapPoint point = locate(receiver, shadow.cascades[layer], layer, 0.0);
-    int radius = clamp(int(metres / shadow.cascades[layer].texel_size + 0.5), 1, widest_soft_radius);
+float blocker_depth(Receiver receiver, MapPoint point, float radius, float deepest) {
+    int reach = max(int(box_per_disc * radius + 0.5), 1);
     ivec2 centre = ivec2(point.texel);
-    vec4 texel = summed_area_mean(shadow_map, layer, centre - radius, centre + radius + 1, TABLE_UNIT);
+    vec4 texel = summed_area_mean(shadow_map, point.layer, centre - reach, centre + reach + 1, TABLE_UNIT);
     // Starting clear of its own sloping surface keeps the receiver from counting as a blocker. The casters that this
     // skips are too close to cast a penumbra.
-    float start = biased_depth(point, float(radius + 1), 1.0);
-    float blocker = unsqueeze(msm_blocker_depth(moments_of(texel), squeeze(start, layer)), layer);
-    return (point.depth - blocker) / shadow.cascades[layer].depth_scale;
+    float start = min(biased_depth(point, float(reach + 1), 1.0), deepest);
+    return unsqueeze(msm_blocker_depth(moments_of(texel), squeeze(start, point.layer)), point.layer);
 }
 
-Lookup look_up(Receiver receiver, int layer) {
-    float widest = box_per_disc * shadow.widest_penumbra;
-    float penumbra = min(box_per_disc * shadow.sun_radius * blocker_distance(receiver, layer, widest), widest);
-    layer = cascade_for_radius(layer, penumbra);
-    MapPoint point = locate(receiver, layer);
-    float radius = clamp(penumbra / shadow.cascades[layer].texel_size, 0.75, float(widest_soft_radius));
-    vec4 texel = summed_area_smooth_mean(shadow_map, layer, point.texel - radius, point.texel + radius, TABLE_UNIT);
-    float depth = biased_depth(point, sqrt(radius * radius / 3.0 + 0.17), shadow.depth_bias);
-    float intensity = msm_hamburger(moments_of(texel), squeeze(depth, layer));
-    return Lookup(point, texel, depth, radius, msm_visibility(intensity, shadow.bleed));
+Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepest) {
+    float reach = box_per_disc * radius;
+    vec4 texel = summed_area_smooth_mean(shadow_map, point.layer, point.texel - reach, point.texel + reach, TABLE_UNIT);
+    float depth = min(biased_depth(point, sqrt(reach * reach / 3.0 + 0.17), shadow.depth_bias), deepest);
+    float intensity = msm_hamburger(moments_of(texel), squeeze(depth, point.layer));
+    return Lookup(point, texel, depth, reach, msm_visibility(intensity, shadow.bleed));
 }
+
+#include "common/soft_lookup.glsl"

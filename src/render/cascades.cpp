@@ -8,16 +8,11 @@
 namespace gnomon {
 namespace {
 
-double tune(const char* name, double value) {
-    const char* t = getenv(name);
-    return t ? atof(t) : value;
-}
-
 // A map moves in steps of this share of its width, so that a drifting camera keeps it for a while.
 constexpr int steps_per_map = 16;
 
 // Where a logarithmic split begins, as a share of the whole reach.
-constexpr double logarithmic_start = 1.0 / 64;
+constexpr double logarithmic_start = 1.0 / 24;
 
 Bounds union_of(std::span<const Bounds> boxes) {
     Bounds all;
@@ -85,11 +80,23 @@ std::vector<double> split_limits(double whole, const ShadowSettings& settings) {
     return limits;
 }
 
-/// Finer cascades blur over more of their texels, so that the penumbra keeps its width as far as the taps allow.
+/// Finer cascades blur over more of their texels, which narrows the step in penumbra width between them. Both the
+/// slope and the share are the ones with the least error against traced shadows that still hide the texels.
 void match_blurs(std::vector<Cascade>& cascades, int taps) {
-    const double widest = (taps + 1) / tune("G_WIDE", 8.0);
-    const double metres = tune("G_FAR", 0.8) * widest * cascades.back().texel_size;
+    const double widest = std::max(0.21 * (taps - 2), 0.47);
+    const double metres = 0.87 * widest * cascades.back().texel_size;
     for (Cascade& cascade : cascades) cascade.sigma = std::min(metres / cascade.texel_size, widest);
+}
+
+/// See shaders/common/soft_lookup.glsl. Casters count as distant once the coarsest map resolves their penumbrae.
+void leave_out_distant_casters(std::vector<Cascade>& cascades, double sun_radius) {
+    const double resolved_from = 2 * cascades.back().texel_size / std::max(sun_radius, 1e-9);
+    for (Cascade& cascade : std::span(cascades).first(cascades.size() - 1)) {
+        const double kept = std::max(resolved_from, 2 * (cascade.farthest_z - cascade.nearest_z));
+        if (cascade.nearest_z - kept <= cascade.caster_z) continue;
+        cascade.caster_z = cascade.nearest_z - kept;
+        cascade.distant_caster_z = cascade.caster_z + kept / 2;  // The two overlap, so that no caster falls between.
+    }
 }
 
 }  // namespace
@@ -137,6 +144,7 @@ CascadeLayout fit_cascades(const SunView& sun, const Viewpoint& viewpoint, const
         layout.limits.push_back(takes_all ? whole_reach : limit);
         if (takes_all) break;
     }
+    if (technique_named(settings.technique).soft) leave_out_distant_casters(layout.cascades, sun.sun_radius);
     match_blurs(layout.cascades, settings.blur);
     return layout;
 }

@@ -1,6 +1,7 @@
 // Where the shadow maps lie. Pure maths, and a pure function of the frame: a cached map equals a fresh one.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct Cascade {
     double nearest_z = 0;  // The receivers' range.
     double farthest_z = 1;
     double sigma = 1;  // Of the Gaussian, in texels.
+    /// Set where casters before `caster_z` are left out, not flattened: the coarsest cascade gives the shadow of all
+    /// that lie before this z.
+    std::optional<double> distant_caster_z;
 
     vec2 texel_of(const vec3& point) const { return (dvec2(point) - corner) / texel_size; }
     bool operator==(const Cascade&) const = default;

@@ -16,10 +16,13 @@ DepthGrid::Footprint DepthGrid::footprint_of(const Bounds& box) const {
     if (!viewpoint_.orthographic && projected.min.z <= 0) return {{ivec2(0), blocks.size()}, 0, projected.max.z};
     constexpr double snapping = 0.02;  // Blocks by which the rasteriser may move a vertex, generously.
     const auto block_at = [this](const vec3& place, double shift) {
-        return ivec2(glm::clamp(glm::floor((dvec2(place) + 1.0) / (2.0 * block_size_) + shift), dvec2(-1), dvec2(blocks.size())));
+        return ivec2(glm::clamp(glm::floor((dvec2(place) + 1.0) / (2.0 * block_size_) + shift), dvec2(-1),
+                                dvec2(blocks.size())));
     };
-    return {{glm::max(block_at(projected.min, -snapping), 0), glm::min(block_at(projected.max, snapping) + 1, blocks.size())},
-            std::max(projected.min.z, 0.0F), projected.max.z};
+    return {{glm::max(block_at(projected.min, -snapping), 0),
+             glm::min(block_at(projected.max, snapping) + 1, blocks.size())},
+            std::max(projected.min.z, 0.0F),
+            projected.max.z};
 }
 
 void DepthGrid::add(const Bounds& box) {

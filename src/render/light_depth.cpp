@@ -66,7 +66,7 @@ void draw_casters(const CascadeJob& job, const GpuMeshes& meshes, const Selectio
     for (const Cluster* cluster : casters) {
         const bool is_clear =
             turned(cluster->bounds, job.light_from_scene).min.z > job.cascade.caster_z + job.cascade.texel_size;
-        parts[is_clear ? 1 : 0].push_back(cluster);
+        parts[is_clear || job.cascade.distant_caster_z ? 1 : 0].push_back(cluster);
     }
     glEnable(GL_DEPTH_CLAMP);
     pass.draw(meshes, parts[0]);
@@ -154,7 +154,7 @@ void TranslucentCasters::draw(const CascadeJob& job, std::span<const GpuMeshes* 
     gl::apply({.framebuffer = framebuffer_.id(),
                .size = size,
                .scissor = tiles.bounds(job.margin()),
-               .depth_clamp = true,
+               .depth_clamp = !job.cascade.distant_caster_z,
                .blend = gl::Blend::add});
     const vec4 zero(0);
     for (const int attachment : {0, 1}) glClearNamedFramebufferfv(framebuffer_.id(), GL_COLOR, attachment, &zero[0]);

@@ -41,6 +41,8 @@ glsl::ShadowUniforms uniforms_of(const ShadowRequest& request) {
     for (size_t i = 0; i < glsl::max_cascades && !layout.cascades.empty(); ++i) {
         const size_t used = std::min(i, layout.cascades.size() - 1);
         uniforms.cascades[i] = uniforms_of(layout.cascades[used], layout.limits[used]);
+        uniforms.distant_caster_z[static_cast<int>(i)] =
+            static_cast<float>(layout.cascades[used].distant_caster_z.value_or(glsl::no_distant_casters));
     }
     return uniforms;
 }

@@ -11,6 +11,8 @@ namespace {
 /// The reach below which no look-up reads the cascade.
 double first_reach(const CascadeLayout& layout, size_t index, const ShadowSettings& settings) {
     if (index == 0) return 0;
+    const auto leaves_out = [](const Cascade& cascade) { return cascade.distant_caster_z.has_value(); };
+    if (index + 1 == layout.cascades.size() && std::ranges::any_of(layout.cascades, leaves_out)) return 0;
     const double widest_finer = glsl::widest_soft_radius * layout.cascades[index - 1].texel_size;
     if (technique_named(settings.technique).soft && layout.widest_penumbra > widest_finer) return 0;
     return layout.limits[index - 1] * (1 - settings.cascade_blend);
@@ -39,7 +41,8 @@ Beam beam_through(const DepthGrid& seen, ivec2 block, const dmat3& light_from_sc
 }
 
 /// In pieces of about a tile, since one box round a long slanting beam would hold far too many.
-void add_beam(TileSet& tiles, const Cascade& cascade, const Beam& beam, double nearest, double farthest, double margin) {
+void add_beam(TileSet& tiles, const Cascade& cascade, const Beam& beam, double nearest, double farthest,
+              double margin) {
     const double texels = (farthest - nearest) * glm::length(dvec2(beam.step)) / cascade.texel_size;
     const int pieces = static_cast<int>(std::clamp(std::ceil(texels / glsl::tile_size), 1.0, 256.0));
     for (int piece = 0; piece < pieces; ++piece) {
@@ -67,7 +70,8 @@ std::vector<TileSet> wanted_tiles(const CascadeLayout& layout, const DepthGrid& 
             const Beam beam = beam_through(seen, {x, y}, layout.light_from_scene);
             for (size_t i = 0; i < wanted.size(); ++i) {
                 const double nearest = std::max<double>(block.nearest, first_reaches[i] / beam.most_stretch) / slack;
-                const double farthest = slack * std::min<double>({block.farthest, settings.max_distance, layout.limits[i] / beam.least_stretch});
+                const double farthest = slack * std::min<double>({block.farthest, settings.max_distance,
+                                                                  layout.limits[i] / beam.least_stretch});
                 if (nearest <= farthest) add_beam(wanted[i], layout.cascades[i], beam, nearest, farthest, margin);
             }
         }

@@ -10,18 +10,18 @@ namespace {
 
 using enum MapStorage;
 
-// Biases: depth, normal, moment, bleed.
+// Biases: depth, normal, moment, bleed. Each technique's were chosen for the least error on the same scenes.
 constexpr std::array registry{
-    Technique{"msm", "Four 16-bit moments, Hamburger solver", unorm16x4, {0.6, 0.05, 6e-5, 0.02}},
-    Technique{"msm32", "Four 32-bit moments, Hamburger solver", float32x4, {1, 0.5, 3e-7, 0.02}},
-    Technique{"msm-hausdorff", "Four 16-bit moments, Hausdorff solver", unorm16x4, {0.6, 0.05, 6e-5, 0.02}},
-    Technique{"msm-nonlinear", "Four moments, quantised non-linearly", unorm16x4, {1, 0.5, 3e-7, 0.02}, false, false},
-    Technique{"msm-soft", "Contact-hardening moments", summed_area, {1, 0.5, 1.5e-5, 0.02}, true, false},
-    Technique{"pcf", "Percentage-closer filtering", depth, {1, 0.5}},
-    Technique{"pcss", "Percentage-closer soft shadows", depth, {1, 0.5}, true},
-    Technique{"vsm", "Variance shadow maps", float32x2, {1, 0.5, 1e-6, 0.3}},
-    Technique{"evsm", "Exponential variance shadow maps", float32x4, {1, 0.5, 1e-7, 0.05}},
-    Technique{"hard", "One depth comparison", depth, {1, 0.5}},
+    Technique{"msm", "Four 16-bit moments, Hamburger solver", unorm16x4, {1.5, 0, 6e-5, 0.02}},
+    Technique{"msm32", "Four 32-bit moments, Hamburger solver", float32x4, {2, 0, 3e-7, 0.02}},
+    Technique{"msm-hausdorff", "Four 16-bit moments, Hausdorff solver", unorm16x4, {1.5, 0, 6e-5, 0.02}},
+    Technique{"msm-nonlinear", "Four moments, quantised non-linearly", unorm16x4, {2, 0, 3e-7, 0.02}, false, false},
+    Technique{"msm-soft", "Contact-hardening moments", summed_area, {1.3, 0, 4e-6, 0.02}, true, false},
+    Technique{"pcf", "Percentage-closer filtering", depth, {1.8, 0.1}},
+    Technique{"pcss", "Percentage-closer soft shadows", depth, {1.5, 0.2}, true},
+    Technique{"vsm", "Variance shadow maps", float32x2, {0.8, 0.05, 1e-6, 0.2}},
+    Technique{"evsm", "Exponential variance shadow maps", float32x4, {1.2, 0.1, 1e-7, 0.1}},
+    Technique{"hard", "One depth comparison", depth, {1.8, 0.2}},
     Technique{"off", "No shadow maps: the shadowmask alone", none},
 };
 

@@ -1,4 +1,5 @@
 // Every short cut gives the picture of the long way.
+#include <algorithm>
 #include <random>
 
 #include "stage.h"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/image_io.h"
 #include "stage.h"
 

@@ -156,7 +156,7 @@ private:
         const tinyobj::texture_option_t& options = has_norm ? mtl_.normal_texopt : mtl_.bump_texopt;
         Texture image = load(has_norm ? mtl_.normal_texname : mtl_.bump_texname);
         if (!image) return;
-        if (!is_normal_map(*image)) image = import_.textures.normals_from_heights(image);
+        if (!has_norm && !is_normal_map(*image)) image = import_.textures.normals_from_heights(image);
         material_.normal_texture = use_of(image, options);
         material_.normal_scale = within(options.bump_multiplier, -10, 10);
     }
