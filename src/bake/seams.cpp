@@ -14,8 +14,6 @@ struct Edge {
     std::array<float, 4> ends;  // In the chart, the lesser end first.
     uint32_t triangle;
     int corner;
-
-    auto operator<=>(const Edge&) const = default;
 };
 
 /// The edges that only one of the chart's triangles has.
@@ -30,7 +28,7 @@ std::vector<Edge> outline_of(const Atlas& atlas, const FlatChart& chart) {
                 {std::min(std::array{a.x, a.y, b.x, b.y}, std::array{b.x, b.y, a.x, a.y}), triangle, corner});
         }
     }
-    std::ranges::sort(edges);
+    std::ranges::sort(edges, {}, &Edge::ends);
     std::vector<Edge> outline;
     for (size_t index = 0; index < edges.size(); ++index) {
         const bool shared = (index > 0 && edges[index - 1].ends == edges[index].ends) ||

@@ -6,8 +6,6 @@
 namespace gnomon::test {
 namespace {
 
-const vec3 down(0, -1, 0);
-
 /// The irradiance / pi that a square of unit radiance gives a parallel surface under its centre.
 double square_form_factor(double half_side, double height) {
     const double sine = half_side / std::hypot(half_side, height);

@@ -6,6 +6,8 @@
 
 namespace gnomon::test {
 
+inline const vec3 down(0, -1, 0);
+
 /// Faces along cross(along, across); both are half its sides.
 Mesh quad(const vec3& centre, const vec3& along, const vec3& across);
 Mesh floor_tile(const vec3& centre, float half_side);

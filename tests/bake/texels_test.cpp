@@ -11,8 +11,6 @@
 namespace gnomon::test {
 namespace {
 
-const vec3 down(0, -1, 0);
-
 Mesh turned(Mesh mesh, float angle) {
     const mat3 turn(std::cos(angle), 0, -std::sin(angle), 0, 1, 0, std::sin(angle), 0, std::cos(angle));
     for (vec3& position : mesh.positions) position = turn * position;
