@@ -21,7 +21,9 @@ void main() {
     for (int first_row = 0; first_row < padded_side; first_row += side) {
         int row = first_row + local.y;
         if (row < padded_side) {
-            for (int x = local.x; x < padded_side; x += side) band[local.y][x] = resolve(corner + ivec2(x, row) - blur_radius);
+            for (int x = local.x; x < padded_side; x += side) {
+                band[local.y][x] = resolve(corner + ivec2(x, row) - blur_radius);
+            }
         }
         memoryBarrierShared();
         barrier();

@@ -34,8 +34,11 @@ void main() {
     }
 
     const int side = 2 * inspection_radius + 1;
+    ivec2 corner = ivec2(lookup.point.texel) - inspection_radius;
     for (int i = 0; i < side * side; ++i) {
-        ivec2 texel = clamp(ivec2(lookup.point.texel) + ivec2(i % side, i / side) - inspection_radius, 0, shadow.resolution - 1);
-        for (int j = 0; j < DEPTH_SAMPLES; ++j) depths[i * DEPTH_SAMPLES + j] = sample_depth(texel, lookup.point.layer, j);
+        ivec2 texel = clamp(corner + ivec2(i % side, i / side), 0, shadow.resolution - 1);
+        for (int j = 0; j < DEPTH_SAMPLES; ++j) {
+            depths[i * DEPTH_SAMPLES + j] = sample_depth(texel, lookup.point.layer, j);
+        }
     }
 }

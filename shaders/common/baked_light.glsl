@@ -23,7 +23,8 @@ vec3 probe_light(vec3 position, vec3 normal) {
     vec3 light = vec3(0.0);
     for (int axis = 0; axis < 3; ++axis) {
         float face = float(2 * axis) + (normal[axis] < 0.0 ? 1.0 : 0.0);
-        light += normal[axis] * normal[axis] * textureLod(probes, (cell + vec3(0.0, 0.0, face * grid.z)) / size, 0.0).rgb;
+        vec3 place = (cell + vec3(0.0, 0.0, face * grid.z)) / size;
+        light += normal[axis] * normal[axis] * textureLod(probes, place, 0.0).rgb;
     }
     return light;
 }

@@ -20,7 +20,8 @@ float plane_offset(Receiver receiver, MapPoint point, vec2 offset) {
 
 // Four comparisons, blended bilinearly.
 float lit_share(vec2 texel, int layer, float buffer_depth) {
-    return textureGrad(shadow_compare, vec4(texel / float(shadow.resolution), layer, buffer_depth), vec2(0.0), vec2(0.0));
+    vec4 place = vec4(texel / float(shadow.resolution), layer, buffer_depth);
+    return textureGrad(shadow_compare, place, vec2(0.0), vec2(0.0));
 }
 
 float shadow_intensity(vec4 texel, float depth) {

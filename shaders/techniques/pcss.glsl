@@ -36,7 +36,8 @@ Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepes
         float reference = (depth + plane_offset(receiver, point, offset) - nearest) / (1.0 - nearest);
         lit += lit_share(point.texel + offset, point.layer, reference);
     }
-    return Lookup(point, vec4(depth_at(point.texel, point.layer), 0.0, 0.0, 0.0), depth, radius, lit / float(PCSS_TAPS));
+    vec4 texel = vec4(depth_at(point.texel, point.layer), 0.0, 0.0, 0.0);
+    return Lookup(point, texel, depth, radius, lit / float(PCSS_TAPS));
 }
 
 #include "common/soft_lookup.glsl"
