@@ -27,7 +27,7 @@ public:
 
     std::string bytes();
 
-    Json root;
+    Json root = Json::object();
 
 private:
     std::string buffer_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "scene/baked_lighting.h"
 #include "scene/model.h"
@@ -13,7 +14,11 @@ struct LitGroup {
     int front_page = 0;
     int back_page = 0;
     bool casts_shadows = true;
-    auto operator<=>(const LitGroup&) const = default;
+
+    bool operator<(const LitGroup& other) const {
+        return std::tie(front_page, back_page, casts_shadows) <
+               std::tie(other.front_page, other.back_page, other.casts_shadows);
+    }
 };
 
 /// The static meshes in world space, a node each, with their places in the atlas as `lightmap_uvs` and `back_uvs`.
