@@ -1,4 +1,4 @@
-// Moment soft shadows (Peters, Muenstermann, Wetzstein and Klein, JCGT 6(1), 2017): a blocker search and a filter,
+// Moment soft shadows (Peters, Muenstermann, Wetzstein and Klein, JCGT 6(1), 2017): blocker searches and a filter,
 // each one box of a summed-area table, so the cost does not grow with the penumbra.
 #include "lib/moments.glsl"
 #include "lib/summed_area.glsl"
@@ -43,7 +43,7 @@ float blocker_depth(Receiver receiver, MapPoint point, float radius, float deepe
     vec4 texel = summed_area_mean(shadow_map, point.layer, centre - reach, centre + reach + 1, TABLE_UNIT);
     // Starting clear of its own sloping surface keeps the receiver from counting as a blocker. The casters that this
     // skips are too close to cast a penumbra.
-    float start = min(biased_depth(point, float(reach + 1), 1.0), deepest);
+    float start = min(biased_depth(point, float(reach + 1), 0.3), deepest);
     return unsqueeze(msm_blocker_depth(moments_of(texel), squeeze(start, point.layer)), point.layer);
 }
 

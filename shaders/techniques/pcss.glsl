@@ -1,4 +1,4 @@
-// Percentage-closer soft shadows (Fernando, 2005): PCSS_TAPS taps to find the blockers, and as many to filter.
+// Percentage-closer soft shadows (Fernando, 2005): PCSS_TAPS taps for each blocker search, and to filter.
 #include "common/depth_lookup.glsl"
 
 // Vogel's spiral covers the unit disc evenly. `turn` scales and rotates it, which trades bands for fine noise.

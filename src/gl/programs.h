@@ -8,7 +8,7 @@ namespace gnomon::gl {
 struct ProgramKey {
     std::vector<std::string> stages;  // Files ending in .vert, .frag or .comp.
     Defines defines;
-    auto operator<=>(const ProgramKey&) const = default;
+    auto operator<=>(const ProgramKey&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// Throws an error that names the file and line.

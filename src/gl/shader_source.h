@@ -22,7 +22,7 @@ public:
     Defines& set(const std::string& name, int value) { return set(name, std::to_string(value)); }
 
     const std::map<std::string, std::string>& values() const { return values_; }
-    auto operator<=>(const Defines&) const = default;
+    auto operator<=>(const Defines&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 
 private:
     std::map<std::string, std::string> values_;
