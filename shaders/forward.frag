@@ -19,11 +19,13 @@
 #endif
 
 layout(location = 1) uniform vec3 eye;
+layout(location = 2) uniform int only_cascade;
 layout(early_fragment_tests) in;
 layout(location = 0) out vec4 result;
 
 // s: one cascade, or two within the band where they meet.
 float realtime_visibility(Receiver receiver, float reach) {
+    if (ONE_CASCADE != 0) return look_up(receiver, only_cascade).visibility;
     float next_share;
     int first = cascade_at(reach, next_share);
     float visibility = 0.0;
@@ -47,7 +49,9 @@ SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 place)
     bool faces_sun = receiver.normal.z < 0.0;
 #if MASK_MODE != 3  // shadowmask_static
     float reach = reach_of(scene_position);
-    if (reach <= shadow.cascades[max_cascades - 1].limit) {
+    if (BEFORE_FADE != 0) {
+        sun.fade = 0.0;
+    } else if (reach <= shadow.cascades[max_cascades - 1].limit) {
         sun.fade = shadowmask_fade(dot(scene_position - shadow.eye, shadow.forward), shadow.max_distance, shadow.fade);
     }
     if (sun.fade < 1.0) sun.realtime = faces_sun ? realtime_visibility(receiver, reach) : 0.0;

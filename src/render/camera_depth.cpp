@@ -1,5 +1,8 @@
 #include "render/camera_depth.h"
 
+#include <algorithm>
+#include <array>
+
 #include "render/depth_blocks.h"
 #include "render/frustum.h"
 #include "render/uniforms.h"
@@ -46,6 +49,32 @@ void remove_hidden(Selection& clusters, const DepthGrid& grid) {
 DepthPass begin_camera_depth(Toolkit& tools, const Frame& frame, GpuMaterials& materials, const PictureTarget& target) {
     gl::apply({.framebuffer = target.depth_framebuffer(), .size = frame.size, .depth_test = GL_GREATER});
     return {tools, materials, projection_of(frame.viewpoint), target.samples(), true};
+}
+
+bool has_solid_texels(const Cluster& cluster, const GpuMaterials& materials) {
+    return materials[cluster.material].base_color.a == 1 && !cluster.has_colors;
+}
+
+const Visibility& CameraDepth::update(Toolkit& tools, const Frame& frame, GpuScene& scene,
+                                      const PictureTarget& target) {
+    const Source source{frame.viewpoint,
+                        frame.size,
+                        target.samples(),
+                        frame.view,
+                        frame.linear,
+                        frame.render.culling,
+                        scene.statics.version(),
+                        scene.dynamics.version(),
+                        tools.programs.generation()};
+    if (source == source_ && frame.shadow.cache) return *seen_;
+    source_.reset();
+    seen_ = draw(tools, frame, scene, target);
+    const auto spoils_depth = [&scene](const Cluster* cluster) { return has_solid_texels(*cluster, scene.materials); };
+    if (std::ranges::none_of(seen_->statics.blended, spoils_depth) &&
+        std::ranges::none_of(seen_->dynamics.blended, spoils_depth)) {
+        source_ = source;
+    }
+    return *seen_;
 }
 
 Visibility CameraDepth::draw(Toolkit& tools, const Frame& frame, GpuScene& scene, const PictureTarget& target) {

@@ -149,6 +149,27 @@ CascadeLayout fit_cascades(const SunView& sun, const Viewpoint& viewpoint, const
     return layout;
 }
 
+std::optional<int> only_cascade(const CascadeLayout& layout, const Bounds& box, const Viewpoint& viewpoint,
+                                const ShadowSettings& settings) {
+    // Reach is at least the distance, and in view at most the depth times a factor. It is convex, too.
+    double deepest = 0;
+    double greatest = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+        const dvec3 offset =
+            dvec3(glm::mix(box.min, box.max, glm::bvec3(corner & 1, corner & 2, corner & 4))) - viewpoint.eye;
+        const double depth = glm::dot(offset, viewpoint.forward);
+        deepest = std::max(deepest, depth);
+        greatest = std::max<double>(greatest, depth > 0 ? glm::dot(offset, offset) / depth : infinity);
+    }
+    greatest = std::min(greatest, deepest * (1 + squared_corner_slope(viewpoint)));
+    const double least = glm::distance(glm::clamp(viewpoint.eye, dvec3(box.min), dvec3(box.max)), viewpoint.eye);
+    for (size_t i = 0; i < layout.limits.size() && !viewpoint.orthographic; ++i) {
+        const bool is_past_finer = i == 0 || least > layout.limits[i - 1];
+        if (is_past_finer && greatest < layout.limits[i] * (1 - settings.cascade_blend)) return static_cast<int>(i);
+    }
+    return std::nullopt;
+}
+
 CascadeLayout fit_regions(const SunView& sun, std::span<const Bounds> regions, const ShadowSettings& settings) {
     CascadeLayout layout{.light_from_scene = sun.light_from_scene};
     for (const Bounds& region : regions) {

@@ -56,6 +56,10 @@ CascadeLayout fit_cascades(const SunView& sun, const Viewpoint& viewpoint, const
 /// A map for each region of scene space, whatever the camera does.
 CascadeLayout fit_regions(const SunView& sun, std::span<const Bounds> regions, const ShadowSettings& settings);
 
+/// The cascade that alone serves all that the camera can see of a box in scene space, if one does.
+std::optional<int> only_cascade(const CascadeLayout& layout, const Bounds& box, const Viewpoint& viewpoint,
+                                const ShadowSettings& settings);
+
 /// How many texels from a receiver its shadow can come from, normal bias aside.
 int filter_reach(const ShadowSettings& settings);
 

@@ -32,20 +32,21 @@ LightSource ambient_source(const Frame& frame, bool is_dynamic) {
     return frame.baked->pages.empty() ? LightSource::nothing : LightSource::lightmap;
 }
 
-/// Where a cluster lies against the fade band.
-enum class Zone { before_fade, anywhere, past_fade };
+/// Where a cluster lies: in one cascade and clear of its blend band (its index), or one of these.
+enum Zone : int { before_fade = glsl::max_cascades, anywhere, past_fade };
 
-/// A GPU branches past the solver or the mask by itself. Software renderers run both sides of a branch, so there a
-/// cluster that needs only one gets a program without the other.
-Zone zone_of(const Job& job, const Cluster& cluster) {
+/// A GPU branches past the work that a pixel does not need. Software renderers run both sides of a branch, so there a
+/// cluster that needs only some of it gets a program without the rest.
+int zone_of(const Job& job, const Cluster& cluster) {
     const Frame& frame = job.frame;
     const bool pays = gl::device().software && frame.view == View::shaded && job.plan.mode == MaskMode::distance &&
                       job.plan.static_mask == LightSource::lightmap && !frame.cascade_viewpoint;
-    if (!pays) return Zone::anywhere;
+    if (!pays) return anywhere;
     const double depth = glm::dot(dvec3(cluster.bounds.centre()) - frame.viewpoint.eye, frame.viewpoint.forward);
     const double half_depth = glm::dot(dvec3(cluster.bounds.size()), glm::abs(frame.viewpoint.forward)) / 2;
-    if (depth + half_depth < frame.shadow.max_distance * (1 - frame.shadow.fade)) return Zone::before_fade;
-    return depth - half_depth > frame.shadow.max_distance ? Zone::past_fade : Zone::anywhere;
+    if (depth - half_depth > frame.shadow.max_distance) return past_fade;
+    if (depth + half_depth >= frame.shadow.max_distance * (1 - frame.shadow.fade)) return anywhere;
+    return only_cascade(job.plan.cascades.layout, cluster.bounds, frame.viewpoint, frame.shadow).value_or(before_fade);
 }
 
 gl::Defines sky_defines(const Frame& frame, gl::Defines defines = {}) {
@@ -54,15 +55,16 @@ gl::Defines sky_defines(const Frame& frame, gl::Defines defines = {}) {
 
 gl::Defines surface_defines(const Job& job, const VisibleMeshes& visible, ClusterSpan run) {
     const Frame& frame = job.frame;
-    const Zone zone = zone_of(job, *run.front());
-    const MaskMode mode = zone == Zone::past_fade ? MaskMode::baked_only : job.plan.mode;
+    const int zone = zone_of(job, *run.front());
+    const MaskMode mode = zone == past_fade ? MaskMode::baked_only : job.plan.mode;
     const bool has_maps = mode != MaskMode::baked_only;
     gl::Defines defines = sky_defines(frame, lookup_defines(has_maps ? frame.shadow : with_technique({}, "off")));
     defines.set("VIEW", static_cast<int>(drawn_view(frame))).set("MASK_MODE", static_cast<int>(mode));
     const bool is_dynamic = &visible == &job.seen.dynamics;
     defines.set("AMBIENT", static_cast<int>(ambient_source(frame, is_dynamic)));
     const LightSource mask = is_dynamic ? job.plan.dynamic_mask : job.plan.static_mask;
-    defines.set("MASK", static_cast<int>(zone == Zone::before_fade ? LightSource::nothing : mask));
+    defines.set("MASK", static_cast<int>(zone <= before_fade ? LightSource::nothing : mask));
+    defines.set("BEFORE_FADE", zone <= before_fade).set("ONE_CASCADE", zone < before_fade);
     defines.set("MULTISAMPLED", job.target.samples() > 1);
     defines.set("BICUBIC", frame.render.lightmap_filter == LightmapFilter::bicubic);
 
@@ -83,6 +85,7 @@ gl::Defines surface_defines(const Job& job, const VisibleMeshes& visible, Cluste
 void prepare_surfaces(const Job& job, const VisibleMeshes& visible, ClusterSpan run) {
     job.tools.programs.use({{"forward.vert", "forward.frag"}, surface_defines(job, visible, run)});
     projection_of(job.frame.viewpoint).apply();
+    if (const int zone = zone_of(job, *run.front()); zone < before_fade) glUniform1i(2, zone);
     const int material = run.front()->material;
     if (job.frame.view == View::shaded)
         job.materials.bind(material, job.tools.samplers, texture_anisotropy(job.frame.render));
@@ -102,7 +105,7 @@ void draw_surfaces(const Job& job) {
     const vec4 color = background(job.frame.view);
     glClearNamedFramebufferfv(job.target.framebuffer(), GL_COLOR, 0, &color[0]);
     for (const VisibleMeshes* visible : {&job.seen.statics, &job.seen.dynamics}) {
-        std::map<Zone, Selection> zones;
+        std::map<int, Selection> zones;
         for (const Cluster* cluster : visible->solid) zones[zone_of(job, *cluster)].push_back(cluster);
         for (const auto& [zone, clusters] : zones) {
             for_each_material(clusters, [&](ClusterSpan run) {
@@ -146,8 +149,7 @@ void draw_blended(const Job& job) {
     DepthPass pass = begin_camera_depth(job.tools, job.frame, job.materials, job.target);
     pass.solid_texels_only = true;
     for (const auto& [visible, cluster] : blended) {
-        if (job.materials[cluster->material].base_color.a == 1 && !cluster->has_colors)
-            pass.draw(*visible->meshes, {&cluster, 1});
+        if (has_solid_texels(*cluster, job.materials)) pass.draw(*visible->meshes, {&cluster, 1});
     }
 
     gl::RasterState state = state_for(job, GL_GEQUAL);

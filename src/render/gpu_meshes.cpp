@@ -1,7 +1,5 @@
 #include "render/gpu_meshes.h"
 
-#include "gl/device.h"
-
 namespace gnomon {
 namespace {
 
@@ -14,24 +12,17 @@ void add_attribute(GLuint array, GLuint location, GLint components, GLenum type,
 
 template <typename RangeOf>
 void draw_ranges(GLuint array, ClusterSpan clusters, const RangeOf& range_of) {
-    // llvmpipe sets triangles up on the calling thread, and its other threads start on them only at a flush.
-    const size_t indices_per_flush = gl::device().software ? 18'000 : SIZE_MAX;
-    glBindVertexArray(array);
-    while (!clusters.empty()) {
-        std::vector<GLsizei> counts;
-        std::vector<const void*> offsets;
-        size_t total = 0;
-        for (; !clusters.empty() && total < indices_per_flush; clusters = clusters.subspan(1)) {
-            const IndexRange range = range_of(*clusters.front());
-            counts.push_back(static_cast<GLsizei>(range.count));
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes buffer offsets as pointers.
-            offsets.push_back(reinterpret_cast<const void*>(range.first * sizeof(uint32_t)));
-            total += range.count;
-        }
-        glMultiDrawElements(GL_TRIANGLES, counts.data(), GL_UNSIGNED_INT, offsets.data(),
-                            static_cast<GLsizei>(counts.size()));
-        if (total >= indices_per_flush) glFlush();
+    std::vector<GLsizei> counts;
+    std::vector<const void*> offsets;
+    for (const Cluster* cluster : clusters) {
+        const IndexRange range = range_of(*cluster);
+        counts.push_back(static_cast<GLsizei>(range.count));
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes buffer offsets as pointers.
+        offsets.push_back(reinterpret_cast<const void*>(range.first * sizeof(uint32_t)));
     }
+    glBindVertexArray(array);
+    glMultiDrawElements(GL_TRIANGLES, counts.data(), GL_UNSIGNED_INT, offsets.data(),
+                        static_cast<GLsizei>(counts.size()));
 }
 
 IndexRange coarsest_within(const Cluster& cluster, float tolerance) {

@@ -15,7 +15,7 @@ public:
 
     void upload(MeshData data);
 
-    /// With the program and state as they are.
+    /// One draw call each, with the program and state as they are.
     void draw(ClusterSpan clusters) const;
     /// Surfaces may stray by less than `tolerance` metres.
     void draw_positions(ClusterSpan clusters, float tolerance) const;

@@ -66,7 +66,7 @@ void Renderer::draw(const Frame& frame, int slot) {
     parts.lighting.update(frame);
 
     target.reshape(frame.size, available_samples(frame.render.samples), is_for_display(frame));
-    const Visibility seen = camera_depth.draw(parts.tools, frame, parts.scene, target);
+    const Visibility& seen = camera_depth.update(parts.tools, frame, parts.scene, target);
 
     const ShadowPlan plan = plan_shadows(frame, parts.scene);
     std::vector<TileSet> wanted;  // All of them where the cascades follow another camera.

@@ -112,6 +112,38 @@ TEST_F(Passes, FrustumCullingAloneWantsEnoughTiles) {
     EXPECT_EQ(test::largest_difference(draw(frame(View::shaded)), draw_fresh(frame(View::shaded))), 0);
 }
 
+TEST_F(Passes, ProgramsForOneZoneShadeAsTheGeneralOneDoes) {
+    description.shadow.max_distance = 12;
+    add_box({0.3, 1.4, 5.8}, {0.2, 0.2, 0.2});
+    bake();
+    Frame now = frame(View::shaded);
+    const Image<vec4> by_zone = draw(now);
+    now.cascade_viewpoint = now.viewpoint;  // Frozen cascades use the general program throughout.
+    EXPECT_LT(test::largest_difference(by_zone, draw(now)), 2e-3);
+}
+
+TEST_F(Passes, FineCastersAreSimplifiedAndCulledWithoutMovingTheirShadows) {
+    std::string obj;
+    constexpr int side = 90;
+    for (int i = 0; i < side * side; ++i) {
+        const dvec2 place = dvec2(ivec2(i % side, i / side)) / (side - 1.0) - 0.5;
+        obj += fmt::format("v {} {} {}\n", 3 * place.x, 0.3 * std::cos(5 * place.x + 3 * place.y), 3 * place.y);
+    }
+    for (int i = 1; i < side * (side - 1); ++i) {
+        if (i % side != 0) obj += fmt::format("f {} {} {} {}\n", i, i + side, i + side + 1, i + 1);
+    }
+    description.models.resize(1);
+    description.models.push_back({.file = folder.write("cloth.obj", obj), .position = {0, 3.5, 0}});
+    add_plate({-1.5, 5, 0}, 3);  // It hides half of the cloth from the sun.
+    sun().direction = {0, -1, 0};
+    description.render.culling = Culling::occlusion;
+    const Frame now = frame();
+    const Image<vec4> picture = draw(now);
+    EXPECT_EQ(test::largest_difference(picture, draw_fresh(now)), 0);
+    for (int i = 0; i < 29; ++i) EXPECT_LT(at(picture, now, {-1.4 + 0.1 * i, 0, 1.3 - 0.09 * i}).r, 0.01) << i;
+    EXPECT_GT(at(picture, now, {1.6, 0, 0}).r, 0.99);
+}
+
 TEST_F(Passes, MipmapsKeepShadowsInPlace) {
     const Image<vec4> plain = draw(frame());
     description.shadow.anisotropy = 4;
