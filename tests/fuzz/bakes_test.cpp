@@ -53,8 +53,9 @@ TEST_F(DamagedBakes, AnExport) {
     export_bake(open.description, *open.scene, *lighting, folder / "out");
     for (const std::string name : {"probes.json", "static-0.glb", "lightmap-0.exr", "scene.toml"}) {
         const std::string bytes = read_file(folder / "out" / name);
+        bool is_control = true;  // Hardly any damage to a compressed image leaves it readable.
         survive(100, [&](Mutator& mutator) {
-            folder.write("out/" + name, mutator.damage(bytes));
+            folder.write("out/" + name, std::exchange(is_control, false) ? bytes : mutator.damage(bytes));
             const auto imported = light(open_scene(folder / "out/scene.toml"));
             const ProbeGrid& probes = imported->probes;
             EXPECT_EQ(std::ssize(probes.cubes), probes.size.x * probes.size.y * probes.size.z);
