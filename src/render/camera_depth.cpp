@@ -96,15 +96,11 @@ Visibility CameraDepth::draw(Toolkit& tools, const Frame& frame, GpuScene& scene
         };
         std::array<Selection, 2> rounds;
         for (const Cluster* cluster : seen.statics.solid) rounds[was_hidden(cluster) ? 1 : 0].push_back(cluster);
-        pass.draw(scene.statics, rounds[0]);
-        seen.grid = read_grid(tools, frame, target);
-        remove_hidden(rounds[1], seen.grid);
-        pass.draw(scene.statics, rounds[1]);
-        // For a few newcomers, their boxes are cheaper than reading the depth again.
-        if (rounds[1].size() * 16 > rounds[0].size()) {
+        for (Selection& round : rounds) {
+            remove_hidden(round, seen.grid);
+            if (round.empty() && &round != rounds.data()) break;
+            pass.draw(scene.statics, round);
             seen.grid = read_grid(tools, frame, target);
-        } else {
-            add_all(seen.grid, rounds[1]);
         }
         for (Selection* clusters :
              {&seen.statics.solid, &seen.statics.blended, &seen.dynamics.solid, &seen.dynamics.blended}) {
