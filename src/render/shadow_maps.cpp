@@ -121,7 +121,9 @@ void ShadowMaps::update_layer(const CascadeJob& job, TileSet wanted) {
     if (job.format.holds_sums()) layer->finished = missing = std::move(wanted);
     layer->finished |= missing;
     draw_depth(job, missing);
-    if (!job.format.holds_raw_depth()) filter(job, missing);
+    if (job.format.holds_raw_depth()) return;
+    // The plain passes rewrite the whole layer, so they need the translucent casters of every finished tile.
+    filter(job, job.format.kernel == FilterKernel::plain ? layer->finished : missing);
 }
 
 void ShadowMaps::draw_depth(const CascadeJob& job, const TileSet& tiles) {

@@ -42,6 +42,19 @@ TEST_F(Kernels, FusedOnesAgreeWithThePlainPasses) {
     }
 }
 
+TEST_F(Kernels, TranslucentShadowsOutliveTheFilteringOfOtherTiles) {
+    ModelPlacement& mover = add_box({-4, 1, -3}, {0.3, 0.3, 0.3});
+    mover.dynamic = true;
+    mover.spin = {0, 40, 0};
+    for (const FilterKernel kernel : {FilterKernel::plain, FilterKernel::sliding, FilterKernel::tiled}) {
+        description.shadow.kernel = kernel;
+        draw(frame());
+        description.capture.time += 1;
+        const Frame later = frame();
+        EXPECT_EQ(test::largest_difference(draw(later), draw_fresh(later)), 0) << static_cast<int>(kernel);
+    }
+}
+
 class Cache : public Town, public testing::WithParamInterface<const char*> {
 public:
     void change_something(int step) {
