@@ -69,6 +69,7 @@ GLuint draw_light_depth() {
     glClear(GL_DEPTH_BUFFER_BIT);
     use_shader(GL_VERTEX_SHADER, "casters.vert");
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    glTextureBarrier();  // The next pass reads the depth while it is still attached.
     return depth;
 }
 

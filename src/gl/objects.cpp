@@ -91,6 +91,11 @@ bool Texture::reshape(const TextureShape& shape, std::string_view label) {
         fail("{}: the driver has no room for {}x{}x{} with {} samples", label, shape.size.x, shape.size.y, shape.size.z,
              shape.samples);
     }
+    if (shape.format == GL_RGBA32UI) {
+        // With the default filters an integer texture is incomplete, and so unusable as an image (GL 4.5, 8.17, 8.26).
+        glTextureParameteri(id, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTextureParameteri(id, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
     handle_ = std::move(texture);
     return true;
 }

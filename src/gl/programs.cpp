@@ -41,7 +41,10 @@ Handle build_program(const ShaderFiles& files, const ProgramKey& key) {
     glGetProgramiv(program.id(), GL_LINK_STATUS, &linked);
     if (linked == GL_FALSE) {
         const std::string log = log_of(program.id(), glGetProgramInfoLog);
-        fail("{}: {}", key.stages.back(), log.substr(0, log.find('\n')));
+        // NVIDIA's log opens with a heading, so the line of the error is looked for.
+        const size_t error = log.find("error");
+        const size_t start = error == std::string::npos ? 0 : log.rfind('\n', error) + 1;
+        fail("{}: {}", key.stages.back(), log.substr(start, log.find('\n', start) - start));
     }
     return program;
 }

@@ -19,6 +19,7 @@ Image<DepthRange> read_depth_blocks(Toolkit& tools, const gl::Texture& depth, co
         {{"depth_blocks.comp"}, gl::Defines().set("SAMPLES", samples).set("LAYERED", layered).set("SAMPLER", sampler)});
     glUniform4i(0, box.low.x, box.low.y, box.high.x, box.high.y);
     if (layered) glUniform1i(1, layer);
+    glTextureBarrier();  // The depth is still attached to the bound framebuffer.
     glDispatchCompute(groups_for(ranges.width, 8), ranges.height, 1);
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     glGetNamedBufferSubData(buffer.id(), 0, static_cast<GLsizeiptr>(buffer.bytes()), ranges.pixels.data());

@@ -88,6 +88,7 @@ void draw_map_picture(Toolkit& tools, const ShadowRequest& maps, int cascade, Ma
     tools.programs.use(
         {{"map_picture.comp"}, format.defines().set("STORED", stored).set("SUMMED_AREA", format.holds_sums())});
     glUniform1i(0, cascade);
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // The panel may still be sampling the last picture.
     glDispatchCompute(groups_for(format.resolution, 8), groups_for(format.resolution, 8), 1);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
     glGenerateTextureMipmap(picture.id());

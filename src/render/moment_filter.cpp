@@ -49,6 +49,8 @@ std::vector<float> gaussian_weights(int taps, double sigma) {
 }
 
 void MomentFilter::run(Toolkit& tools, const Job& job) {
+    glTextureBarrier();                                   // The depth is still attached to the bound framebuffer.
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // The last frame may still be sampling the target.
     if (job.format.holds_sums()) {
         build_summed_area_table(tools, job);
     } else if (job.format.kernel == FilterKernel::plain) {
