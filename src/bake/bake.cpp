@@ -159,7 +159,8 @@ private:
             finish_light(surfaces(), bake_.groundwork->seams, estimates, lamp_light_, last.part(0.6, 0.9)));
         clock("seams");
         if (!needs_probes(input_)) return;
-        bake_.probes = bake_probes(surfaces(), {bounces, sky_, input_.lights}, input_.settings, last.part(0.9, 1));
+        bake_.probes = bake_probes(surfaces(), input_.scene->motion_bounds, {bounces, sky_, input_.lights},
+                                   input_.settings, last.part(0.9, 1));
         clock("probes");
     }
 

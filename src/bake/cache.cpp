@@ -79,9 +79,7 @@ void transfer_layout(Stream& stream, Layout& layout) {
     for (auto& mesh : layout.meshes) {
         lists(stream, mesh.front, mesh.back);
         stream.pointer(mesh.cut, [&stream](auto& cut) {
-            values(stream, cut.material, cut.model, cut.casts_shadows);
-            lists(stream, cut.name, cut.triangles, cut.positions, cut.normals, cut.uvs, cut.second_uvs, cut.back_uvs,
-                  cut.colors);
+            lists(stream, cut.triangles, cut.positions, cut.normals, cut.uvs, cut.second_uvs, cut.back_uvs, cut.colors);
         });
     }
 }

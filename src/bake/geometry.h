@@ -16,6 +16,7 @@ public:
     /// `cut` has an entry per static mesh: null, or the mesh that takes its place.
     Geometry(std::shared_ptr<const Scene> scene, std::vector<std::shared_ptr<const Mesh>> cut);
 
+    /// Its dynamic parts may be out of date: a geometry is reused while the static ones stay the same.
     const Scene& scene() const { return *scene_; }
     const RayScene& rays() const { return rays_; }
     const std::shared_ptr<const Mesh>& cut(size_t mesh) const { return cut_[mesh]; }

@@ -103,10 +103,10 @@ bool repair_one_layer(const ivec3& size, std::vector<Probe>& probes) {
 
 }  // namespace
 
-SplitProbes bake_probes(const Surfaces& surfaces, const ProbeLighting& lighting, const BakeSettings& settings,
-                        const Stage& stage) {
+SplitProbes bake_probes(const Surfaces& surfaces, const Bounds& motion, const ProbeLighting& lighting,
+                        const BakeSettings& settings, const Stage& stage) {
     const Geometry& geometry = surfaces.geometry();
-    SplitProbes result{plan_grid(geometry.scene().motion_bounds, settings.texels_per_metre)};
+    SplitProbes result{plan_grid(motion, settings.texels_per_metre)};
     const ProbeGrid& grid = result.steady;
     std::vector<Probe> probes(static_cast<size_t>(grid.size.x) * grid.size.y * grid.size.z);
     const int rays = std::clamp(4 * lighting.bounces.samples(), 64, 4096);

@@ -16,8 +16,8 @@ struct ProbeLighting {
     std::span<const Light> lights;  // The direct light of those whose `bake` is `all` is included.
 };
 
-SplitProbes bake_probes(const Surfaces& surfaces, const ProbeLighting& lighting, const BakeSettings& settings,
-                        const Stage& stage);
+SplitProbes bake_probes(const Surfaces& surfaces, const Bounds& motion, const ProbeLighting& lighting,
+                        const BakeSettings& settings, const Stage& stage);
 
 /// One light from all sides, for previews.
 SplitProbes even_probes(const Bounds& bounds, const vec3& radiance);

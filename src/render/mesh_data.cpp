@@ -16,7 +16,11 @@ constexpr size_t most_triangles = 256;
 constexpr size_t fewest_triangles = 16;
 constexpr float widest_share = 1.0F / 16;  // Of the meshes' diagonal.
 
-using MeshList = std::vector<const Mesh*>;
+struct DrawnMesh {
+    const Mesh* whole;  // Has the material.
+    const Mesh* shape;  // The same, or the bake's cut of it.
+};
+using MeshList = std::vector<DrawnMesh>;
 
 struct TriangleRef {
     vec3 centre;
@@ -72,7 +76,8 @@ void split(std::span<TriangleRef> triangles, float widest, std::vector<std::vect
 MeshList drawn_meshes(std::span<const Mesh> meshes, const AtlasLayout* layout) {
     MeshList drawn;
     for (size_t i = 0; i < meshes.size(); ++i) {
-        drawn.push_back(layout != nullptr && layout->meshes[i].cut ? layout->meshes[i].cut.get() : &meshes[i]);
+        const bool is_cut = layout != nullptr && layout->meshes[i].cut;
+        drawn.push_back({&meshes[i], is_cut ? layout->meshes[i].cut.get() : &meshes[i]});
     }
     return drawn;
 }
@@ -81,12 +86,13 @@ std::vector<std::vector<TriangleRef>> split_into_clusters(const MeshList& meshes
     std::map<std::tuple<int, bool, bool, uint32_t>, std::vector<TriangleRef>> groups;
     Bounds all;
     for (uint32_t m = 0; m < meshes.size(); ++m) {
-        const Mesh& mesh = *meshes[m];
+        const Mesh& whole = *meshes[m].whole;
+        const Mesh& mesh = *meshes[m].shape;
         if (mesh.triangles.empty()) continue;
         all.add(bounds_of(mesh));
         // Blended meshes stay apart, since clusters are what is sorted by distance.
-        const uint32_t apart = materials[mesh.material].alpha_mode == AlphaMode::blend ? m : 0;
-        std::vector<TriangleRef>& group = groups[{mesh.material, mesh.casts_shadows, mesh.colors.empty(), apart}];
+        const uint32_t apart = materials[whole.material].alpha_mode == AlphaMode::blend ? m : 0;
+        std::vector<TriangleRef>& group = groups[{whole.material, whole.casts_shadows, whole.colors.empty(), apart}];
         for (uint32_t t = 0; t < mesh.triangles.size(); ++t) {
             const uvec3 corners = mesh.triangles[t];
             group.push_back(
@@ -137,9 +143,9 @@ void cover_all_indices(MeshData& data) {
 
 MeshData one_cluster(std::span<const TriangleRef> triangles, const MeshList& meshes, const AtlasLayout* layout) {
     MeshData data;
-    Cluster& cluster = data.clusters.emplace_back(cluster_for(*meshes[triangles.front().mesh]));
+    Cluster& cluster = data.clusters.emplace_back(cluster_for(*meshes[triangles.front().mesh].whole));
     for (const TriangleRef& triangle : triangles) {
-        const Mesh& mesh = *meshes[triangle.mesh];
+        const Mesh& mesh = *meshes[triangle.mesh].shape;
         for (int corner = 0; corner < 3; ++corner) {
             Vertex& vertex = data.vertices.emplace_back(vertex_of(mesh, mesh.triangles[triangle.index][corner]));
             if (layout != nullptr) place_in_atlas(vertex, layout->meshes[triangle.mesh], triangle.index, corner);

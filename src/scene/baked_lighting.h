@@ -20,7 +20,8 @@ struct FacePlacement {
 
 struct MeshLayout {
     /// Null, or the same surface with its large triangles cut up, so that their parts can differ in texel density or
-    /// page. It is then drawn in the static mesh's place, and `front` and `back` follow its triangles.
+    /// page. It is then drawn in the static mesh's place, and `front` and `back` follow its triangles. Only its
+    /// geometry counts: the bake also serves scenes that number their materials and models differently.
     std::shared_ptr<const Mesh> cut;
     std::vector<FacePlacement> front;  // One per triangle.
     std::vector<FacePlacement> back;   // Empty, or one per triangle. Backs inside solids share one black texel.

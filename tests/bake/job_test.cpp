@@ -85,6 +85,16 @@ TEST(Job, ShowsTheNewMaskFirstAndEndsAsAFreshBakeWould) {
     }
 }
 
+TEST(Job, ProbesFollowDynamicObjectsOverReusedTexels) {
+    for (const Bounds& earlier : {Bounds(), Bounds{vec3(-5), vec3(-4)}}) {
+        BakeInput input = busy_input();
+        edit_scene(input, [&](Scene& scene) { scene.motion_bounds = earlier; });
+        BakeOptions options{.on_preview = [](const std::shared_ptr<const Bake>& /*preview*/) {}};
+        options.previous = bake_lighting(input, options).bake;
+        expect_same(Baked(busy_input(), options).lighting, Baked(busy_input()).lighting);
+    }
+}
+
 TEST(Job, CanBeCancelledAnywhereAndThenCachesNothing) {
     const TempFolder folder;
     for (const double when : {0.0, 0.12, 0.3, 0.6, 0.9}) {
