@@ -32,6 +32,11 @@ std::string render_command_text(const OpenScene& opened, const SceneDescription&
 
     std::vector<std::string> overrides = opened.overrides;
     std::ranges::copy(overrides_between(opened.description, wanted), std::back_inserter(overrides));
+    if (wanted.models != opened.description.models || wanted.capture.size != opened.description.capture.size) {
+        // On opening, lights, cameras and defaults follow from these. In the viewer they have stayed as they were.
+        const SceneDescription reopened = open_scene(opened.file, overrides).description;
+        std::ranges::copy(overrides_between(reopened, wanted), std::back_inserter(overrides));
+    }
     std::string text = "gnomon render " + shell_word(to_utf8(absolute_path(opened.file)));
     if (place != wanted.cameras.begin()) text += " --camera " + shell_word(name);
     for (const std::string& assignment : overrides) text += " --set " + shell_word(assignment);

@@ -5,7 +5,6 @@
 #include <random>
 
 #include "core/image_io.h"
-#include "scene/settings_table.h"
 
 namespace gnomon {
 
@@ -31,12 +30,7 @@ void require_writable(const Path& file) {
 
 void require_writable(const Path& file, const OpenScene& open) {
     bool is_input = is_same_file(file, open.file);
-    SceneDescription description = open.description;
-    for (const Table& table : tables_of(description)) {
-        for (const Setting& setting : table.settings) {
-            if (const auto* path = std::get_if<Path*>(&setting.field)) is_input |= is_same_file(file, **path);
-        }
-    }
+    for (const Path& input : files_read_for(open.description, *open.scene)) is_input |= is_same_file(file, input);
     if (is_input)
         fail("{}: the scene is read from this file, so it is not written over; choose another name", to_utf8(file));
     require_writable(file);

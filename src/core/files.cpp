@@ -20,6 +20,11 @@ std::string to_utf8(const Path& path) {
     return {text.begin(), text.end()};
 }
 
+bool looks_like_utf8(std::string_view text) {
+    const auto lone_accent = [](unsigned char first, unsigned char next) { return first >= 0xc0 && next < 0x80; };
+    return std::ranges::adjacent_find(text, lone_accent) == text.end();
+}
+
 std::string lower_case_extension(const Path& path) {
     std::string extension = to_utf8(path.extension());
     std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });

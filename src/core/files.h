@@ -12,6 +12,9 @@ using Path = std::filesystem::path;
 Path path_from_utf8(std::string_view text);
 std::string to_utf8(const Path& path);
 
+/// False for the accents of Latin-1 and its like, whose bytes stand alone.
+bool looks_like_utf8(std::string_view text);
+
 /// With its dot: ".png" for "A.PNG".
 std::string lower_case_extension(const Path& path);
 

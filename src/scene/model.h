@@ -87,6 +87,7 @@ struct Model {
     std::vector<Animation> animations;
     std::vector<Mounted<Light>> lights;
     std::vector<Mounted<Camera>> cameras;
+    std::vector<Path> companions;  // The other files that were read: materials, buffers and textures.
 };
 
 }  // namespace gnomon

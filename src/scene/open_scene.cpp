@@ -81,6 +81,10 @@ void add_warnings(OpenScene& open) {
                         "shadow maps and the shadowmask",
                         sun->name, light.name));
     }
+    const std::set<Path> files = files_read_for(description, *open.scene);
+    if (const auto odd = std::ranges::find_if_not(files, looks_like_utf8, to_utf8); odd != files.end()) {
+        warn(fmt::format("{} is not named in UTF-8, so side files and saved scenes may not find it", to_utf8(*odd)));
+    }
     if (!has_light(open)) warn("nothing lights the scene: the sky is black and no light shines");
     for (const Camera& camera : description.cameras) {
         const dvec3 forward = glm::normalize(camera.target - camera.position);

@@ -8,6 +8,7 @@
 #include "scene/import/read_model.h"
 #include "scene/model_limits.h"
 #include "scene/motion.h"
+#include "scene/settings_table.h"
 
 namespace gnomon {
 namespace {
@@ -28,6 +29,7 @@ std::vector<Actor> load_actors(Scene& scene, Warnings& warnings) {
             loaded = {std::make_shared<Model>(read_model(placement.file, textures, warnings)),
                       static_cast<int>(scene.materials.size())};
             std::ranges::copy(loaded.model->materials, std::back_inserter(scene.materials));
+            std::ranges::copy(loaded.model->companions, std::back_inserter(scene.companions));
         }
         tally.add(*loaded.model, to_utf8(placement.file));
         uses.push_back(&loaded);
@@ -173,6 +175,18 @@ std::vector<Mesh> dynamic_meshes_at(const Scene& scene, double time) {
         std::ranges::move(meshes_at(actor, actor.moving_parts, time, scene.origin), std::back_inserter(meshes));
     }
     return meshes;
+}
+
+std::set<Path> files_read_for(const SceneDescription& description, const Scene& scene) {
+    std::set<Path> files(scene.companions.begin(), scene.companions.end());
+    SceneDescription bound = description;
+    for (const Table& table : tables_of(bound)) {
+        for (const Setting& setting : table.settings) {
+            if (const auto* path = std::get_if<Path*>(&setting.field)) files.insert(**path);
+        }
+    }
+    files.erase(Path());
+    return files;
 }
 
 }  // namespace gnomon

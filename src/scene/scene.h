@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <span>
 
 #include "core/error.h"
@@ -18,6 +19,7 @@ struct MovingParts;
 struct Scene {
     dvec3 origin{0};
     std::vector<ModelPlacement> models;  // What it was loaded from.
+    std::vector<Path> companions;        // The files that those refer to.
     std::vector<Material> materials;
     std::vector<Mesh> static_meshes;            // Instances are expanded.
     std::shared_ptr<const MovingParts> moving;  // Null where nothing is dynamic.
@@ -36,5 +38,8 @@ std::shared_ptr<const Scene> load_scene(std::span<const ModelPlacement> models, 
 
 /// In scene space. Only positions, normals and winding depend on the time; a pose may collapse triangles.
 std::vector<Mesh> dynamic_meshes_at(const Scene& scene, double time);
+
+/// The files that the description names, and those that its models refer to.
+std::set<Path> files_read_for(const SceneDescription& description, const Scene& scene);
 
 }  // namespace gnomon

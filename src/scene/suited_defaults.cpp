@@ -123,7 +123,8 @@ void suit_to_bare_model(SceneDescription& description, const Scene& scene) {
     const Viewpoint view = viewpoint_of(description.cameras.front(), scene, description.capture.size);
     double reach = 0.1 * subject.diagonal();
     for (int corner = 0; corner < 8; ++corner) reach = std::max(reach, view.project(corner_of(subject, corner)).z);
-    description.shadow.max_distance = to_two_digits(reach / (1 - description.shadow.fade));
+    // By the default fade, so that setting another does not move the distance too.
+    description.shadow.max_distance = to_two_digits(reach / (1 - ShadowSettings{}.fade));
 }
 
 }  // namespace gnomon

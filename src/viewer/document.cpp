@@ -2,6 +2,7 @@
 
 #include "app/capture.h"
 #include "scene/scene_file.h"
+#include "viewer/merge_edits.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -9,29 +10,12 @@ namespace {
 const std::string topic = "scene";
 
 std::vector<Path> files_of(const OpenScene& open) {
-    std::vector<Path> files{open.file, open.description.sky.image};
-    for (const ModelPlacement& model : open.description.models) {
-        files.insert(files.end(), {model.file, model.lightmap, model.shadowmask});
-    }
-    std::erase(files, Path());
+    std::vector<Path> files{open.file};
+    std::ranges::copy(files_read_for(open.description, *open.scene), std::back_inserter(files));
     return files;
 }
 
 }  // namespace
-
-SceneDescription merge_edits(const SceneDescription& base, const SceneDescription& ours,
-                             const SceneDescription& theirs) {
-    try {
-        SceneDescription merged = base;
-        for (const SceneDescription* changed : {&ours, &theirs}) {
-            for (const std::string& change : overrides_between(base, *changed)) apply_override(merged, change);
-        }
-        check_description(merged, "edits");
-        return merged;
-    } catch (const Error&) {
-        return theirs;  // The two sets of changes do not fit together, and the file has the last word.
-    }
-}
 
 Document::Document(const OpenScene& first, Mailbox& mailbox, Messages& messages)
     : messages_(messages), loader_(mailbox) {

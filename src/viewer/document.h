@@ -48,8 +48,4 @@ private:
     Worker loader_;
 };
 
-/// `theirs` with the changes from `base` to `ours`, except where it has changed the same key.
-SceneDescription merge_edits(const SceneDescription& base, const SceneDescription& ours,
-                             const SceneDescription& theirs);
-
 }  // namespace gnomon::viewer

@@ -70,12 +70,9 @@ void Session::update(ivec2 size, bool dragging, double now) {
     const bool is_first_picture = !stage.frame().scene;  // Which has the cores to itself.
     if (!is_first_picture)
         bake.update(bake_input(captures.waiting() != nullptr ? *captures.waiting() : document.edited()), now);
-    const bool bake_is_of_this_scene =
-        captures.waiting() == nullptr || captures.waiting()->scene->content == document.edited().scene->content;
 
     Frame shown = frame(size);
-    if (bake_is_of_this_scene) shown.baked = bake.lighting();
-    shown.mask_is_stale = mask_is_stale(shown.baked.get(), shown.lights, description().bake);
+    bake.apply_to(shown, bake_input(document.edited()));
     stage.update(std::move(shown), tools, dragging || playing, now);
 
     if (is_first_picture) return;

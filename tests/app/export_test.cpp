@@ -92,6 +92,15 @@ TEST_F(Export, NeverSpoilsItsSourceOrAnEarlierExport) {
     EXPECT_EQ(read_file(folder / "baked/lightmap-0.exr"), page);
 }
 
+TEST_F(Export, ReplacesAnEarlierExportButNotAUsersSceneFile) {
+    folder.write("source/scene.toml", town);
+    expect_refusal({"bake", "source/box.obj", "-o", "source"}, 1, "no export made this file");
+    EXPECT_EQ(read_file(folder / "source/scene.toml"), town);
+    succeed({"bake", "source/town.toml", "-o", "baked"});
+    succeed({"bake", "source/town.toml", "-o", "baked", "--set", "shadow.fade=0.125"});
+    EXPECT_THAT(read_file(folder / "baked/scene.toml"), HasSubstr("fade = 0.125"));
+}
+
 TEST_F(Export, ATurnedSunDoesNotShowTheOldMask) {
     const Words far_shade = Words{"--view", "visibility"} + set({"shadow.max_distance=0.5"});
     const Words turned = far_shade + set({"light.sun.direction=[-0.6,-0.5,0.2]"});

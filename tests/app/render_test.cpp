@@ -126,5 +126,38 @@ TEST_F(Render, ACopiedCommandLineDrawsTheEditedScene) {
     EXPECT_EQ(captured.shadow.bleed, 0.3);
 }
 
+TEST_F(Render, ACopiedCommandLineKeepsWhatABareModelWasGiven) {
+    const OpenScene open = open_scene(source_folder() / "tests/data/cases/box.obj", Words{"capture.view=realtime"});
+    SceneDescription edited = open.description;
+    edited.shadow.fade = 1;
+    edited.models[0].scale = dvec3(3);
+    edited.capture.size = {30, 60};
+    const Outcome outcome = run_shell(render_command_text(open, edited, edited.cameras[0]));
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    const SceneDescription captured = read_scene_file(folder / "capture.png.toml");
+    EXPECT_EQ(captured.cameras, edited.cameras);
+    EXPECT_EQ(captured.bake, edited.bake);
+    EXPECT_EQ(captured.shadow.max_distance, edited.shadow.max_distance);
+}
+
+TEST_F(Render, NeverWritesOverAModelsTexture) {
+    fs::copy(source_folder() / "tests/data/cases", folder.path());
+    const std::string texture = read_file(folder / "lattice.png");
+    expect_refusal({"render", "lattice.obj", "-o", "lattice.png"}, 1, "is not written over");
+    EXPECT_EQ(read_file(folder / "lattice.png"), texture);
+}
+
+TEST_F(Render, ACachedBakeServesASceneWhoseMaterialsAreNumberedOtherwise) {
+    fs::copy(source_folder() / "tests/data/cases", folder.path());
+    folder.write("red.mtl", "newmtl red\nKd 1 0 0\n");
+    folder.write("red.obj", "mtllib red.mtl\nusemtl red\nv 0 1 0\nv 0 1 1\nv 1 1 0\nf 1 2 3\n");
+    const std::string still = "{file='plane.obj', scale=50}, {file='box.obj'}";
+    const std::string moving = "{file='red.obj', dynamic=true}";
+    const Words cut_floor = set({"bake.max_texels=5000"});
+    render("first.png", cut_floor + set({"model=[" + still + "," + moving + "]"}));
+    render("second.png", cut_floor + set({"model=[" + moving + "," + still + "]"}));
+    EXPECT_EQ(picture("second.png"), picture("first.png"));
+}
+
 }  // namespace
 }  // namespace gnomon::test

@@ -12,8 +12,10 @@ namespace gnomon {
 namespace {
 
 using testing::AllOf;
+using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::Not;
 using testing::ThrowsMessage;
 
 Path case_file(const char* name) {
@@ -35,6 +37,18 @@ dvec2 reach_of(const OpenScene& open) {
         }
     }
     return reach;
+}
+
+TEST(OpenScene, ABareModelsShadowDistanceIgnoresTheFade) {
+    EXPECT_EQ(opened(case_file("box.obj"), {"shadow.fade=1"}).description.shadow.max_distance,
+              opened(case_file("box.obj")).description.shadow.max_distance);
+}
+
+TEST(OpenScene, WarnsOfANameThatASceneFileCannotHold) {
+    const test::TempFolder folder;
+    const std::string model = read_file(case_file("box.obj"));
+    EXPECT_THAT(opened(folder.write("caf\xe9/box.obj", model)).warnings, Contains(HasSubstr("UTF-8")));
+    EXPECT_THAT(opened(folder.write("café/box.obj", model)).warnings, Not(Contains(HasSubstr("UTF-8"))));
 }
 
 TEST(OpenScene, ABareModelIsFramedLitAndShadowedAtAnyScale) {

@@ -4,6 +4,7 @@
 
 #include "deliver_until.h"
 #include "small_scene.h"
+#include "viewer/merge_edits.h"
 #include "viewer/recent_scenes.h"
 
 namespace gnomon::viewer {
@@ -40,6 +41,40 @@ TEST_F(DocumentTest, AReloadKeepsEditsToOtherKeys) {
     finish_loading();
     EXPECT_EQ(document.description().shadow.fade, 0.7);
     EXPECT_EQ(document.description().render.exposure, -2);
+}
+
+TEST_F(DocumentTest, AChangedMaterialFileReloadsTheScene) {
+    folder.write("yard.mtl", "newmtl paint\nKd 1 0 0\n");
+    folder.write("yard.obj", "mtllib yard.mtl\nusemtl paint\n" + read_file(folder / "yard.obj"));
+    document.reload();
+    finish_loading();
+    folder.write("yard.mtl", "newmtl paint\nKd 0 0.5 0\n");
+    for (int look = 0; look < 2; ++look) document.reload_if_files_changed();
+    finish_loading();
+    const Scene& scene = *document.edited().scene;
+    EXPECT_EQ(scene.materials[scene.static_meshes[0].material].base_color, vec4(0, 0.5, 0, 1));
+}
+
+TEST(MergeEdits, FollowAnElementThroughChangesToItsList) {
+    const test::TempFolder folder;
+    const SceneDescription base{.models = {{.file = folder.write("a.obj", "")}, {.file = folder.write("b.obj", "")}},
+                                .lights = {{.name = "sun"}},
+                                .cameras = {{.name = "main"}}};
+    SceneDescription ours = base;
+    ours.models[0].scale = dvec3(2);
+    ours.models[1].scale = dvec3(3);
+    ours.lights[0].direction = {1, -2, 3};
+    ours.cameras[0].fov = 20;
+    SceneDescription theirs = base;
+    theirs.models.erase(theirs.models.begin());
+    theirs.lights.insert(theirs.lights.begin(), {.name = "lamp", .type = LightType::point});
+    theirs.cameras[0].name = "renamed";
+
+    const SceneDescription merged = merge_edits(base, ours, theirs);
+    EXPECT_THAT(merged.models, ElementsAre(ours.models[1]));
+    EXPECT_THAT(merged.lights, ElementsAre(theirs.lights[0], ours.lights[0]));
+    EXPECT_EQ(merged.cameras.at(0).name, "renamed");
+    EXPECT_EQ(merged.cameras.at(0).fov, 20);
 }
 
 TEST_F(DocumentTest, AMovedModelIsLoadedAgainAndAMissingOneIsTakenBack) {

@@ -2,8 +2,10 @@
 
 #include <semaphore>
 
+#include "core/image_io.h"
 #include "deliver_until.h"
 #include "small_scene.h"
+#include "support/gltf_builder.h"
 #include "viewer/jobs/capture_job.h"
 
 namespace gnomon::viewer {
@@ -47,7 +49,24 @@ struct BakeJobTest : testing::Test {
             return job.ready();
         }));
     }
-    bool stale_mask() const { return mask_is_stale(job.lighting().get(), input.lights, input.settings); }
+    bool stale_mask() const {
+        Frame frame{.lights = input.lights};
+        job.apply_to(frame, input);
+        return frame.mask_is_stale;
+    }
+
+    /// A floor whose lightmap was baked elsewhere.
+    void import_lightmap(Channels channels) {
+        test::GltfBuilder file;
+        nlohmann::json mesh;
+        mesh["primitives"][0]["attributes"] = {{"POSITION", file.floats("VEC3", {0, 0, 0, 0, 0, 1, 1, 0, 0})},
+                                               {"TEXCOORD_1", file.floats("VEC2", {0, 0, 0, 1, 1, 0})}};
+        file.add("nodes", {{"mesh", file.add("meshes", mesh)}});
+        const std::string lightmap = encode_png(Image<Rgba8>({4, 4}, Rgba8(99)), channels);
+        const ModelPlacement floor{.file = folder.write("floor.glb", file.glb()),
+                                   .lightmap = folder.write("light.png", lightmap)};
+        input.scene = load_scene({&floor, 1}, open.warnings);
+    }
 };
 
 TEST_F(BakeJobTest, TheSunsColourOnlyRecomposes) {
@@ -73,6 +92,21 @@ TEST_F(BakeJobTest, TheMaskIsStaleFromATurnOfTheSunUntilItsBake) {
     }
     finish();
     EXPECT_FALSE(stale_mask());
+}
+
+TEST_F(BakeJobTest, NothingStandsInForAMaskThatWillNeverCome) {
+    import_lightmap(Channels::rgb);
+    finish();
+    EXPECT_FALSE(stale_mask());
+}
+
+TEST_F(BakeJobTest, AnImportedMaskFollowsTheDirectionThatItIsSaidToHave) {
+    import_lightmap(Channels::rgba);
+    finish();
+    EXPECT_FALSE(stale_mask());
+    input.settings.sun_direction = {0, -1, 0};
+    finish();
+    EXPECT_TRUE(stale_mask());
 }
 
 TEST_F(BakeJobTest, ACancelledBakeWaitsToBeAsked) {

@@ -9,7 +9,10 @@ namespace gnomon {
 Exit run_bake(const Options& options) {
     const OpenScene open = open_scene_of(options);
     const Path exported = options.output / exported_scene_name;
-    if (!options.output.empty()) require_writable(exported, open);
+    if (!options.output.empty()) {
+        require_writable(exported, open);
+        check_export_folder(options.output);
+    }
 
     const BakeInput input = bake_input_of(open);
     const BakeResult result = bake_on_demand(input);

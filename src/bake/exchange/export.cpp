@@ -17,17 +17,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Tells an export's scene file from a user's own. Stored exports have it, so it must stay as it is.
+constexpr std::string_view export_mark = "# Exported by Gnomon. The next export to this folder replaces this file.";
+
 /// Gathers files in a hidden folder, and moves them into place once all are written.
 class Delivery {
 public:
-    Delivery(const Path& folder, const SceneDescription& source)
+    Delivery(const Path& folder, std::set<Path> inputs)
         : folder_(absolute_path(folder / "file").parent_path()),
           staging_(folder_ / fmt::format(".gnomon-{:08x}.partial", std::random_device()())),
-          inputs_{source.sky.image, source.bake.probes} {
-        for (const ModelPlacement& model : source.models) {
-            inputs_.insert(inputs_.end(), {model.file, model.lightmap, model.back_lightmap, model.shadowmask});
-        }
-    }
+          inputs_(std::move(inputs)) {}
     ~Delivery() {
         std::error_code ignored;
         fs::remove_all(staging_, ignored);
@@ -61,7 +60,7 @@ public:
 private:
     Path folder_;
     Path staging_;
-    std::vector<Path> inputs_;
+    std::set<Path> inputs_;
     std::vector<std::string> names_;
 };
 
@@ -159,9 +158,18 @@ void add_dynamic_models(Delivery& delivery, const MovingParts& moving, const Enc
 }  // namespace
 }  // namespace bake
 
+void check_export_folder(const Path& folder) {
+    const Path file = folder / exported_scene_name;
+    std::error_code absent;
+    if (std::filesystem::is_regular_file(file, absent) &&
+        read_file(file).find(bake::export_mark) == std::string::npos) {
+        fail("{}: no export made this file, so it is not written over; choose another folder", to_utf8(file));
+    }
+}
+
 void export_bake(const SceneDescription& description, const Scene& scene, const BakedLighting& lighting,
                  const Path& folder) {
-    bake::Delivery delivery(folder, description);
+    bake::Delivery delivery(folder, files_read_for(description, scene));
     const bake::EncodedImages images = bake::encode_textures(scene.materials);
     SceneDescription exported = description;
     exported.models = bake::add_static_models(delivery, scene, lighting, description.bake, images);
@@ -174,7 +182,7 @@ void export_bake(const SceneDescription& description, const Scene& scene, const 
     if (const Path& sky = description.sky.image; !sky.empty()) {
         exported.sky.image = delivery.add("sky" + lower_case_extension(sky), read_file(sky));
     }
-    delivery.add(exported_scene_name, scene_file_text(exported, folder));
+    delivery.add(exported_scene_name, fmt::format("{}\n{}", bake::export_mark, scene_file_text(exported, folder)));
     delivery.complete();
 }
 

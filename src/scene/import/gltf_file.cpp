@@ -102,7 +102,8 @@ tinygltf::FsCallbacks file_callbacks(Import& import) {
     callbacks.ReadWholeFile = [](std::vector<unsigned char>* out, std::string* cause, const std::string& path,
                                  void* user) {
         try {
-            const std::string bytes = read_file(find_companion(*static_cast<Import*>(user), path).value_or(Path()));
+            Import& reading = *static_cast<Import*>(user);
+            const std::string bytes = reading.read_companion(find_companion(reading, path).value_or(Path()));
             out->assign(bytes.begin(), bytes.end());
             return true;
         } catch (const Error& error) {

@@ -43,13 +43,19 @@ std::optional<Path> find_referenced_file(const Path& folder, std::string_view re
     return std::nullopt;
 }
 
+std::string Import::read_companion(const Path& path) {
+    std::string bytes = read_file(path);
+    const std::scoped_lock lock(companions_mutex);
+    companions.insert(path);
+    return bytes;
+}
+
 Texture Import::texture_file(const Path& folder, const std::string& reference) {
     try {
         if (const std::optional<Path> path = find_referenced_file(folder, reference))
-            return texture_bytes(read_file(*path), reference);
-        const auto lone_accent = [](unsigned char first, unsigned char next) { return first >= 0xc0 && next < 0x80; };
-        const bool is_utf8 = std::ranges::adjacent_find(reference, lone_accent) == reference.end();
-        problems.note(is_utf8 ? "missing textures" : "texture names that are not UTF-8 (save the file as UTF-8)",
+            return texture_bytes(read_companion(*path), reference);
+        problems.note(looks_like_utf8(reference) ? "missing textures"
+                                                 : "texture names that are not UTF-8 (save the file as UTF-8)",
                       reference);
     } catch (const Error& error) {
         problems.note("unusable textures", error.what());

@@ -30,6 +30,11 @@ struct Import {
     Path file;
     TextureStore& textures;
     Problems problems;
+    std::mutex companions_mutex;
+    std::set<Path> companions;
+
+    /// Reads a file that the model refers to, and lists it. Safe to use from several threads.
+    std::string read_companion(const Path& path);
 
     // These note the problem and return null if the image is missing or unreadable.
     Texture texture_file(const Path& folder, const std::string& reference);

@@ -35,8 +35,8 @@ std::vector<Path> library_files(Import& import, std::string statement) {
     return files;
 }
 
-void add_definitions(Definitions& definitions, const Path& file, Problems& problems) {
-    std::istringstream stream(tidied_mtl(read_file(file), to_utf8(file.filename()), problems));
+void add_definitions(Definitions& definitions, const Path& file, Import& import) {
+    std::istringstream stream(tidied_mtl(import.read_companion(file), to_utf8(file.filename()), import.problems));
     std::map<std::string, int> indices;
     std::vector<tinyobj::material_t> materials;
     tinyobj::LoadMtl(&indices, &materials, &stream, nullptr, nullptr);
@@ -48,7 +48,7 @@ Definitions read_libraries(Import& import, const std::vector<std::string>& libra
     Definitions definitions;
     const auto add = [&](const auto& find_files) {
         try {
-            for (const Path& file : find_files()) add_definitions(definitions, file, import.problems);
+            for (const Path& file : find_files()) add_definitions(definitions, file, import);
         } catch (const Error& error) {
             import.problems.note("unusable material files", error.what());
         }

@@ -13,17 +13,15 @@ auto composition_of(const BakeInput& input) {
     const Light* sun = find_sun(input.lights);
     const dvec3 sun_light = sun != nullptr ? sun->color * sun->intensity : dvec3(0);
     return std::tuple(sun_light, sun != nullptr ? sun->indirect : 0, input.settings.hdr, input.settings.color,
-                      input.settings.shadowmask);
+                      input.settings.shadowmask, input.settings.sun_direction);
+}
+
+bool wants_mask(std::span<const Light> lights, const BakeSettings& settings) {
+    const Light* sun = find_sun(lights);
+    return sun != nullptr && sun->bake == LightBake::indirect && settings.shadowmask;
 }
 
 }  // namespace
-
-bool mask_is_stale(const BakedLighting* baked, std::span<const Light> lights, const BakeSettings& settings) {
-    const Light* sun = find_sun(lights);
-    if (sun == nullptr || sun->bake != LightBake::indirect || !settings.shadowmask) return false;
-    if (baked == nullptr || !baked->has_mask) return true;
-    return baked->mask_direction && glm::distance(*baked->mask_direction, glm::normalize(sun->direction)) > 1e-6;
-}
 
 BakeJob::BakeJob(Mailbox& mailbox, Messages& messages, std::optional<Path> cache_folder)
     : messages_(messages), cache_folder_(std::move(cache_folder)), baker_(mailbox), composer_(mailbox) {}
@@ -92,6 +90,15 @@ bool BakeJob::active() const {
 
 bool BakeJob::ready() const {
     return state() == State::finished && lighting_ && composition_is_current();
+}
+
+void BakeJob::apply_to(Frame& frame, const BakeInput& wanted) const {
+    const bool is_of_this_scene = input_.scene && input_.scene->content == wanted.scene->content;
+    use_bake(frame, is_of_this_scene ? lighting_ : nullptr);
+    // Where a mask was asked for and none came, as from a lightmap without alpha, none is to be waited for.
+    const bool is_awaited =
+        !frame.baked || (!frame.baked->has_mask && !wants_mask(composed_input_.lights, composed_input_.settings));
+    frame.mask_is_stale = wants_mask(frame.lights, wanted.settings) && (frame.mask_is_stale || is_awaited);
 }
 
 bool BakeJob::composition_is_current() const {

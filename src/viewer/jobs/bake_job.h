@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bake/bake.h"
+#include "render/frame.h"
 #include "viewer/jobs/worker.h"
 #include "viewer/messages.h"
 
@@ -38,6 +39,9 @@ public:
     /// Whether `lighting` is the finished bake of the last update's input.
     bool ready() const;
 
+    /// As `use_bake` with `lighting`, if that is of `wanted`'s meshes. A mask that is still to come is stale too.
+    void apply_to(Frame& frame, const BakeInput& wanted) const;
+
 private:
     void forget_bake_of_other_meshes(const BakeInput& wanted);
     bool composition_is_current() const;
@@ -59,8 +63,5 @@ private:
     Worker baker_;
     Worker composer_;
 };
-
-/// Whether the shadowmask that these lights and settings call for is missing from `baked` or points another way.
-bool mask_is_stale(const BakedLighting* baked, std::span<const Light> lights, const BakeSettings& settings);
 
 }  // namespace gnomon::viewer
