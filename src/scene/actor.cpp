@@ -1,6 +1,7 @@
 #include "scene/actor.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/error.h"
 #include "core/parallel.h"
@@ -75,13 +76,38 @@ Bounds turned_bounds(const ModelPlacement& placement, const Bounds& box, const d
     return bounds;
 }
 
+/// Adds two times close before each jump of a node or its parents, and two from it on. A spline through them keeps
+/// the jump a cut, and takes no speed from it.
+void add_cuts(std::vector<double>& times, const Actor& actor, int node) {
+    constexpr double instant = 1e-4;
+    constexpr size_t most_cuts = 600;  // More are a motion, sampled in steps.
+    std::set<int> carriers;
+    for (; node >= 0; node = actor.model->nodes[node].parent) carriers.insert(node);
+    std::set<double> cuts;
+    for (const size_t index : actor.playlist) {
+        for (const Channel& channel : actor.model->animations[index].channels) {
+            if (channel.interpolation != Interpolation::step || !carriers.contains(channel.node)) continue;
+            cuts.insert(channel.times.begin(), channel.times.end());
+        }
+    }
+    if (cuts.size() > most_cuts) return;
+    const double period = times.back();
+    for (const double cut : cuts) {
+        for (const int step : {-2, -1, 0, 1}) times.push_back(std::clamp(cut + step * instant, 0.0, period));
+    }
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+}
+
 /// A node's frame in the world through one loop, or just once if it stands still.
 std::vector<std::pair<double, dmat4>> frames_of(const Actor& actor, int node) {
     const bool animated = node_motions(*actor.model, actor.playlist)[node].moves;
     const double period =
         std::max(period_of(actor.placement), animated ? duration_of(*actor.model, actor.playlist) : 0);
     std::vector<std::pair<double, dmat4>> frames;
-    for (const double time : sample_times(period, 600)) {
+    std::vector<double> times = sample_times(period, 600);
+    add_cuts(times, actor, node);
+    for (const double time : times) {
         const Pose pose = pose_at(*actor.model, actor.playlist, time);
         frames.emplace_back(time, world_from_model(actor.placement, time) * pose.model_from_node[node]);
         const dmat4& frame = frames.back().second;
@@ -202,11 +228,14 @@ std::vector<Camera> cameras_of(const Actor& actor, const dvec3& scene_middle, do
         camera.target = target(start);
         camera.up = axis_of(start, 1);
         if (frames.size() > 1) {
+            const bool stays_level = std::ranges::all_of(frames, [](const auto& timed) {
+                return std::abs(axis_of(timed.second, 0).y) < 1e-3 && axis_of(timed.second, 1).y > 1e-3;
+            });
+            if (stays_level) camera.up = {0, 1, 0};
             for (const auto& [time, frame] : frames) {
                 camera.path.push_back({.time = time, .position = frame[3], .target = target(frame)});
+                if (!stays_level) camera.path.back().up = axis_of(frame, 1);
             }
-            // A path has one up vector. A camera that starts level stays level as it turns.
-            if (std::abs(axis_of(start, 0).y) < 1e-3 && camera.up.y > 1e-3) camera.up = {0, 1, 0};
         }
         for (std::optional<double>* length : {&camera.ortho_height, &camera.near_plane, &camera.far_plane}) {
             if (length->has_value()) **length *= mean_scale(actor.placement);

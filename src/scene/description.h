@@ -12,7 +12,7 @@ namespace gnomon {
 
 struct PathKey {
     double time = 0;
-    std::optional<dvec3> position, rotation, direction, target;
+    std::optional<dvec3> position, rotation, direction, target, up;
     bool operator==(const PathKey&) const = default;
 };
 

@@ -13,14 +13,17 @@ struct Knot {
     dvec3 value;
 };
 
+bool is_direction(Property property) {
+    return property == &PathKey::direction || property == &PathKey::up;
+}
+
 /// The keys that hold one property, in order of time.
 std::vector<Knot> knots_of(const std::vector<PathKey>& path, Property property) {
     std::vector<Knot> knots;
     for (const PathKey& key : path) {
         const std::optional<dvec3>& value = key.*property;
         if (!value) continue;
-        const bool is_direction = property == &PathKey::direction && *value != dvec3(0);
-        knots.push_back({key.time, is_direction ? glm::normalize(*value) : *value});
+        knots.push_back({key.time, is_direction(property) && *value != dvec3(0) ? glm::normalize(*value) : *value});
     }
     std::ranges::stable_sort(knots, {}, &Knot::time);
     const auto same_time = [](const Knot& a, const Knot& b) { return a.time == b.time; };
@@ -52,7 +55,7 @@ dvec3 value_at(const std::vector<PathKey>& path, Property property, double time,
     const double t = (time - from.time) / span;
     const dvec3 value = from.value + (knots[next].value - from.value) * (t * t * (3 - 2 * t)) +
                         (velocity_at(knots, next - 1) * (1 - t) - velocity_at(knots, next) * t) * (span * t * (1 - t));
-    const bool between_opposites = property == &PathKey::direction && glm::length(value) < 1e-9;
+    const bool between_opposites = is_direction(property) && glm::length(value) < 1e-9;
     return between_opposites ? from.value : value;
 }
 
@@ -82,6 +85,7 @@ Camera camera_at(const Camera& camera, double time) {
     Camera moved = camera;
     moved.position = value_at(camera.path, &PathKey::position, time, camera.position);
     moved.target = value_at(camera.path, &PathKey::target, time, camera.target);
+    moved.up = value_at(camera.path, &PathKey::up, time, camera.up);
     moved.path.clear();
     return moved;
 }

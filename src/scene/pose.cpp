@@ -52,6 +52,23 @@ dmat3 normal_transform(const dmat3& m) {
     return glm::determinant(m) < 0 ? -cofactors : cofactors;
 }
 
+/// Exporters key every node, also those that stand still. They belong in the bake.
+bool is_constant(const Channel& channel) {
+    const bool cubic = channel.interpolation == Interpolation::cubic;
+    const size_t rows = channel.times.size() * (cubic ? 3 : 1);
+    const size_t width = channel.values.size() / rows;
+    const auto row = [&](size_t index) { return std::span(channel.values).subspan(index * width, width); };
+    const auto is_first_times = [&](size_t index, float factor) {
+        return std::ranges::equal(row(index), row(cubic ? 1 : 0), [=](float a, float b) { return a == factor * b; });
+    };
+    const bool sign_is_free = channel.property == Animated::rotation && !cubic;  // q and -q are one rotation.
+    for (size_t index = 0; index < rows; ++index) {
+        const bool is_tangent = cubic && index % 3 != 1;
+        if (!is_first_times(index, is_tangent ? 0 : 1) && !(sign_is_free && is_first_times(index, -1))) return false;
+    }
+    return true;
+}
+
 vec3 unit_or(const dvec3& vector, const vec3& otherwise) {
     const double length = glm::length(vector);
     return length > 0 && std::isfinite(length) ? vec3(vector / length) : otherwise;
@@ -129,13 +146,8 @@ std::vector<NodeMotion> node_motions(const Model& model, const Playlist& playlis
     std::vector<NodeMotion> motions(model.nodes.size());
     for (const size_t index : playlist) {
         for (const Channel& channel : model.animations[index].channels) {
-            // Exporters key every node, also those that stand still. They belong in the bake.
-            const size_t width = channel.values.size() / channel.times.size();
-            const bool constant =
-                channel.interpolation != Interpolation::cubic &&
-                std::equal(channel.values.begin() + width, channel.values.end(), channel.values.begin());
             NodeMotion& motion = motions[channel.node];
-            (channel.property == Animated::weights ? motion.shape_changes : motion.moves) |= !constant;
+            (channel.property == Animated::weights ? motion.shape_changes : motion.moves) |= !is_constant(channel);
         }
     }
     for (size_t index = 0; index < motions.size(); ++index) {

@@ -146,7 +146,7 @@ std::vector<Setting> settings_of(Camera& camera) {
          "The nearest view depth that is drawn. Automatic: from the scene's size.", positive},
         {"far", OptionalNumber{&camera.far_plane}, "m",
          "The farthest view depth that is drawn. Automatic: past the whole scene.", positive},
-        {"path", &camera.path, "", "Smooth, looping keys of position and target."},
+        {"path", &camera.path, "", "Smooth, looping keys of position, target and up."},
     };
 }
 

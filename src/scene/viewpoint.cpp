@@ -33,7 +33,9 @@ Viewpoint viewpoint_of(const Camera& camera, const Scene& scene, ivec2 picture_s
     const double size = reach.diagonal();
     // Reversed floating-point depth stays precise with so small a near plane.
     view.near_plane = camera.near_plane.value_or(size * 2e-5);
-    view.far_plane = camera.far_plane.value_or(glm::distance(view.eye, dvec3(reach.centre())) + size);
+    const double past_all = glm::distance(view.eye, dvec3(reach.centre())) + size;
+    view.far_plane = camera.far_plane.value_or(past_all);
+    if (view.orthographic) view.far_plane = std::min(view.far_plane, past_all);  // Its depth is linear.
     view.far_plane = std::max(view.far_plane, view.near_plane * 1.001);
     return view;
 }

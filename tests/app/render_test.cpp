@@ -140,6 +140,12 @@ TEST_F(Render, ACopiedCommandLineKeepsWhatABareModelWasGiven) {
     EXPECT_EQ(captured.shadow.max_distance, edited.shadow.max_distance);
 }
 
+TEST_F(Render, AnOrthographicCameraMayHaveAnyFarPlane) {
+    render("first.png", set({"camera.0.ortho_height=8"}));
+    render("second.png", set({"camera.0.ortho_height=8", "camera.0.far=1e9"}));
+    EXPECT_EQ(picture("second.png"), picture("first.png"));
+}
+
 TEST_F(Render, NeverWritesOverAModelsTexture) {
     fs::copy(source_folder() / "tests/data/cases", folder.path());
     const std::string texture = read_file(folder / "lattice.png");

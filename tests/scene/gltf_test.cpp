@@ -162,6 +162,53 @@ TEST_F(Gltf, OnlyWhatMovesIsDynamic) {
     EXPECT_THAT(still_corners()[0], is_at(0, 0, 3));
 }
 
+TEST_F(Gltf, StillnessIsSeenThroughTangentsAndQuaternionSigns) {
+    const GltfBuilder plain = file;
+    file.animate(0, "rotation", {0, 1}, file.floats("VEC4", {0, 0, 0, 1, 0, 0, 0, -1}));
+    EXPECT_FALSE(open()->moving);
+    for (const float tangent : {0.0F, 1.0F}) {
+        file = plain;
+        const int keys = file.floats("VEC3", {0, 0, 0, 0, 0, 3, tangent, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0});
+        file.animate(0, "translation", {0, 1}, keys, "CUBICSPLINE");
+        EXPECT_EQ(open()->moving != nullptr, tangent != 0);
+    }
+}
+
+TEST_F(Gltf, AMorphOpensACollapsedTriangle) {
+    primitive()["targets"][0]["POSITION"] = primitive()["attributes"]["POSITION"].get<int>();
+    primitive()["attributes"]["POSITION"] = file.floats("VEC3", std::vector<float>(9));
+    node()["weights"] = json::array({2});
+    EXPECT_THAT(still_corners(), ElementsAre(is_at(0, 0, 0), is_at(2, 0, 0), is_at(0, 2, 0)));
+    EXPECT_THAT(open()->static_meshes.at(0).normals, Each(vec3(0, 0, 1)));
+}
+
+TEST_F(Gltf, VertexAlphaCutsTrianglesAway) {
+    primitive()["material"] = file.add("materials", {{"alphaMode", "MASK"}});
+    primitive()["attributes"]["COLOR_0"] = file.floats("VEC4", {1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0.6F});
+    EXPECT_EQ(open()->triangle_count, 1);
+    primitive()["attributes"]["COLOR_0"] = file.floats("VEC4", {1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0.4F});
+    EXPECT_THAT(message(), HasSubstr("no triangles"));
+}
+
+TEST_F(Gltf, IntegersMayHaveAZeroFraction) {
+    node() = {{"mesh", 0.0}, {"name", "a\" 1.0"}, {"translation", {10.0, 1.05, 0}}};
+    file.document["accessors"][0]["count"] = 3.0;
+    EXPECT_THAT(still_corners()[0], is_at(10, 1.05, 0));
+    EXPECT_EQ(open()->static_meshes.at(0).name, "m/a\" 1.0");
+}
+
+TEST_F(Gltf, AnAnimatedCameraRollsAndCuts) {
+    file = sample_gltf();
+    const GltfBuilder plain = file;
+    file.animate(4, "rotation", {0, 2}, file.floats("VEC4", {0, 0, 0, 1, 0, 0, 1, 0}));
+    EXPECT_THAT(camera_at(open()->cameras.at(0), 1).up, is_at(-1, 0, 0));
+    file = plain;
+    file.animate(4, "translation", {0, 60.05F, 120}, file.floats("VEC3", {0, 0, 0, 20, 0, 0, 20, 0, 0}), "STEP");
+    const Camera camera = open()->cameras.at(0);
+    EXPECT_THAT(camera_at(camera, 60.04).position, is_at(0, 0, 0));
+    EXPECT_THAT(camera_at(camera, 60.05).position, is_at(20, 0, 0));
+}
+
 TEST_F(Gltf, AnAnimationIsChosenByName) {
     file.animate(0, "translation", {0, 1}, file.floats("VEC3", {0, 0, 0, 2, 0, 0}));
     file.animate(0, "translation", {0, 1}, file.floats("VEC3", {0, 0, 0, 0, 2, 0}));

@@ -204,5 +204,19 @@ TEST_F(Obj, BadFilesAreRefusedWithTheirLine) {
     EXPECT_THAT(refusal("a.fbx", "x"), HasSubstr("use .obj, .gltf or .glb"));
 }
 
+TEST_F(Obj, VerticesWithoutAColourLeaveTheOthersTheirs) {
+    for (const std::string red : {"1 0 0", "255 0 0"}) {
+        const auto scene = load("m.obj", "v 0 0 0 " + red + "\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        EXPECT_THAT(scene->static_meshes.at(0).colors, ElementsAre(vec4(1, 0, 0, 1), vec4(1), vec4(1)));
+    }
+    EXPECT_THAT(load("m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")->static_meshes.at(0).colors, ElementsAre());
+}
+
+TEST_F(Obj, ARoughnessOfZeroIsAMirror) {
+    folder.write("m.mtl", "newmtl mirror\nPr 0\n");
+    const auto scene = load("m.obj", "mtllib m.mtl\nusemtl mirror\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    EXPECT_EQ(scene->materials[scene->static_meshes.at(0).material].roughness, 0);
+}
+
 }  // namespace
 }  // namespace gnomon::test

@@ -173,7 +173,8 @@ PathKey TomlReader::path_key(const Value& value) const {
     for (const auto& [name, field] : {std::pair{"position", &result.position},
                                       {"rotation", &result.rotation},
                                       {"direction", &result.direction},
-                                      {"target", &result.target}}) {
+                                      {"target", &result.target},
+                                      {"up", &result.up}}) {
         const auto setting = std::ranges::find(value.table.settings, name, &Setting::key);
         if (setting == value.table.settings.end()) continue;
         known.emplace_back(name);

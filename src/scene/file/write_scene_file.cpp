@@ -51,7 +51,8 @@ struct ValueText {
             for (const auto& [name, vector] : {std::pair{"position", key.position},
                                                {"rotation", key.rotation},
                                                {"direction", key.direction},
-                                               {"target", key.target}}) {
+                                               {"target", key.target},
+                                               {"up", key.up}}) {
                 if (vector) text += fmt::format(", {} = {}", name, (*this)(&*vector));
             }
             texts.push_back("{" + text + "}");

@@ -61,6 +61,24 @@ json preamble_of(std::string_view text, std::string_view name) {
     }
 }
 
+/// glTF lets an integer be written as 6.0, which tinygltf takes for no number. Blanks keep a .glb's lengths right.
+void blank_out_zero_fractions(std::span<char> json_text) {
+    constexpr size_t longest = 11;  // Nine digits and ".0": tinygltf keeps integers in 32 bits.
+    const std::string_view text(json_text.data(), json_text.size());
+    for (size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '"') {
+            for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+        } else if (std::isdigit(static_cast<unsigned char>(text[at])) != 0) {
+            const std::string_view number = text.substr(at, text.find_first_not_of("0123456789.eE+-", at) - at);
+            const size_t dot = number.find('.');
+            if (number.size() <= longest && dot != std::string_view::npos && number.find_last_not_of('0') == dot) {
+                std::ranges::fill(json_text.subspan(at + dot, number.size() - dot), ' ');
+            }
+            at += number.size() - 1;
+        }
+    }
+}
+
 void check_preamble(std::string_view text, std::string_view name) {
     json preamble = preamble_of(text, name);
     if (!preamble.contains("/asset/version"_json_pointer)) fail("{}: not glTF: it has no asset.version", name);
@@ -132,9 +150,11 @@ std::string last_complaint(std::string text) {
 
 GltfFile open_gltf(Import& import) {
     GltfFile file{to_utf8(import.file)};
-    const std::string bytes = read_file(import.file);
+    std::string bytes = read_file(import.file);
     const bool binary = bytes.starts_with("glTF");
-    check_preamble(binary ? json_of_glb(bytes, file.name) : std::string_view(bytes), file.name);
+    const std::string_view text = binary ? json_of_glb(bytes, file.name) : std::string_view(bytes);
+    check_preamble(text, file.name);
+    blank_out_zero_fractions(std::span(bytes).subspan(text.data() - bytes.data(), text.size()));
 
     tinygltf::TinyGLTF loader;
     loader.SetFsCallbacks(file_callbacks(import));

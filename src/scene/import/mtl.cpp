@@ -138,11 +138,11 @@ private:
         material_.specular = std::min(2 * std::max({highlight.r, highlight.g, highlight.b}), 1.0F);  // 0.5 is plain.
         // The microfacet width that matches a Blinn-Phong exponent (Walter et al. 2007) is roughness squared.
         material_.roughness = std::pow(2 / (within(mtl_.shininess, 0, 1e5) + 2), 0.25F);
-        if (mtl_.roughness > 0) material_.roughness = within(mtl_.roughness, 0, 1);
+        if (mtl_.roughness >= 0) material_.roughness = within(mtl_.roughness, 0, 1);
         material_.metallic = within(mtl_.metallic, 0, 1);
         const Texture roughness = load(mtl_.roughness_texname);
         const Texture metallic = load(mtl_.metallic_texname);
-        if (roughness || mtl_.roughness > 0) material_.specular = highlight == vec3(0) ? 1 : material_.specular;
+        if (roughness || mtl_.roughness >= 0) material_.specular = highlight == vec3(0) ? 1 : material_.specular;
         if (!roughness && !metallic) return;
         if (roughness) material_.roughness = 1;
         if (metallic) material_.metallic = 1;

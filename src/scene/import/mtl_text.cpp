@@ -70,7 +70,8 @@ std::string tidied_mtl(std::string_view text, std::string_view file, Problems& p
     for (Statements statements(text); statements.next();) {
         const std::string_view arguments = statements.arguments;
         if (lower_case(statements.keyword) == "newmtl" && !arguments.empty()) {
-            tidy += fmt::format("newmtl {}\nKd 0.8 0.8 0.8\n", arguments);  // tinyobjloader's default is black.
+            // tinyobjloader's defaults are black, and a roughness of 0 that could not be told from a mirror's.
+            tidy += fmt::format("newmtl {}\nKd 0.8 0.8 0.8\nPr -1\n", arguments);
         } else if (const auto texture = spelling_in(texture_keywords, statements.keyword); !texture.empty()) {
             tidy += fmt::format("{} {}\n", texture, texture_arguments(arguments));
         } else if (const auto keyword = spelling_in(number_keywords, statements.keyword); !keyword.empty()) {

@@ -59,12 +59,24 @@ void check_indices(Geometry& geometry, const ObjOutline& outline, Import& import
     }
 }
 
+/// A vertex without a colour has been given (1, 1, 1).
+void tidy_colors(std::vector<double>& colors) {
+    const auto is_one = [](double value) { return value == 1; };
+    if (std::ranges::all_of(colors, is_one)) colors = std::vector<double>();
+    if (std::ranges::none_of(colors, [](double value) { return value > 2; })) return;
+    for (size_t first = 0; first < colors.size(); first += 3) {  // Scanners write 0 to 255.
+        const std::span color = std::span(colors).subspan(first, 3);
+        if (std::ranges::all_of(color, is_one)) continue;
+        for (double& value : color) value /= 255;
+    }
+}
+
 Geometry parse_geometry(ObjOutline& outline, Import& import) {
     Geometry geometry;
     std::istringstream stream(std::move(outline.geometry));
     std::vector<tinyobj::shape_t> shapes;
     std::vector<tinyobj::material_t> no_materials;
-    tinyobj::LoadObj(&geometry.lists, &shapes, &no_materials, nullptr, nullptr, &stream, nullptr, false, false);
+    tinyobj::LoadObj(&geometry.lists, &shapes, &no_materials, nullptr, nullptr, &stream, nullptr, false, true);
     if (!shapes.empty()) geometry.corners = std::move(shapes.front().mesh.indices);
     geometry.first_corners.push_back(0);
     for (const ObjOutline::Face& face : outline.faces) {
@@ -73,10 +85,7 @@ Geometry parse_geometry(ObjOutline& outline, Import& import) {
     if (geometry.corners.size() != geometry.first_corners.back()) fail("{}: a face is garbled", to_utf8(import.file));
     check_indices(geometry, outline, import);
 
-    std::vector<double>& colors = geometry.lists.colors;
-    if (std::ranges::any_of(colors, [](double value) { return value > 2; })) {  // Scanners write 0 to 255.
-        for (double& value : colors) value /= 255;
-    }
+    tidy_colors(geometry.lists.colors);
     return geometry;
 }
 

@@ -48,12 +48,33 @@ void drop_unused_vertices(Primitive& primitive) {
     gather_vertices(primitive, sources);
 }
 
+bool is_collapsed(const Primitive& primitive, const uvec3& corners) {
+    const std::vector<dvec3>& p = primitive.positions;
+    return !has_area(p[corners[0]], p[corners[1]], p[corners[2]]);
+}
+
+bool may_morph_open(const Primitive& primitive, const uvec3& corners) {
+    return std::ranges::any_of(primitive.targets, [&](const MorphTarget& target) {
+        const std::vector<vec3>& p = target.positions;
+        return !p.empty() && (p[corners[0]] != p[corners[1]] || p[corners[0]] != p[corners[2]]);
+    });
+}
+
+/// By its vertex colours, whatever its texture holds.
+bool is_cut_away(const Mesh& mesh, const uvec3& corners, const Material& material) {
+    if (material.alpha_mode != AlphaMode::mask || mesh.colors.empty()) return false;
+    const float alpha = std::max({mesh.colors[corners[0]].a, mesh.colors[corners[1]].a, mesh.colors[corners[2]].a});
+    return alpha * material.base_color.a < material.alpha_cutoff;
+}
+
 vec3 face_normal(const Primitive& primitive, const uvec3& corners) {
+    if (is_collapsed(primitive, corners)) return {0, 1, 0};
     const std::vector<dvec3>& p = primitive.positions;
     return glm::normalize(glm::cross(p[corners[1]] - p[corners[0]], p[corners[2]] - p[corners[0]]));
 }
 
 bool faces_away(const Primitive& primitive, const uvec3& corners) {
+    if (is_collapsed(primitive, corners)) return false;
     const std::vector<vec3>& n = primitive.mesh.normals;
     return glm::dot(n[corners[0]] + n[corners[1]] + n[corners[2]], face_normal(primitive, corners)) < 0;
 }
@@ -108,8 +129,11 @@ size_t repair(Primitive& primitive, const Material& material) {
     const std::vector<dvec3>& p = primitive.positions;
     const size_t not_finite =
         std::erase_if(triangles, [&](const uvec3& c) { return !is_finite(p[c[0]] + p[c[1]] + p[c[2]]); });
-    std::erase_if(triangles, [&](const uvec3& c) { return !has_area(p[c[0]], p[c[1]], p[c[2]]); });
     clean_attributes(primitive);
+    std::erase_if(triangles, [&](const uvec3& c) {
+        return (is_collapsed(primitive, c) && !may_morph_open(primitive, c)) ||
+               is_cut_away(primitive.mesh, c, material);
+    });
 
     // An export through a mirror leaves the normals right and the winding wrong. Where backs are culled, the
     // winding is what the author saw, and it stays.
