@@ -53,7 +53,9 @@ TechniqueResult measure(Renderer& renderer, Frame frame, const Comparison& share
     TechniqueResult result{frame.shadow.technique, biases_of(frame.shadow), scored(renderer, frame, truth)};
     if (technique_named(result.name).storage != MapStorage::none) {
         result.bytes = renderer.shadow_bytes();
-        result.hand_over = hand_over_gap(picture_of(renderer, frame, View::realtime), mask, truth, frame.shadow);
+        if (frame.shadowmask.mode != MaskMode::always) {  // There the maps and the mask hold different casters.
+            result.hand_over = hand_over_gap(picture_of(renderer, frame, View::realtime), mask, truth, frame.shadow);
+        }
         result.shimmer = shimmer_of(renderer, frame, truth);
     }
 
@@ -114,6 +116,8 @@ std::vector<ivec2> worst_places(const Image<float>& errors, ivec2 crop) {
 Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions& options) {
     options.progress.report("tracing the truth", 0);
     Comparison result{TruthTracer(frame.scene, frame.time).trace(frame), picture_of(renderer, frame, View::shaded)};
+    if (!judges_any(result.truth))
+        fail("camera: there is nothing to compare, since it sees no surface turned to the sun");
     result.stretched_distance = distance_over_all_shadows(result.truth, frame.shadow);
     const Image<vec4> mask = picture_of(renderer, frame, View::shadowmask);
 

@@ -40,6 +40,10 @@ Image<uint8_t> marks_of(const Truth& truth) {
 
 }  // namespace
 
+bool judges_any(const Truth& truth) {
+    return std::ranges::any_of(truth.judged.pixels, [](auto judged) { return judged != 0; });
+}
+
 Score score(const Image<vec4>& seen, const Truth& truth) {
     assert(seen.size() == truth.visibility.size());
     const Image<uint8_t> adjacent = spread(marks_of(truth));

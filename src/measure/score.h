@@ -15,6 +15,9 @@ struct Score {
     double acne = 0;   // Share of open sunlight that shows less than 90% light.
 };
 
+/// Whether there is a pixel to score.
+bool judges_any(const Truth& truth);
+
 /// `seen` is a `visibility` picture of the truth's size.
 Score score(const Image<vec4>& seen, const Truth& truth);
 

@@ -43,6 +43,9 @@ void require_shadow_maps(const Frame& frame) {
     if (frame.shadowmask.mode == MaskMode::baked_only) {
         fail("shadowmask.mode: there is nothing to tune, since \"static\" has no shadow maps");
     }
+    if (frame.shadowmask.mode == MaskMode::always && !frame.scene->moving) {
+        fail("shadowmask.mode: there is nothing to tune, since \"always\" draws only dynamic models into shadow maps");
+    }
 }
 
 struct Tuner::Parts {
@@ -57,6 +60,16 @@ struct Tuner::Parts {
     std::vector<Truth> truths;
     std::vector<Score> scores;  // Of the present trial, by frame.
     bool reversed = false;
+
+    /// Their error of 0 would thin out the others'.
+    void drop_frames_with_nothing_to_judge() {
+        for (auto index = std::ssize(frames); index-- > 0;) {
+            if (judges_any(truths[index])) continue;
+            frames.erase(frames.begin() + index);
+            truths.erase(truths.begin() + index);
+        }
+        if (frames.empty()) fail("camera: there is nothing to tune, since none sees a surface turned to the sun");
+    }
 };
 
 Tuner::Tuner(std::vector<Frame> frames) : parts_(std::make_unique<Parts>(std::move(frames))) {
@@ -73,6 +86,7 @@ bool Tuner::step(Renderer& renderer, int slot) {
     if (parts.tracing.valid()) {
         if (parts.tracing.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready) return true;
         parts.truths = parts.tracing.get();
+        parts.drop_frames_with_nothing_to_judge();
     }
     const std::optional<Biases> trial = parts.search.next();
     if (!trial) return false;

@@ -103,7 +103,7 @@ Frame Session::frame(ivec2 size) const {
 }
 
 void Session::advance_time(double now) {
-    playing = playing && period() > 0;
+    playing = playing && period() > 0 && !tuning.active();  // Tuning needs a finished bake of one moment.
     double& time = description().capture.time;
     if (playing && played_at_) time = std::fmod(time + now - *played_at_, period());
     played_at_ = playing ? std::optional(now) : std::nullopt;

@@ -96,6 +96,23 @@ TEST_F(Program, TheDefaultHandsOverSmoothlyAndDoesNotShimmer) {
     EXPECT_LE(msm.at("shimmer_in_cascade").get<double>(), 0.002);
 }
 
+TEST_F(Program, CompareUsesAMaskThatTheSceneHasSwitchedOff) {
+    const auto figures = [&](const Words& assignments) {
+        const Words command{"compare", case_scene("avenue"), "-o", "report", "--techniques", "msm"};
+        return succeed(command + quick + set(assignments)).at("techniques").at("msm");
+    };
+    EXPECT_EQ(figures({"bake.shadowmask=false", "light.sun.bake=off"}).at("error"), figures({}).at("error"));
+    EXPECT_TRUE(figures({"shadowmask.mode=always"}).at("hand_over").is_null());
+}
+
+TEST_F(Program, NothingToJudgeIsNoPerfectScore) {
+    const Words sky = Words{case_scene("plates")} + quick + set({"camera=[{position=[0,50,0], target=[1,99,0]}]"});
+    succeed(Words{"bake"} + sky);  // So that no progress is printed below.
+    expect_refusal(Words{"compare", "-o", "report"} + sky, 1, "nothing to compare");
+    expect_refusal(Words{"tune", "-o", "tuned.toml"} + sky + set({"shadowmask.mode=off"}), 1, "nothing to tune");
+    expect_refusal({"tune", case_scene("plates"), "-o", "tuned.toml", "--set", "shadowmask.mode=always"}, 1, "always");
+}
+
 TEST_F(Program, TuneRecoversFromBadSettings) {
     for (const std::string technique : {"msm", "pcf", "vsm"}) {
         const Words scene =

@@ -79,6 +79,8 @@ Exit run_compare(const Options& options) {
     // Each technique is scored with the mask and without, whatever the scene file has switched off.
     MaskMode& mode = description.shadowmask.mode;
     if (mode == MaskMode::off || mode == MaskMode::baked_only) mode = MaskMode::distance;
+    description.bake.shadowmask = true;
+    description.lights[find_sun(description.lights) - description.lights.data()].bake = LightBake::indirect;
     description.capture.view = View::shaded;
     HeadlessRenderer renderer;
     const Camera& camera = camera_named(open, options.camera);

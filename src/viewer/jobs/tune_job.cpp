@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace gnomon::viewer {
+namespace {
+
+auto shadow_inputs_of(const SceneDescription& description) {
+    return std::tie(description.shadow, description.shadowmask, description.lights, description.models);
+}
+
+}  // namespace
 
 void TuneJob::request() {
     reset();
@@ -18,7 +25,8 @@ void TuneJob::reset() {
 void TuneJob::begin(const OpenScene& open, const Camera& camera, BakeJob& bake) {
     if (!bake.ready()) {
         if (bake_was_asked_ && bake.given_up()) return reset();
-        if (bake.state() == BakeJob::State::stale) bake.start();
+        const bool starts_by_itself = bake.automatic && !bake.given_up();
+        if (bake.state() == BakeJob::State::stale && !starts_by_itself) bake.start();
         bake_was_asked_ = true;
         return;
     }
@@ -29,7 +37,7 @@ void TuneJob::begin(const OpenScene& open, const Camera& camera, BakeJob& bake) 
         frames.push_back(frame_of(open.description, open.scene, open.sky, each));
         frames.back().baked = bake.lighting();
     }
-    before_ = open.description.shadow;
+    before_ = open.description;
     tuner_ = std::make_unique<Tuner>(std::move(frames));
 }
 
@@ -38,8 +46,8 @@ std::optional<ShadowSettings> TuneJob::update(const OpenScene& open, const Camer
     if (!requested_) return {};
     try {
         if (!tuner_) begin(open, camera, bake);
-        if (tuner_ && open.description.shadow != before_) {
-            messages_.note("tune", "Tuning stopped, since the shadow settings changed");
+        if (tuner_ && shadow_inputs_of(open.description) != shadow_inputs_of(before_)) {
+            messages_.note("tune", "Tuning stopped, since the scene or its shadow settings changed");
             reset();
         }
         if (!tuner_ || tuner_->step(renderer, slot)) return {};
@@ -50,7 +58,7 @@ std::optional<ShadowSettings> TuneJob::update(const OpenScene& open, const Camer
     }
     const TuneResult result = tuner_->result();
     reset();
-    outcome_ = {result, before_, with_biases(before_, result.biases_after)};
+    outcome_ = {result, before_.shadow, with_biases(before_.shadow, result.biases_after)};
     messages_.note(
         "tune", fmt::format("Tuned: the error went from {:.2f}% to {:.2f}%", result.before.error, result.after.error));
     return outcome_->after;

@@ -35,7 +35,7 @@ private:
     Messages& messages_;
     bool requested_ = false;
     bool bake_was_asked_ = false;
-    ShadowSettings before_;
+    SceneDescription before_;
     std::unique_ptr<Tuner> tuner_;
     std::optional<Outcome> outcome_;
 };
