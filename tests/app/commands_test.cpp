@@ -107,9 +107,11 @@ TEST_F(Program, CompareUsesAMaskThatTheSceneHasSwitchedOff) {
 
 TEST_F(Program, NothingToJudgeIsNoPerfectScore) {
     const Words sky = Words{case_scene("plates")} + quick + set({"camera=[{position=[0,50,0], target=[1,99,0]}]"});
-    succeed(Words{"bake"} + sky);  // So that no progress is printed below.
-    expect_refusal(Words{"compare", "-o", "report"} + sky, 1, "nothing to compare");
-    expect_refusal(Words{"tune", "-o", "tuned.toml"} + sky + set({"shadowmask.mode=off"}), 1, "nothing to tune");
+    for (const std::string command : {"compare", "tune"}) {
+        const Outcome outcome = run(Words{command, "-o", "result.toml"} + sky);
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_THAT(outcome.errors, testing::HasSubstr("nothing to " + command));
+    }
     expect_refusal({"tune", case_scene("plates"), "-o", "tuned.toml", "--set", "shadowmask.mode=always"}, 1, "always");
 }
 
