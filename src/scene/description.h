@@ -98,7 +98,7 @@ struct ShadowSettings {
     double split = 0.5;
     double cascade_blend = 0.15;
     int anisotropy = 1;
-    int pcss_taps = 12;
+    int pcss_taps = 32;
     FilterKernel kernel = FilterKernel::automatic;
     bool cache = true;  // false: every frame draws and filters every map whole.
     bool operator==(const ShadowSettings&) const = default;

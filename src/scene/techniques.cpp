@@ -16,7 +16,7 @@ constexpr std::array registry{
     Technique{"msm32", "Four 32-bit moments, Hamburger solver", float32x4, {2, 0, 3e-7, 0.02}},
     Technique{"msm-hausdorff", "Four 16-bit moments, Hausdorff solver", unorm16x4, {1.5, 0, 6e-5, 0.02}},
     Technique{"msm-nonlinear", "Four moments, quantised non-linearly", unorm16x4, {2, 0, 3e-7, 0.02}, false, false},
-    Technique{"msm-soft", "Contact-hardening moments", summed_area, {1.3, 0, 2e-5, 0.02}, true, false},
+    Technique{"msm-soft", "Contact-hardening moments", summed_area, {1.1, 0, 2e-5, 0.02}, true, false},
     Technique{"pcf", "Percentage-closer filtering", depth, {1.8, 0.1}},
     Technique{"pcss", "Percentage-closer soft shadows", depth, {1.5, 0.2}, true},
     Technique{"vsm", "Variance shadow maps", float32x2, {0.8, 0.05, 1e-6, 0.2}},
