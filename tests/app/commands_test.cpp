@@ -108,7 +108,7 @@ TEST_F(Program, CompareUsesAMaskThatTheSceneHasSwitchedOff) {
 TEST_F(Program, NothingToJudgeIsNoPerfectScore) {
     const Words sky = Words{case_scene("plates")} + quick + set({"camera=[{position=[0,50,0], target=[1,99,0]}]"});
     for (const std::string command : {"compare", "tune"}) {
-        const Outcome outcome = run(Words{command, "-o", "result.toml"} + sky);
+        const Outcome outcome = run(Words{command, "-o", command + ".toml"} + sky);
         EXPECT_EQ(outcome.status, 1);
         EXPECT_THAT(outcome.errors, testing::HasSubstr("nothing to " + command));
     }
