@@ -25,7 +25,7 @@ include(cmake/targets.cmake)
 find_package(PkgConfig REQUIRED)
 
 # In the order of their includes: a folder uses only those before it.
-foreach(folder core scene trace bake gl render measure app viewer)
+foreach(folder core settings scene io trace bake gl render measure workflow cli viewer)
     if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
         add_subdirectory(src/${folder})
     endif()

@@ -1,4 +1,4 @@
-#include "app/program.h"
+#include "cli/program.h"
 #include "viewer/viewer.h"
 
 int main(int argc, char** argv) {

@@ -21,4 +21,4 @@ float shadow_intensity(vec4 texel, float depth) {
     return 1.0 - min(lit.x, lit.y);
 }
 
-#include "common/filtered_lookup.glsl"
+#include "shadows/filtered_lookup.glsl"

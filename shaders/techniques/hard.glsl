@@ -1,5 +1,5 @@
 // One depth comparison (Williams, 1978).
-#include "common/depth_lookup.glsl"
+#include "shadows/depth_lookup.glsl"
 
 Lookup look_up(Receiver receiver, int layer) {
     MapPoint point = locate(receiver, layer);

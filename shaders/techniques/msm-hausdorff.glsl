@@ -9,4 +9,4 @@ float shadow_intensity(vec4 texel, float depth) {
     return msm_hausdorff(msm_bias_16(msm_dequantize(texel), shadow.moment_bias), depth);
 }
 
-#include "common/filtered_lookup.glsl"
+#include "shadows/filtered_lookup.glsl"

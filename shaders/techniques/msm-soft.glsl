@@ -66,4 +66,4 @@ Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepes
     return Lookup(point, texel, depth, reach, msm_visibility(intensity, shadow.bleed));
 }
 
-#include "common/soft_lookup.glsl"
+#include "shadows/soft_lookup.glsl"

@@ -1,7 +1,7 @@
 // Percentage-closer filtering (Reeves, Salesin and Cook, 1987) with the same Gaussian as the moment maps.
 // Each bilinear comparison covers two texels a side, so 9 x 9 taps take 25.
-#include "common/depth_lookup.glsl"
-#include "common/gaussian.glsl"
+#include "shadows/depth_lookup.glsl"
+#include "shadows/gaussian.glsl"
 
 const int pair_count = blur_radius + 1;
 

@@ -1,5 +1,5 @@
 // Percentage-closer soft shadows (Fernando, 2005): PCSS_TAPS taps for each blocker search, and to filter.
-#include "common/depth_lookup.glsl"
+#include "shadows/depth_lookup.glsl"
 
 // Vogel's spiral covers the unit disc evenly. `turn` scales and rotates it, which trades bands for fine noise.
 vec2 disc_tap(int index, mat2 turn) {
@@ -40,4 +40,4 @@ Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepes
     return Lookup(point, texel, depth, radius, lit / float(PCSS_TAPS));
 }
 
-#include "common/soft_lookup.glsl"
+#include "shadows/soft_lookup.glsl"

@@ -10,4 +10,4 @@ float shadow_intensity(vec4 texel, float depth) {
     return 1.0 - variance / (variance + behind * behind);
 }
 
-#include "common/filtered_lookup.glsl"
+#include "shadows/filtered_lookup.glsl"

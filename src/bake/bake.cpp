@@ -1,10 +1,10 @@
 #include "bake/bake.h"
 
-#include "bake/anchors.h"
 #include "bake/bake_data.h"
 #include "bake/cache.h"
+#include "bake/finish/oidn.h"
 #include "bake/keys.h"
-#include "bake/oidn.h"
+#include "bake/texels/anchors.h"
 
 namespace gnomon {
 namespace bake {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "bake/bake.h"
-#include "bake/exchange/join.h"
-#include "bake/planes.h"
-#include "bake/probes.h"
+#include "bake/finish/join.h"
+#include "bake/finish/planes.h"
+#include "bake/light/probes.h"
 
 namespace gnomon {
 namespace bake {

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "bake/exchange/import.h"
+#include "io/lightmaps/import.h"
 #include "scene/lights.h"
 
 namespace gnomon {

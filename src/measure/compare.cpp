@@ -6,7 +6,7 @@
 #include "measure/bench.h"
 #include "measure/tune.h"
 #include "render/renderer.h"
-#include "scene/techniques.h"
+#include "settings/techniques.h"
 
 namespace gnomon {
 namespace {

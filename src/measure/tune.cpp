@@ -6,7 +6,7 @@
 #include "measure/truth.h"
 #include "render/renderer.h"
 #include "scene/lights.h"
-#include "scene/techniques.h"
+#include "settings/techniques.h"
 
 namespace gnomon {
 namespace {

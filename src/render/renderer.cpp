@@ -3,9 +3,9 @@
 #include <set>
 
 #include "gl/device.h"
-#include "render/forward_pass.h"
-#include "render/inspector.h"
-#include "render/wanted_tiles.h"
+#include "render/debug/inspector.h"
+#include "render/forward/forward_pass.h"
+#include "render/shadows/wanted_tiles.h"
 
 namespace gnomon {
 namespace {

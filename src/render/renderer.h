@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "gl/pass_timer.h"
+#include "render/debug/inspection.h"
 #include "render/frame.h"
-#include "render/inspection.h"
 
 namespace gnomon {
 

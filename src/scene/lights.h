@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "scene/description.h"
+#include "settings/description.h"
 
 namespace gnomon {
 

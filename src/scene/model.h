@@ -4,9 +4,9 @@
 #include <glm/gtc/quaternion.hpp>
 #include <optional>
 
-#include "scene/description.h"
 #include "scene/material.h"
 #include "scene/mesh.h"
+#include "settings/description.h"
 
 namespace gnomon {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "scene/description.h"
+#include "settings/description.h"
 
 namespace gnomon {
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <map>
 
+#include "io/primitives.h"
+#include "io/read_model.h"
 #include "scene/actor.h"
-#include "scene/import/primitives.h"
-#include "scene/import/read_model.h"
 #include "scene/model_limits.h"
 #include "scene/motion.h"
-#include "scene/settings_table.h"
+#include "settings/settings_table.h"
 
 namespace gnomon {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "core/error.h"
 #include "core/hash.h"
-#include "scene/description.h"
 #include "scene/material.h"
 #include "scene/mesh.h"
+#include "settings/description.h"
 
 namespace gnomon {
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "core/image.h"
-#include "scene/description.h"
+#include "settings/description.h"
 
 namespace gnomon {
 

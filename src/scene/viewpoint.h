@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/description.h"
+#include "settings/description.h"
 
 namespace gnomon {
 

@@ -1,7 +1,7 @@
 // Ways to move a camera or the sun. Angles are in degrees; x is to the right and y is down, as the mouse moves.
 #pragma once
 
-#include "scene/description.h"
+#include "settings/description.h"
 
 namespace gnomon::viewer {
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "render/inspection.h"
-#include "scene/techniques.h"
+#include "render/debug/inspection.h"
+#include "settings/techniques.h"
 
 namespace gnomon::viewer {
 

@@ -1,8 +1,8 @@
 #include "viewer/document.h"
 
-#include "app/capture.h"
-#include "scene/scene_file.h"
+#include "settings/scene_file.h"
 #include "viewer/merge_edits.h"
+#include "workflow/capture.h"
 
 namespace gnomon::viewer {
 namespace {

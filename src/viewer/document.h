@@ -1,9 +1,9 @@
 #pragma once
 
-#include "scene/open_scene.h"
 #include "viewer/file_watch.h"
 #include "viewer/jobs/worker.h"
 #include "viewer/messages.h"
+#include "workflow/open_scene.h"
 
 namespace gnomon::viewer {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "scene/scene_file.h"
-#include "scene/settings_table.h"
+#include "settings/scene_file.h"
+#include "settings/settings_table.h"
 
 namespace gnomon::viewer {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "scene/description.h"
+#include "settings/description.h"
 
 namespace gnomon::viewer {
 

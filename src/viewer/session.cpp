@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "app/bundled_scenes.h"
 #include "scene/lights.h"
 #include "scene/motion.h"
 #include "viewer/camera_control.h"
 #include "viewer/recent_scenes.h"
+#include "workflow/bundled_scenes.h"
 
 namespace gnomon::viewer {
 namespace {

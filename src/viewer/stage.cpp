@@ -2,7 +2,7 @@
 
 #include "core/image_io.h"
 #include "gl/device.h"
-#include "scene/techniques.h"
+#include "settings/techniques.h"
 
 namespace gnomon::viewer {
 namespace {

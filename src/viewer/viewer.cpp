@@ -1,8 +1,8 @@
 #include "viewer/viewer.h"
 
-#include "app/bundled_scenes.h"
 #include "viewer/panels/desk.h"
 #include "viewer/platform/gui.h"
+#include "workflow/bundled_scenes.h"
 
 namespace gnomon {
 namespace viewer {

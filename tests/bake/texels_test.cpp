@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "bake/anchors.h"
-#include "bake/planes.h"
+#include "bake/finish/planes.h"
+#include "bake/texels/anchors.h"
 #include "test_scenes.h"
 #include "trace/sampling.h"
 

@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
 #include "bake/bake.h"
-#include "bake/exchange/export.h"
 #include "fuzz/mutator.h"
-#include "scene/open_scene.h"
+#include "io/lightmaps/export.h"
 #include "support/folders.h"
+#include "workflow/open_scene.h"
 
 namespace gnomon::test {
 namespace {

@@ -3,9 +3,9 @@
 #include "core/image_io.h"
 #include "fuzz/mutator.h"
 #include "scene/motion.h"
-#include "scene/open_scene.h"
 #include "support/folders.h"
 #include "support/gltf_builder.h"
+#include "workflow/open_scene.h"
 
 namespace gnomon::test {
 namespace {

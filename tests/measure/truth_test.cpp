@@ -5,8 +5,8 @@
 #include "core/image_io.h"
 #include "core/parallel.h"
 #include "measure/difference.h"
-#include "scene/open_scene.h"
 #include "support/folders.h"
+#include "workflow/open_scene.h"
 
 namespace gnomon {
 namespace {

@@ -1,4 +1,4 @@
-#include "render/cascades.h"
+#include "render/shadows/cascades.h"
 
 #include <gtest/gtest.h>
 

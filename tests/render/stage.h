@@ -2,7 +2,7 @@
 
 #include "gl_test.h"
 #include "render/renderer.h"
-#include "scene/techniques.h"
+#include "settings/techniques.h"
 #include "support/folders.h"
 
 namespace gnomon::test {

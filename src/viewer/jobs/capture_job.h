@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "app/capture.h"
 #include "viewer/jobs/bake_job.h"
+#include "workflow/capture.h"
 
 namespace gnomon::viewer {
 

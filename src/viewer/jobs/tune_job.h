@@ -1,8 +1,8 @@
 #pragma once
 
 #include "measure/tune.h"
-#include "scene/open_scene.h"
 #include "viewer/jobs/bake_job.h"
+#include "workflow/open_scene.h"
 
 namespace gnomon::viewer {
 

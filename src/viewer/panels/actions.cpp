@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "app/command_text.h"
 #include "viewer/presets.h"
+#include "workflow/command_text.h"
 
 namespace gnomon::viewer {
 namespace {

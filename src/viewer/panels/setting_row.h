@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/settings_table.h"
+#include "settings/settings_table.h"
 
 namespace gnomon::viewer {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "scene/lights.h"
-#include "scene/scene_file.h"
-#include "scene/techniques.h"
+#include "settings/scene_file.h"
+#include "settings/techniques.h"
 #include "viewer/panels/actions.h"
 #include "viewer/panels/setting_row.h"
 

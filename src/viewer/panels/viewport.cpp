@@ -1,5 +1,5 @@
 // The picture, and what is drawn over it.
-#include "scene/techniques.h"
+#include "settings/techniques.h"
 #include "viewer/panels/desk.h"
 
 namespace gnomon::viewer {

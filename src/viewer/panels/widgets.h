@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "core/math.h"
-#include "scene/settings_table.h"
+#include "settings/settings_table.h"
 #include "viewer/pane.h"
 #include "viewer/panels/theme.h"
 

@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/image_io.h"
 #include "desktop.h"
-#include "scene/scene_file.h"
+#include "settings/scene_file.h"
 
 namespace gnomon::test {
 namespace {
@@ -137,13 +137,13 @@ TEST_F(Viewer, AShaderErrorNamesItsLineAndKeepsTheLastGoodShader) {
     std::filesystem::copy(source_folder() / "shaders", folder / "shaders", std::filesystem::copy_options::recursive);
     launch("--shaders shaders");
     const Capture before = capture();
-    const std::string good = read_file(folder / "shaders/forward.frag");
-    folder.write("shaders/forward.frag", good + "nonsense here\n");
+    const std::string good = read_file(folder / "shaders/forward/forward.frag");
+    folder.write("shaders/forward/forward.frag", good + "nonsense here\n");
     ASSERT_TRUE(desktop.logs(fmt::format("forward.frag:{}", std::ranges::count(good, '\n') + 1))) << desktop.log();
     EXPECT_EQ(capture().picture, before.picture);
 
     const Image<Rgba8> screen = desktop.screenshot(upper_picture);
-    folder.write("shaders/forward.frag", good.substr(0, good.rfind('}')) + "result.g = 0.0;\n}\n");
+    folder.write("shaders/forward/forward.frag", good.substr(0, good.rfind('}')) + "result.g = 0.0;\n}\n");
     ASSERT_TRUE(desktop.logs("Reloaded the shaders")) << desktop.log();
     EXPECT_TRUE(changes_from(screen, upper_picture, 0.5));
 }

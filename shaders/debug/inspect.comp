@@ -1,0 +1,44 @@
+// For the pixel inspector: one look-up as the forward pass does it, the solver's answer at other depths, and the
+// depth samples under the filter.
+#include "shadows/light_depth.glsl"
+#include "shadows/technique.glsl"
+
+layout(local_size_x = 1) in;
+layout(location = 0) uniform vec3 position;
+layout(location = 1) uniform vec3 normal;
+
+layout(std430, binding = result_buffer) buffer Result {
+    InspectionResult result;
+    float depths[];  // In the inspection's window: by row, then column, then sample.
+};
+
+void main() {
+    float next_share;
+    int layer = cascade_at(reach_of(position), next_share);
+    Receiver receiver = make_receiver(mat3(shadow.light_from_scene), position, normal, normal, vec3(0.0), vec3(0.0));
+    Lookup lookup = look_up(receiver, layer);
+    result.stored = lookup.texel;
+    result.texel = lookup.point.texel;
+    result.depth = lookup.point.depth;
+    result.biased_depth = lookup.biased_depth;
+    result.radius = lookup.radius;
+    result.visibility = receiver.normal.z < 0.0 ? lookup.visibility : 0.0;
+    result.layer = lookup.point.layer;
+    result.is_in_reach = int(reach_of(position) <= shadow.cascades[max_cascades - 1].limit);
+
+    // The steps crowd round the receiver, where the bound changes fastest.
+    for (int i = 0; i < inspection_steps; ++i) {
+        float t = 2.0 * float(i) / float(inspection_steps - 1) - 1.0;
+        float depth = mix(clamp(lookup.biased_depth, -1.0, 1.0), sign(t), t * t);
+        result.bound[i] = vec2(depth, shadow_intensity(lookup.texel, depth));
+    }
+
+    const int side = 2 * inspection_radius + 1;
+    ivec2 corner = ivec2(lookup.point.texel) - inspection_radius;
+    for (int i = 0; i < side * side; ++i) {
+        ivec2 texel = clamp(corner + ivec2(i % side, i / side), 0, shadow.resolution - 1);
+        for (int j = 0; j < DEPTH_SAMPLES; ++j) {
+            depths[i * DEPTH_SAMPLES + j] = sample_depth(texel, lookup.point.layer, j);
+        }
+    }
+}

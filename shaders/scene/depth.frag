@@ -1,0 +1,38 @@
+// Tests a cut-out at every sample, which antialiases its edge like any other.
+#include "scene/material.glsl"
+
+#if CUT_OUT
+in vec3 uv;
+#endif
+
+// Raw depth cannot be blended, so there a translucent caster covers texels at random. Depth is part of the hash,
+// or stacked panes would cover the same ones.
+float dither_threshold() {
+    uvec2 texel = uvec2(gl_FragCoord.xy);
+    uint hash = (texel.x * 0x9E3779B1u) ^ (texel.y * 0x85EBCA77u) ^ floatBitsToUint(gl_FragCoord.z);
+    hash = (hash ^ (hash >> 16)) * 0x7FEB352Du;
+    hash = (hash ^ (hash >> 15)) * 0x846CA68Bu;
+    return float(hash >> 8) / 16777216.0;
+}
+
+void main() {
+#if CUT_OUT
+    int covered = 0;
+    for (int i = 0; i < SAMPLES; ++i) {
+        vec3 at_sample = SAMPLES > 1 ? interpolateAtSample(uv, i) : uv;
+        vec2 sample_uv = at_sample.xy / at_sample.z;  // llvmpipe would use the pixel centre's w.
+        // Mipmaps would thin out or fill in distant foliage. A shadow map stands still and is blurred, so it can do
+        // without; the camera leans towards the sharper levels.
+        float alpha = FOR_CAMERA != 0 ? texture(base_color_texture, sample_uv, -1.5).a
+                                      : textureLod(base_color_texture, sample_uv, 0.0).a;
+        if (alpha >= (SOLID_TEXELS_ONLY != 0 ? 0.99 : material.shadow_cutoff)) covered |= 1 << i;
+    }
+    if (covered == 0) discard;
+#if SAMPLES > 1
+    gl_SampleMask[0] = covered;
+#endif
+#endif
+#if STOCHASTIC
+    if (dither_threshold() >= material.shadow_opacity) discard;
+#endif
+}

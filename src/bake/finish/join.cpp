@@ -1,0 +1,115 @@
+#include "bake/finish/join.h"
+
+#include <algorithm>
+
+#include "bake/keys.h"
+
+namespace gnomon::bake {
+namespace {
+
+constexpr int gutter = 2;  // What a bicubic filter reaches.
+
+/// Repeats the image's edge into the gutter, as a texture of its own would be clamped.
+template <typename Convert>
+void paste(Image<vec4>& page, const Image<vec4>& image, ivec2 corner, const Convert& convert) {
+    const ivec2 first = glm::max(corner - gutter, 0);
+    const ivec2 end = glm::min(corner + image.size() + gutter, page.size());
+    for (int y = first.y; y < end.y; ++y) {
+        for (int x = first.x; x < end.x; ++x) {
+            const ivec2 source = glm::clamp(ivec2(x, y) - corner, ivec2(0), image.size() - 1);
+            page.at(x, y) = convert(image.at(source.x, source.y));
+        }
+    }
+}
+
+int chart_count(const AtlasLayout& layout) {
+    int count = 0;
+    for (const MeshLayout& mesh : layout.meshes) {
+        for (const std::vector<FacePlacement>* side : {&mesh.front, &mesh.back}) {
+            for (const FacePlacement& face : *side) count = std::max(count, face.chart + 1);
+        }
+    }
+    return count;
+}
+
+}  // namespace
+
+JoinedAtlas::JoinedAtlas(std::shared_ptr<const AtlasLayout> own, std::shared_ptr<const ImportedLighting> imported)
+    : own_(std::move(own)), imported_(std::move(imported)), tiles_(own_->pages, {own_->page_size}) {
+    for (const Image<vec4>& image : imported_->images) tiles_.push_back({image.size()});
+    AtlasLayout layout = *own_;
+    pack(layout);
+    const int own_charts = chart_count(*own_);
+    for (size_t index = 0; index < layout.meshes.size(); ++index) {
+        MeshLayout& mesh = layout.meshes[index];
+        const bool is_imported = !imported_->meshes[index].front.empty();
+        if (is_imported) mesh = imported_->meshes[index];
+        for (std::vector<FacePlacement>* side : {&mesh.front, &mesh.back}) {
+            for (FacePlacement& face : *side) {
+                const Tile& tile = tiles_[face.page + (is_imported ? own_->pages : 0)];
+                const vec2 page_size(layout.page_size);
+                for (vec2& uv : face.uvs) uv = vec2(tile.corner) / page_size + uv * (vec2(tile.size) / page_size);
+                face.page = tile.page;
+                face.chart += is_imported ? own_charts : 0;
+            }
+        }
+    }
+    layout_ = std::make_shared<AtlasLayout>(std::move(layout));
+}
+
+/// In shelves, tallest first. A page is as large as the largest tile, or larger if there would be very many.
+void JoinedAtlas::pack(AtlasLayout& layout) {
+    std::vector<Tile*> order;
+    layout.page_size = ivec2(tiles_.size() > 256 ? 2048 : 0);
+    layout.pages = 0;
+    for (Tile& tile : tiles_) {
+        order.push_back(&tile);
+        layout.page_size = glm::max(layout.page_size, tile.size);
+    }
+    std::ranges::stable_sort(order, std::greater(), [](const Tile* tile) { return tile->size.y; });
+    ivec2 cursor(0);
+    int next_shelf = 0;
+    for (Tile* tile : order) {
+        if (cursor.x + tile->size.x > layout.page_size.x) cursor = {0, next_shelf};
+        if (layout.pages == 0 || cursor.y + tile->size.y > layout.page_size.y) {
+            ++layout.pages;
+            cursor = {0, 0};
+        }
+        if (cursor.x == 0) next_shelf = cursor.y + tile->size.y + 2 * gutter;
+        tile->corner = cursor;
+        tile->page = layout.pages - 1;
+        cursor.x += tile->size.x + 2 * gutter;
+    }
+}
+
+void JoinedAtlas::complete(BakedLighting& lighting, const BakeInput& input) const {
+    const BakeSettings& settings = input.settings;
+    const bool uses_mask = imported_->has_mask && settings.shadowmask && masked_sun(input.lights) != nullptr;
+    const auto stored = [&](const vec3& light) { return settings.color ? light : vec3(luminance(light)); };
+
+    std::vector<Image<vec4>> pages(layout_->pages, Image<vec4>(layout_->page_size, vec4(0, 0, 0, 1)));
+    for (int index = 0; index < std::ssize(tiles_); ++index) {
+        const Tile& tile = tiles_[index];
+        if (index < own_->pages) {
+            paste(pages[tile.page], lighting.pages[index], tile.corner, std::identity());
+        } else {
+            paste(pages[tile.page], imported_->images[index - own_->pages], tile.corner,
+                  [&](const vec4& texel) { return vec4(stored(texel), uses_mask ? texel.a : 1); });
+        }
+    }
+    lighting.layout = layout_;
+    lighting.pages = std::move(pages);
+    if (own_->pages == 0 && !imported_->images.empty()) {
+        lighting.has_mask = false;
+        lighting.mask_direction.reset();
+    }
+    lighting.has_mask |= uses_mask;
+    if (uses_mask && settings.sun_direction != dvec3(0))
+        lighting.mask_direction = glm::normalize(settings.sun_direction);
+    if (!imported_->probes.cubes.empty()) {
+        lighting.probes = imported_->probes;
+        for (AmbientCube& cube : lighting.probes.cubes) std::ranges::transform(cube, cube.begin(), stored);
+    }
+}
+
+}  // namespace gnomon::bake

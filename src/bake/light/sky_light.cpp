@@ -1,0 +1,57 @@
+#include "bake/light/sky_light.h"
+
+#include "trace/sampling.h"
+
+namespace gnomon::bake {
+namespace {
+
+/// Calls `visit(pixel, radiance, solid angle)`.
+template <typename Visit>
+void for_each_pixel(const Image<vec4>& image, const Visit& visit) {
+    for (int y = 0; y < image.height; ++y) {
+        const double band = std::cos(double{pi} * y / image.height) - std::cos(double{pi} * (y + 1) / image.height);
+        const double solid_angle = 2 * pi * band / image.width;
+        for (int x = 0; x < image.width; ++x) visit(ivec2(x, y), vec3(image.at(x, y)), solid_angle);
+    }
+}
+
+}  // namespace
+
+SkyLight::SkyLight(Sky sky) : sky_(std::move(sky)), mean_(sky_.scale) {
+    if (!sky_.image) return;
+    dvec3 total(0);
+    for_each_pixel(*sky_.image, [&](ivec2, const vec3& radiance, double angle) { total += dvec3(radiance) * angle; });
+    mean_ *= vec3(total) / (4 * pi);
+    find_highlights(luminance(total));
+}
+
+void SkyLight::find_highlights(double total_luminance) {
+    constexpr uint32_t count = 4096;
+    const auto ceiling = static_cast<float>(6 * total_luminance / (4 * pi));
+    const auto excess = [ceiling](const vec3& radiance) { return std::max(luminance(radiance) - ceiling, 0.0F); };
+    double total = 0;
+    for_each_pixel(*sky_.image, [&](ivec2, const vec3& radiance, double angle) { total += excess(radiance) * angle; });
+    if (total <= 0.02 * total_luminance) return;
+
+    ceiling_ = ceiling;
+    double passed = 0;
+    for_each_pixel(*sky_.image, [&](const ivec2& pixel, const vec3& radiance, double angle) {
+        passed += excess(radiance) * angle;
+        while ((static_cast<double>(highlights_.size()) + 0.5) * total < passed * count) {
+            const vec2 uv = (vec2(pixel) + even_point(highlights_.size(), 0)) / vec2(sky_.image->size());
+            highlights_.push_back(
+                {sky_direction(uv), sky_.scale * radiance * static_cast<float>(total / luminance(radiance))});
+        }
+    });
+}
+
+vec3 SkyLight::glow(const vec3& direction) const {
+    if (!sky_.image) return sky_.scale;
+    const ivec2 size = sky_.image->size();
+    const ivec2 pixel = glm::clamp(ivec2(sky_uv(direction) * vec2(size)), ivec2(0), size - 1);
+    const vec3 radiance(sky_.image->at(pixel.x, pixel.y));
+    const float brightness = luminance(radiance);
+    return sky_.scale * radiance * (brightness > ceiling_ ? ceiling_ / brightness : 1);
+}
+
+}  // namespace gnomon::bake

@@ -1,0 +1,180 @@
+#include "bake/texels/texels.h"
+
+#include <utility>
+
+#include "core/image.h"
+
+namespace gnomon::bake {
+namespace {
+
+/// Each corner holds its place in the texel in xy, and its barycentric coordinates in zw.
+struct Polygon {
+    std::array<vec4, 10> corners;
+    int count = 0;
+
+    /// Keeps the part where `sign` times the coordinate is at most a half.
+    void clip(int axis, float sign) {
+        const auto excess = [=](const vec4& corner) { return sign * corner[axis] - 0.5F; };
+        if (std::none_of(corners.begin(), corners.begin() + count, [&](const vec4& at) { return excess(at) > 0; }))
+            return;
+        const Polygon whole = *this;
+        count = 0;
+        for (int index = 0; index < whole.count && count + 2 <= std::ssize(corners); ++index) {
+            const vec4& from = whole.corners[index];
+            const vec4& to = whole.corners[index + 1 < whole.count ? index + 1 : 0];
+            if (excess(from) <= 0) corners[count++] = from;
+            if ((excess(from) <= 0) != (excess(to) <= 0)) {
+                corners[count++] = from + (to - from) * (excess(from) / (excess(from) - excess(to)));
+            }
+        }
+    }
+};
+
+/// Most texels lie wholly inside one triangle.
+bool take_whole_square(const FlatTriangle& triangle, const vec2& centre, Polygon& square) {
+    const glm::mat2 edges(triangle[1] - triangle[0], triangle[2] - triangle[0]);
+    if (std::abs(glm::determinant(edges)) < 1) return false;
+    const glm::mat2 to_barycentric = glm::inverse(edges);
+    for (const vec2& corner : {vec2(-0.5F, -0.5F), vec2(0.5F, -0.5F), vec2(0.5F, 0.5F), vec2(-0.5F, 0.5F)}) {
+        const vec2 barycentric = to_barycentric * (centre + corner - triangle[0]);
+        if (barycentric.x < 0 || barycentric.y < 0 || barycentric.x + barycentric.y > 1) return false;
+        square.corners[square.count++] = {corner, barycentric};
+    }
+    return true;
+}
+
+Polygon clip_to_texel(const FlatTriangle& triangle, const vec2& centre) {
+    Polygon polygon;
+    if (take_whole_square(triangle, centre, polygon)) return polygon;
+    polygon.corners[0] = {triangle[0] - centre, 0, 0};
+    polygon.corners[1] = {triangle[1] - centre, 1, 0};
+    polygon.corners[2] = {triangle[2] - centre, 0, 1};
+    polygon.count = 3;
+    const Polygon whole = polygon;
+    for (int side = 0; side < 4; ++side) polygon.clip(side / 2, side % 2 == 0 ? 1 : -1);
+    return polygon.count >= 3 ? polygon : whole;  // Rounding can lose a sliver.
+}
+
+void list_chart(const Atlas& atlas, uint32_t chart_index, Texels& texels) {
+    constexpr int tile = 4;
+    const FlatChart& chart = atlas.charts[chart_index];
+    const auto for_each_cover = [&](const auto& visit) {
+        for (const uint32_t triangle : chart.triangles) {
+            for_each_texel(atlas.face(triangle, chart.back).corners, covering_reach, chart.size,
+                           [&](int x, int y) { visit(x, y, triangle); });
+        }
+    };
+    Image<uint32_t> slots(chart.size);  // First a count, then the next free place in the chart's list.
+    for_each_cover([&](int x, int y, uint32_t /*triangle*/) { ++slots.at(x, y); });
+    uint32_t index = texels.first_of_chart[chart_index];
+    uint32_t listed = 0;
+    for (int top = 1; top < chart.size.y; top += tile) {
+        for (int left = 1; left < chart.size.x; left += tile) {
+            for (int step = 0; step < tile * tile; ++step) {
+                const ivec2 place(left + step % tile, top + step / tile);
+                if (place.x >= chart.size.x || place.y >= chart.size.y || slots.at(place.x, place.y) == 0) continue;
+                const uint32_t count = std::exchange(slots.at(place.x, place.y), listed);
+                const uint32_t cell = atlas.cell(chart, place);
+                texels.list[index] = {.cell = cell,
+                                      .chart = chart_index,
+                                      .first_triangle = listed,
+                                      .triangle_count = count,
+                                      .place = place};
+                texels.at_cell[cell] = static_cast<int32_t>(index++);
+                listed += count;
+            }
+        }
+    }
+    std::vector<uint32_t>& triangles = texels.triangles[chart_index];
+    triangles.resize(listed);
+    for_each_cover([&](int x, int y, uint32_t triangle) { triangles[slots.at(x, y)++] = triangle; });
+}
+
+}  // namespace
+
+void Surfaces::texels_at(std::span<const Hit> hits, std::span<int32_t> indices) const {
+    // A loop for each look-up, so that the cache misses of different rays overlap.
+    for (size_t ray = 0; ray < hits.size(); ++ray) indices[ray] = hits[ray] ? atlas.cell_at(hits[ray]) : -1;
+    for (size_t ray = 0; ray < hits.size(); ++ray) {
+        if (indices[ray] >= 0) indices[ray] = texels.at_cell[indices[ray]];
+    }
+    for (size_t ray = 0; ray < hits.size(); ++ray) {
+        if (indices[ray] >= 0 && texels.two_sided[indices[ray]] != 0) indices[ray] = texel_on_side_of(hits[ray]);
+    }
+}
+
+int32_t Surfaces::texel_on_side_of(const Hit& hit) const {
+    const Face& face = atlas.face(hit);
+    const vec2 place = point_in(face.corners, hit.barycentric);
+    const ivec2 nearest(place);
+    const SurfacePoint point = geometry().point(hit);
+    const ivec2 aside = ivec2(glm::greaterThan(place - vec2(nearest), vec2(0.5F))) * 2 - 1;
+    for (const ivec2 offset : {ivec2(0), ivec2(aside.x, 0), ivec2(0, aside.y), aside}) {
+        const int32_t index = texels.at_cell[atlas.cell(face, nearest + offset)];
+        if (index >= 0 && !geometry().wall_between(point.position, texels[index].position, point.face_normal)) {
+            return index;
+        }
+    }
+    return -1;
+}
+
+void TexelShape::clip_to(const Texel& texel) {
+    constexpr float least_area = 1e-12F;
+    texel_ = &texel;
+    back_ = surfaces_.chart_of(texel).back;
+    pieces_.clear();
+    pieces_.reserve(32);
+    float total = 0;
+    float largest = 0;
+    const std::span<const uint32_t> triangles = surfaces_.texels.triangles[texel.chart];
+    for (const uint32_t triangle : triangles.subspan(texel.first_triangle, texel.triangle_count)) {
+        const Polygon part = clip_to_texel(surfaces_.atlas.face(triangle, back_).corners, vec2(texel.place) + 0.5F);
+        vec3 moment(0);  // Barycentric coordinates times area, then the area.
+        for (int index = 2; index < part.count; ++index) {
+            const vec4 &a = part.corners[0], &b = part.corners[index - 1], &c = part.corners[index];
+            const float area = std::max(std::abs(cross(vec2(b - a), vec2(c - a))), least_area);
+            total += area;
+            pieces_.push_back({triangle, {vec2(a.z, a.w), vec2(b.z, b.w), vec2(c.z, c.w)}, total});
+            moment += area * vec3(point_in(pieces_.back().barycentrics, vec2(1.0F / 3)), 1);
+        }
+        if (moment.z > largest) {
+            largest = moment.z;
+            middle_ = {triangle, vec2(moment) / moment.z};
+        }
+    }
+}
+
+TrianglePoint TexelShape::sample(const vec2& square) const {
+    // The second coordinate sweeps round each polygon's first corner, so strata stay whole from piece to piece.
+    const float area = square.y * pieces_.back().area_so_far;
+    const auto piece = std::ranges::upper_bound(pieces_.begin(), pieces_.end() - 1, area, {}, &Piece::area_so_far);
+    const float before = piece == pieces_.begin() ? 0 : (piece - 1)->area_so_far;
+    const float sweep = (area - before) / std::max(piece->area_so_far - before, 1e-30F);
+    // Never quite on an edge, where a ray could start on either side of a wall.
+    const vec2 inset = glm::clamp(vec2(square.x, sweep), 0.002F, 0.998F);
+    return {piece->triangle, point_in(piece->barycentrics, triangle_point(inset))};
+}
+
+SurfacePoint TexelShape::reachable_point(const vec2& square) const {
+    const SurfacePoint sampled = point(sample(square));
+    if (texel_->divided && surfaces_.geometry().wall_between(texel_->position, sampled.position, texel_->face_normal)) {
+        return {texel_->position, texel_->face_normal, texel_->normal};
+    }
+    return sampled;
+}
+
+Texels list_texels(const Atlas& atlas, const Stage& stage) {
+    Texels texels;
+    texels.first_of_chart.push_back(0);
+    for (const FlatChart& chart : atlas.charts) {
+        texels.first_of_chart.push_back(texels.first_of_chart.back() + chart.covered);
+    }
+    texels.list.resize(texels.first_of_chart.back());
+    texels.two_sided.resize(texels.size());
+    texels.triangles.resize(atlas.charts.size());
+    texels.at_cell.assign(atlas.pages.texels(), -1);
+    stage.for_each(atlas.charts.size(), [&](size_t chart) { list_chart(atlas, chart, texels); });
+    return texels;
+}
+
+}  // namespace gnomon::bake

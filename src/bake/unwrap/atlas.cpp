@@ -1,0 +1,155 @@
+#include "bake/unwrap/atlas.h"
+
+#include "bake/memory.h"
+#include "bake/unwrap/budget.h"
+
+namespace gnomon::bake {
+namespace {
+
+constexpr int most_pages = 2048;  // The layers that OpenGL 4.5 promises for an array texture.
+
+float longest_edge(const BakeSettings& settings) {
+    return static_cast<float>(settings.max_atlas_size - chart_margin);
+}
+
+ChartedGeometry make_charts(const UnwrapInput& input, const Stage& stage) {
+    const std::vector<std::shared_ptr<const Mesh>> uncut(input.scene->static_meshes.size());
+    ChartedGeometry charted{std::make_shared<const Geometry>(input.scene, uncut)};
+    charted.charts = grow_charts(*charted.geometry, input.settings.texels_per_metre, stage.part(0, 0.4));
+    charted.behind = add_back_charts(*charted.geometry, input.lamps, charted.charts, stage.part(0.4, 1));
+    for (Chart& chart : charted.charts) {
+        if (chart.temporary) chart.density /= 2;
+    }
+    return charted;
+}
+
+float greatest_density(const ChartedGeometry& charted) {
+    float density = 0;
+    for (const Chart& chart : charted.charts) density = std::max(density, chart.density);
+    return density;
+}
+
+/// Returns the number of covered texels.
+size_t adopt(const ChartedGeometry& charted, const BakeSettings& settings, Atlas& atlas, const Stage& stage) {
+    atlas.geometry = charted.geometry;
+    atlas.behind = charted.behind;
+    atlas.charts = flatten_charts(*atlas.geometry, charted.charts, settings.max_atlas_size, stage.part(0, 0.5));
+    stage.part(0.5, 1).for_each(atlas.charts.size(),
+                                [&](size_t index) { trace_footprint(*atlas.geometry, atlas.charts[index]); });
+    size_t covered = 0;
+    for (const FlatChart& chart : atlas.charts) covered += chart.covered;
+    return covered;
+}
+
+bool adopt_at_full_density(const ChartedGeometry& whole, const UnwrapInput& input, Atlas& atlas, const Stage& stage) {
+    const auto budget = static_cast<size_t>(input.settings.max_texels);
+    const float longest = longest_edge(input.settings) / greatest_density(whole);
+    const auto too_long = [longest](const vec3& /*middle*/, float length) { return length > longest; };
+    const std::optional<ChartedGeometry> cut = cut_long_edges(input.scene, whole, too_long, budget);
+    return cut && adopt(*cut, input.settings, atlas, stage) <= budget;
+}
+
+void adopt_within_budget(const ChartedGeometry& whole, const UnwrapInput& input, Atlas& atlas, const Stage& stage) {
+    constexpr int most_attempts = 8;
+    const BakeSettings& settings = input.settings;
+    const DetailField detail(
+        find_features(*whole.geometry, input.to_sun, input.lamps, 1 / greatest_density(whole), stage.part(0, 0.5)));
+    const Budget budget(input.scene, whole, detail, longest_edge(settings), settings.max_texels, stage.part(0.5, 0.7));
+
+    // The estimate knows nothing of the charts' outlines, so it is corrected by what they really cover.
+    double target = 0.92 * settings.max_texels;
+    ChartedGeometry thinned;
+    double covered = infinity;
+    for (int attempt = 0; attempt < most_attempts && covered > settings.max_texels; ++attempt) {
+        thinned = budget.thin_to(target);
+        covered = static_cast<double>(adopt(thinned, settings, atlas, stage.part(attempt == 0 ? 0.7 : 1, 1)));
+        target = 0.97 * std::min(target, estimate_texels(thinned)) * settings.max_texels / covered;
+    }
+    if (covered > settings.max_texels) {
+        fail("bake.max_texels: {} is too few, since the scene's {} charts need a texel each", settings.max_texels,
+             atlas.charts.size());
+    }
+    atlas.follows_sun = true;
+    atlas.warnings.push_back(
+        fmt::format("bake.max_texels is {}, so the density goes down, first far from shadow edges: {}",
+                    settings.max_texels, describe_losses(whole, thinned)));
+}
+
+/// Black texels for the backs that lie inside solids.
+FlatChart black_chart() {
+    FlatChart chart;
+    for (int y = 0; y < chart.size.y; ++y) chart.footprint.push_back({y, 0, chart.size.x - 1});
+    return chart;
+}
+
+void place_faces(Atlas& atlas) {
+    atlas.faces.resize(2 * size_t{atlas.geometry->triangle_count()});
+    parallel_for(atlas.charts.size(), [&atlas](size_t index) {
+        const FlatChart& chart = atlas.charts[index];
+        for (const uint32_t triangle : chart.triangles) {
+            atlas.faces[2 * size_t{triangle} + (chart.back ? 1 : 0)] = {
+                chart.project(atlas.geometry->corners(triangle)), static_cast<int32_t>(index),
+                atlas.cell(chart, {0, 0})};
+        }
+    });
+}
+
+FacePlacement placement(const Atlas& atlas, Face face) {
+    if (face.chart < 0) {
+        face.chart = static_cast<int32_t>(atlas.charts.size()) - 1;
+        face.corners.fill(vec2(chart_start));
+    }
+    const ivec2 corner = atlas.charts[face.chart].corner;
+    const ivec2 size = atlas.pages.size;
+    FacePlacement placed{.page = corner.y / size.y, .chart = face.chart};
+    for (int index = 0; index < 3; ++index) {
+        placed.uvs[index] = (face.corners[index] + vec2(corner.x, corner.y % size.y)) / vec2(size);
+    }
+    return placed;
+}
+
+std::shared_ptr<const AtlasLayout> make_layout(const Atlas& atlas) {
+    const Geometry& geometry = *atlas.geometry;
+    auto layout = std::make_shared<AtlasLayout>();
+    layout->page_size = atlas.pages.count > 0 ? atlas.pages.size : ivec2(0);
+    layout->pages = atlas.pages.count;
+    layout->meshes.resize(geometry.mesh_count());
+    parallel_for(geometry.mesh_count(), [&](size_t index) {
+        const uint32_t first = geometry.first_triangle(index);
+        const uint32_t end = geometry.first_triangle(index + 1);
+        if (first == end || atlas.charts[atlas.face(first, false).chart].temporary) return;
+        MeshLayout& mesh = layout->meshes[index];
+        mesh.cut = geometry.cut(index);
+        for (uint32_t triangle = first; triangle < end; ++triangle) {
+            mesh.front.push_back(placement(atlas, atlas.face(triangle, false)));
+            if (geometry.material(first).double_sided)
+                mesh.back.push_back(placement(atlas, atlas.face(triangle, true)));
+        }
+    });
+    return layout;
+}
+
+}  // namespace
+
+Atlas unwrap(const UnwrapInput& input, const Stage& stage) {
+    const BakeSettings& settings = input.settings;
+    const ChartedGeometry whole = make_charts(input, stage.part(0, 0.4));
+    const double asked = estimate_texels(whole);
+    require_room(std::min<double>(asked, settings.max_texels), whole.geometry->triangle_count());
+
+    Atlas atlas;
+    if (asked > 1.5 * settings.max_texels || !adopt_at_full_density(whole, input, atlas, stage.part(0.4, 0.5))) {
+        adopt_within_budget(whole, input, atlas, stage.part(0.5, 0.8));
+    }
+    if (!std::ranges::all_of(atlas.charts, &Chart::temporary)) atlas.charts.push_back(black_chart());
+    atlas.pages = pack_charts(atlas.charts, settings.max_atlas_size, stage.part(0.8, 1));
+    if (atlas.pages.count > most_pages) {
+        fail("bake.max_atlas_size: {} would take {} pages, and the limit is {}", settings.max_atlas_size,
+             atlas.pages.count, most_pages);
+    }
+    place_faces(atlas);
+    atlas.layout = make_layout(atlas);
+    return atlas;
+}
+
+}  // namespace gnomon::bake

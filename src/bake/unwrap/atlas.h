@@ -1,0 +1,54 @@
+// Unwrapping as a whole: from a scene to the place of every face among the texels.
+#pragma once
+
+#include <optional>
+
+#include "bake/unwrap/backs.h"
+#include "bake/unwrap/pack.h"
+#include "scene/baked_lighting.h"
+
+namespace gnomon::bake {
+
+/// One side of a triangle in its chart.
+struct Face {
+    FlatTriangle corners{};   // In the chart's own texels.
+    int32_t chart = -1;       // -1: it has no texels.
+    uint32_t first_cell = 0;  // The chart's corner.
+};
+
+/// A *cell* is a place in the tall image of all pages: row * width + column.
+struct Atlas {
+    std::shared_ptr<const Geometry> geometry;
+    std::vector<Behind> behind;  // Per triangle.
+    std::vector<FlatChart> charts;
+    std::vector<Face> faces;  // Per triangle: its front, then its back.
+    Pages pages;
+    std::shared_ptr<const AtlasLayout> layout;
+    bool follows_sun = false;  // The budget was short, so the sun's shadow edges decided where the texels went.
+    Warnings warnings;
+
+    const Face& face(uint32_t triangle, bool back) const { return faces[2 * size_t{triangle} + (back ? 1 : 0)]; }
+    const Face& face(const Hit& hit) const { return face(geometry->triangle_of(hit), hit.back); }
+    uint32_t cell(const FlatChart& chart, const ivec2& texel) const {
+        return static_cast<uint32_t>(chart.corner.y + texel.y) * pages.size.x + chart.corner.x + texel.x;
+    }
+    uint32_t cell(const Face& face, const ivec2& texel) const {
+        return face.first_cell + texel.y * pages.size.x + texel.x;
+    }
+    /// -1 on a face with no texels.
+    int32_t cell_at(const Hit& hit) const {
+        const Face& met = face(hit);
+        return met.chart < 0 ? -1 : static_cast<int32_t>(cell(met, ivec2(point_in(met.corners, hit.barycentric))));
+    }
+};
+
+struct UnwrapInput {
+    std::shared_ptr<const Scene> scene;
+    BakeSettings settings;
+    std::optional<vec3> to_sun;
+    std::vector<vec3> lamps;  // In scene space.
+};
+
+Atlas unwrap(const UnwrapInput& input, const Stage& stage);
+
+}  // namespace gnomon::bake

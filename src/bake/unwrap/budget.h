@@ -1,0 +1,40 @@
+// Over `max_texels`: texels grow with the distance from the nearest detail, so a bare plain loses them first.
+#pragma once
+
+#include "bake/unwrap/cut.h"
+#include "bake/unwrap/detail.h"
+
+namespace gnomon::bake {
+
+/// Roughly the texels that the charts would cover.
+double estimate_texels(const ChartedGeometry& charted);
+
+class Budget {
+public:
+    /// Cuts large triangles, finely where there is detail. No piece will be longer than `longest_edge` texels.
+    Budget(const std::shared_ptr<const Scene>& scene, const ChartedGeometry& whole, const DetailField& detail,
+           float longest_edge, int max_texels, const Stage& stage);
+
+    /// The charts, split by density, with about as many texels as asked for, or as near as they can get.
+    ChartedGeometry thin_to(double texels) const;
+
+private:
+    /// Triangles of one chart that get the same density.
+    struct Patch {
+        std::vector<uint32_t> triangles;
+        double area = 0;
+        float calm_distance = 0;
+    };
+
+    std::vector<Patch> make_patches(const Chart& chart, const DetailField& detail) const;
+    double texels_at(double squeeze) const;
+
+    ChartedGeometry cut_;
+    float patch_size_ = 0;                     // In metres.
+    std::vector<std::vector<Patch>> patches_;  // Per chart.
+};
+
+/// Names the meshes that lost most, and how much.
+std::string describe_losses(const ChartedGeometry& asked, const ChartedGeometry& given);
+
+}  // namespace gnomon::bake

@@ -1,0 +1,174 @@
+#include "bake/unwrap/charts.h"
+
+#include <numeric>
+
+#include "bake/unwrap/adjacency.h"
+#include "bake/unwrap/raster.h"
+#include "core/image.h"
+#include "trace/sampling.h"
+
+namespace gnomon::bake {
+namespace {
+
+constexpr float least_cosine = 0.55F;  // Between a triangle and its chart: no texel is stretched to twice its size.
+
+class ChartGrower {
+public:
+    ChartGrower(const Geometry& geometry, double texels_per_metre)
+        : geometry_(geometry),
+          texels_per_metre_(texels_per_metre),
+          neighbours_(find_neighbours(geometry)),
+          taken_(geometry.triangle_count()) {}
+
+    /// Charts of exactly these triangles, seeded from the largest down.
+    std::vector<Chart> grow(const std::vector<uint32_t>& triangles) {
+        std::vector<std::pair<float, uint32_t>> seeds;
+        seeds.reserve(triangles.size());
+        for (const uint32_t triangle : triangles) {
+            taken_[triangle] = false;
+            seeds.emplace_back(-geometry_.area(triangle), triangle);
+        }
+        std::sort(seeds.begin(), seeds.end());
+        std::vector<Chart> charts;
+        for (const auto& [area, seed] : seeds) {
+            if (!taken_[seed]) charts.push_back(grow_from(seed));
+        }
+        return charts;
+    }
+
+private:
+    Chart start_chart(uint32_t seed) const {
+        const std::vector<ModelPlacement>& models = geometry_.scene().models;
+        const int model = geometry_.mesh(seed).model;
+        const bool placed = model < std::ssize(models);
+        const vec3 normal = geometry_.normal(seed);
+        return {.triangles = {seed},
+                .normal = normal == vec3(0) ? vec3(0, 0, 1) : normal,
+                .density = static_cast<float>(texels_per_metre_ * (placed ? models[model].texel_scale : 1)),
+                .temporary = placed && !models[model].lightmap.empty()};
+    }
+
+    /// Light changes at once across a crease, so a chart crosses one only to take in detail too fine for its texels.
+    bool is_fine_detail(uint32_t triangle, float density) const {
+        const auto [a, b, c] = geometry_.corners(triangle);
+        const float longest = std::max({glm::distance(a, b), glm::distance(b, c), glm::distance(c, a)});
+        return 2 * geometry_.area(triangle) * density < 0.25F * longest;
+    }
+
+    Chart grow_from(uint32_t seed) {
+        Chart chart = start_chart(seed);
+        taken_[seed] = true;
+        for (size_t next = 0; next < chart.triangles.size(); ++next) {
+            for (const auto [triangle, smooth] : neighbours_[chart.triangles[next]]) {
+                if (triangle < 0 || taken_[triangle]) continue;
+                const float cosine = glm::dot(geometry_.normal(triangle), chart.normal);
+                if (cosine < least_cosine) continue;
+                if (!smooth && cosine < 0.99F && !is_fine_detail(triangle, chart.density)) continue;
+                taken_[triangle] = true;
+                chart.triangles.push_back(triangle);
+            }
+        }
+        return chart;
+    }
+
+    const Geometry& geometry_;
+    double texels_per_metre_;
+    std::vector<std::array<Neighbour, 3>> neighbours_;
+    std::vector<bool> taken_;
+};
+
+/// Turns the projection to the triangles' mean normal, where that leaves none of them too steep.
+void centre_normal(const Geometry& geometry, Chart& chart) {
+    dvec3 sum(0);
+    for (const uint32_t triangle : chart.triangles) sum += geometry.area(triangle) * geometry.normal(triangle);
+    if (sum == dvec3(0)) return;
+    const vec3 mean(glm::normalize(sum));
+    const auto suits = [&](uint32_t triangle) { return glm::dot(geometry.normal(triangle), mean) >= least_cosine; };
+    if (std::ranges::all_of(chart.triangles, suits)) chart.normal = mean;
+}
+
+/// Whether a cell `distance` away is higher or lower than any slope of the chart could make it.
+bool is_beside_a_cliff(const Image<float>& heights, const ivec2& cell, float height, int distance) {
+    constexpr float steepest = 1.6F;  // Just over the tangent that goes with least_cosine.
+    return std::ranges::any_of(four_sides, [&](const ivec2& side) {
+        const ivec2 place = glm::clamp(cell + distance * side, ivec2(0), heights.size() - 1);
+        const float other = heights.at(place.x, place.y);
+        return other != infinity && std::abs(other - height) > steepest * static_cast<float>(distance + 1);
+    });
+}
+
+/// Removes the triangles that the projection lays over or against earlier ones at another height, as on a spiral ramp.
+std::vector<uint32_t> evict_overlaps(const Geometry& geometry, Chart& chart) {
+    if (chart.triangles.size() < 4) return {};
+    const Bounds bounds = chart_bounds(geometry, chart);
+    // Two cells to a texel, within limits.
+    const float cells = std::clamp(2 * bounds.diagonal() * chart.density, 8.0F, 1024.0F);
+    const mat3 grid_from_scene = glm::transpose(basis_around(chart.normal)) * (cells / bounds.diagonal());
+    std::vector<Corners> projected;
+    Bounds extent;
+    for (const uint32_t triangle : chart.triangles) {
+        for (vec3& corner : projected.emplace_back(geometry.corners(triangle))) {
+            corner = grid_from_scene * (corner - bounds.min);
+            extent.add(corner);
+        }
+    }
+    constexpr float tolerance = 0.1F;  // In cells.
+    if (extent.size().z < tolerance) return {};
+
+    Image<float> heights(ivec2(extent.size()) + 1, infinity);
+    std::vector<uint32_t> kept;
+    std::vector<uint32_t> evicted;
+    for (size_t index = 0; index < projected.size(); ++index) {
+        const Corners& corners = projected[index];
+        const vec3 first = corners[0] - extent.min;
+        const vec3 normal = grid_from_scene * geometry.normal(chart.triangles[index]);
+        const FlatTriangle flat{vec2(first), vec2(corners[1] - extent.min), vec2(corners[2] - extent.min)};
+        bool overlaps = false;
+        for_each_texel(flat, 0, heights.size(), [&](int x, int y) {
+            const float height = first.z - glm::dot(vec2(normal), vec2(x, y) + 0.5F - flat[0]) / normal.z;
+            if (heights.at(x, y) == infinity) heights.at(x, y) = height;
+            overlaps = overlaps || std::abs(heights.at(x, y) - height) > tolerance ||
+                       is_beside_a_cliff(heights, {x, y}, height, 2) || is_beside_a_cliff(heights, {x, y}, height, 5);
+        });
+        (overlaps && index > 0 ? evicted : kept).push_back(chart.triangles[index]);
+    }
+    chart.triangles = std::move(kept);
+    return evicted;
+}
+
+}  // namespace
+
+std::vector<Chart> grow_charts(const Geometry& geometry, double texels_per_metre, const Stage& stage) {
+    ChartGrower grower(geometry, texels_per_metre);
+    std::vector<uint32_t> homeless(geometry.triangle_count());
+    std::iota(homeless.begin(), homeless.end(), 0);
+    std::vector<Chart> charts;
+    while (!homeless.empty()) {
+        std::vector<Chart> grown = grower.grow(homeless);
+        std::vector<std::vector<uint32_t>> evicted(grown.size());
+        stage.part(charts.empty() ? 0 : 1, 1).for_each(grown.size(), [&](size_t index) {
+            centre_normal(geometry, grown[index]);
+            evicted[index] = evict_overlaps(geometry, grown[index]);
+        });
+        homeless.clear();
+        for (const std::vector<uint32_t>& some : evicted) homeless.insert(homeless.end(), some.begin(), some.end());
+        std::ranges::move(grown, std::back_inserter(charts));
+    }
+    return charts;
+}
+
+double chart_area(const Geometry& geometry, const Chart& chart) {
+    double area = 0;
+    for (const uint32_t triangle : chart.triangles) area += geometry.area(triangle);
+    return area;
+}
+
+Bounds chart_bounds(const Geometry& geometry, const Chart& chart) {
+    Bounds bounds;
+    for (const uint32_t triangle : chart.triangles) {
+        for (const vec3& corner : geometry.corners(triangle)) bounds.add(corner);
+    }
+    return bounds;
+}
+
+}  // namespace gnomon::bake

@@ -1,0 +1,122 @@
+#include "bake/unwrap/cut.h"
+
+#include <map>
+#include <utility>
+
+namespace gnomon::bake {
+namespace {
+
+class MeshCutter {
+public:
+    MeshCutter(const Mesh& whole, const EdgeTest& too_long) : mesh_(whole), too_long_(too_long) {
+        mesh_.triangles.clear();
+    }
+
+    /// The longest of the edges that are too long, or -1.
+    static int edge_to_cut(const Mesh& mesh, const uvec3& triangle, const EdgeTest& too_long) {
+        int chosen = -1;
+        float longest = 0;
+        for (int edge = 0; edge < 3; ++edge) {
+            const vec3& from = mesh.positions[triangle[edge]];
+            const vec3& to = mesh.positions[triangle[(edge + 1) % 3]];
+            const vec3 middle = 0.5F * (from + to);
+            const float length = glm::distance(from, to);
+            if (length > longest && middle != from && middle != to && too_long(middle, length)) {
+                chosen = edge;
+                longest = length;
+            }
+        }
+        return chosen;
+    }
+
+    /// Adds the triangle's pieces, and returns their number. It gives up once past `most`.
+    size_t add(const uvec3& whole, size_t most) {
+        size_t pieces = 0;
+        std::vector<uvec3> pending{whole};
+        while (!pending.empty() && pieces + pending.size() <= most) {
+            const uvec3 triangle = pending.back();
+            pending.pop_back();
+            const int edge = edge_to_cut(mesh_, triangle, too_long_);
+            if (edge < 0) {
+                mesh_.triangles.push_back(triangle);
+                ++pieces;
+                continue;
+            }
+            const uvec3 turned(triangle[edge], triangle[(edge + 1) % 3], triangle[(edge + 2) % 3]);
+            const uint32_t middle = middle_vertex(turned.x, turned.y);
+            pending.emplace_back(turned.x, middle, turned.z);
+            pending.emplace_back(middle, turned.y, turned.z);
+        }
+        return pieces + pending.size();
+    }
+
+    std::shared_ptr<const Mesh> finish() { return std::make_shared<const Mesh>(std::move(mesh_)); }
+
+private:
+    uint32_t middle_vertex(uint32_t from, uint32_t to) {
+        const auto [entry, is_new] = middles_.try_emplace(std::minmax(from, to), mesh_.positions.size());
+        if (!is_new) return entry->second;
+        const auto append_mean = [from, to](auto& values) {
+            if (!values.empty()) values.push_back(0.5F * (values[from] + values[to]));
+        };
+        append_mean(mesh_.positions);
+        append_mean(mesh_.normals);
+        append_mean(mesh_.uvs);
+        append_mean(mesh_.second_uvs);
+        append_mean(mesh_.back_uvs);
+        append_mean(mesh_.colors);
+        vec3& normal = mesh_.normals.back();
+        normal = glm::length(normal) > 1e-6F ? glm::normalize(normal) : mesh_.normals[from];
+        return entry->second;
+    }
+
+    Mesh mesh_;
+    const EdgeTest& too_long_;
+    std::map<std::pair<uint32_t, uint32_t>, uint32_t> middles_;
+};
+
+/// `first_piece` has an entry per whole triangle, and one more.
+void hand_down(const ChartedGeometry& whole, const std::vector<uint32_t>& first_piece, ChartedGeometry& cut) {
+    for (size_t triangle = 0; triangle < whole.behind.size(); ++triangle) {
+        cut.behind.resize(first_piece[triangle + 1], whole.behind[triangle]);
+    }
+    cut.charts = whole.charts;
+    for (Chart& chart : cut.charts) {
+        for (const uint32_t triangle : std::exchange(chart.triangles, {})) {
+            for (uint32_t piece = first_piece[triangle]; piece < first_piece[triangle + 1]; ++piece) {
+                chart.triangles.push_back(piece);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+std::optional<ChartedGeometry> cut_long_edges(const std::shared_ptr<const Scene>& scene, const ChartedGeometry& whole,
+                                              const EdgeTest& too_long, size_t most_added) {
+    const Geometry& geometry = *whole.geometry;
+    std::vector<std::shared_ptr<const Mesh>> meshes(geometry.mesh_count());
+    std::vector<uint32_t> first_piece{0};
+    size_t added = 0;
+    for (size_t index = 0; index < meshes.size(); ++index) {
+        const Mesh& mesh = geometry.rays().mesh(index);
+        const auto needs_cut = [&](const uvec3& corners) {
+            return MeshCutter::edge_to_cut(mesh, corners, too_long) >= 0;
+        };
+        std::optional<MeshCutter> cutter;
+        if (std::ranges::any_of(mesh.triangles, needs_cut)) cutter.emplace(mesh, too_long);
+        for (const uvec3& triangle : mesh.triangles) {
+            const size_t pieces = cutter ? cutter->add(triangle, most_added - added + 1) : 1;
+            added += pieces - 1;
+            if (added > most_added) return std::nullopt;
+            first_piece.push_back(first_piece.back() + pieces);
+        }
+        meshes[index] = cutter ? cutter->finish() : geometry.cut(index);
+    }
+    if (added == 0) return whole;
+    ChartedGeometry cut{std::make_shared<const Geometry>(scene, std::move(meshes))};
+    hand_down(whole, first_piece, cut);
+    return cut;
+}
+
+}  // namespace gnomon::bake

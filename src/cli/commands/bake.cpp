@@ -1,0 +1,38 @@
+#include "cli/commands/commands.h"
+#include "cli/commands/json.h"
+#include "cli/commands/session.h"
+#include "io/lightmaps/export.h"
+#include "workflow/outputs.h"
+
+namespace gnomon {
+
+Exit run_bake(const Options& options) {
+    const OpenScene open = open_scene_of(options);
+    const Path exported = options.output / exported_scene_name;
+    if (!options.output.empty()) {
+        require_writable(exported, open);
+        check_export_folder(options.output);
+    }
+
+    const BakeInput input = bake_input_of(open);
+    const BakeResult result = bake_on_demand(input);
+    const std::shared_ptr<const BakedLighting> lighting = compose(*result.bake, input);
+    const AtlasLayout& atlas = *lighting->layout;
+    Json json{{"texels", result.covered_texels},
+              {"atlas", {atlas.page_size.x, atlas.page_size.y, atlas.pages}},
+              {"seconds", result.seconds},
+              {"cached", result.cached},
+              {"warnings", result.warnings}};
+    std::string text = fmt::format(
+        "{} {} texels on {} page{} of {}x{} in {:.1f} s\n", result.cached ? "Loaded" : "Baked", result.covered_texels,
+        atlas.pages, atlas.pages == 1 ? "" : "s", atlas.page_size.x, atlas.page_size.y, result.seconds.at("total"));
+    if (!options.output.empty()) {
+        export_bake(open.description, *open.scene, *lighting, options.output);
+        json["scene"] = to_utf8(exported);
+        text += fmt::format("Exported {}\n", to_utf8(exported));
+    }
+    print_result(options, json, text);
+    return Exit::done;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,53 @@
+#include "cli/commands/commands.h"
+#include "cli/commands/json.h"
+#include "cli/commands/session.h"
+#include "gl/device.h"
+
+namespace gnomon {
+
+Exit run_bench(const Options& options) {
+    const OpenScene open = open_scene_of(options);
+    HeadlessRenderer renderer;
+    const Frame frame = baked_frame(open, camera_named(open, options.camera));
+    const BenchResult result = bench(renderer.get(), frame, {options.motion, options.frames, true, console_progress()});
+    renderer.print_driver_warnings();
+
+    const gl::Device& device = gl::device();
+    const std::string_view motion = motion_names.at(static_cast<size_t>(options.motion));
+    const size_t bytes = renderer.get().total_bytes();
+    const size_t shadow_bytes = renderer.get().shadow_bytes();
+    std::string text = fmt::format("{}{}\n{}x{}, {}, motion {}, {} frames\n\n{:<24}{:>10}{:>10}\n", device.renderer,
+                                   device.software ? ", a software renderer" : "", frame.size.x, frame.size.y,
+                                   frame.shadow.technique, motion, options.frames, "ms", "median", "mean");
+    const auto add_row = [&text](std::string_view name, const Timing& timing) {
+        text += fmt::format("{:<24}{:>10.2f}{:>10.2f}\n", name, timing.median, timing.mean);
+    };
+    Json medians = Json::object(), means = Json::object();
+    for (const auto& [name, timing] : result.passes) {
+        medians[name] = timing.median;
+        means[name] = timing.mean;
+        add_row("  " + name, timing);
+    }
+    add_row("frame", result.frame);
+    text += fmt::format("\nVideo memory: {:.1f} MB, of which shadows {:.1f} MB\n", megabytes(bytes),
+                        megabytes(shadow_bytes));
+
+    const Json json{{"renderer", device.renderer},
+                    {"software", device.software},
+                    {"size", json_of(frame.size)},
+                    {"technique", frame.shadow.technique},
+                    {"motion", motion},
+                    {"frames", options.frames},
+                    {"frame_ms", result.frame.median},
+                    {"frame_mean_ms", result.frame.mean},
+                    {"frame_min_ms", result.frame.fastest},
+                    {"frame_max_ms", result.frame.slowest},
+                    {"passes", medians},
+                    {"passes_mean", means},
+                    {"bytes", bytes},
+                    {"shadow_bytes", shadow_bytes}};
+    print_result(options, json, text);
+    return Exit::done;
+}
+
+}  // namespace gnomon

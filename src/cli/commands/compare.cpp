@@ -1,0 +1,100 @@
+#include "measure/compare.h"
+
+#include "cli/commands/commands.h"
+#include "cli/commands/json.h"
+#include "cli/commands/session.h"
+#include "gl/device.h"
+#include "scene/lights.h"
+#include "settings/techniques.h"
+#include "workflow/outputs.h"
+#include "workflow/report/report.h"
+
+namespace gnomon {
+namespace {
+
+Json or_null(const std::optional<double>& value) {
+    return value ? Json(*value) : Json();
+}
+
+Json json_of(const TechniqueResult& result) {
+    const Biases& biases = result.biases;
+    Json json = gnomon::json_of(result.with_mask.score);
+    json.update({{"frame_ms", result.frame_ms},
+                 {"bytes", result.bytes},
+                 {"alone", gnomon::json_of(result.alone.score)},
+                 {"stretched", gnomon::json_of(result.stretched.score)},
+                 {"hand_over", or_null(result.hand_over)},
+                 {"shimmer", or_null(result.shimmer.overall)},
+                 {"shimmer_in_cascade", or_null(result.shimmer.in_cascade)},
+                 {"depth_bias", biases.depth_bias},
+                 {"normal_bias", biases.normal_bias},
+                 {"moment_bias", biases.moment_bias},
+                 {"bleed", biases.bleed}});
+    return json;
+}
+
+Json json_of(const Comparison& comparison, const ReportSubject& subject) {
+    Json json{{"scene", subject.scene},
+              {"camera", subject.camera},
+              {"renderer", subject.renderer},
+              {"software", subject.software},
+              {"size", gnomon::json_of(comparison.shaded.size())},
+              {"max_distance", subject.shadow.max_distance},
+              {"stretched_distance", comparison.stretched_distance},
+              {"tuned", subject.tuned},
+              {"techniques", Json::object()}};
+    for (const TechniqueResult& result : comparison.techniques) {
+        const bool has_maps = technique_named(result.name).storage != MapStorage::none;
+        (has_maps ? json["techniques"][result.name] : json["mask_alone"]) = json_of(result);
+    }
+    return json;
+}
+
+std::string table_of(const Comparison& comparison) {
+    std::string text = fmt::format("{:14}{:>24}{:>18}\n{:14}{:>8}{:>8}{:>8}{:>8}{:>10}{:>11}{:>9}{:>9}{:>7}\n", "",
+                                   "with the mask", "error alone", "technique", "error", "leak", "acne", "as set",
+                                   "stretched", "hand-over", "shimmer", "ms", "MB");
+    for (const TechniqueResult& result : comparison.techniques) {
+        const Score& score = result.with_mask.score;
+        text += fmt::format("{:14}{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>9.2f}%{:>11}{:>9}{:>9.1f}{:>7.1f}\n",
+                            result.name, score.error, score.leak, score.acne, result.alone.score.error,
+                            result.stretched.score.error, figure_text(result.hand_over, 3),
+                            figure_text(result.shimmer.overall, 4), result.frame_ms, megabytes(result.bytes));
+    }
+    return text;
+}
+
+}  // namespace
+
+Exit run_compare(const Options& options) {
+    OpenScene open = open_scene_of(options);
+    SceneDescription& description = open.description;
+    if (find_sun(description.lights) == nullptr) {
+        fail("{}: there is nothing to compare, since no light has shadow maps", to_utf8(open.file));
+    }
+    const Path page = options.output / "index.html";
+    const Path figures = options.output / "compare.json";
+    for (const Path& file : {page, figures}) require_writable(file, open);
+
+    // Each technique is scored with the mask and without, whatever the scene file has switched off.
+    MaskMode& mode = description.shadowmask.mode;
+    if (mode == MaskMode::off || mode == MaskMode::baked_only) mode = MaskMode::distance;
+    description.bake.shadowmask = true;
+    description.lights[find_sun(description.lights) - description.lights.data()].bake = LightBake::indirect;
+    description.capture.view = View::shaded;
+    HeadlessRenderer renderer;
+    const Camera& camera = camera_named(open, options.camera);
+    const Comparison comparison = compare(renderer.get(), baked_frame(open, camera),
+                                          {options.techniques, options.tune_first, console_progress()});
+    renderer.print_driver_warnings();
+
+    const ReportSubject subject{to_utf8(open.file.filename()), camera.name,        gl::device().renderer,
+                                gl::device().software,         options.tune_first, description.shadow};
+    const Json json = json_of(comparison, subject);
+    write_file(page, report_html(comparison, subject));
+    write_file(figures, json_text(json));
+    print_result(options, json, fmt::format("{}\nWrote {}\n", table_of(comparison), to_utf8(page)));
+    return Exit::done;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/commands/commands.h"
+#include "cli/commands/json.h"
+#include "cli/commands/session.h"
+#include "scene/lights.h"
+#include "settings/settings_table.h"
+
+namespace gnomon {
+namespace {
+
+constexpr size_t names_shown = 12;
+
+std::string word_of(Light light, std::string_view key) {
+    const std::vector<Setting> settings = settings_of(light);
+    const auto& choice = std::get<Choice>(std::ranges::find(settings, key, &Setting::key)->field);
+    return std::string(choice.names[choice.get()]);
+}
+
+Json json_of(const Material& material) {
+    constexpr std::array alpha_modes{"opaque", "mask", "blend"};
+    return {{"name", material.name},
+            {"alpha", alpha_modes.at(static_cast<size_t>(material.alpha_mode))},
+            {"textured", material.base_color_texture.image != nullptr}};
+}
+
+Json json_of(const Light& light, const Light* sun) {
+    return {{"name", light.name},
+            {"type", word_of(light, "type")},
+            {"bake", word_of(light, "bake")},
+            {"intensity", light.intensity},
+            {"shadow_maps", &light == sun}};
+}
+
+/// "3: a, b, c", cut short where there are many.
+std::string listing(const Json& elements) {
+    std::vector<std::string> names;
+    for (const Json& element : elements) {
+        std::string name = element.at("name");
+        if (element.contains("type")) name += fmt::format(" ({})", element.at("type").get<std::string>());
+        if (!name.empty() && names.size() < names_shown) names.push_back(name);
+    }
+    if (names.empty()) return std::to_string(elements.size());
+    return fmt::format("{}: {}{}", elements.size(), fmt::join(names, ", "),
+                       names.size() < elements.size() ? ", ..." : "");
+}
+
+std::string point_text(const dvec3& point) {
+    return fmt::format("[{:.6g}, {:.6g}, {:.6g}]", point.x, point.y, point.z);
+}
+
+}  // namespace
+
+Exit run_info(const Options& options) {
+    const OpenScene open = open_scene_of(options);
+    const Scene& scene = *open.scene;
+    // To the digits that the floats of scene space hold, so that 0 is not shown as 1e-08.
+    const double steps = std::pow(10, 6 - std::floor(std::log10(std::max(scene.bounds.diagonal(), 1e-30F))));
+    const dvec3 low = glm::round((scene.origin + dvec3(scene.bounds.min)) * steps) / steps + 0.0;
+    const dvec3 high = glm::round((scene.origin + dvec3(scene.bounds.max)) * steps) / steps + 0.0;
+    size_t dynamic = scene.triangle_count;
+    for (const Mesh& mesh : scene.static_meshes) dynamic -= mesh.triangles.size();
+
+    Json materials = Json::array(), lights = Json::array(), cameras = Json::array();
+    for (const Material& material : scene.materials) materials.push_back(json_of(material));
+    const Light* sun = find_sun(open.description.lights);
+    for (const Light& light : open.description.lights) lights.push_back(json_of(light, sun));
+    for (const Camera& camera : open.description.cameras) {
+        cameras.push_back(
+            {{"name", camera.name}, {"position", json_of(camera.position)}, {"target", json_of(camera.target)}});
+    }
+
+    const Json json{{"triangles", scene.triangle_count},
+                    {"dynamic_triangles", dynamic},
+                    {"bounds", {json_of(low), json_of(high)}},
+                    {"period", scene.period},
+                    {"materials", materials},
+                    {"lights", lights},
+                    {"cameras", cameras},
+                    {"warnings", open.warnings}};
+    std::string text = fmt::format("triangles  {}, of which {} dynamic\n", scene.triangle_count, dynamic);
+    text += fmt::format("bounds     {} to {} m\n", point_text(low), point_text(high));
+    if (scene.period > 0) text += fmt::format("animation  {:.6g} s\n", scene.period);
+    text += fmt::format("materials  {}\nlights     {}\ncameras    {}\nwarnings   {}\n", listing(materials),
+                        listing(lights), listing(cameras), open.warnings.size());
+    print_result(options, json, text);
+    return Exit::done;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,45 @@
+#include "cli/commands/session.h"
+
+#include "cli/console.h"
+#include "gl/device.h"
+#include "gl/headless_context.h"
+#include "scene/motion.h"
+#include "workflow/capture.h"
+
+namespace gnomon {
+
+OpenScene open_scene_of(const Options& options) {
+    OpenScene open = open_scene(options.scene, options.overrides);
+    camera_named(open, options.camera);  // Refuses a wrong name before any long work.
+    print_warnings(open.warnings);
+    return open;
+}
+
+BakeInput bake_input_of(const OpenScene& open) {
+    const SceneDescription& description = open.description;
+    return {open.scene, lights_at(description.lights, description.capture.time), open.sky, description.bake};
+}
+
+BakeResult bake_on_demand(const BakeInput& input) {
+    BakeResult result = bake_lighting(input, {console_progress(), default_cache_folder()});
+    print_warnings(result.warnings);
+    return result;
+}
+
+Frame baked_frame(const OpenScene& open, const Camera& camera) {
+    Frame frame = frame_of(open.description, open.scene, open.sky, camera);
+    if (needs_bake(open.description)) {
+        const BakeInput input = bake_input_of(open);
+        use_bake(frame, compose(*bake_on_demand(input).bake, input));
+    }
+    return frame;
+}
+
+HeadlessRenderer::HeadlessRenderer() : context_(gl::open_headless_context()) {}
+
+void HeadlessRenderer::print_driver_warnings() {
+    print_warnings(renderer_.take_warnings());
+    for (const std::string& error : gl::take_debug_errors()) print_warnings({"OpenGL: " + error});
+}
+
+}  // namespace gnomon

@@ -1,0 +1,78 @@
+#include "measure/tune.h"
+
+#include "cli/commands/commands.h"
+#include "cli/commands/json.h"
+#include "cli/commands/session.h"
+#include "settings/scene_file.h"
+#include "workflow/outputs.h"
+
+namespace gnomon {
+namespace {
+
+std::vector<Frame> frames_to_tune(OpenScene open, const Options& options) {
+    open.description.capture.view = View::visibility;
+    // Only the mask is needed, and it depends on none of these.
+    open.description.bake.samples = 1;
+    open.description.bake.bounces = 0;
+    open.description.bake.denoiser = Denoiser::none;
+    const Frame chosen = baked_frame(open, camera_named(open, options.camera));
+    if (!options.camera.empty()) return {chosen};
+    std::vector<Frame> frames;
+    for (const Camera& camera : open.description.cameras) {
+        frames.push_back(frame_of(open.description, open.scene, open.sky, camera));
+        use_bake(frames.back(), chosen.baked);
+    }
+    return frames;
+}
+
+Json json_of(const Biases& biases, const Score& score) {
+    Json json = gnomon::json_of(score);
+    json.update({{"depth_bias", biases.depth_bias},
+                 {"normal_bias", biases.normal_bias},
+                 {"moment_bias", biases.moment_bias},
+                 {"bleed", biases.bleed}});
+    return json;
+}
+
+std::string row_of(std::string_view name, const Biases& biases, const Score& score) {
+    return fmt::format("{:<7}{:>11.3g}{:>13.3g}{:>13.2g}{:>7.3g}{:>8.2f}%{:>7.2f}%{:>7.2f}%\n", name, biases.depth_bias,
+                       biases.normal_bias, biases.moment_bias, biases.bleed, score.error, score.leak, score.acne);
+}
+
+}  // namespace
+
+Exit run_tune(const Options& options) {
+    const OpenScene open = open_scene_of(options);
+    if (lower_case_extension(options.output) != ".toml")
+        fail("{}: a scene file's name must end in .toml", to_utf8(options.output));
+    require_writable(options.output, open);
+    require_shadow_maps(frame_of(open.description, open.scene, open.sky, open.description.cameras.front()));
+
+    HeadlessRenderer renderer;
+    Tuner tuner(frames_to_tune(open, options));
+    const Progress progress = console_progress();
+    const Stopwatch clock;
+    while (tuner.step(renderer.get(), 0)) progress.report("tuning", tuner.progress());
+    renderer.print_driver_warnings();
+
+    const TuneResult result = tuner.result();
+    SceneDescription tuned = open.description;
+    tuned.shadow = with_biases(tuned.shadow, result.biases_after);
+    write_file(options.output, scene_file_text(tuned, options.output.parent_path()));
+
+    const Json json{{"technique", tuned.shadow.technique},
+                    {"before", json_of(result.biases_before, result.before)},
+                    {"after", json_of(result.biases_after, result.after)},
+                    {"trials", result.trials},
+                    {"seconds", clock.seconds()},
+                    {"scene", to_utf8(options.output)}};
+    print_result(options, json,
+                 fmt::format("        depth_bias  normal_bias  moment_bias  bleed    error    leak    acne\n{}{}"
+                             "\n{} trials in {:.0f} s. Wrote {}\n",
+                             row_of("before", result.biases_before, result.before),
+                             row_of("after", result.biases_after, result.after), result.trials, clock.seconds(),
+                             to_utf8(options.output)));
+    return Exit::done;
+}
+
+}  // namespace gnomon

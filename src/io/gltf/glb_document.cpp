@@ -1,0 +1,136 @@
+#include "io/gltf/glb_document.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+
+namespace gnomon::bake {
+namespace {
+
+using Json = GlbDocument::Json;
+
+std::string word(size_t value) {
+    return {static_cast<char>(value), static_cast<char>(value >> 8), static_cast<char>(value >> 16),
+            static_cast<char>(value >> 24)};
+}
+
+// glTF borrows OpenGL's numbers for these.
+template <typename Number>
+constexpr int component_type = std::is_floating_point_v<Number> ? 5126 : (sizeof(Number) == 2 ? 5123 : 5125);
+
+Json sampler_of(const TextureUse& use) {
+    constexpr int nearest = 9728;
+    constexpr int linear = 9729;
+    constexpr int trilinear = 9987;
+    const auto code = [](Wrap wrap) { return wrap == Wrap::repeat ? 10497 : (wrap == Wrap::clamp ? 33071 : 33648); };
+    return {{"wrapS", code(use.wrap_u)},
+            {"wrapT", code(use.wrap_v)},
+            {"magFilter", use.nearest ? nearest : linear},
+            {"minFilter", trilinear}};
+}
+
+/// Every transform that a model file can give is a scale, a turn and an offset.
+Json texture_transform_of(const glm::mat3x2& transform) {
+    const dvec2 first = transform[0];
+    const dvec2 second = transform[1];
+    const double angle = first != dvec2(0) ? std::atan2(-first.y, first.x) : std::atan2(second.x, second.y);
+    const dvec2 scale(glm::length(first), glm::dot(second, dvec2(std::sin(angle), std::cos(angle))));
+    return {{"offset", json_of(transform[2])}, {"rotation", angle}, {"scale", json_of(scale)}};
+}
+
+}  // namespace
+
+int GlbDocument::add(const char* array, Json item) {
+    root[array].push_back(std::move(item));
+    return static_cast<int>(root[array].size()) - 1;
+}
+
+int GlbDocument::add_view(std::span<const std::byte> bytes) {
+    const int view = add("bufferViews", {{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", bytes.size()}});
+    buffer_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    buffer_.resize((buffer_.size() + 3) / 4 * 4);
+    return view;
+}
+
+template <typename Number>
+int GlbDocument::add_accessor(std::span<const Number> numbers, int components, bool bounded) {
+    const std::string type =
+        components == 1 ? "SCALAR" : (components == 16 ? "MAT4" : fmt::format("VEC{}", components));
+    Json accessor{{"bufferView", add_view(std::as_bytes(numbers))},
+                  {"componentType", component_type<Number>},
+                  {"type", type},
+                  {"count", numbers.size() / components}};
+    if (bounded) {
+        std::vector<Number> least(numbers.begin(), numbers.begin() + components);
+        std::vector<Number> most = least;
+        for (size_t index = 0; index < numbers.size(); ++index) {
+            least[index % components] = std::min(least[index % components], numbers[index]);
+            most[index % components] = std::max(most[index % components], numbers[index]);
+        }
+        accessor["min"] = least;
+        accessor["max"] = most;
+    }
+    return add("accessors", std::move(accessor));
+}
+
+template int GlbDocument::add_accessor(std::span<const float>, int, bool);
+template int GlbDocument::add_accessor(std::span<const uint16_t>, int, bool);
+template int GlbDocument::add_accessor(std::span<const uint32_t>, int, bool);
+
+Json& GlbDocument::extend(Json& owner, const char* extension) {
+    Json& used = root["extensionsUsed"];
+    const auto is_it = [&](const Json& name) { return name.get<std::string>() == extension; };
+    if (std::none_of(used.begin(), used.end(), is_it)) used.push_back(extension);
+    return owner["extensions"][extension];
+}
+
+std::string GlbDocument::bytes() {
+    root["buffers"][0]["byteLength"] = buffer_.size();
+    std::string text = root.dump(-1, ' ', false, Json::error_handler_t::replace);
+    text.resize((text.size() + 3) / 4 * 4, ' ');
+    const size_t total = 28 + text.size() + buffer_.size();
+    if (total > UINT32_MAX) fail("the export needs a .glb of over 4 GB; lower bake.max_atlas_size to split it");
+    return "glTF" + word(2) + word(total) + word(text.size()) + "JSON" + text + word(buffer_.size()) +
+           std::string("BIN\0", 4) + buffer_;
+}
+
+void GlbMaterials::add_texture(Json& owner, const char* key, const TextureUse& use, int second_uv_set) {
+    if (!use.image) return;
+    const auto [image, is_new] = image_indices_.try_emplace(use.image.get());
+    if (is_new) {
+        const int view = document_.add_view(std::as_bytes(std::span(images_.at(use.image.get()))));
+        image->second = document_.add("images", {{"bufferView", view}, {"mimeType", "image/png"}});
+    }
+    const int sampler = document_.add("samplers", sampler_of(use));
+    Json& info = owner[key];
+    info["index"] = document_.add("textures", {{"source", image->second}, {"sampler", sampler}});
+    if (use.second_uv_set) info["texCoord"] = second_uv_set;
+    if (use.uv_transform != glm::mat3x2(1)) {
+        document_.extend(info, "KHR_texture_transform") = texture_transform_of(use.uv_transform);
+    }
+}
+
+int GlbMaterials::index_of(const Material& material, int second_uv_set) {
+    if (const auto found = materials_.find(&material); found != materials_.end()) return found->second;
+    Json surface{{"baseColorFactor", json_of(material.base_color)},
+                 {"metallicFactor", material.metallic},
+                 {"roughnessFactor", material.roughness}};
+    add_texture(surface, "baseColorTexture", material.base_color_texture, second_uv_set);
+    add_texture(surface, "metallicRoughnessTexture", material.metallic_roughness_texture, second_uv_set);
+
+    Json json{{"name", material.name}, {"pbrMetallicRoughness", surface}, {"doubleSided", material.double_sided}};
+    if (material.alpha_mode == AlphaMode::blend) json["alphaMode"] = "BLEND";
+    if (material.alpha_mode == AlphaMode::mask)
+        json.update({{"alphaMode", "MASK"}, {"alphaCutoff", material.alpha_cutoff}});
+    if (material.specular != 1) document_.extend(json, "KHR_materials_specular")["specularFactor"] = material.specular;
+
+    const double strength = std::max({material.emission.r, material.emission.g, material.emission.b, 1.0F});
+    json["emissiveFactor"] = json_of(dvec3(material.emission) / strength);
+    if (strength > 1) document_.extend(json, "KHR_materials_emissive_strength")["emissiveStrength"] = strength;
+    add_texture(json, "emissiveTexture", material.emission_texture, second_uv_set);
+    add_texture(json, "normalTexture", material.normal_texture, second_uv_set);
+    if (material.normal_texture.image) json["normalTexture"]["scale"] = material.normal_scale;
+    return materials_[&material] = document_.add("materials", std::move(json));
+}
+
+}  // namespace gnomon::bake

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "io/gltf/glb.h"
+
+namespace gnomon::bake {
+
+/// A glTF document and its one buffer, as they grow.
+class GlbDocument {
+public:
+    using Json = nlohmann::json;
+
+    /// Appends to a top-level array; returns the index.
+    int add(const char* array, Json item);
+
+    int add_view(std::span<const std::byte> bytes);
+
+    /// Of floats, uint16_t or uint32_t, `components` to an element. `bounded` records their range, as glTF demands
+    /// of positions and key times.
+    template <typename Number>
+    int add_accessor(std::span<const Number> numbers, int components, bool bounded = false);
+
+    /// Marks an extension as used, and returns its place in `owner`.
+    Json& extend(Json& owner, const char* extension);
+
+    std::string bytes();
+
+    Json root = Json::object();
+
+private:
+    std::string buffer_;
+};
+
+/// Adds each material, and each of its images, once.
+class GlbMaterials {
+public:
+    GlbMaterials(GlbDocument& document, const EncodedImages& images) : document_(document), images_(images) {}
+
+    int index_of(const Material& material, int second_uv_set);
+
+private:
+    void add_texture(GlbDocument::Json& owner, const char* key, const TextureUse& use, int second_uv_set);
+
+    GlbDocument& document_;
+    const EncodedImages& images_;
+    std::map<const Material*, int> materials_;
+    std::map<const Image<Rgba8>*, int> image_indices_;
+};
+
+template <typename Vector>
+GlbDocument::Json json_of(const Vector& vector) {
+    return std::vector(&vector[0], &vector[0] + Vector::length());
+}
+
+}  // namespace gnomon::bake

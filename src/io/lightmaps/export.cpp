@@ -1,0 +1,189 @@
+#include "io/lightmaps/export.h"
+
+#include <algorithm>
+#include <random>
+
+#include "core/find_file.h"
+#include "core/image_io.h"
+#include "io/gltf/glb.h"
+#include "io/lightmaps/lit_models.h"
+#include "io/lightmaps/probe_file.h"
+#include "scene/actor.h"
+#include "settings/scene_file.h"
+
+namespace gnomon {
+namespace bake {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Tells an export's scene file from a user's own. Stored exports have it, so it must stay as it is.
+constexpr std::string_view export_mark = "# Exported by Gnomon. The next export to this folder replaces this file.";
+
+/// Gathers files in a hidden folder, and moves them into place once all are written.
+class Delivery {
+public:
+    Delivery(const Path& folder, std::set<Path> inputs)
+        : folder_(absolute_path(folder / "file").parent_path()),
+          staging_(folder_ / fmt::format(".gnomon-{:08x}.partial", std::random_device()())),
+          inputs_(std::move(inputs)) {}
+    ~Delivery() {
+        std::error_code ignored;
+        fs::remove_all(staging_, ignored);
+    }
+    Delivery(const Delivery&) = delete;
+    Delivery& operator=(const Delivery&) = delete;
+
+    /// Returns where the file will be.
+    Path add(const std::string& name, std::string_view bytes) {
+        Path file = folder_ / name;
+        std::error_code error;
+        if (fs::is_directory(file, error)) fail("{}: cannot write: it is a folder", to_utf8(file));
+        if (std::ranges::any_of(inputs_, [&](const Path& input) { return fs::equivalent(input, file, error); })) {
+            if (read_file(file) == bytes) return file;
+            fail("{}: the scene is read from this file, so it is not written over; choose another folder",
+                 to_utf8(file));
+        }
+        write_file(staging_ / name, bytes);
+        names_.push_back(name);
+        return file;
+    }
+
+    void complete() const {
+        for (const std::string& name : names_) {
+            std::error_code error;
+            fs::rename(staging_ / name, folder_ / name, error);
+            if (error) fail("{}: cannot write: {}", to_utf8(folder_ / name), error.message());
+        }
+    }
+
+private:
+    Path folder_;
+    Path staging_;
+    std::set<Path> inputs_;
+    std::vector<std::string> names_;
+};
+
+/// The light that a PNG's white stands for.
+float brightest(const std::vector<Image<vec4>>& pages) {
+    float most = 0;
+    for (const Image<vec4>& page : pages) {
+        for (const vec4& texel : page.pixels) most = std::max({most, texel.r, texel.g, texel.b});
+    }
+    return most > 0 ? most : 1;
+}
+
+Image<Rgba8> as_srgb_bytes(Image<vec4> page, float scale) {
+    for (vec4& texel : page.pixels) {
+        for (int channel = 0; channel < 3; ++channel) texel[channel] = srgb_from_linear(texel[channel] / scale);
+    }
+    return to_bytes(page);
+}
+
+Image<Rgba8> mask_of(const Image<vec4>& page) {
+    Image<Rgba8> mask = to_bytes(page);
+    for (Rgba8& texel : mask.pixels) texel = Rgba8(texel.a);
+    return mask;
+}
+
+std::vector<Path> add_pages(Delivery& delivery, const BakedLighting& lighting, const BakeSettings& settings,
+                            float scale) {
+    const Channels with_mask = settings.color ? Channels::rgba : Channels::grey_alpha;
+    const Channels channels = lighting.has_mask ? with_mask : (settings.color ? Channels::rgb : Channels::grey);
+    std::vector<Path> files;
+    for (const Image<vec4>& page : lighting.pages) {
+        const size_t number = files.size();
+        if (lighting.has_mask)
+            delivery.add(fmt::format("shadowmask-{}.png", number), encode_png(mask_of(page), Channels::grey));
+        files.push_back(settings.hdr ? delivery.add(fmt::format("lightmap-{}.exr", number),
+                                                    encode_exr(page, channels, ExrPrecision::half))
+                                     : delivery.add(fmt::format("lightmap-{}.png", number),
+                                                    encode_png(as_srgb_bytes(page, scale), channels)));
+    }
+    return files;
+}
+
+std::string name_of(const LitGroup& group) {
+    std::string name = fmt::format("static-{}", group.front_page);
+    if (group.back_page != group.front_page) name += fmt::format("-back-{}", group.back_page);
+    return group.casts_shadows ? name : name + "-no-shadows";
+}
+
+std::vector<ModelPlacement> add_static_models(Delivery& delivery, const Scene& scene, const BakedLighting& lighting,
+                                              const BakeSettings& settings, const EncodedImages& images) {
+    const float scale = settings.hdr ? 1 : brightest(lighting.pages);
+    const std::vector<Path> pages = add_pages(delivery, lighting, settings, scale);
+    std::vector<ModelPlacement> models;
+    for (const auto& [group, model] : lit_models(scene, *lighting.layout)) {
+        ModelPlacement& placement = models.emplace_back(ModelPlacement{.name = name_of(group)});
+        placement.file = delivery.add(placement.name + ".glb", glb_of(model, images));
+        placement.cast_shadows = group.casts_shadows;
+        placement.lightmap = pages[group.front_page];
+        if (group.back_page != group.front_page) placement.back_lightmap = pages[group.back_page];
+        placement.lightmap_scale = scale;
+    }
+    return models;
+}
+
+/// With only the shapes that move and the animations that play, which are then the file's default.
+Model moving_part_of(const Actor& actor) {
+    Model model = *actor.model;
+    for (Node& node : model.nodes) node.shape = -1;
+    for (const Part& part : actor.moving_parts) model.nodes[part.node].shape = actor.model->nodes[part.node].shape;
+    for (std::vector<Primitive>& shape : model.shapes) {
+        for (Primitive& primitive : shape) {
+            primitive.mesh.lightmap_uvs.clear();
+            primitive.mesh.back_uvs.clear();
+        }
+    }
+    model.animations.clear();
+    for (const size_t index : actor.playlist) model.animations.push_back(actor.model->animations[index]);
+    return model;
+}
+
+void add_dynamic_models(Delivery& delivery, const MovingParts& moving, const EncodedImages& images,
+                        std::vector<ModelPlacement>& models) {
+    std::map<std::tuple<const Model*, Playlist, bool>, Path> files;
+    for (const Actor& actor : moving.actors) {
+        Path& file = files[{actor.model.get(), actor.playlist, actor.placement.dynamic}];
+        if (file.empty())
+            file = delivery.add(fmt::format("dynamic-{}.glb", files.size() - 1), glb_of(moving_part_of(actor), images));
+        ModelPlacement& placement = models.emplace_back(actor.placement);
+        placement.file = file;
+        placement.animation.clear();
+        placement.lightmap = placement.back_lightmap = placement.shadowmask = Path();
+    }
+}
+
+}  // namespace
+}  // namespace bake
+
+void check_export_folder(const Path& folder) {
+    const Path file = folder / exported_scene_name;
+    std::error_code absent;
+    if (std::filesystem::is_regular_file(file, absent) &&
+        read_file(file).find(bake::export_mark) == std::string::npos) {
+        fail("{}: no export made this file, so it is not written over; choose another folder", to_utf8(file));
+    }
+}
+
+void export_bake(const SceneDescription& description, const Scene& scene, const BakedLighting& lighting,
+                 const Path& folder) {
+    bake::Delivery delivery(folder, files_read_for(description, scene));
+    const bake::EncodedImages images = bake::encode_textures(scene.materials);
+    SceneDescription exported = description;
+    exported.models = bake::add_static_models(delivery, scene, lighting, description.bake, images);
+    if (scene.moving) bake::add_dynamic_models(delivery, *scene.moving, images, exported.models);
+    exported.bake.sun_direction = lighting.mask_direction.value_or(dvec3(0));
+    exported.bake.probes.clear();
+    if (!lighting.probes.cubes.empty()) {
+        exported.bake.probes = delivery.add("probes.json", bake::probe_file_text(lighting.probes, scene.origin));
+    }
+    if (const Path& sky = description.sky.image; !sky.empty()) {
+        exported.sky.image = delivery.add("sky" + lower_case_extension(sky), read_file(sky));
+    }
+    delivery.add(exported_scene_name, fmt::format("{}\n{}", bake::export_mark, scene_file_text(exported, folder)));
+    delivery.complete();
+}
+
+}  // namespace gnomon

@@ -1,0 +1,185 @@
+#include "io/lightmaps/import.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "bake/keys.h"
+#include "core/image_io.h"
+#include "io/lightmaps/probe_file.h"
+
+namespace gnomon::bake {
+namespace {
+
+constexpr size_t most_texels = size_t{1} << 29;  // Of all imported lightmaps together: 8 GB.
+
+float within(float value, float most) {
+    return std::fmin(std::fmax(value, 0.0F), most);  // NaN becomes 0.
+}
+
+vec4 bilinear(const Image<vec4>& image, const vec2& uv) {
+    const vec2 place = glm::max(uv * vec2(image.size()) - 0.5F, 0.0F);
+    const ivec2 low(place);
+    const ivec2 high = glm::min(low + 1, image.size() - 1);
+    const vec2 share = place - vec2(low);
+    const auto row = [&](int y) { return glm::mix(image.at(low.x, y), image.at(high.x, y), share.x); };
+    return glm::mix(row(low.y), row(high.y), share.y);
+}
+
+/// They share a page, which takes the finer of their sizes.
+Image<vec4> with_mask(const Image<vec4>& light, const Image<vec4>& mask) {
+    Image<vec4> page(glm::max(light.size(), mask.size()));
+    for (int y = 0; y < page.height; ++y) {
+        for (int x = 0; x < page.width; ++x) {
+            const vec2 uv = (vec2(x, y) + 0.5F) / vec2(page.size());
+            const auto pick = [&](const Image<vec4>& image) {
+                return image.size() == page.size() ? image.at(x, y) : bilinear(image, uv);
+            };
+            page.at(x, y) = vec4(vec3(pick(light)), within(pick(mask).r, 1));
+        }
+    }
+    return page;
+}
+
+Image<vec4> read_lightmap(const Path& file, const Path& mask, double scale) {
+    constexpr float largest_half = 65504;
+    const bool linear = holds_linear_light(file);
+    Image<vec4> image = read_float_image(file);
+    for (vec4& texel : image.pixels) {
+        for (int channel = 0; channel < 3; ++channel) {
+            const float light = linear ? texel[channel] : linear_from_srgb(texel[channel]);
+            texel[channel] = within(light * static_cast<float>(scale), largest_half);
+        }
+        texel.a = within(texel.a, 1);
+    }
+    return mask.empty() ? image : with_mask(image, read_float_image(mask));
+}
+
+/// By vertex: the same number for those that triangles join.
+std::vector<int> islands_of(const Mesh& mesh) {
+    std::vector<int> parents(mesh.positions.size());
+    std::iota(parents.begin(), parents.end(), 0);
+    const auto root = [&](int vertex) {
+        while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
+        return vertex;
+    };
+    for (const ivec3 corners : mesh.triangles) {
+        for (const int other : {corners.y, corners.z}) parents[root(other)] = root(corners.x);
+    }
+    for (int& parent : parents) parent = root(parent);
+    return parents;
+}
+
+class Importer {
+public:
+    ImportedLighting run(const BakeInput& input) && {
+        const Scene& scene = *input.scene;
+        for (const Mesh& mesh : scene.static_meshes) {
+            const ModelPlacement& model = scene.models[mesh.model];
+            result_.meshes.push_back(model.lightmap.empty() ? MeshLayout{} : layout_of(mesh, model));
+        }
+        if (!input.settings.probes.empty()) result_.probes = read_probe_file(input.settings.probes, scene.origin);
+        result_.covered_texels = static_cast<size_t>(std::min(covered_, static_cast<double>(texels_)));
+        return std::move(result_);
+    }
+
+private:
+    int page_of(const Path& lightmap, const Path& mask, double scale) {
+        const auto [entry, is_new] = pages_.try_emplace({lightmap, mask, scale}, static_cast<int>(pages_.size()));
+        if (is_new) {
+            const Image<vec4>& image = result_.images.emplace_back(read_lightmap(lightmap, mask, scale));
+            result_.has_mask |= std::ranges::any_of(image.pixels, [](const vec4& texel) { return texel.a < 1; });
+            texels_ += image.pixels.size();
+            if (texels_ > most_texels)
+                fail("{}: the lightmaps are over the limit of {} texels", to_utf8(lightmap), most_texels);
+        }
+        return entry->second;
+    }
+
+    std::vector<FacePlacement> faces_of(const Mesh& mesh, const std::vector<vec2>& uvs, int page) {
+        const std::vector<int> islands = islands_of(mesh);
+        std::vector<FacePlacement> faces;
+        for (const uvec3& corners : mesh.triangles) {
+            FacePlacement& face =
+                faces.emplace_back(FacePlacement{.page = page, .chart = charts_ + islands[corners.x]});
+            for (int corner = 0; corner < 3; ++corner) face.uvs[corner] = glm::clamp(uvs[corners[corner]], 0.0F, 1.0F);
+            const double area = glm::determinant(glm::dmat2(face.uvs[1] - face.uvs[0], face.uvs[2] - face.uvs[0])) / 2;
+            covered_ += std::abs(area) * static_cast<double>(result_.images[page].pixels.size());
+        }
+        charts_ += static_cast<int>(islands.size());
+        return faces;
+    }
+
+    MeshLayout layout_of(const Mesh& mesh, const ModelPlacement& model) {
+        const std::vector<vec2>& uvs = mesh.lightmap_uvs.empty() ? mesh.second_uvs : mesh.lightmap_uvs;
+        if (uvs.empty()) {
+            fail("{}: mesh \"{}\" has no second UV set (glTF's TEXCOORD_1), which the lightmap {} needs",
+                 to_utf8(model.file), mesh.name, to_utf8(model.lightmap.filename()));
+        }
+        const int page = page_of(model.lightmap, model.shadowmask, model.lightmap_scale);
+        MeshLayout layout{.front = faces_of(mesh, uvs, page)};
+        if (!mesh.back_uvs.empty()) {
+            const int back =
+                model.back_lightmap.empty() ? page : page_of(model.back_lightmap, {}, model.lightmap_scale);
+            layout.back = faces_of(mesh, mesh.back_uvs, back);
+        }
+        return layout;
+    }
+
+    ImportedLighting result_;
+    std::map<std::tuple<Path, Path, double>, int> pages_;
+    int charts_ = 0;
+    size_t texels_ = 0;
+    double covered_ = 0;
+};
+
+void add_warnings(const BakeInput& input, bool has_mask, Warnings& warnings) {
+    const std::vector<ModelPlacement>& models = input.scene->models;
+    for (size_t index = 0; index < models.size(); ++index) {
+        const ModelPlacement& model = models[index];
+        if (model.dynamic && !model.lightmap.empty()) {
+            warnings.push_back(fmt::format("model.{}.lightmap: not used, since the model is dynamic", index));
+        }
+        if (model.lightmap.empty() && !(model.shadowmask.empty() && model.back_lightmap.empty())) {
+            warnings.push_back(
+                fmt::format("model.{}: shadowmask and back_lightmap are not used without a lightmap", index));
+        }
+    }
+    const Light* sun = masked_sun(input.lights);
+    const dvec3& baked_for = input.settings.sun_direction;
+    if (has_mask && sun != nullptr && baked_for != dvec3(0) &&
+        glm::distance(glm::normalize(baked_for), glm::normalize(sun->direction)) > 1e-6) {
+        warnings.push_back(
+            fmt::format("light.{}.direction: the lightmaps were baked for another (bake.sun_direction), "
+                        "so a shadow map stands in for their mask",
+                        sun->name));
+    }
+}
+
+}  // namespace
+
+std::shared_ptr<const ImportedLighting> import_lighting(const BakeInput& input, Warnings& warnings) {
+    const auto has_lightmap = [](const ModelPlacement& model) { return !model.lightmap.empty(); };
+    std::shared_ptr<const ImportedLighting> imported;
+    if (std::ranges::any_of(input.scene->models, has_lightmap) || !input.settings.probes.empty()) {
+        imported = std::make_shared<ImportedLighting>(Importer().run(input));
+    }
+    add_warnings(input, imported && imported->has_mask, warnings);
+    return imported;
+}
+
+void add_imports(Hash& key, const BakeInput& input) {
+    const auto add_file = [&](const Path& file) {
+        if (file.empty()) return;
+        std::error_code ignored;
+        key.add(std::string_view(to_utf8(file))).add(std::filesystem::file_size(file, ignored));
+        key.add(std::filesystem::last_write_time(file, ignored).time_since_epoch().count());
+    };
+    for (const ModelPlacement& model : input.scene->models) {
+        if (model.lightmap.empty()) continue;
+        for (const Path* file : {&model.lightmap, &model.back_lightmap, &model.shadowmask}) add_file(*file);
+        key.add(model.lightmap_scale);
+    }
+    add_file(input.settings.probes);
+}
+
+}  // namespace gnomon::bake

@@ -1,0 +1,104 @@
+#include <algorithm>
+
+#include "io/primitives.h"
+
+namespace gnomon {
+namespace {
+
+double turn(const dvec2& a, const dvec2& b, const dvec2& c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+/// Seen along the axis nearest the normal, so that the polygon runs anticlockwise.
+std::vector<dvec2> flattened(std::span<const dvec3> corners) {
+    const dvec3 normal = polygon_normal(corners);
+    const dvec3 size = glm::abs(normal);
+    const int axis = size.x > size.y && size.x > size.z ? 0 : (size.y > size.z ? 1 : 2);
+    std::vector<dvec2> points;
+    for (const dvec3& corner : corners) {
+        const dvec3 offset = corner - corners.front();
+        points.emplace_back(offset[(axis + 1) % 3],
+                            normal[axis] < 0 ? -offset[(axis + 2) % 3] : offset[(axis + 2) % 3]);
+    }
+    return points;
+}
+
+/// Ear clipping. Only a corner that is not convex can lie within an ear, so only those are tested.
+class Outline {
+public:
+    explicit Outline(std::span<const dvec3> corners) : points_(flattened(corners)), clipped_(corners.size()) {
+        const auto count = static_cast<unsigned>(corners.size());
+        for (unsigned index = 0; index < count; ++index) {
+            before_.push_back((index + count - 1) % count);
+            after_.push_back((index + 1) % count);
+        }
+        for (unsigned index = 0; index < count; ++index) {
+            if (!is_convex(index)) concave_.push_back(index);
+        }
+    }
+
+    void clip_into(std::vector<uvec3>& triangles) {
+        unsigned corner = 1;
+        bool has_ears = true;  // One that crosses itself runs out of them; the rest becomes a fan.
+        for (size_t left = points_.size(), misses = 0; left >= 3;) {
+            const unsigned next = after_[corner];
+            if (left == 3 || !has_ears || is_ear(corner)) {
+                triangles.emplace_back(before_[corner], corner, next);
+                after_[before_[corner]] = next;
+                before_[next] = before_[corner];
+                clipped_[corner] = true;
+                --left;
+                misses = 0;
+            } else {
+                has_ears = ++misses < left;
+            }
+            corner = next;
+        }
+    }
+
+private:
+    bool is_convex(unsigned corner) const {
+        return turn(points_[before_[corner]], points_[corner], points_[after_[corner]]) > 0;
+    }
+
+    bool is_ear(unsigned corner) const {
+        const dvec2& a = points_[before_[corner]];
+        const dvec2& b = points_[corner];
+        const dvec2& c = points_[after_[corner]];
+        return is_convex(corner) && std::ranges::none_of(concave_, [&](unsigned other) {
+                   const dvec2& p = points_[other];
+                   return !clipped_[other] && turn(c, a, p) >= 0 && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 &&
+                          p != a && p != b && p != c;
+               });
+    }
+
+    std::vector<dvec2> points_;
+    std::vector<bool> clipped_;
+    std::vector<unsigned> before_, after_, concave_;
+};
+
+}  // namespace
+
+bool has_area(const dvec3& a, const dvec3& b, const dvec3& c) {
+    const double longest_squared = std::max({glm::dot(b - a, b - a), glm::dot(c - b, c - b), glm::dot(a - c, a - c)});
+    return glm::length(glm::cross(b - a, c - a)) > 1e-7 * longest_squared;
+}
+
+dvec3 polygon_normal(std::span<const dvec3> corners) {
+    dvec3 sum(0);
+    for (size_t index = 2; index < corners.size(); ++index) {
+        sum += glm::cross(corners[index - 1] - corners[0], corners[index] - corners[0]);
+    }
+    return sum;
+}
+
+void triangulate(std::span<const dvec3> corners, std::vector<uvec3>& triangles) {
+    triangles.clear();
+    if (corners.size() == 3) {
+        triangles.emplace_back(0, 1, 2);
+    } else {
+        Outline(corners).clip_into(triangles);
+    }
+}
+
+}  // namespace gnomon

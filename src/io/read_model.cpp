@@ -1,0 +1,79 @@
+#include "io/read_model.h"
+
+#include <atomic>
+
+#include "core/parallel.h"
+#include "io/gltf/gltf.h"
+#include "io/obj/obj.h"
+#include "io/primitives.h"
+#include "scene/model_limits.h"
+
+namespace gnomon {
+namespace {
+
+Model parse(Import& import) {
+    const std::string name = to_utf8(import.file);
+    const std::string extension = lower_case_extension(import.file);
+    std::error_code unreadable;  // Reading it will say why.
+    if (std::filesystem::file_size(import.file, unreadable) > limits::model_file_bytes && !unreadable) {
+        fail("{}: over the limit of 4 GB for a model file", name);
+    }
+    if (extension == ".obj") return read_obj(import);
+    if (extension == ".gltf" || extension == ".glb") return read_gltf(import);
+    fail("{}: not a model format that can be read; use .obj, .gltf or .glb", name);
+}
+
+/// Returns how many triangles had a corner that is not finite.
+size_t repair_primitives(Model& model) {
+    std::vector<Primitive*> primitives;
+    for (std::vector<Primitive>& shape : model.shapes) {
+        for (Primitive& primitive : shape) primitives.push_back(&primitive);
+    }
+    std::atomic<size_t> not_finite = 0;
+    parallel_for(primitives.size(), [&](size_t index) {
+        not_finite += repair(*primitives[index], model.materials[primitives[index]->mesh.material]);
+    });
+    for (std::vector<Primitive>& shape : model.shapes) {
+        std::erase_if(shape, [](const Primitive& primitive) { return primitive.mesh.triangles.empty(); });
+    }
+    return not_finite;
+}
+
+}  // namespace
+
+Model read_model(const Path& file, TextureStore& textures, Warnings& warnings) {
+    Import import{file, textures};
+    Model model = parse(import);
+    model.companions.assign(import.companions.begin(), import.companions.end());
+    if (const size_t dropped = repair_primitives(model); dropped > 0) {
+        import.problems.note("triangles left out", fmt::format("{} with NaN or infinite corners", dropped));
+    }
+    if (const std::string summary = import.problems.summary(); !summary.empty()) {
+        warnings.push_back(fmt::format("{}: {}", to_utf8(file), summary));
+    }
+    return model;
+}
+
+void Tally::add(size_t triangles, size_t vertices, size_t copies, std::string_view file) {
+    const auto count = [&](double& total, size_t each, size_t limit, std::string_view what) {
+        total += static_cast<double>(each) * static_cast<double>(copies);
+        if (total > static_cast<double>(limit)) {
+            fail("{}: brings the scene to {:.0f} {} after instancing, over the limit of {}", file, total, what, limit);
+        }
+    };
+    count(triangles_, triangles, limits::triangles, "triangles");
+    count(vertices_, vertices, limits::vertices, "vertices");
+    count(meshes_, 1, limits::meshes, "meshes");
+}
+
+void Tally::add(const Model& model, std::string_view file) {
+    for (const Node& node : model.nodes) {
+        if (node.shape < 0) continue;
+        for (const Primitive& primitive : model.shapes[node.shape]) {
+            add(primitive.mesh.triangles.size(), primitive.positions.size(), std::max<size_t>(node.instances.size(), 1),
+                file);
+        }
+    }
+}
+
+}  // namespace gnomon

@@ -1,0 +1,149 @@
+#include <algorithm>
+#include <numeric>
+
+#include "io/primitives.h"
+
+namespace gnomon {
+namespace {
+
+template <typename Vector>
+bool is_finite(const Vector& vector) {
+    return !glm::any(glm::isnan(vector)) && !glm::any(glm::isinf(vector));
+}
+
+/// Makes vertex i what vertex sources[i] was.
+void gather_vertices(Primitive& primitive, const std::vector<unsigned>& sources) {
+    const auto gather = [&]<typename Value>(std::vector<Value>& values) {
+        if (values.empty()) return;
+        std::vector<Value> gathered(sources.size());
+        std::ranges::transform(sources, gathered.begin(), [&](unsigned source) { return values[source]; });
+        values = std::move(gathered);
+    };
+    Mesh& mesh = primitive.mesh;
+    gather(primitive.positions);
+    gather(mesh.normals);
+    gather(mesh.colors);
+    for (std::vector<vec2>* set : {&mesh.uvs, &mesh.second_uvs, &mesh.lightmap_uvs, &mesh.back_uvs}) gather(*set);
+    for (std::vector<Influence>& set : primitive.influences) gather(set);
+    for (MorphTarget& target : primitive.targets) {
+        gather(target.positions);
+        gather(target.normals);
+    }
+}
+
+void drop_unused_vertices(Primitive& primitive) {
+    constexpr unsigned unused = ~0U;
+    std::vector<unsigned> renumbered(primitive.positions.size(), unused);
+    std::vector<unsigned> sources;
+    for (uvec3& corners : primitive.mesh.triangles) {
+        for (int corner = 0; corner < 3; ++corner) {
+            unsigned& number = renumbered[corners[corner]];
+            if (number == unused) {
+                number = static_cast<unsigned>(sources.size());
+                sources.push_back(corners[corner]);
+            }
+            corners[corner] = number;
+        }
+    }
+    gather_vertices(primitive, sources);
+}
+
+bool is_collapsed(const Primitive& primitive, const uvec3& corners) {
+    const std::vector<dvec3>& p = primitive.positions;
+    return !has_area(p[corners[0]], p[corners[1]], p[corners[2]]);
+}
+
+bool may_morph_open(const Primitive& primitive, const uvec3& corners) {
+    return std::ranges::any_of(primitive.targets, [&](const MorphTarget& target) {
+        const std::vector<vec3>& p = target.positions;
+        return !p.empty() && (p[corners[0]] != p[corners[1]] || p[corners[0]] != p[corners[2]]);
+    });
+}
+
+/// By its vertex colours, whatever its texture holds.
+bool is_cut_away(const Mesh& mesh, const uvec3& corners, const Material& material) {
+    if (material.alpha_mode != AlphaMode::mask || mesh.colors.empty()) return false;
+    const float alpha = std::max({mesh.colors[corners[0]].a, mesh.colors[corners[1]].a, mesh.colors[corners[2]].a});
+    return alpha * material.base_color.a < material.alpha_cutoff;
+}
+
+vec3 face_normal(const Primitive& primitive, const uvec3& corners) {
+    if (is_collapsed(primitive, corners)) return {0, 1, 0};
+    const std::vector<dvec3>& p = primitive.positions;
+    return glm::normalize(glm::cross(p[corners[1]] - p[corners[0]], p[corners[2]] - p[corners[0]]));
+}
+
+bool faces_away(const Primitive& primitive, const uvec3& corners) {
+    if (is_collapsed(primitive, corners)) return false;
+    const std::vector<vec3>& n = primitive.mesh.normals;
+    return glm::dot(n[corners[0]] + n[corners[1]] + n[corners[2]], face_normal(primitive, corners)) < 0;
+}
+
+/// Gives a triangle vertices of its own where its normals are missing or lie behind it.
+void mend_normals(Primitive& primitive) {
+    Mesh& mesh = primitive.mesh;
+    std::vector<unsigned> sources(primitive.positions.size());
+    std::iota(sources.begin(), sources.end(), 0U);
+    std::vector<vec3> added;
+    for (uvec3& corners : mesh.triangles) {
+        const bool reversed = faces_away(primitive, corners);
+        const vec3 own = face_normal(primitive, corners);
+        for (int corner = 0; corner < 3; ++corner) {
+            const vec3 normal = mesh.normals[corners[corner]];
+            if (normal != vec3(0) && !reversed) continue;
+            added.push_back(normal == vec3(0) ? own : -normal);
+            sources.push_back(corners[corner]);
+            corners[corner] = static_cast<unsigned>(sources.size() - 1);
+        }
+    }
+    if (added.empty()) return;
+    gather_vertices(primitive, sources);
+    std::ranges::copy_backward(added, mesh.normals.end());
+}
+
+void clean_attributes(Primitive& primitive) {
+    const auto zero_unless_finite = []<typename Vector>(std::vector<Vector>& values) {
+        std::ranges::replace_if(
+            values, [](const Vector& value) { return !is_finite(value); }, Vector(0));
+    };
+    Mesh& mesh = primitive.mesh;
+    mesh.normals.resize(primitive.positions.size(), vec3(0));
+    zero_unless_finite(mesh.normals);
+    zero_unless_finite(mesh.colors);
+    for (std::vector<vec2>* set : {&mesh.uvs, &mesh.second_uvs, &mesh.lightmap_uvs, &mesh.back_uvs})
+        zero_unless_finite(*set);
+    for (MorphTarget& target : primitive.targets) {
+        zero_unless_finite(target.positions);
+        zero_unless_finite(target.normals);
+    }
+    for (vec3& normal : mesh.normals) {
+        if (normal != vec3(0)) normal = glm::normalize(dvec3(normal));
+    }
+    for (vec4& color : mesh.colors) color = glm::clamp(color, 0.0F, 1.0F);
+}
+
+}  // namespace
+
+size_t repair(Primitive& primitive, const Material& material) {
+    std::vector<uvec3>& triangles = primitive.mesh.triangles;
+    const std::vector<dvec3>& p = primitive.positions;
+    const size_t not_finite =
+        std::erase_if(triangles, [&](const uvec3& c) { return !is_finite(p[c[0]] + p[c[1]] + p[c[2]]); });
+    clean_attributes(primitive);
+    std::erase_if(triangles, [&](const uvec3& c) {
+        return (is_collapsed(primitive, c) && !may_morph_open(primitive, c)) ||
+               is_cut_away(primitive.mesh, c, material);
+    });
+
+    // An export through a mirror leaves the normals right and the winding wrong. Where backs are culled, the
+    // winding is what the author saw, and it stays.
+    const size_t reversed = std::ranges::count_if(triangles, [&](const uvec3& c) { return faces_away(primitive, c); });
+    if (material.double_sided && 2 * reversed > triangles.size()) {
+        for (uvec3& corners : triangles) std::swap(corners[1], corners[2]);
+    }
+    mend_normals(primitive);
+    drop_unused_vertices(primitive);
+    return not_finite;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,117 @@
+#include "io/textures.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/hash.h"
+#include "core/image_io.h"
+#include "scene/model_limits.h"
+
+namespace gnomon {
+namespace {
+
+/// The images stay in the store, so their addresses name them.
+std::string key_of(std::string_view recipe, const Texture& first, const Texture& second = nullptr) {
+    return fmt::format("{} {} {}", recipe, fmt::ptr(first.get()), fmt::ptr(second.get()));
+}
+
+/// The pixel of `texture`, stretched bilinearly to `size`. White if it is null.
+Rgba8 stretched(const Texture& texture, ivec2 pixel, ivec2 size) {
+    if (!texture) return Rgba8(255);
+    if (texture->size() == size) return texture->at(pixel.x, pixel.y);
+    const vec2 place = glm::max((vec2(pixel) + 0.5F) * vec2(texture->size()) / vec2(size) - 0.5F, 0.0F);
+    const ivec2 low(place);
+    const ivec2 high = glm::min(low + 1, texture->size() - 1);
+    const vec2 share = place - vec2(low);
+    const auto row = [&](int y) {
+        return glm::mix(vec4(texture->at(low.x, y)), vec4(texture->at(high.x, y)), share.x);
+    };
+    return {glm::mix(row(low.y), row(high.y), share.y) + 0.5F};
+}
+
+template <typename Combine>
+Image<Rgba8> combined(const Texture& first, const Texture& second, const Combine& combine) {
+    const ivec2 size = glm::max(first ? first->size() : ivec2(1), second ? second->size() : ivec2(1));
+    Image<Rgba8> image(size);
+    for (int y = 0; y < size.y; ++y) {
+        for (int x = 0; x < size.x; ++x) {
+            image.at(x, y) = combine(stretched(first, {x, y}, size), stretched(second, {x, y}, size));
+        }
+    }
+    return image;
+}
+
+}  // namespace
+
+Texture TextureStore::find_or_make(const std::string& key, const std::function<Image<Rgba8>()>& make) {
+    {
+        const std::scoped_lock lock(mutex_);
+        if (const auto found = images_.find(key); found != images_.end()) return found->second;
+    }
+    Texture made = std::make_shared<Image<Rgba8>>(make());
+    const std::scoped_lock lock(mutex_);
+    return images_.try_emplace(key, std::move(made)).first->second;
+}
+
+Texture TextureStore::decode(std::string_view bytes, std::string_view name) {
+    return find_or_make(Hash().add_bytes(std::as_bytes(std::span(bytes))).hex(), [&] {
+        const ivec2 size = image_size(bytes, name);
+        {
+            const std::scoped_lock lock(mutex_);
+            pixels_ += static_cast<uint64_t>(size.x) * size.y;
+            if (pixels_ > limits::texture_pixels) {
+                fail("{}: the scene's textures are over the limit of {} pixels", name, limits::texture_pixels);
+            }
+        }
+        return decode_image(bytes, name);
+    });
+}
+
+Texture TextureStore::with_opacity(const Texture& color, const Texture& mask) {
+    const int channel = has_transparency(*mask) ? 3 : 1;
+    if (color == mask && channel == 3) return color;
+    return find_or_make(key_of("opacity", color, mask), [&] {
+        return combined(color, mask,
+                        [&](Rgba8 rgb, Rgba8 opacity) { return Rgba8(rgb.r, rgb.g, rgb.b, opacity[channel]); });
+    });
+}
+
+Texture TextureStore::normals_from_heights(const Texture& heights) {
+    // From black to white, as a share of the image's width: 1.6 cm on a wall texture that spans 2 m.
+    constexpr float relief = 0.008F;
+    return find_or_make(key_of("normals", heights), [&] {
+        const ivec2 size = heights->size();
+        const auto height = [&](int x, int y) { return heights->at((x + size.x) % size.x, (y + size.y) % size.y).g; };
+        const float gain = relief * static_cast<float>(size.x) / (2 * 255);
+        Image<Rgba8> normals(size);
+        for (int y = 0; y < size.y; ++y) {
+            for (int x = 0; x < size.x; ++x) {
+                const vec2 fall(height(x - 1, y) - height(x + 1, y), height(x, y + 1) - height(x, y - 1));
+                normals.at(x, y) = Rgba8(glm::normalize(vec3(fall * gain, 1)) * 127.5F + 128.0F, 255);
+            }
+        }
+        return normals;
+    });
+}
+
+Texture TextureStore::roughness_and_metallic(const Texture& roughness, const Texture& metallic) {
+    return find_or_make(key_of("surface", roughness, metallic), [&] {
+        return combined(roughness, metallic,
+                        [](Rgba8 rough, Rgba8 metal) { return Rgba8(255, rough.g, metal.b, 255); });
+    });
+}
+
+bool has_transparency(const Image<Rgba8>& image) {
+    return std::ranges::any_of(image.pixels, [](Rgba8 pixel) { return pixel.a < 255; });
+}
+
+bool is_normal_map(const Image<Rgba8>& image) {
+    // A normal map is bluer than it is red or green by about 127.
+    int64_t tint = 0;
+    for (const Rgba8& pixel : image.pixels) tint += pixel.b - (pixel.r + pixel.g) / 2;
+    return tint >= 32 * std::ssize(image.pixels);
+}
+
+}  // namespace gnomon

@@ -1,0 +1,35 @@
+#include "render/culling/depth_blocks.h"
+
+#include "gl/device.h"
+#include "render/uniforms.h"
+
+namespace gnomon {
+
+Image<DepthRange> read_depth_blocks(Toolkit& tools, const gl::Texture& depth, const gl::Rectangle& box, int layer) {
+    Image<DepthRange> ranges((box.size() + glsl::depth_block_size - 1) / glsl::depth_block_size);
+    gl::Buffer buffer("depth ranges");
+    buffer.upload(ranges.pixels);
+    buffer.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
+    depth.bind(0, tools.samplers.get(gl::unfiltered));
+
+    const int samples = depth.shape().samples;
+    const bool layered = depth.shape().target == GL_TEXTURE_2D_ARRAY;
+    const std::string sampler = fmt::format("sampler2D{}{}", samples > 1 ? "MS" : "", layered ? "Array" : "");
+    tools.programs.use({{"culling/depth_blocks.comp"},
+                        gl::Defines().set("SAMPLES", samples).set("LAYERED", layered).set("SAMPLER", sampler)});
+    glUniform4i(0, box.low.x, box.low.y, box.high.x, box.high.y);
+    if (layered) glUniform1i(1, layer);
+    glTextureBarrier();  // The depth is still attached to the bound framebuffer.
+    glDispatchCompute(groups_for(ranges.width, 8), ranges.height, 1);
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glGetNamedBufferSubData(buffer.id(), 0, static_cast<GLsizeiptr>(buffer.bytes()), ranges.pixels.data());
+    glBindTextureUnit(0, 0);
+    return ranges;
+}
+
+bool culls_hidden_clusters(const RenderSettings& settings) {
+    // Waiting for depth is meant for CPUs, where every hidden triangle is dear and nothing else could run meanwhile.
+    return settings.culling == Culling::automatic ? gl::device().software : settings.culling == Culling::occlusion;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,122 @@
+#include "render/scene/gpu_lighting.h"
+
+#include <glm/gtc/packing.hpp>
+
+#include "core/parallel.h"
+#include "render/uniforms.h"
+#include "scene/lights.h"
+
+namespace gnomon {
+namespace {
+
+AmbientCube ambient_cube_of(const Image<vec4>& sky) {
+    const int step = std::max(sky.height / 256, 1);
+    std::array<dvec4, 6> sums{};
+    for (int y = step / 2; y < sky.height; y += step) {
+        for (int x = step / 2; x < sky.width; x += step) {
+            const vec2 uv = (vec2(x, y) + 0.5F) / vec2(sky.size());
+            const vec3 weights = sky_direction(uv) * std::sin(uv.y * pi);
+            for (int axis = 0; axis < 3; ++axis) {
+                sums[2 * axis + (weights[axis] < 0 ? 1 : 0)] += vec4(vec3(sky.at(x, y)), 1) * std::abs(weights[axis]);
+            }
+        }
+    }
+    AmbientCube cube{};
+    for (size_t face = 0; face < cube.size(); ++face) {
+        cube[face] = sums[face].w > 0 ? vec3(sums[face] / sums[face].w) : vec3(sky.at(0, 0));
+    }
+    return cube;
+}
+
+std::vector<glsl::LightUniforms> live_lights_of(const Frame& frame) {
+    std::vector<glsl::LightUniforms> live;
+    const Light* sun = find_sun(frame.lights);
+    for (const Light& light : frame.lights) {
+        // Until a bake arrives, the lights that it will hold stand in for it.
+        if (&light == sun || (light.bake == LightBake::all && frame.baked)) continue;
+        live.push_back({.position = light.position - frame.scene->origin,
+                        .range = static_cast<float>(light.range),
+                        .direction = glm::normalize(light.direction),
+                        .directional = light.type == LightType::directional ? 1 : 0,
+                        .intensity = light.color * light.intensity,
+                        .radius = static_cast<float>(light.size),
+                        .cone = cone_scale_and_offset(light)});
+    }
+    return live;
+}
+
+/// Half floats would turn anything brighter into infinity, which filtering spreads as NaN. They are rounded here,
+/// as an exported EXR is, since a driver may truncate.
+void upload_as_halves(const gl::Texture& texture, const std::vector<vec4>& texels, int layer) {
+    std::vector<uint64_t> halves(texels.size());
+    parallel_for(texels.size(), [&](size_t i) { halves[i] = glm::packHalf4x16(glm::min(texels[i], 65504.0F)); });
+    texture.upload(halves.data(), GL_HALF_FLOAT, layer);
+}
+
+}  // namespace
+
+void GpuLighting::update(const Frame& frame) {
+    if (frame.sky.image && frame.sky.image != sky_source_) upload_sky(*frame.sky.image);
+    if (frame.baked && frame.baked != baked_) upload_baked(*frame.baked);
+    if (frame.sky.image) sky_source_ = frame.sky.image;
+    if (frame.baked) baked_ = frame.baked;
+
+    std::vector<glsl::LightUniforms> live = live_lights_of(frame);
+    live_light_count_ = static_cast<int>(live.size());
+    live.emplace_back();  // An empty buffer cannot be bound.
+    live_lights_.upload(live);
+
+    glsl::LightingUniforms uniforms{.to_sun = {0, 1, 0},
+                                    .light_count = live_light_count_,
+                                    .sky_scale = frame.sky.scale,
+                                    .sky_levels = static_cast<float>(sky_image_.levels())};
+    if (const Light* sun = find_sun(frame.lights)) {
+        uniforms.to_sun = -glm::normalize(sun->direction);
+        uniforms.sun_radius = static_cast<float>(glm::radians(sun->size / 2));
+        uniforms.sun_irradiance = sun->color * sun->intensity;
+        uniforms.shadow_color = sun->shadow_color;
+    }
+    if (frame.baked && !frame.baked->probes.cubes.empty()) {
+        const ProbeGrid& grid = frame.baked->probes;
+        uniforms.probe_corner = grid.bounds.min;
+        uniforms.probes_per_metre = vec3(grid.size - 1) / glm::max(grid.bounds.size(), 1e-20F);
+    }
+    for (size_t face = 0; face < sky_image_light_.size(); ++face) {
+        uniforms.open_sky[face] = vec4(frame.sky.scale * (frame.sky.image ? sky_image_light_[face] : vec3(1)), 0);
+    }
+    block_.upload_one(uniforms);
+}
+
+void GpuLighting::upload_sky(const Image<vec4>& image) {
+    sky_image_.reshape({.format = GL_RGBA16F, .size = {image.size(), 1}, .mipmaps = true}, "sky");
+    upload_as_halves(sky_image_, image.pixels, 0);
+    glGenerateTextureMipmap(sky_image_.id());
+    sky_image_light_ = ambient_cube_of(image);
+}
+
+void GpuLighting::upload_baked(const BakedLighting& baked) {
+    if (!baked.pages.empty()) {
+        lightmap_.reshape({GL_TEXTURE_2D_ARRAY, GL_RGBA16F, {baked.pages.front().size(), baked.pages.size()}},
+                          "lightmap");
+        for (int layer = 0; const Image<vec4>& page : baked.pages) upload_as_halves(lightmap_, page.pixels, layer++);
+    }
+    const ProbeGrid& grid = baked.probes;
+    if (grid.cubes.empty()) return;
+    probes_.reshape({GL_TEXTURE_3D, GL_RGBA16F, grid.size * ivec3(1, 1, 6)}, "probes");
+    std::vector<vec4> slice(static_cast<size_t>(grid.size.x) * grid.size.y);
+    for (int z = 0; z < 6 * grid.size.z; ++z) {
+        const AmbientCube* cubes = &grid.cubes[(z % grid.size.z) * slice.size()];
+        for (size_t i = 0; i < slice.size(); ++i) slice[i] = vec4(cubes[i][z / grid.size.z], 1);
+        upload_as_halves(probes_, slice, z);
+    }
+}
+
+void GpuLighting::bind(const Frame& frame, gl::Samplers& samplers) const {
+    block_.bind(GL_UNIFORM_BUFFER, glsl::lighting_block);
+    live_lights_.bind(GL_SHADER_STORAGE_BUFFER, glsl::lights_buffer);
+    if (frame.sky.image) sky_image_.bind(glsl::sky_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT}));
+    lightmap_.bind(glsl::lightmap_unit, samplers.get({}));
+    probes_.bind(glsl::probes_unit, samplers.get({}));
+}
+
+}  // namespace gnomon

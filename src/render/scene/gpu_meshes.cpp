@@ -1,0 +1,74 @@
+#include "render/scene/gpu_meshes.h"
+
+namespace gnomon {
+namespace {
+
+void add_attribute(GLuint array, GLuint location, GLint components, GLenum type, size_t offset,
+                   GLboolean normalized = GL_FALSE) {
+    glEnableVertexArrayAttrib(array, location);
+    glVertexArrayAttribFormat(array, location, components, type, normalized, static_cast<GLuint>(offset));
+    glVertexArrayAttribBinding(array, location, 0);
+}
+
+template <typename RangeOf>
+void draw_ranges(GLuint array, ClusterSpan clusters, const RangeOf& range_of) {
+    std::vector<GLsizei> counts;
+    std::vector<const void*> offsets;
+    for (const Cluster* cluster : clusters) {
+        const IndexRange range = range_of(*cluster);
+        counts.push_back(static_cast<GLsizei>(range.count));
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes buffer offsets as pointers.
+        offsets.push_back(reinterpret_cast<const void*>(range.first * sizeof(uint32_t)));
+    }
+    glBindVertexArray(array);
+    glMultiDrawElements(GL_TRIANGLES, counts.data(), GL_UNSIGNED_INT, offsets.data(),
+                        static_cast<GLsizei>(counts.size()));
+}
+
+IndexRange coarsest_within(const Cluster& cluster, float tolerance) {
+    size_t level = cluster.levels.size() - 1;
+    while (level > 0 && cluster.levels[level].error >= tolerance) --level;
+    return cluster.levels[level].indices;
+}
+
+}  // namespace
+
+GpuMeshes::GpuMeshes() {
+    const GLuint surfaces = surface_array_.id();
+    glVertexArrayVertexBuffer(surfaces, 0, vertices_.id(), 0, sizeof(Vertex));
+    glVertexArrayElementBuffer(surfaces, indices_.id());
+    add_attribute(surfaces, 0, 3, GL_FLOAT, offsetof(Vertex, position));
+    add_attribute(surfaces, 1, 3, GL_FLOAT, offsetof(Vertex, normal));
+    add_attribute(surfaces, 2, 4, GL_FLOAT, offsetof(Vertex, uvs));
+    add_attribute(surfaces, 3, 4, GL_UNSIGNED_SHORT, offsetof(Vertex, color), GL_TRUE);
+    add_attribute(surfaces, 4, 4, GL_FLOAT, offsetof(Vertex, lightmap_uvs));
+    add_attribute(surfaces, 5, 4, GL_UNSIGNED_SHORT, offsetof(Vertex, lightmap_pages));
+
+    glVertexArrayVertexBuffer(position_array_.id(), 0, positions_.id(), 0, sizeof(vec3));
+    glVertexArrayElementBuffer(position_array_.id(), position_indices_.id());
+    add_attribute(position_array_.id(), 0, 3, GL_FLOAT, 0);
+}
+
+void GpuMeshes::upload(MeshData data) {
+    vertices_.upload(data.vertices);
+    indices_.upload(data.indices);
+    positions_.upload(data.positions);
+    position_indices_.upload(data.position_indices);
+    clusters_ = std::move(data.clusters);
+    ++version_;
+}
+
+void GpuMeshes::draw(ClusterSpan clusters) const {
+    draw_ranges(surface_array_.id(), clusters, [](const Cluster& cluster) { return cluster.indices; });
+}
+
+void GpuMeshes::draw_positions(ClusterSpan clusters, float tolerance) const {
+    draw_ranges(position_array_.id(), clusters,
+                [=](const Cluster& cluster) { return coarsest_within(cluster, tolerance); });
+}
+
+size_t GpuMeshes::bytes() const {
+    return vertices_.bytes() + indices_.bytes() + positions_.bytes() + position_indices_.bytes();
+}
+
+}  // namespace gnomon

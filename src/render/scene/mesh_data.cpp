@@ -1,0 +1,229 @@
+#include "render/scene/mesh_data.h"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "core/parallel.h"
+
+namespace gnomon {
+namespace {
+
+// Smaller clusters cull more tightly, but cost more draws, repeat more vertices and simplify less.
+constexpr size_t most_triangles = 256;
+constexpr size_t fewest_triangles = 16;
+constexpr float widest_share = 1.0F / 16;  // Of the meshes' diagonal.
+
+struct DrawnMesh {
+    const Mesh* whole;  // Has the material.
+    const Mesh* shape;  // The same, or the bake's cut of it.
+};
+using MeshList = std::vector<DrawnMesh>;
+
+struct TriangleRef {
+    vec3 centre;
+    uint32_t mesh;
+    uint32_t index;
+};
+
+Vertex vertex_of(const Mesh& mesh, uint32_t index) {
+    const vec2 uv = mesh.uvs.empty() ? vec2(0) : mesh.uvs[index];
+    const vec2 second_uv = mesh.second_uvs.empty() ? vec2(0) : mesh.second_uvs[index];
+    const vec4 color = mesh.colors.empty() ? vec4(1) : glm::clamp(mesh.colors[index], 0.0F, 1.0F);
+    return {
+        mesh.positions[index], mesh.normals[index], vec4(uv, second_uv), glm::u16vec4(color * 65535.0F + 0.5F), vec4(0),
+        glm::u16vec4(0)};
+}
+
+void place_in_atlas(Vertex& vertex, const MeshLayout& layout, uint32_t triangle, int corner) {
+    if (layout.front.empty()) return;
+    const FacePlacement& front = layout.front[triangle];
+    const FacePlacement& back = layout.back.empty() ? front : layout.back[triangle];
+    vertex.lightmap_uvs = vec4(front.uvs[corner], back.uvs[corner]);
+    vertex.lightmap_pages = glm::u16vec4(front.page, back.page, front.chart, back.chart);
+}
+
+Cluster cluster_for(const Mesh& mesh) {
+    return {.material = mesh.material, .casts_shadows = mesh.casts_shadows, .has_colors = !mesh.colors.empty()};
+}
+
+/// Halves along the longest axis until the parts are small.
+void split(std::span<TriangleRef> triangles, float widest, std::vector<std::vector<TriangleRef>>& parts) {
+    Bounds bounds;
+    for (const TriangleRef& triangle : triangles) bounds.add(triangle.centre);
+    if (triangles.size() <= (bounds.diagonal() <= widest ? most_triangles : fewest_triangles)) {
+        parts.emplace_back(triangles.begin(), triangles.end());
+        return;
+    }
+    const vec3 size = bounds.size();
+    const int axis = size.x >= std::max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
+    // Cutting space, not the count, in half parts separate objects. Very uneven cuts are evened out, to bound the
+    // depth.
+    const auto is_lower = [&](const TriangleRef& t) { return t.centre[axis] < bounds.centre()[axis]; };
+    const size_t lower = std::partition(triangles.begin(), triangles.end(), is_lower) - triangles.begin();
+    const size_t even = triangles.size() / 16;
+    const size_t half = std::clamp(lower, even, triangles.size() - even);
+    if (half != lower) {
+        std::ranges::nth_element(triangles, triangles.begin() + static_cast<ptrdiff_t>(half), {},
+                                 [axis](const TriangleRef& t) { return t.centre[axis]; });
+    }
+    split(triangles.first(half), widest, parts);
+    split(triangles.subspan(half), widest, parts);
+}
+
+MeshList drawn_meshes(std::span<const Mesh> meshes, const AtlasLayout* layout) {
+    MeshList drawn;
+    for (size_t i = 0; i < meshes.size(); ++i) {
+        const bool is_cut = layout != nullptr && layout->meshes[i].cut;
+        drawn.push_back({&meshes[i], is_cut ? layout->meshes[i].cut.get() : &meshes[i]});
+    }
+    return drawn;
+}
+
+std::vector<std::vector<TriangleRef>> split_into_clusters(const MeshList& meshes, std::span<const Material> materials) {
+    std::map<std::tuple<int, bool, bool, uint32_t>, std::vector<TriangleRef>> groups;
+    Bounds all;
+    for (uint32_t m = 0; m < meshes.size(); ++m) {
+        const Mesh& whole = *meshes[m].whole;
+        const Mesh& mesh = *meshes[m].shape;
+        if (mesh.triangles.empty()) continue;
+        all.add(bounds_of(mesh));
+        // Blended meshes stay apart, since clusters are what is sorted by distance.
+        const uint32_t apart = materials[whole.material].alpha_mode == AlphaMode::blend ? m : 0;
+        std::vector<TriangleRef>& group = groups[{whole.material, whole.casts_shadows, whole.colors.empty(), apart}];
+        for (uint32_t t = 0; t < mesh.triangles.size(); ++t) {
+            const uvec3 corners = mesh.triangles[t];
+            group.push_back(
+                {(mesh.positions[corners.x] + mesh.positions[corners.y] + mesh.positions[corners.z]) / 3.0F, m, t});
+        }
+    }
+    std::vector<std::vector<TriangleRef>> clusters;
+    for (auto& [key, triangles] : groups) split(triangles, widest_share * all.diagonal(), clusters);
+    return clusters;
+}
+
+/// Turns a list of corners into shared vertices and their indices.
+template <typename T>
+std::vector<uint32_t> weld(std::vector<T>& corners) {
+    std::vector<uint32_t> indices(corners.size());
+    std::vector<T> shared(meshopt_generateVertexRemap(indices.data(), nullptr, corners.size(), corners.data(),
+                                                      corners.size(), sizeof(T)));
+    meshopt_remapVertexBuffer(shared.data(), corners.data(), corners.size(), sizeof(T), indices.data());
+    meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), shared.size());
+    corners = std::move(shared);
+    return indices;
+}
+
+/// Borders stay as they are, so that no light falls between clusters.
+void add_simplifications(MeshData& data) {
+    const std::vector<uint32_t> whole = data.position_indices;
+    const float* positions = &data.positions.front().x;
+    const float scale = meshopt_simplifyScale(positions, data.positions.size(), sizeof(vec3));
+    std::vector<Simplification>& levels = data.clusters.front().levels;
+    std::vector<uint32_t> fewer(whole.size());
+    for (const float tolerance : {1e-3F, 3e-3F, 1e-2F, 3e-2F}) {
+        float error = 0;
+        const size_t count =
+            meshopt_simplify(fewer.data(), whole.data(), whole.size(), positions, data.positions.size(), sizeof(vec3),
+                             0, tolerance, meshopt_SimplifyLockBorder, &error);
+        if (count == 0 || count > levels.back().indices.count * 0.85) continue;
+        levels.push_back(
+            {{static_cast<uint32_t>(data.position_indices.size()), static_cast<uint32_t>(count)}, error * scale});
+        data.position_indices.insert(data.position_indices.end(), fewer.data(), fewer.data() + count);
+    }
+}
+
+void cover_all_indices(MeshData& data) {
+    Cluster& cluster = data.clusters.front();
+    cluster.indices = {0, static_cast<uint32_t>(data.indices.size())};
+    cluster.levels = {{cluster.indices}};
+}
+
+MeshData one_cluster(std::span<const TriangleRef> triangles, const MeshList& meshes, const AtlasLayout* layout) {
+    MeshData data;
+    Cluster& cluster = data.clusters.emplace_back(cluster_for(*meshes[triangles.front().mesh].whole));
+    for (const TriangleRef& triangle : triangles) {
+        const Mesh& mesh = *meshes[triangle.mesh].shape;
+        for (int corner = 0; corner < 3; ++corner) {
+            Vertex& vertex = data.vertices.emplace_back(vertex_of(mesh, mesh.triangles[triangle.index][corner]));
+            if (layout != nullptr) place_in_atlas(vertex, layout->meshes[triangle.mesh], triangle.index, corner);
+            data.positions.push_back(vertex.position);
+            cluster.bounds.add(vertex.position);
+        }
+    }
+    data.indices = weld(data.vertices);
+    data.position_indices = weld(data.positions);
+    cover_all_indices(data);
+    add_simplifications(data);
+    return data;
+}
+
+MeshData one_cluster(const Mesh& mesh) {
+    MeshData data{.positions = mesh.positions, .clusters = {cluster_for(mesh)}};
+    data.clusters.front().bounds = bounds_of(mesh);
+    for (uint32_t i = 0; i < mesh.positions.size(); ++i) data.vertices.push_back(vertex_of(mesh, i));
+    for (const uvec3& triangle : mesh.triangles)
+        data.indices.insert(data.indices.end(), {triangle.x, triangle.y, triangle.z});
+    data.position_indices = data.indices;
+    cover_all_indices(data);
+    return data;
+}
+
+template <typename T>
+void append(std::vector<T>& vertices, std::vector<uint32_t>& indices, const std::vector<T>& more_vertices,
+            const std::vector<uint32_t>& more_indices) {
+    for (const uint32_t index : more_indices) indices.push_back(index + static_cast<uint32_t>(vertices.size()));
+    vertices.insert(vertices.end(), more_vertices.begin(), more_vertices.end());
+}
+
+MeshData join(std::vector<MeshData> parts) {
+    std::ranges::stable_sort(parts, {}, [](const MeshData& part) { return part.clusters.front().material; });
+    MeshData all;
+    size_t vertex_count = 0;
+    for (const MeshData& part : parts) vertex_count += part.vertices.size();
+    all.vertices.reserve(vertex_count);
+    for (MeshData& part : parts) {
+        if (part.indices.empty()) continue;
+        Cluster& cluster = all.clusters.emplace_back(part.clusters.front());
+        cluster.indices.first += static_cast<uint32_t>(all.indices.size());
+        for (Simplification& level : cluster.levels)
+            level.indices.first += static_cast<uint32_t>(all.position_indices.size());
+        append(all.vertices, all.indices, part.vertices, part.indices);
+        append(all.positions, all.position_indices, part.positions, part.position_indices);
+        part = {};
+    }
+    return all;
+}
+
+}  // namespace
+
+MeshData optimized_mesh_data(std::span<const Mesh> meshes, std::span<const Material> materials,
+                             const AtlasLayout* layout) {
+    const MeshList drawn = drawn_meshes(meshes, layout);
+    const std::vector<std::vector<TriangleRef>> clusters = split_into_clusters(drawn, materials);
+    std::vector<MeshData> parts(clusters.size());
+    parallel_for(parts.size(), [&](size_t i) { parts[i] = one_cluster(clusters[i], drawn, layout); });
+    return join(std::move(parts));
+}
+
+std::vector<Bounds> cluster_bounds(std::span<const Mesh> meshes, std::span<const Material> materials) {
+    std::vector<Bounds> boxes;
+    for (const std::vector<TriangleRef>& cluster : split_into_clusters(drawn_meshes(meshes, nullptr), materials)) {
+        Bounds& box = boxes.emplace_back();
+        for (const TriangleRef& triangle : cluster) {
+            const Mesh& mesh = meshes[triangle.mesh];
+            for (int corner = 0; corner < 3; ++corner) box.add(mesh.positions[mesh.triangles[triangle.index][corner]]);
+        }
+    }
+    return boxes;
+}
+
+MeshData plain_mesh_data(std::span<const Mesh> meshes) {
+    std::vector<MeshData> parts;
+    for (const Mesh& mesh : meshes) parts.push_back(one_cluster(mesh));
+    return join(std::move(parts));
+}
+
+}  // namespace gnomon

@@ -1,0 +1,178 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "settings/reader.h"
+#include "settings/scene_file.h"
+
+namespace gnomon {
+namespace {
+
+std::string_view trimmed(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+/// Takes `word` and its dot off the front of `key`, if it is there.
+bool take(std::string_view& key, std::string_view word) {
+    if (word.empty() || !key.starts_with(word) || (key.size() > word.size() && key[word.size()] != '.')) return false;
+    key.remove_prefix(std::min(word.size() + 1, key.size()));
+    return true;
+}
+
+std::string_view take_word(std::string_view& key) {
+    const std::string_view word = key.substr(0, key.find('.'));
+    key.remove_prefix(std::min(word.size() + 1, key.size()));
+    return word;
+}
+
+/// A table whose key "value" is the text as TOML, or else as a word.
+toml::table parse_value(std::string_view text, bool wants_text) {
+    try {
+        toml::table parsed = toml::parse(fmt::format("value = {}", text));
+        if (parsed.size() == 1 && (!wants_text || parsed["value"].is_string())) return parsed;
+    } catch (const toml::parse_error&) {
+        // Not TOML. If the key takes no word, its own message says what it does take.
+    }
+    return toml::table{{"value", std::string(text)}};
+}
+
+/// Takes an element's index or name off the front of `key`. Names may hold dots, so the longest that fits wins.
+const Table& take_element(std::string_view& key, std::string_view kind, const std::vector<Table>& tables) {
+    const Table* best = nullptr;
+    std::string_view rest = key;
+    std::vector<std::string> choices;
+    for (const Table& table : tables) {
+        if (table.kind != kind || !table.index) continue;
+        if (take(key, std::to_string(*table.index))) return table;
+        choices.push_back(table.name.empty() ? std::to_string(*table.index) : table.name);
+        for (const std::string& name : {table.name, '"' + table.name + '"'}) {
+            std::string_view after = key;
+            if (!take(after, name) || after.size() > rest.size()) continue;
+            if (best != nullptr && best->name == table.name) {
+                fail("--set {0}.{1}: more than one {0} is called \"{2}\"; use an index", kind, key, table.name);
+            }
+            best = &table;
+            rest = after;
+        }
+    }
+    if (best == nullptr) {
+        if (choices.empty()) choices.emplace_back("none");
+        fail("--set {0}.{1}: there is no {0} \"{2}\"; the scene has {3:.200}", kind, key, take_word(rest),
+             fmt::to_string(fmt::join(choices, ", ")));
+    }
+    key = rest;
+    return *best;
+}
+
+/// Puts `value` at a key like "1.position.0" inside `node`. Returns false if there is no such place.
+bool replace_part(toml::node& node, std::string_view key, const toml::node& value) {
+    const std::string_view word = take_word(key);
+    if (toml::table* table = node.as_table()) {
+        if (!key.empty()) return table->contains(word) && replace_part(*table->get(word), key, value);
+        table->insert_or_assign(word, toml::node_view(value));
+        return true;
+    }
+    toml::array* array = node.as_array();
+    for (size_t index = 0; array != nullptr && index < array->size(); ++index) {
+        if (word != std::to_string(index)) continue;
+        if (!key.empty()) return replace_part((*array)[index], key, value);
+        array->replace(array->cbegin() + static_cast<ptrdiff_t>(index), toml::node_view(value));
+        return true;
+    }
+    return false;
+}
+
+void override_setting(const TomlReader& reader, const Table& table, std::string_view key, std::string_view text) {
+    const Setting setting = reader.setting_named(table, take_word(key), toml::table());
+    const bool wants_text =
+        std::holds_alternative<std::string*>(setting.field) || std::holds_alternative<Path*>(setting.field);
+    toml::table parsed = parse_value(text, wants_text);
+    if (!key.empty()) {
+        toml::table whole = parse_value(value_text(setting), wants_text);
+        if (!replace_part(*whole.get("value"), key, *parsed.get("value"))) {
+            fail("--set {}.{}: has no element \"{}\"", table_key(table), setting.key, key);
+        }
+        parsed = std::move(whole);
+    }
+    reader.read_setting(table, setting.key, *parsed.get("value"));
+}
+
+std::string list_text(const std::vector<Table>& tables, std::string_view kind) {
+    std::vector<std::string> elements;
+    for (const Table& table : tables) {
+        if (table.kind != kind) continue;
+        std::vector<std::string> entries;
+        for (const Setting& setting : table.settings) {
+            if (!is_unset(setting)) entries.push_back(fmt::format("{} = {}", setting.key, value_text(setting)));
+        }
+        elements.push_back(fmt::format("{{{}}}", fmt::join(entries, ", ")));
+    }
+    return fmt::format("[{}]", fmt::join(elements, ", "));
+}
+
+/// By name where that is one plain word that no other element has.
+std::string unambiguous_key(Table table, const std::vector<Table>& tables) {
+    const bool plain =
+        std::ranges::all_of(table.name, [](unsigned char c) { return std::isalpha(c) != 0 || c == '_'; });
+    const auto namesake = [&](const Table& other) {
+        return other.kind == table.kind && other.name.starts_with(table.name);
+    };
+    if (!plain || std::ranges::count_if(tables, namesake) > 1) table.name.clear();
+    return table_key(table);
+}
+
+}  // namespace
+
+void apply_override(SceneDescription& description, std::string_view assignment) {
+    const size_t equals = assignment.find('=');
+    if (equals == std::string_view::npos) fail("--set {}: must have the form KEY=VALUE", assignment);
+    std::string_view key = trimmed(assignment.substr(0, equals));
+    const std::string_view text = trimmed(assignment.substr(equals + 1));
+    const TomlReader reader({"--set", false, std::filesystem::current_path()});
+
+    const std::string_view kind = take_word(key);
+    if (key.empty()) return reader.read_top_level(description, kind, *parse_value(text, false).get("value"));
+
+    SceneDescription every = description_with_every_table();
+    const std::vector<Table> kinds = tables_of(every);
+    const auto sample = std::ranges::find(kinds, kind, &Table::kind);
+    if (sample == kinds.end()) reader.refuse_top_level(toml::table(), kind);
+
+    const std::vector<Table> tables = tables_of(description);
+    const Table& table =
+        sample->index ? take_element(key, kind, tables) : *std::ranges::find(tables, kind, &Table::kind);
+    if (key.empty()) return reader.read_table(table, *parse_value(text, false).get("value"));
+    override_setting(reader, table, key, text);
+}
+
+std::vector<std::string> overrides_between(const SceneDescription& from, const SceneDescription& to) {
+    SceneDescription current = from;
+    SceneDescription wanted = to;
+    const std::vector<Table> goals = tables_of(wanted);
+    std::vector<std::string> overrides;
+    // Each is applied as it is found, since one may change what the next has to do.
+    const auto add = [&](std::string assignment) {
+        apply_override(current, assignment);
+        overrides.push_back(std::move(assignment));
+    };
+    if (from.models.size() != to.models.size()) add("model=" + list_text(goals, "model"));
+    if (from.lights.size() != to.lights.size()) add("light=" + list_text(goals, "light"));
+    if (from.cameras.size() != to.cameras.size()) add("camera=" + list_text(goals, "camera"));
+
+    std::vector<Table> tables = tables_of(current);
+    for (size_t table = 0; table < goals.size(); ++table) {
+        for (size_t row = 0; row < goals[table].settings.size(); ++row) {
+            const Setting& goal = goals[table].settings[row];
+            std::string text = value_text(goal);
+            if (text == value_text(tables[table].settings[row])) continue;
+            if (std::holds_alternative<Choice>(goal.field)) std::erase(text, '"');
+            add(fmt::format("{}.{}={}", unambiguous_key(tables[table], tables), goal.key, text));
+            tables = tables_of(current);
+        }
+    }
+    return overrides;
+}
+
+}  // namespace gnomon

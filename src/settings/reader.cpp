@@ -1,0 +1,257 @@
+#include "settings/reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/error.h"
+#include "core/find_file.h"
+#include "settings/nearest_word.h"
+#include "settings/scene_file.h"
+
+namespace gnomon {
+namespace {
+
+bool is_control(char letter) {
+    return static_cast<unsigned char>(letter) < ' ';
+}
+
+/// The value as it was written, on one short line.
+std::string excerpt(const toml::node& node) {
+    if (node.is_table()) return "a table";
+    if (const auto* array = node.as_array()) return fmt::format("a list of {}", array->size());
+    if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
+    if (const auto* text = node.as_string()) return fmt::format("\"{:.60}\"", text->get());
+    std::ostringstream stream;
+    stream << toml::node_view(node);
+    return stream.str();
+}
+
+std::vector<std::string_view> keys_of(const Table& table) {
+    std::vector<std::string_view> keys;
+    for (const Setting& setting : table.settings) keys.push_back(setting.key);
+    return keys;
+}
+
+std::string unknown_key(std::string_view key, std::span<const std::string_view> known) {
+    std::string cause = fmt::format("unknown key; did you mean \"{}\"?", nearest_word(key, known));
+    SceneDescription every = description_with_every_table();
+    for (const Table& table : tables_of(every)) {
+        if (std::ranges::count(table.settings, key, &Setting::key) == 0) continue;
+        const size_t brackets = table.index ? 2 : 1;
+        return fmt::format("{} ({:[>{}}{}{:]>{}} has a \"{}\")", cause, "", brackets, table.kind, "", brackets, key);
+    }
+    return cause;
+}
+
+std::string range_text(const Range& range, double number) {
+    if (number <= 0 && range.min > 0 && range.min < 1e-6) return "a number above 0";
+    if (range.max < Range{}.max) return fmt::format("a number from {} to {}", range.min, range.max);
+    return number < range.min ? fmt::format("at least {:g}", range.min) : fmt::format("at most {:g}", range.max);
+}
+
+}  // namespace
+
+/// A node on its way into a setting.
+struct TomlReader::Value {
+    const toml::node& node;
+    std::string key;  // In full.
+    const Setting& setting;
+    const Table& table;
+
+    Value part(const toml::node& element) const { return {element, key, setting, table}; }
+};
+
+std::string table_key(const Table& table) {
+    if (!table.index) return std::string(table.kind);
+    return fmt::format("{}.{}", table.kind, table.name.empty() ? std::to_string(*table.index) : table.name);
+}
+
+void TomlReader::refuse(const toml::node& node, std::string_view key, std::string_view cause) const {
+    if (!source_.has_lines) fail("{} {}: {}", source_.name, key, cause);
+    fail("{}:{}: {}: {}", source_.name, node.source().begin.line, key, cause);
+}
+
+void TomlReader::refuse_top_level(const toml::node& node, std::string_view key) const {
+    SceneDescription every = description_with_every_table();
+    std::vector<std::string_view> known{"format"};
+    for (const Table& table : tables_of(every)) known.push_back(table.kind);
+    refuse(node, key, unknown_key(key, known));
+}
+
+void TomlReader::expected(const Value& value, std::string_view what) const {
+    refuse(value.node, value.key, fmt::format("must be {}, not {}", what, excerpt(value.node)));
+}
+
+void TomlReader::read_top_level(SceneDescription& description, std::string_view key, const toml::node& node) const {
+    if (key == "format") {
+        if (node.value_exact<int64_t>() == scene_file_format) return;
+        refuse(node, key, fmt::format("this version reads format {}, not {}", scene_file_format, excerpt(node)));
+    }
+    const toml::array* list = node.as_array();
+    const bool is_list = reset_list(description, key, list != nullptr ? list->size() : 0);
+    if (is_list && list == nullptr) refuse(node, key, fmt::format("must be a list of tables: write [[{}]]", key));
+    bool known = is_list;
+    for (Table& table : tables_of(description)) {
+        if (table.kind != key) continue;
+        known = true;
+        read_table(table, table.index ? (*list)[*table.index] : node);
+    }
+    if (!known) refuse_top_level(node, key);
+}
+
+void TomlReader::read_table(const Table& table, const toml::node& node) const {
+    const toml::table* entries = node.as_table();
+    if (entries == nullptr) refuse(node, table_key(table), fmt::format("must be one table, not {}", excerpt(node)));
+    Table named = table;
+    named.name = (*entries)["name"].value_or(table.name);
+    for (const auto& [key, entry] : *entries) setting_named(named, key.str(), entry);
+    // In the table's order, not the file's: a light's type brings defaults that later keys replace.
+    for (const Setting& setting : table.settings) {
+        if (const toml::node* entry = entries->get(setting.key)) read_setting(named, setting.key, *entry);
+    }
+}
+
+Setting TomlReader::setting_named(const Table& table, std::string_view key, const toml::node& node) const {
+    const auto found = std::ranges::find(table.settings, key, &Setting::key);
+    if (found != table.settings.end()) return *found;
+    refuse(node, fmt::format("{}.{}", table_key(table), key), unknown_key(key, keys_of(table)));
+}
+
+void TomlReader::read_setting(const Table& table, std::string_view key, const toml::node& node) const {
+    const Setting setting = setting_named(table, key, node);
+    const Value value{node, fmt::format("{}.{}", table_key(table), key), setting, table};
+    std::visit([&](const auto& field) { read(value, field); }, setting.field);
+}
+
+double TomlReader::number(const Value& value) const {
+    if (!value.node.is_number()) expected(value, "a number");
+    const auto* integer = value.node.as_integer();
+    const double result = integer != nullptr ? static_cast<double>(integer->get()) : value.node.value_or(0.0);
+    if (!std::isfinite(result)) expected(value, "a finite number");
+    const Range& range = value.setting.range;
+    if (result < range.min || result > range.max) expected(value, range_text(range, result));
+    return result;
+}
+
+int TomlReader::whole_number(const Value& value) const {
+    const double result = number(value);
+    if (result != std::floor(result)) expected(value, "a whole number");
+    if (value.setting.rule == Rule::odd && std::fmod(result, 2) == 0) expected(value, "odd");
+    return static_cast<int>(result);
+}
+
+std::string TomlReader::text(const Value& value) const {
+    if (!value.node.is_string()) expected(value, "text in quotes");
+    return value.node.as_string()->get();
+}
+
+dvec3 TomlReader::vector(const Value& value) const {
+    const Rule rule = value.setting.rule;
+    dvec3 result;
+    if (value.node.is_number() && (rule == Rule::scale || value.setting.is_color)) {
+        result = dvec3(number(value));
+    } else {
+        const toml::array* array = value.node.as_array();
+        if (array == nullptr || array->size() != 3) expected(value, "a list of 3 numbers");
+        for (int axis = 0; axis < 3; ++axis) result[axis] = number(value.part((*array)[axis]));
+    }
+    constexpr double tiny = 1e-30;  // Its square is still a normal double.
+    const auto zero = glm::lessThan(glm::abs(result), dvec3(tiny));
+    if (rule == Rule::direction && glm::all(zero)) refuse(value.node, value.key, "a direction must not be zero");
+    if (rule == Rule::scale && glm::any(zero)) refuse(value.node, value.key, "a scale must not be zero");
+    return result;
+}
+
+/// A key holds those of its table's own vectors that can be animated, under the same rules.
+PathKey TomlReader::path_key(const Value& value) const {
+    const toml::table* entries = value.node.as_table();
+    if (entries == nullptr || !entries->contains("time")) refuse(value.node, value.key, "each key needs a time");
+    PathKey result{number(value.part(*entries->get("time")))};
+    std::vector<std::string_view> known{"time"};
+    for (const auto& [name, field] : {std::pair{"position", &result.position},
+                                      {"rotation", &result.rotation},
+                                      {"direction", &result.direction},
+                                      {"target", &result.target},
+                                      {"up", &result.up}}) {
+        const auto setting = std::ranges::find(value.table.settings, name, &Setting::key);
+        if (setting == value.table.settings.end()) continue;
+        known.emplace_back(name);
+        if (const toml::node* entry = entries->get(name)) {
+            *field = vector({*entry, fmt::format("{}.{}", value.key, name), *setting, value.table});
+        }
+    }
+    for (const auto& [key, entry] : *entries) {
+        if (std::ranges::count(known, key.str()) > 0) continue;
+        refuse(entry, fmt::format("{}.{}", value.key, key.str()),
+               fmt::format("unknown key; did you mean \"{}\"?", nearest_word(key.str(), known)));
+    }
+    return result;
+}
+
+void TomlReader::read(const Value& value, bool* field) const {
+    if (!value.node.is_boolean()) expected(value, "true or false");
+    *field = value.node.as_boolean()->get();
+}
+
+void TomlReader::read(const Value& value, int* field) const {
+    *field = whole_number(value);
+}
+
+void TomlReader::read(const Value& value, double* field) const {
+    *field = number(value);
+}
+
+void TomlReader::read(const Value& value, const OptionalNumber& field) const {
+    *field.value = value.node.value_exact<std::string>() == "auto" ? std::nullopt : std::optional(number(value));
+}
+
+void TomlReader::read(const Value& value, dvec3* field) const {
+    *field = vector(value);
+}
+
+void TomlReader::read(const Value& value, ivec2* field) const {
+    const toml::array* array = value.node.as_array();
+    if (array == nullptr || array->size() != 2) expected(value, "[width, height]");
+    *field = {whole_number(value.part((*array)[0])), whole_number(value.part((*array)[1]))};
+}
+
+void TomlReader::read(const Value& value, std::string* field) const {
+    *field = text(value);
+}
+
+void TomlReader::read(const Value& value, Path* field) const {
+    const std::string name = text(value);
+    if (std::ranges::any_of(name, is_control)) {
+        refuse(value.node, value.key, "a backslash in double quotes is an escape: write / or use single quotes");
+    }
+    field->clear();
+    if (name.empty()) return;
+    std::optional<Path> found = find_file(source_.folder, name);
+    if (!found && source_.saved_in) {
+        // That folder may be gone, so the way out of it is taken on paper.
+        found = find_file({}, to_utf8((*source_.saved_in / path_from_utf8(name)).lexically_normal()));
+    }
+    // A missing file is left to its loader, so that --set can still replace it.
+    *field = absolute_path(found.value_or(source_.folder / path_from_utf8(name)));
+}
+
+void TomlReader::read(const Value& value, const Choice& field) const {
+    const auto found = std::ranges::find(field.names, value.node.value_or(std::string_view()));
+    if (found == field.names.end()) expected(value, fmt::format("one of {}", fmt::join(field.names, ", ")));
+    field.set(found - field.names.begin());
+}
+
+void TomlReader::read(const Value& value, std::vector<PathKey>* field) const {
+    if (!value.node.is_array()) expected(value, "a list of keys like {time = 0, position = [0, 0, 0]}");
+    std::vector<PathKey> keys;
+    for (const toml::node& node : *value.node.as_array()) {
+        const PathKey key = path_key(value.part(node));
+        if (!keys.empty() && key.time <= keys.back().time) refuse(node, value.key, "the keys' times must increase");
+        keys.push_back(key);
+    }
+    *field = std::move(keys);
+}
+
+}  // namespace gnomon

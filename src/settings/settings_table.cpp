@@ -1,0 +1,326 @@
+#include "settings/settings_table.h"
+
+#include <algorithm>
+#include <array>
+
+#include "settings/techniques.h"
+
+namespace gnomon {
+namespace {
+
+constexpr Range any;
+constexpr Range not_negative{0, any.max};
+constexpr Range positive{1e-12, any.max};
+constexpr Range share{0, 1};
+constexpr Range turns{-180, 180};
+constexpr bool logarithmic = true;
+
+template <typename Enum>
+Choice choice(Enum& value, std::vector<std::string_view> names) {
+    return {std::move(names), [&value] { return static_cast<size_t>(value); },
+            [&value](size_t index) { value = static_cast<Enum>(index); }};
+}
+
+Setting color(std::string_view key, dvec3& value, std::string_view help, Range range = not_negative) {
+    return {.key = key, .field = &value, .unit = "linear RGB", .help = help, .range = range, .is_color = true};
+}
+
+Setting ruled(Rule rule, Setting setting) {
+    setting.rule = rule;
+    return setting;
+}
+
+Choice technique_choice(std::string& technique) {
+    Choice result{{},
+                  [&technique] { return static_cast<size_t>(&technique_named(technique) - techniques().data()); },
+                  [&technique](size_t index) { technique = techniques()[index].name; }};
+    for (const Technique& known : techniques()) result.names.push_back(known.name);
+    return result;
+}
+
+Light default_light(LightType type) {
+    return type == LightType::directional ? Light{} : Light{.type = type, .size = 0.05, .bake = LightBake::all};
+}
+
+/// What was left at the old type's default takes the new type's.
+Choice light_type_choice(Light& light) {
+    Choice result = choice(light.type, {"directional", "point", "spot"});
+    result.set = [&light](size_t index) {
+        const Light before = default_light(light.type);
+        const Light after = default_light(static_cast<LightType>(index));
+        light.type = after.type;
+        if (light.size == before.size) light.size = after.size;
+        if (light.bake == before.bake) light.bake = after.bake;
+    };
+    return result;
+}
+
+template <typename Element>
+void add_list(std::vector<Table>& tables, std::string_view kind, std::vector<Element>& elements) {
+    for (size_t index = 0; index < elements.size(); ++index) {
+        tables.push_back({kind, index, elements[index].name, settings_of(elements[index])});
+    }
+}
+
+}  // namespace
+
+std::vector<Setting> settings_of(ModelPlacement& model) {
+    return {
+        {"name", &model.name, "", "What --set and messages call the model."},
+        {"file", &model.file, "", "An .obj, .gltf or .glb file."},
+        {"position", &model.position, "m", "Where the model's origin stands."},
+        {"rotation", &model.rotation, "degrees", "About the fixed axes X, then Y, then Z.", any, turns},
+        ruled(Rule::scale, {"scale", &model.scale, "", "One factor or three, applied first. A negative one mirrors."}),
+        {"dynamic", &model.dynamic, "", "Keeps the model out of the bake, so that it may move."},
+        {"cast_shadows", &model.cast_shadows, "", "Holds for the shadow maps and the bake alike."},
+        {"spin", &model.spin, "degrees/s", "Turns a dynamic model about X, Y and Z.", any, turns},
+        {"path", &model.path, "", "Smooth, looping keys of position and rotation for a dynamic model."},
+        {"animation", &model.animation, "",
+         "The name of the glTF animation to play; empty for the file's default, `none` for its rest pose."},
+        {"lights", &model.lights, "", "Adds the model file's own lights to the scene."},
+        {"cameras", &model.cameras, "", "Adds the model file's own cameras to the scene."},
+        {"texel_scale",
+         &model.texel_scale,
+         "",
+         "Multiplies the lightmap's texel density on this model.",
+         {1e-4, 1e4},
+         Range{0.1, 8},
+         logarithmic},
+        {"lightmap", &model.lightmap, "",
+         "A bake made elsewhere, over the model's second UV set. Its alpha is the shadowmask."},
+        {"back_lightmap", &model.back_lightmap, "",
+         "The page that holds the back faces, where that is not `lightmap`."},
+        {"shadowmask", &model.shadowmask, "", "The shadowmask of `lightmap`, where it is an image of its own."},
+        {"lightmap_scale", &model.lightmap_scale, "", "Multiplies the RGB of `lightmap`.", not_negative},
+    };
+}
+
+std::vector<Setting> settings_of(Light& light) {
+    const bool directional = light.type == LightType::directional;
+    return {
+        {"name", &light.name, "", "What --set and messages call the light."},
+        {"type", light_type_choice(light), "", "A sun, a bulb, or a bulb with a cone."},
+        {"position", &light.position, "m", "Where a point or spot light stands."},
+        ruled(Rule::direction, {"direction", &light.direction, "", "The way the light travels; any length."}),
+        color("color", light.color, "Multiplies the intensity."),
+        {"intensity", &light.intensity, "", "Irradiance on a facing surface; for a point or spot light, at 1 m.",
+         not_negative, Range{0, directional ? 10.0 : 100.0}},
+        {"size", &light.size, directional ? "degrees" : "m",
+         "A directional light's angular diameter, or another's radius (by default 0.05 m). Widens the penumbra.",
+         not_negative, Range{0, directional ? 10.0 : 1.0}},
+        {"range", &light.range, "m", "Where a point or spot light has faded to nothing; 0 for no limit.", not_negative},
+        {"angle", &light.angle, "degrees", "From a spot light's axis to its cone's edge.", {0.01, 180}, Range{1, 90}},
+        {"inner_angle",
+         &light.inner_angle,
+         "degrees",
+         "From a spot light's axis to where it starts to fade.",
+         {0, 180},
+         Range{0, 90}},
+        color("shadow_color", light.shadow_color, "The share of the sun's light that stays in its shadows."),
+        {"bake", choice(light.bake, {"indirect", "all", "off"}), "",
+         "indirect: bounces are baked and direct light is live. all: both are baked (the default for point and spot "
+         "lights). off: nothing is."},
+        {"indirect", &light.indirect, "", "Multiplies what this light adds to the bounces.", not_negative, Range{0, 4}},
+        {"path", &light.path, "", "Smooth, looping keys of position and direction."},
+    };
+}
+
+std::vector<Setting> settings_of(SkySettings& sky) {
+    return {
+        color("color", sky.color, "The radiance of a uniform sky."),
+        {"image", &sky.image, "", "An equirectangular .hdr or .exr image, in place of the colour."},
+        {"intensity", &sky.intensity, "", "Multiplies the sky's radiance.", not_negative, Range{0, 4}},
+    };
+}
+
+std::vector<Setting> settings_of(Camera& camera) {
+    return {
+        {"name", &camera.name, "", "What --camera and --set call the camera."},
+        {"position", &camera.position, "m", "Where the camera stands."},
+        {"target", &camera.target, "m", "The point that it looks at."},
+        ruled(Rule::direction, {"up", &camera.up, "", "The direction that is up in the picture."}),
+        {"fov", &camera.fov, "degrees", "The vertical field of view.", {0.001, 179}, Range{10, 120}},
+        {"ortho_height", OptionalNumber{&camera.ortho_height}, "m",
+         "Makes the camera orthographic, with a picture of this height.", positive},
+        {"near", OptionalNumber{&camera.near_plane}, "m",
+         "The nearest view depth that is drawn. Automatic: from the scene's size.", positive},
+        {"far", OptionalNumber{&camera.far_plane}, "m",
+         "The farthest view depth that is drawn. Automatic: past the whole scene.", positive},
+        {"path", &camera.path, "", "Smooth, looping keys of position, target and up."},
+    };
+}
+
+std::vector<Setting> settings_of(ShadowSettings& shadow) {
+    const Biases& own = technique_named(shadow.technique).biases;
+    return {
+        {"technique", technique_choice(shadow.technique), "", "How the sun's real-time shadows are made."},
+        {"resolution",
+         &shadow.resolution,
+         "texels",
+         "The width and height of each cascade's map.",
+         {16, 8192},
+         Range{256, 4096},
+         logarithmic},
+        {"samples",
+         &shadow.samples,
+         "per texel",
+         "Multisampling of the light's depth; clamped, with a warning, to what the driver has.",
+         {1, 64},
+         Range{1, 8}},
+        {"cascades", &shadow.cascades, "", "How many maps share the shadow distance.", {1, 4}, Range{1, 4}},
+        {"max_distance", &shadow.max_distance, "m",
+         "The view depth at which real-time shadows have gone. Less makes them sharper.", positive, Range{1, 1000},
+         logarithmic},
+        {"fade", &shadow.fade, "", "The last share of max_distance, over which real-time shadows go.", share, share},
+        {"depth_bias",
+         OptionalNumber{&shadow.depth_bias, own.depth_bias},
+         "shadow texels",
+         "Moves receivers towards the sun. Too little gives acne; too much detaches shadows.",
+         {-1000, 1000},
+         Range{0, 8}},
+        {"normal_bias",
+         OptionalNumber{&shadow.normal_bias, own.normal_bias},
+         "shadow texels",
+         "Moves receivers along their normal. Cures acne on slopes, but shifts shadows.",
+         {-1000, 1000},
+         Range{0, 8}},
+        {"moment_bias", OptionalNumber{&shadow.moment_bias, own.moment_bias}, "",
+         "Hides rounding in the stored moments. Too little gives speckles; too much leaks light at contact.", share,
+         Range{1e-8, 1e-2}, logarithmic},
+        {"bleed",
+         OptionalNumber{&shadow.bleed, own.bleed},
+         "",
+         "Light up to this share counts as full shadow. Hides leaks, but darkens penumbrae.",
+         {0, 0.99},
+         Range{0, 0.9}},
+        ruled(Rule::odd,
+              {"blur", &shadow.blur, "taps", "The width of the Gaussian filter; odd.", {1, 31}, Range{1, 31}}),
+        {"split", &shadow.split, "", "How cascades divide the distance: 0 evenly, 1 logarithmically.", share, share},
+        {"cascade_blend", &shadow.cascade_blend, "", "The last share of each cascade, which blends into the next.",
+         share, Range{0, 0.5}},
+        {"anisotropy",
+         &shadow.anisotropy,
+         "",
+         "Anisotropic filtering of the maps; 1 for no mipmaps.",
+         {1, 16},
+         Range{1, 16}},
+        {"pcss_taps", &shadow.pcss_taps, "taps", "Samples of the pcss technique's filter.", {1, 256}, Range{4, 128}},
+        {"kernel", choice(shadow.kernel, {"auto", "sliding", "tiled", "plain"}), "",
+         "The compute kernel that resolves and blurs. auto chooses by device; plain is three simple passes."},
+        {"cache", &shadow.cache, "", "Reuses the parts of the maps that have not changed. The picture is the same."},
+    };
+}
+
+std::vector<Setting> settings_of(ShadowmaskSettings& shadowmask) {
+    return {
+        {"mode", choice(shadowmask.mode, {"distance", "overlay", "always", "static", "off"}), "",
+         "distance: real-time shadows fade into the mask. overlay: the darker of both. always: the mask for static "
+         "casters, real time for dynamic ones. static: the mask alone. off: no mask."},
+    };
+}
+
+std::vector<Setting> settings_of(BakeSettings& bake) {
+    return {
+        {"texels_per_metre", &bake.texels_per_metre, "1/m", "The density of the lightmap and the shadowmask.", positive,
+         Range{0.5, 64}, logarithmic},
+        {"bounces",
+         &bake.bounces,
+         "",
+         "Surfaces that light may bounce off; 0 bakes only what arrives straight.",
+         {0, 1024},
+         Range{0, 8}},
+        {"samples",
+         &bake.samples,
+         "paths per texel",
+         "More gives less noise, and takes longer.",
+         {1, 65536},
+         Range{4, 1024},
+         logarithmic},
+        {"denoiser", choice(bake.denoiser, {"guided", "oidn", "none"}), "",
+         "guided is built in; oidn is Open Image Denoise, where the build has it. None touches the mask."},
+        {"hdr", &bake.hdr, "", "Off: 8-bit sRGB, with a scale that an exported scene file records."},
+        {"color", &bake.color, "", "Off: luminance only."},
+        {"shadowmask", &bake.shadowmask, "", "Off: no mask, and no alpha channel."},
+        {"max_atlas_size",
+         &bake.max_atlas_size,
+         "texels",
+         "The largest width and height of an atlas page.",
+         {32, 16384},
+         Range{256, 8192},
+         logarithmic},
+        {"max_texels",
+         &bake.max_texels,
+         "texels",
+         "Over this budget, density goes down where it matters least.",
+         {256, 268'435'456},
+         Range{1e5, 3.2e7},
+         logarithmic},
+        {"probes", &bake.probes, "", "Light for dynamic objects, as an export writes it."},
+        {"sun_direction", &bake.sun_direction, "",
+         "The sun's direction that the models' `lightmap` files were baked for; zero if it is not known."},
+    };
+}
+
+std::vector<Setting> settings_of(RenderSettings& render) {
+    return {
+        {"samples", &render.samples, "per pixel", "Multisampling of the picture.", {1, 64}, Range{1, 8}},
+        {"exposure",
+         &render.exposure,
+         "stops",
+         "Brightens the shaded picture before the tone curve.",
+         {-60, 60},
+         Range{-6, 6}},
+        {"lightmap_filter", choice(render.lightmap_filter, {"bicubic", "bilinear"}), "",
+         "How the lightmap and the shadowmask are sampled."},
+        {"culling", choice(render.culling, {"auto", "frustum", "occlusion"}), "",
+         "occlusion also skips what is hidden, but waits for the depth pass; auto does so on software renderers. "
+         "The picture is the same."},
+        {"anisotropy",
+         &render.anisotropy,
+         "",
+         "Anisotropic filtering of material textures; 0 chooses by device.",
+         {0, 16},
+         Range{0, 16}},
+    };
+}
+
+std::vector<Setting> settings_of(CaptureSettings& capture) {
+    return {
+        {"size", &capture.size, "pixels", "The width and height of a capture.", {1, 16384}},
+        {"time", &capture.time, "s", "The moment of the animation."},
+        {"view", choice(capture.view, {view_names().begin(), view_names().end()}), "", "What the picture shows."},
+    };
+}
+
+std::span<const std::string_view> view_names() {
+    static constexpr auto names = std::to_array<std::string_view>(
+        {"shaded", "visibility", "realtime", "shadowmask", "lightmap", "reference", "error", "cascades", "texels"});
+    return names;
+}
+
+std::vector<Table> tables_of(SceneDescription& description) {
+    std::vector<Table> tables;
+    add_list(tables, "model", description.models);
+    add_list(tables, "light", description.lights);
+    tables.push_back({.kind = "sky", .settings = settings_of(description.sky)});
+    add_list(tables, "camera", description.cameras);
+    tables.push_back({.kind = "shadow", .settings = settings_of(description.shadow)});
+    tables.push_back({.kind = "shadowmask", .settings = settings_of(description.shadowmask)});
+    tables.push_back({.kind = "bake", .settings = settings_of(description.bake)});
+    tables.push_back({.kind = "render", .settings = settings_of(description.render)});
+    tables.push_back({.kind = "capture", .settings = settings_of(description.capture)});
+    return tables;
+}
+
+SceneDescription description_with_every_table() {
+    return {.models = {ModelPlacement{}}, .lights = {Light{}}, .cameras = {Camera{}}};
+}
+
+bool reset_list(SceneDescription& description, std::string_view kind, size_t count) {
+    if (kind == "model") description.models.assign(count, {});
+    if (kind == "light") description.lights.assign(count, {});
+    if (kind == "camera") description.cameras.assign(count, {});
+    return kind == "model" || kind == "light" || kind == "camera";
+}
+
+}  // namespace gnomon

@@ -1,0 +1,90 @@
+// Every key of the scene file, declared once. The file, --set, the panel and the reference page all read this.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "settings/description.h"
+
+namespace gnomon {
+
+/// One of a list of words.
+struct Choice {
+    std::vector<std::string_view> names;
+    std::function<size_t()> get;
+    std::function<void(size_t)> set;
+};
+
+/// A number whose default follows from other settings.
+struct OptionalNumber {
+    std::optional<double>* value;
+    std::optional<double> automatic;  // What applies while unset, where that is one known number.
+};
+
+using Field = std::variant<bool*, int*, double*, OptionalNumber, dvec3*, ivec2*, std::string*, Path*, Choice,
+                           std::vector<PathKey>*>;
+
+struct Range {
+    double min = -1e12;
+    double max = 1e12;
+};
+
+/// What a value must be besides in range.
+enum class Rule {
+    none,
+    odd,
+    direction,  // Not the zero vector.
+    scale,      // No component is zero; one number stands for all three.
+};
+
+/// A key bound to the field of one particular table. Bind a default-made table to learn the defaults.
+struct Setting {
+    std::string_view key;
+    Field field;
+    std::string_view unit;  // Empty for words, switches and plain factors.
+    std::string_view help;
+    Range range;                  // Values outside are refused.
+    std::optional<Range> slider;  // What the panel offers; none for a free drag.
+    bool logarithmic = false;
+    bool is_color = false;
+    Rule rule = Rule::none;
+};
+
+std::vector<Setting> settings_of(ModelPlacement& model);
+std::vector<Setting> settings_of(Light& light);
+std::vector<Setting> settings_of(SkySettings& sky);
+std::vector<Setting> settings_of(Camera& camera);
+std::vector<Setting> settings_of(ShadowSettings& shadow);
+std::vector<Setting> settings_of(ShadowmaskSettings& shadowmask);
+std::vector<Setting> settings_of(BakeSettings& bake);
+std::vector<Setting> settings_of(RenderSettings& render);
+std::vector<Setting> settings_of(CaptureSettings& capture);
+
+/// One table of a description, with its keys bound.
+struct Table {
+    std::string_view kind;        // "shadow", "light", ...
+    std::optional<size_t> index;  // Set for the elements of [[model]], [[light]] and [[camera]].
+    std::string name;             // An element's.
+    std::vector<Setting> settings;
+};
+
+/// In the order of a scene file.
+std::vector<Table> tables_of(SceneDescription& description);
+
+/// The defaults, with one model, one light and one camera, so that it has every kind of table.
+SceneDescription description_with_every_table();
+
+/// Leaves a list of tables with `count` default elements. Returns false if `kind` is no list.
+bool reset_list(SceneDescription& description, std::string_view kind, size_t count);
+
+/// The value as a scene file in `folder` has it. Without a folder, paths stay absolute.
+std::string value_text(const Setting& setting, const Path& folder = {});
+
+/// An empty path or list of keys, or a number left automatic.
+bool is_unset(const Setting& setting);
+
+std::span<const std::string_view> view_names();
+
+}  // namespace gnomon

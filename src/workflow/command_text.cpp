@@ -1,0 +1,46 @@
+#include "workflow/command_text.h"
+
+#include <algorithm>
+
+#include "core/find_file.h"
+#include "settings/scene_file.h"
+
+namespace gnomon {
+namespace {
+
+std::string shell_word(std::string_view text) {
+    const auto is_plain = [](char letter) {
+        return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+               std::string_view("_-+=./,:").find(letter) != std::string_view::npos;
+    };
+    if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+    return word + "'";
+}
+
+}  // namespace
+
+std::string render_command_text(const OpenScene& opened, const SceneDescription& edited, const Camera& camera) {
+    // The camera takes the place of its namesake, or of the first, so that only what differs is listed.
+    SceneDescription wanted = edited;
+    auto place = std::ranges::find(wanted.cameras, camera.name, &Camera::name);
+    if (place == wanted.cameras.end()) place = wanted.cameras.begin();
+    const std::string name = place->name;
+    *place = camera;
+    place->name = name;
+
+    std::vector<std::string> overrides = opened.overrides;
+    std::ranges::copy(overrides_between(opened.description, wanted), std::back_inserter(overrides));
+    if (wanted.models != opened.description.models || wanted.capture.size != opened.description.capture.size) {
+        // On opening, lights, cameras and defaults follow from these. In the viewer they have stayed as they were.
+        const SceneDescription reopened = open_scene(opened.file, overrides).description;
+        std::ranges::copy(overrides_between(reopened, wanted), std::back_inserter(overrides));
+    }
+    std::string text = "gnomon render " + shell_word(to_utf8(absolute_path(opened.file)));
+    if (place != wanted.cameras.begin()) text += " --camera " + shell_word(name);
+    for (const std::string& assignment : overrides) text += " --set " + shell_word(assignment);
+    return text + " -o capture.png";
+}
+
+}  // namespace gnomon

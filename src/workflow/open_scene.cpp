@@ -1,0 +1,146 @@
+#include "workflow/open_scene.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/find_file.h"
+#include "scene/lights.h"
+#include "settings/scene_file.h"
+#include "workflow/suited_defaults.h"
+
+namespace gnomon {
+namespace {
+
+bool is_bare_model(const Path& file) {
+    const std::string extension = lower_case_extension(file);
+    if (extension == ".obj" || extension == ".gltf" || extension == ".glb") return true;
+    if (extension == ".toml") return false;
+    fail("{}: not a scene file (.toml) or a model (.obj, .gltf, .glb)", to_utf8(file));
+}
+
+void apply_overrides_except(OpenScene& open, std::initializer_list<std::string_view> kinds) {
+    for (const std::string& assignment : open.overrides) {
+        const std::string kind = assignment.substr(0, assignment.find_first_of(".= "));
+        if (std::ranges::count(kinds, kind) == 0) apply_override(open.description, assignment);
+    }
+    check_description(open.description, to_utf8(open.file));
+}
+
+void adopt_lights_and_cameras(SceneDescription& description, const Scene& scene) {
+    description.lights.insert(description.lights.end(), scene.lights.begin(), scene.lights.end());
+    description.cameras.insert(description.cameras.end(), scene.cameras.begin(), scene.cameras.end());
+    for (ModelPlacement& model : description.models) {
+        if (!scene.lights.empty()) model.lights = false;
+        if (!scene.cameras.empty()) model.cameras = false;
+    }
+}
+
+/// So that --set, --camera and the names of captures can tell them apart. The first of a name keeps it.
+template <typename Element>
+void give_unique_names(std::vector<Element>& elements, const std::string& kind) {
+    std::set<std::string> taken;
+    std::vector<Element*> others;
+    for (Element& element : elements) {
+        if (element.name.empty() || !taken.insert(element.name).second) others.push_back(&element);
+    }
+    for (Element* element : others) {
+        const std::string base = element->name.empty() ? kind : element->name;
+        element->name = base;
+        for (auto number = element - elements.data(); !taken.insert(element->name).second; ++number) {
+            element->name = fmt::format("{}{}", base, number);
+        }
+    }
+}
+
+void name_lights_and_cameras(SceneDescription& description) {
+    for (Light& light : description.lights) {
+        if (light.name.empty() && &light == find_sun(description.lights)) light.name = "sun";
+    }
+    give_unique_names(description.lights, "light");
+    give_unique_names(description.cameras, "camera");
+}
+
+bool has_light(const OpenScene& open) {
+    const auto shines = [](const Light& light) { return light.intensity > 0 && light.color != dvec3(0); };
+    const auto glows = [](const Material& material) { return material.emission != vec3(0); };
+    const auto prelit = [](const ModelPlacement& model) { return !model.lightmap.empty(); };
+    return open.sky.scale != vec3(0) || std::ranges::any_of(open.description.lights, shines) ||
+           std::ranges::any_of(open.scene->materials, glows) || std::ranges::any_of(open.description.models, prelit);
+}
+
+void add_warnings(OpenScene& open) {
+    const auto warn = [&](const std::string& text) { open.warnings.push_back(to_utf8(open.file) + ": " + text); };
+    const SceneDescription& description = open.description;
+    const Light* sun = find_sun(description.lights);
+    for (const Light& light : description.lights) {
+        if (&light == sun || light.type != LightType::directional || light.bake != LightBake::indirect) continue;
+        warn(
+            fmt::format("\"{0}\" and \"{1}\" are both directional lights with bake = \"indirect\"; only \"{0}\" gets "
+                        "shadow maps and the shadowmask",
+                        sun->name, light.name));
+    }
+    const std::set<Path> files = files_read_for(description, *open.scene);
+    if (const auto odd = std::ranges::find_if_not(files, looks_like_utf8, to_utf8); odd != files.end()) {
+        warn(fmt::format("{} is not named in UTF-8, so side files and saved scenes may not find it", to_utf8(*odd)));
+    }
+    if (!has_light(open)) warn("nothing lights the scene: the sky is black and no light shines");
+    for (const Camera& camera : description.cameras) {
+        const dvec3 forward = glm::normalize(camera.target - camera.position);
+        if (glm::length(glm::cross(forward, glm::normalize(camera.up))) <= 1e-6) {
+            warn(fmt::format("camera.{}.up: the camera looks along its up vector, so it gets another", camera.name));
+        }
+    }
+    for (size_t index = 0; index < description.models.size(); ++index) {
+        const ModelPlacement& model = description.models[index];
+        if (!model.dynamic && (model.spin != dvec3(0) || !model.path.empty())) {
+            warn(fmt::format("model.{}: has a spin or a path, but stands still without dynamic = true", index));
+        }
+    }
+}
+
+}  // namespace
+
+OpenScene open_scene(const Path& file, std::span<const std::string> overrides) {
+    OpenScene open{file, {overrides.begin(), overrides.end()}};
+    SceneDescription& description = open.description;
+    const bool bare = is_bare_model(file);
+    if (bare) {
+        description.models.push_back({.name = to_utf8(file.stem()), .file = absolute_path(file)});
+    } else {
+        description = read_scene_file(file);
+    }
+
+    // Lights and cameras may still come from the model files, so their overrides wait.
+    apply_overrides_except(open, {"light", "camera"});
+    if (description.models.empty()) fail("{}: the scene is empty: it has no [[model]]", to_utf8(file));
+    open.scene = load_scene(description.models, open.warnings);
+
+    adopt_lights_and_cameras(description, *open.scene);
+    if (bare) suit_to_bare_model(description, *open.scene);
+    const auto complete = [&] {
+        if (description.cameras.empty()) description.cameras = {overview_camera(*open.scene, description.capture.size)};
+        name_lights_and_cameras(description);
+    };
+    complete();
+    apply_overrides_except(open, {"model"});
+    complete();
+    open.sky = load_sky(description.sky);
+    add_warnings(open);
+    return open;
+}
+
+const Camera& camera_named(const OpenScene& open, std::string_view name) {
+    const std::vector<Camera>& cameras = open.description.cameras;
+    const auto found = name.empty() ? cameras.begin() : std::ranges::find(cameras, name, &Camera::name);
+    if (found != cameras.end()) return *found;
+    std::vector<std::string_view> names;
+    for (const Camera& camera : cameras) {
+        if (name == std::to_string(names.size())) return camera;
+        names.push_back(camera.name);
+    }
+    fail("{}: there is no camera \"{}\"; the scene has {}", to_utf8(open.file), name, fmt::join(names, ", "));
+}
+
+}  // namespace gnomon

@@ -1,0 +1,55 @@
+#include "workflow/outputs.h"
+
+#include <cerrno>
+#include <fstream>
+#include <random>
+
+#include "core/image_io.h"
+
+namespace gnomon {
+
+namespace fs = std::filesystem;
+
+bool is_same_file(const Path& a, const Path& b) {
+    std::error_code error;
+    return fs::equivalent(a, b, error);
+}
+
+void require_writable(const Path& file) {
+    std::error_code error;
+    if (const fs::file_status status = fs::status(file, error); fs::exists(status) && !fs::is_regular_file(status)) {
+        fail("{}: cannot write: it is {}", to_utf8(file), fs::is_directory(status) ? "a folder" : "not a plain file");
+    }
+    if (error != std::errc::filename_too_long) error.clear();
+    if (!error && file.has_parent_path()) fs::create_directories(file.parent_path(), error);
+    const Path probe = file.parent_path() / fmt::format(".gnomon-{:08x}.partial", std::random_device()());
+    if (!error && !std::ofstream(probe)) error.assign(errno, std::generic_category());
+    if (error) fail("{}: cannot write: {}", to_utf8(file), error.message());
+    fs::remove(probe, error);
+}
+
+void require_writable(const Path& file, const OpenScene& open) {
+    bool is_input = is_same_file(file, open.file);
+    for (const Path& input : files_read_for(open.description, *open.scene)) is_input |= is_same_file(file, input);
+    if (is_input)
+        fail("{}: the scene is read from this file, so it is not written over; choose another name", to_utf8(file));
+    require_writable(file);
+}
+
+void require_picture_name(const Path& file) {
+    const std::string extension = lower_case_extension(file);
+    if (extension != ".png" && extension != ".exr")
+        fail("{}: a picture's name must end in .png or .exr", to_utf8(file));
+}
+
+void write_picture(const Path& file, Image<vec4> picture, bool is_srgb) {
+    if (lower_case_extension(file) == ".png") return write_file(file, encode_png(to_bytes(picture), Channels::rgb));
+    if (is_srgb) {
+        for (vec4& pixel : picture.pixels) {
+            pixel = {linear_from_srgb(pixel.r), linear_from_srgb(pixel.g), linear_from_srgb(pixel.b), 1};
+        }
+    }
+    write_file(file, encode_exr(picture, Channels::rgb, ExrPrecision::full));
+}
+
+}  // namespace gnomon

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/image.h"
+#include "workflow/open_scene.h"
+
+namespace gnomon {
+
+bool is_same_file(const Path& a, const Path& b);
+
+/// Makes missing folders, and throws unless the file could be written: call it before long work.
+void require_writable(const Path& file);
+
+/// The same, and the file is none of those that the scene is read from.
+void require_writable(const Path& file, const OpenScene& open);
+
+/// Throws unless the name ends in .png or .exr.
+void require_picture_name(const Path& file);
+
+/// As the name says. A PNG takes the values as they are; an EXR takes them as linear, decoded if `is_srgb`.
+void write_picture(const Path& file, Image<vec4> picture, bool is_srgb);
+
+}  // namespace gnomon

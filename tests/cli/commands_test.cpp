@@ -1,0 +1,157 @@
+#include <fmt/core.h>
+
+#include "core/image_io.h"
+#include "program.h"
+#include "settings/scene_file.h"
+#include "settings/techniques.h"
+
+namespace gnomon::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+TEST_F(Program, InfoCountsTrianglesAndGivesBoundsInWorldSpace) {
+    folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 1 2 0\nv 0 2 0\nusemtl lost\xFF\nf 1 2 3 4\n");
+    const json info = succeed(Words{"info", "a.obj"} + set({"model.0.position=[10000,0,0]"}));
+    EXPECT_EQ(info.at("triangles"), 2);
+    EXPECT_EQ(info.at("bounds"), json::parse("[[10000, 0, 0], [10001, 2, 0]]"));
+    EXPECT_EQ(info.at("lights").at(0).at("name"), "sun");
+    EXPECT_EQ(info.at("warnings").size(), 1);
+    EXPECT_THAT(run({"info", "a.obj"}).output, HasSubstr("triangles  2"));
+}
+
+TEST_F(Program, ABundledSceneOpensByItsName) {
+    EXPECT_GT(succeed({"info", "penumbra"}).at("triangles"), 0);
+}
+
+TEST_F(Program, ABakeShowsProgressAndIsCachedUntilItsInputsChange) {
+    const Words bake = Words{"bake", case_scene("open_sky")} + quick;
+    const Outcome outcome = run(bake + Words{"--json"});
+    EXPECT_THAT(outcome.errors, HasSubstr("%"));
+    const json first = json::parse(outcome.output);
+    const std::array<int, 3> atlas = first.at("atlas");
+    EXPECT_EQ(first.at("cached"), false);
+    EXPECT_GT(first.at("texels"), 0);
+    EXPECT_LE(first.at("texels"), atlas[0] * atlas[1] * atlas[2]);
+    EXPECT_LE(first.at("seconds").at("unwrap"), first.at("seconds").at("total"));
+    EXPECT_EQ(succeed(bake + set({"light.0.intensity=9"})).at("cached"), true);
+    EXPECT_EQ(succeed(bake + set({"light.0.direction=[1,-1,1]"})).at("cached"), false);
+}
+
+TEST_F(Program, BenchTimesMorePassesWhenTheSunMoves) {
+    const auto bench = [&](const std::string& motion) {
+        return succeed(Words{"bench", case_scene("plates"), "--frames", "3", "--motion", motion} + quick);
+    };
+    const json still = bench("none"), sun = bench("sun");
+    EXPECT_NE(sun.at("renderer"), "");
+    EXPECT_GT(sun.at("frame_ms"), 0);
+    EXPECT_GT(sun.at("frame_mean_ms"), 0);
+    EXPECT_GE(sun.at("shadow_bytes"), 4 * 256 * 256 * 8);
+    EXPECT_GT(sun.at("bytes"), sun.at("shadow_bytes"));
+    EXPECT_GT(sun.at("passes").size(), still.at("passes").size());
+}
+
+TEST_F(Program, DiffFailsOnlyPastItsThreshold) {
+    Image<Rgba8> image({10, 10}, Rgba8(255));
+    folder.write("white.png", encode_png(image, Channels::rgb));
+    image.at(3, 3) = Rgba8(0);
+    folder.write("speck.png", encode_png(image, Channels::rgb));
+    folder.write("small.png", encode_png(Image<Rgba8>({5, 5}), Channels::rgb));
+
+    EXPECT_EQ(succeed({"diff", "speck.png", "white.png", "--max-error", "1", "-o", "map.png"}).at("error"), 1);
+    EXPECT_GT(picture("map.png").at(3, 3).b, 2 * picture("map.png").at(3, 3).r);
+    EXPECT_EQ(run({"diff", "speck.png", "white.png", "--max-error", "0.9"}).status, 3);
+    EXPECT_EQ(run({"diff", "white.png", "white.png", "--max-error", "0"}).status, 0);
+    expect_refusal({"diff", "small.png", "white.png"}, 1, "5x5");
+    expect_refusal({"diff", "speck.png", "white.png", "-o", "white.png"}, 1, "one of the two");
+}
+
+TEST_F(Program, CompareScoresEveryTechniqueAndWritesOneSelfContainedPage) {
+    const Words scene = Words{case_scene("avenue")} + quick + set({"camera.0.name=<script>{x}"});
+    const json result = succeed(Words{"compare"} + scene + Words{"-o", "report"});
+    EXPECT_EQ(json::parse(read_file(folder / "report/compare.json")), result);
+    const std::string page = read_file(folder / "report/index.html");
+    for (const Technique& technique : techniques()) {
+        SCOPED_TRACE(technique.name);
+        EXPECT_NE(page.find(fmt::format("id=\"{}/mask\"", technique.name)), std::string::npos);
+        if (technique.storage == MapStorage::none) continue;
+        const json& figures = result.at("techniques").at(std::string(technique.name));
+        for (const char* key : {"error", "frame_ms", "bytes", "hand_over", "shimmer"})
+            EXPECT_GT(figures.at(key), 0) << key;
+        for (const char* key : {"leak", "acne"}) EXPECT_GE(figures.at(key), 0) << key;
+        EXPECT_GT(figures.at("alone").at("leak"), figures.at("leak").get<double>() + 1);
+    }
+    EXPECT_EQ(page.find("<script>{x}"), std::string::npos);
+    EXPECT_EQ(page.find("://"), std::string::npos);
+}
+
+TEST_F(Program, TheDefaultHandsOverSmoothlyAndDoesNotShimmer) {
+    const json msm =
+        succeed(Words{"compare", case_scene("avenue"), "-o", ".", "--size", "480x270", "--techniques", "msm"} +
+                set({"bake.samples=1", "bake.bounces=0"}))
+            .at("techniques")
+            .at("msm");
+    EXPECT_LE(msm.at("hand_over").get<double>(), 0.03);
+    EXPECT_LE(msm.at("shimmer_in_cascade").get<double>(), 0.002);
+}
+
+TEST_F(Program, CompareUsesAMaskThatTheSceneHasSwitchedOff) {
+    const auto figures = [&](const Words& assignments) {
+        const Words command{"compare", case_scene("avenue"), "-o", "report", "--techniques", "msm"};
+        return succeed(command + quick + set(assignments)).at("techniques").at("msm");
+    };
+    EXPECT_EQ(figures({"bake.shadowmask=false", "light.sun.bake=off"}).at("error"), figures({}).at("error"));
+    EXPECT_TRUE(figures({"shadowmask.mode=always"}).at("hand_over").is_null());
+}
+
+TEST_F(Program, NothingToJudgeIsNoPerfectScore) {
+    const Words sky = Words{case_scene("plates")} + quick + set({"camera=[{position=[0,50,0], target=[1,99,0]}]"});
+    for (const std::string command : {"compare", "tune"}) {
+        const Outcome outcome = run(Words{command, "-o", command + ".toml"} + sky);
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_THAT(outcome.errors, testing::HasSubstr("nothing to " + command));
+    }
+    expect_refusal({"tune", case_scene("plates"), "-o", "tuned.toml", "--set", "shadowmask.mode=always"}, 1, "always");
+}
+
+TEST_F(Program, TuneRecoversFromBadSettings) {
+    for (const std::string technique : {"msm", "pcf", "vsm"}) {
+        const Words scene =
+            Words{case_scene("contact")} + quick + set({"shadowmask.mode=off", "shadow.technique=" + technique});
+        const auto error_of = [&](const Words& options) {
+            succeed(Words{"render", "-o", "v.png", "--view", "visibility", "--size", "640x360"} + options);
+            return difference("v.png", to_utf8(source_folder() / "tests/data/cases/reference/contact.visibility.png"));
+        };
+        const json result = succeed(Words{"tune", "-o", "out/tuned.toml"} + scene +
+                                    set({"shadow.depth_bias=40", "shadow.moment_bias=0.05", "shadow.bleed=0.9"}));
+        EXPECT_LT(result.at("after").at("error"), result.at("before").at("error").get<double>() / 2) << technique;
+        EXPECT_EQ(result.at("after").at("depth_bias"),
+                  read_scene_file(folder / "out/tuned.toml").shadow.depth_bias.value_or(-1));
+        EXPECT_LT(
+            error_of({"out/tuned.toml"}),
+            1.1 * error_of(Words{"out/tuned.toml"} +
+                           set({"shadow={depth_bias='auto', normal_bias='auto', moment_bias='auto', bleed='auto'}"})))
+            << technique;
+    }
+}
+
+TEST_F(Program, TheSettingsPageIsUpToDate) {
+    EXPECT_EQ(read_file(source_folder() / "docs/settings.md"), run({"settings"}).output)
+        << "Run: build/gnomon settings > docs/settings.md";
+}
+
+TEST_F(Program, TheCommandsPageNamesEveryOption) {
+    const std::string page = read_file(source_folder() / "docs/commands.md");
+    for (const std::string command : {"", "render", "bake", "compare", "tune", "bench", "info", "diff", "settings"}) {
+        std::istringstream help(run_shell("gnomon " + command + " --help").output);
+        for (std::string word; help >> word;) {
+            if (!word.starts_with("--")) continue;
+            word = word.substr(0, word.find_first_not_of("-abcdefghijklmnopqrstuvwxyz"));
+            EXPECT_NE(page.find(word), std::string::npos) << word;
+        }
+    }
+}
+
+}  // namespace
+}  // namespace gnomon::test

@@ -1,0 +1,1 @@
+gnomon_tests(io gnomon_io)

@@ -1,0 +1,271 @@
+#include "core/image_io.h"
+#include "io/loading.h"
+#include "scene/motion.h"
+#include "support/gltf_builder.h"
+
+namespace gnomon::test {
+namespace {
+
+using nlohmann::json;
+using testing::AllOf;
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Starts as one node with one triangle.
+class Gltf : public Loading {
+protected:
+    Gltf() { file.add("nodes", {{"mesh", file.triangle_mesh()}}); }
+
+    json& primitive() { return file.document["meshes"][0]["primitives"][0]; }
+    json& node() { return file.document["nodes"][0]; }
+    std::shared_ptr<const Scene> open(const ModelPlacement& placement = {}) {
+        return load("m.glb", file.glb(), placement);
+    }
+    std::string message() { return refusal("m.glb", file.glb()); }
+
+    std::vector<dvec3> still_corners() {
+        const auto scene = open();
+        return corners_of(*scene, scene->static_meshes.at(0));
+    }
+
+    std::vector<dvec3> corners_at(double time, const ModelPlacement& placement = {}) {
+        const auto scene = open(placement);
+        return corners_of(*scene, dynamic_meshes_at(*scene, time).at(0));
+    }
+
+    GltfBuilder file;
+};
+
+TEST_F(Gltf, BinaryAndTextFormsAgreeHoweverTheyAreSaved) {
+    file = sample_gltf();
+    const Hash binary = open()->content;
+    folder.write("Daten/größe a.bin", file.buffer);
+    folder.write("c++.bin", file.buffer);
+    for (const char* uri : {"Daten/gr%C3%B6%C3%9Fe%20a.bin", "daten\\Größe A.BIN", "c++.bin"}) {
+        EXPECT_EQ(load("m.GLTF", "\xef\xbb\xbf" + file.gltf(uri))->content, binary) << uri;
+    }
+    EXPECT_THAT(warnings, ElementsAre());
+    EXPECT_THAT(refusal("m.gltf", file.gltf("gone.bin")), HasSubstr("gone.bin"));
+}
+
+TEST_F(Gltf, NodesComposeAndMirrorsKeepFrontsInFront) {
+    node()["scale"] = {-2, 1, 1};
+    file.add("nodes",
+             {{"children", {0}}, {"translation", {0, 0, 5}}, {"rotation", {0, 0, std::sqrt(0.5), std::sqrt(0.5)}}});
+    EXPECT_THAT(still_corners(), ElementsAre(is_at(0, 0, 5), is_at(-1, 0, 5), is_at(0, -2, 5)));
+    EXPECT_THAT(open()->static_meshes.at(0).normals, Each(vec3(0, 0, 1)));
+}
+
+TEST_F(Gltf, OnlyTheDefaultSceneOpens) {
+    file.add("nodes", {{"mesh", 0}, {"name", "second"}});
+    file.document.update(json::parse(R"({"scene": 1, "scenes": [{"nodes": [0]}, {"nodes": [1]}]})"));
+    EXPECT_THAT(open()->static_meshes, ElementsAre(testing::Field(&Mesh::name, "m/second")));
+}
+
+TEST_F(Gltf, ReadsInterleavedQuantisedAndSparseAccessors) {
+    const int view = file.view<int16_t>({7, 0, 0, 0, 7, 32767, 0, 0, 7, 0, -32768, 0});
+    file.document["bufferViews"][view]["byteStride"] = 8;
+    const json sparse{{"count", 1},
+                      {"indices", {{"bufferView", file.view<uint8_t>({0})}, {"componentType", 5121}}},
+                      {"values", {{"bufferView", file.view<int16_t>({0, 0, 32767})}}}};
+    file.document["accessors"][0] = {{"bufferView", view}, {"byteOffset", 2}, {"componentType", 5122},
+                                     {"normalized", true}, {"type", "VEC3"},  {"count", 3},
+                                     {"sparse", sparse}};
+    EXPECT_THAT(still_corners(), ElementsAre(is_at(0, 0, 1), is_at(1, 0, 0), is_at(0, -1, 0)));
+}
+
+TEST_F(Gltf, StripsAndFansWindOneWay) {
+    for (const auto& [mode, order] : {std::pair(5, std::vector<uint16_t>{0, 1, 3, 2}), {6, {0, 1, 2, 3}}}) {
+        primitive()["attributes"]["POSITION"] = file.floats("VEC3", {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0});
+        primitive()["indices"] = file.shorts("SCALAR", order);
+        primitive()["mode"] = mode;
+        const Mesh mesh = open()->static_meshes.at(0);
+        ASSERT_EQ(mesh.triangles.size(), 2);
+        for (const uvec3& triangle : mesh.triangles) EXPECT_FLOAT_EQ(area_of(mesh, triangle).z, 0.5);
+    }
+    primitive()["mode"] = 1;
+    EXPECT_THAT(message(), HasSubstr("no triangles"));
+}
+
+TEST_F(Gltf, ReadsMaterialsColoursAndASecondUvSet) {
+    folder.write("leaf.png", encode_png(Image<Rgba8>({1, 1}, Rgba8(1, 2, 3, 4)), Channels::rgba));
+    file.document.update(json::parse(R"({"images": [{"uri": "leaf.png"}, {"uri": "gone.png"}],
+        "samplers": [{"wrapS": 33071, "wrapT": 33648, "magFilter": 9728}],
+        "textures": [{"source": 0, "sampler": 0}, {"source": 1}],
+        "materials": [{"alphaMode": "BLEND", "emissiveFactor": [1, 0.5, 0], "normalTexture": {"index": 1},
+            "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 4}},
+            "pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "texCoord": 1, "extensions":
+                {"KHR_texture_transform": {"offset": [0, 1], "rotation": 1.57079633, "scale": [0.5, 1]}}}}}]})"));
+    primitive()["material"] = 0;
+    primitive()["attributes"]["COLOR_0"] = file.floats("VEC3", {1, 0, 0, 0, 1, 0, 0, 0, 1});
+    primitive()["attributes"]["TEXCOORD_1"] = file.floats("VEC2", {0, 0, 1, 0, 0, 1});
+    const auto scene = open();
+    const Material& material = scene->materials.at(0);
+    const TextureUse& use = material.base_color_texture;
+    EXPECT_TRUE(use.second_uv_set && use.nearest && use.wrap_u == Wrap::clamp && use.wrap_v == Wrap::mirror);
+    EXPECT_THAT(dvec3(use.uv_transform * vec3(1, 0, 1), 0), is_at(0, 0.5, 0));
+    EXPECT_EQ(material.emission, vec3(4, 2, 0));
+    EXPECT_FALSE(material.double_sided);
+    EXPECT_EQ(shadow_opacity(material).cutoff, 0.5);
+    EXPECT_EQ(scene->static_meshes.at(0).colors.at(1), vec4(0, 1, 0, 1));
+    EXPECT_EQ(scene->static_meshes.at(0).second_uvs.at(2), vec2(0, 1));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("missing textures: gone.png")));
+}
+
+TEST_F(Gltf, InstancesLightsAndCamerasArePlacedWithTheModel) {
+    file = sample_gltf();
+    const auto scene = open({.position = {10, 0, 0}, .scale = dvec3(2)});
+    ASSERT_EQ(scene->static_meshes.size(), 2);
+    EXPECT_THAT(corners_of(*scene, scene->static_meshes[1])[0], is_at(18, 0, 0));
+    EXPECT_THAT(scene->lights.at(0).position, is_at(10, 0, 0));
+    EXPECT_THAT(scene->lights.at(0).direction, is_at(0, 0, -1));
+    EXPECT_DOUBLE_EQ(scene->lights.at(0).intensity, 4);
+    EXPECT_NEAR(scene->lights.at(0).angle, 45, 1e-6);
+    const Camera& camera = scene->cameras.at(0);
+    EXPECT_THAT(camera.position, is_at(10, 2, 10));
+    EXPECT_THAT(glm::normalize(camera.target - camera.position), is_at(0, 0, -1));
+    EXPECT_TRUE(open({.lights = false})->lights.empty());
+}
+
+TEST_F(Gltf, KeysAreInterpolatedAsTheFileSaysAndLoop) {
+    file.animate(0, "translation", {0, 2}, file.floats("VEC3", {0, 0, 0, 4, 0, 0}));
+    EXPECT_THAT(corners_at(0.5)[0], is_at(1, 0, 0));
+    EXPECT_THAT(corners_at(4.5)[0], is_at(1, 0, 0));
+    EXPECT_EQ(open()->period, 2);
+    EXPECT_NEAR(open()->motion_bounds.size().x, 5, 1e-5);
+    file.document["animations"][0]["samplers"][0]["interpolation"] = "STEP";
+    EXPECT_THAT(corners_at(1.9)[0], is_at(0, 0, 0));
+    file.document.erase("animations");
+    file.animate(0, "translation", {0, 2}, file.floats("VEC3", {0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 4, 0, 0, 0, 0, 0}),
+                 "CUBICSPLINE");
+    EXPECT_THAT(corners_at(1)[0], is_at(2, 0.25, 0));
+}
+
+TEST_F(Gltf, RotationsTurnEvenlyTheShortWay) {
+    file.animate(0, "rotation", {0, 3}, file.floats("VEC4", {0, 0, 0, 1, 0, 0, -0.70710678F, -0.70710678F}));
+    EXPECT_THAT(corners_at(1)[1], is_at(std::sqrt(0.75), 0.5, 0));
+}
+
+TEST_F(Gltf, JointsAndMorphTargetsMoveVertices) {
+    file = sample_gltf();
+    // At 1 s the upper joint has turned half round, and the morph is half way.
+    EXPECT_THAT(corners_at(1), ElementsAre(is_at(0, 0, 0), is_at(0, 0.5, 0.5), is_at(0, 0, 0)));
+    EXPECT_THAT(corners_at(0), ElementsAre(is_at(0, 0, 0), is_at(1, 0.5, 0), is_at(0, 2, 0)));
+}
+
+TEST_F(Gltf, OnlyWhatMovesIsDynamic) {
+    file.add("nodes", {{"mesh", 0}});
+    file.animate(0, "translation", {0, 1}, file.floats("VEC3", {0, 0, 0, 1, 0, 0}));
+    file.animate(1, "translation", {0, 1}, file.floats("VEC3", {0, 0, 3, 0, 0, 3}));
+    EXPECT_EQ(dynamic_meshes_at(*open(), 0).size(), 1);
+    EXPECT_THAT(still_corners()[0], is_at(0, 0, 3));
+}
+
+TEST_F(Gltf, StillnessIsSeenThroughTangentsAndQuaternionSigns) {
+    const GltfBuilder plain = file;
+    file.animate(0, "rotation", {0, 1}, file.floats("VEC4", {0, 0, 0, 1, 0, 0, 0, -1}));
+    EXPECT_FALSE(open()->moving);
+    for (const float tangent : {0.0F, 1.0F}) {
+        file = plain;
+        const int keys = file.floats("VEC3", {0, 0, 0, 0, 0, 3, tangent, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0});
+        file.animate(0, "translation", {0, 1}, keys, "CUBICSPLINE");
+        EXPECT_EQ(open()->moving != nullptr, tangent != 0);
+    }
+}
+
+TEST_F(Gltf, AMorphOpensACollapsedTriangle) {
+    primitive()["targets"][0]["POSITION"] = primitive()["attributes"]["POSITION"].get<int>();
+    primitive()["attributes"]["POSITION"] = file.floats("VEC3", std::vector<float>(9));
+    node()["weights"] = json::array({2});
+    EXPECT_THAT(still_corners(), ElementsAre(is_at(0, 0, 0), is_at(2, 0, 0), is_at(0, 2, 0)));
+    EXPECT_THAT(open()->static_meshes.at(0).normals, Each(vec3(0, 0, 1)));
+}
+
+TEST_F(Gltf, VertexAlphaCutsTrianglesAway) {
+    primitive()["material"] = file.add("materials", {{"alphaMode", "MASK"}});
+    primitive()["attributes"]["COLOR_0"] = file.floats("VEC4", {1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0.6F});
+    EXPECT_EQ(open()->triangle_count, 1);
+    primitive()["attributes"]["COLOR_0"] = file.floats("VEC4", {1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0.4F});
+    EXPECT_THAT(message(), HasSubstr("no triangles"));
+}
+
+TEST_F(Gltf, IntegersMayHaveAZeroFraction) {
+    node() = {{"mesh", 0.0}, {"name", "a\" 1.0"}, {"translation", {10.0, 1.05, 0}}};
+    file.document["accessors"][0]["count"] = 3.0;
+    EXPECT_THAT(still_corners()[0], is_at(10, 1.05, 0));
+    EXPECT_EQ(open()->static_meshes.at(0).name, "m/a\" 1.0");
+}
+
+TEST_F(Gltf, AnAnimatedCameraRollsAndCuts) {
+    file = sample_gltf();
+    const GltfBuilder plain = file;
+    file.animate(4, "rotation", {0, 2}, file.floats("VEC4", {0, 0, 0, 1, 0, 0, 1, 0}));
+    EXPECT_THAT(camera_at(open()->cameras.at(0), 1).up, is_at(-1, 0, 0));
+    file = plain;
+    file.animate(4, "translation", {0, 60.05F, 120}, file.floats("VEC3", {0, 0, 0, 20, 0, 0, 20, 0, 0}), "STEP");
+    const Camera camera = open()->cameras.at(0);
+    EXPECT_THAT(camera_at(camera, 60.04).position, is_at(0, 0, 0));
+    EXPECT_THAT(camera_at(camera, 60.05).position, is_at(20, 0, 0));
+}
+
+TEST_F(Gltf, AnAnimationIsChosenByName) {
+    file.animate(0, "translation", {0, 1}, file.floats("VEC3", {0, 0, 0, 2, 0, 0}));
+    file.animate(0, "translation", {0, 1}, file.floats("VEC3", {0, 0, 0, 0, 2, 0}));
+    file.document["animations"][1]["name"] = "Rise";
+    EXPECT_THAT(corners_at(0.5)[0], is_at(1, 0, 0));
+    EXPECT_THAT(corners_at(0.5, {.animation = "Rise"})[0], is_at(0, 1, 0));
+    EXPECT_FALSE(open({.animation = "none"})->moving);
+    EXPECT_THAT(refusal("m.glb", file.glb(), {.animation = "Run"}), AllOf(HasSubstr("\"Run\""), HasSubstr("\"Rise\"")));
+}
+
+TEST_F(Gltf, AnimatedLightsAndCamerasGetPaths) {
+    file = sample_gltf();
+    file.animate(4, "translation", {0, 2}, file.floats("VEC3", {0, 0, 0, 4, 0, 0}));
+    file.animate(5, "rotation", {0, 2}, file.floats("VEC4", {0, 0, 0, 1, 0, 1, 0, 0}));
+    const auto scene = open();
+    EXPECT_THAT(camera_at(scene->cameras.at(0), 0.77).position, is_at(1.54, 0, 0));
+    EXPECT_THAT(lights_at(scene->lights, 1).at(0).direction, is_at(-1, 0, 0));
+}
+
+TEST_F(Gltf, TrianglesWithNanAreLeftOutWithAWarning) {
+    primitive()["attributes"]["POSITION"] =
+        file.floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0, NAN, 0, 0, 1, 0, 0, 0, 1, 0});
+    EXPECT_EQ(open()->triangle_count, 1);
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("NaN")));
+}
+
+TEST_F(Gltf, BrokenFilesAreRefusedWithTheCause) {
+    const GltfBuilder good = file;
+    const auto with = [&](const char* pointer, const json& value) {
+        file = good;
+        file.document[json::json_pointer(pointer)] = value;
+        return message();
+    };
+    EXPECT_THAT(with("/extensionsRequired/0", "KHR_draco_mesh_compression"), HasSubstr("KHR_draco_mesh_compression"));
+    EXPECT_THAT(with("/asset/version", "1.0"), HasSubstr("only 2.0"));
+    EXPECT_THAT(with("/nodes/0/children/0", 0), HasSubstr("cycle"));
+    EXPECT_THAT(with("/nodes/0/mesh", 7), HasSubstr("there is no mesh 7"));
+    EXPECT_THAT(with("/accessors/0/count", 6), HasSubstr("accessor 0 runs past the end"));
+    EXPECT_THAT(with("/bufferViews/0/byteOffset", 8), HasSubstr("buffer view 0 runs past the end"));
+    EXPECT_THAT(with("/accessors/0/count", 4'000'000'000), HasSubstr("over the limit"));
+    EXPECT_THAT(with("/extras", json::parse(std::string(500, '[') + std::string(500, ']'))), HasSubstr("nests"));
+    file = good;
+    EXPECT_THAT(refusal("m.glb", file.glb().substr(0, 100)), HasSubstr("m.glb: is cut short"));
+    EXPECT_THAT(refusal("m.gltf", file.gltf("a.bin").substr(0, 100)), HasSubstr("cut short"));
+    primitive()["indices"] = file.shorts("SCALAR", {0, 1, 3});
+    EXPECT_THAT(message(), HasSubstr("the index 3, but there are 3 vertices"));
+}
+
+TEST_F(Gltf, DeepHierarchiesAndInstancingBombsAreRefused) {
+    const GltfBuilder good = file;
+    for (int index = 0; index < 1024; ++index) file.add("nodes", {{"children", {index}}});
+    EXPECT_THAT(message(), HasSubstr("limit of 1024 deep"));
+    file = good;
+    node()["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["SCALE"] =
+        file.add("accessors", {{"componentType", 5126}, {"type", "VEC3"}, {"count", 100'000'000}});
+    EXPECT_THAT(message(), HasSubstr("100000000 triangles after instancing"));
+}
+
+}  // namespace
+}  // namespace gnomon::test

@@ -1,1 +1,0 @@
-gnomon_tests(scene gnomon_scene)

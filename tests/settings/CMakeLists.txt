@@ -1,0 +1,1 @@
+gnomon_tests(settings gnomon_settings)

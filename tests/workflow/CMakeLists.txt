@@ -1,0 +1,1 @@
+gnomon_tests(workflow gnomon_workflow)

@@ -1,0 +1,114 @@
+#include "workflow/open_scene.h"
+
+#include <gmock/gmock.h>
+
+#include "scene/lights.h"
+#include "scene/viewpoint.h"
+#include "settings/scene_file.h"
+#include "support/folders.h"
+#include "support/gltf_builder.h"
+
+namespace gnomon {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::ThrowsMessage;
+
+Path case_file(const char* name) {
+    return test::source_folder() / "tests/data/cases" / name;
+}
+
+OpenScene opened(const Path& file, const std::vector<std::string>& overrides = {}) {
+    return open_scene(file, overrides);
+}
+
+/// How far the static vertices reach towards the picture's edge, which is 1, and their greatest view depth.
+dvec2 reach_of(const OpenScene& open) {
+    const Viewpoint view = viewpoint_of(open.description.cameras.at(0), *open.scene, open.description.capture.size);
+    dvec2 reach(0);
+    for (const Mesh& mesh : open.scene->static_meshes) {
+        for (const vec3& position : mesh.positions) {
+            const dvec3 place = glm::abs(view.project(position));
+            reach = glm::max(reach, dvec2(std::max(place.x, place.y), place.z));
+        }
+    }
+    return reach;
+}
+
+TEST(OpenScene, ABareModelsShadowDistanceIgnoresTheFade) {
+    EXPECT_EQ(opened(case_file("box.obj"), {"shadow.fade=1"}).description.shadow.max_distance,
+              opened(case_file("box.obj")).description.shadow.max_distance);
+}
+
+TEST(OpenScene, WarnsOfANameThatASceneFileCannotHold) {
+    const test::TempFolder folder;
+    const std::string model = read_file(case_file("box.obj"));
+    EXPECT_THAT(opened(folder.write("caf\xe9/box.obj", model)).warnings, Contains(HasSubstr("UTF-8")));
+    EXPECT_THAT(opened(folder.write("café/box.obj", model)).warnings, Not(Contains(HasSubstr("UTF-8"))));
+}
+
+TEST(OpenScene, ABareModelIsFramedLitAndShadowedAtAnyScale) {
+    const SceneDescription unit = opened(case_file("box.obj")).description;
+    for (const double scale : {0.01, 1.0, 1000.0}) {
+        const OpenScene open =
+            opened(case_file("box.obj"), {fmt::format("model.0.scale={}", scale), "model.0.position=[1e4,0,0]"});
+        const SceneDescription& scene = open.description;
+        EXPECT_NE(find_sun(scene.lights), nullptr);
+        EXPECT_NEAR(reach_of(open).x, 0.9, 0.1);
+        EXPECT_LT(reach_of(open).y, scene.shadow.max_distance);
+        EXPECT_DOUBLE_EQ(scene.shadow.max_distance, unit.shadow.max_distance * scale);
+        EXPECT_DOUBLE_EQ(scene.bake.texels_per_metre, unit.bake.texels_per_metre / scale);
+        EXPECT_THAT(open.warnings, ElementsAre());
+    }
+}
+
+TEST(OpenScene, OverridesWinOverWhatSuitsABareModel) {
+    const SceneDescription scene =
+        opened(case_file("box.obj"), {"shadow.max_distance=7", "light.sun.size=3"}).description;
+    EXPECT_EQ(scene.shadow.max_distance, 7);
+    EXPECT_EQ(scene.lights.at(0).size, 3);
+}
+
+TEST(OpenScene, WithNoCameraTheDetailIsFramedAndNotThePlainThatItStandsOn) {
+    const OpenScene open = opened(case_file("mirrored.toml"), {"camera=[]", "model.0.scale=5000"});
+    const Camera& camera = open.description.cameras.at(0);
+    EXPECT_LT(glm::distance(camera.position, camera.target), 30);
+}
+
+TEST(OpenScene, AModelsOwnLightsAndCamerasAreAdoptedOnce) {
+    const test::TempFolder folder;
+    const OpenScene bare = opened(folder.write("sample.glb", test::sample_gltf().glb()));
+    ASSERT_EQ(bare.scene->cameras.size(), 1);
+    ASSERT_EQ(bare.scene->lights.size(), 1);
+    EXPECT_EQ(bare.description.cameras.at(0).position, bare.scene->cameras[0].position);
+    EXPECT_EQ(bare.description.lights.back().type, bare.scene->lights[0].type);
+    EXPECT_EQ(opened(folder.write("saved.toml", scene_file_text(bare.description, folder.path()))).description,
+              bare.description);
+}
+
+TEST(OpenScene, CamerasGetNamesOfTheirOwn) {
+    const OpenScene open = opened(case_file("plates.toml"), {"camera=[{name='a'}, {name='a'}, {}, {name='a1'}]"});
+    std::vector<std::string> names;
+    for (const Camera& camera : open.description.cameras) names.push_back(camera.name);
+    EXPECT_THAT(names, ElementsAre("a", "a2", "camera", "a1"));
+    EXPECT_EQ(camera_named(open, "2").name, "camera");
+    EXPECT_THAT([&] { camera_named(open, "b"); }, ThrowsMessage<Error>(HasSubstr("has a, a2, camera, a1")));
+}
+
+TEST(OpenScene, DoubtfulScenesOpenWithAWarning) {
+    const auto warnings = [](const std::vector<std::string>& overrides) {
+        return opened(case_file("plates.toml"), overrides).warnings;
+    };
+    EXPECT_THAT(warnings({"light=[{name='dawn'}, {name='dusk'}]"}),
+                ElementsAre(AllOf(HasSubstr("dawn"), HasSubstr("dusk"))));
+    EXPECT_THAT(warnings({"light=[]", "sky.color=0"}), ElementsAre(HasSubstr("nothing lights")));
+    EXPECT_THAT(warnings({"camera=[{position=[0,9,0]}]"}), ElementsAre(HasSubstr("along its up vector")));
+    EXPECT_THAT(warnings({"model.1.spin=[0,9,0]"}), ElementsAre(HasSubstr("dynamic = true")));
+}
+
+}  // namespace
+}  // namespace gnomon
