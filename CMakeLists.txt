@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Gnomon VERSION 1.0.0 DESCRIPTION "See, tune and trust real-time shadows" LANGUAGES C CXX)
 
 option(GNOMON_TESTS "Build the tests" ON)
+option(GNOMON_UNITY "Compile each folder as one unit, which is faster but for edits to single files" ON)
 option(GNOMON_WERROR "Treat compiler warnings as errors" OFF)
 option(GNOMON_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 

@@ -14,6 +14,7 @@ function(gnomon_tests name)
     add_executable(${name}_tests ${sources})
     target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
     set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    gnomon_compile_by_folder(${name}_tests ${sources})
     if(NOT MSVC)
         target_compile_options(${name}_tests PRIVATE -O0)  # Optimising test bodies only slows the build.
     endif()

@@ -214,7 +214,7 @@ BakeResult bake_or_load(const BakeInput& input, const BakeOptions& options) {
 BakeResult bake_lighting(const BakeInput& input, const BakeOptions& options) {
     const Stopwatch stopwatch;
     Warnings import_warnings;
-    bake::Joiner join{bake::import_lighting(input, import_warnings)};
+    bake::Joiner join{bake::import_lighting(*input.scene, input.lights, input.settings, import_warnings)};
     BakeOptions joining = options;
     if (options.on_preview) {
         joining.on_preview = [&](std::shared_ptr<const Bake> preview) { options.on_preview(join(std::move(preview))); };

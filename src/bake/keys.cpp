@@ -44,11 +44,6 @@ bool is_baked_elsewhere(const Scene& scene, const Mesh& mesh) {
 
 namespace bake {
 
-const Light* masked_sun(std::span<const Light> lights) {
-    const Light* sun = find_sun(lights);
-    return sun != nullptr && sun->bake == LightBake::indirect ? sun : nullptr;
-}
-
 std::vector<vec3> lamp_positions(const BakeInput& input) {
     std::vector<vec3> positions;
     for (const Light& light : input.lights) {
@@ -89,7 +84,7 @@ Hash layout_key(const BakeInput& input, bool follows_sun) {
 
 Hash bake_key(const BakeInput& input) {
     Hash hash = bake::layout_key(input, true);
-    const Light* sun = bake::masked_sun(input.lights);
+    const Light* sun = masked_sun(input.lights);
     for (const Light& light : input.lights) {
         if (&light == sun) {
             hash.add(light.size);
@@ -97,7 +92,7 @@ Hash bake_key(const BakeInput& input) {
             add_light(hash, light, input.scene->origin);
         }
     }
-    bake::add_imports(hash, input);
+    bake::add_imports(hash, *input.scene, input.settings);
     hash.add(input.sky.scale);
     if (input.sky.image) hash.add(image_hash(input.sky.image));
     if (bake::needs_probes(input)) hash.add(input.scene->motion_bounds);

@@ -2,11 +2,9 @@
 #pragma once
 
 #include "bake/bake.h"
+#include "scene/lights.h"
 
 namespace gnomon::bake {
-
-/// The light that has the mask, or null.
-const Light* masked_sun(std::span<const Light> lights);
 
 /// Of the point and spot lights that are baked, in scene space.
 std::vector<vec3> lamp_positions(const BakeInput& input);

@@ -10,12 +10,6 @@
 namespace gnomon {
 namespace {
 
-struct Slot {
-    CameraDepth camera_depth;
-    ShadowMaps shadows;
-    PictureTarget target;
-};
-
 bool is_for_display(const Frame& frame) {
     return frame.view == View::cascades || frame.view == View::texels || (frame.view == View::shaded && !frame.linear);
 }
@@ -23,6 +17,12 @@ bool is_for_display(const Frame& frame) {
 }  // namespace
 
 struct Renderer::Parts {
+    struct Slot {
+        CameraDepth camera_depth;
+        ShadowMaps shadows;
+        PictureTarget target;
+    };
+
     Toolkit tools;
     GpuScene scene;
     GpuLighting lighting;

@@ -17,6 +17,12 @@ inline const Light* find_sun(std::span<const Light> lights) {
     return nullptr;
 }
 
+/// The light that has the shadowmask, or null.
+inline const Light* masked_sun(std::span<const Light> lights) {
+    const Light* sun = find_sun(lights);
+    return sun != nullptr && sun->bake == LightBake::indirect ? sun : nullptr;
+}
+
 /// The factor on a point or spot light's intensity: inverse square, with KHR_lights_punctual's window.
 inline float distance_falloff(float distance, float range) {
     const float share = range > 0 ? distance / range : 0;

@@ -34,8 +34,6 @@ struct Scene {
     std::vector<Camera> cameras;
 };
 
-std::shared_ptr<const Scene> load_scene(std::span<const ModelPlacement> models, Warnings& warnings);
-
 /// In scene space. Only positions, normals and winding depend on the time; a pose may collapse triangles.
 std::vector<Mesh> dynamic_meshes_at(const Scene& scene, double time);
 

@@ -9,11 +9,8 @@
 #include "trace/texture_lookup.h"
 
 namespace gnomon {
-namespace {
 
-constexpr size_t packet_size = 8;  // What AVX holds. Embree traces wider packets a ray at a time without AVX-512.
-
-struct Surface {
+struct TracedMesh {
     const Mesh* mesh;
     const Material* material;
     ShadowOpacity shadow;
@@ -27,6 +24,10 @@ struct Surface {
         return texture_alpha(texture, texture_uv(texture, *mesh, triangle, barycentric)) < shadow.cutoff;
     }
 };
+
+namespace {
+
+constexpr size_t packet_size = 8;  // What AVX holds. Embree traces wider packets a ray at a time without AVX-512.
 
 /// Embree hands its context, the first member, back to the filters.
 struct Query {
@@ -42,7 +43,7 @@ struct Candidate {
     const RTCFilterFunctionNArguments& call;
     unsigned lane;
 
-    const Surface& surface() const { return *static_cast<const Surface*>(call.geometryUserPtr); }
+    const TracedMesh& surface() const { return *static_cast<const TracedMesh*>(call.geometryUserPtr); }
     Query& query() const { return *reinterpret_cast<Query*>(call.context); }
     uint32_t triangle() const { return RTCHitN_primID(call.hit, call.N, lane); }
     vec2 barycentric() const { return {RTCHitN_u(call.hit, call.N, lane), RTCHitN_v(call.hit, call.N, lane)}; }
@@ -60,7 +61,7 @@ struct Candidate {
 };
 
 bool is_hit(const Candidate& candidate) {
-    const Surface& surface = candidate.surface();
+    const TracedMesh& surface = candidate.surface();
     if (surface.shadow.opacity <= 0) return false;
     const RayKind kind = candidate.query().kind;
     if (kind == RayKind::camera) {
@@ -75,7 +76,7 @@ bool is_hit(const Candidate& candidate) {
 }
 
 bool blocks_all_light(const Candidate& candidate) {
-    const Surface& surface = candidate.surface();
+    const TracedMesh& surface = candidate.surface();
     if (!surface.mesh->casts_shadows || surface.shadow.opacity <= 0 || candidate.in_hole()) return false;
     if (surface.shadow.opacity >= 1) return true;
     candidate.query().met_panes |= 1U << RTCRayN_id(candidate.call.ray, candidate.call.N, candidate.lane);
@@ -143,7 +144,7 @@ struct Packet {
 struct RayScene::Accelerator {
     std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{rtcNewDevice(nullptr), rtcReleaseDevice};
     std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{nullptr, rtcReleaseScene};
-    std::vector<Surface> surfaces;
+    std::vector<TracedMesh> surfaces;
 
     void check() const {
         const RTCError error = rtcGetDeviceError(device.get());
@@ -152,7 +153,7 @@ struct RayScene::Accelerator {
     }
 
     void attach(unsigned index) {
-        Surface& surface = surfaces[index];
+        TracedMesh& surface = surfaces[index];
         const Mesh& mesh = *surface.mesh;
         if (mesh.triangles.empty()) return;
         const std::unique_ptr<RTCGeometryTy, decltype(&rtcReleaseGeometry)> geometry(

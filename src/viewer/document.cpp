@@ -1,5 +1,6 @@
 #include "viewer/document.h"
 
+#include "io/load_scene.h"
 #include "settings/scene_file.h"
 #include "viewer/merge_edits.h"
 #include "workflow/capture.h"

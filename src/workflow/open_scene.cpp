@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/find_file.h"
+#include "io/load_scene.h"
 #include "scene/lights.h"
 #include "settings/scene_file.h"
 #include "workflow/suited_defaults.h"

@@ -1,1 +1,1 @@
-gnomon_tests(fuzz gnomon_bake)
+gnomon_tests(fuzz gnomon_workflow)

@@ -3,6 +3,7 @@
 #include "bake/bake.h"
 #include "fuzz/mutator.h"
 #include "io/lightmaps/export.h"
+#include "io/load_scene.h"
 #include "support/folders.h"
 #include "workflow/open_scene.h"
 

@@ -2,6 +2,7 @@
 
 #include "core/image_io.h"
 #include "fuzz/mutator.h"
+#include "io/load_scene.h"
 #include "scene/motion.h"
 #include "support/folders.h"
 #include "support/gltf_builder.h"

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "io/load_scene.h"
 #include "scene/scene.h"
 #include "support/folders.h"
 

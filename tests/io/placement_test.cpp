@@ -10,10 +10,11 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using Placement = Loading;
 
-const std::string triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+const std::string plain_triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 
 TEST_F(Placement, ScalesThenTurnsAboutXYZThenMoves) {
-    const auto scene = load("t.obj", triangle, {.position = {1, 2, 3}, .rotation = {90, 90, 0}, .scale = {2, 3, 1}});
+    const auto scene =
+        load("t.obj", plain_triangle, {.position = {1, 2, 3}, .rotation = {90, 90, 0}, .scale = {2, 3, 1}});
     EXPECT_THAT(corners_of(*scene, scene->static_meshes.at(0)),
                 ElementsAre(is_at(1, 2, 3), is_at(1, 2, 1), is_at(4, 2, 3)));
 }
@@ -39,13 +40,13 @@ TEST_F(Placement, TenKilometresAwayKeepsMicrometres) {
 
 TEST_F(Placement, NoTriangleIsLostAtAnyScale) {
     for (const double scale : {1e-6, 1e6})
-        EXPECT_EQ(load("t.obj", triangle, {.scale = dvec3(scale)})->triangle_count, 1);
-    EXPECT_THAT(refusal("t.obj", triangle, {.scale = dvec3(0)}), HasSubstr("no triangles"));
+        EXPECT_EQ(load("t.obj", plain_triangle, {.scale = dvec3(scale)})->triangle_count, 1);
+    EXPECT_THAT(refusal("t.obj", plain_triangle, {.scale = dvec3(0)}), HasSubstr("no triangles"));
     EXPECT_THAT([&] { load_scene({}, warnings); }, testing::ThrowsMessage<Error>(HasSubstr("empty")));
 }
 
 TEST_F(Placement, ModelsShareAFileAndMovingOnesLeaveTheStaticContentAlone) {
-    const Path file = folder.write("t.obj", triangle);
+    const Path file = folder.write("t.obj", plain_triangle);
     std::vector<ModelPlacement> models{{.file = file}, {.file = file, .position = {5, 0, 0}, .dynamic = true}};
     const auto before = load_scene(models, warnings);
     EXPECT_EQ(before->materials.size(), 1);
@@ -60,7 +61,7 @@ TEST_F(Placement, MotionBoundsHoldEveryMoment) {
     const std::vector<PathKey> path{{0, dvec3(0)}, {1.3, dvec3(4, 1, 0)}, {3, dvec3(-2, 0, 5)}};
     for (const dvec3 spin : {dvec3(0, 50, 0), dvec3(20, 0, 33)}) {
         const auto scene =
-            load("t.obj", triangle, {.rotation = {10, 20, 30}, .dynamic = true, .spin = spin, .path = path});
+            load("t.obj", plain_triangle, {.rotation = {10, 20, 30}, .dynamic = true, .spin = spin, .path = path});
         Bounds seen = scene->motion_bounds;
         for (int step = 0; step < 300; ++step) seen.add(bounds_of(dynamic_meshes_at(*scene, step * 0.37).at(0)));
         EXPECT_LT(seen.diagonal(), scene->motion_bounds.diagonal() * 1.001);
@@ -69,7 +70,7 @@ TEST_F(Placement, MotionBoundsHoldEveryMoment) {
 }
 
 TEST_F(Placement, SpinIsDegreesASecond) {
-    const auto scene = load("t.obj", triangle, {.position = {0, 0, 7}, .dynamic = true, .spin = {0, 45, 0}});
+    const auto scene = load("t.obj", plain_triangle, {.position = {0, 0, 7}, .dynamic = true, .spin = {0, 45, 0}});
     EXPECT_THAT(corners_of(*scene, dynamic_meshes_at(*scene, 2).at(0))[1], is_at(0, 0, 6));
     EXPECT_EQ(scene->period, 8);
 }

@@ -1,1 +1,1 @@
-gnomon_tests(measure gnomon_measure)
+gnomon_tests(measure gnomon_workflow)

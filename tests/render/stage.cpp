@@ -1,6 +1,7 @@
 #include "stage.h"
 
 #include "bake/bake.h"
+#include "io/load_scene.h"
 
 namespace gnomon::test {
 

@@ -1,1 +1,1 @@
-gnomon_tests(trace gnomon_trace)
+gnomon_tests(trace gnomon_trace gnomon_io)

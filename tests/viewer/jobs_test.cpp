@@ -4,6 +4,7 @@
 
 #include "core/image_io.h"
 #include "deliver_until.h"
+#include "io/load_scene.h"
 #include "small_scene.h"
 #include "support/gltf_builder.h"
 #include "viewer/jobs/capture_job.h"

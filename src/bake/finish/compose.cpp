@@ -51,7 +51,7 @@ struct Mixer {
 }  // namespace
 
 std::shared_ptr<const BakedLighting> compose(const Bake& bake, const BakeInput& input) {
-    const Light* sun = bake::masked_sun(input.lights);
+    const Light* sun = masked_sun(input.lights);
     const Mixer mix{sun != nullptr ? vec3(sun->color * sun->intensity * sun->indirect) : vec3(0), input.settings.color};
 
     auto lighting = std::make_shared<BakedLighting>();

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "bake/keys.h"
 #include "core/image_io.h"
 #include "io/lightmaps/probe_file.h"
+#include "scene/lights.h"
 
 namespace gnomon::bake {
 namespace {
@@ -71,13 +71,12 @@ std::vector<int> islands_of(const Mesh& mesh) {
 
 class Importer {
 public:
-    ImportedLighting run(const BakeInput& input) && {
-        const Scene& scene = *input.scene;
+    ImportedLighting run(const Scene& scene, const BakeSettings& settings) && {
         for (const Mesh& mesh : scene.static_meshes) {
             const ModelPlacement& model = scene.models[mesh.model];
             result_.meshes.push_back(model.lightmap.empty() ? MeshLayout{} : layout_of(mesh, model));
         }
-        if (!input.settings.probes.empty()) result_.probes = read_probe_file(input.settings.probes, scene.origin);
+        if (!settings.probes.empty()) result_.probes = read_probe_file(settings.probes, scene.origin);
         result_.covered_texels = static_cast<size_t>(std::min(covered_, static_cast<double>(texels_)));
         return std::move(result_);
     }
@@ -132,8 +131,9 @@ private:
     double covered_ = 0;
 };
 
-void add_warnings(const BakeInput& input, bool has_mask, Warnings& warnings) {
-    const std::vector<ModelPlacement>& models = input.scene->models;
+void add_warnings(const Scene& scene, std::span<const Light> lights, const BakeSettings& settings, bool has_mask,
+                  Warnings& warnings) {
+    const std::vector<ModelPlacement>& models = scene.models;
     for (size_t index = 0; index < models.size(); ++index) {
         const ModelPlacement& model = models[index];
         if (model.dynamic && !model.lightmap.empty()) {
@@ -144,8 +144,8 @@ void add_warnings(const BakeInput& input, bool has_mask, Warnings& warnings) {
                 fmt::format("model.{}: shadowmask and back_lightmap are not used without a lightmap", index));
         }
     }
-    const Light* sun = masked_sun(input.lights);
-    const dvec3& baked_for = input.settings.sun_direction;
+    const Light* sun = masked_sun(lights);
+    const dvec3& baked_for = settings.sun_direction;
     if (has_mask && sun != nullptr && baked_for != dvec3(0) &&
         glm::distance(glm::normalize(baked_for), glm::normalize(sun->direction)) > 1e-6) {
         warnings.push_back(
@@ -157,29 +157,30 @@ void add_warnings(const BakeInput& input, bool has_mask, Warnings& warnings) {
 
 }  // namespace
 
-std::shared_ptr<const ImportedLighting> import_lighting(const BakeInput& input, Warnings& warnings) {
+std::shared_ptr<const ImportedLighting> import_lighting(const Scene& scene, std::span<const Light> lights,
+                                                        const BakeSettings& settings, Warnings& warnings) {
     const auto has_lightmap = [](const ModelPlacement& model) { return !model.lightmap.empty(); };
     std::shared_ptr<const ImportedLighting> imported;
-    if (std::ranges::any_of(input.scene->models, has_lightmap) || !input.settings.probes.empty()) {
-        imported = std::make_shared<ImportedLighting>(Importer().run(input));
+    if (std::ranges::any_of(scene.models, has_lightmap) || !settings.probes.empty()) {
+        imported = std::make_shared<ImportedLighting>(Importer().run(scene, settings));
     }
-    add_warnings(input, imported && imported->has_mask, warnings);
+    add_warnings(scene, lights, settings, imported && imported->has_mask, warnings);
     return imported;
 }
 
-void add_imports(Hash& key, const BakeInput& input) {
+void add_imports(Hash& key, const Scene& scene, const BakeSettings& settings) {
     const auto add_file = [&](const Path& file) {
         if (file.empty()) return;
         std::error_code ignored;
         key.add(std::string_view(to_utf8(file))).add(std::filesystem::file_size(file, ignored));
         key.add(std::filesystem::last_write_time(file, ignored).time_since_epoch().count());
     };
-    for (const ModelPlacement& model : input.scene->models) {
+    for (const ModelPlacement& model : scene.models) {
         if (model.lightmap.empty()) continue;
         for (const Path* file : {&model.lightmap, &model.back_lightmap, &model.shadowmask}) add_file(*file);
         key.add(model.lightmap_scale);
     }
-    add_file(input.settings.probes);
+    add_file(settings.probes);
 }
 
 }  // namespace gnomon::bake

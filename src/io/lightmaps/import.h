@@ -1,7 +1,8 @@
 // Lighting that was baked elsewhere: the models' `lightmap` keys, and `bake.probes`.
 #pragma once
 
-#include "bake/bake.h"
+#include "scene/baked_lighting.h"
+#include "scene/scene.h"
 
 namespace gnomon::bake {
 
@@ -14,9 +15,10 @@ struct ImportedLighting {
 };
 
 /// Null if the input names no such file.
-std::shared_ptr<const ImportedLighting> import_lighting(const BakeInput& input, Warnings& warnings);
+std::shared_ptr<const ImportedLighting> import_lighting(const Scene& scene, std::span<const Light> lights,
+                                                        const BakeSettings& settings, Warnings& warnings);
 
 /// Adds the files' names, sizes and dates, and how they are used.
-void add_imports(Hash& key, const BakeInput& input);
+void add_imports(Hash& key, const Scene& scene, const BakeSettings& settings);
 
 }  // namespace gnomon::bake

@@ -5,8 +5,8 @@
 namespace gnomon::viewer {
 namespace {
 
-const std::string topic = "bake";
-constexpr double rest_seconds = 0.25;
+const std::string bake_topic = "bake";
+constexpr double bake_delay_seconds = 0.25;
 
 /// All that `compose` reads, and nothing that changes while the sun is dragged.
 auto composition_of(const BakeInput& input) {
@@ -30,7 +30,7 @@ void BakeJob::update(const BakeInput& wanted, double now) {
     if (const Hash key = bake_key(wanted); key != key_) {
         forget_bake_of_other_meshes(wanted);
         baker_.cancel();
-        start_at_ = input_.scene ? now + rest_seconds : now;
+        start_at_ = input_.scene ? now + bake_delay_seconds : now;
         key_ = key;
         given_up_ = false;
     }
@@ -52,9 +52,9 @@ void BakeJob::start() {
     const auto finish = [this, clock = Stopwatch()](const BakeResult& result) {
         bake_ = result.bake;
         finished_key_ = key_;
-        messages_.clear(topic);
+        messages_.clear(bake_topic);
         messages_.warn(result.warnings);
-        if (!result.cached) messages_.note(topic, fmt::format("Baked in {:.1f} s", clock.seconds()));
+        if (!result.cached) messages_.note(bake_topic, fmt::format("Baked in {:.1f} s", clock.seconds()));
     };
     const auto task = [this, finish, input = input_, previous = bake_, folder = cache_folder_](const Job& job) {
         const auto on_preview = [&](const std::shared_ptr<const Bake>& preview) {
@@ -69,14 +69,14 @@ void BakeJob::start() {
     };
     baker_.start(task, [this](const std::string& message) {
         given_up_ = true;
-        messages_.error(topic, message);
+        messages_.error(bake_topic, message);
     });
 }
 
 void BakeJob::cancel() {
     baker_.cancel();
     given_up_ = true;
-    messages_.note(topic, "Bake cancelled");
+    messages_.note(bake_topic, "Bake cancelled");
 }
 
 BakeJob::State BakeJob::state() const {
@@ -118,7 +118,7 @@ void BakeJob::recompose() {
         bake_ = nullptr;
         finished_key_.reset();
         given_up_ = true;
-        messages_.error(topic, message);
+        messages_.error(bake_topic, message);
     });
 }
 

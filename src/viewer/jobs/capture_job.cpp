@@ -5,7 +5,7 @@
 namespace gnomon::viewer {
 namespace {
 
-const std::string topic = "capture";
+const std::string capture_topic = "capture";
 
 }  // namespace
 
@@ -39,9 +39,9 @@ void CaptureJob::update(BakeJob& bake, Renderer& renderer, int slot) {
         const Path file = unused_capture_name(folder, shot.file, as_exr ? ".exr" : ".png");
         const auto baked = bake.ready() ? bake.lighting() : nullptr;
         capture(renderer, shot, {.file = file, .baked = baked, .slot = slot, .truth = truth_.get()});
-        messages_.note(topic, "Captured " + to_utf8(std::filesystem::absolute(file)));
+        messages_.note(capture_topic, "Captured " + to_utf8(std::filesystem::absolute(file)));
     } catch (const std::exception& error) {
-        messages_.error(topic, error.what());
+        messages_.error(capture_topic, error.what());
     }
     finish_first();
 }
@@ -53,14 +53,14 @@ void CaptureJob::trace(const OpenScene& shot) {
         job.post([this, shared = std::make_shared<const Truth>(std::move(truth))] { truth_ = shared; });
     };
     tracer_.start(task, [this](const std::string& message) {
-        messages_.error(topic, message);
+        messages_.error(capture_topic, message);
         finish_first();
     });
 }
 
 void CaptureJob::cancel() {
     while (!shots_.empty()) finish_first();
-    messages_.note(topic, "Capture cancelled");
+    messages_.note(capture_topic, "Capture cancelled");
 }
 
 void CaptureJob::finish_first() {

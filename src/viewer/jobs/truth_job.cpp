@@ -5,8 +5,8 @@
 namespace gnomon::viewer {
 namespace {
 
-const std::string topic = "truth";
-constexpr double rest_seconds = 0.15;
+const std::string truth_topic = "truth";
+constexpr double truth_delay_seconds = 0.15;
 
 auto what_truth_depends_on(const Frame& frame) {
     const Light* sun = find_sun(frame.lights);
@@ -29,7 +29,7 @@ void TruthJob::update(const Frame& frame, bool wanted, double now) {
     }
     if (!wanted) tracer_.cancel();
     due_ = wanted && !complete_ && !tracer_.busy();
-    if (due_ && now >= changed_at_ + rest_seconds) start();
+    if (due_ && now >= changed_at_ + truth_delay_seconds) start();
 }
 
 void TruthJob::start() {
@@ -46,7 +46,7 @@ void TruthJob::start() {
     };
     tracer_.start(task, [this](const std::string& message) {
         complete_ = true;
-        messages_.error(topic, message);
+        messages_.error(truth_topic, message);
     });
 }
 
@@ -54,7 +54,7 @@ void TruthJob::pick(const Frame& frame, dvec2 place, const std::function<void(st
     const auto task = [this, frame, place, on_picked](const Job& job) {
         job.post([on_picked, point = rays_for(frame)->pick(frame.viewpoint, place)] { on_picked(point); });
     };
-    picker_.start(task, messages_.error_handler(topic));
+    picker_.start(task, messages_.error_handler(truth_topic));
 }
 
 std::shared_ptr<const TruthTracer> TruthJob::rays_for(const Frame& frame) {

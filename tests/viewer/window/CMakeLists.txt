@@ -1,2 +1,2 @@
-gnomon_tests(window gnomon_scene)
+gnomon_tests(window gnomon_io)
 add_dependencies(window_tests gnomon)
