@@ -3,7 +3,7 @@
 #include "viewer/document.h"
 #include "viewer/jobs/capture_job.h"
 #include "viewer/jobs/tune_job.h"
-#include "viewer/stage.h"
+#include "viewer/viewport.h"
 
 namespace gnomon::viewer {
 

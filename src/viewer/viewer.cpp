@@ -1,6 +1,6 @@
 #include "viewer/viewer.h"
 
-#include "viewer/panels/desk.h"
+#include "viewer/panels/panels.h"
 #include "viewer/platform/gui.h"
 #include "workflow/bundled_scenes.h"
 

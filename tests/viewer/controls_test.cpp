@@ -4,7 +4,7 @@
 #include "scene/viewpoint.h"
 #include "viewer/camera_control.h"
 #include "viewer/diagnosis.h"
-#include "viewer/draft.h"
+#include "viewer/dynamic_resolution.h"
 #include "viewer/messages.h"
 #include "viewer/platform/input_queue.h"
 #include "viewer/presets.h"

@@ -1,7 +1,7 @@
 // What the user can ask for, declared once for the menus, the keys, the panel's buttons and the list of keys.
 #pragma once
 
-#include "viewer/panels/desk.h"
+#include "viewer/panels/panels.h"
 
 namespace gnomon::viewer {
 

@@ -1,4 +1,4 @@
-#include "viewer/panels/desk.h"
+#include "viewer/panels/panels.h"
 
 namespace gnomon::viewer {
 namespace {

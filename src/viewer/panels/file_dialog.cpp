@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "viewer/panels/desk.h"
+#include "viewer/panels/panels.h"
 
 namespace gnomon::viewer {
 namespace {

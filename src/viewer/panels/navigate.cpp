@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "viewer/camera_control.h"
-#include "viewer/panels/desk.h"
+#include "viewer/panels/panels.h"
 
 namespace gnomon::viewer {
 namespace {

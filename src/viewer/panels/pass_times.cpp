@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "gl/device.h"
-#include "viewer/panels/desk.h"
+#include "viewer/panels/panels.h"
 
 namespace gnomon::viewer {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "viewer/panels/desk.h"
+#include "viewer/panels/panels.h"
 
 namespace gnomon::viewer {
 namespace {

@@ -1,6 +1,6 @@
 #include "scene/lights.h"
 #include "viewer/camera_control.h"
-#include "viewer/panels/desk.h"
+#include "viewer/panels/panels.h"
 
 namespace gnomon::viewer {
 namespace {

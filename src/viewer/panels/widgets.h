@@ -6,7 +6,7 @@
 
 #include "core/math.h"
 #include "settings/settings_table.h"
-#include "viewer/pane.h"
+#include "viewer/cached_render.h"
 #include "viewer/panels/theme.h"
 
 namespace gnomon::viewer {

@@ -3,9 +3,9 @@
 #include <array>
 #include <deque>
 
-#include "viewer/draft.h"
+#include "viewer/cached_render.h"
+#include "viewer/dynamic_resolution.h"
 #include "viewer/jobs/truth_job.h"
-#include "viewer/pane.h"
 
 namespace gnomon::viewer {
 

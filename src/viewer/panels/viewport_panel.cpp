@@ -1,6 +1,6 @@
 // The picture, and what is drawn over it.
 #include "settings/techniques.h"
-#include "viewer/panels/desk.h"
+#include "viewer/panels/panels.h"
 
 namespace gnomon::viewer {
 namespace {

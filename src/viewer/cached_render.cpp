@@ -1,4 +1,4 @@
-#include "viewer/pane.h"
+#include "viewer/cached_render.h"
 
 #include "core/image_io.h"
 #include "measure/truth.h"

@@ -1,4 +1,4 @@
-#include "viewer/stage.h"
+#include "viewer/viewport.h"
 
 #include "core/image_io.h"
 #include "gl/device.h"
