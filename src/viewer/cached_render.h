@@ -9,25 +9,25 @@
 namespace gnomon::viewer {
 
 /// A texture to put on screen.
-struct Picture {
+struct DisplayTexture {
     unsigned texture = 0;  // 0: none yet.
     bool top_row_first = false;
 };
 
 /// Puts an image from the CPU into `texture`.
-void upload_picture(const Image<Rgba8>& image, gl::Texture& texture);
+void upload_image(const Image<Rgba8>& image, gl::Texture& texture);
 
 /// One side of the split screen: its picture, and how that compares with the truth. Nothing is drawn twice.
-class Pane {
+class CachedRender {
 public:
-    Pane(int slot, Mailbox& mailbox, Messages& messages);
+    CachedRender(int slot, CallbackQueue& callbacks, Messages& messages);
 
     /// Returns whether the frame differed from the last one, and was drawn.
     bool draw(Renderer& renderer, const Frame& frame);
 
     /// Scores the frame in the background. A null truth withdraws the score. It may draw over the picture, so
     /// call `draw` after it.
-    void judge(Renderer& renderer, Frame frame, const std::shared_ptr<const Truth>& truth);
+    void update_score(Renderer& renderer, Frame frame, const std::shared_ptr<const Truth>& truth);
 
     /// Makes the next frame count as new.
     void invalidate();
@@ -36,20 +36,20 @@ public:
     void release(Renderer& renderer);
 
     size_t draw_count() const { return draw_count_; }
-    Picture picture() const { return picture_; }
-    Picture error_picture() const { return score_ ? Picture{error_.id(), true} : picture_; }
+    DisplayTexture picture() const { return picture_; }
+    DisplayTexture error_picture() const { return score_ ? DisplayTexture{error_.id(), true} : picture_; }
     const std::optional<Score>& score() const { return score_; }
 
 private:
     int slot_;
     Messages& messages_;
-    std::optional<Frame> drawn_;
+    std::optional<Frame> drawn_frame_;
     size_t draw_count_ = 0;
-    Picture picture_;
+    DisplayTexture picture_;
 
-    std::optional<Frame> judged_;
+    std::optional<Frame> scored_frame_;
     std::shared_ptr<const Image<vec4>> visibility_;
-    std::shared_ptr<const Truth> judged_truth_;
+    std::shared_ptr<const Truth> scored_truth_;
     std::optional<Score> score_;
     gl::Texture error_;
     Worker scorer_;

@@ -15,7 +15,7 @@ Viewpoint axes_of(const Camera& camera) {
 }
 
 /// The line from the camera to its target, turned right and down. It stops short of the poles.
-dvec3 turned_sight(const Camera& camera, dvec2 angles) {
+dvec3 rotated_view_vector(const Camera& camera, dvec2 angles) {
     constexpr double pole_margin = 0.5;
     const Viewpoint axes = axes_of(camera);
     const dvec3 up = glm::normalize(camera.up);
@@ -33,11 +33,11 @@ void shift(Camera& camera, const dvec3& offset) {
 }  // namespace
 
 void orbit(Camera& camera, dvec2 angles) {
-    camera.position = camera.target - turned_sight(camera, angles);
+    camera.position = camera.target - rotated_view_vector(camera, angles);
 }
 
 void look(Camera& camera, dvec2 angles) {
-    camera.target = camera.position + turned_sight(camera, angles);
+    camera.target = camera.position + rotated_view_vector(camera, angles);
 }
 
 void pan(Camera& camera, dvec2 offset) {
@@ -63,7 +63,7 @@ void fly(Camera& camera, const dvec3& offset) {
     shift(camera, axes.right * offset.x + glm::normalize(camera.up) * offset.y + axes.forward * offset.z);
 }
 
-Camera seen_from_outside(Camera camera, double distance) {
+Camera observer_camera(Camera camera, double distance) {
     const Viewpoint axes = axes_of(camera);
     camera.target = camera.position + axes.forward * (0.55 * distance);
     camera.position += (axes.up * 1.3 - axes.right * 0.9 - axes.forward * 0.9) * distance;

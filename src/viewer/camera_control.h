@@ -21,7 +21,7 @@ void zoom(Camera& camera, double steps);
 void fly(Camera& camera, const dvec3& offset);
 
 /// The camera, stepped back and up to watch what it saw as far as `distance`.
-Camera seen_from_outside(Camera camera, double distance);
+Camera observer_camera(Camera camera, double distance);
 
 /// Where the sun stands: x is its bearing, clockwise from -Z seen from above, and y its elevation.
 dvec2 sun_angles(const dvec3& light_direction);

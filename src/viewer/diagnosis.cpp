@@ -51,14 +51,14 @@ bool shadows_itself(const Inspection& inspection, float truth) {
 
 }  // namespace
 
-float share_in_front(const Inspection& inspection, float depth) {
+float occluded_fraction(const Inspection& inspection, float depth) {
     float share = 0;
     for (const Inspection::Sample& sample : inspection.samples) share += sample.depth < depth ? sample.weight : 0;
     return share;
 }
 
 Diagnosis diagnose(const Inspection& inspection, const Technique& technique) {
-    const float truth = std::max(1 - share_in_front(inspection, inspection.biased_depth), 0.0F);
+    const float truth = std::max(1 - occluded_fraction(inspection, inspection.biased_depth), 0.0F);
     const float excess = inspection.visibility - truth;
     const bool uses_moments = technique.biases.moment_bias > 0;
     if (uses_moments && excess > tolerance) return leak(inspection, truth);

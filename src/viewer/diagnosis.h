@@ -8,7 +8,7 @@
 namespace gnomon::viewer {
 
 /// The share of the filter's samples that lie nearer the sun than `depth`.
-float share_in_front(const Inspection& inspection, float depth);
+float occluded_fraction(const Inspection& inspection, float depth);
 
 /// An inspected point's shadow in words.
 struct Diagnosis {

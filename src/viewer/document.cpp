@@ -18,8 +18,8 @@ std::vector<Path> files_of(const OpenScene& open) {
 
 }  // namespace
 
-Document::Document(const OpenScene& first, Mailbox& mailbox, Messages& messages)
-    : messages_(messages), loader_(mailbox) {
+Document::Document(const OpenScene& first, CallbackQueue& callbacks, Messages& messages)
+    : messages_(messages), loader_(callbacks) {
     adopt(first);
 }
 
@@ -32,7 +32,7 @@ void Document::reload() {
 }
 
 void Document::reload_if_files_changed() {
-    if (!loading() && watch_.look()) reload();
+    if (!loading() && watch_.poll()) reload();
 }
 
 void Document::load(const Path& file, const std::vector<std::string>& overrides, bool reloading) {
@@ -44,9 +44,11 @@ void Document::load(const Path& file, const std::vector<std::string>& overrides,
         description() = kept;
         on_opened(reloading);
     };
-    loader_.start([file, overrides, finish](
-                      const Job& job) { job.post([finish, scene = open_scene(file, overrides)] { finish(scene); }); },
-                  messages_.error_handler(topic));
+    loader_.start(
+        [file, overrides, finish](const TaskContext& context) {
+            context.post([finish, scene = open_scene(file, overrides)] { finish(scene); });
+        },
+        messages_.error_handler(topic));
 }
 
 void Document::adopt(const OpenScene& scene) {
@@ -70,10 +72,10 @@ void Document::apply_edits() {
 
 void Document::load_edited_files() {
     const auto task = [this, models = description().models, sky = description().sky, loaded = loaded_models_,
-                       old_scene = edited_.scene](const Job& job) {
-        Warnings told_on_opening;
-        job.post([this, models, sky, scene = models == loaded ? old_scene : load_scene(models, told_on_opening),
-                  new_sky = load_sky(sky)] {
+                       old_scene = edited_.scene](const TaskContext& context) {
+        Warnings already_reported;
+        context.post([this, models, sky, scene = models == loaded ? old_scene : load_scene(models, already_reported),
+                      new_sky = load_sky(sky)] {
             loaded_models_ = models;
             loaded_sky_ = sky;
             edited_.scene = scene;

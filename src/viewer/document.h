@@ -13,7 +13,7 @@ public:
     /// Told of each later scene, with whether it is the same file read again.
     std::function<void(bool reloaded)> on_opened = [](bool) {};
 
-    Document(const OpenScene& first, Mailbox& mailbox, Messages& messages);
+    Document(const OpenScene& first, CallbackQueue& callbacks, Messages& messages);
 
     const OpenScene& opened() const { return opened_; }
     const OpenScene& edited() const { return edited_; }

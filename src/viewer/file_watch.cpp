@@ -8,15 +8,15 @@ namespace fs = std::filesystem;
 
 FileWatch::FileWatch(std::vector<Path> paths) : paths_(std::move(paths)), reported_(stamps()), last_seen_(reported_) {}
 
-bool FileWatch::look() {
-    const Stamps before = std::exchange(last_seen_, stamps());
+bool FileWatch::poll() {
+    const FileStamps before = std::exchange(last_seen_, stamps());
     if (last_seen_ != before || last_seen_ == reported_) return false;
     reported_ = last_seen_;
     return true;
 }
 
-FileWatch::Stamps FileWatch::stamps() const {
-    Stamps result;
+FileWatch::FileStamps FileWatch::stamps() const {
+    FileStamps result;
     std::error_code ignored;  // A file that cannot be read gets a stamp of its own.
     const auto stamp = [&](const Path& file) {
         if (!fs::is_regular_file(file, ignored)) return;
@@ -25,8 +25,8 @@ FileWatch::Stamps FileWatch::stamps() const {
     for (const Path& path : paths_) {
         stamp(path);
         for (fs::recursive_directory_iterator entry(path, ignored), end; entry != end; entry.increment(ignored)) {
-            const bool is_editors_own = to_utf8(entry->path().filename()).starts_with('.');
-            if (!is_editors_own) stamp(entry->path());
+            const bool is_hidden = to_utf8(entry->path().filename()).starts_with('.');
+            if (!is_hidden) stamp(entry->path());
         }
     }
     return result;

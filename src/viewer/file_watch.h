@@ -14,16 +14,16 @@ public:
     explicit FileWatch(std::vector<Path> paths = {});
 
     /// True once per change, when two looks in a row agree: an editor may save in several steps.
-    bool look();
+    bool poll();
 
 private:
-    using Stamps = std::map<Path, std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
+    using FileStamps = std::map<Path, std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
 
-    Stamps stamps() const;
+    FileStamps stamps() const;
 
     std::vector<Path> paths_;
-    Stamps reported_;
-    Stamps last_seen_;
+    FileStamps reported_;
+    FileStamps last_seen_;
 };
 
 }  // namespace gnomon::viewer

@@ -9,9 +9,9 @@
 namespace gnomon::viewer {
 namespace {
 
-constexpr size_t most_shown = 5;
+constexpr size_t max_messages = 5;
 
-double reading_seconds(const Message& message) {
+double display_seconds(const Message& message) {
     constexpr double characters_per_second = 20;
     return (message.severity == Severity::note ? 3 : 8) + message.text.size() / characters_per_second;
 }
@@ -40,7 +40,7 @@ void Messages::dismiss(size_t index) {
 
 void Messages::age(double seconds) {
     for (Message& message : shown_) message.age += seconds;
-    std::erase_if(shown_, [](const Message& shown) { return expires(shown) && shown.age > reading_seconds(shown); });
+    std::erase_if(shown_, [](const Message& shown) { return expires(shown) && shown.age > display_seconds(shown); });
 }
 
 bool Messages::any_will_expire() const {
@@ -51,7 +51,7 @@ void Messages::add(Message message) {
     constexpr std::array prefixes{"", "warning: ", "error: "};
     fmt::print(stderr, "{}{}\n", prefixes[static_cast<size_t>(message.severity)], message.text);
     clear(message.topic);
-    if (shown_.size() == most_shown) shown_.erase(std::ranges::min_element(shown_, {}, &Message::severity));
+    if (shown_.size() == max_messages) shown_.erase(std::ranges::min_element(shown_, {}, &Message::severity));
     shown_.push_back(std::move(message));
 }
 

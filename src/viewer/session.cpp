@@ -11,7 +11,7 @@
 namespace gnomon::viewer {
 namespace {
 
-BakeInput bake_input(const OpenScene& open) {
+BakeInput bake_input_of(const OpenScene& open) {
     const SceneDescription& description = open.description;
     return {open.scene, lights_at(description.lights, description.capture.time), open.sky, description.bake};
 }
@@ -24,11 +24,11 @@ double last_time(const std::vector<PathKey>& path) {
 
 Session::Session(const OpenScene& first, const Camera& first_camera, const std::optional<Path>& shader_folder,
                  Callback wake)
-    : mailbox(std::move(wake)),
-      document(first, mailbox, messages),
-      stage(shader_folder, mailbox, messages),
-      bake(mailbox, messages, default_cache_folder()),
-      captures(mailbox, messages),
+    : callbacks(std::move(wake)),
+      document(first, callbacks, messages),
+      viewport(shader_folder, callbacks, messages),
+      bake(callbacks, messages, default_cache_folder()),
+      captures(callbacks, messages),
       tuning(messages) {
     bundled = bundled_scenes();
     if (shader_folder) shader_watch_ = FileWatch({*shader_folder});
@@ -67,21 +67,22 @@ void Session::update(ivec2 size, bool dragging, double now) {
     advance_time(now);
     document.apply_edits();
     if (capture_wanted_) capture();
-    const bool is_first_picture = !stage.frame().scene;  // Which has the cores to itself.
+    const bool is_first_picture = !viewport.frame().scene;  // Which has the cores to itself.
     if (!is_first_picture)
-        bake.update(bake_input(captures.waiting() != nullptr ? *captures.waiting() : document.edited()), now);
+        bake.update(bake_input_of(captures.waiting() != nullptr ? *captures.waiting() : document.edited()), now);
 
     Frame shown = frame(size);
-    bake.apply_to(shown, bake_input(document.edited()));
-    stage.update(std::move(shown), tools, dragging || playing, now);
+    bake.apply_to(shown, bake_input_of(document.edited()));
+    viewport.update(std::move(shown), tools, dragging || playing, now);
 
     if (is_first_picture) return;
     if (captures.waiting() != nullptr) {
-        captures.update(bake, stage.renderer(), Stage::spare_slot);
-    } else if (const auto tuned = tuning.update(document.edited(), camera, bake, stage.renderer(), Stage::spare_slot)) {
+        captures.update(bake, viewport.renderer(), Viewport::offscreen_slot);
+    } else if (const auto tuned =
+                   tuning.update(document.edited(), camera, bake, viewport.renderer(), Viewport::offscreen_slot)) {
         description().shadow = *tuned;
     }
-    if (!tuning.active()) stage.renderer().release(Stage::spare_slot);
+    if (!tuning.active()) viewport.renderer().release(Viewport::offscreen_slot);
 }
 
 void Session::capture() {
@@ -119,8 +120,8 @@ double Session::period() const {
 bool Session::watch_files() {
     const bool was_loading = document.loading();
     document.reload_if_files_changed();
-    const bool shaders_changed = shader_watch_.look();
-    if (shaders_changed) stage.reload_shaders();
+    const bool shaders_changed = shader_watch_.poll();
+    if (shaders_changed) viewport.reload_shaders();
     return shaders_changed || document.loading() != was_loading;
 }
 
@@ -129,16 +130,16 @@ bool Session::animating() const {
 }
 
 bool Session::active() const {
-    return capture_wanted_ || document.loading() || bake.active() || stage.active() || tuning.active() ||
+    return capture_wanted_ || document.loading() || bake.active() || viewport.active() || tuning.active() ||
            captures.waiting() != nullptr;
 }
 
-Camera& Session::free_camera() {
+Camera& Session::detach_camera() {
     camera = camera_at(camera, description().capture.time);
     return camera;
 }
 
-Light* Session::free_sun() {
+Light* Session::detach_sun() {
     std::vector<Light>& lights = description().lights;
     const Light* sun = find_sun(lights);
     if (sun == nullptr) return nullptr;
@@ -153,15 +154,15 @@ void Session::use_camera(const Camera& chosen) {
 }
 
 void Session::frame_scene() {
-    camera = framing(free_camera(), *document.edited().scene, glm::max(stage.frame().size, 1));
+    camera = framing(detach_camera(), *document.edited().scene, glm::max(viewport.frame().size, 1));
 }
 
 void Session::freeze_cascades(bool frozen) {
     if (frozen && !frozen_camera_) {
-        frozen_camera_ = free_camera();
+        frozen_camera_ = detach_camera();
         const double reach =
-            stage.cascades().empty() ? description().shadow.max_distance : stage.cascades().back().far_depth;
-        camera = seen_from_outside(camera, reach);
+            viewport.cascades().empty() ? description().shadow.max_distance : viewport.cascades().back().far_depth;
+        camera = observer_camera(camera, reach);
     } else if (!frozen && frozen_camera_) {
         camera = *frozen_camera_;
         frozen_camera_.reset();

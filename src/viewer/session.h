@@ -10,10 +10,10 @@ namespace gnomon::viewer {
 /// All that the viewer knows and does, without its window. The panels read and change it.
 class Session {
 public:
-    Mailbox mailbox;
+    CallbackQueue callbacks;
     Messages messages;
     Document document;
-    Stage stage;
+    Viewport viewport;
     BakeJob bake;
     CaptureJob captures;
     TuneJob tuning;
@@ -42,8 +42,8 @@ public:
     SceneDescription& description() { return document.description(); }
 
     /// The camera or the sun, taken off its path so that it can be moved. The sun is null if there is none.
-    Camera& free_camera();
-    Light* free_sun();
+    Camera& detach_camera();
+    Light* detach_sun();
 
     void use_camera(const Camera& chosen);
     void frame_scene();

@@ -8,8 +8,8 @@ namespace gnomon {
 namespace viewer {
 namespace {
 
-constexpr double tick_seconds = 0.2;      // Between looks at the files.
-constexpr double progress_seconds = 0.5;  // Between frames that only show how the background work is doing.
+constexpr double file_poll_seconds = 0.2;  // Between looks at the files.
+constexpr double progress_seconds = 0.5;   // Between frames that only show how the background work is doing.
 
 std::optional<Path> shader_folder(const ViewerOptions& options) {
     if (options.shader_folder) {
@@ -25,14 +25,14 @@ class MainLoop {
 public:
     MainLoop(const ViewerOptions& options, const OpenScene& first, const Camera& camera,
              const std::optional<Path>& shaders)
-        : window_(options.window_size), desk_{.session = {first, camera, shaders, Window::wake}} {}
+        : window_(options.window_size), ui_{.session = {first, camera, shaders, Window::wake}} {}
 
     void run() {
-        while (!window_.closing() && !desk_.quit) {
-            if (!wait_for_cause()) continue;
+        while (!window_.closing() && !ui_.quit) {
+            if (!wait_for_redraw()) continue;
             if (window_.minimised()) {
-                desk_.session.playing = false;
-                frames_owed_ = 0;
+                ui_.session.playing = false;
+                pending_frames_ = 0;
             } else {
                 draw_frame();
             }
@@ -41,67 +41,69 @@ public:
 
 private:
     /// Sleeps for at most one tick. Returns whether there is reason for a frame.
-    bool wait_for_cause() {
-        Session& session = desk_.session;
-        const bool hurried = frames_owed_ > 0 || !window_.input().empty() || session.animating() || desk_.flying;
-        const bool touched = window_.wait_for_events(hurried && !window_.minimised() ? 0 : tick_seconds);
-        bool news = session.mailbox.deliver();
-        if (touched) touched_at_ = clock_.seconds();
-        if (clock_.seconds() >= watched_at_ + tick_seconds) {
-            watched_at_ = clock_.seconds();
-            news |= session.watch_files();
+    bool wait_for_redraw() {
+        Session& session = ui_.session;
+        const bool needs_frame_now =
+            pending_frames_ > 0 || !window_.input().empty() || session.animating() || ui_.flying;
+        const bool had_event = window_.wait_for_events(needs_frame_now && !window_.minimised() ? 0 : file_poll_seconds);
+        bool has_results = session.callbacks.run_pending();
+        if (had_event) last_event_at_ = clock_.seconds();
+        if (clock_.seconds() >= files_polled_at_ + file_poll_seconds) {
+            files_polled_at_ = clock_.seconds();
+            has_results |= session.watch_files();
         }
-        if (news) frames_owed_ = std::max(frames_owed_, 1);
-        if (touched) frames_owed_ = 3;  // ImGui takes that many to lay out a new window.
-        const bool tooltip_is_due = clock_.seconds() < touched_at_ + 1;
+        if (has_results) pending_frames_ = std::max(pending_frames_, 1);
+        if (had_event) pending_frames_ = 3;  // ImGui takes that many to lay out a new window.
+        const bool tooltip_is_due = clock_.seconds() < last_event_at_ + 1;
         const bool progress_is_due = clock_.seconds() >= drawn_at_ + progress_seconds &&
                                      (session.active() || session.messages.any_will_expire());
-        return hurried || frames_owed_ > 0 || tooltip_is_due || progress_is_due || session.stage.is_about_to_change();
+        return needs_frame_now || pending_frames_ > 0 || tooltip_is_due || progress_is_due ||
+               session.viewport.is_debouncing();
     }
 
     void draw_frame() {
-        Session& session = desk_.session;
-        const float scale = window_.content_scale() * desk_.text_scale;
+        Session& session = ui_.session;
+        const float scale = window_.content_scale() * ui_.text_scale;
         if (!gui_ || gui_->scale() != scale) gui_.emplace(window_, scale);
         for (const Path& file : window_.take_dropped_files()) session.document.open(file);
 
         const Input& input = window_.input().next_frame();
-        const bool caught_up = window_.input().empty();
+        const bool input_is_drained = window_.input().empty();
         gui_->begin_frame(input);
-        const Area area = draw_controls(desk_, input);
+        const Rect area = draw_controls(ui_, input);
         const size_t messages_before = session.messages.shown().size();
         const bool panel_is_up = drawn_at_ > 0;  // The first picture may take a while, so the panel comes before it.
-        if (caught_up && panel_is_up) update_session(area);
-        draw_picture_and_tools(desk_, area);
-        gui_->end_frame(caught_up);
-        if (!caught_up) return;
+        if (input_is_drained && panel_is_up) update_session(area);
+        draw_viewport_and_tools(ui_, area);
+        gui_->end_frame(input_is_drained);
+        if (!input_is_drained) return;
 
         if (panel_is_up) window_.set_title(to_utf8(session.document.opened().file.filename()) + " - Gnomon");
         drawn_at_ = clock_.seconds();
-        frames_owed_ = std::max(frames_owed_ - 1, 0);
-        if (session.messages.shown().size() != messages_before) frames_owed_ = 2;
+        pending_frames_ = std::max(pending_frames_ - 1, 0);
+        if (session.messages.shown().size() != messages_before) pending_frames_ = 2;
     }
 
-    void update_session(const Area& area) {
+    void update_session(const Rect& area) {
         const ivec2 size = glm::max(ivec2(glm::round(area.size * window_.pixels_per_unit())), 1);
-        const bool was_active = desk_.session.active();
+        const bool was_active = ui_.session.active();
         try {
-            desk_.session.update(size, desk_.dragging, clock_.seconds());
+            ui_.session.update(size, ui_.dragging, clock_.seconds());
         } catch (const std::exception& error) {
-            desk_.session.messages.error("update", error.what());
-            desk_.session.tools.inspector = desk_.session.tools.maps = false;
+            ui_.session.messages.error("update", error.what());
+            ui_.session.tools.inspector = ui_.session.tools.maps = false;
         }
-        if (was_active != desk_.session.active()) frames_owed_ = 2;  // The controls were laid out before it changed.
+        if (was_active != ui_.session.active()) pending_frames_ = 2;  // The controls were laid out before it changed.
     }
 
     Window window_;
-    Desk desk_;
+    UiState ui_;
     std::optional<Gui> gui_;
     Stopwatch clock_;
-    double touched_at_ = 0;
-    double watched_at_ = 0;
+    double last_event_at_ = 0;
+    double files_polled_at_ = 0;
     double drawn_at_ = 0;
-    int frames_owed_ = 2;
+    int pending_frames_ = 2;
 };
 
 }  // namespace

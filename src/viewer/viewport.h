@@ -10,14 +10,14 @@
 namespace gnomon::viewer {
 
 /// What the right of the split screen shows, besides the name of a technique.
-inline constexpr std::string_view rival_truth = "ray-traced truth";
-inline constexpr std::string_view rival_no_mask = "no shadowmask";
+inline constexpr std::string_view compare_with_truth = "ray-traced truth";
+inline constexpr std::string_view compare_with_no_mask = "no shadowmask";
 
 /// The ways of looking at the scene that are no part of it, and are not saved or captured.
 struct Tools {
     bool panel = true;
     bool split = false;
-    std::string rival = "vsm";
+    std::string comparison = "vsm";
     float divider = 0.5F;  // Share of the picture's width.
     bool scores = false;
     bool inspector = false;
@@ -31,30 +31,30 @@ struct Tools {
 };
 
 /// Turns the scene's frame into all that is on screen: both panes, the truth, and the tools' findings.
-class Stage {
+class Viewport {
 public:
-    static constexpr int spare_slot = 2;  // For captures and tuning.
-    static constexpr size_t timed_frames = 120;
+    static constexpr int offscreen_slot = 2;  // For captures and tuning.
+    static constexpr size_t pass_time_history = 120;
 
     struct Side {
-        Picture picture;
+        DisplayTexture picture;
         std::string label;
         std::optional<Score> score;
     };
 
-    Stage(const std::optional<Path>& shader_folder, Mailbox& mailbox, Messages& messages);
+    Viewport(const std::optional<Path>& shader_folder, CallbackQueue& callbacks, Messages& messages);
 
     /// `continuous` is whether the user is dragging or flying, or the scene is playing.
     void update(Frame frame, const Tools& tools, bool continuous, double now);
 
     /// Whether later updates will change something by themselves.
-    bool active() const { return draft_.drafting() || truth_.active(); }
+    bool active() const { return resolution_.is_reduced() || truth_.active(); }
 
     /// Whether it only waits for the view to rest.
-    bool is_about_to_change() const { return draft_.drafting() || truth_.due(); }
+    bool is_debouncing() const { return resolution_.is_reduced() || truth_.due(); }
 
     /// Whether the sides have as many pixels as were asked for.
-    bool fits_the_screen() const { return !draft_.drafting() && !truth_.truth(); }
+    bool is_full_resolution() const { return !resolution_.is_reduced() && !truth_.truth(); }
 
     void reload_shaders();
 
@@ -73,16 +73,16 @@ public:
     const std::deque<std::vector<gl::PassTime>>& pass_times() const { return pass_times_; }
 
 private:
-    void draw_panes(const Tools& tools, int divisor);
-    void examine(const Tools& tools);
-    Side side_of(const Pane& pane, std::string label) const;
+    void draw_sides(const Tools& tools, int divisor);
+    void update_debug_views(const Tools& tools);
+    Side side_of(const CachedRender& render, std::string label) const;
     Side truth_side();
 
     Messages& messages_;
     Renderer renderer_;
     Frame frame_;
-    DraftPolicy draft_;
-    std::array<Pane, 2> panes_;
+    DynamicResolution resolution_;
+    std::array<CachedRender, 2> renders_;
     std::array<Side, 2> sides_;
 
     TruthJob truth_;
@@ -93,7 +93,7 @@ private:
     std::optional<Inspection> inspection_;
     bool point_is_on_the_right_ = false;
     std::string inspected_technique_;
-    std::pair<size_t, size_t> examined_;  // How often the panes had been drawn when the tools last looked.
+    std::pair<size_t, size_t> debug_draw_counts_;  // How often the panes had been drawn when the tools last looked.
     bool inspection_is_current_ = false;
     std::vector<CascadeOutline> cascades_;
     std::vector<std::array<unsigned, 2>> maps_;

@@ -94,9 +94,9 @@ TEST(InputQueue, EveryKeystrokeIsSeenOnce) {
     EXPECT_TRUE(typed == U"aaa");
 }
 
-TEST(DraftPolicy, OnlyASlowRendererInMotionDrawsSmall) {
-    EXPECT_EQ(DraftPolicy(0.01).divisor(true, true, 0), 1);
-    DraftPolicy slow(0.5);
+TEST(DynamicResolution, OnlyASlowRendererInMotionDrawsSmall) {
+    EXPECT_EQ(DynamicResolution(0.01).divisor(true, true, 0), 1);
+    DynamicResolution slow(0.5);
     EXPECT_EQ(slow.divisor(true, false, 0), 1);
     EXPECT_EQ(slow.divisor(true, true, 5), 3);
     EXPECT_EQ(slow.divisor(false, true, 5.1), 3);

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "deliver_until.h"
+#include "run_callbacks_until.h"
 #include "small_scene.h"
 #include "viewer/merge_edits.h"
 #include "viewer/recent_scenes.h"
@@ -15,12 +15,12 @@ using testing::HasSubstr;
 
 struct DocumentTest : testing::Test {
     test::TempFolder folder;
-    Mailbox mailbox;
+    CallbackQueue callbacks;
     Messages messages;
-    Document document{open_scene(test::write_small_scene(folder)), mailbox, messages};
+    Document document{open_scene(test::write_small_scene(folder)), callbacks, messages};
 
     void finish_loading() {
-        ASSERT_TRUE(test::deliver_until(mailbox, [&] { return !document.loading(); }));
+        ASSERT_TRUE(test::run_callbacks_until(callbacks, [&] { return !document.loading(); }));
     }
 };
 
@@ -108,14 +108,14 @@ TEST(FileWatch, ReportsAChangeOnceItHasSettled) {
     const test::TempFolder folder;
     folder.write("lib/a.glsl", "a");
     FileWatch watch({folder.path()});
-    EXPECT_FALSE(watch.look());
+    EXPECT_FALSE(watch.poll());
     folder.write("lib/a.glsl", "ab");
-    EXPECT_FALSE(watch.look());
-    EXPECT_TRUE(watch.look());
+    EXPECT_FALSE(watch.poll());
+    EXPECT_TRUE(watch.poll());
     folder.write("lib/.a.glsl.swp", "an editor's");
-    EXPECT_FALSE(watch.look() || watch.look());
+    EXPECT_FALSE(watch.poll() || watch.poll());
     std::filesystem::remove(folder / "lib/a.glsl");
-    EXPECT_TRUE(watch.look() || watch.look());
+    EXPECT_TRUE(watch.poll() || watch.poll());
 }
 
 TEST(RecentScenes, ListsThoseThatExistLatestFirst) {

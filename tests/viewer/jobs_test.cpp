@@ -3,8 +3,8 @@
 #include <semaphore>
 
 #include "core/image_io.h"
-#include "deliver_until.h"
 #include "io/load_scene.h"
+#include "run_callbacks_until.h"
 #include "small_scene.h"
 #include "support/gltf_builder.h"
 #include "viewer/jobs/capture_job.h"
@@ -13,24 +13,24 @@ namespace gnomon::viewer {
 namespace {
 
 TEST(Worker, DropsWhatAReplacedTaskPosted) {
-    Mailbox mailbox;
-    Worker worker(mailbox);
+    CallbackQueue callbacks;
+    Worker worker(callbacks);
     std::string log;
     std::binary_semaphore posted(0);
     const auto on_failure = [&](const std::string& message) { log += message; };
-    const auto first = [&](const Job& job) {
-        job.post([&] { log += "old "; });
+    const auto first = [&](const TaskContext& context) {
+        context.post([&] { log += "old "; });
         posted.release();
-        while (true) job.progress.report("spinning", 0.5);
+        while (true) context.progress.report("spinning", 0.5);
     };
-    const auto second = [&](const Job& job) {
-        job.post([&] { log += "new "; });
+    const auto second = [&](const TaskContext& context) {
+        context.post([&] { log += "new "; });
         fail("failure");
     };
     worker.start(first, on_failure);
     posted.acquire();
     worker.start(second, on_failure);
-    ASSERT_TRUE(test::deliver_until(mailbox, [&] { return !worker.busy(); }));
+    ASSERT_TRUE(test::run_callbacks_until(callbacks, [&] { return !worker.busy(); }));
     EXPECT_EQ(log, "new failure");
 }
 
@@ -38,14 +38,14 @@ struct BakeJobTest : testing::Test {
     test::TempFolder folder;
     OpenScene open = open_scene(test::write_small_scene(folder));
     BakeInput input{open.scene, open.description.lights, open.sky, open.description.bake};
-    Mailbox mailbox;
+    CallbackQueue callbacks;
     Messages messages;
-    BakeJob job{mailbox, messages, std::nullopt};
+    BakeJob job{callbacks, messages, std::nullopt};
     double now = 0;
 
     void update() { job.update(input, now += 0.01); }
     void finish() {
-        ASSERT_TRUE(test::deliver_until(mailbox, [&] {
+        ASSERT_TRUE(test::run_callbacks_until(callbacks, [&] {
             update();
             return job.ready();
         }));

@@ -5,9 +5,9 @@
 namespace gnomon::test {
 
 /// Plays the window's part until `done` holds. False after a minute.
-inline bool deliver_until(viewer::Mailbox& mailbox, const std::function<bool()>& done) {
+inline bool run_callbacks_until(viewer::CallbackQueue& callbacks, const std::function<bool()>& done) {
     for (const Stopwatch clock; clock.seconds() < 60; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
-        mailbox.deliver();
+        callbacks.run_pending();
         if (done()) return true;
     }
     return false;

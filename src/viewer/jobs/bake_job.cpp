@@ -9,7 +9,7 @@ const std::string bake_topic = "bake";
 constexpr double bake_delay_seconds = 0.25;
 
 /// All that `compose` reads, and nothing that changes while the sun is dragged.
-auto composition_of(const BakeInput& input) {
+auto compose_inputs_of(const BakeInput& input) {
     const Light* sun = find_sun(input.lights);
     const dvec3 sun_light = sun != nullptr ? sun->color * sun->intensity : dvec3(0);
     return std::tuple(sun_light, sun != nullptr ? sun->indirect : 0, input.settings.hdr, input.settings.color,
@@ -23,8 +23,8 @@ bool wants_mask(std::span<const Light> lights, const BakeSettings& settings) {
 
 }  // namespace
 
-BakeJob::BakeJob(Mailbox& mailbox, Messages& messages, std::optional<Path> cache_folder)
-    : messages_(messages), cache_folder_(std::move(cache_folder)), baker_(mailbox), composer_(mailbox) {}
+BakeJob::BakeJob(CallbackQueue& callbacks, Messages& messages, std::optional<Path> cache_folder)
+    : messages_(messages), cache_folder_(std::move(cache_folder)), baker_(callbacks), composer_(callbacks) {}
 
 void BakeJob::update(const BakeInput& wanted, double now) {
     if (const Hash key = bake_key(wanted); key != key_) {
@@ -32,10 +32,10 @@ void BakeJob::update(const BakeInput& wanted, double now) {
         baker_.cancel();
         start_at_ = input_.scene ? now + bake_delay_seconds : now;
         key_ = key;
-        given_up_ = false;
+        stopped_ = false;
     }
     input_ = wanted;
-    if (state() == State::stale && automatic && !given_up_ && now >= start_at_) start();
+    if (state() == State::stale && automatic && !stopped_ && now >= start_at_) start();
     if (!composition_is_current() && !composer_.busy()) recompose();
 }
 
@@ -48,7 +48,7 @@ void BakeJob::forget_bake_of_other_meshes(const BakeInput& wanted) {
 }
 
 void BakeJob::start() {
-    given_up_ = false;
+    stopped_ = false;
     const auto finish = [this, clock = Stopwatch()](const BakeResult& result) {
         bake_ = result.bake;
         finished_key_ = key_;
@@ -56,26 +56,27 @@ void BakeJob::start() {
         messages_.warn(result.warnings);
         if (!result.cached) messages_.note(bake_topic, fmt::format("Baked in {:.1f} s", clock.seconds()));
     };
-    const auto task = [this, finish, input = input_, previous = bake_, folder = cache_folder_](const Job& job) {
+    const auto task = [this, finish, input = input_, previous = bake_,
+                       folder = cache_folder_](const TaskContext& context) {
         const auto on_preview = [&](const std::shared_ptr<const Bake>& preview) {
-            job.post([this, preview] {
+            context.post([this, preview] {
                 bake_ = preview;
                 finished_key_.reset();
             });
         };
         const BakeOptions options{
-            .progress = job.progress, .cache_folder = folder, .previous = previous, .on_preview = on_preview};
-        job.post([finish, result = bake_lighting(input, options)] { finish(result); });
+            .progress = context.progress, .cache_folder = folder, .previous = previous, .on_preview = on_preview};
+        context.post([finish, result = bake_lighting(input, options)] { finish(result); });
     };
     baker_.start(task, [this](const std::string& message) {
-        given_up_ = true;
+        stopped_ = true;
         messages_.error(bake_topic, message);
     });
 }
 
 void BakeJob::cancel() {
     baker_.cancel();
-    given_up_ = true;
+    stopped_ = true;
     messages_.note(bake_topic, "Bake cancelled");
 }
 
@@ -85,7 +86,7 @@ BakeJob::State BakeJob::state() const {
 }
 
 bool BakeJob::active() const {
-    return baker_.busy() || !composition_is_current() || (state() == State::stale && automatic && !given_up_);
+    return baker_.busy() || !composition_is_current() || (state() == State::stale && automatic && !stopped_);
 }
 
 bool BakeJob::ready() const {
@@ -102,12 +103,12 @@ void BakeJob::apply_to(Frame& frame, const BakeInput& wanted) const {
 }
 
 bool BakeJob::composition_is_current() const {
-    return !bake_ || (bake_ == composed_bake_ && composition_of(input_) == composition_of(composed_input_));
+    return !bake_ || (bake_ == composed_bake_ && compose_inputs_of(input_) == compose_inputs_of(composed_input_));
 }
 
 void BakeJob::recompose() {
-    const auto task = [this, bake = bake_, input = input_](const Job& job) {
-        job.post([this, bake, input, lighting = compose(*bake, input)] {
+    const auto task = [this, bake = bake_, input = input_](const TaskContext& context) {
+        context.post([this, bake, input, lighting = compose(*bake, input)] {
             lighting_ = lighting;
             composed_bake_ = bake;
             composed_input_ = input;
@@ -117,7 +118,7 @@ void BakeJob::recompose() {
         baker_.cancel();
         bake_ = nullptr;
         finished_key_.reset();
-        given_up_ = true;
+        stopped_ = true;
         messages_.error(bake_topic, message);
     });
 }

@@ -14,7 +14,7 @@ public:
 
     bool automatic = true;  // Start by itself once what the bake depends on has come to rest.
 
-    BakeJob(Mailbox& mailbox, Messages& messages, std::optional<Path> cache_folder);
+    BakeJob(CallbackQueue& callbacks, Messages& messages, std::optional<Path> cache_folder);
 
     /// Call every frame. `now` is in seconds.
     void update(const BakeInput& wanted, double now);
@@ -28,7 +28,7 @@ public:
     Worker::Status status() const { return baker_.status(); }
 
     /// Whether it was cancelled or has failed for the present input.
-    bool given_up() const { return given_up_; }
+    bool stopped() const { return stopped_; }
 
     /// Whether later updates will change something by themselves.
     bool active() const;
@@ -52,7 +52,7 @@ private:
     BakeInput input_;
     Hash key_;
     double start_at_ = 0;
-    bool given_up_ = false;
+    bool stopped_ = false;
 
     std::shared_ptr<const Bake> bake_;
     std::optional<Hash> finished_key_;  // Set while `bake_` is a finished one.

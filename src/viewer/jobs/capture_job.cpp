@@ -18,16 +18,16 @@ Path unused_capture_name(const Path& folder, const Path& scene_file, std::string
 }
 
 void CaptureJob::request(OpenScene shot) {
-    shots_.push_back(std::move(shot));
+    pending_.push_back(std::move(shot));
 }
 
 void CaptureJob::update(BakeJob& bake, Renderer& renderer, int slot) {
-    if (shots_.empty()) return;
-    const OpenScene& shot = shots_.front();
+    if (pending_.empty()) return;
+    const OpenScene& shot = pending_.front();
     if (needs_bake(shot.description) && !bake.ready()) {
-        if (bake_was_asked_ && bake.given_up()) return cancel();
+        if (bake_was_requested_ && bake.stopped()) return cancel();
         if (bake.state() == BakeJob::State::stale) bake.start();
-        bake_was_asked_ = true;
+        bake_was_requested_ = true;
         return;
     }
     const View view = shot.description.capture.view;
@@ -48,9 +48,9 @@ void CaptureJob::update(BakeJob& bake, Renderer& renderer, int slot) {
 
 void CaptureJob::trace(const OpenScene& shot) {
     const Frame frame = frame_of(shot.description, shot.scene, shot.sky, shot.description.cameras.front());
-    const auto task = [this, frame](const Job& job) {
-        Truth truth = TruthTracer(frame.scene, frame.time).trace(frame, {.progress = job.progress});
-        job.post([this, shared = std::make_shared<const Truth>(std::move(truth))] { truth_ = shared; });
+    const auto task = [this, frame](const TaskContext& context) {
+        Truth truth = TruthTracer(frame.scene, frame.time).trace(frame, {.progress = context.progress});
+        context.post([this, shared = std::make_shared<const Truth>(std::move(truth))] { truth_ = shared; });
     };
     tracer_.start(task, [this](const std::string& message) {
         messages_.error(capture_topic, message);
@@ -59,14 +59,14 @@ void CaptureJob::trace(const OpenScene& shot) {
 }
 
 void CaptureJob::cancel() {
-    while (!shots_.empty()) finish_first();
+    while (!pending_.empty()) finish_first();
     messages_.note(capture_topic, "Capture cancelled");
 }
 
 void CaptureJob::finish_first() {
     tracer_.cancel();
-    shots_.pop_front();
-    bake_was_asked_ = false;
+    pending_.pop_front();
+    bake_was_requested_ = false;
     truth_ = nullptr;
 }
 

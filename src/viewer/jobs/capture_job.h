@@ -13,13 +13,13 @@ public:
     Path folder;  // Empty: the working folder.
     bool as_exr = false;
 
-    CaptureJob(Mailbox& mailbox, Messages& messages) : messages_(messages), tracer_(mailbox) {}
+    CaptureJob(CallbackQueue& callbacks, Messages& messages) : messages_(messages), tracer_(callbacks) {}
 
     /// `shot`'s first camera is the one to draw.
     void request(OpenScene shot);
 
     /// The capture that the bake has to serve before it follows the user's edits again, or null.
-    const OpenScene* waiting() const { return shots_.empty() ? nullptr : &shots_.front(); }
+    const OpenScene* waiting() const { return pending_.empty() ? nullptr : &pending_.front(); }
 
     /// Call after `bake` was updated for `waiting`.
     void update(BakeJob& bake, Renderer& renderer, int slot);
@@ -31,8 +31,8 @@ private:
     void finish_first();
 
     Messages& messages_;
-    std::deque<OpenScene> shots_;
-    bool bake_was_asked_ = false;
+    std::deque<OpenScene> pending_;
+    bool bake_was_requested_ = false;
     std::shared_ptr<const Truth> truth_;
     Worker tracer_;
 };

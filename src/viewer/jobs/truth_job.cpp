@@ -8,7 +8,7 @@ namespace {
 const std::string truth_topic = "truth";
 constexpr double truth_delay_seconds = 0.15;
 
-auto what_truth_depends_on(const Frame& frame) {
+auto truth_inputs_of(const Frame& frame) {
     const Light* sun = find_sun(frame.lights);
     return std::tuple(frame.scene, frame.scene && frame.scene->moving ? frame.time : 0, frame.viewpoint, frame.size,
                       sun != nullptr ? dvec4(sun->direction, sun->size) : dvec4(0));
@@ -16,10 +16,11 @@ auto what_truth_depends_on(const Frame& frame) {
 
 }  // namespace
 
-TruthJob::TruthJob(Mailbox& mailbox, Messages& messages) : messages_(messages), tracer_(mailbox), picker_(mailbox) {}
+TruthJob::TruthJob(CallbackQueue& callbacks, Messages& messages)
+    : messages_(messages), tracer_(callbacks), picker_(callbacks) {}
 
 void TruthJob::update(const Frame& frame, bool wanted, double now) {
-    if (what_truth_depends_on(frame) != what_truth_depends_on(frame_)) {
+    if (truth_inputs_of(frame) != truth_inputs_of(frame_)) {
         tracer_.cancel();
         frame_ = frame;
         frame_.baked = nullptr;
@@ -33,16 +34,16 @@ void TruthJob::update(const Frame& frame, bool wanted, double now) {
 }
 
 void TruthJob::start() {
-    const auto task = [this, frame = frame_](const Job& job) {
+    const auto task = [this, frame = frame_](const TaskContext& context) {
         const auto show = [&](Truth truth, bool complete) {
-            job.post([this, complete, shared = std::make_shared<const Truth>(std::move(truth))] {
+            context.post([this, complete, shared = std::make_shared<const Truth>(std::move(truth))] {
                 // A trace that was started again does not replace a better picture from the time before.
                 if (!truth_ || shared->samples >= truth_->samples) truth_ = shared;
                 complete_ = complete;
             });
         };
         const auto on_preview = [&](const Truth& preview) { show(preview, false); };
-        show(rays_for(frame)->trace(frame, {.progress = job.progress, .on_preview = on_preview}), true);
+        show(tracer_for(frame)->trace(frame, {.progress = context.progress, .on_preview = on_preview}), true);
     };
     tracer_.start(task, [this](const std::string& message) {
         complete_ = true;
@@ -51,16 +52,17 @@ void TruthJob::start() {
 }
 
 void TruthJob::pick(const Frame& frame, dvec2 place, const std::function<void(std::optional<SeenPoint>)>& on_picked) {
-    const auto task = [this, frame, place, on_picked](const Job& job) {
-        job.post([on_picked, point = rays_for(frame)->pick(frame.viewpoint, place)] { on_picked(point); });
+    const auto task = [this, frame, place, on_picked](const TaskContext& context) {
+        context.post([on_picked, point = tracer_for(frame)->pick(frame.viewpoint, place)] { on_picked(point); });
     };
     picker_.start(task, messages_.error_handler(truth_topic));
 }
 
-std::shared_ptr<const TruthTracer> TruthJob::rays_for(const Frame& frame) {
-    const std::lock_guard lock(rays_mutex_);
-    if (!rays_ || !rays_->fits(frame)) rays_ = std::make_shared<const TruthTracer>(frame.scene, frame.time);
-    return rays_;
+std::shared_ptr<const TruthTracer> TruthJob::tracer_for(const Frame& frame) {
+    const std::lock_guard lock(ray_scene_mutex_);
+    if (!ray_scene_ || !ray_scene_->fits(frame))
+        ray_scene_ = std::make_shared<const TruthTracer>(frame.scene, frame.time);
+    return ray_scene_;
 }
 
 }  // namespace gnomon::viewer

@@ -9,7 +9,7 @@ namespace gnomon::viewer {
 /// Traces the true shadows of what is on screen, and finds the surface under a click.
 class TruthJob {
 public:
-    TruthJob(Mailbox& mailbox, Messages& messages);
+    TruthJob(CallbackQueue& callbacks, Messages& messages);
 
     /// Call every frame. Tracing starts once the view has come to rest, and stops when it is not `wanted`.
     void update(const Frame& frame, bool wanted, double now);
@@ -26,7 +26,7 @@ public:
     void pick(const Frame& frame, dvec2 place, const std::function<void(std::optional<SeenPoint>)>& on_picked);
 
 private:
-    std::shared_ptr<const TruthTracer> rays_for(const Frame& frame);
+    std::shared_ptr<const TruthTracer> tracer_for(const Frame& frame);
     void start();
 
     Messages& messages_;
@@ -36,8 +36,8 @@ private:
     bool due_ = false;
     std::shared_ptr<const Truth> truth_;
 
-    std::mutex rays_mutex_;
-    std::shared_ptr<const TruthTracer> rays_;  // Shared by both workers, and kept when they are cancelled.
+    std::mutex ray_scene_mutex_;
+    std::shared_ptr<const TruthTracer> ray_scene_;  // Shared by both workers, and kept when they are cancelled.
     Worker tracer_;
     Worker picker_;
 };

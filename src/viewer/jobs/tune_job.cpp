@@ -17,17 +17,17 @@ void TuneJob::request() {
 }
 
 void TuneJob::reset() {
-    requested_ = bake_was_asked_ = false;
+    requested_ = bake_was_requested_ = false;
     tuner_.reset();
     outcome_.reset();
 }
 
 void TuneJob::begin(const OpenScene& open, const Camera& camera, BakeJob& bake) {
     if (!bake.ready()) {
-        if (bake_was_asked_ && bake.given_up()) return reset();
-        const bool starts_by_itself = bake.automatic && !bake.given_up();
+        if (bake_was_requested_ && bake.stopped()) return reset();
+        const bool starts_by_itself = bake.automatic && !bake.stopped();
         if (bake.state() == BakeJob::State::stale && !starts_by_itself) bake.start();
-        bake_was_asked_ = true;
+        bake_was_requested_ = true;
         return;
     }
     std::vector<Camera> cameras = open.description.cameras;

@@ -34,7 +34,7 @@ private:
 
     Messages& messages_;
     bool requested_ = false;
-    bool bake_was_asked_ = false;
+    bool bake_was_requested_ = false;
     SceneDescription before_;
     std::unique_ptr<Tuner> tuner_;
     std::optional<Outcome> outcome_;

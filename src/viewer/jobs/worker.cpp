@@ -4,24 +4,24 @@
 
 namespace gnomon::viewer {
 
-void Mailbox::post(Callback callback) {
+void CallbackQueue::post(Callback callback) {
     {
         const std::lock_guard lock(mutex_);
-        letters_.push_back(std::move(callback));
+        pending_.push_back(std::move(callback));
     }
     if (wake_) wake_();
 }
 
-bool Mailbox::deliver() {
+bool CallbackQueue::run_pending() {
     std::unique_lock lock(mutex_);
-    const std::vector<Callback> letters = std::exchange(letters_, {});
+    const std::vector<Callback> pending = std::exchange(pending_, {});
     lock.unlock();
-    for (const Callback& letter : letters) letter();
-    return !letters.empty();
+    for (const Callback& callback : pending) callback();
+    return !pending.empty();
 }
 
-Worker::Worker(Mailbox& mailbox)
-    : mailbox_(mailbox), thread_([this](const std::stop_token& closing) { serve(closing); }) {}
+Worker::Worker(CallbackQueue& callbacks)
+    : callbacks_(callbacks), thread_([this](const std::stop_token& closing) { run_tasks(closing); }) {}
 
 Worker::~Worker() {
     cancel();
@@ -33,13 +33,14 @@ void Worker::start(Task task, FailureHandler on_failure) {
     busy_ = true;
     const std::lock_guard lock(mutex_);
     status_ = {};
-    next_ = [this, job = job_for(stop_.get_token()), task = std::move(task), on_failure = std::move(on_failure)] {
+    next_task_ = [this, context = context_for(stop_.get_token()), task = std::move(task),
+                  on_failure = std::move(on_failure)] {
         try {
-            task(job);
+            task(context);
         } catch (const std::exception& error) {  // Cancelled too, whose post is dropped.
-            job.post([on_failure, message = std::string(error.what())] { on_failure(message); });
+            context.post([on_failure, message = std::string(error.what())] { on_failure(message); });
         }
-        job.post([this] { busy_ = false; });
+        context.post([this] { busy_ = false; });
     };
     has_work_.notify_one();
 }
@@ -48,7 +49,7 @@ void Worker::cancel() {
     stop_.request_stop();
     busy_ = false;
     const std::lock_guard lock(mutex_);
-    next_ = nullptr;
+    next_task_ = nullptr;
 }
 
 Worker::Status Worker::status() const {
@@ -56,24 +57,24 @@ Worker::Status Worker::status() const {
     return status_;
 }
 
-Job Worker::job_for(const std::stop_token& stop) {
+TaskContext Worker::context_for(const std::stop_token& stop) {
     const auto listener = [this, stop](std::string_view stage, double fraction) {
         const std::lock_guard lock(mutex_);
         if (!stop.stop_requested()) status_ = {std::string(stage), fraction};
     };
     const auto post = [this, stop](Callback callback) {
-        mailbox_.post([stop, callback = std::move(callback)] {
+        callbacks_.post([stop, callback = std::move(callback)] {
             if (!stop.stop_requested()) callback();
         });
     };
     return {{listener, stop}, post};
 }
 
-void Worker::serve(const std::stop_token& closing) {
+void Worker::run_tasks(const std::stop_token& closing) {
     while (true) {
         std::unique_lock lock(mutex_);
-        if (!has_work_.wait(lock, closing, [this] { return next_ != nullptr; })) return;
-        const Callback work = std::exchange(next_, nullptr);
+        if (!has_work_.wait(lock, closing, [this] { return next_task_ != nullptr; })) return;
+        const Callback work = std::exchange(next_task_, nullptr);
         lock.unlock();
         work();
     }

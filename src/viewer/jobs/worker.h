@@ -13,24 +13,24 @@ namespace gnomon::viewer {
 
 using Callback = std::function<void()>;
 
-class Mailbox {
+class CallbackQueue {
 public:
     /// `wake` is called from the posting thread, to end the window's wait for events.
-    explicit Mailbox(Callback wake = {}) : wake_(std::move(wake)) {}
+    explicit CallbackQueue(Callback wake = {}) : wake_(std::move(wake)) {}
 
     void post(Callback callback);
 
     /// Runs what was posted, in order. Returns whether there was anything.
-    bool deliver();
+    bool run_pending();
 
 private:
     Callback wake_;
     std::mutex mutex_;
-    std::vector<Callback> letters_;
+    std::vector<Callback> pending_;
 };
 
 /// What a running task is given.
-struct Job {
+struct TaskContext {
     Progress progress;
     std::function<void(Callback)> post;  // What a cancelled job posts is dropped.
 };
@@ -38,7 +38,7 @@ struct Job {
 /// A thread that runs the latest task it was given. Only its destruction waits for it.
 class Worker {
 public:
-    using Task = std::function<void(const Job&)>;
+    using Task = std::function<void(const TaskContext&)>;
     using FailureHandler = std::function<void(const std::string& message)>;
 
     struct Status {
@@ -46,7 +46,7 @@ public:
         double fraction = 0;
     };
 
-    explicit Worker(Mailbox& mailbox);
+    explicit Worker(CallbackQueue& callbacks);
     ~Worker();
 
     /// Cancels the task before it.
@@ -58,16 +58,16 @@ public:
     Status status() const;
 
 private:
-    Job job_for(const std::stop_token& stop);
-    void serve(const std::stop_token& closing);
+    TaskContext context_for(const std::stop_token& stop);
+    void run_tasks(const std::stop_token& closing);
 
-    Mailbox& mailbox_;
+    CallbackQueue& callbacks_;
     bool busy_ = false;
     std::stop_source stop_;
 
     mutable std::mutex mutex_;  // Guards `next_` and `status_`.
     std::condition_variable_any has_work_;
-    Callback next_;
+    Callback next_task_;
     Status status_;
     std::jthread thread_;
 };

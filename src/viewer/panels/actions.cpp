@@ -15,7 +15,7 @@ enum class Menu { file, view, tools };
 struct Shortcut {
     const char* text;
     int symbol;
-    bool with_control = false;
+    bool with_ctrl = false;
 };
 
 struct Action {
@@ -23,8 +23,8 @@ struct Action {
     const char* label;
     Shortcut shortcut;
     const char* help;
-    std::function<void(Desk&)> run;
-    std::function<bool(const Desk&)> is_on;  // Only for a switch.
+    std::function<void(UiState&)> run;
+    std::function<bool(const UiState&)> is_on;  // Only for a switch.
 };
 
 Action toggle(Menu menu, const char* label, Shortcut shortcut, const char* help, bool Tools::*flag) {
@@ -32,25 +32,25 @@ Action toggle(Menu menu, const char* label, Shortcut shortcut, const char* help,
             label,
             shortcut,
             help,
-            [flag](Desk& desk) { desk.session.tools.*flag = !(desk.session.tools.*flag); },
-            [flag](const Desk& desk) { return desk.session.tools.*flag; }};
+            [flag](UiState& ui) { ui.session.tools.*flag = !(ui.session.tools.*flag); },
+            [flag](const UiState& ui) { return ui.session.tools.*flag; }};
 }
 
-void copy_command(Desk& desk) {
-    Session& session = desk.session;
+void copy_command(UiState& ui) {
+    Session& session = ui.session;
     const std::string command = render_command_text(session.document.opened(), session.description(), session.camera);
     ImGui::SetClipboardText(command.c_str());
     session.messages.note("copy", "Copied: " + command);
 }
 
-void next_camera(Desk& desk) {
-    const std::vector<Camera>& cameras = desk.session.description().cameras;
-    const auto index = std::ranges::find(cameras, desk.session.camera.name, &Camera::name) - cameras.begin();
-    desk.session.use_camera(cameras[index + 1 < std::ssize(cameras) ? index + 1 : 0]);
+void next_camera(UiState& ui) {
+    const std::vector<Camera>& cameras = ui.session.description().cameras;
+    const auto index = std::ranges::find(cameras, ui.session.camera.name, &Camera::name) - cameras.begin();
+    ui.session.use_camera(cameras[index + 1 < std::ssize(cameras) ? index + 1 : 0]);
 }
 
-void scale_text(Desk& desk, float step) {
-    desk.text_scale = std::clamp(desk.text_scale + step, 0.75F, 3.0F);
+void scale_text(UiState& ui, float step) {
+    ui.text_scale = std::clamp(ui.text_scale + step, 0.75F, 3.0F);
 }
 
 const std::vector<Action> actions{
@@ -58,50 +58,50 @@ const std::vector<Action> actions{
      "Open...",
      {"Ctrl+O", 'O', true},
      "Open a scene file or a model. Dropping one on the window does too.",
-     [](Desk& desk) { show_file_dialog(desk, FileDialog::Purpose::open); }},
+     [](UiState& ui) { show_file_dialog(ui, FileDialog::Purpose::open); }},
     {Menu::file,
      "Reload",
      {"F5", GLFW_KEY_F5},
      "Read the scene again. A change to its files does this by itself.",
-     [](Desk& desk) { desk.session.document.reload(); }},
+     [](UiState& ui) { ui.session.document.reload(); }},
     {Menu::file,
      "Save as...",
      {"Ctrl+S", 'S', true},
      "Write the settings and this camera to a new scene file.",
-     [](Desk& desk) { show_file_dialog(desk, FileDialog::Purpose::save); }},
+     [](UiState& ui) { show_file_dialog(ui, FileDialog::Purpose::save); }},
     {Menu::file,
      "Capture",
      {"F12", GLFW_KEY_F12},
      "Write the picture, and beside it the scene file that reproduces it.",
-     [](Desk& desk) { desk.session.capture(); }},
+     [](UiState& ui) { ui.session.capture(); }},
     {Menu::file,
      "Copy as command line",
      {"Ctrl+C", 'C', true},
      "Copy the gnomon render command for this picture.",
      copy_command},
-    {Menu::file, "Quit", {"Ctrl+Q", 'Q', true}, "Close the viewer.", [](Desk& desk) { desk.quit = true; }},
+    {Menu::file, "Quit", {"Ctrl+Q", 'Q', true}, "Close the viewer.", [](UiState& ui) { ui.quit = true; }},
 
     {Menu::view,
      "Frame the scene",
      {"F", 'F'},
      "Step back until the whole scene is in the picture.",
-     [](Desk& desk) { desk.session.frame_scene(); }},
+     [](UiState& ui) { ui.session.frame_scene(); }},
     {Menu::view, "Next camera", {"C", 'C'}, "Go to the scene's next camera.", next_camera},
     {Menu::view,
      "Play or pause",
      {"Space", GLFW_KEY_SPACE},
      "Run the scene's animation.",
-     [](Desk& desk) { desk.session.playing = !desk.session.playing; }},
+     [](UiState& ui) { ui.session.playing = !ui.session.playing; }},
     {Menu::view,
      "Larger text",
      {"Ctrl+=", GLFW_KEY_EQUAL, true},
      "Enlarge the panel and its text.",
-     [](Desk& desk) { scale_text(desk, 0.25F); }},
+     [](UiState& ui) { scale_text(ui, 0.25F); }},
     {Menu::view,
      "Smaller text",
      {"Ctrl+-", GLFW_KEY_MINUS, true},
      "Shrink the panel and its text.",
-     [](Desk& desk) { scale_text(desk, -0.25F); }},
+     [](UiState& ui) { scale_text(ui, -0.25F); }},
     toggle(Menu::view, "Panel", {"F1", GLFW_KEY_F1}, "Show or hide this panel.", &Tools::panel),
     toggle(Menu::view, "Keys", {"?", 0}, "List the keys and what the mouse does.", &Tools::keys),
 
@@ -114,15 +114,15 @@ const std::vector<Action> actions{
      "Freeze",
      {"G", 'G'},
      "Leave the cascades where they are, and look at them from outside.",
-     [](Desk& desk) { desk.session.freeze_cascades(!desk.session.cascades_are_frozen()); },
-     [](const Desk& desk) { return desk.session.cascades_are_frozen(); }},
+     [](UiState& ui) { ui.session.freeze_cascades(!ui.session.cascades_are_frozen()); },
+     [](const UiState& ui) { return ui.session.cascades_are_frozen(); }},
     toggle(Menu::tools, "Times", {"P", 'P'}, "Plot how long each pass takes.", &Tools::pass_times),
     {Menu::tools,
      "Tune",
      {"U", 'U'},
      "Search the biases and the bleed for the least error over the scene's cameras.",
-     [](Desk& desk) { desk.session.tuning.active() ? desk.session.tuning.reset() : desk.session.tuning.request(); },
-     [](const Desk& desk) { return desk.session.tuning.active(); }},
+     [](UiState& ui) { ui.session.tuning.active() ? ui.session.tuning.reset() : ui.session.tuning.request(); },
+     [](const UiState& ui) { return ui.session.tuning.active(); }},
 };
 
 constexpr std::array<std::array<const char*, 2>, 11> gestures{{
@@ -139,25 +139,25 @@ constexpr std::array<std::array<const char*, 2>, 11> gestures{{
     {"Esc", "Close the tools"},
 }};
 
-void run(const Action& action, Desk& desk) {
+void run(const Action& action, UiState& ui) {
     try {
-        action.run(desk);
+        action.run(ui);
     } catch (const std::exception& error) {
-        desk.session.messages.error(action.label, error.what());
+        ui.session.messages.error(action.label, error.what());
     }
 }
 
-void menu_items(Desk& desk, Menu menu) {
+void menu_items(UiState& ui, Menu menu) {
     for (const Action& action : actions) {
         if (action.menu != menu) continue;
-        if (ImGui::MenuItem(action.label, action.shortcut.text, action.is_on && action.is_on(desk))) run(action, desk);
+        if (ImGui::MenuItem(action.label, action.shortcut.text, action.is_on && action.is_on(ui))) run(action, ui);
         tooltip(action.help);
     }
 }
 
 void scene_items(Session& session, const char* title, const std::vector<Path>& scenes) {
     if (scenes.empty()) return;
-    text(title, color::sun);
+    text(title, color::accent);
     ImGui::PushID(title);
     for (const Path& scene : scenes) {
         ImGui::PushID(to_utf8(scene).c_str());
@@ -184,50 +184,50 @@ void menu(const char* title, const Callback& draw_items) {
 }
 
 void key_row(const char* keys, const char* meaning, float indent) {
-    text(keys, color::sun);
+    text(keys, color::accent);
     ImGui::SameLine(indent);
     text(meaning);
 }
 
 }  // namespace
 
-void run_shortcuts(Desk& desk, const Input& input) {
-    Session& session = desk.session;
-    if (ImGui::GetIO().WantTextInput || desk.dialog.purpose != FileDialog::Purpose::none) return;
+void run_shortcuts(UiState& ui, const Input& input) {
+    Session& session = ui.session;
+    if (ImGui::GetIO().WantTextInput || ui.dialog.purpose != FileDialog::Purpose::none) return;
     if (input.text.find(U'?') != std::u32string::npos) session.tools.keys = !session.tools.keys;
     if (!input.pressed) return;
     const Key& key = *input.pressed;
     for (const Action& action : actions) {
-        if (action.shortcut.symbol == key.symbol && action.shortcut.with_control == key.with_control) run(action, desk);
+        if (action.shortcut.symbol == key.symbol && action.shortcut.with_ctrl == key.with_ctrl) run(action, ui);
     }
     if (key.code >= GLFW_KEY_1 && key.code < GLFW_KEY_1 + std::ssize(view_names())) {
         session.description().capture.view = static_cast<View>(key.code - GLFW_KEY_1);
     }
     if (key.code == GLFW_KEY_ESCAPE) {
-        session.tools = {.panel = session.tools.panel, .rival = session.tools.rival};
+        session.tools = {.panel = session.tools.panel, .comparison = session.tools.comparison};
         session.freeze_cascades(false);
         while (!session.messages.shown().empty()) session.messages.dismiss(0);
     }
 }
 
-void draw_menus(Desk& desk) {
+void draw_menus(UiState& ui) {
     if (!ImGui::BeginMenuBar()) return;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(em(0.65F), em(0.45F)));
-    menu("File", [&] { menu_items(desk, Menu::file); });
+    menu("File", [&] { menu_items(ui, Menu::file); });
     menu("Scenes", [&] {
-        scene_items(desk.session, "Bundled", desk.session.bundled);
-        scene_items(desk.session, "Recent", desk.session.recent);
+        scene_items(ui.session, "Bundled", ui.session.bundled);
+        scene_items(ui.session, "Recent", ui.session.recent);
     });
-    menu("Quality", [&] { preset_items(desk.session.description()); });
-    menu("View", [&] { menu_items(desk, Menu::view); });
-    menu("Tools", [&] { menu_items(desk, Menu::tools); });
-    if (ImGui::MenuItem("?")) desk.session.tools.keys = !desk.session.tools.keys;
+    menu("Quality", [&] { preset_items(ui.session.description()); });
+    menu("View", [&] { menu_items(ui, Menu::view); });
+    menu("Tools", [&] { menu_items(ui, Menu::tools); });
+    if (ImGui::MenuItem("?")) ui.session.tools.keys = !ui.session.tools.keys;
     tooltip("List the keys");
     ImGui::PopStyleVar();
     ImGui::EndMenuBar();
 }
 
-void draw_tool_buttons(Desk& desk) {
+void draw_tool_buttons(UiState& ui) {
     constexpr int per_row = 4;
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float width = std::floor((ImGui::GetContentRegionAvail().x + gap) / per_row - gap);
@@ -236,12 +236,12 @@ void draw_tool_buttons(Desk& desk) {
         if (action.menu != Menu::tools) continue;
         if (count++ % per_row != 0) ImGui::SameLine();
         const std::string help = fmt::format("{} ({})", action.help, action.shortcut.text);
-        if (button(action.label, help, width, action.is_on(desk))) run(action, desk);
+        if (button(action.label, help, width, action.is_on(ui))) run(action, ui);
     }
 }
 
-void draw_key_list(Desk& desk, const Area& area) {
-    if (!begin_tool("Keys", desk.session.tools.keys, area, vec2(0.5F))) return;
+void draw_key_list(UiState& ui, const Rect& area) {
+    if (!begin_tool_window("Keys", ui.session.tools.keys, area, vec2(0.5F))) return;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(em(2), em(0.25F)));
     const auto action_rows = [](Menu menu, float indent) {
         for (const Action& action : actions) {

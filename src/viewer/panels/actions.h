@@ -5,9 +5,9 @@
 
 namespace gnomon::viewer {
 
-void run_shortcuts(Desk& desk, const Input& input);
-void draw_menus(Desk& desk);
-void draw_tool_buttons(Desk& desk);
-void draw_key_list(Desk& desk, const Area& area);
+void run_shortcuts(UiState& ui, const Input& input);
+void draw_menus(UiState& ui);
+void draw_tool_buttons(UiState& ui);
+void draw_key_list(UiState& ui, const Rect& area);
 
 }  // namespace gnomon::viewer

@@ -4,9 +4,9 @@ namespace gnomon::viewer {
 namespace {
 
 /// Draws lines of scene space over the picture.
-struct Pen {
+struct WireframePainter {
     const Viewpoint& view;
-    const Area& area;
+    const Rect& area;
 
     /// Cut to the camera's frustum first, so that ends behind the camera or far off screen do no harm.
     void line(dvec3 from, dvec3 to, ImU32 tint, float width) const {
@@ -53,14 +53,14 @@ std::array<dvec3, 8> frustum_of(const Viewpoint& view, double reach) {
 
 }  // namespace
 
-void draw_cascade_outlines(const Stage& stage, const Area& area) {
-    const Frame& frame = stage.frame();
-    const Pen pen{frame.viewpoint, area};
-    for (size_t index = 0; index < stage.cascades().size(); ++index) {
-        pen.box(stage.cascades()[index].corners, color::series.at(index), em(0.12F));
+void draw_cascade_outlines(const Viewport& viewport, const Rect& area) {
+    const Frame& frame = viewport.frame();
+    const WireframePainter painter{frame.viewpoint, area};
+    for (size_t index = 0; index < viewport.cascades().size(); ++index) {
+        painter.box(viewport.cascades()[index].corners, color::series.at(index), em(0.12F));
     }
-    if (stage.cascades().empty() || !frame.cascade_viewpoint) return;
-    pen.box(frustum_of(*frame.cascade_viewpoint, stage.cascades().back().far_depth), color::text, em(0.12F));
+    if (viewport.cascades().empty() || !frame.cascade_viewpoint) return;
+    painter.box(frustum_of(*frame.cascade_viewpoint, viewport.cascades().back().far_depth), color::text, em(0.12F));
 }
 
 }  // namespace gnomon::viewer

@@ -76,16 +76,16 @@ void confirm(FileDialog& dialog, Session& session) {
 
 }  // namespace
 
-void show_file_dialog(Desk& desk, Purpose purpose) {
-    FileDialog& dialog = desk.dialog;
-    const Path& scene = desk.session.document.opened().file;
+void show_file_dialog(UiState& ui, Purpose purpose) {
+    FileDialog& dialog = ui.dialog;
+    const Path& scene = ui.session.document.opened().file;
     enter_folder(dialog, dialog.folder.empty() ? fs::current_path() : dialog.folder);
     dialog.name = purpose == Purpose::save ? to_utf8(scene.stem()) + "-edited.toml" : "";
     dialog.purpose = purpose;
 }
 
-void draw_file_dialog(Desk& desk, const Input& input) {
-    FileDialog& dialog = desk.dialog;
+void draw_file_dialog(UiState& ui, const Input& input) {
+    FileDialog& dialog = ui.dialog;
     if (dialog.purpose == Purpose::none) return;
     const bool saving = dialog.purpose == Purpose::save;
     const char* title = saving ? "Save as a new scene file" : "Open a scene or a model";
@@ -106,7 +106,7 @@ void draw_file_dialog(Desk& desk, const Input& input) {
     ImGui::SameLine();
     const bool escaped = input.pressed && input.pressed->code == GLFW_KEY_ESCAPE;
     if (ImGui::Button("Cancel", {em(6), 0}) || escaped) dialog.purpose = Purpose::none;
-    if (confirmed) confirm(dialog, desk.session);
+    if (confirmed) confirm(dialog, ui.session);
     if (dialog.purpose == Purpose::none) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }

@@ -11,7 +11,7 @@ constexpr float width_in_ems = 25;
 
 /// Depth runs to the right, away from the sun; the share of light that is stopped runs up.
 struct Axes {
-    Area area;
+    Rect area;
     float first = -1;
     float last = 1;
 
@@ -22,7 +22,7 @@ struct Axes {
 };
 
 /// From the first caster to a little behind the point, zoomed about the point.
-Axes axes_for(const Inspection& point, const Area& area, float zoom) {
+Axes axes_for(const Inspection& point, const Rect& area, float zoom) {
     const float least = 12 * point.texel_size / point.metres_per_depth;
     const float nearest = point.samples.empty() ? point.depth : point.samples.front().depth;
     const float reach = std::max(point.depth - nearest, least) / zoom;
@@ -53,7 +53,7 @@ void draw_bound(ImDrawList& list, const Axes& axes, const Inspection& point) {
         const float slope = (to.y - from.y) / (to.x - from.x);
         from += vec2(1, slope) * std::max(axes.first - from.x, 0.0F);
         to -= vec2(1, slope) * std::max(to.x - axes.last, 0.0F);
-        list.AddLine(axes.at(from.x, from.y), axes.at(to.x, to.y), color::sun, em(0.14F));
+        list.AddLine(axes.at(from.x, from.y), axes.at(to.x, to.y), color::accent, em(0.14F));
     }
 }
 
@@ -66,7 +66,7 @@ void draw_receiver(ImDrawList& list, const Axes& axes, const Inspection& point, 
 }
 
 void draw_plot(const Inspection& point, float true_visibility, float& zoom) {
-    const Area area = canvas("plot", {em(width_in_ems), em(10)});
+    const Rect area = reserve_canvas("plot", {em(width_in_ems), em(10)});
     if (ImGui::IsItemHovered()) zoom = std::clamp(zoom * std::pow(1.3F, ImGui::GetIO().MouseWheel), 0.02F, 100.0F);
     tooltip(
         "For a receiver at each depth, the share of the sunlight that is stopped. Blue counts the depths under the "
@@ -76,7 +76,7 @@ void draw_plot(const Inspection& point, float true_visibility, float& zoom) {
     const Axes axes = axes_for(point, area, zoom);
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.PushClipRect(im(area.corner), im(area.end()), true);
-    list.AddRectFilled(im(area.corner), im(area.end()), color::well);
+    list.AddRectFilled(im(area.corner), im(area.end()), color::inset);
     for (const float share : {0.0F, 0.5F, 1.0F}) {
         list.AddLine(axes.at(axes.first, share), axes.at(axes.last, share), color::control);
     }
@@ -94,7 +94,7 @@ void draw_plot(const Inspection& point, float true_visibility, float& zoom) {
     text("the point", color::faint);
 }
 
-void fact(const char* name, const std::string& value, const char* help, ImU32 tint = color::faint) {
+void labelled_value(const char* name, const std::string& value, const char* help, ImU32 tint = color::faint) {
     ImGui::BeginGroup();
     text(name, tint);
     ImGui::SameLine(em(7));
@@ -114,34 +114,35 @@ void draw_findings(const Inspection& point, const Technique& technique, float& z
     text(diagnosis.title, is_right ? color::good : color::bad);
     text(diagnosis.reason);
     draw_plot(point, diagnosis.true_visibility, zoom);
-    fact("True depths",
-         fmt::format("{:.1f}% light, from {} samples", 100 * diagnosis.true_visibility, point.samples.size()),
-         "Every depth under the filter, compared with the point's.", color::sky);
-    fact(std::string(technique.name).c_str(), fmt::format("{:.1f}% light", 100 * point.visibility),
-         "The real-time visibility, from the technique's own shader, after bleed reduction.", color::sun);
-    fact("Moments", four_numbers(point.moments), "The means of z, z², z³ and z to the fourth under the filter.");
-    fact("Stored", four_numbers(point.stored), "The filtered texel of the shadow map.");
-    fact("Depth z",
-         fmt::format("{:.5f}, biased by {}", point.depth,
-                     length_text((point.depth - point.biased_depth) * point.metres_per_depth)),
-         "The point's depth, which runs from -1 to 1 over the cascade.");
-    fact("Cascade",
-         fmt::format("{}, texel {:.0f}, {:.0f}, {} wide", point.cascade + 1, point.texel.x, point.texel.y,
-                     length_text(point.texel_size)),
-         "Where the point lies in the shadow maps.");
+    labelled_value("True depths",
+                   fmt::format("{:.1f}% light, from {} samples", 100 * diagnosis.true_visibility, point.samples.size()),
+                   "Every depth under the filter, compared with the point's.", color::sky);
+    labelled_value(std::string(technique.name).c_str(), fmt::format("{:.1f}% light", 100 * point.visibility),
+                   "The real-time visibility, from the technique's own shader, after bleed reduction.", color::accent);
+    labelled_value("Moments", four_numbers(point.moments),
+                   "The means of z, z², z³ and z to the fourth under the filter.");
+    labelled_value("Stored", four_numbers(point.stored), "The filtered texel of the shadow map.");
+    labelled_value("Depth z",
+                   fmt::format("{:.5f}, biased by {}", point.depth,
+                               length_text((point.depth - point.biased_depth) * point.metres_per_depth)),
+                   "The point's depth, which runs from -1 to 1 over the cascade.");
+    labelled_value("Cascade",
+                   fmt::format("{}, texel {:.0f}, {:.0f}, {} wide", point.cascade + 1, point.texel.x, point.texel.y,
+                               length_text(point.texel_size)),
+                   "Where the point lies in the shadow maps.");
 }
 
 }  // namespace
 
-void draw_inspector(Desk& desk, const Area& area) {
-    const Stage& stage = desk.session.stage;
-    if (!begin_tool("Pixel inspector", desk.session.tools.inspector, area, {1, 1})) return;
+void draw_inspector(UiState& ui, const Rect& area) {
+    const Viewport& viewport = ui.session.viewport;
+    if (!begin_tool_window("Pixel inspector", ui.session.tools.inspector, area, {1, 1})) return;
     ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + em(width_in_ems));
-    if (const auto& inspection = stage.inspection()) {
-        draw_findings(*inspection, technique_named(stage.inspected_technique()), desk.plot_zoom);
+    if (const auto& inspection = viewport.inspection()) {
+        draw_findings(*inspection, technique_named(viewport.inspected_technique()), ui.plot_zoom);
     } else {
-        text(stage.inspected_point() ? "No shadow map holds this point: its shadow comes from the shadowmask alone."
-                                     : "Click a surface in the picture. Try the edge of a shadow, or a leak.");
+        text(viewport.inspected_point() ? "No shadow map holds this point: its shadow comes from the shadowmask alone."
+                                        : "Click a surface in the picture. Try the edge of a shadow, or a leak.");
     }
     ImGui::Dummy({em(width_in_ems), 0});
     ImGui::PopTextWrapPos();

@@ -18,38 +18,38 @@ struct FileDialog {
 };
 
 /// The session, and what the panels remember between frames.
-struct Desk {
+struct UiState {
     Session session;
     FileDialog dialog;
     float text_scale = 1;
     float plot_zoom = 1;  // Of the inspector's depth axis.
     float magnification = 6;
     bool mouse_is_on_picture = false;
-    bool holds_divider = false;
+    bool dragging_divider = false;
     bool dragging = false;
     bool flying = false;
     bool quit = false;
 };
 
 /// All that can change the scene, so that this frame's picture shows it. Returns the room left for the picture.
-Area draw_controls(Desk& desk, const Input& input);
+Rect draw_controls(UiState& ui, const Input& input);
 
-void draw_picture_and_tools(Desk& desk, const Area& area);
+void draw_viewport_and_tools(UiState& ui, const Rect& area);
 
-void draw_side_panel(Desk& desk, const Area& area);
-void draw_status_bar(Session& session, const Area& area);
+void draw_side_panel(UiState& ui, const Rect& area);
+void draw_status_bar(Session& session, const Rect& area);
 void draw_sun_dial(Session& session);
 void draw_tuning(Session& session);
-void navigate(Desk& desk, const Area& area, const Input& input);
+void navigate(UiState& ui, const Rect& area, const Input& input);
 
-void draw_viewport(Desk& desk, const Area& area);
-void draw_cascade_outlines(const Stage& stage, const Area& area);
-void draw_inspector(Desk& desk, const Area& area);
-void draw_shadow_maps(Session& session, const Area& area);
-void draw_pass_times(Session& session, const Area& area);
-void draw_toasts(Messages& messages, const Area& area);
+void draw_viewport(UiState& ui, const Rect& area);
+void draw_cascade_outlines(const Viewport& viewport, const Rect& area);
+void draw_inspector(UiState& ui, const Rect& area);
+void draw_shadow_maps(Session& session, const Rect& area);
+void draw_pass_times(Session& session, const Rect& area);
+void draw_toasts(Messages& messages, const Rect& area);
 
-void show_file_dialog(Desk& desk, FileDialog::Purpose purpose);
-void draw_file_dialog(Desk& desk, const Input& input);
+void show_file_dialog(UiState& ui, FileDialog::Purpose purpose);
+void draw_file_dialog(UiState& ui, const Input& input);
 
 }  // namespace gnomon::viewer

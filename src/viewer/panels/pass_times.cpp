@@ -36,21 +36,21 @@ ImU32 color_of(size_t index) {
 
 /// A stack of passes for each frame, the latest on the right.
 void plot(const std::deque<Passes>& history, const std::vector<std::string>& names) {
-    const Area area = canvas("plot", {em(20), em(7)});
+    const Rect area = reserve_canvas("plot", {em(20), em(7)});
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled(im(area.corner), im(area.end()), color::well);
+    list.AddRectFilled(im(area.corner), im(area.end()), color::inset);
     double longest = 1e-3;
     for (const Passes& passes : history) longest = std::max(longest, total_of(passes));
     const double top = std::exp2(std::ceil(std::log2(longest)));
 
-    size_t column = Stage::timed_frames - history.size();
+    size_t column = Viewport::pass_time_history - history.size();
     for (const Passes& passes : history) {
-        const double left = static_cast<double>(column++) / Stage::timed_frames;
+        const double left = static_cast<double>(column++) / Viewport::pass_time_history;
         double level = 1;
         for (size_t index = 0; index < names.size(); ++index) {
             const double next = level - time_of(passes, names[index]) / top;
-            list.AddRectFilled(im(area.at({left, next})), im(area.at({left + 1.0 / Stage::timed_frames, level})),
-                               color_of(index));
+            list.AddRectFilled(im(area.at({left, next})),
+                               im(area.at({left + 1.0 / Viewport::pass_time_history, level})), color_of(index));
             level = next;
         }
     }
@@ -66,9 +66,9 @@ void time_row(const std::string& name, double milliseconds, ImU32 tint) {
 
 }  // namespace
 
-void draw_pass_times(Session& session, const Area& area) {
-    if (!begin_tool("Pass times", session.tools.pass_times, area, {1, 0})) return;
-    const auto& history = session.stage.pass_times();
+void draw_pass_times(Session& session, const Rect& area) {
+    if (!begin_tool_window("Pass times", session.tools.pass_times, area, {1, 0})) return;
+    const auto& history = session.viewport.pass_times();
     const std::vector<std::string> names = names_in(history);
     plot(history, names);
     const Passes latest = history.empty() ? Passes() : history.back();
@@ -80,7 +80,7 @@ void draw_pass_times(Session& session, const Area& area) {
     tooltip("Draw frames even while nothing changes. Unchanged shadow maps are still reused.");
     ImGui::PushTextWrapPos(em(21));
     text(fmt::format("{}\n{:.0f} MB of video memory", gl::device().renderer,
-                     session.stage.renderer().total_bytes() / 1e6),
+                     session.viewport.renderer().total_bytes() / 1e6),
          color::faint);
     ImGui::PopTextWrapPos();
     ImGui::End();

@@ -169,7 +169,7 @@ void setting_row(const Table& table, const Setting& setting, const Setting& orig
     ImGui::SameLine();
     ImGui::SetCursorPosX(reset_x);
     const std::string original_value = shown_value(original);
-    if (icon_button("reset", Icon::reset, shown_value(setting) != original_value ? color::sun : color::line)) {
+    if (icon_button("reset", Icon::reset, shown_value(setting) != original_value ? color::accent : color::line)) {
         std::visit(Copy{original.field}, setting.field);
     }
     tooltip("Reset to what the scene was opened with", original_value);

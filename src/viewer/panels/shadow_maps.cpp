@@ -7,31 +7,31 @@ namespace gnomon::viewer {
 namespace {
 
 void map_tile(const char* id, unsigned texture, float side, const char* help) {
-    const Area tile = canvas(id, vec2(side));
+    const Rect tile = reserve_canvas(id, vec2(side));
     draw_picture(*ImGui::GetWindowDrawList(), {texture}, tile, Sampling::mipmapped);
     if (!ImGui::IsItemHovered()) return;
     ImGui::BeginTooltip();
     text(help);
-    const Area large = canvas("large", vec2(std::min(em(34), 0.8F * ImGui::GetIO().DisplaySize.y)));
+    const Rect large = reserve_canvas("large", vec2(std::min(em(34), 0.8F * ImGui::GetIO().DisplaySize.y)));
     draw_picture(*ImGui::GetWindowDrawList(), {texture}, large, Sampling::mipmapped);
     ImGui::EndTooltip();
 }
 
 }  // namespace
 
-void draw_shadow_maps(Session& session, const Area& area) {
-    if (!begin_tool("Shadow maps: depth above, moments below", session.tools.maps, area, {0, 1})) return;
-    const Stage& stage = session.stage;
+void draw_shadow_maps(Session& session, const Rect& area) {
+    if (!begin_tool_window("Shadow maps: depth above, moments below", session.tools.maps, area, {0, 1})) return;
+    const Viewport& viewport = session.viewport;
     const float side = std::clamp(std::floor((area.size.x - em(4.5F)) / 4), em(5), em(11));
-    if (stage.maps().empty()) text("No shadow map is drawn with these settings.", color::faint);
-    for (size_t index = 0; index < stage.maps().size(); ++index) {
-        const CascadeOutline& cascade = stage.cascades()[index];
+    if (viewport.maps().empty()) text("No shadow map is drawn with these settings.", color::faint);
+    for (size_t index = 0; index < viewport.maps().size(); ++index) {
+        const CascadeOutline& cascade = viewport.cascades()[index];
         if (index > 0) ImGui::SameLine();
         ImGui::PushID(static_cast<int>(index));
         ImGui::BeginGroup();
         text("To " + length_text(cascade.far_depth), color::series.at(index));
-        map_tile("depth", stage.maps()[index][0], side, "Depth from the sun");
-        map_tile("moments", stage.maps()[index][1], side, "What the technique stores, after filtering");
+        map_tile("depth", viewport.maps()[index][0], side, "Depth from the sun");
+        map_tile("moments", viewport.maps()[index][1], side, "What the technique stores, after filtering");
         text(length_text(cascade.texel_size) + " a texel", color::faint);
         ImGui::EndGroup();
         ImGui::PopID();

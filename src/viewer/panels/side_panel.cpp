@@ -12,11 +12,11 @@ namespace {
 using Keys = std::initializer_list<std::string_view>;
 
 /// A table of the edited scene beside the same one as it was opened.
-class Rows {
+class SettingRows {
 public:
     template <typename Values>
-    Rows(std::string_view kind, Values& edited, Values& original, std::optional<size_t> index = {},
-         std::string name = {})
+    SettingRows(std::string_view kind, Values& edited, Values& original, std::optional<size_t> index = {},
+                std::string name = {})
         : table_{kind, index, std::move(name), settings_of(edited)}, originals_(settings_of(original)) {}
 
     void draw(std::string_view key, std::string_view label = {}, bool enabled = true) const {
@@ -44,26 +44,26 @@ void list_section(std::string_view kind, std::vector<Element>& edited, std::vect
         const std::string name = edited[index].name.empty() ? fmt::format("{} {}", kind, index) : edited[index].name;
         const ImGuiTreeNodeFlags flags = ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth;
         if (!ImGui::TreeNodeEx(fmt::format("{}{}", kind, index).c_str(), flags, "%s", name.c_str())) continue;
-        draw(Rows(kind, edited[index], original[index], index, edited[index].name), edited[index]);
+        draw(SettingRows(kind, edited[index], original[index], index, edited[index].name), edited[index]);
     }
 }
 
 void main_section(SceneDescription& edited, SceneDescription& original) {
     heading("Sun shadows");
     ShadowSettings chosen = edited.shadow;
-    Rows("shadow", chosen, original.shadow).draw("technique");
+    SettingRows("shadow", chosen, original.shadow).draw("technique");
     edited.shadow = with_technique(edited.shadow, chosen.technique);
 
     original.shadow = with_technique(original.shadow, edited.shadow.technique);
     const Biases& used = technique_named(edited.shadow.technique).biases;
-    const Rows shadow("shadow", edited.shadow, original.shadow);
+    const SettingRows shadow("shadow", edited.shadow, original.shadow);
     shadow.draw("depth_bias");
     shadow.draw("normal_bias");
     shadow.draw("moment_bias", {}, used.moment_bias > 0);
     shadow.draw("bleed", {}, used.bleed > 0);
     shadow.draw("fade");
     shadow.draw("max_distance");
-    Rows("shadowmask", edited.shadowmask, original.shadowmask).draw("mode", "Shadowmask");
+    SettingRows("shadowmask", edited.shadowmask, original.shadowmask).draw("mode", "Shadowmask");
 }
 
 void camera_choice(Session& session) {
@@ -79,7 +79,7 @@ void camera_choice(Session& session) {
     tooltip("Go to one of the scene's cameras. (C)");
     ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
     const auto named = std::ranges::find(cameras, session.camera.name, &Camera::name);
-    if (icon_button("reset camera", Icon::reset, moved ? color::sun : color::line)) {
+    if (icon_button("reset camera", Icon::reset, moved ? color::accent : color::line)) {
         session.use_camera(named != cameras.end() ? *named : cameras.front());
     }
     tooltip("Put the camera back");
@@ -92,11 +92,11 @@ void sun_section(Session& session, SceneDescription& original) {
     const size_t index = sun - lights.data();
     draw_sun_dial(session);
     original.lights.resize(lights.size());
-    const Rows rows("light", lights[index], original.lights[index], index, sun->name);
+    const SettingRows rows("light", lights[index], original.lights[index], index, sun->name);
     for (const char* key : {"direction", "color", "intensity", "size", "shadow_color", "indirect"}) rows.draw(key);
 }
 
-void light_rows(const Rows& rows, const Light& light) {
+void light_rows(const SettingRows& rows, const Light& light) {
     switch (light.type) {
         case LightType::directional:
             return rows.draw_all_but({"name", "position", "range", "angle", "inner_angle"});
@@ -110,7 +110,7 @@ void light_rows(const Rows& rows, const Light& light) {
 void camera_section(Session& session, SceneDescription& original) {
     const auto named = std::ranges::find(original.cameras, session.camera.name, &Camera::name);
     Camera& opened = named != original.cameras.end() ? *named : original.cameras.front();
-    Rows("camera", session.camera, opened, 0, session.camera.name).draw_all_but({"name"});
+    SettingRows("camera", session.camera, opened, 0, session.camera.name).draw_all_but({"name"});
     row_label("Flying speed");
     if (slider(session.fly_speed, {0.01, 1000}, true, fmt::format("{:.3g} m/s", session.fly_speed))) {
         session.fly_speed = std::clamp(session.fly_speed, 1e-6, 1e6);
@@ -119,17 +119,17 @@ void camera_section(Session& session, SceneDescription& original) {
 }
 
 void bake_section(Session& session, SceneDescription& original) {
-    Rows("bake", session.description().bake, original.bake).draw_all_but();
+    SettingRows("bake", session.description().bake, original.bake).draw_all_but();
     row_label("Automatic");
     ImGui::Checkbox("##automatic", &session.bake.automatic);
     tooltip("Bake again whenever something that the bake depends on has changed.");
 }
 
 void capture_section(Session& session, SceneDescription& original) {
-    Rows("capture", session.description().capture, original.capture).draw_all_but({"view"});
+    SettingRows("capture", session.description().capture, original.capture).draw_all_but({"view"});
     row_label("");
     if (button("Size of the window", "Capture as many pixels as the picture has on screen.", ImGui::CalcItemWidth())) {
-        session.description().capture.size = glm::max(session.stage.frame().size, 1);
+        session.description().capture.size = glm::max(session.viewport.frame().size, 1);
     }
     row_label("Folder");
     std::string folder = to_utf8(session.captures.folder);
@@ -140,46 +140,46 @@ void capture_section(Session& session, SceneDescription& original) {
     tooltip("Write linear radiance as .exr, in place of a tone-mapped .png.");
 }
 
-void further_sections(Session& session, SceneDescription& original) {
+void collapsible_sections(Session& session, SceneDescription& original) {
     SceneDescription& edited = session.description();
     if (ImGui::CollapsingHeader("Sun")) sun_section(session, original);
     if (ImGui::CollapsingHeader("Shadow maps")) {
-        Rows("shadow", edited.shadow, original.shadow)
+        SettingRows("shadow", edited.shadow, original.shadow)
             .draw_all_but({"technique", "depth_bias", "normal_bias", "moment_bias", "bleed", "fade", "max_distance"});
     }
     if (ImGui::CollapsingHeader("Bake")) bake_section(session, original);
     if (ImGui::CollapsingHeader("Sky and picture")) {
-        const Rows sky("sky", edited.sky, original.sky);
+        const SettingRows sky("sky", edited.sky, original.sky);
         sky.draw("color", "Sky color");
         sky.draw("image", "Sky image");
         sky.draw("intensity", "Sky intensity");
-        Rows("render", edited.render, original.render).draw_all_but();
+        SettingRows("render", edited.render, original.render).draw_all_but();
     }
     if (ImGui::CollapsingHeader("Camera")) camera_section(session, original);
     if (ImGui::CollapsingHeader("Lights and models")) {
         list_section("light", edited.lights, original.lights, light_rows);
         ImGui::Separator();
-        list_section("model", edited.models, original.models, [](const Rows& rows, const ModelPlacement&) {
+        list_section("model", edited.models, original.models, [](const SettingRows& rows, const ModelPlacement&) {
             rows.draw_all_but({"name", "lights", "cameras"});
         });
     }
     if (ImGui::CollapsingHeader("Capture settings")) capture_section(session, original);
 }
 
-void draw_sections(Desk& desk) {
-    Session& session = desk.session;
+void draw_sections(UiState& ui) {
+    Session& session = ui.session;
     SceneDescription original = session.document.opened().description;
     main_section(session.description(), original);
     heading("Look closer");
-    Rows("capture", session.description().capture, original.capture).draw("view");
+    SettingRows("capture", session.description().capture, original.capture).draw("view");
     camera_choice(session);
-    draw_tool_buttons(desk);
+    draw_tool_buttons(ui);
     draw_tuning(session);
     if (button("Capture", "Write the picture, and beside it the scene file that reproduces it. (F12)", -FLT_MIN)) {
         session.capture();
     }
     heading("More settings");
-    further_sections(session, original);
+    collapsible_sections(session, original);
 }
 
 /// Takes back an edit that leaves keys which do not fit together.
@@ -197,14 +197,14 @@ void check_edit(Session& session, const SceneDescription& before, const Camera& 
 
 }  // namespace
 
-void draw_side_panel(Desk& desk, const Area& area) {
-    const SceneDescription before = desk.session.description();
-    const Camera camera_before = desk.session.camera;
+void draw_side_panel(UiState& ui, const Rect& area) {
+    const SceneDescription before = ui.session.description();
+    const Camera camera_before = ui.session.camera;
     begin_docked("panel", area, ImGuiWindowFlags_MenuBar);
-    draw_menus(desk);
-    draw_sections(desk);
+    draw_menus(ui);
+    draw_sections(ui);
     ImGui::End();
-    check_edit(desk.session, before, camera_before);
+    check_edit(ui.session, before, camera_before);
 }
 
 }  // namespace gnomon::viewer

@@ -31,7 +31,7 @@ void bake_status(BakeJob& bake) {
         case BakeJob::State::baking: {
             const Worker::Status progress = bake.status();
             const std::string words = fmt::format("Baking {:.0f}%", 100 * progress.fraction);
-            const Area bar{from_im(ImGui::GetCursorScreenPos()), {em(8), ImGui::GetFrameHeight()}};
+            const Rect bar{from_im(ImGui::GetCursorScreenPos()), {em(8), ImGui::GetFrameHeight()}};
             ImGui::ProgressBar(static_cast<float>(progress.fraction), im(bar.size), "");
             const vec2 corner = bar.at(vec2(0.5F)) - 0.5F * from_im(ImGui::CalcTextSize(words.c_str()));
             ImGui::GetWindowDrawList()->AddText(im(glm::round(corner)), color::text, words.c_str());
@@ -44,21 +44,21 @@ void bake_status(BakeJob& bake) {
             if (!bake.lighting() && bake.active()) return status("About to bake");
             if (button("Bake", "Bake the lighting for the scene as it is now.")) bake.start();
             ImGui::SameLine();
-            return status("The bake is stale", color::sun);
+            return status("The bake is stale", color::accent);
     }
 }
 
 }  // namespace
 
-void draw_status_bar(Session& session, const Area& area) {
+void draw_status_bar(Session& session, const Rect& area) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(0.5F), em(0.35F)));
     begin_docked("status", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar();
     timeline(session, std::clamp(area.size.x - em(24), em(4), em(16)));
     bake_status(session.bake);
-    if (session.document.loading()) status("·  Loading", color::sun);
-    if (session.captures.waiting() != nullptr) status("·  Capture waiting", color::sun);
-    const TruthJob& truth = session.stage.truth();
+    if (session.document.loading()) status("·  Loading", color::accent);
+    if (session.captures.waiting() != nullptr) status("·  Capture waiting", color::accent);
+    const TruthJob& truth = session.viewport.truth();
     if (truth.tracing()) status(fmt::format("·  Tracing {:.0f}%", 100 * truth.fraction()));
     ImGui::NewLine();
     ImGui::End();

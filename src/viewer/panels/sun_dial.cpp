@@ -20,18 +20,18 @@ dvec2 angles_at(vec2 place) {
 }  // namespace
 
 void draw_sun_dial(Session& session) {
-    const Light* sun = find_sun(session.stage.frame().lights);
+    const Light* sun = find_sun(session.viewport.frame().lights);
     if (sun == nullptr) return;
     const dvec2 heading(sun_angles(session.camera.position - session.camera.target).x, 0);
     dvec2 angles = sun_angles(sun->direction);
 
     const float radius = em(3.4F);
-    const vec2 centre = canvas("sun dial", vec2(em(7.5F))).at(vec2(0.5F));
+    const vec2 centre = reserve_canvas("sun dial", vec2(em(7.5F))).at(vec2(0.5F));
     tooltip("Drag the sun over the sky; the camera looks up the dial. Ctrl+drag in the picture moves it too.",
             "Unit: degrees");
     if (ImGui::IsItemActive()) {
         angles = heading + angles_at((from_im(ImGui::GetMousePos()) - centre) / radius);
-        if (Light* free = session.free_sun()) free->direction = light_direction(angles);
+        if (Light* free = session.detach_sun()) free->direction = light_direction(angles);
     }
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -41,9 +41,9 @@ void draw_sun_dial(Session& session) {
     list.AddTriangleFilled(im(centre), at(place_of({-28, 0})), at(place_of({28, 0})),
                            color::with_alpha(color::sky, 45));
     for (const float ring : {1.0F, 2.0F, 3.0F}) list.AddCircle(im(centre), radius * ring / 3, color::line, 48);
-    list.AddLine(im(centre), at(-0.8F * place), color::well, em(0.25F));
+    list.AddLine(im(centre), at(-0.8F * place), color::inset, em(0.25F));
     list.AddCircleFilled(im(centre), em(0.16F), color::text);
-    list.AddCircleFilled(at(place), em(0.4F), color::sun, 20);
+    list.AddCircleFilled(at(place), em(0.4F), color::accent, 20);
 
     ImGui::SameLine(0, em(1));
     ImGui::BeginGroup();

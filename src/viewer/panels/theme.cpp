@@ -42,13 +42,13 @@ void set_colors(ImGuiStyle& style) {
     set(color::text, {ImGuiCol_Text});
     set(color::faint, {ImGuiCol_TextDisabled});
     set(color::panel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg});
-    set(color::well, {ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_TitleBgCollapsed});
+    set(color::inset, {ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_TitleBgCollapsed});
     set(color::control, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Separator, ImGuiCol_ResizeGrip});
     set(color::hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
                          ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive, ImGuiCol_ResizeGripHovered});
     set(color::line, {ImGuiCol_Border, ImGuiCol_ScrollbarGrab});
-    set(color::sun, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_ResizeGripActive});
-    set(color::dim_sun, {ImGuiCol_ButtonActive, ImGuiCol_PlotHistogram, ImGuiCol_TextSelectedBg});
+    set(color::accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_ResizeGripActive});
+    set(color::dim_accent, {ImGuiCol_ButtonActive, ImGuiCol_PlotHistogram, ImGuiCol_TextSelectedBg});
     set(IM_COL32(0, 0, 0, 130), {ImGuiCol_ModalWindowDimBg});
 }
 

@@ -4,8 +4,8 @@
 
 namespace gnomon::viewer {
 
-void draw_toasts(Messages& messages, const Area& area) {
-    constexpr std::array tints{color::text, color::sun, color::bad};
+void draw_toasts(Messages& messages, const Rect& area) {
+    constexpr std::array tints{color::text, color::accent, color::bad};
     constexpr size_t longest = 700;  // Bytes. Standard error has the rest.
     messages.age(std::min(ImGui::GetIO().DeltaTime, 1.0F));
     if (messages.shown().empty()) return;

@@ -51,7 +51,7 @@ void draw_tuning(Session& session) {
     ShadowSettings& shadow = session.description().shadow;
     if (!outcome || outcome->before.technique != shadow.technique) return;
     ImGui::AlignTextToFramePadding();
-    text("Tuned", color::sun);
+    text("Tuned", color::accent);
     ImGui::SameLine(em(8.5F));
     biases_button("Before", shadow, outcome->before);
     ImGui::SameLine(em(14.5F));

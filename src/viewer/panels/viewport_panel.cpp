@@ -6,11 +6,11 @@ namespace gnomon::viewer {
 namespace {
 
 /// Both sides, as they lie in `placed`, which may reach outside `visible`.
-void draw_sides(ImDrawList& list, const Session& session, const Area& placed, const Area& visible, bool sharp) {
-    const auto& sides = session.stage.sides();
+void draw_sides(ImDrawList& list, const Session& session, const Rect& placed, const Rect& visible, bool sharp) {
+    const auto& sides = session.viewport.sides();
     const bool split = session.tools.split;
     const float divider = split ? std::round(placed.at(vec2(session.tools.divider)).x) : placed.end().x;
-    const auto draw_between = [&](const Picture& picture, float left, float right) {
+    const auto draw_between = [&](const DisplayTexture& picture, float left, float right) {
         left = std::max(left, visible.corner.x);
         right = std::min(right, visible.end().x);
         if (left >= right) return;
@@ -34,25 +34,25 @@ void draw_divider_handle(ImDrawList& list, vec2 centre) {
     }
 }
 
-void draw_magnifier(ImDrawList& list, const Desk& desk, const Area& area) {
+void draw_magnifier(ImDrawList& list, const UiState& ui, const Rect& area) {
     const vec2 mouse = from_im(ImGui::GetMousePos());
-    const Area glass{mouse - em(8), vec2(2 * em(8))};
-    const Area enlarged{mouse + (area.corner - mouse) * desk.magnification, area.size * desk.magnification};
-    list.AddRectFilled(im(glass.corner - 2.0F), im(glass.end() + 2.0F), color::text);
-    draw_sides(list, desk.session, enlarged, glass, true);
-    const vec2 corner = glass.at({0, 1}) - vec2(0, em(1.3F));
+    const Rect lens{mouse - em(8), vec2(2 * em(8))};
+    const Rect enlarged{mouse + (area.corner - mouse) * ui.magnification, area.size * ui.magnification};
+    list.AddRectFilled(im(lens.corner - 2.0F), im(lens.end() + 2.0F), color::text);
+    draw_sides(list, ui.session, enlarged, lens, true);
+    const vec2 corner = lens.at({0, 1}) - vec2(0, em(1.3F));
     list.AddRectFilled(im(corner), im(corner + vec2(em(2.4F), em(1.3F))), color::panel);
-    list.AddText(im(corner + vec2(em(0.3F), em(0.15F))), color::text, fmt::format("{}×", desk.magnification).c_str());
+    list.AddText(im(corner + vec2(em(0.3F), em(0.15F))), color::text, fmt::format("{}×", ui.magnification).c_str());
 }
 
-void draw_inspected_point(ImDrawList& list, const Stage& stage, const Area& area) {
-    const auto& point = stage.inspected_point();
+void draw_inspected_point(ImDrawList& list, const Viewport& viewport, const Rect& area) {
+    const auto& point = viewport.inspected_point();
     if (!point) return;
-    const dvec3 place = stage.frame().viewpoint.project(point->position);
+    const dvec3 place = viewport.frame().viewpoint.project(point->position);
     if (place.z <= 0 || std::abs(place.x) > 1 || std::abs(place.y) > 1) return;
     const ImVec2 centre = im(area.at({0.5 + 0.5 * place.x, 0.5 - 0.5 * place.y}));
-    list.AddCircle(centre, em(0.5F), color::well, 24, em(0.3F));
-    list.AddCircle(centre, em(0.5F), color::sun, 24, em(0.14F));
+    list.AddCircle(centre, em(0.5F), color::inset, 24, em(0.3F));
+    list.AddCircle(centre, em(0.5F), color::accent, 24, em(0.14F));
 }
 
 /// Returns the name that was chosen, if one was.
@@ -86,17 +86,17 @@ void draw_score(const std::optional<Score>& score) {
     row("Acne", &Score::acne, "The share of open sunlight that shows less than 90% light.");
 }
 
-void draw_captions(Session& session, const Area& area) {
+void draw_captions(Session& session, const Rect& area) {
     Tools& tools = session.tools;
-    const View view = session.stage.frame().view;
-    const auto& sides = session.stage.sides();
+    const View view = session.viewport.frame().view;
+    const auto& sides = session.viewport.sides();
     const bool scored = tools.scores || view == View::error;
     if (!tools.split && !scored && !tools.holding_truth && !tools.holding_no_mask && view != View::reference) return;
 
     begin_overlay("left caption", area.corner + em(0.6F), {0, 0});
     ShadowSettings& shadow = session.description().shadow;
     if (!tools.split) {
-        text(sides[0].label, color::sun);
+        text(sides[0].label, color::accent);
     } else if (const auto name = technique_menu(sides[0].label, {})) {
         shadow = with_technique(shadow, *name);
     }
@@ -109,27 +109,28 @@ void draw_captions(Session& session, const Area& area) {
     if (!tools.split) return;
 
     begin_overlay("right caption", area.at({1, 0}) + vec2(-em(0.6F), em(0.6F)), {1, 0});
-    if (const auto name = technique_menu(sides[1].label, {rival_truth, rival_no_mask})) tools.rival = *name;
-    if (scored && tools.rival != rival_truth) draw_score(sides[1].score);
+    if (const auto name = technique_menu(sides[1].label, {compare_with_truth, compare_with_no_mask}))
+        tools.comparison = *name;
+    if (scored && tools.comparison != compare_with_truth) draw_score(sides[1].score);
     ImGui::End();
 }
 
 }  // namespace
 
-void draw_viewport(Desk& desk, const Area& area) {
-    Session& session = desk.session;
+void draw_viewport(UiState& ui, const Rect& area) {
+    Session& session = ui.session;
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     // A picture that fits pixel for pixel needs no filter, which spares a software renderer much work.
-    draw_sides(list, session, area, area, session.stage.fits_the_screen());
-    if (!session.stage.frame().scene) {
+    draw_sides(list, session, area, area, session.viewport.is_full_resolution());
+    if (!session.viewport.frame().scene) {
         const char* notice = "Compiling shaders...";
         list.AddText(im(glm::round(area.at(vec2(0.5F)) - 0.5F * from_im(ImGui::CalcTextSize(notice)))), color::faint,
                      notice);
     }
-    if (session.cascades_are_frozen()) draw_cascade_outlines(session.stage, area);
+    if (session.cascades_are_frozen()) draw_cascade_outlines(session.viewport, area);
     if (session.tools.split) draw_divider_handle(list, area.at({session.tools.divider, 0.5F}));
-    draw_inspected_point(list, session.stage, area);
-    if (session.tools.magnifier && desk.mouse_is_on_picture) draw_magnifier(list, desk, area);
+    draw_inspected_point(list, session.viewport, area);
+    if (session.tools.magnifier && ui.mouse_is_on_picture) draw_magnifier(list, ui, area);
     draw_captions(session, area);
 }
 

@@ -9,7 +9,7 @@
 namespace gnomon::viewer {
 namespace {
 
-double share_of(double value, Range range, bool logarithmic) {
+double slider_fraction(double value, Range range, bool logarithmic) {
     value = std::clamp(value, range.min, range.max);
     return logarithmic ? std::log(value / range.min) / std::log(range.max / range.min)
                        : (value - range.min) / (range.max - range.min);
@@ -93,11 +93,11 @@ void paragraph(std::string_view words, ImU32 tint) {
 
 void heading(std::string_view words) {
     ImGui::Spacing();
-    text(words, color::sun);
+    text(words, color::accent);
 }
 
 bool tooltip_is_due() {
-    constexpr double rest_seconds = 0.35;
+    constexpr double debounce_seconds = 0.35;
     static vec2 resting_at(0);
     static double resting_since = 0;
     if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) return false;
@@ -106,7 +106,7 @@ bool tooltip_is_due() {
         resting_since = ImGui::GetTime();
     }
     resting_at = mouse;
-    return ImGui::GetTime() > resting_since + rest_seconds;
+    return ImGui::GetTime() > resting_since + debounce_seconds;
 }
 
 void tooltip(std::string_view words, std::string_view footnote) {
@@ -120,8 +120,8 @@ void tooltip(std::string_view words, std::string_view footnote) {
 }
 
 bool button(const char* label, std::string_view help, float width, bool lit) {
-    ImGui::PushStyleColor(ImGuiCol_Button, lit ? color::dim_sun : color::control);
-    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, lit ? color::dim_sun : color::hovered);
+    ImGui::PushStyleColor(ImGuiCol_Button, lit ? color::dim_accent : color::control);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, lit ? color::dim_accent : color::hovered);
     const bool pressed = ImGui::Button(label, {width, 0});
     ImGui::PopStyleColor(2);
     tooltip(help);
@@ -129,7 +129,7 @@ bool button(const char* label, std::string_view help, float width, bool lit) {
 }
 
 bool icon_button(const char* id, Icon icon, ImU32 tint) {
-    const Area area{from_im(ImGui::GetCursorScreenPos()), vec2(ImGui::GetFrameHeight())};
+    const Rect area{from_im(ImGui::GetCursorScreenPos()), vec2(ImGui::GetFrameHeight())};
     const bool pressed = ImGui::InvisibleButton(id, im(area.size));
     ImDrawList& list = *ImGui::GetWindowDrawList();
     if (ImGui::IsItemHovered()) {
@@ -149,22 +149,22 @@ bool text_field(const char* id, const char* hint, std::string& value, ImGuiInput
 
 bool slider(double& value, Range range, bool logarithmic, const std::string& shown) {
     const double before = value;
-    const Area bar{from_im(ImGui::GetCursorScreenPos()), {ImGui::CalcItemWidth(), ImGui::GetFrameHeight()}};
-    const bool with_control = ImGui::GetIO().KeyCtrl;
+    const Rect bar{from_im(ImGui::GetCursorScreenPos()), {ImGui::CalcItemWidth(), ImGui::GetFrameHeight()}};
+    const bool with_ctrl = ImGui::GetIO().KeyCtrl;
     const bool clicked = ImGui::InvisibleButton("slider", im(bar.size));
-    if (ImGui::IsItemClicked(ImGuiMouseButton_Right) || (clicked && with_control)) ImGui::OpenPopup("type");
-    if (ImGui::IsItemActive() && !with_control) {
+    if (ImGui::IsItemClicked(ImGuiMouseButton_Right) || (clicked && with_ctrl)) ImGui::OpenPopup("type");
+    if (ImGui::IsItemActive() && !with_ctrl) {
         value =
             value_at(std::clamp((ImGui::GetMousePos().x - bar.corner.x) / bar.size.x, 0.0F, 1.0F), range, logarithmic);
     }
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const float rounding = ImGui::GetStyle().FrameRounding;
-    const vec2 level = bar.at({share_of(before, range, logarithmic), 1});
+    const vec2 level = bar.at({slider_fraction(before, range, logarithmic), 1});
     const ImU32 back = ImGui::GetColorU32(ImGui::IsItemHovered() ? color::hovered : color::control);
     list.AddRectFilled(im(bar.corner), im(bar.end()), back, rounding);
     list.PushClipRect(im(bar.corner), im(level), true);
-    list.AddRectFilled(im(bar.corner), im(bar.end()), ImGui::GetColorU32(color::dim_sun), rounding);
+    list.AddRectFilled(im(bar.corner), im(bar.end()), ImGui::GetColorU32(color::dim_accent), rounding);
     list.PopClipRect();
     const vec2 text_corner = bar.at(vec2(0.5F)) - 0.5F * from_im(ImGui::CalcTextSize(shown.c_str()));
     list.AddText(im(glm::round(text_corner)), ImGui::GetColorU32(color::text), shown.c_str());
@@ -182,14 +182,14 @@ void row_label(std::string_view label, bool enabled) {
     ImGui::SetNextItemWidth(std::max(room, em(2)));
 }
 
-Area canvas(const char* id, vec2 size) {
-    const Area area{from_im(ImGui::GetCursorScreenPos()), glm::max(size, 1.0F)};
+Rect reserve_canvas(const char* id, vec2 size) {
+    const Rect area{from_im(ImGui::GetCursorScreenPos()), glm::max(size, 1.0F)};
     ImGui::InvisibleButton(id, im(area.size));
     return area;
 }
 
-void draw_picture(ImDrawList& list, const Picture& picture, const Area& area, Sampling sampling) {
-    if (picture.texture == 0) return list.AddRectFilled(im(area.corner), im(area.end()), color::well);
+void draw_picture(ImDrawList& list, const DisplayTexture& picture, const Rect& area, Sampling sampling) {
+    if (picture.texture == 0) return list.AddRectFilled(im(area.corner), im(area.end()), color::inset);
     const float top = picture.top_row_first ? 0 : 1;
     constexpr std::array<ImDrawCallback, 3> callbacks{use_opaque_sampling<GL_NEAREST>, use_opaque_sampling<GL_LINEAR>,
                                                       use_opaque_sampling<GL_LINEAR_MIPMAP_LINEAR>};
@@ -200,7 +200,7 @@ void draw_picture(ImDrawList& list, const Picture& picture, const Area& area, Sa
     list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);  // NOLINT(performance-no-int-to-ptr)
 }
 
-void begin_docked(const char* id, const Area& area, ImGuiWindowFlags flags) {
+void begin_docked(const char* id, const Rect& area, ImGuiWindowFlags flags) {
     ImGui::SetNextWindowPos(im(area.corner));
     ImGui::SetNextWindowSize(im(area.size));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0.0F);
@@ -220,13 +220,13 @@ void begin_overlay(const char* id, vec2 position, vec2 pivot) {
     ImGui::PopStyleVar();
 }
 
-bool begin_tool(const char* title, bool& open, const Area& area, vec2 pivot) {
+bool begin_tool_window(const char* title, bool& open, const Rect& area, vec2 pivot) {
     static std::set<std::string> moved;  // The others stay in their corners as they, and the picture, change size.
     if (!open) {
         moved.erase(title);
         return false;
     }
-    const Area inside{area.corner + em(0.6F), area.size - em(1.2F)};
+    const Rect inside{area.corner + em(0.6F), area.size - em(1.2F)};
     if (!moved.contains(title)) ImGui::SetNextWindowPos(im(inside.at(pivot)), ImGuiCond_Always, im(pivot));
     ImGui::SetNextWindowSizeConstraints({0, 0}, ImGui::GetIO().DisplaySize);
     const bool unfolded = ImGui::Begin(title, &open, ImGuiWindowFlags_AlwaysAutoResize);

@@ -12,7 +12,7 @@
 namespace gnomon::viewer {
 
 /// A rectangle in window units, from the top left.
-struct Area {
+struct Rect {
     vec2 corner{0};
     vec2 size{0};
 
@@ -55,20 +55,20 @@ bool slider(double& value, Range range, bool logarithmic, const std::string& sho
 void row_label(std::string_view label, bool enabled = true);
 
 /// Takes room in the window to draw in.
-Area canvas(const char* id, vec2 size);
+Rect reserve_canvas(const char* id, vec2 size);
 
 enum class Sampling { sharp, smooth, mipmapped };
 
 /// Opaque, whatever the texture's alpha.
-void draw_picture(ImDrawList& list, const Picture& picture, const Area& area, Sampling sampling);
+void draw_picture(ImDrawList& list, const DisplayTexture& picture, const Rect& area, Sampling sampling);
 
 /// A window that fills `area` and stays behind the others.
-void begin_docked(const char* id, const Area& area, ImGuiWindowFlags flags = 0);
+void begin_docked(const char* id, const Rect& area, ImGuiWindowFlags flags = 0);
 
 /// A window with no frame, at a place that does not depend on its size. `pivot` is the share of it put at `position`.
 void begin_overlay(const char* id, vec2 position, vec2 pivot);
 
 /// A tool's window, in the corner `pivot` of `area` until it is dragged. End it only if this returns true.
-bool begin_tool(const char* title, bool& open, const Area& area, vec2 pivot);
+bool begin_tool_window(const char* title, bool& open, const Rect& area, vec2 pivot);
 
 }  // namespace gnomon::viewer

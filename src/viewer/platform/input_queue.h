@@ -24,7 +24,7 @@ struct Key {
     int code;    // GLFW's: a place on the keyboard.
     int symbol;  // The capital letter that the user's layout has there; the code for other keys.
     bool down;
-    bool with_control = false;
+    bool with_ctrl = false;
 };
 struct Character {
     char32_t code;

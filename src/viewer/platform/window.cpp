@@ -61,36 +61,36 @@ Window::Window(std::optional<ivec2> size) : library_(start_glfw()) {
 
 Window::~Window() = default;  // Ending GLFW destroys the window.
 
-Window& Window::touched(GLFWwindow* handle) {
+Window& Window::had_event(GLFWwindow* handle) {
     Window& window = *static_cast<Window*>(glfwGetWindowUserPointer(handle));
-    window.touched_ = true;
+    window.had_event_ = true;
     return window;
 }
 
 void Window::listen() {
     glfwSetWindowUserPointer(handle_, this);
     glfwSetCursorPosCallback(
-        handle_, [](GLFWwindow* window, double x, double y) { touched(window).input_.push(MouseMove{vec2(x, y)}); });
+        handle_, [](GLFWwindow* window, double x, double y) { had_event(window).input_.push(MouseMove{vec2(x, y)}); });
     glfwSetMouseButtonCallback(handle_, [](GLFWwindow* window, int button, int action, int) {
-        touched(window).input_.push(MouseButton{button, action == GLFW_PRESS});
+        had_event(window).input_.push(MouseButton{button, action == GLFW_PRESS});
     });
     glfwSetScrollCallback(handle_, [](GLFWwindow* window, double, double steps) {
-        touched(window).input_.push(Scroll{static_cast<float>(steps)});
+        had_event(window).input_.push(Scroll{static_cast<float>(steps)});
     });
     glfwSetKeyCallback(handle_, [](GLFWwindow* window, int key, int, int action, int modifiers) {
         if (key == GLFW_KEY_UNKNOWN || action == GLFW_REPEAT) return;
-        touched(window).input_.push(
+        had_event(window).input_.push(
             Key{key, symbol_of(key), action == GLFW_PRESS, (modifiers & GLFW_MOD_CONTROL) != 0});
     });
     glfwSetCharCallback(handle_,
-                        [](GLFWwindow* window, unsigned code) { touched(window).input_.push(Character{code}); });
+                        [](GLFWwindow* window, unsigned code) { had_event(window).input_.push(Character{code}); });
     glfwSetDropCallback(handle_, [](GLFWwindow* window, int count, const char** paths) {
-        for (int index = 0; index < count; ++index) touched(window).dropped_.push_back(path_from_utf8(paths[index]));
+        for (int index = 0; index < count; ++index) had_event(window).dropped_.push_back(path_from_utf8(paths[index]));
     });
-    glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* window) { touched(window); });
-    glfwSetFramebufferSizeCallback(handle_, [](GLFWwindow* window, int, int) { touched(window); });
-    glfwSetWindowIconifyCallback(handle_, [](GLFWwindow* window, int) { touched(window); });
-    glfwSetWindowContentScaleCallback(handle_, [](GLFWwindow* window, float, float) { touched(window); });
+    glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* window) { had_event(window); });
+    glfwSetFramebufferSizeCallback(handle_, [](GLFWwindow* window, int, int) { had_event(window); });
+    glfwSetWindowIconifyCallback(handle_, [](GLFWwindow* window, int) { had_event(window); });
+    glfwSetWindowContentScaleCallback(handle_, [](GLFWwindow* window, float, float) { had_event(window); });
 
     dvec2 mouse;
     glfwGetCursorPos(handle_, &mouse.x, &mouse.y);
@@ -103,7 +103,7 @@ bool Window::wait_for_events(double seconds) {
     } else {
         glfwPollEvents();
     }
-    return std::exchange(touched_, false);
+    return std::exchange(had_event_, false);
 }
 
 void Window::wake() {

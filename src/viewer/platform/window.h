@@ -38,14 +38,14 @@ public:
 
 private:
     void listen();
-    static Window& touched(GLFWwindow* handle);
+    static Window& had_event(GLFWwindow* handle);
 
     std::shared_ptr<void> library_;
     GLFWwindow* handle_ = nullptr;
     InputQueue input_;
     std::vector<Path> dropped_;
     std::string title_;
-    bool touched_ = true;
+    bool had_event_ = true;
 };
 
 }  // namespace gnomon::viewer

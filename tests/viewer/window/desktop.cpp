@@ -18,7 +18,8 @@ namespace {
 
 std::string quoted(const Path& path) {
     std::string result = "'";
-    for (const char letter : to_utf8(path)) result += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    for (const char callback : to_utf8(path))
+        result += callback == '\'' ? std::string("'\\''") : std::string(1, callback);
     return result + "'";
 }
 
@@ -131,7 +132,7 @@ Image<Rgba8> Desktop::screenshot(const Region& region) const {
     return image;
 }
 
-double share_changed(const Image<Rgba8>& first, const Image<Rgba8>& second) {
+double changed_fraction(const Image<Rgba8>& first, const Image<Rgba8>& second) {
     double changed = 0;
     for (size_t index = 0; index < first.pixels.size(); ++index) {
         const Rgba8 one = first.pixels[index];

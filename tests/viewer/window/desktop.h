@@ -70,6 +70,6 @@ private:
 };
 
 /// The share of pixels that differ clearly between two pictures of one size.
-double share_changed(const Image<Rgba8>& first, const Image<Rgba8>& second);
+double changed_fraction(const Image<Rgba8>& first, const Image<Rgba8>& second);
 
 }  // namespace gnomon::test

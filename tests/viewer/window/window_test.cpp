@@ -61,10 +61,10 @@ struct Viewer : testing::Test {
     }
 
     bool changes_from(const Image<Rgba8>& before, const Region& region, double share = 0.02) const {
-        return eventually([&] { return share_changed(before, desktop.screenshot(region)) > share; });
+        return eventually([&] { return changed_fraction(before, desktop.screenshot(region)) > share; });
     }
     bool returns_to(const Image<Rgba8>& before, const Region& region) const {
-        return eventually([&] { return share_changed(before, desktop.screenshot(region)) < 0.002; });
+        return eventually([&] { return changed_fraction(before, desktop.screenshot(region)) < 0.002; });
     }
 };
 
@@ -76,7 +76,7 @@ TEST_F(Viewer, ASliderChangesThePictureAndItsResetRestoresIt) {
     EXPECT_TRUE(changes_from(screen, upper_picture));
     const Capture after = capture();
     EXPECT_EQ(after.settings.shadow.max_distance, 1);
-    EXPECT_GT(share_changed(before.picture, after.picture), 0.01);
+    EXPECT_GT(changed_fraction(before.picture, after.picture), 0.01);
 
     desktop.click({reset_x, distance_y});
     EXPECT_EQ(capture().picture, before.picture);
@@ -126,7 +126,7 @@ TEST_F(Viewer, ReloadsAChangedSceneAndKeepsItWhenItBreaks) {
     write_small_scene(folder, "[render]\nexposure = -3\n");
     ASSERT_TRUE(desktop.logs("Reloaded yard.toml"));
     const Capture darker = capture();
-    EXPECT_GT(share_changed(before.picture, darker.picture), 0.5);
+    EXPECT_GT(changed_fraction(before.picture, darker.picture), 0.5);
 
     folder.write("yard.toml", "format = 1\n[shadow]\nfade = = 1\n");
     ASSERT_TRUE(desktop.logs("yard.toml:3"));
@@ -175,7 +175,7 @@ TEST_F(Viewer, TheDividerWipesBetweenTwoSides) {
     capture();
     desktop.click({700, 26});
     desktop.click({700, 72});  // "no shadowmask"
-    EXPECT_LT(share_changed(dark, settled(shadow)), 0.01);
+    EXPECT_LT(changed_fraction(dark, settled(shadow)), 0.01);
     desktop.drag({572, 400}, {400, 400});
     EXPECT_TRUE(changes_from(dark, shadow, 0.9));
 }
