@@ -1,70 +1,80 @@
 #include "viewer/merge_edits.h"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 
 #include "core/error.h"
 #include "settings/scene_file.h"
-#include "settings/settings_table.h"
+#include "viewer/copy_setting.h"
 
 namespace gnomon::viewer {
 namespace {
 
-/// By its name and its file, since a list may have gained, lost or reordered elements.
-bool is_same_element(const Table& a, const Table& b) {
-    if (a.kind != b.kind || a.name != b.name) return false;
-    return std::ranges::equal(a.settings, b.settings, [](const Setting& first, const Setting& second) {
-        return first.key != "file" || value_text(first) == value_text(second);
-    });
+/// A table's kind, name and file. Its index would not do, since a list may gain, lose or reorder elements.
+using TableIdentity = std::tuple<std::string_view, std::string, std::string>;
+
+TableIdentity identity_of(const Table& table) {
+    const auto file = std::ranges::find(table.settings, "file", &Setting::key);
+    return {table.kind, table.name, file != table.settings.end() ? value_text(*file) : ""};
 }
 
-/// What has become of `before[place]`; null if it is gone.
-const Table* successor(const std::vector<Table>& before, size_t place, const std::vector<Table>& after) {
-    const Table& table = before[place];
-    const auto is_alike = [&](const Table& other) { return is_same_element(table, other); };
-    auto earlier_twins = std::ranges::count_if(std::span(before).first(place), is_alike);
-    for (const Table& other : after) {
-        if (is_alike(other) && earlier_twins-- == 0) return &other;
+/// For each table of `before`, the same table in `after`, or null if it was removed. Tables that share an identity
+/// are paired in order. A table with no partner counts as renamed if one with a new identity has its index.
+std::vector<const Table*> match_tables(const std::vector<Table>& before, const std::vector<Table>& after) {
+    std::map<TableIdentity, std::vector<const Table*>> by_identity;
+    std::map<std::pair<std::string_view, std::optional<size_t>>, const Table*> by_index;
+    for (const Table& table : after) {
+        by_identity[identity_of(table)].push_back(&table);
+        by_index[{table.kind, table.index}] = &table;
     }
-    // Renamed, if a newcomer stands in its place.
-    const auto heir = std::ranges::find_if(
-        after, [&](const Table& other) { return other.kind == table.kind && other.index == table.index; });
-    if (heir == after.end()) return nullptr;
-    const bool is_new = std::ranges::none_of(before, [&](const Table& old) { return is_same_element(old, *heir); });
-    return is_new ? &*heir : nullptr;
+
+    std::map<TableIdentity, size_t> occurrences;  // In `before`.
+    std::vector<const Table*> matches;
+    for (const Table& table : before) {
+        const TableIdentity identity = identity_of(table);
+        const std::vector<const Table*>& candidates = by_identity[identity];
+        const size_t occurrence = occurrences[identity]++;
+        matches.push_back(occurrence < candidates.size() ? candidates[occurrence] : nullptr);
+    }
+    for (size_t index = 0; index < before.size(); ++index) {
+        if (matches[index] != nullptr) continue;
+        const Table* renamed = by_index[{before[index].kind, before[index].index}];
+        if (renamed != nullptr && !occurrences.contains(identity_of(*renamed))) matches[index] = renamed;
+    }
+    return matches;
 }
 
-/// The assignments that carry our changes over to their tables.
-std::vector<std::string> surviving_edits(const std::vector<Table>& base, const std::vector<Table>& ours,
-                                         const std::vector<Table>& theirs) {
-    std::vector<std::string> edits;
-    for (size_t place = 0; place < base.size(); ++place) {
-        const Table* edited = successor(base, place, ours);
-        const Table* target = successor(base, place, theirs);
-        if (edited == nullptr || target == nullptr) continue;
-        const std::string prefix =
-            target->index ? fmt::format("{}.{}", target->kind, *target->index) : std::string(target->kind);
-        for (size_t row = 0; row < base[place].settings.size(); ++row) {
-            const std::string was = value_text(base[place].settings[row]);
-            const std::string wanted = value_text(edited->settings[row]);
-            if (wanted == was || value_text(target->settings[row]) != was) continue;
-            edits.push_back(fmt::format("{}.{}={}", prefix, edited->settings[row].key, wanted));
+void merge_table(const Table& base, const Table& ours, const Table& theirs) {
+    // Compare all rows before copying any: setting a light's type changes its other keys too.
+    std::vector<size_t> edited_rows;
+    for (size_t row = 0; row < base.settings.size(); ++row) {
+        const std::string original = value_text(base.settings[row]);
+        if (value_text(ours.settings[row]) != original && value_text(theirs.settings[row]) == original) {
+            edited_rows.push_back(row);
         }
     }
-    return edits;
+    for (const size_t row : edited_rows) copy_setting(ours.settings[row], theirs.settings[row]);
 }
 
 }  // namespace
 
 SceneDescription merge_edits(SceneDescription base, SceneDescription ours, const SceneDescription& theirs) {
     SceneDescription merged = theirs;
+    const std::vector<Table> base_tables = tables_of(base);
+    const std::vector<Table> our_tables = tables_of(ours);
+    const std::vector<Table> merged_tables = tables_of(merged);
+    const std::vector<const Table*> sources = match_tables(base_tables, our_tables);
+    const std::vector<const Table*> targets = match_tables(base_tables, merged_tables);
+    for (size_t index = 0; index < base_tables.size(); ++index) {
+        if (sources[index] == nullptr || targets[index] == nullptr) continue;
+        merge_table(base_tables[index], *sources[index], *targets[index]);
+    }
     try {
-        for (const std::string& edit : surviving_edits(tables_of(base), tables_of(ours), tables_of(merged))) {
-            apply_override(merged, edit);
-        }
         check_description(merged, "edits");
         return merged;
     } catch (const Error&) {
-        return theirs;  // The two sets of changes do not fit together, and the file has the last word.
+        return theirs;  // The two sets of changes are invalid together, so the file wins.
     }
 }
 

@@ -4,7 +4,8 @@
 
 namespace gnomon::viewer {
 
-/// `theirs` with the changes from `base` to `ours`, except where it has changed the same key.
+/// A three-way merge, key by key: `theirs` plus the changes from `base` to `ours`. Where both changed a key, `theirs`
+/// wins.
 SceneDescription merge_edits(SceneDescription base, SceneDescription ours, const SceneDescription& theirs);
 
 }  // namespace gnomon::viewer

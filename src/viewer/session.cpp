@@ -6,15 +6,11 @@
 #include "scene/motion.h"
 #include "viewer/camera_control.h"
 #include "viewer/recent_scenes.h"
+#include "workflow/bake_input.h"
 #include "workflow/bundled_scenes.h"
 
 namespace gnomon::viewer {
 namespace {
-
-BakeInput bake_input_of(const OpenScene& open) {
-    const SceneDescription& description = open.description;
-    return {open.scene, lights_at(description.lights, description.capture.time), open.sky, description.bake};
-}
 
 double last_time(const std::vector<PathKey>& path) {
     return path.empty() ? 0 : path.back().time;

@@ -77,6 +77,22 @@ TEST(MergeEdits, FollowAnElementThroughChangesToItsList) {
     EXPECT_EQ(merged.cameras.at(0).fov, 20);
 }
 
+TEST(MergeEdits, PairManyPlacementsOfOneFileInOrder) {
+    const test::TempFolder folder;
+    SceneDescription base;
+    base.models.assign(2000, {.file = folder.write("tree.obj", "")});
+    SceneDescription ours = base;
+    for (size_t index = 0; index < ours.models.size(); ++index) ours.models[index].position.x = index;
+    SceneDescription theirs = base;
+    theirs.models[7].position.y = 5;
+    theirs.models.insert(theirs.models.begin(), {.file = folder.write("rock.obj", "")});
+
+    SceneDescription expected = ours;
+    expected.models[7].position = {0, 5, 0};  // Both changed this key.
+    expected.models.insert(expected.models.begin(), theirs.models.front());
+    EXPECT_TRUE(merge_edits(base, ours, theirs) == expected);
+}
+
 TEST_F(DocumentTest, AMovedModelIsLoadedAgainAndAMissingOneIsTakenBack) {
     const Hash before = document.edited().scene->content;
     document.description().models[0].scale = dvec3(2);

@@ -8,6 +8,7 @@
 #include "small_scene.h"
 #include "support/gltf_builder.h"
 #include "viewer/jobs/capture_job.h"
+#include "workflow/bake_input.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -37,7 +38,7 @@ TEST(Worker, DropsWhatAReplacedTaskPosted) {
 struct BakeJobTest : testing::Test {
     test::TempFolder folder;
     OpenScene open = open_scene(test::write_small_scene(folder));
-    BakeInput input{open.scene, open.description.lights, open.sky, open.description.bake};
+    BakeInput input = bake_input_of(open);
     CallbackQueue callbacks;
     Messages messages;
     BakeJob job{callbacks, messages, std::nullopt};

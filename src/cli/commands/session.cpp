@@ -3,7 +3,6 @@
 #include "cli/console.h"
 #include "gl/device.h"
 #include "gl/headless_context.h"
-#include "scene/motion.h"
 #include "workflow/capture.h"
 
 namespace gnomon {
@@ -13,11 +12,6 @@ OpenScene open_scene_of(const Options& options) {
     camera_named(open, options.camera);  // Refuses a wrong name before any long work.
     print_warnings(open.warnings);
     return open;
-}
-
-BakeInput bake_input_of(const OpenScene& open) {
-    const SceneDescription& description = open.description;
-    return {open.scene, lights_at(description.lights, description.capture.time), open.sky, description.bake};
 }
 
 BakeResult bake_on_demand(const BakeInput& input) {

@@ -1,18 +1,14 @@
 // What the commands share: a scene opened as the options say, its bake, and a renderer with no window.
 #pragma once
 
-#include "bake/bake.h"
 #include "cli/options.h"
 #include "render/renderer.h"
-#include "workflow/open_scene.h"
+#include "workflow/bake_input.h"
 
 namespace gnomon {
 
 /// Prints the scene's warnings.
 OpenScene open_scene_of(const Options& options);
-
-/// With the lights at the description's capture time.
-BakeInput bake_input_of(const OpenScene& open);
 
 /// Through the cache, with progress and warnings on standard error.
 BakeResult bake_on_demand(const BakeInput& input);

@@ -17,8 +17,7 @@ auto compose_inputs_of(const BakeInput& input) {
 }
 
 bool wants_mask(std::span<const Light> lights, const BakeSettings& settings) {
-    const Light* sun = find_sun(lights);
-    return sun != nullptr && sun->bake == LightBake::indirect && settings.shadowmask;
+    return settings.shadowmask && masked_sun(lights) != nullptr;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "viewer/copy_setting.h"
 #include "viewer/panels/widgets.h"
 
 namespace gnomon::viewer {
@@ -124,18 +125,6 @@ struct Control {
     }
 };
 
-/// Copies between two bindings of one key.
-struct Copy {
-    const Field& from;
-
-    template <typename Value>
-    void operator()(Value* to) const {
-        *to = *std::get<Value*>(from);
-    }
-    void operator()(const OptionalNumber& to) const { *to.value = *std::get<OptionalNumber>(from).value; }
-    void operator()(const Choice& to) const { to.set(std::get<Choice>(from).get()); }
-};
-
 std::string shown_value(const Setting& setting) {
     if (!is_unset(setting)) return value_text(setting);
     return std::holds_alternative<OptionalNumber>(setting.field) ? "automatic" : "none";
@@ -170,7 +159,7 @@ void setting_row(const Table& table, const Setting& setting, const Setting& orig
     ImGui::SetCursorPosX(reset_x);
     const std::string original_value = shown_value(original);
     if (icon_button("reset", Icon::reset, shown_value(setting) != original_value ? color::accent : color::line)) {
-        std::visit(Copy{original.field}, setting.field);
+        copy_setting(original, setting);
     }
     tooltip("Reset to what the scene was opened with", original_value);
     ImGui::PopID();

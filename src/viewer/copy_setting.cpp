@@ -1,0 +1,23 @@
+#include "viewer/copy_setting.h"
+
+namespace gnomon::viewer {
+namespace {
+
+struct CopyField {
+    const Field& from;
+
+    template <typename Value>
+    void operator()(Value* to) const {
+        *to = *std::get<Value*>(from);
+    }
+    void operator()(const OptionalNumber& to) const { *to.value = *std::get<OptionalNumber>(from).value; }
+    void operator()(const Choice& to) const { to.set(std::get<Choice>(from).get()); }
+};
+
+}  // namespace
+
+void copy_setting(const Setting& from, const Setting& to) {
+    std::visit(CopyField{from.field}, to.field);
+}
+
+}  // namespace gnomon::viewer

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "bake/bake.h"
+#include "workflow/open_scene.h"
+
+namespace gnomon {
+
+/// What the baker needs of an open scene. Animated lights are placed at the description's capture time.
+BakeInput bake_input_of(const OpenScene& open);
+
+}  // namespace gnomon
