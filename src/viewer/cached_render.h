@@ -14,22 +14,23 @@ struct DisplayTexture {
     bool top_row_first = false;
 };
 
-/// Puts an image from the CPU into `texture`.
+/// Uploads an image, resizing `texture` to fit.
 void upload_image(const Image<Rgba8>& image, gl::Texture& texture);
 
-/// One side of the split screen: its picture, and how that compares with the truth. Nothing is drawn twice.
+/// The picture in one of the renderer's slots, and its score against the ray-traced truth. It is redrawn only when the
+/// frame changes. Each side of the split screen has one.
 class CachedRender {
 public:
     CachedRender(int slot, CallbackQueue& callbacks, Messages& messages);
 
-    /// Returns whether the frame differed from the last one, and was drawn.
+    /// Draws the frame unless it equals the last one. Returns whether it drew.
     bool draw(Renderer& renderer, const Frame& frame);
 
-    /// Scores the frame in the background. A null truth withdraws the score. It may draw over the picture, so
-    /// call `draw` after it.
+    /// Scores the frame on a worker thread; a null `truth` clears the score. This may overwrite the picture with the
+    /// visibility view, so call `draw` afterwards.
     void update_score(Renderer& renderer, Frame frame, const std::shared_ptr<const Truth>& truth);
 
-    /// Makes the next frame count as new.
+    /// Forces the next `draw` to draw.
     void invalidate();
 
     /// Frees its video memory.

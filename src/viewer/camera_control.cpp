@@ -9,14 +9,14 @@
 namespace gnomon::viewer {
 namespace {
 
-/// The same axes as the picture has, also for a camera that looks along its up vector.
+/// The camera's basis as the renderer builds it, which is valid even if it looks along its up vector.
 Viewpoint axes_of(const Camera& camera) {
     return viewpoint_of(camera, Scene{}, {1, 1});
 }
 
-/// The line from the camera to its target, turned right and down. It stops short of the poles.
+/// The vector from the camera to its target, rotated right and down by `angles`.
 dvec3 rotated_view_vector(const Camera& camera, dvec2 angles) {
-    constexpr double pole_margin = 0.5;
+    constexpr double pole_margin = 0.5;  // Degrees. At the pole itself, the view would flip.
     const Viewpoint axes = axes_of(camera);
     const dvec3 up = glm::normalize(camera.up);
     const double from_up = glm::degrees(std::acos(std::clamp(glm::dot(axes.forward, up), -1.0, 1.0)));
@@ -48,8 +48,11 @@ void pan(Camera& camera, dvec2 offset) {
 }
 
 void zoom(Camera& camera, double steps) {
-    const double factor = std::pow(0.88, steps);
-    const auto bounded = [factor](double length) { return std::clamp(length * factor, 1e-5, 1e9); };
+    constexpr double ratio_per_step = 0.88;  // About five clicks of the wheel halve the distance.
+    constexpr double shortest = 1e-5;        // Metres. The view vector must neither vanish nor overflow.
+    constexpr double longest = 1e9;
+    const double factor = std::pow(ratio_per_step, steps);
+    const auto bounded = [&](double length) { return std::clamp(length * factor, shortest, longest); };
     if (camera.ortho_height) {
         camera.ortho_height = bounded(*camera.ortho_height);
     } else {
@@ -64,11 +67,16 @@ void fly(Camera& camera, const dvec3& offset) {
 }
 
 Camera observer_camera(Camera camera, double distance) {
+    // In units of `distance`. With this field of view, they keep a frustum and its cascades in the picture.
+    constexpr double aim_ahead = 0.55;
+    constexpr double rise = 1.3;
+    constexpr double step_aside = 0.9;  // Both left and back.
+    constexpr double fov = 55;
     const Viewpoint axes = axes_of(camera);
-    camera.target = camera.position + axes.forward * (0.55 * distance);
-    camera.position += (axes.up * 1.3 - axes.right * 0.9 - axes.forward * 0.9) * distance;
+    camera.target = camera.position + axes.forward * (aim_ahead * distance);
+    camera.position += (axes.up * rise - (axes.right + axes.forward) * step_aside) * distance;
     camera.ortho_height = camera.near_plane = camera.far_plane = std::nullopt;
-    camera.fov = 55;
+    camera.fov = fov;
     return camera;
 }
 
@@ -78,10 +86,11 @@ dvec2 sun_angles(const dvec3& light_direction) {
 }
 
 dvec3 light_direction(dvec2 sun_angles) {
-    const double bearing = glm::radians(sun_angles.x);
-    const double elevation = glm::radians(std::clamp(sun_angles.y, -89.9, 89.9));
-    return -dvec3(std::sin(bearing) * std::cos(elevation), std::sin(elevation),
-                  -std::cos(bearing) * std::cos(elevation));
+    constexpr double steepest = 89.9;  // Straight overhead, the azimuth would be lost.
+    const double azimuth = glm::radians(sun_angles.x);
+    const double elevation = glm::radians(std::clamp(sun_angles.y, -steepest, steepest));
+    return -dvec3(std::sin(azimuth) * std::cos(elevation), std::sin(elevation),
+                  -std::cos(azimuth) * std::cos(elevation));
 }
 
 }  // namespace gnomon::viewer

@@ -1,29 +1,29 @@
-// Ways to move a camera or the sun. Angles are in degrees; x is to the right and y is down, as the mouse moves.
+// Camera and sun controls. Angles are in degrees. As for the mouse, x points right and y points down.
 #pragma once
 
 #include "settings/description.h"
 
 namespace gnomon::viewer {
 
-/// Swings the camera round its target, as if the scene were dragged.
+/// Orbits the camera round its target. The scene appears to follow the mouse.
 void orbit(Camera& camera, dvec2 angles);
 
-/// Turns the camera where it stands.
+/// Turns the camera without moving it.
 void look(Camera& camera, dvec2 angles);
 
 /// Slides the camera so that its target moves over the picture by `offset`, in picture heights.
 void pan(Camera& camera, dvec2 offset);
 
-/// Each step brings the target a fixed share closer.
+/// Each step shortens the distance to the target, or the orthographic height, by a fixed ratio.
 void zoom(Camera& camera, double steps);
 
-/// Moves by metres to the right, along the camera's up vector, and forwards.
+/// `offset` is in metres: right, along the camera's up vector, and forwards.
 void fly(Camera& camera, const dvec3& offset);
 
-/// The camera, stepped back and up to watch what it saw as far as `distance`.
+/// A camera behind, above and to the left of `camera` that shows its frustum out to `distance` metres.
 Camera observer_camera(Camera camera, double distance);
 
-/// Where the sun stands: x is its bearing, clockwise from -Z seen from above, and y its elevation.
+/// The sun's azimuth (x: clockwise from -Z, seen from above) and elevation (y), and the inverse.
 dvec2 sun_angles(const dvec3& light_direction);
 dvec3 light_direction(dvec2 sun_angles);
 

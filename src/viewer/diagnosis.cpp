@@ -9,9 +9,9 @@ namespace {
 
 using Kind = Diagnosis::Kind;
 
-constexpr float tolerance = 0.05F;  // Of visibility: less is hard to see.
+constexpr float tolerance = 0.05F;  // A smaller difference in visibility is hard to see.
 
-/// Metres from the receiver, towards the sun, to the closest and the farthest sample in front of it.
+/// Distances in metres from the receiver to its closest and farthest occluding samples.
 struct Gaps {
     float closest = 0;
     float farthest = 0;
@@ -30,7 +30,8 @@ Gaps gaps_to_casters(const Inspection& inspection) {
 Diagnosis leak(const Inspection& inspection, float truth) {
     const Gaps gaps = gaps_to_casters(inspection);
     const std::string title = fmt::format("Leak: {:.0f}% too much light", 100 * (inspection.visibility - truth));
-    if (gaps.farthest > 2 * gaps.closest) {
+    constexpr float layered_ratio = 2;  // Occluders spread further than this are taken for separate surfaces.
+    if (gaps.farthest > layered_ratio * gaps.closest) {
         return {Kind::layered_leak, truth, title,
                 fmt::format("Casters from {} to {} in front share the filter. Their spread makes the bound cautious, "
                             "so it stays below the true share. Raise bleed, lower blur, or use more moments.",
@@ -42,9 +43,9 @@ Diagnosis leak(const Inspection& inspection, float truth) {
                         length_text(gaps.closest), length_text(2 * inspection.metres_per_depth))};
 }
 
-/// Whether all that stands in front is the receiver's own surface, tilted under the filter.
+/// Whether the only occluder is the receiver's own sloped surface, which is shadow acne.
 bool shadows_itself(const Inspection& inspection, float truth) {
-    constexpr float own_texels = 4;
+    constexpr float own_texels = 4;  // About how far a steep slope rises under the filter.
     return truth < 1 - tolerance && inspection.visibility > tolerance &&
            gaps_to_casters(inspection).farthest < own_texels * inspection.texel_size;
 }
@@ -86,6 +87,7 @@ std::string length_text(double metres) {
     const double size = std::abs(metres);
     if (size == 0) return "0";
     if (size < 0.01) return fmt::format("{:.2g} mm", metres * 1000);
+    // The limits lie where rounding would print 100 with an exponent.
     if (size < 0.995) return fmt::format("{:.2g} cm", metres * 100);
     return size < 99.5 ? fmt::format("{:.3g} m", metres) : fmt::format("{:.0f} m", metres);
 }

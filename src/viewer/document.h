@@ -7,10 +7,10 @@
 
 namespace gnomon::viewer {
 
-/// The open scene and the user's edits to it. Loading is done in the background, and a failure changes nothing.
+/// The open scene and the user's edits to it. Files load on a worker thread, and a failed load changes nothing.
 class Document {
 public:
-    /// Told of each later scene, with whether it is the same file read again.
+    /// Called after each later load. `reloaded` is true if the same file was read again.
     std::function<void(bool reloaded)> on_opened = [](bool) {};
 
     Document(const OpenScene& first, CallbackQueue& callbacks, Messages& messages);
@@ -25,10 +25,10 @@ public:
     void reload();
     void reload_if_files_changed();
 
-    /// Brings the meshes and the sky in line with the description.
+    /// Starts loading the meshes or the sky again if edits to the description call for it.
     void apply_edits();
 
-    /// While true, `edited` has meshes or a sky that are behind its description.
+    /// While true, the meshes or the sky of `edited` may not match its description.
     bool loading() const { return loader_.busy(); }
 
     /// Writes the edited scene, seen from `camera`, to a file that does not exist yet.
@@ -42,7 +42,7 @@ private:
     Messages& messages_;
     OpenScene opened_;
     OpenScene edited_;
-    std::vector<ModelPlacement> loaded_models_;  // What `edited_`'s meshes and sky were made from.
+    std::vector<ModelPlacement> loaded_models_;  // The settings from which `edited_`'s meshes and sky were loaded.
     SkySettings loaded_sky_;
     FileWatch watch_;
     Worker loader_;

@@ -5,26 +5,27 @@
 
 namespace gnomon::viewer {
 
-/// Decides when a slow renderer draws small, so that the picture keeps up with the hand.
+/// Lowers the resolution on a slow renderer while the picture is changing, and restores it once the picture is still.
 class DynamicResolution {
 public:
-    /// `seconds` is a guess at the time of a full picture, until one has been drawn.
+    /// `seconds` estimates the time of a full-resolution frame until one has been measured.
     explicit DynamicResolution(double seconds = 0) : full_seconds_(seconds) {}
 
-    /// What to divide the picture's width and height by. `changed` is since the last call, and `continuous` tells
-    /// a drag or an animation from a single click.
+    /// What to divide the picture's width and height by. `changed`: the frame differs from that of the last call.
+    /// `continuous`: the change is part of a drag or an animation. An isolated change is drawn in full at once.
     int divisor(bool changed, bool continuous, double now) {
-        const bool resting = now >= changed_at_ + debounce_seconds;
+        const bool was_still = now >= changed_at_ + debounce_seconds;
         if (changed) changed_at_ = now;
-        reduced_ = changed ? continuous || !resting : reduced_ && !resting;
-        if (full_seconds_ < 1.5 * target_seconds) reduced_ = false;
-        return reduced_ ? std::clamp(static_cast<int>(std::sqrt(full_seconds_ / target_seconds)), 2, 4) : 1;
+        reduced_ = changed ? continuous || !was_still : reduced_ && !was_still;
+        if (full_seconds_ < slow_seconds) reduced_ = false;
+        if (!reduced_) return 1;
+        return std::clamp(static_cast<int>(std::sqrt(full_seconds_ / target_seconds)), 2, max_divisor);
     }
 
-    /// A full picture is still owed.
+    /// While true, a full-resolution frame is still to come.
     bool is_reduced() const { return reduced_; }
 
-    /// The rest is counted from the end of a draft, however long that took.
+    /// Call after drawing. The debounce delay counts from the end of a reduced frame, however long that took.
     void record_frame_time(double seconds) {
         if (reduced_) {
             changed_at_ += seconds;
@@ -34,8 +35,10 @@ public:
     }
 
 private:
-    static constexpr double target_seconds = 0.05;
-    static constexpr double debounce_seconds = 0.25;
+    static constexpr double target_seconds = 0.05;                // 20 frames a second is enough to steer by.
+    static constexpr double slow_seconds = 1.5 * target_seconds;  // A near miss is not worth half the resolution.
+    static constexpr double debounce_seconds = 0.25;              // Longer than the gaps between clicks of a wheel.
+    static constexpr int max_divisor = 4;                         // Any coarser, and shadows cannot be made out.
 
     double full_seconds_;
     double changed_at_ = -debounce_seconds;

@@ -17,7 +17,7 @@ bool FileWatch::poll() {
 
 FileWatch::FileStamps FileWatch::stamps() const {
     FileStamps result;
-    std::error_code ignored;  // A file that cannot be read gets a stamp of its own.
+    std::error_code ignored;  // A failed query returns a fixed value, which serves as a stamp.
     const auto stamp = [&](const Path& file) {
         if (!fs::is_regular_file(file, ignored)) return;
         result[file] = {fs::last_write_time(file, ignored), fs::file_size(file, ignored)};
@@ -25,7 +25,7 @@ FileWatch::FileStamps FileWatch::stamps() const {
     for (const Path& path : paths_) {
         stamp(path);
         for (fs::recursive_directory_iterator entry(path, ignored), end; entry != end; entry.increment(ignored)) {
-            const bool is_hidden = to_utf8(entry->path().filename()).starts_with('.');
+            const bool is_hidden = to_utf8(entry->path().filename()).starts_with('.');  // As editors' swap files are.
             if (!is_hidden) stamp(entry->path());
         }
     }

@@ -8,12 +8,12 @@
 
 namespace gnomon::viewer {
 
-/// Notices when files, or any in a folder, change, appear or go.
+/// Polls files and folders (recursively) for files that change, appear or disappear.
 class FileWatch {
 public:
     explicit FileWatch(std::vector<Path> paths = {});
 
-    /// True once per change, when two looks in a row agree: an editor may save in several steps.
+    /// Returns true once per change, after two polls in a row agree, since an editor may save in several steps.
     bool poll();
 
 private:

@@ -9,11 +9,14 @@
 namespace gnomon::viewer {
 namespace {
 
-constexpr size_t max_messages = 5;
+constexpr size_t max_messages = 5;  // More would hide the picture.
 
 double display_seconds(const Message& message) {
-    constexpr double characters_per_second = 20;
-    return (message.severity == Severity::note ? 3 : 8) + message.text.size() / characters_per_second;
+    constexpr double characters_per_second = 20;  // An ordinary reading speed.
+    constexpr double note_seconds = 3;            // Time to notice it, on top of the time to read it.
+    constexpr double warning_seconds = 8;
+    return (message.severity == Severity::note ? note_seconds : warning_seconds) +
+           message.text.size() / characters_per_second;
 }
 
 bool expires(const Message& message) {

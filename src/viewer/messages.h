@@ -15,15 +15,15 @@ struct Message {
     double age = 0;  // Seconds on screen.
 };
 
-/// What the viewer tells its user: on screen, and on standard error. Notes and warnings go by themselves; an error
-/// stays until it is dismissed or there is other news of its topic.
+/// The messages on screen, which also go to standard error. A new message replaces the one with the same topic. Notes
+/// and warnings expire; an error stays until it is replaced or dismissed.
 class Messages {
 public:
     void note(const std::string& topic, const std::string& text) { add({Severity::note, topic, text}); }
     void error(const std::string& topic, const std::string& text) { add({Severity::error, topic, text}); }
     void warn(const std::vector<std::string>& warnings);
 
-    /// For a Worker's failures.
+    /// A failure handler for `Worker::start` that reports under `topic`.
     std::function<void(const std::string&)> error_handler(const std::string& topic);
 
     void clear(const std::string& topic);

@@ -6,7 +6,7 @@
 
 namespace gnomon::viewer {
 
-/// Trades time for quality in the frame. It leaves alone the technique, the distances and the bake.
+/// A quality level. It does not change the technique, the distances or the bake.
 struct Preset {
     const char* name;
     int resolution;

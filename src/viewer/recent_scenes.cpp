@@ -18,11 +18,11 @@ std::vector<Path> recent_scenes(const Path& list) {
 }
 
 void add_recent_scene(const Path& list, const Path& scene) {
-    constexpr size_t most = 10;
+    constexpr size_t max_entries = 10;  // Keeps the menu short.
     const Path latest = std::filesystem::absolute(scene).lexically_normal();
     std::vector<Path> others = recent_scenes(list);
     std::erase(others, latest);
-    others.resize(std::min(others.size(), most - 1));
+    others.resize(std::min(others.size(), max_entries - 1));
     std::string text = to_utf8(latest) + '\n';
     for (const Path& other : others) text += to_utf8(other) + '\n';
     write_file(list, text);

@@ -6,7 +6,7 @@
 
 namespace gnomon::viewer {
 
-/// The scenes in `list`, a text file with one path a line, that still exist; the latest first.
+/// Reads `list`, a text file with one path per line. Returns the scenes that still exist, most recent first.
 std::vector<Path> recent_scenes(const Path& list);
 
 void add_recent_scene(const Path& list, const Path& scene);

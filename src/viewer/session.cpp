@@ -43,7 +43,7 @@ void Session::on_opened(bool reloaded) {
     }
     use_camera(cameras.front());
     playing = false;
-    constexpr double seconds_to_cross = 6;
+    constexpr double seconds_to_cross = 6;  // To fly across the scene, or the shadow distance if shorter.
     fly_speed = std::min<double>(description().shadow.max_distance, document.edited().scene->bounds.diagonal()) /
                 seconds_to_cross;
     remember_scene();
@@ -63,7 +63,8 @@ void Session::update(ivec2 size, bool dragging, double now) {
     advance_time(now);
     document.apply_edits();
     if (capture_wanted_) capture();
-    const bool is_first_picture = !viewport.frame().scene;  // Which has the cores to itself.
+    // Background work waits for the first picture, so that it appears sooner.
+    const bool is_first_picture = !viewport.frame().scene;
     if (!is_first_picture)
         bake.update(bake_input_of(captures.waiting() != nullptr ? *captures.waiting() : document.edited()), now);
 
@@ -83,7 +84,7 @@ void Session::update(ivec2 size, bool dragging, double now) {
 
 void Session::capture() {
     document.apply_edits();
-    capture_wanted_ = document.loading();  // Then it is tried again once the meshes match the description.
+    capture_wanted_ = document.loading();  // `update` retries once the meshes match the description.
     if (capture_wanted_) return;
     OpenScene shot = document.edited();
     shot.description = seen_from(shot.description, camera);
@@ -156,9 +157,9 @@ void Session::frame_scene() {
 void Session::freeze_cascades(bool frozen) {
     if (frozen && !frozen_camera_) {
         frozen_camera_ = detach_camera();
-        const double reach =
+        const double cascade_distance =
             viewport.cascades().empty() ? description().shadow.max_distance : viewport.cascades().back().far_depth;
-        camera = observer_camera(camera, reach);
+        camera = observer_camera(camera, cascade_distance);
     } else if (!frozen && frozen_camera_) {
         camera = *frozen_camera_;
         frozen_camera_.reset();

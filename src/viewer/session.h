@@ -7,7 +7,7 @@
 
 namespace gnomon::viewer {
 
-/// All that the viewer knows and does, without its window. The panels read and change it.
+/// The viewer's state and logic, without the window or the GUI. The panels read and change it.
 class Session {
 public:
     CallbackQueue callbacks;
@@ -25,7 +25,7 @@ public:
     std::vector<Path> bundled;
     std::vector<Path> recent;
 
-    /// Needs a current OpenGL context. `wake` is called from other threads when they have news.
+    /// Needs a current OpenGL context. Worker threads call `wake` when they have posted a result.
     Session(const OpenScene& first, const Camera& first_camera, const std::optional<Path>& shader_folder,
             Callback wake);
 
@@ -35,13 +35,15 @@ public:
     /// Starts a reload of the scene or the shaders if their files have changed. Returns whether it did.
     bool watch_files();
 
-    /// Whether `update` should be called again at once, and whether it should now and then.
+    /// Whether `update` should run every frame.
     bool animating() const;
+
+    /// Whether background work is under way, so that `update` should run now and then.
     bool active() const;
 
     SceneDescription& description() { return document.description(); }
 
-    /// The camera or the sun, taken off its path so that it can be moved. The sun is null if there is none.
+    /// Detaches the camera or the sun from its animation path, so that the user can move it. The sun may be null.
     Camera& detach_camera();
     Light* detach_sun();
 
@@ -49,11 +51,11 @@ public:
     void frame_scene();
     void capture();
 
-    /// Leaves the cascades where they are, and steps back to show them.
+    /// Keeps the cascades fitted to the present camera, and moves the view outside to show them.
     void freeze_cascades(bool frozen);
     bool cascades_are_frozen() const { return frozen_camera_.has_value(); }
 
-    /// Seconds after which all motion repeats; 0 where nothing moves.
+    /// The length of the animation loop in seconds; 0 if nothing moves.
     double period() const;
 
 private:

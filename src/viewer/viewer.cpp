@@ -8,8 +8,12 @@ namespace gnomon {
 namespace viewer {
 namespace {
 
-constexpr double file_poll_seconds = 0.2;  // Between looks at the files.
-constexpr double progress_seconds = 0.5;   // Between frames that only show how the background work is doing.
+constexpr double file_poll_seconds = 0.2;  // Also the longest sleep. A saved file shows within two polls.
+constexpr double progress_seconds = 0.5;   // Between frames that only update progress bars.
+
+constexpr double tooltip_seconds = 1;   // Frames go on this long after an event, so that a tooltip can appear.
+constexpr int frames_after_event = 3;   // ImGui needs that many to size and place a new window.
+constexpr int frames_after_change = 2;  // One to lay the controls out again, and one to show them.
 
 std::optional<Path> shader_folder(const ViewerOptions& options) {
     if (options.shader_folder) {
@@ -21,6 +25,7 @@ std::optional<Path> shader_folder(const ViewerOptions& options) {
     return {};
 }
 
+/// Draws frames only on demand, so that an idle viewer leaves the CPU and the GPU to the bake.
 class MainLoop {
 public:
     MainLoop(const ViewerOptions& options, const OpenScene& first, const Camera& camera,
@@ -40,7 +45,7 @@ public:
     }
 
 private:
-    /// Sleeps for at most one tick. Returns whether there is reason for a frame.
+    /// Sleeps until an event, a worker's result or the next file poll. Returns whether to draw a frame.
     bool wait_for_redraw() {
         Session& session = ui_.session;
         const bool needs_frame_now =
@@ -53,8 +58,8 @@ private:
             has_results |= session.watch_files();
         }
         if (has_results) pending_frames_ = std::max(pending_frames_, 1);
-        if (had_event) pending_frames_ = 3;  // ImGui takes that many to lay out a new window.
-        const bool tooltip_is_due = clock_.seconds() < last_event_at_ + 1;
+        if (had_event) pending_frames_ = frames_after_event;
+        const bool tooltip_is_due = clock_.seconds() < last_event_at_ + tooltip_seconds;
         const bool progress_is_due = clock_.seconds() >= drawn_at_ + progress_seconds &&
                                      (session.active() || session.messages.any_will_expire());
         return needs_frame_now || pending_frames_ > 0 || tooltip_is_due || progress_is_due ||
@@ -81,7 +86,7 @@ private:
         if (panel_is_up) window_.set_title(to_utf8(session.document.opened().file.filename()) + " - Gnomon");
         drawn_at_ = clock_.seconds();
         pending_frames_ = std::max(pending_frames_ - 1, 0);
-        if (session.messages.shown().size() != messages_before) pending_frames_ = 2;
+        if (session.messages.shown().size() != messages_before) pending_frames_ = frames_after_change;
     }
 
     void update_session(const Rect& area) {
@@ -93,7 +98,8 @@ private:
             ui_.session.messages.error("update", error.what());
             ui_.session.tools.inspector = ui_.session.tools.maps = false;
         }
-        if (was_active != ui_.session.active()) pending_frames_ = 2;  // The controls were laid out before it changed.
+        if (was_active != ui_.session.active())
+            pending_frames_ = frames_after_change;  // The controls were laid out before it changed.
     }
 
     Window window_;
@@ -103,7 +109,7 @@ private:
     double last_event_at_ = 0;
     double files_polled_at_ = 0;
     double drawn_at_ = 0;
-    int pending_frames_ = 2;
+    int pending_frames_ = frames_after_change;
 };
 
 }  // namespace

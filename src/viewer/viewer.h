@@ -13,7 +13,7 @@ struct ViewerOptions {
     Path scene;                          // Empty: the showcase.
     std::vector<std::string> overrides;  // KEY=VALUE; --time and --view arrive as capture.time and capture.view.
     std::string camera;                  // Empty: the first.
-    std::optional<ivec2> window_size;    // --size. None: a share of the screen.
+    std::optional<ivec2> window_size;    // --size, in pixels. None: most of the screen.
     std::optional<Path> shader_folder;   // --shaders. None: the checkout's, if it is beside the build.
 };
 

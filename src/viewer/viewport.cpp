@@ -7,6 +7,9 @@
 namespace gnomon::viewer {
 namespace {
 
+/// A guess at a software renderer's frame time, slow enough that the first picture comes at reduced resolution.
+constexpr double software_frame_seconds = 0.3;
+
 bool splits_with_truth(const Tools& tools) {
     return tools.split && tools.comparison == compare_with_truth;
 }
@@ -24,24 +27,24 @@ Frame comparison_frame(Frame frame, const Tools& tools) {
     return frame;
 }
 
-/// Only the size goes down: other settings would compile other shaders, which stalls a software renderer.
+/// Only the size is reduced. Other settings would need other shader variants, and compiling stalls a software renderer.
 Frame reduced(Frame frame, int divisor) {
     if (frame.view == View::error || frame.view == View::reference) frame.view = View::visibility;
     frame.size = glm::max(frame.size / divisor, 1);
     return frame;
 }
 
-/// A better bake is not the user's doing, and no reason for a draft.
+/// Ignores the arrival of a better bake, which is no reason to lower the resolution.
 bool user_changed(const Frame& before, Frame after) {
     after.baked = before.baked;
     after.mask_is_stale = before.mask_is_stale;
     return after != before;
 }
 
-/// Truth is traced on the CPU, so a large window gets it at a lower resolution.
+/// The truth is traced on the CPU, so its size is capped.
 Frame at_truth_resolution(Frame frame) {
-    constexpr double most_pixels = 1920 * 1080;
-    const double shrink = std::sqrt(most_pixels / (static_cast<double>(frame.size.x) * frame.size.y));
+    constexpr double max_pixels = 1920 * 1080;
+    const double shrink = std::sqrt(max_pixels / (static_cast<double>(frame.size.x) * frame.size.y));
     if (shrink < 1) frame.size = glm::max(ivec2(dvec2(frame.size) * shrink), 1);
     return frame;
 }
@@ -51,7 +54,7 @@ Frame at_truth_resolution(Frame frame) {
 Viewport::Viewport(const std::optional<Path>& shader_folder, CallbackQueue& callbacks, Messages& messages)
     : messages_(messages),
       renderer_(shader_folder),
-      resolution_(gl::device().software ? 0.3 : 0),
+      resolution_(gl::device().software ? software_frame_seconds : 0),
       renders_{CachedRender(0, callbacks, messages), CachedRender(1, callbacks, messages)},
       truth_(callbacks, messages) {}
 

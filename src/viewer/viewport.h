@@ -9,16 +9,16 @@
 
 namespace gnomon::viewer {
 
-/// What the right of the split screen shows, besides the name of a technique.
+/// What the right side of the split screen can show in place of a technique.
 inline constexpr std::string_view compare_with_truth = "ray-traced truth";
 inline constexpr std::string_view compare_with_no_mask = "no shadowmask";
 
-/// The ways of looking at the scene that are no part of it, and are not saved or captured.
+/// The state of the viewer's tools. It is not part of the scene, and is neither saved nor captured.
 struct Tools {
     bool panel = true;
     bool split = false;
     std::string comparison = "vsm";
-    float divider = 0.5F;  // Share of the picture's width.
+    float divider = 0.5F;  // As a fraction of the picture's width.
     bool scores = false;
     bool inspector = false;
     bool magnifier = false;
@@ -30,11 +30,12 @@ struct Tools {
     bool holding_no_mask = false;
 };
 
-/// Turns the scene's frame into all that is on screen: both panes, the truth, and the tools' findings.
+/// Renders all that the viewport shows: both sides of the split screen, the ray-traced truth, and the data for the
+/// inspector, the shadow map display and the pass times.
 class Viewport {
 public:
-    static constexpr int offscreen_slot = 2;  // For captures and tuning.
-    static constexpr size_t pass_time_history = 120;
+    static constexpr int offscreen_slot = 2;  // The renderer's slot for captures and tuning; the sides have 0 and 1.
+    static constexpr size_t pass_time_history = 120;  // Frames: two seconds at 60 Hz.
 
     struct Side {
         DisplayTexture picture;
@@ -47,18 +48,18 @@ public:
     /// `continuous` is whether the user is dragging or flying, or the scene is playing.
     void update(Frame frame, const Tools& tools, bool continuous, double now);
 
-    /// Whether later updates will change something by themselves.
+    /// Whether the picture will still change without further input.
     bool active() const { return resolution_.is_reduced() || truth_.active(); }
 
-    /// Whether it only waits for the view to rest.
+    /// Whether work is held back until the view has been still for a moment.
     bool is_debouncing() const { return resolution_.is_reduced() || truth_.due(); }
 
-    /// Whether the sides have as many pixels as were asked for.
+    /// Whether the sides are certain to match the screen pixel for pixel.
     bool is_full_resolution() const { return !resolution_.is_reduced() && !truth_.truth(); }
 
     void reload_shaders();
 
-    /// `place` runs from -1 to 1 over the picture, with y up. A split screen's sides have their own maps.
+    /// Inspects the surface at `place`, in normalised device coordinates. Each side has its own shadow maps.
     void inspect_at(dvec2 place, bool on_the_right);
 
     Renderer& renderer() { return renderer_; }
@@ -93,7 +94,7 @@ private:
     std::optional<Inspection> inspection_;
     bool point_is_on_the_right_ = false;
     std::string inspected_technique_;
-    std::pair<size_t, size_t> debug_draw_counts_;  // How often the panes had been drawn when the tools last looked.
+    std::pair<size_t, size_t> debug_draw_counts_;  // The sides' draw counts at the last debug update.
     bool inspection_is_current_ = false;
     std::vector<CascadeOutline> cascades_;
     std::vector<std::array<unsigned, 2>> maps_;

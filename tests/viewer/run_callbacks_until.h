@@ -4,7 +4,7 @@
 
 namespace gnomon::test {
 
-/// Plays the window's part until `done` holds. False after a minute.
+/// Runs posted callbacks, as the main loop does, until `done` holds. Returns false if it hangs for a minute.
 inline bool run_callbacks_until(viewer::CallbackQueue& callbacks, const std::function<bool()>& done) {
     for (const Stopwatch clock; clock.seconds() < 60; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
         callbacks.run_pending();

@@ -6,9 +6,9 @@ namespace gnomon::viewer {
 namespace {
 
 const std::string bake_topic = "bake";
-constexpr double bake_delay_seconds = 0.25;
+constexpr double bake_delay_seconds = 0.25;  // So that a drag does not start a bake at every step.
 
-/// All that `compose` reads, and nothing that changes while the sun is dragged.
+/// The inputs of `compose`. The sun's direction is not among them, so dragging the sun recomposes nothing.
 auto compose_inputs_of(const BakeInput& input) {
     const Light* sun = find_sun(input.lights);
     const dvec3 sun_light = sun != nullptr ? sun->color * sun->intensity : dvec3(0);
@@ -95,7 +95,7 @@ bool BakeJob::ready() const {
 void BakeJob::apply_to(Frame& frame, const BakeInput& wanted) const {
     const bool is_of_this_scene = input_.scene && input_.scene->content == wanted.scene->content;
     use_bake(frame, is_of_this_scene ? lighting_ : nullptr);
-    // Where a mask was asked for and none came, as from a lightmap without alpha, none is to be waited for.
+    // If a mask was requested and the bake has none (an imported lightmap without alpha), none will ever come.
     const bool is_awaited =
         !frame.baked || (!frame.baked->has_mask && !wants_mask(composed_input_.lights, composed_input_.settings));
     frame.mask_is_stale = wants_mask(frame.lights, wanted.settings) && (frame.mask_is_stale || is_awaited);

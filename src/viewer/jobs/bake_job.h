@@ -7,12 +7,12 @@
 
 namespace gnomon::viewer {
 
-/// Keeps baked lighting in step with a scene that is being edited.
+/// Bakes in the background, and again whenever an edit makes the bake stale.
 class BakeJob {
 public:
     enum class State { baking, finished, stale };
 
-    bool automatic = true;  // Start by itself once what the bake depends on has come to rest.
+    bool automatic = true;  // Start without being asked, once the bake's input has stopped changing.
 
     BakeJob(CallbackQueue& callbacks, Messages& messages, std::optional<Path> cache_folder);
 
@@ -30,16 +30,17 @@ public:
     /// Whether it was cancelled or has failed for the present input.
     bool stopped() const { return stopped_; }
 
-    /// Whether later updates will change something by themselves.
+    /// Whether `lighting` will still change without further input.
     bool active() const;
 
-    /// The best so far: perhaps unfinished, stale or null.
+    /// The latest result. It may be a preview, stale or null.
     const std::shared_ptr<const BakedLighting>& lighting() const { return lighting_; }
 
     /// Whether `lighting` is the finished bake of the last update's input.
     bool ready() const;
 
-    /// As `use_bake` with `lighting`, if that is of `wanted`'s meshes. A mask that is still to come is stale too.
+    /// Gives the frame `lighting`, if that was baked for `wanted`'s meshes. Also sets `mask_is_stale` while a
+    /// shadowmask is expected but not yet baked.
     void apply_to(Frame& frame, const BakeInput& wanted) const;
 
 private:

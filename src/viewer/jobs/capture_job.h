@@ -7,7 +7,7 @@
 
 namespace gnomon::viewer {
 
-/// Captures that wait, in turn, for their finished bake and their traced truth while the window carries on.
+/// A queue of captures. Each waits for its finished bake, and its traced truth if needed, without blocking the window.
 class CaptureJob {
 public:
     Path folder;  // Empty: the working folder.
@@ -18,7 +18,7 @@ public:
     /// `shot`'s first camera is the one to draw.
     void request(OpenScene shot);
 
-    /// The capture that the bake has to serve before it follows the user's edits again, or null.
+    /// The next capture, or null. While there is one, the bake follows its scene and not the user's later edits.
     const OpenScene* waiting() const { return pending_.empty() ? nullptr : &pending_.front(); }
 
     /// Call after `bake` was updated for `waiting`.

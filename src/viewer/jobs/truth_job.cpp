@@ -6,7 +6,7 @@ namespace gnomon::viewer {
 namespace {
 
 const std::string truth_topic = "truth";
-constexpr double truth_delay_seconds = 0.15;
+constexpr double truth_delay_seconds = 0.15;  // So that a drag does not start a trace at every step.
 
 auto truth_inputs_of(const Frame& frame) {
     const Light* sun = find_sun(frame.lights);
@@ -37,7 +37,7 @@ void TruthJob::start() {
     const auto task = [this, frame = frame_](const TaskContext& context) {
         const auto show = [&](Truth truth, bool complete) {
             context.post([this, complete, shared = std::make_shared<const Truth>(std::move(truth))] {
-                // A trace that was started again does not replace a better picture from the time before.
+                // A restarted trace must not replace a result that has more samples.
                 if (!truth_ || shared->samples >= truth_->samples) truth_ = shared;
                 complete_ = complete;
             });

@@ -6,15 +6,15 @@
 
 namespace gnomon::viewer {
 
-/// Traces the true shadows of what is on screen, and finds the surface under a click.
+/// Ray-traces the ground-truth shadows of the view in the background, and picks the surface under a click.
 class TruthJob {
 public:
     TruthJob(CallbackQueue& callbacks, Messages& messages);
 
-    /// Call every frame. Tracing starts once the view has come to rest, and stops when it is not `wanted`.
+    /// Call every frame. Tracing starts once the view is still, and stops when it is not `wanted`.
     void update(const Frame& frame, bool wanted, double now);
 
-    /// Of the last update's view, ever better; null until the first rays are in.
+    /// For the last update's view. Null until the first preview; it is then refined progressively.
     const std::shared_ptr<const Truth>& truth() const { return truth_; }
 
     bool active() const { return due_ || tracer_.busy() || picker_.busy(); }
@@ -22,7 +22,7 @@ public:
     bool tracing() const { return tracer_.busy(); }
     double fraction() const { return tracer_.status().fraction; }
 
-    /// `place` runs from -1 to 1 over the picture, with y up.
+    /// `place` is in normalised device coordinates.
     void pick(const Frame& frame, dvec2 place, const std::function<void(std::optional<SeenPoint>)>& on_picked);
 
 private:
@@ -32,7 +32,7 @@ private:
     Messages& messages_;
     Frame frame_;
     double changed_at_ = 0;
-    bool complete_ = false;  // Or failed: there is nothing more to do for `frame_`.
+    bool complete_ = false;  // Also set on failure, so that `frame_` is not traced again.
     bool due_ = false;
     std::shared_ptr<const Truth> truth_;
 

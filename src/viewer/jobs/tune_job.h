@@ -6,7 +6,7 @@
 
 namespace gnomon::viewer {
 
-/// The panel's search for biases, a picture per frame of the window.
+/// Runs the search for the best biases. It draws one picture per frame, so that the window stays responsive.
 class TuneJob {
 public:
     struct Outcome {
@@ -20,7 +20,7 @@ public:
     void request();
     void reset();
 
-    /// It tunes for the scene's cameras and `camera`. Returns the tuned settings once, when it is done.
+    /// Tunes for the scene's cameras and `camera`. Returns the tuned settings once, when the search ends.
     std::optional<ShadowSettings> update(const OpenScene& open, const Camera& camera, BakeJob& bake, Renderer& renderer,
                                          int slot);
 

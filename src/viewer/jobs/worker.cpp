@@ -37,7 +37,7 @@ void Worker::start(Task task, FailureHandler on_failure) {
                   on_failure = std::move(on_failure)] {
         try {
             task(context);
-        } catch (const std::exception& error) {  // Cancelled too, whose post is dropped.
+        } catch (const std::exception& error) {  // Includes Cancelled, but a cancelled task's posts are dropped.
             context.post([on_failure, message = std::string(error.what())] { on_failure(message); });
         }
         context.post([this] { busy_ = false; });

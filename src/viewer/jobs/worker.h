@@ -1,4 +1,4 @@
-// Background work. Results come back as callbacks on the window's thread, so nothing else needs a lock.
+// Worker threads. They return results as callbacks that run on the main thread, so the rest needs no locks.
 #pragma once
 
 #include <condition_variable>
@@ -13,6 +13,7 @@ namespace gnomon::viewer {
 
 using Callback = std::function<void()>;
 
+/// Callbacks that any thread may post, and the main thread runs.
 class CallbackQueue {
 public:
     /// `wake` is called from the posting thread, to end the window's wait for events.
@@ -29,13 +30,13 @@ private:
     std::vector<Callback> pending_;
 };
 
-/// What a running task is given.
+/// What a running task uses to report progress, notice cancellation and return results.
 struct TaskContext {
     Progress progress;
-    std::function<void(Callback)> post;  // What a cancelled job posts is dropped.
+    std::function<void(Callback)> post;  // Runs it on the main thread, unless the task is cancelled by then.
 };
 
-/// A thread that runs the latest task it was given. Only its destruction waits for it.
+/// A thread that runs the latest task it was given. Only the destructor blocks.
 class Worker {
 public:
     using Task = std::function<void(const TaskContext&)>;
@@ -49,11 +50,11 @@ public:
     explicit Worker(CallbackQueue& callbacks);
     ~Worker();
 
-    /// Cancels the task before it.
+    /// Cancels the previous task. If `task` throws, `on_failure` gets the message on the main thread.
     void start(Task task, FailureHandler on_failure);
     void cancel();
 
-    /// From `start` until all that the task posted is delivered, or it is cancelled.
+    /// True from `start` until all of the task's callbacks have run, or it is cancelled.
     bool busy() const { return busy_; }
     Status status() const;
 

@@ -24,7 +24,7 @@ struct Action {
     Shortcut shortcut;
     const char* help;
     std::function<void(UiState&)> run;
-    std::function<bool(const UiState&)> is_on;  // Only for a switch.
+    std::function<bool(const UiState&)> is_on;  // Set only for toggles.
 };
 
 Action toggle(Menu menu, const char* label, Shortcut shortcut, const char* help, bool Tools::*flag) {
@@ -49,8 +49,11 @@ void next_camera(UiState& ui) {
     ui.session.use_camera(cameras[index + 1 < std::ssize(cameras) ? index + 1 : 0]);
 }
 
-void scale_text(UiState& ui, float step) {
-    ui.text_scale = std::clamp(ui.text_scale + step, 0.75F, 3.0F);
+void scale_text(UiState& ui, int steps) {
+    constexpr float step = 0.25F;
+    constexpr float smallest = 0.75F;  // Still legible.
+    constexpr float largest = 3;       // The panel then fills half of a 1080p screen.
+    ui.text_scale = std::clamp(ui.text_scale + steps * step, smallest, largest);
 }
 
 const std::vector<Action> actions{
@@ -96,12 +99,12 @@ const std::vector<Action> actions{
      "Larger text",
      {"Ctrl+=", GLFW_KEY_EQUAL, true},
      "Enlarge the panel and its text.",
-     [](UiState& ui) { scale_text(ui, 0.25F); }},
+     [](UiState& ui) { scale_text(ui, 1); }},
     {Menu::view,
      "Smaller text",
      {"Ctrl+-", GLFW_KEY_MINUS, true},
      "Shrink the panel and its text.",
-     [](UiState& ui) { scale_text(ui, -0.25F); }},
+     [](UiState& ui) { scale_text(ui, -1); }},
     toggle(Menu::view, "Panel", {"F1", GLFW_KEY_F1}, "Show or hide this panel.", &Tools::panel),
     toggle(Menu::view, "Keys", {"?", 0}, "List the keys and what the mouse does.", &Tools::keys),
 

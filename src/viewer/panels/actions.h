@@ -1,4 +1,4 @@
-// What the user can ask for, declared once for the menus, the keys, the panel's buttons and the list of keys.
+// The viewer's commands, declared once for the menus, the shortcuts, the tool buttons and the list of keys.
 #pragma once
 
 #include "viewer/panels/panels.h"

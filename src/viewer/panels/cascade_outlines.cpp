@@ -3,22 +3,22 @@
 namespace gnomon::viewer {
 namespace {
 
-/// Draws lines of scene space over the picture.
+/// Draws scene-space lines over the viewport.
 struct WireframePainter {
     const Viewpoint& view;
     const Rect& area;
 
-    /// Cut to the camera's frustum first, so that ends behind the camera or far off screen do no harm.
+    /// Clips to the near and side planes first, since points behind the camera cannot be projected.
     void line(dvec3 from, dvec3 to, ImU32 tint, float width) const {
         const auto margins = [&](const dvec3& point) {
             const dvec3 offset = point - view.eye;
             const double depth = glm::dot(offset, view.forward);
-            const dvec2 reach = view.half_size * (view.orthographic ? 1 : depth);
+            const dvec2 extent = view.half_size * (view.orthographic ? 1 : depth);
             const dvec2 across(glm::dot(offset, view.right), glm::dot(offset, view.up));
-            return std::array{depth - view.near_plane, reach.x - across.x, reach.x + across.x, reach.y - across.y,
-                              reach.y + across.y};
+            return std::array{depth - view.near_plane, extent.x - across.x, extent.x + across.x, extent.y - across.y,
+                              extent.y + across.y};
         };
-        for (size_t plane = 0; plane < 5; ++plane) {
+        for (size_t plane = 0; plane < margins(from).size(); ++plane) {
             const double start = margins(from)[plane];
             const double end = margins(to)[plane];
             if (start < 0 && end < 0) return;
@@ -27,10 +27,7 @@ struct WireframePainter {
         ImGui::GetBackgroundDrawList()->AddLine(on_screen(from), on_screen(to), tint, width);
     }
 
-    ImVec2 on_screen(const dvec3& point) const {
-        const dvec3 place = view.project(point);
-        return im(area.at({0.5 + 0.5 * place.x, 0.5 - 0.5 * place.y}));
-    }
+    ImVec2 on_screen(const dvec3& point) const { return im(area.at_ndc(dvec2(view.project(point)))); }
 
     /// Corners whose indices differ in one bit share an edge.
     void box(const std::array<dvec3, 8>& corners, ImU32 tint, float width) const {
@@ -42,11 +39,11 @@ struct WireframePainter {
     }
 };
 
-std::array<dvec3, 8> frustum_of(const Viewpoint& view, double reach) {
+std::array<dvec3, 8> frustum_of(const Viewpoint& view, double far_depth) {
     std::array<dvec3, 8> corners{};
     for (size_t index = 0; index < corners.size(); ++index) {
         const dvec2 place((index & 1) != 0 ? 1 : -1, (index & 2) != 0 ? 1 : -1);
-        corners[index] = view.point_at(place, (index & 4) != 0 ? reach : 0);
+        corners[index] = view.point_at(place, (index & 4) != 0 ? far_depth : 0);
     }
     return corners;
 }
@@ -55,12 +52,13 @@ std::array<dvec3, 8> frustum_of(const Viewpoint& view, double reach) {
 
 void draw_cascade_outlines(const Viewport& viewport, const Rect& area) {
     const Frame& frame = viewport.frame();
+    const float line_width = em(0.12F);
     const WireframePainter painter{frame.viewpoint, area};
     for (size_t index = 0; index < viewport.cascades().size(); ++index) {
-        painter.box(viewport.cascades()[index].corners, color::series.at(index), em(0.12F));
+        painter.box(viewport.cascades()[index].corners, color::series.at(index), line_width);
     }
     if (viewport.cascades().empty() || !frame.cascade_viewpoint) return;
-    painter.box(frustum_of(*frame.cascade_viewpoint, viewport.cascades().back().far_depth), color::text, em(0.12F));
+    painter.box(frustum_of(*frame.cascade_viewpoint, viewport.cascades().back().far_depth), color::text, line_width);
 }
 
 }  // namespace gnomon::viewer

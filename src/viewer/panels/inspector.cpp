@@ -8,25 +8,33 @@ namespace gnomon::viewer {
 namespace {
 
 constexpr float width_in_ems = 25;
+constexpr float plot_margin = 0.06F;   // Of the height: keeps curves at 0 and 1 clear of the frame.
+constexpr float max_overshoot = 4;     // Plot widths. Points further outside are clamped, to keep lines exact.
+constexpr float min_plot_texels = 12;  // The shortest depth range shown, in texel widths, so that slopes look natural.
+constexpr float zoom_per_wheel_step = 1.3F;
+constexpr float min_plot_zoom = 0.02F;
+constexpr float max_plot_zoom = 100;
 
-/// Depth runs to the right, away from the sun; the share of light that is stopped runs up.
+/// The plot's axes: depth from the sun runs to the right, and the occluded fraction runs up.
 struct Axes {
     Rect area;
     float first = -1;
     float last = 1;
 
     ImVec2 at(float depth, float share) const {
-        const float across = std::clamp((depth - first) / (last - first), -4.0F, 5.0F);
-        return im(area.at({across, 0.94F - 0.88F * share}));
+        const float across = std::clamp((depth - first) / (last - first), -max_overshoot, 1 + max_overshoot);
+        return im(area.at({across, std::lerp(1 - plot_margin, plot_margin, share)}));
     }
 };
 
 /// From the first caster to a little behind the point, zoomed about the point.
 Axes axes_for(const Inspection& point, const Rect& area, float zoom) {
-    const float least = 12 * point.texel_size / point.metres_per_depth;
+    const float least = min_plot_texels * point.texel_size / point.metres_per_depth;
     const float nearest = point.samples.empty() ? point.depth : point.samples.front().depth;
-    const float reach = std::max(point.depth - nearest, least) / zoom;
-    return {area, point.depth - 1.2F * reach, point.depth + 0.5F * reach};
+    constexpr float spans_in_front = 1.2F;  // Leaves a gap before the first caster.
+    constexpr float spans_behind = 0.5F;    // Shows how the bound goes on rising.
+    const float span = std::max(point.depth - nearest, least) / zoom;
+    return {area, point.depth - spans_in_front * span, point.depth + spans_behind * span};
 }
 
 void draw_distribution(ImDrawList& list, const Axes& axes, const Inspection& point) {
@@ -57,7 +65,7 @@ void draw_bound(ImDrawList& list, const Axes& axes, const Inspection& point) {
     }
 }
 
-/// The point's own depth, and there the gap between the truth and what is drawn.
+/// Marks the receiver's depth, and the gap there between the true and the drawn visibility.
 void draw_receiver(ImDrawList& list, const Axes& axes, const Inspection& point, float true_visibility) {
     list.AddLine(axes.at(point.depth, -1), axes.at(point.depth, 2), color::faint);
     const ImVec2 drawn = axes.at(point.biased_depth, 1 - point.visibility);
@@ -67,7 +75,9 @@ void draw_receiver(ImDrawList& list, const Axes& axes, const Inspection& point, 
 
 void draw_plot(const Inspection& point, float true_visibility, float& zoom) {
     const Rect area = reserve_canvas("plot", {em(width_in_ems), em(10)});
-    if (ImGui::IsItemHovered()) zoom = std::clamp(zoom * std::pow(1.3F, ImGui::GetIO().MouseWheel), 0.02F, 100.0F);
+    if (ImGui::IsItemHovered())
+        zoom =
+            std::clamp(zoom * std::pow(zoom_per_wheel_step, ImGui::GetIO().MouseWheel), min_plot_zoom, max_plot_zoom);
     tooltip(
         "For a receiver at each depth, the share of the sunlight that is stopped. Blue counts the depths under the "
         "filter. Orange is what the technique makes of its few stored numbers; where it lies below the blue at "

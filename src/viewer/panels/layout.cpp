@@ -8,7 +8,9 @@ Rect draw_controls(UiState& ui, const Input& input) {
     run_shortcuts(ui, input);
     Rect picture{vec2(0), from_im(ImGui::GetIO().DisplaySize)};
     if (ui.session.tools.panel) {
-        const float panel_width = std::min(em(23), std::round(0.7F * picture.size.x));
+        constexpr float panel_ems = 23;             // A label, a slider and a reset button.
+        constexpr float max_panel_fraction = 0.7F;  // Some of the picture shows in the narrowest window.
+        const float panel_width = std::min(em(panel_ems), std::round(max_panel_fraction * picture.size.x));
         const float bar_height = ImGui::GetFrameHeight() + em(0.7F);
         draw_side_panel(ui, {vec2(0), {panel_width, picture.size.y}});
         picture = {{panel_width, 0}, picture.size - vec2(panel_width, bar_height)};

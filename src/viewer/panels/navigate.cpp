@@ -1,4 +1,4 @@
-// What the mouse and the held keys do in the picture.
+// Mouse and held-key input in the viewport.
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
@@ -9,34 +9,51 @@
 namespace gnomon::viewer {
 namespace {
 
-constexpr double degrees_per_height = 140;  // For a drag over the whole picture.
+// Rotation for a drag over the viewport's whole height.
+constexpr double degrees_per_height = 140;
+constexpr double sun_elevation_per_height = 60;    // Slower, since a low sun moves shadows fast.
+constexpr double fields_of_view_per_height = 1.5;  // Looking round slows down with a narrow lens.
+
+constexpr float drag_threshold = 3;       // Window units. A shorter movement is a click.
+constexpr float divider_grab_ems = 0.7F;  // To each side of the divider.
+constexpr float divider_margin = 0.02F;   // Of the width: keeps the divider where it can be grabbed.
+constexpr float min_magnification = 2;
+constexpr float max_magnification = 24;  // Ten pixels then fill the magnifier.
+
+constexpr double fly_speed_per_wheel_step = 1.25;
+constexpr double fly_boost = 4;                 // With Shift.
+constexpr double first_fly_seconds = 1.0 / 60;  // The real frame time includes the idle wait before the key press.
+constexpr float max_fly_seconds = 0.25F;        // A stalled frame must not throw the camera out of the scene.
 
 void drag(UiState& ui, const Rect& area) {
     Session& session = ui.session;
     const ImGuiIO& io = ImGui::GetIO();
     const dvec2 moved = from_im(io.MouseDelta) / area.size.y;
     if (ui.dragging_divider) {
-        session.tools.divider = std::clamp((io.MousePos.x - area.corner.x) / area.size.x, 0.02F, 0.98F);
+        session.tools.divider =
+            std::clamp((io.MousePos.x - area.corner.x) / area.size.x, divider_margin, 1 - divider_margin);
     } else if (moved == dvec2(0)) {
         return;
     } else if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) {
-        look(session.detach_camera(), moved * std::min(session.camera.fov * 1.5, degrees_per_height));
+        look(session.detach_camera(),
+             moved * std::min(session.camera.fov * fields_of_view_per_height, degrees_per_height));
     } else if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyShift) {
         pan(session.detach_camera(), moved);
     } else if (io.KeyCtrl) {
         if (Light* sun = session.detach_sun()) {
-            sun->direction = light_direction(sun_angles(sun->direction) + moved * dvec2(degrees_per_height, -60));
+            sun->direction = light_direction(sun_angles(sun->direction) +
+                                             moved * dvec2(degrees_per_height, -sun_elevation_per_height));
         }
-    } else if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, 3)) {
+    } else if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, drag_threshold)) {
         orbit(session.detach_camera(), moved * degrees_per_height);
     }
 }
 
 void turn_wheel(UiState& ui, float steps) {
     if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) {
-        ui.session.fly_speed *= std::pow(1.25, steps);
+        ui.session.fly_speed *= std::pow(fly_speed_per_wheel_step, steps);
     } else if (ui.session.tools.magnifier) {
-        ui.magnification = std::clamp(std::round(ui.magnification + steps), 2.0F, 24.0F);
+        ui.magnification = std::clamp(std::round(ui.magnification + steps), min_magnification, max_magnification);
     } else {
         zoom(ui.session.detach_camera(), steps);
     }
@@ -50,7 +67,8 @@ void use_mouse(UiState& ui, const Rect& area) {
         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
     ui.mouse_is_on_picture = ImGui::IsItemHovered();
 
-    const bool on_divider = tools.split && std::abs(io.MousePos.x - area.at(vec2(tools.divider)).x) < em(0.7F);
+    const bool on_divider =
+        tools.split && std::abs(io.MousePos.x - area.at(vec2(tools.divider)).x) < em(divider_grab_ems);
     if (ImGui::IsItemActivated()) ui.dragging_divider = on_divider;
     if (ImGui::IsItemActive() ? ui.dragging_divider : on_divider && ui.mouse_is_on_picture) {
         ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
@@ -59,7 +77,7 @@ void use_mouse(UiState& ui, const Rect& area) {
     if (ui.mouse_is_on_picture && io.MouseWheel != 0) turn_wheel(ui, io.MouseWheel);
 
     const bool clicked = released && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-                         io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < 9;
+                         io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < drag_threshold * drag_threshold;
     if (clicked && tools.inspector) {
         const vec2 share = (from_im(io.MousePos) + 0.5F - area.corner) / area.size;
         ui.session.viewport.inspect_at({2 * share.x - 1, 1 - 2 * share.y}, share.x > tools.divider);
@@ -76,11 +94,10 @@ void use_held_keys(UiState& ui, const Input& input) {
 
     const dvec3 direction(held(GLFW_KEY_D) - held(GLFW_KEY_A), held(GLFW_KEY_E) - held(GLFW_KEY_Q),
                           held(GLFW_KEY_W) - held(GLFW_KEY_S));
-    // The frame before the first may have been a long wait for events.
-    const double seconds = ui.flying ? std::min(io.DeltaTime, 0.25F) : 1.0 / 60;
+    const double seconds = ui.flying ? std::min(io.DeltaTime, max_fly_seconds) : first_fly_seconds;
     ui.flying = direction != dvec3(0);
     if (ui.flying)
-        fly(ui.session.detach_camera(), direction * (ui.session.fly_speed * seconds * (io.KeyShift ? 4 : 1)));
+        fly(ui.session.detach_camera(), direction * (ui.session.fly_speed * seconds * (io.KeyShift ? fly_boost : 1)));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The window's contents. Each part is a function of the desk, in the file of its name.
+// The parts of the GUI. Each is an immediate-mode function of `UiState`, defined in the file of the same name.
 #pragma once
 
 #include "viewer/panels/widgets.h"
@@ -22,7 +22,7 @@ struct UiState {
     Session session;
     FileDialog dialog;
     float text_scale = 1;
-    float plot_zoom = 1;  // Of the inspector's depth axis.
+    float plot_zoom = 1;  // Zoom of the inspector's depth axis.
     float magnification = 6;
     bool mouse_is_on_picture = false;
     bool dragging_divider = false;
@@ -31,7 +31,8 @@ struct UiState {
     bool quit = false;
 };
 
-/// All that can change the scene, so that this frame's picture shows it. Returns the room left for the picture.
+/// Draws the controls. They come before the scene, so that an edit shows in the same frame. Returns the viewport's
+/// area.
 Rect draw_controls(UiState& ui, const Input& input);
 
 void draw_viewport_and_tools(UiState& ui, const Rect& area);

@@ -34,12 +34,12 @@ ImU32 color_of(size_t index) {
     return color::series[index % color::series.size()];
 }
 
-/// A stack of passes for each frame, the latest on the right.
+/// A stacked bar of pass times for each frame, the latest on the right.
 void plot(const std::deque<Passes>& history, const std::vector<std::string>& names) {
     const Rect area = reserve_canvas("plot", {em(20), em(7)});
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(im(area.corner), im(area.end()), color::inset);
-    double longest = 1e-3;
+    double longest = 1e-3;  // Milliseconds. Not zero, for the logarithm.
     for (const Passes& passes : history) longest = std::max(longest, total_of(passes));
     const double top = std::exp2(std::ceil(std::log2(longest)));
 

@@ -19,6 +19,18 @@ std::string label_of(std::string_view key) {
     return label;
 }
 
+// What a pixel of dragging adds to a value that has no slider.
+constexpr double relative_drag_speed = 0.005;  // Of the value, or of 1 if it is smaller.
+constexpr float angle_drag_speed = 0.5F;       // Degrees.
+constexpr float position_drag_speed = 0.05F;   // Metres.
+constexpr float unit_drag_speed = 0.005F;      // Colours, directions and scales, which are near 1.
+
+constexpr size_t max_unit_length = 5;  // Longer units do not fit in the control, and show only in the tooltip.
+
+// In metres: where a camera's clipping planes start when they stop being automatic.
+constexpr double initial_near_plane = 0.1;
+constexpr double initial_far_plane = 100;
+
 /// Edits a field of any type, and keeps it within the setting's range and rule.
 struct Control {
     const Setting& setting;
@@ -28,12 +40,12 @@ struct Control {
     std::string with_unit(const std::string& number) const {
         if (setting.unit == "degrees") return number + "°";
         if (setting.unit.ends_with("texels")) return number + (number == "1" ? " texel" : " texels");
-        const bool is_short = !setting.unit.empty() && setting.unit.size() <= 5 && setting.unit != "1/m";
+        const bool is_short = !setting.unit.empty() && setting.unit.size() <= max_unit_length && setting.unit != "1/m";
         return is_short ? fmt::format("{} {}", number, setting.unit) : number;
     }
 
     bool edit_number(double& value, const std::string& shown) const {
-        const auto speed = static_cast<float>(std::max(std::abs(value), 1.0) / 200);
+        const auto speed = static_cast<float>(std::max(std::abs(value), 1.0) * relative_drag_speed);
         const bool changed = setting.slider ? slider(value, *setting.slider, setting.logarithmic, shown)
                                             : ImGui::DragScalar("##", ImGuiDataType_Double, &value, speed, nullptr,
                                                                 nullptr, with_unit("%.6g").c_str());
@@ -54,7 +66,7 @@ struct Control {
     void operator()(const OptionalNumber& field) const {
         if (!*field.value && !field.automatic) {
             if (ImGui::Button("automatic", {ImGui::CalcItemWidth(), 0}))
-                *field.value = setting.key == "near" ? 0.1 : 100;
+                *field.value = setting.key == "near" ? initial_near_plane : initial_far_plane;
             return;
         }
         double number = field.value->value_or(field.automatic.value_or(0));
@@ -64,7 +76,7 @@ struct Control {
     void edit_vector(dvec3& value) const {
         dvec3 edited = value;
         const bool is_small = setting.is_color || setting.rule != Rule::none;
-        const float speed = setting.slider ? 0.5F : is_small ? 0.005F : 0.05F;
+        const float speed = setting.slider ? angle_drag_speed : is_small ? unit_drag_speed : position_drag_speed;
         if (!ImGui::DragScalarN("##", ImGuiDataType_Double, &edited.x, 3, speed, nullptr, nullptr, "%.4g",
                                 ImGuiSliderFlags_NoRoundToFormat)) {
             return;

@@ -4,8 +4,8 @@
 
 namespace gnomon::viewer {
 
-/// A label, the control that suits the setting, a tooltip, and a button that resets it to `original`, which is the
-/// same key bound to the scene as it was opened. A `label` replaces the one made from the key.
+/// One row of the panel: a label, a control for the setting's type, a tooltip and a reset button. `original` is the
+/// same key in the scene as it was opened. `label` replaces the label derived from the key.
 void setting_row(const Table& table, const Setting& setting, const Setting& original, std::string_view label = {},
                  bool enabled = true);
 

@@ -11,7 +11,7 @@ namespace {
 
 using Keys = std::initializer_list<std::string_view>;
 
-/// A table of the edited scene beside the same one as it was opened.
+/// Draws rows for one table of the edited scene. It also binds the table as it was opened, for the reset buttons.
 class SettingRows {
 public:
     template <typename Values>
@@ -35,7 +35,7 @@ private:
     std::vector<Setting> originals_;
 };
 
-/// `draw(rows, element)` under a node for each element of a list.
+/// A tree node for each element of a list. `draw(rows, element)` fills an open one.
 template <typename Element, typename Draw>
 void list_section(std::string_view kind, std::vector<Element>& edited, std::vector<Element>& original,
                   const Draw& draw) {
@@ -112,8 +112,10 @@ void camera_section(Session& session, SceneDescription& original) {
     Camera& opened = named != original.cameras.end() ? *named : original.cameras.front();
     SettingRows("camera", session.camera, opened, 0, session.camera.name).draw_all_but({"name"});
     row_label("Flying speed");
-    if (slider(session.fly_speed, {0.01, 1000}, true, fmt::format("{:.3g} m/s", session.fly_speed))) {
-        session.fly_speed = std::clamp(session.fly_speed, 1e-6, 1e6);
+    constexpr Range slider_speeds{0.01, 1000};  // m/s: from a table top to a landscape.
+    constexpr Range typed_speeds{1e-6, 1e6};
+    if (slider(session.fly_speed, slider_speeds, true, fmt::format("{:.3g} m/s", session.fly_speed))) {
+        session.fly_speed = std::clamp(session.fly_speed, typed_speeds.min, typed_speeds.max);
     }
     tooltip("How fast W, A, S, D, Q and E move the camera.", "Unit: m/s");
 }
@@ -182,7 +184,7 @@ void draw_sections(UiState& ui) {
     collapsible_sections(session, original);
 }
 
-/// Takes back an edit that leaves keys which do not fit together.
+/// Undoes an edit that leaves the settings invalid together.
 void check_edit(Session& session, const SceneDescription& before, const Camera& camera_before) {
     if (session.description() == before && session.camera == camera_before) return;
     try {

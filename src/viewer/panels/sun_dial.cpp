@@ -7,9 +7,12 @@ namespace {
 
 // The dial is the sky seen from above, turned so that the camera looks up the screen. Its rim is the horizon.
 
+constexpr double wedge_degrees = 28;  // Half the angle of the wedge that marks where the camera looks.
+constexpr int dial_segments = 48;
+
 vec2 place_of(dvec2 angles) {
-    const double bearing = glm::radians(angles.x);
-    return dvec2(std::sin(bearing), -std::cos(bearing)) * std::min(1 - angles.y / 90, 1.0);
+    const double azimuth = glm::radians(angles.x);
+    return dvec2(std::sin(azimuth), -std::cos(azimuth)) * std::min(1 - angles.y / 90, 1.0);
 }
 
 dvec2 angles_at(vec2 place) {
@@ -31,16 +34,17 @@ void draw_sun_dial(Session& session) {
             "Unit: degrees");
     if (ImGui::IsItemActive()) {
         angles = heading + angles_at((from_im(ImGui::GetMousePos()) - centre) / radius);
-        if (Light* free = session.detach_sun()) free->direction = light_direction(angles);
+        if (Light* sun_to_move = session.detach_sun()) sun_to_move->direction = light_direction(angles);
     }
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const auto at = [&](vec2 place) { return im(centre + radius * place); };
     const vec2 place = place_of(angles - heading);
-    list.AddCircleFilled(im(centre), radius, color::control, 48);
-    list.AddTriangleFilled(im(centre), at(place_of({-28, 0})), at(place_of({28, 0})),
+    list.AddCircleFilled(im(centre), radius, color::control, dial_segments);
+    list.AddTriangleFilled(im(centre), at(place_of({-wedge_degrees, 0})), at(place_of({wedge_degrees, 0})),
                            color::with_alpha(color::sky, 45));
-    for (const float ring : {1.0F, 2.0F, 3.0F}) list.AddCircle(im(centre), radius * ring / 3, color::line, 48);
+    for (const float ring : {1.0F, 2.0F, 3.0F})
+        list.AddCircle(im(centre), radius * ring / 3, color::line, dial_segments);
     list.AddLine(im(centre), at(-0.8F * place), color::inset, em(0.25F));
     list.AddCircleFilled(im(centre), em(0.16F), color::text);
     list.AddCircleFilled(at(place), em(0.4F), color::accent, 20);
@@ -49,7 +53,7 @@ void draw_sun_dial(Session& session) {
     ImGui::BeginGroup();
     ImGui::Dummy({0, em(2)});
     text(fmt::format("Elevation {:.1f}°", angles.y));
-    text(fmt::format("Bearing {:.1f}°", std::fmod(angles.x + 720, 360)));
+    text(fmt::format("Azimuth {:.1f}°", std::fmod(angles.x + 720, 360)));
     ImGui::EndGroup();
 }
 

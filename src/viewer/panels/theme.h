@@ -23,7 +23,7 @@ inline constexpr ImU32 violet = IM_COL32(190, 140, 235, 255);
 inline constexpr ImU32 teal = IM_COL32(90, 210, 205, 255);
 inline constexpr ImU32 pink = IM_COL32(235, 140, 190, 255);
 
-/// For passes, and for cascades as the `cascades` view has them.
+/// Colours for the passes in the timing plot, and for cascades in the order of the `cascades` view.
 inline constexpr std::array series{bad, accent, good, sky, violet, teal, pink, faint};
 
 constexpr ImU32 with_alpha(ImU32 rgb, unsigned alpha) {
@@ -31,7 +31,8 @@ constexpr ImU32 with_alpha(ImU32 rgb, unsigned alpha) {
 }
 }  // namespace color
 
-/// Sets the style and the font. `scale` is in window units, and `density` in pixels per unit.
+/// Sets the style and the font. `scale` multiplies all sizes, in window coordinates; `density` is pixels per
+/// coordinate.
 void apply_theme(float scale, float density);
 
 }  // namespace gnomon::viewer

@@ -6,11 +6,12 @@ namespace gnomon::viewer {
 
 void draw_toasts(Messages& messages, const Rect& area) {
     constexpr std::array tints{color::text, color::accent, color::bad};
-    constexpr size_t longest = 700;  // Bytes. Standard error has the rest.
-    messages.age(std::min(ImGui::GetIO().DeltaTime, 1.0F));
+    constexpr size_t longest = 700;        // Bytes. Standard error has the rest.
+    constexpr float max_step_seconds = 1;  // A message must not expire unseen during a long frame.
+    messages.age(std::min(ImGui::GetIO().DeltaTime, max_step_seconds));
     if (messages.shown().empty()) return;
 
-    begin_overlay("messages", area.at({0, 1}) + vec2(em(0.6F), -em(0.6F)), {0, 1});
+    begin_overlay("messages", area.at({0, 1}) + vec2(em(overlay_margin), -em(overlay_margin)), {0, 1});
     ImGui::PushTextWrapPos(std::clamp(area.size.x - em(2), em(8), em(46)));
     std::optional<size_t> dismissed;
     for (size_t index = 0; index < messages.shown().size(); ++index) {

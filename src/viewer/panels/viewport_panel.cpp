@@ -5,7 +5,7 @@
 namespace gnomon::viewer {
 namespace {
 
-/// Both sides, as they lie in `placed`, which may reach outside `visible`.
+/// Draws both sides of the split screen over `placed`, clipped to `visible`.
 void draw_sides(ImDrawList& list, const Session& session, const Rect& placed, const Rect& visible, bool sharp) {
     const auto& sides = session.viewport.sides();
     const bool split = session.tools.split;
@@ -50,12 +50,12 @@ void draw_inspected_point(ImDrawList& list, const Viewport& viewport, const Rect
     if (!point) return;
     const dvec3 place = viewport.frame().viewpoint.project(point->position);
     if (place.z <= 0 || std::abs(place.x) > 1 || std::abs(place.y) > 1) return;
-    const ImVec2 centre = im(area.at({0.5 + 0.5 * place.x, 0.5 - 0.5 * place.y}));
+    const ImVec2 centre = im(area.at_ndc(dvec2(place)));
     list.AddCircle(centre, em(0.5F), color::inset, 24, em(0.3F));
     list.AddCircle(centre, em(0.5F), color::accent, 24, em(0.14F));
 }
 
-/// Returns the name that was chosen, if one was.
+/// A drop-down list of `others` and the techniques. Returns the name that was clicked, if any.
 std::optional<std::string> technique_menu(const std::string& shown, std::initializer_list<std::string_view> others) {
     std::optional<std::string> chosen;
     ImGui::SetNextItemWidth(em(11));
@@ -93,7 +93,7 @@ void draw_captions(Session& session, const Rect& area) {
     const bool scored = tools.scores || view == View::error;
     if (!tools.split && !scored && !tools.holding_truth && !tools.holding_no_mask && view != View::reference) return;
 
-    begin_overlay("left caption", area.corner + em(0.6F), {0, 0});
+    begin_overlay("left caption", area.corner + em(overlay_margin), {0, 0});
     ShadowSettings& shadow = session.description().shadow;
     if (!tools.split) {
         text(sides[0].label, color::accent);
@@ -108,7 +108,7 @@ void draw_captions(Session& session, const Rect& area) {
     ImGui::End();
     if (!tools.split) return;
 
-    begin_overlay("right caption", area.at({1, 0}) + vec2(-em(0.6F), em(0.6F)), {1, 0});
+    begin_overlay("right caption", area.at({1, 0}) + vec2(-em(overlay_margin), em(overlay_margin)), {1, 0});
     if (const auto name = technique_menu(sides[1].label, {compare_with_truth, compare_with_no_mask}))
         tools.comparison = *name;
     if (scored && tools.comparison != compare_with_truth) draw_score(sides[1].score);

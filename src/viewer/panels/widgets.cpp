@@ -15,11 +15,12 @@ double slider_fraction(double value, Range range, bool logarithmic) {
                        : (value - range.min) / (range.max - range.min);
 }
 
-/// Rounded to about what a pixel of the bar stands for, so that saved numbers are short.
+/// The value at a fraction of the slider, rounded to about a pixel's worth so that saved numbers are short.
 double value_at(double share, Range range, bool logarithmic) {
     const double value =
         logarithmic ? range.min * std::pow(range.max / range.min, share) : std::lerp(range.min, range.max, share);
-    const double step = logarithmic ? value / 10 : (range.max - range.min) / 60;
+    constexpr double min_linear_steps = 60;  // Rounding the step down to a power of ten makes up to 600.
+    const double step = logarithmic ? value / 10 : (range.max - range.min) / min_linear_steps;
     const double per_unit = std::pow(10, -std::floor(std::log10(step)));
     return std::round(value * per_unit) / per_unit;
 }
@@ -61,7 +62,8 @@ void draw_icon(ImDrawList& list, Icon icon, vec2 centre, ImU32 tint) {
     }
 }
 
-/// The renderer's textures are not ours to change, so the filter comes from a sampler. It lives as long as the context.
+/// An ImGui draw callback. It filters through a sampler, leaving the renderer's textures unchanged. The sampler lives
+/// as long as the context.
 template <GLint filter>
 void use_opaque_sampling(const ImDrawList*, const ImDrawCmd*) {
     static const GLuint sampler = [] {
@@ -97,7 +99,7 @@ void heading(std::string_view words) {
 }
 
 bool tooltip_is_due() {
-    constexpr double debounce_seconds = 0.35;
+    constexpr double delay_seconds = 0.35;  // So that a passing mouse shows none.
     static vec2 resting_at(0);
     static double resting_since = 0;
     if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) return false;
@@ -106,7 +108,7 @@ bool tooltip_is_due() {
         resting_since = ImGui::GetTime();
     }
     resting_at = mouse;
-    return ImGui::GetTime() > resting_since + debounce_seconds;
+    return ImGui::GetTime() > resting_since + delay_seconds;
 }
 
 void tooltip(std::string_view words, std::string_view footnote) {
@@ -140,7 +142,7 @@ bool icon_button(const char* id, Icon icon, ImU32 tint) {
 }
 
 bool text_field(const char* id, const char* hint, std::string& value, ImGuiInputTextFlags flags) {
-    constexpr size_t room_to_type = 4096;
+    constexpr size_t room_to_type = 4096;  // Enough to paste the longest path on Linux.
     value.resize(value.size() + room_to_type);
     const bool changed = ImGui::InputTextWithHint(id, hint, value.data(), value.size(), flags);
     value.resize(value.find('\0'));
@@ -176,7 +178,8 @@ void row_label(std::string_view label, bool enabled) {
     ImGui::AlignTextToFramePadding();
     text(label, enabled ? color::text : color::faint);
     ImGui::SameLine();
-    ImGui::SetCursorPosX(std::max(start + em(8), ImGui::GetCursorPosX()));
+    constexpr float label_width = 8;  // Ems.
+    ImGui::SetCursorPosX(std::max(start + em(label_width), ImGui::GetCursorPosX()));
     const float room =
         ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemInnerSpacing.x;
     ImGui::SetNextItemWidth(std::max(room, em(2)));
@@ -213,7 +216,8 @@ void begin_docked(const char* id, const Rect& area, ImGuiWindowFlags flags) {
 
 void begin_overlay(const char* id, vec2 position, vec2 pivot) {
     ImGui::SetNextWindowPos(im(position), ImGuiCond_Always, im(pivot));
-    ImGui::SetNextWindowBgAlpha(0.93F);
+    constexpr float opacity = 0.93F;  // Text stays legible over a white picture.
+    ImGui::SetNextWindowBgAlpha(opacity);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(0.55F), em(0.4F)));
     ImGui::Begin(id, nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
@@ -221,12 +225,12 @@ void begin_overlay(const char* id, vec2 position, vec2 pivot) {
 }
 
 bool begin_tool_window(const char* title, bool& open, const Rect& area, vec2 pivot) {
-    static std::set<std::string> moved;  // The others stay in their corners as they, and the picture, change size.
+    static std::set<std::string> moved;  // Windows that the user has dragged. The others follow their corners.
     if (!open) {
         moved.erase(title);
         return false;
     }
-    const Rect inside{area.corner + em(0.6F), area.size - em(1.2F)};
+    const Rect inside{area.corner + em(overlay_margin), area.size - em(2 * overlay_margin)};
     if (!moved.contains(title)) ImGui::SetNextWindowPos(im(inside.at(pivot)), ImGuiCond_Always, im(pivot));
     ImGui::SetNextWindowSizeConstraints({0, 0}, ImGui::GetIO().DisplaySize);
     const bool unfolded = ImGui::Begin(title, &open, ImGuiWindowFlags_AlwaysAutoResize);

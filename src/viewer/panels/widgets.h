@@ -11,12 +11,14 @@
 
 namespace gnomon::viewer {
 
-/// A rectangle in window units, from the top left.
+/// A rectangle in window coordinates, whose origin is at the top left.
 struct Rect {
     vec2 corner{0};
     vec2 size{0};
 
-    vec2 at(vec2 share) const { return corner + size * share; }
+    vec2 at(vec2 fraction) const { return corner + size * fraction; }
+    /// The point at normalised device coordinates: -1 to 1, with y up.
+    vec2 at_ndc(dvec2 ndc) const { return at({0.5 + 0.5 * ndc.x, 0.5 - 0.5 * ndc.y}); }
     vec2 end() const { return corner + size; }
 };
 
@@ -27,16 +29,19 @@ inline vec2 from_im(ImVec2 value) {
     return {value.x, value.y};
 }
 
-/// Lengths are given in heights of the font, so that they scale with it.
+/// A length in font heights. Layout uses these, so that it scales with the text.
 inline float em(float count) {
     return std::round(count * ImGui::GetFontSize());
 }
+
+/// In ems: the gap between the viewport's edge and what floats over it.
+inline constexpr float overlay_margin = 0.6F;
 
 void text(std::string_view words, ImU32 tint = color::text);
 void paragraph(std::string_view words, ImU32 tint = color::text);
 void heading(std::string_view words);
 
-/// For the last item, once the mouse has come to rest on it.
+/// Shows a tooltip for the last item once the mouse has stopped on it.
 void tooltip(std::string_view words, std::string_view footnote = {});
 bool tooltip_is_due();
 
@@ -48,27 +53,27 @@ bool icon_button(const char* id, Icon icon, ImU32 tint = color::text);
 /// Returns whether it was edited, or with ImGuiInputTextFlags_EnterReturnsTrue whether it was entered.
 bool text_field(const char* id, const char* hint, std::string& value, ImGuiInputTextFlags flags = 0);
 
-/// A bar that is dragged. A right click or Ctrl+click lets a number be typed, which may lie outside `range`.
+/// A slider. A right click or Ctrl+click opens a field to type a number, which may lie outside `range`.
 bool slider(double& value, Range range, bool logarithmic, const std::string& shown);
 
-/// Starts a row: the label, with the next item's width set to what is left but for one icon button.
+/// Draws a row's label, and sizes the next item to the rest of the row, less one icon button.
 void row_label(std::string_view label, bool enabled = true);
 
-/// Takes room in the window to draw in.
+/// Reserves a rectangle of the window for custom drawing.
 Rect reserve_canvas(const char* id, vec2 size);
 
 enum class Sampling { sharp, smooth, mipmapped };
 
-/// Opaque, whatever the texture's alpha.
+/// Draws a texture, ignoring its alpha.
 void draw_picture(ImDrawList& list, const DisplayTexture& picture, const Rect& area, Sampling sampling);
 
 /// A window that fills `area` and stays behind the others.
 void begin_docked(const char* id, const Rect& area, ImGuiWindowFlags flags = 0);
 
-/// A window with no frame, at a place that does not depend on its size. `pivot` is the share of it put at `position`.
+/// An undecorated window. `pivot`, a fraction of its size, is the point that is placed at `position`.
 void begin_overlay(const char* id, vec2 position, vec2 pivot);
 
-/// A tool's window, in the corner `pivot` of `area` until it is dragged. End it only if this returns true.
+/// A tool's window. It stays in the corner `pivot` of `area` until dragged. Call ImGui::End only if this returns true.
 bool begin_tool_window(const char* title, bool& open, const Rect& area, vec2 pivot);
 
 }  // namespace gnomon::viewer

@@ -55,7 +55,7 @@ Gui::~Gui() {
 }
 
 void Gui::begin_frame(const Input& input) {
-    // The back end uploads its font with these as it finds them.
+    // ImGui's back end uploads its font without resetting this state.
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     glActiveTexture(GL_TEXTURE0);
     ImGui_ImplOpenGL3_NewFrame();

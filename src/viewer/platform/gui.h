@@ -7,7 +7,7 @@ namespace gnomon::viewer {
 /// Dear ImGui, set up for one window at one size of text.
 class Gui {
 public:
-    /// `scale` is in pixels per pixel of an ordinary screen.
+    /// `scale` is the DPI scale times the user's text size.
     Gui(Window& window, float scale);
     ~Gui();
     Gui(const Gui&) = delete;
@@ -17,7 +17,7 @@ public:
 
     void begin_frame(const Input& input);
 
-    /// Frames that only work through queued input need not be `shown`.
+    /// Pass `shown = false` for a frame that only consumes queued input: it is then neither drawn nor presented.
     void end_frame(bool shown);
 
 private:

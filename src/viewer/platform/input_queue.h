@@ -21,8 +21,8 @@ struct Scroll {
     float steps;
 };
 struct Key {
-    int code;    // GLFW's: a place on the keyboard.
-    int symbol;  // The capital letter that the user's layout has there; the code for other keys.
+    int code;    // GLFW's key code: the physical key, whatever the layout.
+    int symbol;  // The capital letter on that key in the user's layout; else `code`.
     bool down;
     bool with_ctrl = false;
 };
@@ -35,15 +35,15 @@ using InputEvent = std::variant<MouseMove, MouseButton, Scroll, Key, Character>;
 /// The input as one frame sees it.
 struct Input {
     std::optional<vec2> mouse;
-    std::bitset<8> buttons;
-    std::bitset<512> held;  // By key code.
+    std::bitset<8> buttons;  // GLFW has eight.
+    std::bitset<512> held;   // By key code; GLFW's end at 348.
     float scroll = 0;
     std::optional<Key> pressed;
     std::u32string text;
 };
 
-/// Deals events out so that each press and release has a frame to itself. Otherwise a slow frame would swallow
-/// a whole click or keystroke, or put a click where the mouse went afterwards.
+/// Hands events to frames so that each press and each release gets a frame of its own. An immediate-mode GUI sees one
+/// state per frame, so a slow frame would otherwise lose a click, or move it to where the mouse went next.
 class InputQueue {
 public:
     void push(const InputEvent& event) { events_.push_back(event); }

@@ -61,7 +61,7 @@ Window::Window(std::optional<ivec2> size) : library_(start_glfw()) {
 
 Window::~Window() = default;  // Ending GLFW destroys the window.
 
-Window& Window::had_event(GLFWwindow* handle) {
+Window& Window::record_event(GLFWwindow* handle) {
     Window& window = *static_cast<Window*>(glfwGetWindowUserPointer(handle));
     window.had_event_ = true;
     return window;
@@ -69,28 +69,30 @@ Window& Window::had_event(GLFWwindow* handle) {
 
 void Window::listen() {
     glfwSetWindowUserPointer(handle_, this);
-    glfwSetCursorPosCallback(
-        handle_, [](GLFWwindow* window, double x, double y) { had_event(window).input_.push(MouseMove{vec2(x, y)}); });
+    glfwSetCursorPosCallback(handle_, [](GLFWwindow* window, double x, double y) {
+        record_event(window).input_.push(MouseMove{vec2(x, y)});
+    });
     glfwSetMouseButtonCallback(handle_, [](GLFWwindow* window, int button, int action, int) {
-        had_event(window).input_.push(MouseButton{button, action == GLFW_PRESS});
+        record_event(window).input_.push(MouseButton{button, action == GLFW_PRESS});
     });
     glfwSetScrollCallback(handle_, [](GLFWwindow* window, double, double steps) {
-        had_event(window).input_.push(Scroll{static_cast<float>(steps)});
+        record_event(window).input_.push(Scroll{static_cast<float>(steps)});
     });
     glfwSetKeyCallback(handle_, [](GLFWwindow* window, int key, int, int action, int modifiers) {
         if (key == GLFW_KEY_UNKNOWN || action == GLFW_REPEAT) return;
-        had_event(window).input_.push(
+        record_event(window).input_.push(
             Key{key, symbol_of(key), action == GLFW_PRESS, (modifiers & GLFW_MOD_CONTROL) != 0});
     });
     glfwSetCharCallback(handle_,
-                        [](GLFWwindow* window, unsigned code) { had_event(window).input_.push(Character{code}); });
+                        [](GLFWwindow* window, unsigned code) { record_event(window).input_.push(Character{code}); });
     glfwSetDropCallback(handle_, [](GLFWwindow* window, int count, const char** paths) {
-        for (int index = 0; index < count; ++index) had_event(window).dropped_.push_back(path_from_utf8(paths[index]));
+        for (int index = 0; index < count; ++index)
+            record_event(window).dropped_.push_back(path_from_utf8(paths[index]));
     });
-    glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* window) { had_event(window); });
-    glfwSetFramebufferSizeCallback(handle_, [](GLFWwindow* window, int, int) { had_event(window); });
-    glfwSetWindowIconifyCallback(handle_, [](GLFWwindow* window, int) { had_event(window); });
-    glfwSetWindowContentScaleCallback(handle_, [](GLFWwindow* window, float, float) { had_event(window); });
+    glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* window) { record_event(window); });
+    glfwSetFramebufferSizeCallback(handle_, [](GLFWwindow* window, int, int) { record_event(window); });
+    glfwSetWindowIconifyCallback(handle_, [](GLFWwindow* window, int) { record_event(window); });
+    glfwSetWindowContentScaleCallback(handle_, [](GLFWwindow* window, float, float) { record_event(window); });
 
     dvec2 mouse;
     glfwGetCursorPos(handle_, &mouse.x, &mouse.y);
@@ -138,8 +140,10 @@ float Window::content_scale() const {
 float Window::pixels_per_unit() const {
     int width = 0;
     glfwGetWindowSize(handle_, &width, nullptr);
-    // The two sizes are asked for one after the other, and may disagree during a resize.
-    return width > 0 ? std::max(std::round(4.0F * pixel_size().x / width) / 4, 1.0F) : 1;
+    // The two sizes come from separate queries and may disagree during a resize, so round to the steps of 25% in
+    // which desktops scale.
+    constexpr float step = 0.25F;
+    return width > 0 ? std::max(step * std::round(pixel_size().x / (step * width)), 1.0F) : 1;
 }
 
 void Window::set_title(const std::string& title) {

@@ -19,7 +19,7 @@ public:
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
 
-    /// Returns whether anything happened to the window before the time was up or `wake` was called.
+    /// Waits for an event, a call of `wake`, or the timeout. Returns whether the window got an event.
     bool wait_for_events(double seconds);
     static void wake();  // From any thread.
 
@@ -29,8 +29,8 @@ public:
     bool closing() const;
     bool minimised() const;
     ivec2 pixel_size() const;
-    float content_scale() const;    // Pixels per pixel of an ordinary screen.
-    float pixels_per_unit() const;  // Above 1 where the system's window coordinates are not pixels.
+    float content_scale() const;    // The desktop's DPI scale: 1 at 100%.
+    float pixels_per_unit() const;  // Pixels per window coordinate: above 1 on a scaled Wayland display.
 
     void set_title(const std::string& title);
     void present();
@@ -38,7 +38,7 @@ public:
 
 private:
     void listen();
-    static Window& had_event(GLFWwindow* handle);
+    static Window& record_event(GLFWwindow* handle);
 
     std::shared_ptr<void> library_;
     GLFWwindow* handle_ = nullptr;
