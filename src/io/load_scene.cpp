@@ -5,7 +5,7 @@
 
 #include "io/primitives.h"
 #include "io/read_model.h"
-#include "scene/actor.h"
+#include "scene/model_instance.h"
 #include "scene/model_limits.h"
 #include "scene/motion.h"
 

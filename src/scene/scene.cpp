@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/actor.h"
+#include "scene/model_instance.h"
 #include "settings/settings_table.h"
 
 namespace gnomon {

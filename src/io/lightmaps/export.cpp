@@ -8,7 +8,7 @@
 #include "io/gltf/glb.h"
 #include "io/lightmaps/lit_models.h"
 #include "io/lightmaps/probe_file.h"
-#include "scene/actor.h"
+#include "scene/model_instance.h"
 #include "settings/scene_file.h"
 
 namespace gnomon {

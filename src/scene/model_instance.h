@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/pose.h"
+#include "scene/animation.h"
 
 namespace gnomon {
 

@@ -1,4 +1,4 @@
-#include "scene/actor.h"
+#include "scene/model_instance.h"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "scene/pose.h"
+#include "scene/animation.h"
 
 #include <algorithm>
 #include <set>
