@@ -27,7 +27,7 @@ public:
             bake_light();
         } else {
             bake_.layout = std::make_shared<AtlasLayout>(
-                AtlasLayout{.meshes = std::vector<MeshLayout>(input_.scene->static_meshes.size())});
+                AtlasLayout{.meshes = std::vector<MeshLayout>(input_.scene->static_instances.size())});
             bake_.light = std::make_shared<LightPlanes>();
             bake_.mask = std::make_shared<Plane<float>>();
         }

@@ -6,8 +6,9 @@
 namespace gnomon::bake {
 namespace {
 
-std::vector<const Mesh*> meshes_in_use(const Scene& scene, const std::vector<std::shared_ptr<const Mesh>>& cut) {
-    std::vector<const Mesh*> meshes = mesh_pointers(scene.static_meshes);
+std::vector<const Mesh*> meshes_in_use(std::span<const Mesh> placed,
+                                       const std::vector<std::shared_ptr<const Mesh>>& cut) {
+    std::vector<const Mesh*> meshes = mesh_pointers(placed);
     for (size_t index = 0; index < meshes.size(); ++index) {
         if (cut[index]) meshes[index] = cut[index].get();
     }
@@ -17,7 +18,10 @@ std::vector<const Mesh*> meshes_in_use(const Scene& scene, const std::vector<std
 }  // namespace
 
 Geometry::Geometry(std::shared_ptr<const Scene> scene, std::vector<std::shared_ptr<const Mesh>> cut)
-    : scene_(std::move(scene)), cut_(std::move(cut)), rays_(meshes_in_use(*scene_, cut_), scene_->materials) {
+    : scene_(std::move(scene)),
+      placed_(placed_static_meshes(*scene_)),
+      cut_(std::move(cut)),
+      rays_(meshes_in_use(placed_, cut_), scene_->materials) {
     for (int index = 0; index < std::ssize(cut_); ++index) {
         first_.push_back(first_.back() + rays_.mesh(index).triangles.size());
         mesh_indices_.resize(first_.back(), index);

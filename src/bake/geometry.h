@@ -52,6 +52,7 @@ public:
 
 private:
     std::shared_ptr<const Scene> scene_;
+    std::vector<Mesh> placed_;
     std::vector<std::shared_ptr<const Mesh>> cut_;
     RayScene rays_;
     std::vector<uint32_t> first_{0};  // Per mesh, and one more.

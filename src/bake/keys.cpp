@@ -36,7 +36,7 @@ void add_light(Hash& hash, const Light& light, const dvec3& origin) {
     if (light.type == LightType::spot) hash.add(light.angle).add(light.inner_angle);
 }
 
-bool is_baked_elsewhere(const Scene& scene, const Mesh& mesh) {
+bool is_baked_elsewhere(const Scene& scene, const MeshInstance& mesh) {
     return mesh.model < std::ssize(scene.models) && !scene.models[mesh.model].lightmap.empty();
 }
 
@@ -59,13 +59,14 @@ bool needs_probes(const BakeInput& input) {
 }
 
 bool needs_texels(const Scene& scene) {
-    return std::ranges::any_of(scene.static_meshes, [&](const Mesh& mesh) { return !is_baked_elsewhere(scene, mesh); });
+    return std::ranges::any_of(scene.static_instances,
+                               [&](const MeshInstance& mesh) { return !is_baked_elsewhere(scene, mesh); });
 }
 
 Hash groundwork_key(const BakeInput& input) {
     const Scene& scene = *input.scene;
     std::vector<dvec3> mesh_settings;
-    for (const Mesh& mesh : scene.static_meshes) {
+    for (const MeshInstance& mesh : scene.static_instances) {
         const double texel_scale = mesh.model < std::ssize(scene.models) ? scene.models[mesh.model].texel_scale : 1;
         mesh_settings.emplace_back(texel_scale, is_baked_elsewhere(scene, mesh), mesh.casts_shadows);
     }

@@ -79,11 +79,6 @@ private:
 
 }  // namespace
 
-bool has_area(const dvec3& a, const dvec3& b, const dvec3& c) {
-    const double longest_squared = std::max({glm::dot(b - a, b - a), glm::dot(c - b, c - b), glm::dot(a - c, a - c)});
-    return glm::length(glm::cross(b - a, c - a)) > 1e-7 * longest_squared;
-}
-
 dvec3 polygon_normal(std::span<const dvec3> corners) {
     dvec3 sum(0);
     for (size_t index = 2; index < corners.size(); ++index) {

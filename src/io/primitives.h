@@ -6,9 +6,6 @@
 
 namespace gnomon {
 
-/// False too for a sliver that only rounding keeps from being a line, and for corners that are not finite.
-bool has_area(const dvec3& a, const dvec3& b, const dvec3& c);
-
 /// Twice the vector area of a polygon.
 dvec3 polygon_normal(std::span<const dvec3> corners);
 

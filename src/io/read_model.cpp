@@ -44,7 +44,7 @@ size_t repair_primitives(Model& model) {
 Model read_model(const Path& file, TextureStore& textures, Warnings& warnings) {
     Import import{file, textures};
     Model model = parse(import);
-    model.companions.assign(import.companions.begin(), import.companions.end());
+    model.referenced_files.assign(import.companions.begin(), import.companions.end());
     if (const size_t dropped = repair_primitives(model); dropped > 0) {
         import.problems.note("triangles left out", fmt::format("{} with NaN or infinite corners", dropped));
     }

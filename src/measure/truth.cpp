@@ -177,11 +177,13 @@ struct TruthTracer::Parts {
     Parts(std::shared_ptr<const Scene> shared_scene, double moment)
         : scene(std::move(shared_scene)),
           time(moment),
+          statics(placed_static_meshes(*scene)),
           posed(dynamic_meshes_at(*scene, time)),
-          rays(mesh_pointers(scene->static_meshes, posed), scene->materials) {}
+          rays(mesh_pointers(statics, posed), scene->materials) {}
 
     std::shared_ptr<const Scene> scene;
     double time;
+    std::vector<Mesh> statics;
     std::vector<Mesh> posed;
     RayScene rays;
 };

@@ -43,7 +43,7 @@ void require_shadow_maps(const Frame& frame) {
     if (frame.shadowmask.mode == MaskMode::baked_only) {
         fail("shadowmask.mode: there is nothing to tune, since \"static\" has no shadow maps");
     }
-    if (frame.shadowmask.mode == MaskMode::always && !frame.scene->moving) {
+    if (frame.shadowmask.mode == MaskMode::always && !frame.scene->has_dynamic_instances()) {
         fail("shadowmask.mode: there is nothing to tune, since \"always\" draws only dynamic models into shadow maps");
     }
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
-#include "scene/model_limits.h"
 #include "scene/motion.h"
 
 namespace gnomon {
@@ -13,7 +13,7 @@ glm::dquat quaternion_of(std::span<const double> xyzw) {
     return {xyzw[3], dvec3(xyzw[0], xyzw[1], xyzw[2])};
 }
 
-/// glTF 2.0, appendix C.
+/// A channel's value at a time, interpolated as in appendix C of the glTF 2.0 specification.
 std::vector<double> sample(const Channel& channel, double time) {
     const size_t rows = channel.interpolation == Interpolation::cubic ? 3 : 1;
     const size_t width = channel.values.size() / (rows * channel.times.size());
@@ -46,13 +46,7 @@ std::vector<double> sample(const Channel& channel, double time) {
     return value;
 }
 
-/// The inverse transpose up to a positive factor. Unlike it, this exists for a transform that flattens.
-dmat3 normal_transform(const dmat3& m) {
-    const dmat3 cofactors(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
-    return glm::determinant(m) < 0 ? -cofactors : cofactors;
-}
-
-/// Exporters key every node, also those that stand still. They belong in the bake.
+/// Exporters often give keys to every node, even those that stand still. Such nodes should stay static, and be baked.
 bool is_constant(const Channel& channel) {
     const bool cubic = channel.interpolation == Interpolation::cubic;
     const size_t rows = channel.times.size() * (cubic ? 3 : 1);
@@ -69,85 +63,38 @@ bool is_constant(const Channel& channel) {
     return true;
 }
 
-vec3 unit_or(const dvec3& vector, const vec3& otherwise) {
-    const double length = glm::length(vector);
-    return length > 0 && std::isfinite(length) ? vec3(vector / length) : otherwise;
-}
-
-/// Loading refuses what lies past the limit, but cannot see every moment of an animation.
-vec3 kept_finite(const dvec3& position) {
-    return glm::mix(dvec3(4 * limits::extent), position, glm::lessThan(glm::abs(position), dvec3(4 * limits::extent)));
-}
-
-std::vector<dmat4> joint_transforms(const Skin& skin, const Pose& pose, const dmat4& target_from_model) {
-    std::vector<dmat4> transforms;
-    for (size_t joint = 0; joint < skin.joints.size(); ++joint) {
-        transforms.push_back(target_from_model * pose.model_from_node[skin.joints[joint]] *
-                             skin.joint_from_mesh[joint]);
-    }
-    return transforms;
-}
-
-dmat4 blend_joints(const Primitive& primitive, size_t vertex, std::span<const dmat4> joints) {
-    dmat4 sum(0);
-    double total = 0;
-    for (const std::vector<Influence>& set : primitive.influences) {
-        for (int slot = 0; slot < 4; ++slot) {
-            const double weight = set[vertex].weights[slot];
-            if (weight <= 0) continue;
-            sum += joints[set[vertex].joints[slot]] * weight;
-            total += weight;
-        }
-    }
-    return total > 0 ? sum / total : joints.front();
-}
-
-void set_flat_normals(Mesh& mesh) {
-    for (const uvec3& corners : mesh.triangles) {
-        const dvec3 first = mesh.positions[corners[0]];
-        const dvec3 across =
-            glm::cross(dvec3(mesh.positions[corners[1]]) - first, dvec3(mesh.positions[corners[2]]) - first);
-        const vec3 normal = unit_or(across, mesh.normals[corners[0]]);
-        for (int corner = 0; corner < 3; ++corner) mesh.normals[corners[corner]] = normal;
-    }
-}
-
-bool is_skinned(const Model& model, const Part& part) {
-    return model.nodes[part.node].skin >= 0 && !part.primitive->influences.empty();
-}
-
 }  // namespace
 
-std::optional<Playlist> choose_animations(const Model& model, std::string_view name) {
+std::optional<AnimationSet> choose_animations(const Model& model, std::string_view name) {
     if (!name.empty()) {
         const auto found = std::ranges::find(model.animations, name, &Animation::name);
-        if (found != model.animations.end()) return Playlist{static_cast<size_t>(found - model.animations.begin())};
-        return name == "none" ? std::optional(Playlist{}) : std::nullopt;
+        if (found != model.animations.end()) return AnimationSet{static_cast<size_t>(found - model.animations.begin())};
+        return name == "none" ? std::optional(AnimationSet{}) : std::nullopt;
     }
-    Playlist playlist;
+    AnimationSet animations;
     std::set<std::pair<int, bool>> taken;
     const auto target = [](const Channel& c) { return std::pair(c.node, c.property == Animated::weights); };
     for (size_t index = 0; index < model.animations.size(); ++index) {
         const std::vector<Channel>& channels = model.animations[index].channels;
         if (std::ranges::any_of(channels, [&](const Channel& c) { return taken.contains(target(c)); })) continue;
         for (const Channel& channel : channels) taken.insert(target(channel));
-        playlist.push_back(index);
+        animations.push_back(index);
     }
-    return playlist;
+    return animations;
 }
 
-double duration_of(const Model& model, const Playlist& playlist) {
+double duration_of(const Model& model, const AnimationSet& animations) {
     double duration = 0;
-    for (const size_t index : playlist) duration = std::max(duration, model.animations[index].duration);
+    for (const size_t index : animations) duration = std::max(duration, model.animations[index].duration);
     return duration;
 }
 
-std::vector<NodeMotion> node_motions(const Model& model, const Playlist& playlist) {
+std::vector<NodeMotion> node_motions(const Model& model, const AnimationSet& animations) {
     std::vector<NodeMotion> motions(model.nodes.size());
-    for (const size_t index : playlist) {
+    for (const size_t index : animations) {
         for (const Channel& channel : model.animations[index].channels) {
             NodeMotion& motion = motions[channel.node];
-            (channel.property == Animated::weights ? motion.shape_changes : motion.moves) |= !is_constant(channel);
+            (channel.property == Animated::weights ? motion.shape_moves : motion.moves) |= !is_constant(channel);
         }
     }
     for (size_t index = 0; index < motions.size(); ++index) {
@@ -156,28 +103,28 @@ std::vector<NodeMotion> node_motions(const Model& model, const Playlist& playlis
     for (size_t index = 0; index < motions.size(); ++index) {
         const int skin = model.nodes[index].skin;
         const auto moves = [&](int joint) { return motions[joint].moves; };
-        motions[index].shape_changes |=
+        motions[index].shape_moves |=
             motions[index].moves || (skin >= 0 && std::ranges::any_of(model.skins[skin].joints, moves));
     }
     return motions;
 }
 
-Pose pose_at(const Model& model, const Playlist& playlist, double time) {
-    Pose pose;
+ModelPose pose_at(const Model& model, const AnimationSet& animations, double time) {
+    ModelPose pose;
     std::vector<Transform> transforms;
     for (const Node& node : model.nodes) {
         transforms.push_back(node.transform);
-        pose.weights.push_back(node.weights);
+        pose.morph_weights.push_back(node.weights);
     }
-    for (const size_t index : playlist) {
+    for (const size_t index : animations) {
         const Animation& animation = model.animations[index];
         for (const Channel& channel : animation.channels) {
-            const std::vector<double> value = sample(channel, looped(time, animation.duration));
+            const std::vector<double> value = sample(channel, time_in_loop(time, animation.duration));
             Transform& transform = transforms[channel.node];
             if (channel.property == Animated::translation) transform.translation = {value[0], value[1], value[2]};
             if (channel.property == Animated::rotation) transform.rotation = quaternion_of(value);
             if (channel.property == Animated::scale) transform.scale = {value[0], value[1], value[2]};
-            if (channel.property == Animated::weights) pose.weights[channel.node] = value;
+            if (channel.property == Animated::weights) pose.morph_weights[channel.node] = value;
         }
     }
     for (size_t index = 0; index < model.nodes.size(); ++index) {
@@ -188,63 +135,46 @@ Pose pose_at(const Model& model, const Playlist& playlist, double time) {
     return pose;
 }
 
-std::vector<Part> parts_of(const Model& model) {
-    std::vector<Part> parts;
+std::vector<NodePrimitive> node_primitives(const Model& model) {
+    std::vector<NodePrimitive> primitives;
     for (size_t index = 0; index < model.nodes.size(); ++index) {
         const Node& node = model.nodes[index];
         if (node.shape < 0) continue;
         for (const Primitive& primitive : model.shapes[node.shape]) {
             for (size_t instance = 0; instance < std::max<size_t>(node.instances.size(), 1); ++instance) {
-                parts.push_back({&primitive, index, instance});
+                primitives.push_back({&primitive, index, instance});
             }
         }
     }
-    return parts;
+    return primitives;
 }
 
-dmat4 model_from_part(const Model& model, const Part& part, const Pose& pose) {
-    const Node& node = model.nodes[part.node];
-    if (is_skinned(model, part)) {
+bool is_skinned(const Model& model, const NodePrimitive& drawn) {
+    return model.nodes[drawn.node].skin >= 0 && !drawn.primitive->influences.empty();
+}
+
+dmat4 model_from_mesh(const Model& model, const NodePrimitive& drawn, const ModelPose& pose) {
+    const Node& node = model.nodes[drawn.node];
+    if (is_skinned(model, drawn)) {
         const Skin& skin = model.skins[node.skin];
         return pose.model_from_node[skin.joints.front()] * skin.joint_from_mesh.front();
     }
-    const dmat4& model_from_node = pose.model_from_node[part.node];
-    return node.instances.empty() ? model_from_node : model_from_node * node.instances[part.instance];
+    const dmat4& model_from_node = pose.model_from_node[drawn.node];
+    return node.instances.empty() ? model_from_node : model_from_node * node.instances[drawn.instance];
 }
 
-Mesh posed_mesh(const Model& model, const Part& part, const Pose& pose, const dmat4& target_from_model) {
-    const Primitive& primitive = *part.primitive;
-    const std::vector<double>& weights = pose.weights[part.node];
-    std::vector<dmat4> joints;
-    if (is_skinned(model, part)) {
-        joints = joint_transforms(model.skins[model.nodes[part.node].skin], pose, target_from_model);
-    }
-    dmat4 transform = target_from_model * model_from_part(model, part, pose);
-    dmat3 for_normals = normal_transform(dmat3(transform));
-
-    Mesh mesh = primitive.mesh;
-    if (glm::determinant(dmat3(transform)) < 0) {
-        for (uvec3& corners : mesh.triangles) std::swap(corners[1], corners[2]);
-    }
-    mesh.positions.resize(primitive.positions.size());
-    for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-        dvec3 position = primitive.positions[vertex];
-        dvec3 normal = mesh.normals[vertex];
-        for (size_t index = 0; index < std::min(weights.size(), primitive.targets.size()); ++index) {
-            const MorphTarget& target = primitive.targets[index];
-            if (weights[index] == 0) continue;
-            if (!target.positions.empty()) position += weights[index] * dvec3(target.positions[vertex]);
-            if (!target.normals.empty()) normal += weights[index] * dvec3(target.normals[vertex]);
+MeshPose mesh_pose(const Model& model, const NodePrimitive& drawn, const ModelPose& pose,
+                   const dmat4& scene_from_model) {
+    MeshPose result{scene_from_model * model_from_mesh(model, drawn, pose)};
+    if (!drawn.primitive->targets.empty()) result.morph_weights = pose.morph_weights[drawn.node];
+    if (is_skinned(model, drawn)) {
+        const Skin& skin = model.skins[model.nodes[drawn.node].skin];
+        for (size_t joint = 0; joint < skin.joints.size(); ++joint) {
+            result.joint_matrices.push_back(scene_from_model * pose.model_from_node[skin.joints[joint]] *
+                                            skin.joint_from_mesh[joint]);
         }
-        if (!joints.empty()) {
-            transform = blend_joints(primitive, vertex, joints);
-            for_normals = normal_transform(dmat3(transform));
-        }
-        mesh.positions[vertex] = kept_finite(transform * dvec4(position, 1));
-        mesh.normals[vertex] = unit_or(for_normals * normal, mesh.normals[vertex]);
     }
-    if (primitive.flat && (!joints.empty() || !primitive.targets.empty())) set_flat_normals(mesh);
-    return mesh;
+    return result;
 }
 
 }  // namespace gnomon

@@ -1,48 +1,54 @@
-// Plays a model's animations, and turns its primitives into meshes.
+// Plays a model's animations: from keyframes to the transforms of its nodes.
 #pragma once
 
-#include <span>
-
+#include "scene/mesh_pose.h"
 #include "scene/model.h"
 
 namespace gnomon {
 
 /// Indices of the animations that play together.
-using Playlist = std::vector<size_t>;
+using AnimationSet = std::vector<size_t>;
 
-/// By name; "none" for the rest pose. With no name: the first, and each later one that moves only other nodes.
-std::optional<Playlist> choose_animations(const Model& model, std::string_view name);
+/// The animation with this name, or nothing if there is no such one. "none" gives the empty set: the rest pose.
+/// An empty name gives the first animation, and each later one that drives only other nodes.
+std::optional<AnimationSet> choose_animations(const Model& model, std::string_view name);
 
-double duration_of(const Model& model, const Playlist& playlist);
+/// Seconds: that of the longest.
+double duration_of(const Model& model, const AnimationSet& animations);
 
 struct NodeMotion {
-    bool moves = false;          // Its transform changes, or an ancestor's does.
-    bool shape_changes = false;  // What it draws moves, by that or by joints or morph targets.
+    bool moves = false;        // Its transform changes, or an ancestor's does.
+    bool shape_moves = false;  // What it draws moves: with the node, or by joints or morph weights.
 };
 
-std::vector<NodeMotion> node_motions(const Model& model, const Playlist& playlist);
+/// One for each node. A channel whose keys all hold the same value moves nothing.
+std::vector<NodeMotion> node_motions(const Model& model, const AnimationSet& animations);
 
-/// One entry per node.
-struct Pose {
+/// A model at one moment. Each list has one entry per node.
+struct ModelPose {
     std::vector<dmat4> model_from_node;
-    std::vector<std::vector<double>> weights;
+    std::vector<std::vector<double>> morph_weights;
 };
 
-Pose pose_at(const Model& model, const Playlist& playlist, double time);
+/// Each animation loops over its own duration.
+ModelPose pose_at(const Model& model, const AnimationSet& animations, double time);
 
-/// One copy of a primitive in a model.
-struct Part {
+/// One copy of a primitive that a node draws.
+struct NodePrimitive {
     const Primitive* primitive = nullptr;
     size_t node = 0;
-    size_t instance = 0;
+    size_t instance = 0;  // Index into the node's `instances`, if it has any.
 };
 
-std::vector<Part> parts_of(const Model& model);
+/// Everything that the model draws, in the order of its nodes.
+std::vector<NodePrimitive> node_primitives(const Model& model);
 
-/// For a skinned part, that of its first joint: good only for telling roughly where it is.
-dmat4 model_from_part(const Model& model, const Part& part, const Pose& pose);
+bool is_skinned(const Model& model, const NodePrimitive& drawn);
 
-/// Morphed, skinned and transformed. A transform that mirrors swaps the winding, so that fronts stay fronts.
-Mesh posed_mesh(const Model& model, const Part& part, const Pose& pose, const dmat4& target_from_model);
+/// For a skinned primitive this is its first joint's matrix, which tells only roughly where it is.
+dmat4 model_from_mesh(const Model& model, const NodePrimitive& drawn, const ModelPose& pose);
+
+MeshPose mesh_pose(const Model& model, const NodePrimitive& drawn, const ModelPose& pose,
+                   const dmat4& scene_from_model);
 
 }  // namespace gnomon

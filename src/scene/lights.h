@@ -7,7 +7,8 @@
 
 namespace gnomon {
 
-/// The light with the shadow maps, or null. It has the mask too if its `bake` is `indirect`.
+/// The sun is the light that has the shadow maps: the first directional light whose `bake` is `indirect`, or else the
+/// first whose `bake` is `off`. Null if there is none.
 inline const Light* find_sun(std::span<const Light> lights) {
     for (const LightBake bake : {LightBake::indirect, LightBake::off}) {
         for (const Light& light : lights) {
@@ -17,24 +18,27 @@ inline const Light* find_sun(std::span<const Light> lights) {
     return nullptr;
 }
 
-/// The light that has the shadowmask, or null.
+/// The sun if it also has the shadowmask, which needs `bake` to be `indirect`; otherwise null.
 inline const Light* masked_sun(std::span<const Light> lights) {
     const Light* sun = find_sun(lights);
     return sun != nullptr && sun->bake == LightBake::indirect ? sun : nullptr;
 }
 
-/// The factor on a point or spot light's intensity: inverse square, with KHR_lights_punctual's window.
+/// The factor on a point or spot light's intensity: the inverse square of the distance, faded to zero at
+/// `range` as KHR_lights_punctual recommends. A range of 0 has no limit.
 inline float distance_falloff(float distance, float range) {
     const float share = range > 0 ? distance / range : 0;
     const float window = std::clamp(1 - share * share * share * share, 0.0F, 1.0F);
     return window * window / (distance * distance);
 }
 
-/// A spot light's factor is clamp(cosine to its axis * x + y, 0, 1) squared. Other lights get a constant 1.
+/// A spot light's cone attenuates by clamp(x * cos(angle from its axis) + y, 0, 1) squared, as in KHR_lights_punctual.
+/// For other lights this gives 1 everywhere.
 inline vec2 cone_scale_and_offset(const Light& light) {
     if (light.type != LightType::spot) return {0, 1};
+    constexpr double min_cosine_gap = 1e-3;  // Keeps the scale finite if the inner and outer angles are equal.
     const double outer = std::cos(glm::radians(light.angle));
-    const double scale = 1 / std::max(std::cos(glm::radians(light.inner_angle)) - outer, 1e-3);
+    const double scale = 1 / std::max(std::cos(glm::radians(light.inner_angle)) - outer, min_cosine_gap);
     return {scale, -outer * scale};
 }
 

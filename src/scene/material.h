@@ -9,6 +9,7 @@ namespace gnomon {
 
 enum class Wrap { repeat, clamp, mirror };
 
+/// One texture slot of a material: an image, and how it is sampled.
 struct TextureUse {
     std::shared_ptr<const Image<Rgba8>> image;  // Null: no texture. Materials share images.
     bool second_uv_set = false;
@@ -40,21 +41,22 @@ struct Material {
     TextureUse normal_texture;              // Tangent space, green towards the image's top.
 };
 
-/// How a material stops light, the same in shadow maps, bakes and traced truth: where the base colour texture's
-/// alpha is below `cutoff` there is a hole, and elsewhere the share `opacity` is stopped.
+/// How a material blocks light. Shadow maps, bakes and the ray-traced reference all use this rule: there is a hole
+/// where the base colour texture's alpha is below `cutoff`, and elsewhere the fraction `opacity` is blocked.
 struct ShadowOpacity {
     float cutoff = 0;  // 0: no holes.
     float opacity = 1;
 };
 
 inline ShadowOpacity shadow_opacity(const Material& material) {
+    constexpr float blended_cutoff = 0.5F;  // A blended texture's shadow is alpha-tested, at glTF's default cutoff.
     const float alpha = material.base_color.a;
     switch (material.alpha_mode) {
         case AlphaMode::mask:
             if (alpha < material.alpha_cutoff) return {0, 0};
             return {material.alpha_is_textured && alpha > 0 ? material.alpha_cutoff / alpha : 0, 1};
         case AlphaMode::blend:
-            return {material.alpha_is_textured ? 0.5F : 0, alpha};
+            return {material.alpha_is_textured ? blended_cutoff : 0, alpha};
         default:
             return {};
     }

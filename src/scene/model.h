@@ -1,4 +1,4 @@
-// A model file's content in its own space, whatever its format. load_scene places it.
+// The content of a model file, in the file's own space. OBJ and glTF are both read into this form, which follows glTF.
 #pragma once
 
 #include <glm/gtc/quaternion.hpp>
@@ -10,23 +10,25 @@
 
 namespace gnomon {
 
+/// Displacements from the base mesh. Each list is empty or has one entry per vertex.
 struct MorphTarget {
-    std::vector<vec3> positions;  // Displacements: empty, or one per vertex.
+    std::vector<vec3> positions;
     std::vector<vec3> normals;
 };
 
-/// Four of the joints that move a vertex.
+/// Up to four of the joints that skin a vertex: one element of glTF's JOINTS_n and WEIGHTS_n.
 struct Influence {
     uvec4 joints{0};
     vec4 weights{0};
 };
 
+/// A mesh with one material, and what deforms it.
 struct Primitive {
-    Mesh mesh;                     // All but the positions. Its material is one of the model's.
-    std::vector<dvec3> positions;  // Doubles, since a file may lie far from its own origin.
-    bool flat = false;             // The normals are the triangles' own, in every pose.
+    Mesh mesh;                     // Everything but the positions. Its material indexes Model::materials.
+    std::vector<dvec3> positions;  // Doubles, since a file's vertices may lie far from its origin.
+    bool flat = false;             // Flat shaded: a pose that deforms it computes the face normals again.
     std::vector<MorphTarget> targets;
-    std::vector<std::vector<Influence>> influences;  // Sets of one per vertex.
+    std::vector<std::vector<Influence>> influences;  // Each set has one entry per vertex.
 };
 
 struct Transform {
@@ -39,55 +41,58 @@ struct Transform {
     }
 };
 
+/// A node of the file's hierarchy. An index of -1 means none.
 struct Node {
     std::string name;
     int parent = -1;  // Parents come before their children.
     Transform transform;
-    std::optional<dmat4> matrix;  // Replaces `transform`.
-    int shape = -1;
-    int skin = -1;
+    std::optional<dmat4> matrix;   // If set, it replaces `transform`.
+    int shape = -1;                // What it draws: an index into Model::shapes.
+    int skin = -1;                 // Index into Model::skins.
     std::vector<double> weights;   // Of the morph targets.
-    std::vector<dmat4> instances;  // Copies of the shape within the node; none means one, in place.
+    std::vector<dmat4> instances;  // EXT_mesh_gpu_instancing: copies within the node. If empty, it draws just one.
 };
 
 struct Skin {
-    std::vector<int> joints;
-    std::vector<dmat4> joint_from_mesh;
+    std::vector<int> joints;             // Indices of nodes.
+    std::vector<dmat4> joint_from_mesh;  // The inverse bind matrices.
 };
 
+/// The property of a node that an animation channel drives.
 enum class Animated { translation, rotation, scale, weights };
 enum class Interpolation { linear, step, cubic };
 
+/// The keyframes of one property of one node.
 struct Channel {
     int node = 0;
     Animated property = Animated::translation;
     Interpolation interpolation = Interpolation::linear;
-    std::vector<float> times;   // Not empty; never decreasing.
+    std::vector<float> times;   // Seconds. Not empty, and never decreasing.
     std::vector<float> values;  // Per key: the value, or if cubic the in-tangent, the value and the out-tangent.
 };
 
 struct Animation {
     std::string name;
     std::vector<Channel> channels;
-    double duration = 0;
+    double duration = 0;  // Seconds.
 };
 
-/// A light or camera at a node's origin, turned along its -Z.
-template <typename Thing>
-struct Mounted {
-    Thing thing;
+/// A light or a camera at a node's origin, pointing along the node's -Z.
+template <typename Object>
+struct Attachment {
+    Object object;
     int node = 0;
 };
 
 struct Model {
     std::vector<Material> materials;
-    std::vector<std::vector<Primitive>> shapes;
+    std::vector<std::vector<Primitive>> shapes;  // What glTF calls meshes: the primitives that a node draws together.
     std::vector<Node> nodes;
     std::vector<Skin> skins;
     std::vector<Animation> animations;
-    std::vector<Mounted<Light>> lights;
-    std::vector<Mounted<Camera>> cameras;
-    std::vector<Path> companions;  // The other files that were read: materials, buffers and textures.
+    std::vector<Attachment<Light>> lights;
+    std::vector<Attachment<Camera>> cameras;
+    std::vector<Path> referenced_files;  // The other files that were read: materials, buffers and textures.
 };
 
 }  // namespace gnomon

@@ -1,37 +1,32 @@
 #pragma once
 
+#include <span>
+
 #include "scene/animation.h"
 
 namespace gnomon {
 
-/// One [[model]] of a scene: a file's content, where it stands and what it plays.
-struct Actor {
+/// One [[model]] table of a scene: a model file's content, where it stands and which animations it plays.
+struct ModelInstance {
     ModelPlacement placement;
-    int index = 0;
-    std::shared_ptr<const Model> model;
-    int first_material = 0;  // Of the scene's.
-    Playlist playlist;
-    std::vector<Part> still_parts;
-    std::vector<Part> moving_parts;
+    std::shared_ptr<const Model> model;  // Shared by all the tables that name the same file.
+    AnimationSet animations;
+    std::vector<NodePrimitive> static_primitives;
+    std::vector<NodePrimitive> dynamic_primitives;  // All of a dynamic model's; otherwise those that are animated.
 };
 
-struct MovingParts {
-    std::vector<Actor> actors;  // Those with moving parts.
-};
+/// Fails if the model has no animation of the name that the placement asks for.
+ModelInstance make_model_instance(const ModelPlacement& placement, std::shared_ptr<const Model> model);
 
-Actor make_actor(const ModelPlacement& placement, int index, std::shared_ptr<const Model> model, int first_material);
+/// Seconds: the longest loop of its animations, path and spin. 0 if none of its primitives is dynamic.
+double period_of(const ModelInstance& instance);
 
-/// In world space less `origin`.
-std::vector<Mesh> meshes_at(const Actor& actor, std::span<const Part> parts, double time, const dvec3& origin);
+/// The poses of some of its primitives, in world space less `origin`.
+std::vector<MeshPose> mesh_poses(const ModelInstance& instance, std::span<const NodePrimitive> primitives, double time,
+                                 const dvec3& origin);
 
-/// Seconds; 0 if nothing moves.
-double period_of(const Actor& actor);
-
-/// Holds the moving parts at all times, in world space less `origin`.
-Bounds motion_bounds_of(const Actor& actor, const dvec3& origin);
-
-// The file's own, in world space. Those that move get a path.
-std::vector<Light> lights_of(const Actor& actor);
-std::vector<Camera> cameras_of(const Actor& actor, const dvec3& scene_middle, double scene_size);
+/// The same for the dynamic primitives of each instance in turn.
+std::vector<MeshPose> dynamic_mesh_poses(std::span<const std::shared_ptr<const ModelInstance>> instances, double time,
+                                         const dvec3& origin);
 
 }  // namespace gnomon

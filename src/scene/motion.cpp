@@ -31,7 +31,8 @@ std::vector<Knot> knots_of(const std::vector<PathKey>& path, Property property) 
     return knots;
 }
 
-/// Catmull-Rom's. A closed path has no corner where it loops, and two equal keys hold still between them.
+/// The Catmull-Rom tangent at a knot. A path that ends where it starts wraps round, so that its loop has no corner.
+/// Next to two equal keys the tangent is zero, so that the object holds still between them.
 dvec3 velocity_at(const std::vector<Knot>& knots, size_t index) {
     const size_t last = knots.size() - 1;
     const bool closed = knots.front().value == knots.back().value;
@@ -43,10 +44,11 @@ dvec3 velocity_at(const std::vector<Knot>& knots, size_t index) {
     return (step(before) + step(after)) / (span(before) + span(after));
 }
 
+/// The cubic Hermite spline through the keys that hold `property`, or `otherwise` if none does.
 dvec3 value_at(const std::vector<PathKey>& path, Property property, double time, const dvec3& otherwise) {
     const std::vector<Knot> knots = knots_of(path, property);
     if (knots.empty()) return otherwise;
-    time = looped(time, period_of(path));
+    time = time_in_loop(time, period_of(path));
     const size_t next = std::ranges::upper_bound(knots, time, {}, &Knot::time) - knots.begin();
     if (next == 0) return knots.front().value;
     if (next == knots.size()) return knots.back().value;
@@ -55,15 +57,27 @@ dvec3 value_at(const std::vector<PathKey>& path, Property property, double time,
     const double t = (time - from.time) / span;
     const dvec3 value = from.value + (knots[next].value - from.value) * (t * t * (3 - 2 * t)) +
                         (velocity_at(knots, next - 1) * (1 - t) - velocity_at(knots, next) * t) * (span * t * (1 - t));
-    const bool between_opposites = is_direction(property) && glm::length(value) < 1e-9;
+    constexpr double min_direction_length = 1e-9;  // Halfway between opposite directions only rounding error is left.
+    const bool between_opposites = is_direction(property) && glm::length(value) < min_direction_length;
     return between_opposites ? from.value : value;
 }
 
 }  // namespace
 
-double looped(double time, double period) {
+double time_in_loop(double time, double period) {
     if (period <= 0) return 0;
     return time == period ? time : time - period * std::floor(time / period);
+}
+
+std::vector<double> loop_sample_times(double period, int max_steps) {
+    constexpr double steps_per_second = 30;  // The usual rate of keyframes.
+    constexpr double min_steps = 32;         // Enough to follow one full turn in a short loop.
+    if (period <= 0) return {0};
+    const int steps =
+        static_cast<int>(std::clamp(std::round(period * steps_per_second), min_steps, static_cast<double>(max_steps)));
+    std::vector<double> times(steps + 1, period);
+    for (int step = 0; step < steps; ++step) times[step] = period * step / steps;
+    return times;
 }
 
 double period_of(const std::vector<PathKey>& path) {

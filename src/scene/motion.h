@@ -1,3 +1,4 @@
+// The motion that a scene file describes: the `path` of a model, light or camera, and a model's `spin`.
 #pragma once
 
 #include <vector>
@@ -6,20 +7,24 @@
 
 namespace gnomon {
 
-// Each returns the thing where its path has it at `time`, with no path left.
+// Each returns a copy that stands where its path is at `time`, and has no path.
 Camera camera_at(const Camera& camera, double time);
 std::vector<Light> lights_at(const std::vector<Light>& lights, double time);
 
-/// Scale, then rotation, then position. Only a dynamic model follows its spin and path.
+/// Scales, then rotates, then translates. Only a dynamic model follows its spin and path.
 dmat4 world_from_model(const ModelPlacement& model, double time);
 
 /// Seconds until a path repeats: the time of its last key.
 double period_of(const std::vector<PathKey>& path);
 
-/// The longer of the path's loop and the slowest whole turn of the spin; 0 for a model that stands still.
+/// Seconds: the longer of the path's loop and the slowest full turn of the spin. 0 for a model that stands still.
 double period_of(const ModelPlacement& model);
 
-/// The time within a loop. A loop's very end is kept, so that its last key can be asked for.
-double looped(double time, double period);
+/// Wraps a time into 0 to `period`. A time of exactly `period` is not wrapped, so that the last key can be reached.
+double time_in_loop(double time, double period);
+
+/// Evenly spaced times over one loop, with both ends: 30 a second, but from 32 to `max_steps` steps. Just 0 if the
+/// period is 0.
+std::vector<double> loop_sample_times(double period, int max_steps);
 
 }  // namespace gnomon

@@ -1,43 +1,79 @@
+// The loaded world as plain data. Each mesh is held once, and instances place it.
 #pragma once
 
 #include <memory>
-#include <set>
 #include <span>
 
 #include "core/error.h"
 #include "core/hash.h"
 #include "scene/material.h"
 #include "scene/mesh.h"
+#include "scene/mesh_pose.h"
 #include "settings/description.h"
 
 namespace gnomon {
 
-struct MovingParts;
+struct ModelInstance;
 
-/// A description's models, loaded and placed. Positions are in *scene space*: world space less `origin`, so that
-/// floats stay precise however far from the world's origin the models stand.
-struct Scene {
-    dvec3 origin{0};
-    std::vector<ModelPlacement> models;  // What it was loaded from.
-    std::vector<Path> companions;        // The files that those refer to.
-    std::vector<Material> materials;
-    std::vector<Mesh> static_meshes;            // Instances are expanded.
-    std::shared_ptr<const MovingParts> moving;  // Null where nothing is dynamic.
-    Bounds bounds;                              // Of everything, at time 0.
-    Bounds motion_bounds;                       // Of the dynamic meshes, over all time.
-    size_t triangle_count = 0;
-    double period = 0;  // Seconds: the longest loop among the models; 0 where none moves.
-    Hash content;       // Of the static meshes, their materials and textures.
-
-    // What the model files bring, in world space.
-    std::vector<Light> lights;
-    std::vector<Camera> cameras;
+/// A mesh as its file has it, in its own space.
+struct SharedMesh {
+    std::shared_ptr<const Primitive> primitive;
+    dvec3 centre{0};  // Of its bounding box. A file may place its vertices far from its own origin.
 };
 
-/// In scene space. Only positions, normals and winding depend on the time; a pose may collapse triangles.
-std::vector<Mesh> dynamic_meshes_at(const Scene& scene, double time);
+/// One copy of a mesh in the scene.
+struct MeshInstance {
+    std::string name;  // For messages and exports: "model/node".
+    int mesh = 0;      // Index into Scene::meshes.
+    int material = 0;  // Index into Scene::materials.
+    int model = 0;     // Index into Scene::models.
+    bool casts_shadows = true;
+    MeshPose pose;  // At time 0.
+    Bounds bounds;  // At time 0, in scene space.
 
-/// The files that the description names, and those that its models refer to.
-std::set<Path> files_read_for(const SceneDescription& description, const Scene& scene);
+    /// Whether it is skinned or has morph targets. If not, it is rigid: a matrix alone places it.
+    bool deforms = false;
+};
+
+/// The models of a scene file, loaded and placed. Positions are in *scene space*, which is world space less `origin`.
+/// Floats then stay precise however far the models stand from the world's origin.
+struct Scene {
+    dvec3 origin{0};
+    std::vector<ModelPlacement> models;  // The [[model]] tables that it was loaded from.
+    std::vector<Path> referenced_files;  // The materials, buffers and textures that the model files name.
+    std::vector<Material> materials;
+    std::vector<SharedMesh> meshes;
+
+    std::vector<MeshInstance> static_instances;   // They never move, and are baked. Each has a triangle with area.
+    std::vector<MeshInstance> dynamic_instances;  // See scene/dynamic_poses.h.
+    /// The models that drive `dynamic_instances`, which lists their dynamic primitives in this order.
+    std::vector<std::shared_ptr<const ModelInstance>> dynamic_models;
+
+    Bounds bounds;                      // Of all instances, at time 0.
+    Bounds motion_bounds;               // Of the dynamic instances, over all time.
+    size_t triangle_count = 0;          // Of all instances.
+    size_t dynamic_triangle_count = 0;  // Of the dynamic instances.
+    double period = 0;                  // Seconds: the longest loop among the models; 0 if none moves.
+    Hash content;                       // Of the static instances with their meshes, materials and textures.
+
+    // The lights and cameras inside the model files, in world space.
+    std::vector<Light> lights;
+    std::vector<Camera> cameras;
+
+    bool has_dynamic_instances() const { return !dynamic_instances.empty(); }
+};
+
+// Baking and ray tracing work on *placed* meshes: a copy of the vertices for each instance, in scene space. The scene
+// does not keep these, so hold the result for as long as it is needed.
+
+/// One of `static_instances`, without the triangles that a zero scale or the rounding to floats has collapsed.
+Mesh placed_static_mesh(const Scene& scene, const MeshInstance& instance);
+
+/// One for each of `static_instances`, in order.
+std::vector<Mesh> placed_static_meshes(const Scene& scene);
+
+/// One for each of `dynamic_instances`, in order. Only positions, normals and winding depend on the time, so
+/// triangles that the pose collapses are kept.
+std::vector<Mesh> dynamic_meshes_at(const Scene& scene, double time);
 
 }  // namespace gnomon

@@ -6,18 +6,18 @@ namespace gnomon {
 
 struct Scene;
 
-/// A camera in scene space, for one shape of picture. Rasteriser and ray tracer both start from this.
+/// A view frustum in scene space: a camera, for one aspect ratio. The rasteriser and the ray tracer both use it.
 struct Viewpoint {
     dvec3 eye{0};
     dvec3 right{1, 0, 0};
     dvec3 up{0, 1, 0};
     dvec3 forward{0, 0, -1};
     bool orthographic = false;
-    dvec2 half_size{1};  // Of the picture: at a view depth of 1, or in metres if orthographic.
+    dvec2 half_size{1};  // Half the picture's width and height in metres; at a view depth of 1 if perspective.
     double near_plane = 0.1;
     double far_plane = 100;
 
-    /// The point at a view depth behind a place in the picture, which runs from -1 to 1 with y up.
+    /// The point at a view depth, for a `place` in normalised device coordinates: -1 to 1, with y up.
     dvec3 point_at(dvec2 place, double depth) const {
         const dvec2 offset = place * half_size * (orthographic ? 1 : depth);
         return eye + right * offset.x + up * offset.y + forward * depth;
@@ -34,7 +34,8 @@ struct Viewpoint {
     bool operator==(const Viewpoint&) const = default;
 };
 
-/// Ignores the camera's path. One that looks along its up vector gets another.
+/// Ignores the camera's path. A camera that looks along its up vector gets another up vector. Near and far planes that
+/// it leaves unset are chosen to suit the scene.
 Viewpoint viewpoint_of(const Camera& camera, const Scene& scene, ivec2 picture_size);
 
 }  // namespace gnomon

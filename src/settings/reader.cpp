@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/find_file.h"
 #include "settings/nearest_word.h"
+#include "settings/path_properties.h"
 #include "settings/scene_file.h"
 
 namespace gnomon {
@@ -170,16 +171,12 @@ PathKey TomlReader::path_key(const Value& value) const {
     if (entries == nullptr || !entries->contains("time")) refuse(value.node, value.key, "each key needs a time");
     PathKey result{number(value.part(*entries->get("time")))};
     std::vector<std::string_view> known{"time"};
-    for (const auto& [name, field] : {std::pair{"position", &result.position},
-                                      {"rotation", &result.rotation},
-                                      {"direction", &result.direction},
-                                      {"target", &result.target},
-                                      {"up", &result.up}}) {
+    for (const auto& [name, member] : path_properties) {
         const auto setting = std::ranges::find(value.table.settings, name, &Setting::key);
         if (setting == value.table.settings.end()) continue;
         known.emplace_back(name);
         if (const toml::node* entry = entries->get(name)) {
-            *field = vector({*entry, fmt::format("{}.{}", value.key, name), *setting, value.table});
+            result.*member = vector({*entry, fmt::format("{}.{}", value.key, name), *setting, value.table});
         }
     }
     for (const auto& [key, entry] : *entries) {

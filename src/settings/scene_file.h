@@ -1,5 +1,7 @@
+// Reading, writing and overriding scene files. docs/scene-file.md describes the format.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,23 +10,30 @@
 
 namespace gnomon {
 
+/// The value of a scene file's `format` key.
 inline constexpr int scene_file_format = 1;
 
+/// Fails with the file's name and the line if a key is unknown or a value is not allowed.
 SceneDescription read_scene_file(const Path& path);
 
-/// A complete scene file, to be stored in `folder`. Reading it back gives the very same numbers.
+/// A complete scene file, with its paths relative to `folder`. Reading it back gives exactly the same numbers.
 std::string scene_file_text(const SceneDescription& description, const Path& folder);
 
-/// The same with a note of `folder`, so that it still finds its models when it is moved without them.
+/// The scene file that is saved beside a capture. It also records `folder`, as `saved_in`, so that it still finds its
+/// models if it is moved without them.
 std::string side_file_text(const SceneDescription& description, const Path& folder);
 
 /// Applies one `--set KEY=VALUE`. Paths in it are relative to the working folder.
 void apply_override(SceneDescription& description, std::string_view assignment);
 
-/// The assignments that turn `from` into `to` when applied in order.
+/// The `KEY=VALUE` assignments that turn `from` into `to` when applied in order.
 std::vector<std::string> overrides_between(const SceneDescription& from, const SceneDescription& to);
 
-/// Refuses keys that are each in range but do not fit together. `source` starts the message.
+/// Fails if values that are each in range conflict, such as a far plane before the near plane. The message starts
+/// with `source`.
 void check_description(const SceneDescription& description, std::string_view source);
+
+/// Every path among its settings: models, lightmaps, the sky's image and so on.
+std::set<Path> files_named_in(const SceneDescription& description);
 
 }  // namespace gnomon

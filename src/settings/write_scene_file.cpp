@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/find_file.h"
+#include "settings/path_properties.h"
 #include "settings/scene_file.h"
 #include "settings/settings_table.h"
 
@@ -48,12 +49,8 @@ struct ValueText {
         std::vector<std::string> texts;
         for (const PathKey& key : *keys) {
             std::string text = "time = " + (*this)(&key.time);
-            for (const auto& [name, vector] : {std::pair{"position", key.position},
-                                               {"rotation", key.rotation},
-                                               {"direction", key.direction},
-                                               {"target", key.target},
-                                               {"up", key.up}}) {
-                if (vector) text += fmt::format(", {} = {}", name, (*this)(&*vector));
+            for (const auto& [name, member] : path_properties) {
+                if (const auto& vector = key.*member) text += fmt::format(", {} = {}", name, (*this)(&*vector));
             }
             texts.push_back("{" + text + "}");
         }

@@ -1,6 +1,7 @@
 #include "viewer/document.h"
 
 #include "io/load_scene.h"
+#include "io/load_sky.h"
 #include "settings/scene_file.h"
 #include "viewer/merge_edits.h"
 #include "workflow/capture.h"

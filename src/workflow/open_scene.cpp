@@ -7,6 +7,7 @@
 
 #include "core/find_file.h"
 #include "io/load_scene.h"
+#include "io/load_sky.h"
 #include "scene/lights.h"
 #include "settings/scene_file.h"
 #include "workflow/suited_defaults.h"

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "core/image_io.h"
+#include "io/load_scene.h"
 
 namespace gnomon {
 

@@ -19,7 +19,8 @@ Bounds dense_bounds(const Scene& scene) {
     std::vector<float> values;
     for (int axis = 0; axis < 3; ++axis) {
         values.clear();
-        for (const Mesh& mesh : scene.static_meshes) {
+        for (const MeshInstance& instance : scene.static_instances) {
+            const Mesh mesh = placed_static_mesh(scene, instance);
             for (const vec3& position : mesh.positions) values.push_back(position[axis]);
         }
         if (values.empty()) return {};
@@ -54,7 +55,8 @@ double to_two_digits(double value) {
 
 double static_area_within(const Scene& scene, const Bounds& bounds) {
     double area = 0;
-    for (const Mesh& mesh : scene.static_meshes) {
+    for (const MeshInstance& instance : scene.static_instances) {
+        const Mesh mesh = placed_static_mesh(scene, instance);
         for (const uvec3& triangle : mesh.triangles) {
             const auto corner = [&](int index) {
                 return dvec3(glm::clamp(mesh.positions[triangle[index]], bounds.min, bounds.max));

@@ -1,5 +1,6 @@
 #include "test_scenes.h"
 
+#include "scene/model.h"
 #include "trace/surface_point.h"
 
 namespace gnomon::test {
@@ -76,16 +77,20 @@ Light sun_light(const dvec3& direction, double size) {
     return {.direction = direction, .size = size};
 }
 
+void add_static_mesh(Scene& scene, Mesh mesh) {
+    const int index = static_cast<int>(scene.meshes.size());
+    scene.static_instances.push_back({"mesh" + std::to_string(index), index, mesh.material, index, mesh.casts_shadows});
+    scene.models.emplace_back();
+    scene.content.add(mesh.positions);
+    scene.bounds.add(bounds_of(mesh));
+    std::vector<dvec3> positions(mesh.positions.begin(), mesh.positions.end());
+    mesh.positions.clear();
+    scene.meshes.push_back({std::make_shared<Primitive>(Primitive{std::move(mesh), std::move(positions)})});
+}
+
 BakeInput make_input(std::vector<Mesh> meshes, std::vector<Material> materials) {
     auto scene = std::make_shared<Scene>();
-    for (Mesh& mesh : meshes) {
-        mesh.model = static_cast<int>(scene->models.size());
-        mesh.name = "mesh" + std::to_string(mesh.model);
-        scene->models.emplace_back();
-        scene->content.add(mesh.positions);
-        scene->bounds.add(bounds_of(mesh));
-    }
-    scene->static_meshes = std::move(meshes);
+    for (Mesh& mesh : meshes) add_static_mesh(*scene, std::move(mesh));
     scene->materials = std::move(materials);
     return {.scene = scene, .sky = {vec3(1)}, .settings = {.samples = 16}};
 }
@@ -97,8 +102,11 @@ void edit_scene(BakeInput& input, const std::function<void(Scene&)>& edit) {
 }
 
 Baked::Baked(const BakeInput& input, const BakeOptions& options)
-    : result(bake_lighting(input, options)), lighting(*compose(*result.bake, input)), scene_(input.scene) {
-    std::vector<const Mesh*> meshes = mesh_pointers(scene_->static_meshes);
+    : result(bake_lighting(input, options)),
+      lighting(*compose(*result.bake, input)),
+      scene_(input.scene),
+      placed_(placed_static_meshes(*scene_)) {
+    std::vector<const Mesh*> meshes = mesh_pointers(placed_);
     for (size_t index = 0; index < meshes.size(); ++index) {
         if (const auto& cut = lighting.layout->meshes.at(index).cut) meshes[index] = cut.get();
     }

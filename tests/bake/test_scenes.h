@@ -17,6 +17,8 @@ Mesh with_material(Mesh mesh, int material);
 
 Light sun_light(const dvec3& direction, double size = 0.53);
 
+/// As a model of its own, where it stands.
+void add_static_mesh(Scene& scene, Mesh mesh);
 /// Each mesh is a model of its own. A white sky, no lights, 8 texels per metre and 16 samples.
 BakeInput make_input(std::vector<Mesh> meshes, std::vector<Material> materials = {{}});
 /// Changes a copy of the input's scene.
@@ -40,6 +42,7 @@ private:
     const FacePlacement& face_at(const Hit& hit) const;
 
     std::shared_ptr<const Scene> scene_;
+    std::vector<Mesh> placed_;
     std::unique_ptr<RayScene> rays_;
 };
 

@@ -128,7 +128,7 @@ TEST(Sheets, AreToldFromTheSkinsOfSolids) {
 
 TEST(Gutters, KeepPoisonInUnownedTexelsFromShowing) {
     BakeInput input = small_yard();
-    edit_scene(input, [](Scene& scene) { scene.static_meshes.push_back(box({0, 0, 2}, {0.02F, 2, 2.02F})); });
+    edit_scene(input, [](Scene& scene) { add_static_mesh(scene, box({0, 0, 2}, {0.02F, 2, 2.02F})); });
     const Baked clean(input);
     Baked poisoned(input);
     Image<vec4>& page = poisoned.lighting.pages.at(0);

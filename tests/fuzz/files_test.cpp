@@ -3,6 +3,7 @@
 #include "core/image_io.h"
 #include "fuzz/mutator.h"
 #include "io/load_scene.h"
+#include "io/load_sky.h"
 #include "scene/motion.h"
 #include "support/folders.h"
 #include "support/gltf_builder.h"
@@ -112,7 +113,7 @@ protected:
     void open(std::string_view name) const {
         const OpenScene opened = open_scene(folder / name);
         const Scene& scene = *opened.scene;
-        expect_sound(scene, scene.static_meshes);
+        expect_sound(scene, placed_static_meshes(scene));
         expect_sound(scene, dynamic_meshes_at(scene, 0.7));
         EXPECT_TRUE(is_finite(scene.bounds.size()));
         for (const Light& light : lights_at(opened.description.lights, 0.7)) {

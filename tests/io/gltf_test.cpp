@@ -26,7 +26,7 @@ protected:
 
     std::vector<dvec3> still_corners() {
         const auto scene = open();
-        return corners_of(*scene, scene->static_meshes.at(0));
+        return corners_of(*scene, placed_static_meshes(*scene).at(0));
     }
 
     std::vector<dvec3> corners_at(double time, const ModelPlacement& placement = {}) {
@@ -54,13 +54,13 @@ TEST_F(Gltf, NodesComposeAndMirrorsKeepFrontsInFront) {
     file.add("nodes",
              {{"children", {0}}, {"translation", {0, 0, 5}}, {"rotation", {0, 0, std::sqrt(0.5), std::sqrt(0.5)}}});
     EXPECT_THAT(still_corners(), ElementsAre(is_at(0, 0, 5), is_at(-1, 0, 5), is_at(0, -2, 5)));
-    EXPECT_THAT(open()->static_meshes.at(0).normals, Each(vec3(0, 0, 1)));
+    EXPECT_THAT(placed_static_meshes(*open()).at(0).normals, Each(vec3(0, 0, 1)));
 }
 
 TEST_F(Gltf, OnlyTheDefaultSceneOpens) {
     file.add("nodes", {{"mesh", 0}, {"name", "second"}});
     file.document.update(json::parse(R"({"scene": 1, "scenes": [{"nodes": [0]}, {"nodes": [1]}]})"));
-    EXPECT_THAT(open()->static_meshes, ElementsAre(testing::Field(&Mesh::name, "m/second")));
+    EXPECT_THAT(placed_static_meshes(*open()), ElementsAre(testing::Field(&Mesh::name, "m/second")));
 }
 
 TEST_F(Gltf, ReadsInterleavedQuantisedAndSparseAccessors) {
@@ -80,7 +80,7 @@ TEST_F(Gltf, StripsAndFansWindOneWay) {
         primitive()["attributes"]["POSITION"] = file.floats("VEC3", {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0});
         primitive()["indices"] = file.shorts("SCALAR", order);
         primitive()["mode"] = mode;
-        const Mesh mesh = open()->static_meshes.at(0);
+        const Mesh mesh = placed_static_meshes(*open()).at(0);
         ASSERT_EQ(mesh.triangles.size(), 2);
         for (const uvec3& triangle : mesh.triangles) EXPECT_FLOAT_EQ(area_of(mesh, triangle).z, 0.5);
     }
@@ -108,16 +108,16 @@ TEST_F(Gltf, ReadsMaterialsColoursAndASecondUvSet) {
     EXPECT_EQ(material.emission, vec3(4, 2, 0));
     EXPECT_FALSE(material.double_sided);
     EXPECT_EQ(shadow_opacity(material).cutoff, 0.5);
-    EXPECT_EQ(scene->static_meshes.at(0).colors.at(1), vec4(0, 1, 0, 1));
-    EXPECT_EQ(scene->static_meshes.at(0).second_uvs.at(2), vec2(0, 1));
+    EXPECT_EQ(placed_static_meshes(*scene).at(0).colors.at(1), vec4(0, 1, 0, 1));
+    EXPECT_EQ(placed_static_meshes(*scene).at(0).second_uvs.at(2), vec2(0, 1));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("missing textures: gone.png")));
 }
 
 TEST_F(Gltf, InstancesLightsAndCamerasArePlacedWithTheModel) {
     file = sample_gltf();
     const auto scene = open({.position = {10, 0, 0}, .scale = dvec3(2)});
-    ASSERT_EQ(scene->static_meshes.size(), 2);
-    EXPECT_THAT(corners_of(*scene, scene->static_meshes[1])[0], is_at(18, 0, 0));
+    ASSERT_EQ(placed_static_meshes(*scene).size(), 2);
+    EXPECT_THAT(corners_of(*scene, placed_static_meshes(*scene)[1])[0], is_at(18, 0, 0));
     EXPECT_THAT(scene->lights.at(0).position, is_at(10, 0, 0));
     EXPECT_THAT(scene->lights.at(0).direction, is_at(0, 0, -1));
     EXPECT_DOUBLE_EQ(scene->lights.at(0).intensity, 4);
@@ -165,12 +165,12 @@ TEST_F(Gltf, OnlyWhatMovesIsDynamic) {
 TEST_F(Gltf, StillnessIsSeenThroughTangentsAndQuaternionSigns) {
     const GltfBuilder plain = file;
     file.animate(0, "rotation", {0, 1}, file.floats("VEC4", {0, 0, 0, 1, 0, 0, 0, -1}));
-    EXPECT_FALSE(open()->moving);
+    EXPECT_FALSE(open()->has_dynamic_instances());
     for (const float tangent : {0.0F, 1.0F}) {
         file = plain;
         const int keys = file.floats("VEC3", {0, 0, 0, 0, 0, 3, tangent, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0});
         file.animate(0, "translation", {0, 1}, keys, "CUBICSPLINE");
-        EXPECT_EQ(open()->moving != nullptr, tangent != 0);
+        EXPECT_EQ(open()->has_dynamic_instances(), tangent != 0);
     }
 }
 
@@ -179,7 +179,7 @@ TEST_F(Gltf, AMorphOpensACollapsedTriangle) {
     primitive()["attributes"]["POSITION"] = file.floats("VEC3", std::vector<float>(9));
     node()["weights"] = json::array({2});
     EXPECT_THAT(still_corners(), ElementsAre(is_at(0, 0, 0), is_at(2, 0, 0), is_at(0, 2, 0)));
-    EXPECT_THAT(open()->static_meshes.at(0).normals, Each(vec3(0, 0, 1)));
+    EXPECT_THAT(placed_static_meshes(*open()).at(0).normals, Each(vec3(0, 0, 1)));
 }
 
 TEST_F(Gltf, VertexAlphaCutsTrianglesAway) {
@@ -194,7 +194,7 @@ TEST_F(Gltf, IntegersMayHaveAZeroFraction) {
     node() = {{"mesh", 0.0}, {"name", "a\" 1.0"}, {"translation", {10.0, 1.05, 0}}};
     file.document["accessors"][0]["count"] = 3.0;
     EXPECT_THAT(still_corners()[0], is_at(10, 1.05, 0));
-    EXPECT_EQ(open()->static_meshes.at(0).name, "m/a\" 1.0");
+    EXPECT_EQ(placed_static_meshes(*open()).at(0).name, "m/a\" 1.0");
 }
 
 TEST_F(Gltf, AnAnimatedCameraRollsAndCuts) {
@@ -215,7 +215,7 @@ TEST_F(Gltf, AnAnimationIsChosenByName) {
     file.document["animations"][1]["name"] = "Rise";
     EXPECT_THAT(corners_at(0.5)[0], is_at(1, 0, 0));
     EXPECT_THAT(corners_at(0.5, {.animation = "Rise"})[0], is_at(0, 1, 0));
-    EXPECT_FALSE(open({.animation = "none"})->moving);
+    EXPECT_FALSE(open({.animation = "none"})->has_dynamic_instances());
     EXPECT_THAT(refusal("m.glb", file.glb(), {.animation = "Run"}), AllOf(HasSubstr("\"Run\""), HasSubstr("\"Rise\"")));
 }
 

@@ -31,7 +31,7 @@ protected:
         const auto scene = load(
             "roof.obj",
             fmt::format("v 0 0 0\nv 0 0 1\nv 1 {0} 0\nv -1 {0} 0\n{1}\nf 1 2 3\n{2}\nf 2 1 4\n", -drop, first, second));
-        const Mesh& mesh = scene->static_meshes.at(0);
+        const Mesh mesh = placed_static_meshes(*scene).at(0);
         return glm::distance(mesh.normals[mesh.triangles[0].x], mesh.normals[mesh.triangles[1].y]);
     }
 };
@@ -52,7 +52,7 @@ TEST_F(Obj, StarShapedPolygonsAreCoveredExactly) {
         for (int index = 0; index < corners; ++index) {
             expected += glm::determinant(glm::dmat2(points[index], points[(index + 1) % corners])) / 2;
         }
-        const Mesh mesh = load("star.obj", text + face)->static_meshes.at(0);
+        const Mesh mesh = placed_static_meshes(*load("star.obj", text + face)).at(0);
         double area = 0;
         for (const uvec3& each : mesh.triangles) {
             EXPECT_GT(area_of(mesh, each).y, 0);
@@ -63,7 +63,8 @@ TEST_F(Obj, StarShapedPolygonsAreCoveredExactly) {
 }
 
 TEST_F(Obj, AConcaveQuadIsSplitThroughItsDent) {
-    const Mesh mesh = load("dart.obj", "v -1 0 0\nv 0 9 0\nv 1 0 0\nv 0 10 0\nf 1 2 3 4\n")->static_meshes.at(0);
+    const Mesh mesh =
+        placed_static_meshes(*load("dart.obj", "v -1 0 0\nv 0 9 0\nv 1 0 0\nv 0 10 0\nf 1 2 3 4\n")).at(0);
     ASSERT_EQ(mesh.triangles.size(), 2);
     for (const uvec3& each : mesh.triangles) EXPECT_NEAR(area_of(mesh, each).z, 0.5, 1e-5);
 }
@@ -165,7 +166,7 @@ TEST_F(Obj, HighlightsFollowKsAndNs) {
 }
 
 TEST_F(Obj, TextureCoordinatesRunDownTheImage) {
-    const Mesh mesh = load("t.obj", triangle)->static_meshes.at(0);
+    const Mesh mesh = placed_static_meshes(*load("t.obj", triangle)).at(0);
     EXPECT_THAT(mesh.uvs, ElementsAre(vec2(0, 1), vec2(1, 1), vec2(0, 0)));
     write_png("a.png", {{1, 2, 3, 255}});
     const glm::mat3x2 transform = material_of("map_Kd -s 2 3 1 -o 0.5 0.25 0 a.png").base_color_texture.uv_transform;
@@ -175,7 +176,7 @@ TEST_F(Obj, TextureCoordinatesRunDownTheImage) {
 TEST_F(Obj, MeshesAreNamedAfterTheirObjectsAndSplitByMaterial) {
     const auto scene = load("town.obj", "o gate\nusemtl a\n" + triangle + "usemtl b\nf 1 2 3\ng door\nf 1 2 3\n");
     std::vector<std::string> names;
-    for (const Mesh& mesh : scene->static_meshes) names.push_back(mesh.name);
+    for (const Mesh& mesh : placed_static_meshes(*scene)) names.push_back(mesh.name);
     EXPECT_THAT(names, ElementsAre("town/gate", "town/gate", "town/gate/door"));
 }
 
@@ -183,11 +184,12 @@ TEST_F(Obj, DegenerateFacesAreDroppedAndBadNormalsMended) {
     const auto scene = load(
         "d.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 2 0 0\nvn nan nan nan\nf 1 1 2\nf 1 2 4\nf 1 2\nf 1//1 2//1 3//1\n");
     EXPECT_EQ(scene->triangle_count, 1);
-    EXPECT_THAT(scene->static_meshes.at(0).normals, Each(vec3(0, 0, 1)));
+    EXPECT_THAT(placed_static_meshes(*scene).at(0).normals, Each(vec3(0, 0, 1)));
 }
 
 TEST_F(Obj, WindingFollowsNormalsThatSayItIsInsideOut) {
-    const Mesh mesh = load("i.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 -2\nf 1//1 2//1 3//1\n")->static_meshes.at(0);
+    const Mesh mesh =
+        placed_static_meshes(*load("i.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 -2\nf 1//1 2//1 3//1\n")).at(0);
     EXPECT_LT(area_of(mesh, mesh.triangles.at(0)).z, 0);
     EXPECT_THAT(mesh.normals, Each(vec3(0, 0, -1)));
 }
@@ -207,15 +209,16 @@ TEST_F(Obj, BadFilesAreRefusedWithTheirLine) {
 TEST_F(Obj, VerticesWithoutAColourLeaveTheOthersTheirs) {
     for (const std::string red : {"1 0 0", "255 0 0"}) {
         const auto scene = load("m.obj", "v 0 0 0 " + red + "\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-        EXPECT_THAT(scene->static_meshes.at(0).colors, ElementsAre(vec4(1, 0, 0, 1), vec4(1), vec4(1)));
+        EXPECT_THAT(placed_static_meshes(*scene).at(0).colors, ElementsAre(vec4(1, 0, 0, 1), vec4(1), vec4(1)));
     }
-    EXPECT_THAT(load("m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")->static_meshes.at(0).colors, ElementsAre());
+    EXPECT_THAT(placed_static_meshes(*load("m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")).at(0).colors,
+                ElementsAre());
 }
 
 TEST_F(Obj, ARoughnessOfZeroIsAMirror) {
     folder.write("m.mtl", "newmtl mirror\nPr 0\n");
     const auto scene = load("m.obj", "mtllib m.mtl\nusemtl mirror\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    EXPECT_EQ(scene->materials[scene->static_meshes.at(0).material].roughness, 0);
+    EXPECT_EQ(scene->materials[placed_static_meshes(*scene).at(0).material].roughness, 0);
 }
 
 }  // namespace

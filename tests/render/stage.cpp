@@ -2,6 +2,7 @@
 
 #include "bake/bake.h"
 #include "io/load_scene.h"
+#include "io/load_sky.h"
 
 namespace gnomon::test {
 

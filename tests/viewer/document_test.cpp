@@ -52,7 +52,7 @@ TEST_F(DocumentTest, AChangedMaterialFileReloadsTheScene) {
     for (int look = 0; look < 2; ++look) document.reload_if_files_changed();
     finish_loading();
     const Scene& scene = *document.edited().scene;
-    EXPECT_EQ(scene.materials[scene.static_meshes[0].material].base_color, vec4(0, 0.5, 0, 1));
+    EXPECT_EQ(scene.materials[scene.static_instances[0].material].base_color, vec4(0, 0.5, 0, 1));
 }
 
 TEST(MergeEdits, FollowAnElementThroughChangesToItsList) {

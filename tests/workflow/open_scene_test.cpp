@@ -30,7 +30,7 @@ OpenScene opened(const Path& file, const std::vector<std::string>& overrides = {
 dvec2 reach_of(const OpenScene& open) {
     const Viewpoint view = viewpoint_of(open.description.cameras.at(0), *open.scene, open.description.capture.size);
     dvec2 reach(0);
-    for (const Mesh& mesh : open.scene->static_meshes) {
+    for (const Mesh& mesh : placed_static_meshes(*open.scene)) {
         for (const vec3& position : mesh.positions) {
             const dvec3 place = glm::abs(view.project(position));
             reach = glm::max(reach, dvec2(std::max(place.x, place.y), place.z));

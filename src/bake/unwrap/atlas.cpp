@@ -13,7 +13,7 @@ float longest_edge(const BakeSettings& settings) {
 }
 
 ChartedGeometry make_charts(const UnwrapInput& input, const Stage& stage) {
-    const std::vector<std::shared_ptr<const Mesh>> uncut(input.scene->static_meshes.size());
+    const std::vector<std::shared_ptr<const Mesh>> uncut(input.scene->static_instances.size());
     ChartedGeometry charted{std::make_shared<const Geometry>(input.scene, uncut)};
     charted.charts = grow_charts(*charted.geometry, input.settings.texels_per_metre, stage.part(0, 0.4));
     charted.behind = add_back_charts(*charted.geometry, input.lamps, charted.charts, stage.part(0.4, 1));

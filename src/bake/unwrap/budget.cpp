@@ -134,7 +134,7 @@ std::string describe_losses(const ChartedGeometry& asked, const ChartedGeometry&
     const Scene& scene = asked.geometry->scene();
     std::string text;
     for (const size_t index : std::span(losers).first(std::min(losers.size(), most_named))) {
-        const Mesh& mesh = scene.static_meshes[index];
+        const MeshInstance& mesh = scene.static_instances[index];
         text += fmt::format("{}mesh \"{}\"", text.empty() ? "" : ", ", mesh.name);
         if (mesh.model < std::ssize(scene.models)) {
             const ModelPlacement& model = scene.models[mesh.model];

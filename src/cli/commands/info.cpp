@@ -60,8 +60,7 @@ Exit run_info(const Options& options) {
     const double steps = std::pow(10, 6 - std::floor(std::log10(std::max(scene.bounds.diagonal(), 1e-30F))));
     const dvec3 low = glm::round((scene.origin + dvec3(scene.bounds.min)) * steps) / steps + 0.0;
     const dvec3 high = glm::round((scene.origin + dvec3(scene.bounds.max)) * steps) / steps + 0.0;
-    size_t dynamic = scene.triangle_count;
-    for (const Mesh& mesh : scene.static_meshes) dynamic -= mesh.triangles.size();
+    const size_t dynamic = scene.dynamic_triangle_count;
 
     Json materials = Json::array(), lights = Json::array(), cameras = Json::array();
     for (const Material& material : scene.materials) materials.push_back(json_of(material));

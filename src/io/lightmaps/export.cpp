@@ -8,6 +8,7 @@
 #include "io/gltf/glb.h"
 #include "io/lightmaps/lit_models.h"
 #include "io/lightmaps/probe_file.h"
+#include "io/load_scene.h"
 #include "scene/model_instance.h"
 #include "settings/scene_file.h"
 
@@ -126,10 +127,11 @@ std::vector<ModelPlacement> add_static_models(Delivery& delivery, const Scene& s
 }
 
 /// With only the shapes that move and the animations that play, which are then the file's default.
-Model moving_part_of(const Actor& actor) {
-    Model model = *actor.model;
+Model moving_part_of(const ModelInstance& instance) {
+    Model model = *instance.model;
     for (Node& node : model.nodes) node.shape = -1;
-    for (const Part& part : actor.moving_parts) model.nodes[part.node].shape = actor.model->nodes[part.node].shape;
+    for (const NodePrimitive& drawn : instance.dynamic_primitives)
+        model.nodes[drawn.node].shape = instance.model->nodes[drawn.node].shape;
     for (std::vector<Primitive>& shape : model.shapes) {
         for (Primitive& primitive : shape) {
             primitive.mesh.lightmap_uvs.clear();
@@ -137,18 +139,20 @@ Model moving_part_of(const Actor& actor) {
         }
     }
     model.animations.clear();
-    for (const size_t index : actor.playlist) model.animations.push_back(actor.model->animations[index]);
+    for (const size_t index : instance.animations) model.animations.push_back(instance.model->animations[index]);
     return model;
 }
 
-void add_dynamic_models(Delivery& delivery, const MovingParts& moving, const EncodedImages& images,
+void add_dynamic_models(Delivery& delivery, const Scene& scene, const EncodedImages& images,
                         std::vector<ModelPlacement>& models) {
-    std::map<std::tuple<const Model*, Playlist, bool>, Path> files;
-    for (const Actor& actor : moving.actors) {
-        Path& file = files[{actor.model.get(), actor.playlist, actor.placement.dynamic}];
+    std::map<std::tuple<const Model*, AnimationSet, bool>, Path> files;
+    for (const auto& shared : scene.dynamic_models) {
+        const ModelInstance& instance = *shared;
+        Path& file = files[{instance.model.get(), instance.animations, instance.placement.dynamic}];
         if (file.empty())
-            file = delivery.add(fmt::format("dynamic-{}.glb", files.size() - 1), glb_of(moving_part_of(actor), images));
-        ModelPlacement& placement = models.emplace_back(actor.placement);
+            file =
+                delivery.add(fmt::format("dynamic-{}.glb", files.size() - 1), glb_of(moving_part_of(instance), images));
+        ModelPlacement& placement = models.emplace_back(instance.placement);
         placement.file = file;
         placement.animation.clear();
         placement.lightmap = placement.back_lightmap = placement.shadowmask = Path();
@@ -173,7 +177,7 @@ void export_bake(const SceneDescription& description, const Scene& scene, const 
     const bake::EncodedImages images = bake::encode_textures(scene.materials);
     SceneDescription exported = description;
     exported.models = bake::add_static_models(delivery, scene, lighting, description.bake, images);
-    if (scene.moving) bake::add_dynamic_models(delivery, *scene.moving, images, exported.models);
+    bake::add_dynamic_models(delivery, scene, images, exported.models);
     exported.bake.sun_direction = lighting.mask_direction.value_or(dvec3(0));
     exported.bake.probes.clear();
     if (!lighting.probes.cubes.empty()) {

@@ -72,9 +72,10 @@ std::vector<int> islands_of(const Mesh& mesh) {
 class Importer {
 public:
     ImportedLighting run(const Scene& scene, const BakeSettings& settings) && {
-        for (const Mesh& mesh : scene.static_meshes) {
-            const ModelPlacement& model = scene.models[mesh.model];
-            result_.meshes.push_back(model.lightmap.empty() ? MeshLayout{} : layout_of(mesh, model));
+        for (const MeshInstance& instance : scene.static_instances) {
+            const ModelPlacement& model = scene.models[instance.model];
+            result_.meshes.push_back(model.lightmap.empty() ? MeshLayout{}
+                                                            : layout_of(placed_static_mesh(scene, instance), model));
         }
         if (!settings.probes.empty()) result_.probes = read_probe_file(settings.probes, scene.origin);
         result_.covered_texels = static_cast<size_t>(std::min(covered_, static_cast<double>(texels_)));

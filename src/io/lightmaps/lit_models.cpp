@@ -55,9 +55,9 @@ std::map<LitGroup, Primitive> split_by_page(const Mesh& whole, const MeshLayout&
 }  // namespace
 
 std::map<LitGroup, Model> lit_models(const Scene& scene, const AtlasLayout& layout) {
-    std::vector<std::map<LitGroup, Primitive>> by_mesh(scene.static_meshes.size());
+    std::vector<std::map<LitGroup, Primitive>> by_mesh(scene.static_instances.size());
     parallel_for(by_mesh.size(), [&](size_t index) {
-        by_mesh[index] = split_by_page(scene.static_meshes[index], layout.meshes[index]);
+        by_mesh[index] = split_by_page(placed_static_mesh(scene, scene.static_instances[index]), layout.meshes[index]);
     });
     std::map<LitGroup, Model> models;
     for (std::map<LitGroup, Primitive>& primitives : by_mesh) {

@@ -10,8 +10,8 @@ constexpr double truth_delay_seconds = 0.15;  // So that a drag does not start a
 
 auto truth_inputs_of(const Frame& frame) {
     const Light* sun = find_sun(frame.lights);
-    return std::tuple(frame.scene, frame.scene && frame.scene->moving ? frame.time : 0, frame.viewpoint, frame.size,
-                      sun != nullptr ? dvec4(sun->direction, sun->size) : dvec4(0));
+    return std::tuple(frame.scene, frame.scene && frame.scene->has_dynamic_instances() ? frame.time : 0,
+                      frame.viewpoint, frame.size, sun != nullptr ? dvec4(sun->direction, sun->size) : dvec4(0));
 }
 
 }  // namespace

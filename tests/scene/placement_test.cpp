@@ -1,7 +1,4 @@
-#include "core/image_io.h"
 #include "io/loading.h"
-#include "scene/motion.h"
-#include "scene/sky.h"
 
 namespace gnomon::test {
 namespace {
@@ -15,26 +12,27 @@ const std::string plain_triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 TEST_F(Placement, ScalesThenTurnsAboutXYZThenMoves) {
     const auto scene =
         load("t.obj", plain_triangle, {.position = {1, 2, 3}, .rotation = {90, 90, 0}, .scale = {2, 3, 1}});
-    EXPECT_THAT(corners_of(*scene, scene->static_meshes.at(0)),
+    EXPECT_THAT(corners_of(*scene, placed_static_meshes(*scene).at(0)),
                 ElementsAre(is_at(1, 2, 3), is_at(1, 2, 1), is_at(4, 2, 3)));
 }
 
 TEST_F(Placement, NormalsStaySquareToMirroredAndStretchedFaces) {
-    const Mesh mesh = load("t.obj", "v 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n", {.scale = {-1, 2, 4}})->static_meshes.at(0);
+    const Mesh mesh =
+        placed_static_meshes(*load("t.obj", "v 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n", {.scale = {-1, 2, 4}})).at(0);
     const dvec3 outwards = glm::normalize(dvec3(-4, 2, 1));
     EXPECT_THAT(dvec3(mesh.normals.at(0)), is_at(outwards.x, outwards.y, outwards.z));
     EXPECT_THAT(dvec3(glm::normalize(area_of(mesh, mesh.triangles.at(0)))), is_at(outwards.x, outwards.y, outwards.z));
 }
 
 TEST_F(Placement, TenKilometresAwayKeepsMicrometres) {
-    const Mesh home = load("a.obj", "v 0 0 0\nv 0.0101 0 0\nv 0 0.0203 0\nf 1 2 3\n")->static_meshes.at(0);
+    const Mesh home = placed_static_meshes(*load("a.obj", "v 0 0 0\nv 0.0101 0 0\nv 0 0.0203 0\nf 1 2 3\n")).at(0);
     const auto moved = load("b.obj", "v 0 0 0\nv 0.0101 0 0\nv 0 0.0203 0\nf 1 2 3\n", {.position = {1e4, 0, -1e4}});
     const auto saved = load("c.obj", "v 10000 0 -10000\nv 10000.0101 0 -10000\nv 10000 0.0203 -10000\nf 1 2 3\n");
     for (const auto& scene : {moved, saved}) {
         for (size_t index = 0; index < 3; ++index) {
-            EXPECT_LT(glm::distance(scene->static_meshes.at(0).positions[index], home.positions[index]), 1e-8);
+            EXPECT_LT(glm::distance(placed_static_meshes(*scene).at(0).positions[index], home.positions[index]), 1e-8);
         }
-        EXPECT_THAT(corners_of(*scene, scene->static_meshes[0])[1], is_at(10000.0101, 0, -1e4, 1e-8));
+        EXPECT_THAT(corners_of(*scene, placed_static_meshes(*scene)[0])[1], is_at(10000.0101, 0, -1e4, 1e-8));
     }
 }
 
@@ -73,39 +71,6 @@ TEST_F(Placement, SpinIsDegreesASecond) {
     const auto scene = load("t.obj", plain_triangle, {.position = {0, 0, 7}, .dynamic = true, .spin = {0, 45, 0}});
     EXPECT_THAT(corners_of(*scene, dynamic_meshes_at(*scene, 2).at(0))[1], is_at(0, 0, 6));
     EXPECT_EQ(scene->period, 8);
-}
-
-TEST(Paths, PassThroughTheirKeysAndLoop) {
-    const Camera camera{.target = {1, 2, 3}, .path = {{0, dvec3(0)}, {4, dvec3(8, 0, 0)}}};
-    EXPECT_THAT(camera_at(camera, 1).position, is_at(2, 0, 0));
-    EXPECT_THAT(camera_at(camera, 4).position, is_at(8, 0, 0));
-    EXPECT_THAT(camera_at(camera, 9).position, is_at(2, 0, 0));
-    EXPECT_THAT(camera_at(camera, -1).position, is_at(6, 0, 0));
-    EXPECT_THAT(camera_at(camera, 1).target, is_at(1, 2, 3));
-}
-
-TEST(Paths, AClosedOneHasNoCornerAnywhere) {
-    const Camera camera{.path = {{0, dvec3(0)}, {1, dvec3(3, 0, 0)}, {3, dvec3(0, 2, 5)}, {4, dvec3(0)}}};
-    const auto at = [&](double time) { return camera_at(camera, time).position; };
-    for (const double time : {1.0, 3.0, 4.0}) {
-        EXPECT_LT(glm::length(at(time + 1e-4) - 2.0 * at(time) + at(time - 1e-4)), 1e-6) << time;
-    }
-}
-
-TEST(Paths, ADirectionNeverPassesThroughZero) {
-    const Light light{.path = {{.time = 0, .direction = dvec3(5, 0, 0)}, {.time = 2, .direction = dvec3(-1, 0, 0)}}};
-    EXPECT_GT(glm::length(lights_at({light}, 1).at(0).direction), 0.5);
-}
-
-TEST(Skies, AnImageIsMadeFiniteAndLinear) {
-    const TempFolder folder;
-    const Image<vec4> image({2, 1}, vec4(NAN, -1, 2.5, 1));
-    const Sky sky = load_sky(
-        {.image = folder.write("s.exr", encode_exr(image, Channels::rgb, ExrPrecision::full)), .intensity = 2});
-    EXPECT_EQ(sky.image->at(1, 0), vec4(0, 0, 2.5, 1));
-    EXPECT_EQ(sky.scale, vec3(2));
-    const Path png = folder.write("s.png", encode_png(Image<Rgba8>({2, 1}, Rgba8(188)), Channels::rgb));
-    EXPECT_NEAR(load_sky({.image = png}).image->at(0, 0).r, 0.503, 1e-3);
 }
 
 }  // namespace

@@ -1,0 +1,138 @@
+#include "scene/attachments.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/error.h"
+#include "scene/model_limits.h"
+#include "scene/motion.h"
+
+namespace gnomon {
+namespace {
+
+struct NodeSample {
+    double time = 0;
+    dmat4 world_from_node{1};
+};
+
+/// A STEP key on the node or an ancestor is a jump, such as a camera cut. This adds two samples just before each and
+/// two from it on, so that a spline through the samples neither smooths the jump nor overshoots after it.
+void add_jump_times(std::vector<double>& times, const ModelInstance& instance, int node) {
+    constexpr double gap = 1e-4;       // Seconds between those samples: far less than a frame.
+    constexpr size_t max_jumps = 600;  // More than this is continuous motion that was exported in steps.
+    std::set<int> chain;
+    for (; node >= 0; node = instance.model->nodes[node].parent) chain.insert(node);
+    std::set<double> jumps;
+    for (const size_t index : instance.animations) {
+        for (const Channel& channel : instance.model->animations[index].channels) {
+            if (channel.interpolation != Interpolation::step || !chain.contains(channel.node)) continue;
+            jumps.insert(channel.times.begin(), channel.times.end());
+        }
+    }
+    if (jumps.size() > max_jumps) return;
+    const double period = times.back();
+    for (const double jump : jumps) {
+        for (const int step : {-2, -1, 0, 1}) times.push_back(std::clamp(jump + step * gap, 0.0, period));
+    }
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+}
+
+/// A node's transform through one loop, or just once if it stands still.
+std::vector<NodeSample> sample_node(const ModelInstance& instance, int node) {
+    constexpr int max_steps = 600;  // Each becomes a key of a path, which side files write out.
+    const Model& model = *instance.model;
+    const bool animated = node_motions(model, instance.animations)[node].moves;
+    const double period =
+        std::max(period_of(instance.placement), animated ? duration_of(model, instance.animations) : 0);
+    std::vector<double> times = loop_sample_times(period, max_steps);
+    add_jump_times(times, instance, node);
+    std::vector<NodeSample> samples;
+    for (const double time : times) {
+        const dmat4 transform = world_from_model(instance.placement, time) *
+                                pose_at(model, instance.animations, time).model_from_node[node];
+        const double size = glm::length(transform[0]) + glm::length(transform[1]) + glm::length(transform[2]) +
+                            glm::length(transform[3]);
+        if (!(size < limits::extent)) {
+            fail("{}: a light or camera lies past the limit of {:g} m", to_utf8(instance.placement.file),
+                 limits::extent);
+        }
+        samples.push_back({time, transform});
+    }
+    return samples;
+}
+
+/// Of unit length. An axis that is scaled to zero keeps the world's direction.
+dvec3 axis_of(const dmat4& transform, int axis) {
+    const dvec3 column = transform[axis];
+    return glm::length(column) > 0 ? glm::normalize(column) : dmat3(1)[axis];
+}
+
+/// A scaled model should look the same at its new size, so its lights' ranges and its cameras' planes scale by this.
+double mean_scale(const ModelPlacement& placement) {
+    return std::cbrt(std::abs(placement.scale.x * placement.scale.y * placement.scale.z));
+}
+
+/// The camera has no roll, is upright, and does not look straight up or down. The world's up vector then serves it.
+bool is_level(const NodeSample& sample) {
+    constexpr double tolerance = 1e-3;  // The sine of 0.06 degrees.
+    return std::abs(axis_of(sample.world_from_node, 0).y) < tolerance &&
+           axis_of(sample.world_from_node, 1).y > tolerance;
+}
+
+}  // namespace
+
+std::vector<Light> lights_of(const ModelInstance& instance) {
+    const double scale = mean_scale(instance.placement);
+    std::vector<Light> lights;
+    for (const auto& [original, node] : instance.model->lights) {
+        Light& light = lights.emplace_back(original);
+        const bool has_position = light.type != LightType::directional;
+        for (const auto& [time, transform] : sample_node(instance, node)) {
+            PathKey& key = light.path.emplace_back(PathKey{.time = time});
+            if (has_position) key.position = transform[3];
+            if (light.type != LightType::point) key.direction = -axis_of(transform, 2);
+        }
+        light.position = light.path.front().position.value_or(light.position);
+        light.direction = light.path.front().direction.value_or(light.direction);
+        if (light.path.size() == 1) light.path.clear();
+        if (has_position) {
+            light.intensity *= scale * scale;
+            light.range *= scale;
+            light.size *= scale;
+            if (!light.path.empty()) light.bake = LightBake::off;  // A lamp that moves cannot be baked.
+        }
+    }
+    return lights;
+}
+
+std::vector<Camera> cameras_of(const ModelInstance& instance, const dvec3& scene_centre, double scene_diagonal) {
+    // The viewer orbits the target. It lies at the view depth of the scene's centre, but at least this far ahead.
+    const double min_target_distance = 0.1 * scene_diagonal;
+    std::vector<Camera> cameras;
+    for (const auto& [original, node] : instance.model->cameras) {
+        Camera& camera = cameras.emplace_back(original);
+        const std::vector<NodeSample> samples = sample_node(instance, node);
+        const dmat4& start = samples.front().world_from_node;
+        const double distance =
+            std::max(glm::dot(dvec3(start[3]) - scene_centre, axis_of(start, 2)), min_target_distance);
+        const auto target = [&](const dmat4& at) { return dvec3(at[3]) - axis_of(at, 2) * distance; };
+        camera.position = start[3];
+        camera.target = target(start);
+        camera.up = axis_of(start, 1);
+        if (samples.size() > 1) {
+            const bool stays_level = std::ranges::all_of(samples, is_level);
+            if (stays_level) camera.up = {0, 1, 0};
+            for (const auto& [time, transform] : samples) {
+                camera.path.push_back({.time = time, .position = transform[3], .target = target(transform)});
+                if (!stays_level) camera.path.back().up = axis_of(transform, 1);
+            }
+        }
+        for (std::optional<double>* length : {&camera.ortho_height, &camera.near_plane, &camera.far_plane}) {
+            if (length->has_value()) **length *= mean_scale(instance.placement);
+        }
+    }
+    return cameras;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,1 @@
+gnomon_tests(scene gnomon_io)
