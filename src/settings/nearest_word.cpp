@@ -8,7 +8,7 @@
 namespace gnomon {
 namespace {
 
-/// Levenshtein's distance, blind to the letter case of `typed`, with a swap of neighbours as one edit.
+/// The Levenshtein distance, with a swap of adjacent letters as one edit. It ignores the letter case of `typed`.
 size_t edit_distance(std::string_view typed, std::string_view known) {
     const auto same = [&](size_t i, size_t j) {
         return std::tolower(static_cast<unsigned char>(typed[i - 1])) == known[j - 1];
@@ -30,11 +30,13 @@ size_t edit_distance(std::string_view typed, std::string_view known) {
 }  // namespace
 
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known) {
-    word = word.substr(0, 64);
+    constexpr size_t max_letters = 64;        // Longer than any key. It bounds the time and memory.
+    constexpr size_t min_substring = 3;       // One or two letters occur in too many keys to mean anything.
+    constexpr double substring_factor = 0.3;  // "distance" is nearer to "max_distance" than four edits suggest.
+    word = word.substr(0, max_letters);
     return std::ranges::min(known, {}, [word](std::string_view candidate) {
-        // "distance" is nearer to "max_distance" than its four missing letters say.
-        const bool part = word.size() > 2 && candidate.find(word) != std::string_view::npos;
-        return static_cast<double>(edit_distance(word, candidate)) * (part ? 0.3 : 1);
+        const bool is_substring = word.size() >= min_substring && candidate.find(word) != std::string_view::npos;
+        return static_cast<double>(edit_distance(word, candidate)) * (is_substring ? substring_factor : 1);
     });
 }
 

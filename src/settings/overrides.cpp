@@ -14,31 +14,33 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
-/// Takes `word` and its dot off the front of `key`, if it is there.
+/// If `key` starts with `word` as a whole dotted component, removes it and its dot, and returns true.
 bool take(std::string_view& key, std::string_view word) {
     if (word.empty() || !key.starts_with(word) || (key.size() > word.size() && key[word.size()] != '.')) return false;
     key.remove_prefix(std::min(word.size() + 1, key.size()));
     return true;
 }
 
+/// Removes and returns the first dotted component of `key`.
 std::string_view take_word(std::string_view& key) {
     const std::string_view word = key.substr(0, key.find('.'));
     key.remove_prefix(std::min(word.size() + 1, key.size()));
     return word;
 }
 
-/// A table whose key "value" is the text as TOML, or else as a word.
+/// Returns a table with one key, "value". Text that is not TOML becomes a string, so that words need no quotes.
 toml::table parse_value(std::string_view text, bool wants_text) {
     try {
         toml::table parsed = toml::parse(fmt::format("value = {}", text));
         if (parsed.size() == 1 && (!wants_text || parsed["value"].is_string())) return parsed;
     } catch (const toml::parse_error&) {
-        // Not TOML. If the key takes no word, its own message says what it does take.
+        // If the setting does not take a string, reading it will fail with a better message than the parser's.
     }
     return toml::table{{"value", std::string(text)}};
 }
 
-/// Takes an element's index or name off the front of `key`. Names may hold dots, so the longest that fits wins.
+/// Removes the index or name of a model, light or camera from the front of `key`, and returns its table. Names may hold
+/// dots, so the longest match wins.
 const Table& take_element(std::string_view& key, std::string_view kind, const std::vector<Table>& tables) {
     const Table* best = nullptr;
     std::string_view rest = key;
@@ -99,6 +101,7 @@ void override_setting(const TomlReader& reader, const Table& table, std::string_
     reader.read_setting(table, setting.key, *parsed.get("value"));
 }
 
+/// All the tables of one kind, as a TOML array of inline tables.
 std::string list_text(const std::vector<Table>& tables, std::string_view kind) {
     std::vector<std::string> elements;
     for (const Table& table : tables) {
@@ -112,7 +115,7 @@ std::string list_text(const std::vector<Table>& tables, std::string_view kind) {
     return fmt::format("[{}]", fmt::join(elements, ", "));
 }
 
-/// By name where that is one plain word that no other element has.
+/// Refers to the table by name if that is a plain word and no other name starts with it; otherwise by index.
 std::string unambiguous_key(Table table, const std::vector<Table>& tables) {
     const bool plain =
         std::ranges::all_of(table.name, [](unsigned char c) { return std::isalpha(c) != 0 || c == '_'; });
@@ -152,7 +155,7 @@ std::vector<std::string> overrides_between(const SceneDescription& from, const S
     SceneDescription wanted = to;
     const std::vector<Table> goals = tables_of(wanted);
     std::vector<std::string> overrides;
-    // Each is applied as it is found, since one may change what the next has to do.
+    // Apply each as it is found, since one can change other keys: a light's type changes its defaults.
     const auto add = [&](std::string assignment) {
         apply_override(current, assignment);
         overrides.push_back(std::move(assignment));

@@ -18,7 +18,7 @@ bool is_control(char letter) {
     return static_cast<unsigned char>(letter) < ' ';
 }
 
-/// The value as it was written, on one short line.
+/// The value for an error message, on one short line.
 std::string excerpt(const toml::node& node) {
     if (node.is_table()) return "a table";
     if (const auto* array = node.as_array()) return fmt::format("a list of {}", array->size());
@@ -35,6 +35,7 @@ std::vector<std::string_view> keys_of(const Table& table) {
     return keys;
 }
 
+/// Suggests the nearest of `known`, and names any other table that does have this key.
 std::string unknown_key(std::string_view key, std::span<const std::string_view> known) {
     std::string cause = fmt::format("unknown key; did you mean \"{}\"?", nearest_word(key, known));
     SceneDescription every = description_with_every_table();
@@ -46,18 +47,20 @@ std::string unknown_key(std::string_view key, std::span<const std::string_view> 
     return cause;
 }
 
+/// What `number` should have been, for an error message.
 std::string range_text(const Range& range, double number) {
-    if (number <= 0 && range.min > 0 && range.min < 1e-6) return "a number above 0";
+    constexpr double nearly_zero = 1e-6;  // A minimum below this only serves to exclude 0, and is not worth printing.
+    if (number <= 0 && range.min > 0 && range.min < nearly_zero) return "a number above 0";
     if (range.max < Range{}.max) return fmt::format("a number from {} to {}", range.min, range.max);
     return number < range.min ? fmt::format("at least {:g}", range.min) : fmt::format("at most {:g}", range.max);
 }
 
 }  // namespace
 
-/// A node on its way into a setting.
+/// A TOML node, and the setting that it is being read into.
 struct TomlReader::Value {
     const toml::node& node;
-    std::string key;  // In full.
+    std::string key;  // In full, such as "light.sun.color".
     const Setting& setting;
     const Table& table;
 
@@ -108,7 +111,8 @@ void TomlReader::read_table(const Table& table, const toml::node& node) const {
     Table named = table;
     named.name = (*entries)["name"].value_or(table.name);
     for (const auto& [key, entry] : *entries) setting_named(named, key.str(), entry);
-    // In the table's order, not the file's: a light's type brings defaults that later keys replace.
+    // Read in the settings table's order, not the file's: setting a light's type changes defaults that other keys
+    // override.
     for (const Setting& setting : table.settings) {
         if (const toml::node* entry = entries->get(setting.key)) read_setting(named, setting.key, *entry);
     }
@@ -158,14 +162,14 @@ dvec3 TomlReader::vector(const Value& value) const {
         if (array == nullptr || array->size() != 3) expected(value, "a list of 3 numbers");
         for (int axis = 0; axis < 3; ++axis) result[axis] = number(value.part((*array)[axis]));
     }
-    constexpr double tiny = 1e-30;  // Its square is still a normal double.
+    constexpr double tiny = 1e-30;  // Counts as zero. Anything larger can be squared without underflow.
     const auto zero = glm::lessThan(glm::abs(result), dvec3(tiny));
     if (rule == Rule::direction && glm::all(zero)) refuse(value.node, value.key, "a direction must not be zero");
     if (rule == Rule::scale && glm::any(zero)) refuse(value.node, value.key, "a scale must not be zero");
     return result;
 }
 
-/// A key holds those of its table's own vectors that can be animated, under the same rules.
+/// A key of a path may hold those path properties that its table has as settings, and each obeys that setting's rules.
 PathKey TomlReader::path_key(const Value& value) const {
     const toml::table* entries = value.node.as_table();
     if (entries == nullptr || !entries->contains("time")) refuse(value.node, value.key, "each key needs a time");
@@ -227,10 +231,10 @@ void TomlReader::read(const Value& value, Path* field) const {
     if (name.empty()) return;
     std::optional<Path> found = find_file(source_.folder, name);
     if (!found && source_.saved_in) {
-        // That folder may be gone, so the way out of it is taken on paper.
+        // That folder may no longer exist, so resolve any ".." in the text and not in the file system.
         found = find_file({}, to_utf8((*source_.saved_in / path_from_utf8(name)).lexically_normal()));
     }
-    // A missing file is left to its loader, so that --set can still replace it.
+    // A missing file is not an error until it is loaded, so that --set can still replace it.
     *field = absolute_path(found.value_or(source_.folder / path_from_utf8(name)));
 }
 

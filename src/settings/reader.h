@@ -1,4 +1,4 @@
-// Turns parsed TOML into settings. Scene files and --set share it, so they accept and refuse the same.
+// Turns parsed TOML into settings. Scene files and --set both use it, so they accept and refuse the same values.
 #pragma once
 
 #include <toml++/toml.h>
@@ -13,24 +13,27 @@ std::string table_key(const Table& table);
 class TomlReader {
 public:
     struct Source {
-        std::string name;  // Starts every message.
-        bool has_lines = false;
-        Path folder;                   // What relative paths start from.
-        std::optional<Path> saved_in;  // Where they start if that finds nothing.
+        std::string name;              // The file's name or "--set". Every message starts with it.
+        bool has_lines = false;        // Whether messages give a line number.
+        Path folder;                   // Relative paths start here.
+        std::optional<Path> saved_in;  // A side file's first folder, which is tried if `folder` lacks the file.
     };
 
     explicit TomlReader(Source source) : source_(std::move(source)) {}
 
-    /// Reads what the node holds of one top-level key; a list of tables replaces the description's.
+    /// Reads one top-level key. A table sets only the keys that it holds; a list of tables replaces the whole list.
     void read_top_level(SceneDescription& description, std::string_view key, const toml::node& node) const;
 
     void read_table(const Table& table, const toml::node& node) const;
     void read_setting(const Table& table, std::string_view key, const toml::node& node) const;
 
-    /// Refuses an unknown key, and suggests the nearest known one.
+    /// Fails for an unknown key, and suggests the nearest known one. `node` gives the line.
     Setting setting_named(const Table& table, std::string_view key, const toml::node& node) const;
 
+    /// Fails with "SOURCE:LINE: KEY: CAUSE".
     [[noreturn]] void refuse(const toml::node& node, std::string_view key, std::string_view cause) const;
+
+    /// Fails for an unknown top-level key, and suggests the nearest known one.
     [[noreturn]] void refuse_top_level(const toml::node& node, std::string_view key) const;
 
 private:
@@ -53,6 +56,7 @@ private:
     void read(const Value& value, const Choice& field) const;
     void read(const Value& value, std::vector<PathKey>* field) const;
 
+    /// Fails with "must be WHAT, not VALUE".
     [[noreturn]] void expected(const Value& value, std::string_view what) const;
 
     Source source_;

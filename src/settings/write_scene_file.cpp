@@ -1,63 +1,13 @@
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
-#include <sstream>
-
-#include "core/error.h"
 #include "core/find_file.h"
-#include "settings/path_properties.h"
 #include "settings/scene_file.h"
 #include "settings/settings_table.h"
 
 namespace gnomon {
 namespace {
 
-std::string quoted(std::string_view text) {
-    std::ostringstream stream;
-    stream << toml::toml_formatter(toml::value<std::string>(std::string(text)),
-                                   toml::format_flags::allow_unicode_strings);
-    return stream.str();
-}
-
-/// Numbers take the fewest digits that read back exactly.
-struct ValueText {
-    const Path& folder;
-
-    std::string operator()(const bool* value) const { return *value ? "true" : "false"; }
-    std::string operator()(const int* value) const { return std::to_string(*value); }
-    std::string operator()(const double* value) const { return fmt::format("{}", *value + 0.0); }  // Never "-0".
-    std::string operator()(const ivec2* value) const { return fmt::format("[{}, {}]", value->x, value->y); }
-    std::string operator()(const std::string* value) const { return quoted(std::string_view(*value)); }
-    std::string operator()(const Choice& choice) const { return quoted(choice.names[choice.get()]); }
-
-    std::string operator()(const OptionalNumber& number) const {
-        const std::optional<double>& value = *number.value;
-        return value ? (*this)(&*value) : "\"auto\"";
-    }
-
-    std::string operator()(const dvec3* value) const {
-        return fmt::format("[{}, {}, {}]", (*this)(&value->x), (*this)(&value->y), (*this)(&value->z));
-    }
-
-    std::string operator()(const Path* path) const {
-        const bool as_it_is = folder.empty() || path->empty();
-        const std::string text = to_utf8(as_it_is ? *path : absolute_path(*path).lexically_proximate(folder));
-        return (*this)(&text);
-    }
-
-    std::string operator()(const std::vector<PathKey>* keys) const {
-        std::vector<std::string> texts;
-        for (const PathKey& key : *keys) {
-            std::string text = "time = " + (*this)(&key.time);
-            for (const auto& [name, member] : path_properties) {
-                if (const auto& vector = key.*member) text += fmt::format(", {} = {}", name, (*this)(&*vector));
-            }
-            texts.push_back("{" + text + "}");
-        }
-        return fmt::format("[{}]", fmt::join(texts, ", "));
-    }
-};
-
+/// Resolved the same way as the paths that will be written relative to it.
 Path real_folder(const Path& folder) {
     return absolute_path(folder / "file").parent_path();
 }
@@ -75,23 +25,13 @@ std::string tables_text(SceneDescription description, const Path& folder) {
 
 }  // namespace
 
-std::string value_text(const Setting& setting, const Path& folder) {
-    return std::visit(ValueText{folder}, setting.field);
-}
-
-bool is_unset(const Setting& setting) {
-    if (const auto* number = std::get_if<OptionalNumber>(&setting.field)) return !*number->value;
-    const std::string text = value_text(setting);
-    return text == "\"\"" || text == "[]";
-}
-
 std::string scene_file_text(const SceneDescription& description, const Path& folder) {
     return fmt::format("format = {}\n{}", scene_file_format, tables_text(description, real_folder(folder)));
 }
 
 std::string side_file_text(const SceneDescription& description, const Path& folder) {
-    const Path home = real_folder(folder);
-    return fmt::format("format = {}\nsaved_in = {}\n{}", scene_file_format, ValueText{{}}(&home),
+    Path home = real_folder(folder);
+    return fmt::format("format = {}\nsaved_in = {}\n{}", scene_file_format, value_text({"saved_in", &home}),
                        tables_text(description, home));
 }
 
