@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <cstdlib>
 
 #include "cli/commands/commands.h"
 #include "settings/nearest_word.h"
@@ -43,6 +44,7 @@ public:
             "Exit status: 0 done, 1 bad input or a failure, 2 bad usage, 3 diff is over its threshold.");
         app_.require_subcommand(0, 1);
         add_scene_options(app_);
+        add_device_options(app_);
         add_path(app_, "--shaders", shaders_,
                  "Load the viewer's shaders from this folder, and reload them when they change")
             ->type_name("DIR");
@@ -50,16 +52,19 @@ public:
         add_output(scene_command("bake", "Bake the lightmap and the shadowmask into the cache", run_bake), "DIR",
                    "Also export meshes, lightmaps and a scene file to this folder");
         add_compare();
-        add_output(scene_command("tune", "Search the biases and the bleed with the least error", run_tune), "NEW.toml",
+        add_output(drawing_command("tune", "Search the biases and the bleed with the least error", run_tune), "NEW.toml",
                    "The scene file to write")
             ->required();
         add_bench();
         scene_command("info", "Show triangles, bounds, materials, lights and warnings", run_info);
         add_diff();
+        add_device(command("devices", "List the OpenGL devices, their limits, and which would draw", run_devices));
         command("settings", "Print the reference of every scene-file key, as Markdown", run_settings);
     }
 
     std::optional<Options> parse(int argc, const char* const* argv) {
+        if (const char* device = std::getenv("GNOMON_DEVICE")) options_.device.device = device;
+        options_.device.debug = std::getenv("GNOMON_GL_DEBUG") != nullptr;
         try {
             app_.parse(argc, argv);
         } catch (const CLI::Success& request) {
@@ -72,6 +77,7 @@ public:
         if (options_.command == nullptr) refuse_mistyped_command(to_utf8(options_.scene));
         if (options_.command != nullptr && app_.count("SCENE") > 0)
             throw UsageError("the command must come before SCENE");
+        if (options_.command != nullptr) refuse_unused_device_options();
         options_.scene = bundled_scene_named(options_.scene).value_or(options_.scene);
         options_.overrides.insert(options_.overrides.end(), capture_overrides_.begin(), capture_overrides_.end());
         if (!shaders_.empty()) options_.shader_folder = shaders_;
@@ -79,6 +85,16 @@ public:
     }
 
 private:
+    /// Before the command they are parsed as the viewer's, and so would pass unnoticed.
+    void refuse_unused_device_options() const {
+        const CLI::App& chosen = *app_.get_subcommands().front();
+        for (const char* name : {"--device", "--profile", "--gl-debug"}) {
+            if (app_.count(name) > 0 && chosen.get_option_no_throw(name) == nullptr) {
+                throw UsageError(fmt::format("{}: `{}` does not use it", name, chosen.get_name()));
+            }
+        }
+    }
+
     /// A word that is no command, file or bundled scene.
     void refuse_mistyped_command(const std::string& word) const {
         const Path path = path_from_utf8(word);
@@ -157,8 +173,30 @@ private:
         return app;
     }
 
+    CLI::App& drawing_command(const std::string& name, const std::string& help, Exit (*run)(const Options&)) {
+        CLI::App& app = scene_command(name, help, run);
+        add_device_options(app);
+        return app;
+    }
+
+    void add_device(CLI::App& app) {
+        app.add_option("--device", options_.device.device, "An index from `gnomon devices`, part of a name, or software")
+            ->type_name("DEVICE");
+    }
+
+    void add_device_options(CLI::App& app) {
+        add_device(app);
+        add_text(app, "--profile", "The kind of device to tune the renderer for; default: auto",
+                 [this](const std::string& name) {
+                     if (name != "auto") options_.device.profile = name == "gpu" ? gl::gpu_profile : gl::software_profile;
+                 })
+            ->type_name("KIND")
+            ->check(CLI::IsMember({"auto", "gpu", "software"}));
+        app.add_flag("--gl-debug", options_.device.debug, "Have the driver describe OpenGL errors; slower");
+    }
+
     void add_render() {
-        CLI::App& app = scene_command("render", "Capture a picture, without a display", run_render);
+        CLI::App& app = drawing_command("render", "Capture a picture, without a display", run_render);
         add_output(app, "FILE", "A .png or .exr; the scene file that reproduces it is written beside it")->required();
         app.add_flag("--all-cameras", options_.all_cameras, "One picture per camera, as FILE-CAMERA")
             ->excludes("--camera");
@@ -172,7 +210,7 @@ private:
     }
 
     void add_compare() {
-        CLI::App& app = scene_command("compare", "Score every technique against ray-traced truth", run_compare);
+        CLI::App& app = drawing_command("compare", "Score every technique against ray-traced truth", run_compare);
         add_output(app, "DIR", "The folder for index.html and compare.json")->required();
         std::vector<std::string> names;
         for (const Technique& technique : techniques()) names.emplace_back(technique.name);
@@ -185,7 +223,7 @@ private:
     }
 
     void add_bench() {
-        CLI::App& app = scene_command("bench", "Time the frame and its passes", run_bench);
+        CLI::App& app = drawing_command("bench", "Time the frame and its passes", run_bench);
         add_text(app, "--motion", "What moves between frames; default: none",
                  [this](const std::string& name) {
                      options_.motion =

@@ -63,6 +63,10 @@ void print_warnings(const Warnings& warnings) {
     for (const std::string& warning : warnings) print_line("warning", warning);
 }
 
+void print_note(std::string_view message) {
+    print_line("note", message);
+}
+
 Progress console_progress() {
     return {show_progress};
 }

@@ -8,6 +8,7 @@ namespace gnomon {
 
 void print_error(std::string_view message);
 void print_warnings(const Warnings& warnings);
+void print_note(std::string_view message);
 
 /// On a terminal one line that rewrites itself; in a log, a line every few seconds.
 Progress console_progress();

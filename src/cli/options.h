@@ -6,6 +6,7 @@
 
 #include "core/files.h"
 #include "core/math.h"
+#include "gl/device.h"
 #include "measure/bench.h"
 
 namespace gnomon {
@@ -23,6 +24,7 @@ struct Options {
     bool json = false;
     int threads = 0;  // 0: one per core.
     std::optional<Path> shader_folder;
+    gl::DeviceOptions device;
 
     bool all_cameras = false;
     int sequence = 0;  // Pictures; 0 for one with no number.

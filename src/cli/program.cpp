@@ -21,7 +21,7 @@ int run_program(int argc, const char* const* argv, const std::function<int(const
         print_error(fmt::format("{} (see --help)", error.what()));
         return static_cast<int>(Exit::bad_usage);
     } catch (const std::bad_alloc&) {
-        print_error("out of memory");
+        print_error("out of memory; lower bake.max_texels, the picture's size or --threads, or use smaller models");
     } catch (const std::exception& error) {
         print_error(error.what());
     }

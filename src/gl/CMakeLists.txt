@@ -20,13 +20,11 @@ add_custom_command(
     COMMENT "Embedding the shaders"
     VERBATIM)
 
-gnomon_library(gl PUBLIC gnomon_core glad)
+find_package(glfw3 3.3 REQUIRED)
+gnomon_library(gl PUBLIC gnomon_core glad PRIVATE glfw)
 target_sources(gnomon_gl PRIVATE ${embedded})
 if(GNOMON_EGL)
     pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)
     target_link_libraries(gnomon_gl PRIVATE PkgConfig::egl)
     target_compile_definitions(gnomon_gl PRIVATE GNOMON_EGL EGL_NO_X11)
-else()
-    find_package(glfw3 REQUIRED)
-    target_link_libraries(gnomon_gl PRIVATE glfw)
 endif()

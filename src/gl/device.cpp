@@ -4,20 +4,14 @@
 
 #include <algorithm>
 
+#include "gl/device_choice.h"
+
 namespace gnomon::gl {
 namespace {
 
 Device current_device;
-Warnings debug_errors;
-
-void GLAD_API_PTR collect_error(GLenum source, GLenum /*type*/, GLuint /*id*/, GLenum /*severity*/, GLsizei /*length*/,
-                                const GLchar* message, const void* /*user*/) {
-    constexpr size_t most_kept = 32;
-    // The compiler's errors are reported with their file and line instead.
-    if (source != GL_DEBUG_SOURCE_SHADER_COMPILER && debug_errors.size() < most_kept) {
-        debug_errors.push_back(fmt::format("OpenGL: {}", message));
-    }
-}
+Profile current_profile;
+Warnings current_warnings;
 
 int integer(GLenum name) {
     GLint value = 0;
@@ -29,44 +23,66 @@ std::string text(GLenum name) {
     return reinterpret_cast<const char*>(glGetString(name));
 }
 
-Device query_device() {
-    Device found{.renderer = text(GL_RENDERER),
-                 .max_texture_size = integer(GL_MAX_TEXTURE_SIZE),
-                 .max_array_layers = integer(GL_MAX_ARRAY_TEXTURE_LAYERS),
-                 .max_samples = std::min(integer(GL_MAX_DEPTH_TEXTURE_SAMPLES), integer(GL_MAX_COLOR_TEXTURE_SAMPLES))};
-    for (const char* name : {"llvmpipe", "softpipe", "SwiftShader", "Basic Render"}) {
-        found.software |= found.renderer.find(name) != std::string::npos;
-    }
+std::vector<int> query_sample_counts() {
+    const int most = std::min(integer(GL_MAX_DEPTH_TEXTURE_SAMPLES), integer(GL_MAX_COLOR_TEXTURE_SAMPLES));
+    GLint count = 0;
+    glGetInternalformativ(GL_TEXTURE_2D_MULTISAMPLE, GL_DEPTH_COMPONENT32F, GL_NUM_SAMPLE_COUNTS, 1, &count);
+    std::vector<int> counts(count);
+    glGetInternalformativ(GL_TEXTURE_2D_MULTISAMPLE, GL_DEPTH_COMPONENT32F, GL_SAMPLES, count, counts.data());
+    std::erase_if(counts, [most](int samples) { return samples <= 1 || samples > most; });
+    counts.push_back(1);
+    std::ranges::sort(counts);
+    return counts;
+}
+
+}  // namespace
+
+int Device::available_samples(int wanted) const {
+    return *std::prev(std::ranges::upper_bound(sample_counts, std::max(wanted, 1)));
+}
+
+Device query_device(FunctionLoader loader) {
+    if (gladLoadGL(loader) == 0) fail("the OpenGL driver could not be loaded");
+    Device found{.renderer = text(GL_RENDERER), .version = text(GL_VERSION), .usable = GLAD_GL_VERSION_4_5 != 0};
+    found.software = kind_from_name(found.renderer) == DeviceKind::software;
+    if (!found.usable) return found;
+    found.max_texture_size = integer(GL_MAX_TEXTURE_SIZE);
+    found.max_array_layers = integer(GL_MAX_ARRAY_TEXTURE_LAYERS);
+    found.sample_counts = query_sample_counts();
     if (GLAD_GL_ARB_texture_filter_anisotropic != 0 || GLAD_GL_EXT_texture_filter_anisotropic != 0) {
         glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY, &found.max_anisotropy);
     }
     return found;
 }
 
-}  // namespace
-
-void start_device(FunctionLoader loader) {
-    if (gladLoadGL(loader) == 0) fail("the OpenGL driver could not be loaded");
-    if (GLAD_GL_VERSION_4_5 == 0) {
-        fail("OpenGL 4.5 is needed, but {} offers {}", text(GL_RENDERER), text(GL_VERSION));
+void start_device(FunctionLoader loader, const DeviceOptions& options) {
+    current_device = query_device(loader);
+    if (!current_device.usable) fail_without_opengl({{{current_device}}});
+    current_profile = options.profile.value_or(current_device.software ? software_profile : gpu_profile);
+    current_warnings.clear();
+    if (current_device.software && options.device.empty() && machine_has_gpu()) {
+        current_warnings.push_back(
+            fmt::format("{} is a software renderer, and slow, although this machine has a GPU; {}. "
+                        "`gnomon devices` lists what was found",
+                        current_device.renderer, driver_advice));
     }
-    current_device = query_device();
-
-    glEnable(GL_DEBUG_OUTPUT);
-    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-    glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, nullptr, GL_FALSE);
-    for (const GLenum type : {GL_DEBUG_TYPE_ERROR, GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR}) {
-        glDebugMessageControl(GL_DONT_CARE, type, GL_DONT_CARE, 0, nullptr, GL_TRUE);
-    }
-    glDebugMessageCallback(collect_error, nullptr);
+    if (options.debug) enable_debug_output();
 }
 
 const Device& device() {
     return current_device;
 }
 
-Warnings take_debug_errors() {
-    return std::exchange(debug_errors, {});
+const Profile& profile() {
+    return current_profile;
+}
+
+void set_profile(const Profile& chosen) {
+    current_profile = chosen;
+}
+
+const Warnings& device_warnings() {
+    return current_warnings;
 }
 
 void finish() {

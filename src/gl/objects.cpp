@@ -17,6 +17,7 @@ size_t bytes_per_texel(GLenum format) {
         case GL_RG32F:
             return 8;
         case GL_RGBA32F:
+        case GL_RGBA32I:
         case GL_RGBA32UI:
             return 16;
         default:
@@ -37,10 +38,9 @@ void allocate(GLuint id, GLenum target, const TextureShape& shape, int levels) {
     }
 }
 
-void forget_errors() {
-    // Bounded, since a lost context reports an error for ever.
-    for (int i = 0; i < 8 && glGetError() != GL_NO_ERROR; ++i) {
-    }
+size_t bytes_of(const TextureShape& shape) {
+    const size_t top = bytes_per_texel(shape.format) * shape.size.x * shape.size.y * shape.size.z * shape.samples;
+    return shape.mipmaps ? top * 4 / 3 : top;
 }
 
 }  // namespace
@@ -61,13 +61,14 @@ Handle::~Handle() {
     if (kind_ == GL_PROGRAM) glDeleteProgram(id_);
 }
 
-Buffer::Buffer(std::string_view label) {
+Buffer::Buffer(std::string_view label) : label_(label) {
     GLuint id = 0;
     glCreateBuffers(1, &id);
     handle_ = Handle(GL_BUFFER, id, label);
 }
 
 void Buffer::upload_bytes(std::span<const std::byte> bytes) {
+    require_memory(bytes.size(), label_);
     bytes_ = bytes.size();
     glNamedBufferData(id(), static_cast<GLsizeiptr>(bytes_), bytes.data(), GL_DYNAMIC_DRAW);
 }
@@ -80,18 +81,14 @@ bool Texture::reshape(const TextureShape& shape, std::string_view label) {
              device().max_texture_size);
     }
     handle_ = Handle();
+    require_memory(bytes_of(shape), label);
     shape_ = shape;
     GLuint id = 0;
     glCreateTextures(target(), 1, &id);
     Handle texture(GL_TEXTURE, id, label);
-    forget_errors();
     allocate(id, target(), shape, levels());
-    if (glGetError() != GL_NO_ERROR) {
-        take_debug_errors();
-        fail("{}: the driver has no room for {}x{}x{} with {} samples", label, shape.size.x, shape.size.y, shape.size.z,
-             shape.samples);
-    }
-    if (shape.format == GL_RGBA32UI) {
+    check_errors(label);
+    if (shape.format == GL_RGBA32UI || shape.format == GL_RGBA32I) {
         // With the default filters an integer texture is incomplete, and so unusable as an image (GL 4.5, 8.17, 8.26).
         glTextureParameteri(id, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         glTextureParameteri(id, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
@@ -128,9 +125,7 @@ int Texture::levels() const {
 }
 
 size_t Texture::bytes() const {
-    if (!handle_) return 0;
-    const size_t top = bytes_per_texel(shape_.format) * shape_.size.x * shape_.size.y * shape_.size.z * shape_.samples;
-    return shape_.mipmaps ? top * 4 / 3 : top;
+    return handle_ ? bytes_of(shape_) : 0;
 }
 
 GLuint Samplers::get(const SamplerState& state) {
@@ -168,6 +163,7 @@ Handle make_framebuffer(std::initializer_list<Attachment> attachments, std::stri
     glNamedFramebufferDrawBuffers(id, static_cast<GLsizei>(colors.size()), colors.data());
     glNamedFramebufferReadBuffer(id, colors.front());
     if (glCheckNamedFramebufferStatus(id, GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+        check_errors(label);
         fail("{}: the driver cannot draw into this combination of formats and samples", label);
     }
     return framebuffer;

@@ -1,9 +1,10 @@
-// Move-only owners of OpenGL objects, on direct state access. Each is made, with its label, when first needed.
+// Move-only owners of OpenGL objects, built on direct state access. Each object has a label for debuggers.
 #pragma once
 
 #include <glad/gl.h>
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -37,7 +38,7 @@ class Buffer {
 public:
     explicit Buffer(std::string_view label);
 
-    /// Gives the buffer new storage, so draws already submitted keep what they read.
+    /// Orphans the old storage, so it does not wait for the draws that still read it.
     void upload_bytes(std::span<const std::byte> bytes);
     template <typename T>
     void upload(const std::vector<T>& values) {
@@ -54,6 +55,7 @@ public:
 
 private:
     Handle handle_;
+    std::string label_;
     size_t bytes_ = 0;
 };
 
@@ -68,7 +70,8 @@ struct TextureShape {
 
 class Texture {
 public:
-    /// Makes new storage unless the texture has this shape already, and tells whether it did.
+    /// Allocates new storage unless the texture has this shape already. Returns true if it did: the content is then
+    /// undefined. Throws OutOfMemory.
     bool reshape(const TextureShape& shape, std::string_view label);
 
     /// Fills a layer or slice of the top level from RGBA pixels of the given component type.

@@ -12,7 +12,7 @@ PassTimer::Scope::Scope(PassTimer& timer, std::string_view name) : timer_(timer)
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, static_cast<GLsizei>(name.size()), name.data());
     if (!timed_) return;
     Record& record = timer.records_.emplace_back(Record{{std::string(name)}});
-    if (device().software) {
+    if (!profile().timer_queries) {
         glFinish();
         clock_ = Stopwatch();
     } else {
@@ -22,7 +22,7 @@ PassTimer::Scope::Scope(PassTimer& timer, std::string_view name) : timer_(timer)
 }
 
 PassTimer::Scope::~Scope() {
-    if (timed_ && device().software) {
+    if (timed_ && !profile().timer_queries) {
         glFinish();
         timer_.records_.back().time.milliseconds = 1e3 * clock_.seconds();
     } else if (timed_) {

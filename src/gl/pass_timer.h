@@ -14,8 +14,7 @@ struct PassTime {
     double milliseconds = 0;
 };
 
-/// Names passes for debuggers and, while enabled, times them: by queries on a GPU, and by a clock round glFinish
-/// on a software renderer, whose queries miss most of the work.
+/// Names passes for debuggers and, while it is enabled, times them in the way that the profile says.
 class PassTimer {
 public:
     /// Marks one pass for as long as it lives. Passes do not nest; those of one name add up.

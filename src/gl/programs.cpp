@@ -1,6 +1,6 @@
 #include "gl/programs.h"
 
-#include "core/error.h"
+#include "gl/errors.h"
 
 namespace gnomon::gl {
 namespace {
@@ -26,7 +26,10 @@ Handle compile(const ShaderFiles& files, const std::string& name, const Defines&
     glCompileShader(shader.id());
     GLint compiled = GL_FALSE;
     glGetShaderiv(shader.id(), GL_COMPILE_STATUS, &compiled);
-    if (compiled == GL_FALSE) throw Error(first_error(source, log_of(shader.id(), glGetShaderInfoLog)));
+    if (compiled == GL_FALSE) {
+ check_errors("a shader");
+throw Error(first_error(source, log_of(shader.id(), glGetShaderInfoLog)));
+}
     return shader;
 }
 
@@ -40,6 +43,7 @@ Handle build_program(const ShaderFiles& files, const ProgramKey& key) {
     GLint linked = GL_FALSE;
     glGetProgramiv(program.id(), GL_LINK_STATUS, &linked);
     if (linked == GL_FALSE) {
+        check_errors("a shader program");
         const std::string log = log_of(program.id(), glGetProgramInfoLog);
         // NVIDIA's log opens with a heading, so the line of the error is looked for.
         const size_t error = log.find("error");

@@ -60,7 +60,7 @@ TechniqueResult measure(Renderer& renderer, Frame frame, const Comparison& share
     }
 
     frame.view = View::shaded;
-    const int frames = gl::device().software ? 3 : 50;
+    const int frames = gl::profile().timed_frames;
     result.frame_ms = bench(renderer, frame, {BenchMotion::sun, frames, false}).frame.median;
 
     frame.shadowmask.mode = MaskMode::off;

@@ -14,6 +14,16 @@ bool is_for_display(const Frame& frame) {
     return frame.view == View::cascades || frame.view == View::texels || (frame.view == View::shaded && !frame.linear);
 }
 
+template <typename Work>
+void with_advice(std::string_view settings, const Work& work) {
+    try {
+        work();
+        gl::check_errors("the frame");
+    } catch (const gl::OutOfMemory& error) {
+        throw gl::OutOfMemory(fmt::format("{}; lower {}", error.what(), settings));
+    }
+}
+
 }  // namespace
 
 struct Renderer::Parts {
@@ -34,7 +44,7 @@ struct Renderer::Parts {
     std::set<std::string> told;
 
     void check_samples(std::string_view key, int wanted) {
-        const int available = available_samples(wanted);
+        const int available = gl::device().available_samples(wanted);
         if (available == wanted) return;
         const std::string warning =
             fmt::format("{}: {} does not offer {} samples; using {}", key, gl::device().renderer, wanted, available);
@@ -62,10 +72,12 @@ void Renderer::draw(const Frame& frame, int slot) {
     auto& [camera_depth, shadows, target] = parts.slots[slot];
     parts.check_samples("shadow.samples", frame.shadow.samples);
     parts.check_samples("render.samples", frame.render.samples);
-    parts.scene.update(frame);
-    parts.lighting.update(frame);
-
-    target.reshape(frame.size, available_samples(frame.render.samples), is_for_display(frame));
+    with_advice("render.samples, bake.max_texels or the picture's size", [&] {
+        parts.scene.update(frame);
+        parts.lighting.update(frame);
+        target.reshape(frame.size, gl::device().available_samples(frame.render.samples), is_for_display(frame));
+    });
+    with_advice("shadow.resolution, shadow.samples or shadow.cascades", [&] {
     const Visibility& seen = camera_depth.update(parts.tools, frame, parts.scene, target);
 
     const ShadowPlan plan = plan_shadows(frame, parts.scene);
@@ -78,6 +90,7 @@ void Renderer::draw(const Frame& frame, int slot) {
     shadows.bind(parts.tools.samplers);
     parts.forward.draw({parts.tools, frame, parts.scene.materials, parts.lighting, seen, plan, target});
     gl::reset_raster_state();
+    });
 }
 
 unsigned Renderer::picture_texture(int slot) const {

@@ -29,7 +29,7 @@ const char* extension_of(GLuint shader) {
 
 }  // namespace
 
-GlTest::GlTest() : context_(gl::open_headless_context()) {}
+GlTest::GlTest() : context_(gl::open_headless_context({.debug = true})) {}
 
 GlTest::~GlTest() {
     EXPECT_EQ(gl::take_debug_errors(), Warnings());

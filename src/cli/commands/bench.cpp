@@ -7,10 +7,10 @@ namespace gnomon {
 
 Exit run_bench(const Options& options) {
     const OpenScene open = open_scene_of(options);
-    HeadlessRenderer renderer;
+    HeadlessRenderer renderer(options.device);
     const Frame frame = baked_frame(open, camera_named(open, options.camera));
     const BenchResult result = bench(renderer.get(), frame, {options.motion, options.frames, true, console_progress()});
-    renderer.print_driver_warnings();
+    renderer.print_device_messages();
 
     const gl::Device& device = gl::device();
     const std::string_view motion = motion_names.at(static_cast<size_t>(options.motion));
@@ -34,6 +34,7 @@ Exit run_bench(const Options& options) {
 
     const Json json{{"renderer", device.renderer},
                     {"software", device.software},
+                    {"profile", gl::profile().name},
                     {"size", json_of(frame.size)},
                     {"technique", frame.shadow.technique},
                     {"motion", motion},

@@ -82,11 +82,11 @@ Exit run_compare(const Options& options) {
     description.bake.shadowmask = true;
     description.lights[find_sun(description.lights) - description.lights.data()].bake = LightBake::indirect;
     description.capture.view = View::shaded;
-    HeadlessRenderer renderer;
+    HeadlessRenderer renderer(options.device);
     const Camera& camera = camera_named(open, options.camera);
     const Comparison comparison = compare(renderer.get(), baked_frame(open, camera),
                                           {options.techniques, options.tune_first, console_progress()});
-    renderer.print_driver_warnings();
+    renderer.print_device_messages();
 
     const ReportSubject subject{to_utf8(open.file.filename()), camera.name,        gl::device().renderer,
                                 gl::device().software,         options.tune_first, description.shadow};

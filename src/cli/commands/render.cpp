@@ -77,7 +77,7 @@ Exit run_render(const Options& options) {
     const std::vector<Shot> shots = shots_of(open, options);
     for (const Shot& shot : shots) check_capture_file(moment_of(open, options, shot, 0), file_of(options, shot, 0));
 
-    HeadlessRenderer renderer;
+    HeadlessRenderer renderer(options.device);
     SequenceLighting lighting;
     const Progress progress = console_progress();
     const int moments = std::max(options.sequence, 1);
@@ -89,12 +89,12 @@ Exit run_render(const Options& options) {
             const OpenScene moment = moment_of(open, options, shot, index);
             const Path file = file_of(options, shot, index);
             capture(renderer.get(), moment, {file, lighting.of(moment), 0, progress});
-            renderer.print_driver_warnings();
+            renderer.print_device_messages();
             files.push_back(to_utf8(file));
             text += to_utf8(file) + "\n";
         }
     }
-    print_result(options, {{"files", files}, {"size", json_of(open.description.capture.size)}}, text);
+    print_result(options, {{"files", files}, {"renderer", gl::device().renderer}, {"size", json_of(open.description.capture.size)}}, text);
     return Exit::done;
 }
 

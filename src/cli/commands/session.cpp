@@ -29,11 +29,16 @@ Frame baked_frame(const OpenScene& open, const Camera& camera) {
     return frame;
 }
 
-HeadlessRenderer::HeadlessRenderer() : context_(gl::open_headless_context()) {}
+HeadlessRenderer::HeadlessRenderer(const gl::DeviceOptions& options) : context_(gl::open_headless_context(options)) {
+    print_warnings(gl::device_warnings());
+}
 
-void HeadlessRenderer::print_driver_warnings() {
+void HeadlessRenderer::print_device_messages() {
     print_warnings(renderer_.take_warnings());
-    for (const std::string& error : gl::take_debug_errors()) print_warnings({"OpenGL: " + error});
+    print_warnings(gl::take_debug_errors());
+    if (!std::exchange(named_device_, true)) {
+        print_note(fmt::format("drawn by {}, with the {} profile", gl::device().renderer, gl::profile().name));
+    }
 }
 
 }  // namespace gnomon

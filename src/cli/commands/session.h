@@ -18,16 +18,18 @@ Frame baked_frame(const OpenScene& open, const Camera& camera);
 
 class HeadlessRenderer {
 public:
-    HeadlessRenderer();
+    explicit HeadlessRenderer(const gl::DeviceOptions& options);
 
     Renderer& get() { return renderer_; }
 
-    /// Prints what the driver has changed or complained of since the last call.
-    void print_driver_warnings();
+    /// Call after drawing. Prints the settings that the driver could not meet and the errors that it reported, and
+    /// the first time also which device drew.
+    void print_device_messages();
 
 private:
     std::shared_ptr<void> context_;
     Renderer renderer_;
+    bool named_device_ = false;
 };
 
 inline double megabytes(size_t bytes) {

@@ -48,12 +48,12 @@ Exit run_tune(const Options& options) {
     require_writable(options.output, open);
     require_shadow_maps(frame_of(open.description, open.scene, open.sky, open.description.cameras.front()));
 
-    HeadlessRenderer renderer;
+    HeadlessRenderer renderer(options.device);
     Tuner tuner(frames_to_tune(open, options));
     const Progress progress = console_progress();
     const Stopwatch clock;
     while (tuner.step(renderer.get(), 0)) progress.report("tuning", tuner.progress());
-    renderer.print_driver_warnings();
+    renderer.print_device_messages();
 
     const TuneResult result = tuner.result();
     SceneDescription tuned = open.description;

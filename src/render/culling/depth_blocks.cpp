@@ -28,8 +28,7 @@ Image<DepthRange> read_depth_blocks(Toolkit& tools, const gl::Texture& depth, co
 }
 
 bool culls_hidden_clusters(const RenderSettings& settings) {
-    // Waiting for depth is meant for CPUs, where every hidden triangle is dear and nothing else could run meanwhile.
-    return settings.culling == Culling::automatic ? gl::device().software : settings.culling == Culling::occlusion;
+    return settings.culling == Culling::automatic ? gl::profile().occlusion_culling : settings.culling == Culling::occlusion;
 }
 
 }  // namespace gnomon

@@ -23,7 +23,7 @@ vec4 background(View view) {
 
 int texture_anisotropy(const RenderSettings& settings) {
     if (settings.anisotropy > 0) return settings.anisotropy;
-    return gl::device().software ? 1 : 16;  // Next to free on a GPU, and several times a CPU's whole frame.
+    return gl::profile().anisotropy;
 }
 
 LightSource ambient_source(const Frame& frame, bool is_dynamic) {
@@ -39,7 +39,7 @@ enum Zone : int { before_fade = glsl::max_cascades, anywhere, past_fade };
 /// cluster that needs only some of it gets a program without the rest.
 int zone_of(const Job& job, const Cluster& cluster) {
     const Frame& frame = job.frame;
-    const bool pays = gl::device().software && frame.view == View::shaded && job.plan.mode == MaskMode::distance &&
+    const bool pays = gl::profile().specialised_programs && frame.view == View::shaded && job.plan.mode == MaskMode::distance &&
                       job.plan.static_mask == LightSource::lightmap && !frame.cascade_viewpoint;
     if (!pays) return anywhere;
     const double depth = glm::dot(dvec3(cluster.bounds.centre()) - frame.viewpoint.eye, frame.viewpoint.forward);

@@ -1,8 +1,5 @@
 #include "render/shadows/shadow_format.h"
 
-#include <algorithm>
-#include <array>
-
 #include "gl/device.h"
 
 namespace gnomon {
@@ -13,7 +10,7 @@ constexpr int most_sliding_taps = 15;
 
 FilterKernel kernel_for(const ShadowSettings& settings) {
     if (settings.kernel != FilterKernel::automatic) return settings.kernel;
-    if (!gl::device().software) return FilterKernel::tiled;
+    if (gl::profile().shared_memory) return FilterKernel::tiled;
     return settings.blur <= most_sliding_taps ? FilterKernel::sliding : FilterKernel::plain;
 }
 
@@ -22,7 +19,7 @@ FilterKernel kernel_for(const ShadowSettings& settings) {
 ShadowFormat::ShadowFormat(const ShadowSettings& settings)
     : technique(&technique_named(settings.technique)), resolution(settings.resolution) {
     if (holds_raw_depth() || technique->storage == MapStorage::none) return;
-    samples = available_samples(settings.samples);
+    samples = gl::device().available_samples(settings.samples);
     if (holds_sums()) return;
     taps = settings.blur;
     kernel = kernel_for(settings);
@@ -61,17 +58,6 @@ gl::Defines lookup_defines(const ShadowSettings& settings) {
     // Only techniques that filter as they read need a program for each size of filter.
     if (format.holds_raw_depth()) defines.set("BLUR_TAPS", settings.blur).set("PCSS_TAPS", settings.pcss_taps);
     return defines;
-}
-
-int available_samples(int wanted) {
-    // A driver may round any request up, so only counts that it reports are asked for.
-    std::array<GLint, 16> counts{};
-    glGetInternalformativ(GL_TEXTURE_2D_MULTISAMPLE, GL_DEPTH_COMPONENT32F, GL_SAMPLES, counts.size(), counts.data());
-    int best = 1;
-    for (const int count : counts) {
-        if (count <= std::min(wanted, gl::device().max_samples)) best = std::max(best, count);
-    }
-    return best;
 }
 
 }  // namespace gnomon

@@ -32,7 +32,4 @@ struct ShadowFormat {
 /// For the passes that read the map.
 gl::Defines lookup_defines(const ShadowSettings& settings);
 
-/// The greatest sample count up to `wanted` that the device has.
-int available_samples(int wanted);
-
 }  // namespace gnomon

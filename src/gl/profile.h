@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string_view>
+
+namespace gnomon::gl {
+
+/// Every choice that suits either GPUs or software renderers. A profile changes the speed, never the shadows.
+struct Profile {
+    std::string_view name;
+    /// Compute kernels share their work through shared memory. On a CPU a barrier costs more than it saves.
+    bool shared_memory = false;
+    /// Depth is read back, to skip hidden triangles. That stalls a GPU, but on a CPU every triangle is expensive.
+    bool occlusion_culling = false;
+    /// Clusters get programs without the branches that they cannot take. A CPU runs both sides of a branch.
+    bool specialised_programs = false;
+    /// Passes are timed by queries, not by a clock around glFinish. A software renderer's queries miss most work.
+    bool timer_queries = false;
+    /// A frame takes long enough to notice, so the viewer draws smaller ones while something is being dragged.
+    bool slow_frames = false;
+    /// For material textures. It is nearly free on a GPU, and takes several times a whole frame on a CPU.
+    int anisotropy = 1;
+    /// Frames that `compare` times for each technique.
+    int timed_frames = 1;
+};
+
+inline constexpr Profile gpu_profile{
+    .name = "gpu", .shared_memory = true, .timer_queries = true, .anisotropy = 16, .timed_frames = 50};
+inline constexpr Profile software_profile{.name = "software",
+                                          .occlusion_culling = true,
+                                          .specialised_programs = true,
+                                          .slow_frames = true,
+                                          .timed_frames = 3};
+
+}  // namespace gnomon::gl
