@@ -4,6 +4,6 @@
 int main(int argc, char** argv) {
     return gnomon::run_program(argc, argv, [](const gnomon::Options& options) {
         return gnomon::run_viewer(
-            {options.scene, options.overrides, options.camera, options.size, options.shader_folder});
+            {options.scene, options.overrides, options.camera, options.size, options.shader_folder, options.device});
     });
 }

@@ -52,8 +52,8 @@ public:
         add_output(scene_command("bake", "Bake the lightmap and the shadowmask into the cache", run_bake), "DIR",
                    "Also export meshes, lightmaps and a scene file to this folder");
         add_compare();
-        add_output(drawing_command("tune", "Search the biases and the bleed with the least error", run_tune), "NEW.toml",
-                   "The scene file to write")
+        add_output(drawing_command("tune", "Search the biases and the bleed with the least error", run_tune),
+                   "NEW.toml", "The scene file to write")
             ->required();
         add_bench();
         scene_command("info", "Show triangles, bounds, materials, lights and warnings", run_info);
@@ -180,7 +180,8 @@ private:
     }
 
     void add_device(CLI::App& app) {
-        app.add_option("--device", options_.device.device, "An index from `gnomon devices`, part of a name, or software")
+        app.add_option("--device", options_.device.device,
+                       "An index from `gnomon devices`, part of a name, or software")
             ->type_name("DEVICE");
     }
 
@@ -188,7 +189,8 @@ private:
         add_device(app);
         add_text(app, "--profile", "The kind of device to tune the renderer for; default: auto",
                  [this](const std::string& name) {
-                     if (name != "auto") options_.device.profile = name == "gpu" ? gl::gpu_profile : gl::software_profile;
+                     if (name != "auto")
+                         options_.device.profile = name == "gpu" ? gl::gpu_profile : gl::software_profile;
                  })
             ->type_name("KIND")
             ->check(CLI::IsMember({"auto", "gpu", "software"}));

@@ -38,7 +38,7 @@ bool is_named_by(const ListedDevice& listed, size_t index, const std::string& wa
 DeviceKind kind_from_name(std::string_view renderer) {
     static const std::regex software("llvmpipe|softpipe|swiftshader|basic render|gdi generic");
     static const std::regex discrete(
-        R"(nvidia (?!tegra)|geforce|quadro|\bnv\w{2,3}\b|)"                                  // The last is Nouveau's.
+        R"(nvidia (?!tegra)|geforce|quadro|\bnv\w{2,3}\b|)"                               // The last is Nouveau's.
         R"(firepro|instinct|radeon(\(tm\))? (rx (?!vega \d\d? graphics)|pro |r9 |vii)|)"  // AMD.
         R"(arc(\(tm\))? (pro )?[ab]\d|\(dg\d|\(bmg)");                                    // Intel.
     const std::string name = lower_case(renderer);
@@ -52,7 +52,8 @@ size_t choose_device(std::span<const ListedDevice> devices, std::string_view wan
     std::string names;
     for (size_t index = 0; index < devices.size(); ++index) {
         names += fmt::format("{}{}: {}", index > 0 ? "; " : "", index, devices[index].device.renderer);
-        if (is_named_by(devices[index], index, lower_case(wanted)) && (!best || rank(index) > rank(*best))) best = index;
+        if (is_named_by(devices[index], index, lower_case(wanted)) && (!best || rank(index) > rank(*best)))
+            best = index;
     }
     if (devices.empty()) fail_without_opengl(devices);
     if (!best) fail("--device or GNOMON_DEVICE: there is no device \"{}\", only {}", wanted, names);
@@ -63,7 +64,8 @@ size_t choose_device(std::span<const ListedDevice> devices, std::string_view wan
 void fail_without_opengl(std::span<const ListedDevice> devices) {
     std::string found;
     for (const ListedDevice& listed : devices) {
-        found += fmt::format("{}{} has {}", found.empty() ? "" : ", and ", listed.device.renderer, listed.device.version);
+        found +=
+            fmt::format("{}{} has {}", found.empty() ? "" : ", and ", listed.device.renderer, listed.device.version);
     }
     fail("OpenGL 4.5 is needed, but {}; {}", found.empty() ? "no OpenGL driver was found" : found, driver_advice);
 }

@@ -22,10 +22,10 @@ void GLAD_API_PTR collect_error(GLenum source, GLenum /*type*/, GLuint /*id*/, G
 }
 
 [[noreturn]] void fail_as_lost() {
-    throw ContextLost(fmt::format(
-        "{} was reset and lost the OpenGL context, which a very long frame or a driver fault causes; "
-        "lower the picture's size, render.samples or shadow.samples",
-        device().renderer));
+    throw ContextLost(
+        fmt::format("{} was reset and lost the OpenGL context, which a very long frame or a driver fault causes; "
+                    "lower the picture's size, render.samples or shadow.samples",
+                    device().renderer));
 }
 
 }  // namespace

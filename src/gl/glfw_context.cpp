@@ -59,7 +59,8 @@ std::vector<std::pair<const char*, std::string>> variables_for(const ListedDevic
     }
     if (chosen.pci_address.empty()) return {};
     std::string tag = "pci-" + chosen.pci_address;
-    std::ranges::replace_if(tag, [](char letter) { return letter == ':' || letter == '.'; }, '_');
+    std::ranges::replace_if(
+        tag, [](char letter) { return letter == ':' || letter == '.'; }, '_');
     return {{"DRI_PRIME", tag}};
 }
 

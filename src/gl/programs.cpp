@@ -27,9 +27,9 @@ Handle compile(const ShaderFiles& files, const std::string& name, const Defines&
     GLint compiled = GL_FALSE;
     glGetShaderiv(shader.id(), GL_COMPILE_STATUS, &compiled);
     if (compiled == GL_FALSE) {
- check_errors("a shader");
-throw Error(first_error(source, log_of(shader.id(), glGetShaderInfoLog)));
-}
+        check_errors("a shader");
+        throw Error(first_error(source, log_of(shader.id(), glGetShaderInfoLog)));
+    }
     return shader;
 }
 

@@ -78,18 +78,18 @@ void Renderer::draw(const Frame& frame, int slot) {
         target.reshape(frame.size, gl::device().available_samples(frame.render.samples), is_for_display(frame));
     });
     with_advice("shadow.resolution, shadow.samples or shadow.cascades", [&] {
-    const Visibility& seen = camera_depth.update(parts.tools, frame, parts.scene, target);
+        const Visibility& seen = camera_depth.update(parts.tools, frame, parts.scene, target);
 
-    const ShadowPlan plan = plan_shadows(frame, parts.scene);
-    std::vector<TileSet> wanted;  // All of them where the cascades follow another camera.
-    if (!frame.cascade_viewpoint) wanted = wanted_tiles(plan.cascades.layout, seen.grid, frame.shadow);
-    parts.overview.update(parts.tools, parts.scene, plan.overview);
-    shadows.update(parts.tools, parts.scene, plan.cascades, wanted);
+        const ShadowPlan plan = plan_shadows(frame, parts.scene);
+        std::vector<TileSet> wanted;  // All of them where the cascades follow another camera.
+        if (!frame.cascade_viewpoint) wanted = wanted_tiles(plan.cascades.layout, seen.grid, frame.shadow);
+        parts.overview.update(parts.tools, parts.scene, plan.overview);
+        shadows.update(parts.tools, parts.scene, plan.cascades, wanted);
 
-    parts.overview.bind_as_overview(parts.tools.samplers);
-    shadows.bind(parts.tools.samplers);
-    parts.forward.draw({parts.tools, frame, parts.scene.materials, parts.lighting, seen, plan, target});
-    gl::reset_raster_state();
+        parts.overview.bind_as_overview(parts.tools.samplers);
+        shadows.bind(parts.tools.samplers);
+        parts.forward.draw({parts.tools, frame, parts.scene.materials, parts.lighting, seen, plan, target});
+        gl::reset_raster_state();
     });
 }
 

@@ -30,7 +30,7 @@ class MainLoop {
 public:
     MainLoop(const ViewerOptions& options, const OpenScene& first, const Camera& camera,
              const std::optional<Path>& shaders)
-        : window_(options.window_size), ui_{.session = {first, camera, shaders, Window::wake}} {}
+        : window_(options.window_size, options.device), ui_{.session = {first, camera, shaders, Window::wake}} {}
 
     void run() {
         while (!window_.closing() && !ui_.quit) {

@@ -6,6 +6,7 @@
 
 #include "core/files.h"
 #include "core/math.h"
+#include "gl/device.h"
 
 namespace gnomon {
 
@@ -15,6 +16,7 @@ struct ViewerOptions {
     std::string camera;                  // Empty: the first.
     std::optional<ivec2> window_size;    // --size, in pixels. None: most of the screen.
     std::optional<Path> shader_folder;   // --shaders. None: the checkout's, if it is beside the build.
+    gl::DeviceOptions device;
 };
 
 /// Opens the window and returns the exit status once it closes. Throws Error with no display, or if the first

@@ -25,14 +25,15 @@ Exit run_devices(const Options& options) {
                         {"max_array_layers", device.max_array_layers},
                         {"max_samples", device.sample_counts.back()},
                         {"max_anisotropy", device.max_anisotropy}});
-        text += fmt::format("{} {}  {} ({})\n     OpenGL {}\n", index == chosen ? '*' : ' ', index, device.renderer, kind,
-                            device.version);
+        text += fmt::format("{} {}  {} ({})\n     OpenGL {}\n", index == chosen ? '*' : ' ', index, device.renderer,
+                            kind, device.version);
         text += device.usable ? fmt::format("     up to {} texels a side, {} layers, {} samples, anisotropy {}\n",
                                             device.max_texture_size, device.max_array_layers,
                                             device.sample_counts.back(), device.max_anisotropy)
                               : "     not usable: OpenGL 4.5 is needed\n";
     }
-    print_result(options, {{"devices", list}}, text + "\n* would draw. Choose another with --device or GNOMON_DEVICE.\n");
+    print_result(options, {{"devices", list}},
+                 text + "\n* would draw. Choose another with --device or GNOMON_DEVICE.\n");
     return Exit::done;
 }
 

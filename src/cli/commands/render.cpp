@@ -94,7 +94,10 @@ Exit run_render(const Options& options) {
             text += to_utf8(file) + "\n";
         }
     }
-    print_result(options, {{"files", files}, {"renderer", gl::device().renderer}, {"size", json_of(open.description.capture.size)}}, text);
+    print_result(
+        options,
+        {{"files", files}, {"renderer", gl::device().renderer}, {"size", json_of(open.description.capture.size)}},
+        text);
     return Exit::done;
 }
 

@@ -28,7 +28,8 @@ Image<DepthRange> read_depth_blocks(Toolkit& tools, const gl::Texture& depth, co
 }
 
 bool culls_hidden_clusters(const RenderSettings& settings) {
-    return settings.culling == Culling::automatic ? gl::profile().occlusion_culling : settings.culling == Culling::occlusion;
+    return settings.culling == Culling::automatic ? gl::profile().occlusion_culling
+                                                  : settings.culling == Culling::occlusion;
 }
 
 }  // namespace gnomon

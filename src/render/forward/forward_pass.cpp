@@ -39,8 +39,9 @@ enum Zone : int { before_fade = glsl::max_cascades, anywhere, past_fade };
 /// cluster that needs only some of it gets a program without the rest.
 int zone_of(const Job& job, const Cluster& cluster) {
     const Frame& frame = job.frame;
-    const bool pays = gl::profile().specialised_programs && frame.view == View::shaded && job.plan.mode == MaskMode::distance &&
-                      job.plan.static_mask == LightSource::lightmap && !frame.cascade_viewpoint;
+    const bool pays = gl::profile().specialised_programs && frame.view == View::shaded &&
+                      job.plan.mode == MaskMode::distance && job.plan.static_mask == LightSource::lightmap &&
+                      !frame.cascade_viewpoint;
     if (!pays) return anywhere;
     const double depth = glm::dot(dvec3(cluster.bounds.centre()) - frame.viewpoint.eye, frame.viewpoint.forward);
     const double half_depth = glm::dot(dvec3(cluster.bounds.size()), glm::abs(frame.viewpoint.forward)) / 2;

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <utility>
 
-#include "gl/device.h"
+#include "gl/glfw_context.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -41,21 +41,15 @@ int symbol_of(int key) {
 
 }  // namespace
 
-Window::Window(std::optional<ivec2> size) : library_(start_glfw()) {
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+Window::Window(std::optional<ivec2> size, const gl::DeviceOptions& device) : library_(start_glfw()) {
     glfwWindowHint(GLFW_DEPTH_BITS, 0);  // The scene is drawn off screen.
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Gnomon");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "gnomon");
     const ivec2 chosen = glm::max(size.value_or(size_for_screen()), smallest_size);
-    handle_ = glfwCreateWindow(chosen.x, chosen.y, "Gnomon", nullptr, nullptr);
-    if (handle_ == nullptr) fail("the driver gives no window with OpenGL 4.5 core ({})", last_error());
+    handle_ = gl::open_window(chosen, device);
     glfwSetWindowSizeLimits(handle_, smallest_size.x, smallest_size.y, GLFW_DONT_CARE, GLFW_DONT_CARE);
-    glfwMakeContextCurrent(handle_);
     glfwSwapInterval(1);
-    gl::start_device(glfwGetProcAddress);
     listen();
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/files.h"
+#include "gl/device.h"
 #include "viewer/platform/input_queue.h"
 
 struct GLFWwindow;
@@ -14,7 +15,7 @@ namespace gnomon::viewer {
 class Window {
 public:
     /// Without a size it takes most of the screen. Throws where there is no display or no such context.
-    explicit Window(std::optional<ivec2> size);
+    Window(std::optional<ivec2> size, const gl::DeviceOptions& device);
     ~Window();
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
