@@ -4,7 +4,7 @@
 #include "bake/cache.h"
 #include "bake/finish/oidn.h"
 #include "bake/keys.h"
-#include "bake/texels/anchors.h"
+#include "bake/texels/sample_points.h"
 
 namespace gnomon {
 namespace bake {

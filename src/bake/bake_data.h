@@ -1,8 +1,8 @@
 #pragma once
 
 #include "bake/bake.h"
-#include "bake/finish/join.h"
-#include "bake/finish/planes.h"
+#include "bake/finish/finish_layers.h"
+#include "bake/finish/merge_imported.h"
 #include "bake/light/probes.h"
 
 namespace gnomon {

@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "bake/finish/planes.h"
-#include "bake/texels/anchors.h"
+#include "bake/finish/finish_layers.h"
+#include "bake/texels/sample_points.h"
 #include "test_scenes.h"
 #include "trace/sampling.h"
 

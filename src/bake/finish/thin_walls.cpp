@@ -1,6 +1,6 @@
 #include "bake/finish/thin_walls.h"
 
-#include "bake/texels/anchors.h"
+#include "bake/texels/sample_points.h"
 #include "core/image.h"
 #include "trace/sampling.h"
 

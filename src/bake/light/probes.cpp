@@ -1,7 +1,7 @@
 #include "bake/light/probes.h"
 
 #include "bake/light/direct.h"
-#include "bake/texels/anchors.h"
+#include "bake/texels/sample_points.h"
 
 namespace gnomon::bake {
 namespace {

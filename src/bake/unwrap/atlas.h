@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "bake/unwrap/backs.h"
+#include "bake/unwrap/back_face_charts.h"
 #include "bake/unwrap/pack.h"
 #include "scene/baked_lighting.h"
 

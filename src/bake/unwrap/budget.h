@@ -1,8 +1,8 @@
 // Over `max_texels`: texels grow with the distance from the nearest detail, so a bare plain loses them first.
 #pragma once
 
-#include "bake/unwrap/cut.h"
-#include "bake/unwrap/detail.h"
+#include "bake/unwrap/detail_field.h"
+#include "bake/unwrap/split_large_triangles.h"
 
 namespace gnomon::bake {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/geometry.h"
-#include "bake/stage.h"
+#include "bake/progress_scope.h"
 
 namespace gnomon::bake {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "bake/geometry.h"
-#include "bake/stage.h"
+#include "bake/progress_scope.h"
 
 namespace gnomon::bake {
 

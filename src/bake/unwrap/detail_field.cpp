@@ -1,4 +1,4 @@
-#include "bake/unwrap/detail.h"
+#include "bake/unwrap/detail_field.h"
 
 #include "trace/sampling.h"
 

@@ -1,4 +1,4 @@
-#include "bake/unwrap/backs.h"
+#include "bake/unwrap/back_face_charts.h"
 
 #include "trace/sampling.h"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "bake/unwrap/backs.h"
+#include "bake/unwrap/back_face_charts.h"
 
 namespace gnomon::bake {
 

@@ -1,4 +1,4 @@
-#include "bake/texels/anchors.h"
+#include "bake/texels/sample_points.h"
 
 #include "trace/sampling.h"
 

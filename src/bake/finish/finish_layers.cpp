@@ -1,4 +1,4 @@
-#include "bake/finish/planes.h"
+#include "bake/finish/finish_layers.h"
 
 #include "bake/finish/denoise.h"
 #include "bake/finish/oidn.h"

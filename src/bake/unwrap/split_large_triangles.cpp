@@ -1,4 +1,4 @@
-#include "bake/unwrap/cut.h"
+#include "bake/unwrap/split_large_triangles.h"
 
 #include <map>
 #include <utility>

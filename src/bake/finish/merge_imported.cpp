@@ -1,4 +1,4 @@
-#include "bake/finish/join.h"
+#include "bake/finish/merge_imported.h"
 
 #include <algorithm>
 
