@@ -17,7 +17,7 @@ struct BakeInput {
     BakeSettings settings;
 };
 
-/// The baked planes, with the sun's bounced light kept apart so that its colour can change.
+/// A bake's layers and probes. compose() turns them into what the renderer reads.
 struct Bake;
 
 struct BakeResult {
@@ -31,10 +31,10 @@ struct BakeResult {
 struct BakeOptions {
     Progress progress;
     std::optional<Path> cache_folder;
-    /// An earlier bake, finished or not, whose still valid parts are reused: after a turn of the sun, the new mask
-    /// comes first. It never changes the result.
+    /// An earlier bake, finished or not. Its texel geometry is reused if still valid, and previews show its light under
+    /// the new mask. It never changes the final result.
     std::shared_ptr<const Bake> previous;
-    /// Called from the baking thread with ever better unfinished bakes.
+    /// Called on the baking thread with each preview: an unfinished bake, better than the last.
     std::function<void(std::shared_ptr<const Bake>)> on_preview;
 };
 
@@ -44,10 +44,10 @@ bool has_oidn();
 /// $XDG_CACHE_HOME/gnomon, or the platform's equivalent.
 Path default_cache_folder();
 
-/// Of all that a bake depends on: a bake is stale when this changes. Quick enough to call every frame.
+/// Hashes everything that a bake depends on: it is stale when this changes. Fast enough to call every frame.
 Hash bake_key(const BakeInput& input);
 
-/// Loads what is cached or was baked elsewhere, and bakes the rest.
+/// Loads cached and imported lighting, and bakes the rest.
 BakeResult bake_lighting(const BakeInput& input, const BakeOptions& options);
 
 /// Applies the sun's colour, intensity and `indirect`, then the storage settings `hdr`, `color` and `shadowmask`.

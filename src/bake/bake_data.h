@@ -1,20 +1,11 @@
 #pragma once
 
 #include "bake/bake.h"
-#include "bake/finish/finish_layers.h"
 #include "bake/finish/merge_imported.h"
 #include "bake/light/probes.h"
+#include "bake/texels/seams.h"
 
 namespace gnomon {
-namespace bake {
-
-/// What no light's colour or place changes, and so a later bake can take over.
-struct Groundwork {
-    Surfaces surfaces;
-    Seams seams;
-};
-
-}  // namespace bake
 
 struct Bake {
     Hash key;         // bake_key() of its input.
@@ -24,15 +15,20 @@ struct Bake {
     Warnings warnings;
 
     std::shared_ptr<const AtlasLayout> layout;
-    std::shared_ptr<const bake::LightPlanes> light;  // The pages, one below the other.
-    std::shared_ptr<const bake::Plane<float>> mask;  // Empty where no light has one.
+    BakedLayers layers;  // See bake/layers.h.
     dvec3 mask_direction{0};
     bake::SplitProbes probes;
-    std::shared_ptr<const bake::JoinedAtlas> joined;  // Null unless lighting is imported. Never stored.
+    std::shared_ptr<const bake::MergedAtlas> merged;  // Null unless lighting is imported. Not cached.
 
-    // Only in bakes made with previews, where another is likely to follow. Never stored.
-    std::shared_ptr<const bake::Groundwork> groundwork;
-    Hash groundwork_key;
+    // Kept only by bakes made with previews, where a rebake is likely to follow. Not cached.
+    std::shared_ptr<const bake::TexelGeometry> texel_geometry;
+    Hash texel_geometry_key;
 };
 
+namespace bake {
+
+/// Bakes from scratch, with no cache and no imports. Adds each stage's time to `seconds`.
+Bake run_stages(const BakeInput& input, const BakeOptions& options, std::map<std::string, double>& seconds);
+
+}  // namespace bake
 }  // namespace gnomon

@@ -13,8 +13,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view extension = ".bake";
 
-// An entry is its key, then the fields as they lie in memory, then a hash of all that. The key holds the format's
-// version. transfer() lists the fields once, for a Writer and a Reader alike.
+// A cache file is the bake's fields as they lie in memory, then a hash of those bytes. The format's version is part of
+// the key. transfer() lists the fields once, for both the Writer and the Reader.
 
 struct Writer {
     std::string bytes;
@@ -89,11 +89,16 @@ void transfer(Stream& stream, AnyBake& bake) {
     values(stream, bake.key, bake.layout_key, bake.finished, bake.covered_texels, bake.mask_direction);
     stream.length(bake.warnings);
     for (auto& warning : bake.warnings) lists(stream, warning);
-    values(stream, bake.probes.steady.bounds, bake.probes.steady.size);
-    lists(stream, bake.probes.steady.cubes, bake.probes.sun);
+    values(stream, bake.probes.non_sun.bounds, bake.probes.non_sun.size);
+    lists(stream, bake.probes.non_sun.cubes, bake.probes.sun);
     stream.pointer(bake.layout, [&stream](auto& layout) { transfer_layout(stream, layout); });
-    stream.pointer(bake.light, [&stream](auto& light) { lists(stream, light.steady, light.sun); });
-    stream.pointer(bake.mask, [&stream](auto& mask) { lists(stream, mask); });
+    stream.length(bake.layers);
+    for (auto& entry : bake.layers) {
+        stream.pointer(entry, [&stream](auto& layer) {
+            values(stream, layer.channels, layer.density);
+            lists(stream, layer.name, layer.floats, layer.bytes);
+        });
+    }
 }
 
 Path entry_path(const Path& folder, const Hash& key) {
@@ -115,24 +120,29 @@ Bake decode(std::string_view bytes, const Hash& key) {
 
 std::string encode(const Bake& bake) {
     Writer writer;
-    size_t faces = 0;
-    for (const MeshLayout& mesh : bake.layout->meshes) faces += mesh.front.size() + mesh.back.size();
-    writer.bytes.reserve(bake.light->steady.size() * 32 + faces * 40);  // Roughly, to spare the copies of growing.
+    size_t size = 0;  // Of the large parts. Reserving it avoids most copies as the string grows.
+    for (const MeshLayout& mesh : bake.layout->meshes)
+        size += (mesh.front.size() + mesh.back.size()) * sizeof(FacePlacement);
+    for (const auto& layer : bake.layers) size += layer->floats.size() * sizeof(float) + layer->bytes.size();
+    constexpr size_t room_for_the_rest = 8;  // An eighth more.
+    writer.bytes.reserve(size + size / room_for_the_rest);
     transfer(writer, bake);
     const Hash checksum = Hash().add(std::string_view(writer.bytes));
     values(writer, checksum);
     return std::move(writer.bytes);
 }
 
-/// Also removes what killed runs left half written. Other processes may be doing the same, so errors are ignored.
-void trim(const Path& folder, const Path& newest, uintmax_t most_bytes) {
+/// Removes the least recently used entries, and files that killed processes left half written. Other processes may be
+/// doing the same, so errors are ignored.
+void trim(const Path& folder, const Path& newest, uintmax_t max_bytes) {
+    constexpr std::chrono::hours abandoned_after(1);  // No write takes this long.
     std::error_code ignored;
     std::vector<std::pair<fs::file_time_type, Path>> entries;
     for (fs::directory_iterator file(folder, ignored); file != fs::directory_iterator(); file.increment(ignored)) {
         const Path& path = file->path();
         const fs::file_time_type used = fs::last_write_time(path, ignored);
         if (path.extension() == extension && path != newest) entries.emplace_back(used, path);
-        if (path.extension() == ".partial" && used < fs::file_time_type::clock::now() - std::chrono::hours(1)) {
+        if (path.extension() == ".partial" && used < fs::file_time_type::clock::now() - abandoned_after) {
             fs::remove(path, ignored);
         }
     }
@@ -145,7 +155,7 @@ void trim(const Path& folder, const Path& newest, uintmax_t most_bytes) {
     uintmax_t total = size_of(newest);
     for (const auto& [used, path] : entries) {
         total += size_of(path);
-        if (total > most_bytes) fs::remove(path, ignored);
+        if (total > max_bytes) fs::remove(path, ignored);
     }
 }
 
@@ -166,11 +176,11 @@ std::shared_ptr<const Bake> load_cached(const Path& folder, const Hash& key, War
     }
 }
 
-void store_cached(const Path& folder, const Bake& bake, Warnings& warnings, uintmax_t most_bytes) {
+void store_cached(const Path& folder, const Bake& bake, Warnings& warnings, uintmax_t max_bytes) {
     const Path path = entry_path(folder, bake.key);
     try {
         write_file(path, encode(bake));
-        trim(folder, path, most_bytes);
+        trim(folder, path, max_bytes);
     } catch (const Error& error) {
         warnings.push_back(fmt::format("the bake is not cached: {}", error.what()));
     }

@@ -10,7 +10,8 @@ inline constexpr uintmax_t default_cache_bytes = uintmax_t{4} << 30;
 /// Null if there is no such entry; also, with a warning, if it is damaged.
 std::shared_ptr<const Bake> load_cached(const Path& folder, const Hash& key, Warnings& warnings);
 
-/// A failure is only a warning, and leaves the cache as it was. Past `most_bytes` the entries used longest ago go.
-void store_cached(const Path& folder, const Bake& bake, Warnings& warnings, uintmax_t most_bytes = default_cache_bytes);
+/// A failure adds a warning and leaves the cache as it was. Past `max_bytes`, the least recently used entries are
+/// removed.
+void store_cached(const Path& folder, const Bake& bake, Warnings& warnings, uintmax_t max_bytes = default_cache_bytes);
 
 }  // namespace gnomon::bake

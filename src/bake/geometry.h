@@ -10,13 +10,16 @@ namespace gnomon::bake {
 
 using Corners = std::array<vec3, 3>;
 
-/// The static meshes as one list of triangles, ready for rays.
+/// Normals closer than this (14 degrees) count as one smooth surface.
+inline constexpr float smooth_cosine = 0.97F;
+
+/// The static meshes, with their triangles numbered in one list, and their ray tracing structure.
 class Geometry {
 public:
-    /// `cut` has an entry per static mesh: null, or the mesh that takes its place.
+    /// `cut` has an entry per static mesh: null, or a subdivided copy to use instead (see MeshLayout::cut).
     Geometry(std::shared_ptr<const Scene> scene, std::vector<std::shared_ptr<const Mesh>> cut);
 
-    /// Its dynamic parts may be out of date: a geometry is reused while the static ones stay the same.
+    /// Only its static parts are up to date, since a rebake reuses the geometry after dynamic models change.
     const Scene& scene() const { return *scene_; }
     const RayScene& rays() const { return rays_; }
     const std::shared_ptr<const Mesh>& cut(size_t mesh) const { return cut_[mesh]; }
@@ -46,8 +49,9 @@ public:
     /// The radiance that the surface gives off towards the ray.
     vec3 emission(const Hit& hit) const;
 
-    /// What stands across the way between two points of a surface with this normal. The surface's own bulge does not.
+    /// The wall, if any, between two points of a surface that has this normal.
     Hit wall_between(const vec3& from, const vec3& to, const vec3& normal) const;
+    /// Whether the hit is steep enough to be a wall, and not a bump of the surface that has this normal.
     bool is_wall(const Hit& hit, const vec3& normal) const;
 
 private:
@@ -55,7 +59,7 @@ private:
     std::vector<Mesh> placed_;
     std::vector<std::shared_ptr<const Mesh>> cut_;
     RayScene rays_;
-    std::vector<uint32_t> first_{0};  // Per mesh, and one more.
+    std::vector<uint32_t> first_{0};  // Each mesh's first triangle, then the total.
     std::vector<int> mesh_indices_;
     std::vector<vec3> normals_;
 };
@@ -64,7 +68,7 @@ inline vec3 centroid(const Corners& corners) {
     return (corners[0] + corners[1] + corners[2]) / 3.0F;
 }
 
-/// Even points of the unit square become even barycentric coordinates.
+/// Maps the unit square to barycentric coordinates, uniformly by area.
 inline vec2 triangle_point(const vec2& square) {
     const float root = std::sqrt(square.x);
     return {root * (1 - square.y), root * square.y};

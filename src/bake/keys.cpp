@@ -9,7 +9,7 @@ namespace gnomon {
 namespace {
 
 /// Raise this with every change to the results or to the cache's format.
-constexpr uint32_t baker_version = 4;
+constexpr uint32_t baker_version = 5;
 
 /// Remembers the last image, which is too large to hash every frame.
 Hash image_hash(const std::shared_ptr<const Image<vec4>>& image) {
@@ -24,7 +24,8 @@ Hash image_hash(const std::shared_ptr<const Image<vec4>>& image) {
     return last_hash;
 }
 
-/// As a float, so that the same direction at another length is the same bake.
+/// Normalised and rounded to floats, so that the same direction at another length has the same key. Adding zero turns
+/// -0 into 0.
 vec3 unit_direction(const Light& light) {
     return vec3(glm::normalize(light.direction)) + 0.0F;
 }
@@ -63,7 +64,7 @@ bool needs_texels(const Scene& scene) {
                                [&](const MeshInstance& mesh) { return !is_baked_elsewhere(scene, mesh); });
 }
 
-Hash groundwork_key(const BakeInput& input) {
+Hash texel_geometry_key(const BakeInput& input) {
     const Scene& scene = *input.scene;
     std::vector<dvec3> mesh_settings;
     for (const MeshInstance& mesh : scene.static_instances) {
@@ -76,7 +77,7 @@ Hash groundwork_key(const BakeInput& input) {
 }
 
 Hash layout_key(const BakeInput& input, bool follows_sun) {
-    Hash hash = groundwork_key(input);
+    Hash hash = texel_geometry_key(input);
     const Light* sun = masked_sun(input.lights);
     return follows_sun ? hash.add(sun != nullptr ? unit_direction(*sun) : vec3(0)) : hash;
 }
@@ -93,7 +94,7 @@ Hash bake_key(const BakeInput& input) {
             add_light(hash, light, input.scene->origin);
         }
     }
-    bake::add_imports(hash, *input.scene, input.settings);
+    add_imports(hash, *input.scene, input.settings);
     hash.add(input.sky.scale);
     if (input.sky.image) hash.add(image_hash(input.sky.image));
     if (bake::needs_probes(input)) hash.add(input.scene->motion_bounds);

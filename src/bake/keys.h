@@ -1,4 +1,4 @@
-// What a bake reads of its input.
+// Hashes of a bake's input, which decide what the cache and an earlier bake can supply.
 #pragma once
 
 #include "bake/bake.h"
@@ -6,14 +6,15 @@
 
 namespace gnomon::bake {
 
-/// Of the point and spot lights that are baked, in scene space.
+/// The positions of the point and spot lights that are baked, in scene space.
 std::vector<vec3> lamp_positions(const BakeInput& input);
 
 bool needs_probes(const BakeInput& input);
 bool needs_texels(const Scene& scene);
 
-/// Of all that the layout depends on, but for the sun.
-Hash groundwork_key(const BakeInput& input);
+/// Hashes everything that the texel geometry depends on, except the sun.
+Hash texel_geometry_key(const BakeInput& input);
+/// Adds the sun's direction if the layout depends on it; see Atlas::follows_sun.
 Hash layout_key(const BakeInput& input, bool follows_sun);
 
 }  // namespace gnomon::bake

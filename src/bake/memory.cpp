@@ -9,8 +9,8 @@
 namespace gnomon::bake {
 namespace {
 
-constexpr double most_texels = 256e6;
-constexpr double bytes_per_texel = 330;  // At the peak, gutters included.
+constexpr double texel_limit = 256e6;    // Keeps cells, with their gutters, within 32-bit indices.
+constexpr double bytes_per_texel = 330;  // At the peak, with gutters.
 constexpr double bytes_per_triangle = 400;
 
 /// Zero where it is not known.
@@ -24,10 +24,10 @@ double machine_bytes() {
 
 }  // namespace
 
-void require_room(double texels, double triangles) {
-    if (texels > most_texels) {
+void require_memory(double texels, double triangles) {
+    if (texels > texel_limit) {
         fail("bake.max_texels: {:.0f} texels are past the limit of {:.0f}; lower it or bake.texels_per_metre", texels,
-             most_texels);
+             texel_limit);
     }
     const double needed = texels * bytes_per_texel + triangles * bytes_per_triangle;
     const double available = machine_bytes();

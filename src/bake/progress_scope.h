@@ -8,22 +8,24 @@
 
 namespace gnomon::bake {
 
-/// A named share of the whole bake's progress. Its loops run on all cores, and stop when the bake is cancelled.
-struct Stage {
+/// A named interval of the whole bake's progress, from 0 to 1. Its loops run on all cores, and stop when the bake is
+/// cancelled.
+struct ProgressScope {
     const Progress& progress;
     std::string_view name;
     double from = 0;
     double to = 1;
 
-    Stage part(double first, double last) const { return {progress, name, at(first), at(last)}; }
+    /// A sub-interval. The fractions that callers pass are rough shares of the time, and only move the progress bar.
+    ProgressScope part(double first, double last) const { return {progress, name, at(first), at(last)}; }
     double at(double fraction) const { return from + fraction * (to - from); }
 
     template <typename Body>
     void for_each(size_t count, const Body& body) const {
-        constexpr size_t most_blocks = 2048;
+        constexpr size_t max_blocks = 2048;  // Small blocks balance the load and make cancelling prompt.
         constexpr size_t blocks_per_report = 64;
         progress.report(name, from);
-        const size_t blocks = std::min(count, most_blocks);
+        const size_t blocks = std::min(count, max_blocks);
         std::atomic<size_t> done = 0;
         parallel_for(blocks, [&](size_t block) {
             progress.throw_if_cancelled();

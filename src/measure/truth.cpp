@@ -86,7 +86,7 @@ private:
     uint32_t seed_of(ivec2 pixel) const { return pixel.y * sums_.width + pixel.x; }
 
     Ray ray_of(const Sample& sample) const {
-        const vec2 within = sample.index == 0 ? vec2(0.5F) : even_point(sample.index, seed_of(sample.pixel));
+        const vec2 within = sample.index == 0 ? vec2(0.5F) : r2_point(sample.index, seed_of(sample.pixel));
         const dvec2 share = (dvec2(sample.pixel) + dvec2(within)) / dvec2(sums_.size());
         return camera_ray(view_, {2 * share.x - 1, 1 - 2 * share.y});
     }

@@ -1,9 +1,10 @@
-// Where the baker and the renderer meet: plain data, with no trace of Embree or OpenGL.
+// Baked lighting as plain data. The baker writes it and the renderer reads it, and neither includes the other.
 #pragma once
 
 #include <array>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/image.h"
@@ -19,9 +20,9 @@ struct FacePlacement {
 };
 
 struct MeshLayout {
-    /// Null, or the same surface with its large triangles cut up, so that their parts can differ in texel density or
-    /// page. It is then drawn in the static mesh's place, and `front` and `back` follow its triangles. Only its
-    /// geometry counts: the bake also serves scenes that number their materials and models differently.
+    /// Null, or a copy of the mesh with its large triangles split, so that their parts can differ in texel density or
+    /// page. It is then drawn instead of the mesh, and `front` and `back` follow its triangles. Use only its geometry:
+    /// a cached bake may come from a scene that numbers its materials and models differently.
     std::shared_ptr<const Mesh> cut;
     std::vector<FacePlacement> front;  // One per triangle.
     std::vector<FacePlacement> back;   // Empty, or one per triangle. Backs inside solids share one black texel.
@@ -33,6 +34,26 @@ struct AtlasLayout {
     std::vector<MeshLayout> meshes;  // One per static mesh.
 };
 
+/// One named quantity over the whole atlas. All layers share the layout's UVs.
+struct BakedLayer {
+    std::string name;
+    int channels = 1;  // 1 to 4.
+    int density = 1;   // Its pages are this many times as wide and as high as the layout's.
+    // One of these holds the texels: page by page, row by row, with the channels interleaved.
+    std::vector<float> floats;
+    std::vector<uint8_t> bytes;  // 0 to 255 for 0 to 1, linear.
+};
+
+using BakedLayers = std::vector<std::shared_ptr<const BakedLayer>>;
+
+/// Null if there is no layer of that name.
+inline std::shared_ptr<const BakedLayer> find_layer(const BakedLayers& layers, std::string_view name) {
+    for (const auto& layer : layers) {
+        if (layer->name == name) return layer;
+    }
+    return nullptr;
+}
+
 /// Irradiance / pi on faces turned to +X, -X, +Y, -Y, +Z and -Z. A normal's squared components blend three.
 using AmbientCube = std::array<vec3, 6>;
 
@@ -43,12 +64,13 @@ struct ProbeGrid {
     std::vector<AmbientCube> cubes;  // Empty where nothing is dynamic.
 };
 
-/// A bake put together for one colour and intensity of the sun, as the forward pass samples it.
+/// A bake composed for one colour and intensity of the sun, in the form that the forward pass samples.
 struct BakedLighting {
     std::shared_ptr<const AtlasLayout> layout;
     /// RGB is irradiance / pi, filtered by the cubic B-spline. Alpha is the shadowmask (1 where there is none),
     /// filtered by the sharper Catmull-Rom spline and clamped.
     std::vector<Image<vec4>> pages;
+    BakedLayers layers;  // Those of bytes, which have textures of their own.
     bool has_mask = false;
     std::optional<dvec3> mask_direction;  // The sun's unit direction for the mask; none if it was baked elsewhere.
     ProbeGrid probes;

@@ -27,18 +27,19 @@ struct TracedMesh {
 
 namespace {
 
-constexpr size_t packet_size = 8;  // What AVX holds. Embree traces wider packets a ray at a time without AVX-512.
+// The width of AVX. Without AVX-512, Embree traces wider packets one ray at a time.
+constexpr size_t packet_size = 8;
 
-/// Embree hands its context, the first member, back to the filters.
+/// State for the filter callbacks. Embree passes them a pointer to `context`, which must be the first member.
 struct Query {
     embree::Context context{};
     RayKind kind;
-    uint32_t met_panes = 0;  // A bit per ray of a shadow packet.
+    uint32_t met_translucent = 0;  // A bit for each ray of a shadow packet that passed a translucent surface.
 
     explicit Query(RayKind ray_kind) : kind(ray_kind) { embree::initialise(context); }
 };
 
-/// One ray's meeting with a triangle, as a filter sees it.
+/// A candidate hit of one ray, as Embree passes it to a filter callback.
 struct Candidate {
     const RTCFilterFunctionNArguments& call;
     unsigned lane;
@@ -79,7 +80,7 @@ bool blocks_all_light(const Candidate& candidate) {
     const TracedMesh& surface = candidate.surface();
     if (!surface.mesh->casts_shadows || surface.shadow.opacity <= 0 || candidate.in_hole()) return false;
     if (surface.shadow.opacity >= 1) return true;
-    candidate.query().met_panes |= 1U << RTCRayN_id(candidate.call.ray, candidate.call.N, candidate.lane);
+    candidate.query().met_translucent |= 1U << RTCRayN_id(candidate.call.ray, candidate.call.N, candidate.lane);
     return false;
 }
 
@@ -175,12 +176,12 @@ struct RayScene::Accelerator {
     }
 };
 
-RayScene::RayScene(std::vector<const Mesh*> meshes, std::span<const Material> materials, Tuning tuning)
+RayScene::RayScene(std::vector<const Mesh*> meshes, std::span<const Material> materials, Traversal traversal)
     : meshes_(std::move(meshes)), accelerator_(std::make_unique<Accelerator>()) {
     Accelerator& accelerator = *accelerator_;
     accelerator.check();
     accelerator.scene.reset(rtcNewScene(accelerator.device.get()));
-    if (tuning == Tuning::watertight) {
+    if (traversal == Traversal::watertight) {
         rtcSetSceneFlags(accelerator.scene.get(), RTC_SCENE_FLAG_ROBUST);
     } else {
         rtcSetSceneBuildQuality(accelerator.scene.get(), RTC_BUILD_QUALITY_HIGH);
@@ -211,13 +212,14 @@ float RayScene::transmittance(const Ray& ray) const {
     RTCRayHit traced = to_embree(ray);
     embree::occlude(accelerator_->scene.get(), query.context, traced.ray);
     if (traced.ray.tfar < 0) return 0;
-    return query.met_panes != 0 ? transmittance_of_panes(ray) : 1;
+    return query.met_translucent != 0 ? transmittance_of_translucent(ray) : 1;
 }
 
-// Walks from pane to pane, since a filter would count one twice where the ray meets an edge between its triangles.
-float RayScene::transmittance_of_panes(const Ray& ray) const {
-    constexpr float step = 1 + 1e-5F;
-    constexpr float darkest = 1e-4F;
+// Steps from one translucent surface to the next. A filter callback would count a surface twice where the ray hits an
+// edge between two of its triangles.
+float RayScene::transmittance_of_translucent(const Ray& ray) const {
+    constexpr float step = 1 + 1e-5F;  // Restarts past the rounding error of the last hit.
+    constexpr float darkest = 1e-4F;   // Less light counts as none.
     Query query(RayKind::solid);
     float share = 1;
     for (float start = 0; share > darkest;) {
@@ -250,7 +252,8 @@ void RayScene::transmittances(std::span<const Ray> rays, std::span<float> shares
         for (size_t lane = 0; lane < part.size(); ++lane) {
             float& share = shares[first + lane];
             share = packet.lanes.ray.tfar[lane] < 0 ? 0 : 1;
-            if (share > 0 && (query.met_panes >> lane & 1U) != 0) share = transmittance_of_panes(part[lane]);
+            if (share > 0 && (query.met_translucent >> lane & 1U) != 0)
+                share = transmittance_of_translucent(part[lane]);
         }
     }
 }

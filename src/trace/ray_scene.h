@@ -21,27 +21,28 @@ struct Hit {
     uint32_t triangle = 0;
     vec2 barycentric{0};  // The weights of the second and third corners.
     float distance = infinity;
-    bool back = false;  // Met from behind.
+    bool back = false;  // The ray hit the back face.
 
     explicit operator bool() const { return mesh >= 0; }
 };
 
 /// What stops a ray. All kinds pass through the holes of cut-outs.
 enum class RayKind {
-    camera,  // Whatever is drawn: not the back of a single-sided material.
-    light,   // Shadow casters, from both sides. A translucent one stops its share of rays, chosen by their hash.
-    solid,   // Shadow casters, from both sides, translucent ones included.
+    camera,  // Everything that is drawn, so not the back of a single-sided material.
+    light,   // Shadow casters, from both sides. Translucent ones stop rays at random, by a hash.
+    solid,   // Shadow casters, from both sides. Translucent ones stop every ray.
 };
 
-enum class Tuning {
+enum class Traversal {
     watertight,  // No ray slips between two triangles.
-    fast,        // A third less time per ray, after a slower build; a rare ray slips through an edge.
+    fast,        // A third less time per ray, but a slower build, and rarely a ray slips through an edge.
 };
 
-/// Meshes made ready for rays. Queries are safe from any thread. The meshes and materials must outlive it.
+/// A BVH over meshes, built by Embree. Queries are thread-safe. The meshes and materials must outlive it.
 class RayScene {
 public:
-    RayScene(std::vector<const Mesh*> meshes, std::span<const Material> materials, Tuning tuning = Tuning::watertight);
+    RayScene(std::vector<const Mesh*> meshes, std::span<const Material> materials,
+             Traversal traversal = Traversal::watertight);
     ~RayScene();
     RayScene(const RayScene&) = delete;
     RayScene& operator=(const RayScene&) = delete;
@@ -54,14 +55,14 @@ public:
     /// The share of light that passes all shadow casters along the ray.
     float transmittance(const Ray& ray) const;
 
-    // The same in packets: faster where neighbours in the list start close together and run alike.
+    // The same queries in SIMD packets: faster if consecutive rays have similar origins and directions.
     void closest_hits(std::span<const Ray> rays, RayKind kind, std::span<Hit> hits) const;
     void transmittances(std::span<const Ray> rays, std::span<float> shares) const;
 
 private:
     struct Accelerator;
 
-    float transmittance_of_panes(const Ray& ray) const;
+    float transmittance_of_translucent(const Ray& ray) const;
 
     std::vector<const Mesh*> meshes_;
     std::unique_ptr<Accelerator> accelerator_;

@@ -1,4 +1,4 @@
-// Sample points and directions. All is a pure function of its arguments, so results never depend on threads.
+// Sample points and directions. Every function is pure, so results never depend on the threads.
 #pragma once
 
 #include <algorithm>
@@ -21,9 +21,11 @@ inline float unit_float(uint32_t bits) {
 }
 
 /// Roberts' R2 sequence, shifted by `seed`: any run of consecutive indices covers the unit square evenly.
-inline vec2 even_point(uint32_t index, uint32_t seed) {
+inline vec2 r2_point(uint32_t index, uint32_t seed) {
     const uint32_t shift = mix_bits(seed + 1);
-    return {unit_float(shift + index * 3242174889U), unit_float(mix_bits(shift) + index * 2447445414U)};
+    constexpr uint32_t step_x = 3242174889U;  // 2^32 / p and 2^32 / p^2, for the plastic number p = 1.3247...
+    constexpr uint32_t step_y = 2447445414U;
+    return {unit_float(shift + index * step_x), unit_float(mix_bits(shift) + index * step_y)};
 }
 
 /// The first two dimensions of Sobol's sequence, as 32-bit fractions. Each aligned run of 2^n points has one point in
@@ -57,7 +59,7 @@ inline mat3 basis_around(const vec3& axis) {
             vec3(b, sign + axis.y * axis.y * a, -axis.y), axis};
 }
 
-/// About +Z, with a density in proportion to the cosine.
+/// A cosine-weighted direction in the hemisphere around +Z.
 inline vec3 cosine_direction(const vec2& square) {
     const vec2 disc = disc_point(square);
     return {disc, std::sqrt(std::max(1 - glm::dot(disc, disc), 0.0F))};
@@ -67,7 +69,8 @@ inline vec3 cosine_direction(const vec2& square) {
 inline vec3 sphere_direction(int index, int count) {
     const float height = 1 - (2 * static_cast<float>(index) + 1) / static_cast<float>(count);
     const float ring = std::sqrt(1 - height * height);
-    const float azimuth = 2 * pi * unit_float(static_cast<uint32_t>(index) * 2654435769U);
+    constexpr uint32_t golden_step = 2654435769U;  // 2^32 divided by the golden ratio.
+    const float azimuth = 2 * pi * unit_float(static_cast<uint32_t>(index) * golden_step);
     return {ring * std::cos(azimuth), height, ring * std::sin(azimuth)};
 }
 
@@ -82,7 +85,7 @@ public:
     /// The unit direction to its centre.
     const vec3& centre() const { return basis_[2]; }
 
-    /// Even in solid angle for even points of the unit square (Lambert's azimuthal projection).
+    /// Maps the unit square to the disc, uniformly by solid angle (Lambert's azimuthal projection).
     vec3 direction(const vec2& square) const {
         const vec2 flat = chord_ * disc_point(square);
         const float squared = glm::dot(flat, flat);

@@ -11,8 +11,9 @@ vec3 face_normal(const vec3& a, const vec3& b, const vec3& c) {
 }
 
 float ray_clearance(const vec3& a, const vec3& b, const vec3& c) {
-    const vec3 reach = glm::max(glm::abs(a), glm::max(glm::abs(b), glm::abs(c)));
-    return 0x1p-19F * std::max({reach.x, reach.y, reach.z});
+    const vec3 magnitude = glm::max(glm::abs(a), glm::max(glm::abs(b), glm::abs(c)));
+    constexpr float sixteen_ulps = 0x1p-19F;  // A float's precision is 2^-23.
+    return sixteen_ulps * std::max({magnitude.x, magnitude.y, magnitude.z});
 }
 
 SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back) {
@@ -39,7 +40,8 @@ SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& bary
         point.normal += weights[corner] * normal;
     }
     const float length = glm::length(point.normal);
-    point.normal = length > 1e-6F ? point.normal / length : point.face_normal;
+    constexpr float min_length = 1e-6F;  // Opposite vertex normals cancel.
+    point.normal = length > min_length ? point.normal / length : point.face_normal;
     return point;
 }
 

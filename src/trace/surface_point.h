@@ -6,24 +6,25 @@
 
 namespace gnomon {
 
-/// A point on one face of a triangle, with what a ray needs to leave it cleanly. Normals point to that face's side.
+/// A point on one face of a triangle, offset so that rays from it miss that triangle. Normals point to that face's
+/// side.
 struct SurfacePoint {
     vec3 position{0};  // Just off the triangle: far enough that rounding cannot put it behind.
     vec3 face_normal{0};
     vec3 normal{0};  // Interpolated.
     vec3 lift{0};    // From `position` to the curved surface that the vertex normals describe.
 
-    /// Where to start a ray towards a light. Lifted only where the light grazes the facet: that removes the facets
-    /// from the terminator, and moves no other shadow.
+    /// The origin of a shadow ray. It is lifted only where the light grazes the triangle, which smooths the shadow
+    /// terminator and moves no other shadow.
     vec3 origin_towards(const vec3& to_light) const {
-        constexpr float grazing_cosine = 0.1F;
+        constexpr float grazing_cosine = 0.1F;  // The lift fades in over the last 6 degrees.
         return position + glm::clamp(1 - glm::dot(face_normal, to_light) / grazing_cosine, 0.0F, 1.0F) * lift;
     }
 };
 
 SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back);
 
-/// The same, sooner, for a triangle whose front's normal is known.
+/// A faster form, for callers that know the triangle's geometric normal.
 SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back, const vec3& front);
 
 /// The unit normal of a triangle's front, at any scale; zero for one without area.

@@ -24,7 +24,8 @@ const Rgba8& texel(const TextureUse& texture, int x, int y) {
 /// In texels, and within the range of int whatever the UVs are.
 vec2 texel_position(const TextureUse& texture, const vec2& uv) {
     const vec2 position = uv * vec2(texture.image->size());
-    return std::abs(position.x) + std::abs(position.y) < 1e9F ? position : vec2(0);
+    constexpr float max_position = 1e9F;  // Safely under 2^31.
+    return std::abs(position.x) + std::abs(position.y) < max_position ? position : vec2(0);
 }
 
 const Rgba8& nearest_texel(const TextureUse& texture, const vec2& uv) {

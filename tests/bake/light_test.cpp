@@ -1,5 +1,5 @@
 // Light against known answers.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "test_scenes.h"
 
@@ -111,6 +111,36 @@ TEST(Light, FromASkyImageFindsASmallBrightSun) {
     EXPECT_NEAR(baked.on_floor(0, 0).r, 0.1, 0.02);
 }
 
+TEST(Light, OfALampEndsAtItsRangeAndBouncesByItsIndirectFactor) {
+    Mesh ceiling = floor_tile({0, 3, 0}, 0.5F);
+    ceiling.casts_shadows = false;
+    BakeInput input = make_input({floor_tile({0, 0, 0}, 4), ceiling});
+    input.sky.scale = vec3(0);
+    input.lights = {{.type = LightType::point,
+                     .position = {0, 2, 0},
+                     .intensity = 8,
+                     .size = 0,
+                     .range = 3,
+                     .bake = LightBake::all}};
+    const Baked once(input);
+    const double window = 1 - std::pow(2.0 / 3, 4);
+    EXPECT_NEAR(once.on_floor(0, 0).r, window * window * 8 / 4 / pi, 0.01);
+    EXPECT_EQ(once.on_floor(3, 0).r, 0);
+
+    input.lights[0].bake = LightBake::indirect;
+    const float bounced = Baked(input).seen({0, 2.5F, 0}, -down).r;
+    ASSERT_GT(bounced, 0.01);
+    input.lights[0].indirect = 4;
+    EXPECT_NEAR(Baked(input).seen({0, 2.5F, 0}, -down).r, 4 * bounced, 0.01 * bounced);
+}
+
+TEST(Light, LeavesASingleSidedPanelFromItsFrontOnly) {
+    BakeInput input = make_input({floor_tile({0, 0, 0}, 2), with_material(floor_tile({0, 1, 0}, 1), 1)},
+                                 {{}, {.base_color = {0, 0, 0, 1}, .emission = vec3(1), .double_sided = false}});
+    input.sky.scale = vec3(0);
+    EXPECT_EQ(Baked(input).on_floor(0, 0).r, 0);
+}
+
 TEST(Mask, OfAHalfPlaneIsASegmentOfTheSunsDisc) {
     BakeInput input = make_input({floor_tile({0, 0, 0}, 2), floor_tile({-3, 10, 0}, 3)});
     input.lights = {sun_light({0, -1, 0}, 10)};
@@ -158,36 +188,6 @@ TEST(Mask, ShowsNoFacetsAtTheTerminator) {
     }
 }
 
-TEST(Denoisers, LowerTheNoiseKeepTheEnergyAndLeaveAlphaAlone) {
-    BakeInput input = make_input({floor_tile({0, 0, 0}, 3), floor_tile({0, 1, 0}, 1)});
-    input.lights = {sun_light({0.5, -1, 0.3}, 3)};
-    input.settings = {.samples = 512, .denoiser = Denoiser::none};
-    const Baked truth(input);
-    const auto mean_and_spread = [&](const Baked& baked) {
-        vec2 sum(0);
-        for (int index = 0; index < 400; ++index) {
-            const vec2 place = 0.2F * vec2(index % 20, index / 20) - 2.0F;
-            const float error = baked.on_floor(place.x, place.y).r - truth.on_floor(place.x, place.y).r;
-            sum += vec2(error, std::abs(error)) / 400.0F;
-        }
-        return sum;
-    };
-    input.settings.samples = 8;
-    const Baked noisy(input);
-    for (const Denoiser denoiser : {Denoiser::guided, Denoiser::oidn}) {
-        input.settings.denoiser = denoiser;
-        if (denoiser == Denoiser::oidn && !has_oidn()) {
-            EXPECT_THROW(bake_lighting(input, {}), Error);
-            continue;
-        }
-        const Baked clean(input);
-        EXPECT_NEAR(mean_and_spread(clean).x, 0, 0.01);
-        EXPECT_LT(mean_and_spread(clean).y, mean_and_spread(noisy).y);
-        EXPECT_TRUE(std::ranges::equal(clean.lighting.pages[0].pixels, truth.lighting.pages[0].pixels,
-                                       [](const vec4& first, const vec4& second) { return first.a == second.a; }));
-    }
-}
-
 TEST(Probes, HoldTheSkyAndLampsAndAreRepairedInsideSolids) {
     BakeInput input = make_input({floor_tile({0, 0, 0}, 20), box({1.2F, 0, -0.8F}, {2.8F, 1.6F, 0.8F})},
                                  {{.base_color = {0, 0, 0, 1}}});
@@ -205,6 +205,19 @@ TEST(Probes, HoldTheSkyAndLampsAndAreRepairedInsideSolids) {
     EXPECT_NEAR(cube(0, 1, 0)[3].r, 0, 0.03);
     EXPECT_NEAR(cube(0, 1, 0)[2].g, 3 / 4.0 / pi, 0.01);
     EXPECT_GT(cube(6, 1, 4)[2].r, 0.5);  // Inside the box.
+}
+
+TEST(Probes, KnowWhichSideALampIsOnAndHoldTheSunsBounce) {
+    BakeInput input = make_input({floor_tile({0, 0, 0}, 20)}, {{.base_color = {0.5F, 0, 0, 1}}});
+    input.settings.texels_per_metre = 1;
+    input.sky.scale = vec3(0);
+    input.lights = {sun_light({0, -1, 0}),
+                    {.direction = {-1, 0, 0}, .color = {0, 1, 0}, .intensity = 2, .size = 0, .bake = LightBake::all}};
+    edit_scene(input, [](Scene& scene) { scene.motion_bounds = {{-1, 0.5F, -1}, {1, 1, 1}}; });
+    const AmbientCube cube = Baked(input).lighting.probes.cubes.at(0);
+    EXPECT_NEAR(cube[0].g, 2 / pi, 0.01);
+    EXPECT_EQ(cube[1].g, 0);
+    EXPECT_NEAR(cube[3].r, 0.5 * 3 / pi, 0.02);
 }
 
 }  // namespace

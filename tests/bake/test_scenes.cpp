@@ -1,5 +1,8 @@
 #include "test_scenes.h"
 
+#include <gtest/gtest.h>
+
+#include "bake/texels/sample_points.h"
 #include "scene/model.h"
 #include "trace/surface_point.h"
 
@@ -99,6 +102,44 @@ void edit_scene(BakeInput& input, const std::function<void(Scene&)>& edit) {
     auto scene = std::make_shared<Scene>(*input.scene);
     edit(*scene);
     input.scene = scene;
+}
+
+BakeInput small_yard(float scale) {
+    BakeInput input = make_input({floor_tile({0, 0, 0}, 3 * scale), ball(scale * vec3(1, 1, 0), 0.8F * scale),
+                                  box(scale * vec3(-2, 0, -1), scale * vec3(-1, 1.5F, 1))});
+    input.lights = {sun_light({0.5, -0.75, -0.43})};
+    input.settings.texels_per_metre /= scale;
+    return input;
+}
+
+BakeInput busy_input() {
+    BakeInput input = make_input({floor_tile({0, 0, 0}, 50), ball({1, 1, 0}, 0.8F), box({-2, 0, -1}, {-1, 1.5F, 1})});
+    input.lights = {sun_light({0.5, -0.75, -0.43}),
+                    {.type = LightType::point, .position = {0, 2, 2}, .bake = LightBake::all}};
+    input.sky.scale = {0.5F, 1, 3};
+    input.settings.max_texels = 12'000;
+    edit_scene(input, [](Scene& scene) { scene.motion_bounds = {vec3(0), vec3(1)}; });
+    return input;
+}
+
+void expect_same(const BakedLighting& first, const BakedLighting& second) {
+    EXPECT_TRUE(first.pages == second.pages);
+    EXPECT_TRUE(first.probes.cubes == second.probes.cubes);
+    EXPECT_TRUE(first.mask_direction == second.mask_direction);
+}
+
+bake::Atlas unwrap(const BakeInput& input) {
+    return bake::unwrap({input.scene, input.settings}, {Progress(), "unwrap"});
+}
+
+bake::TexelGeometry texel_geometry_of(const BakeInput& input) {
+    const Progress progress;
+    const bake::ProgressScope scope{progress, "texels"};
+    bake::TexelGeometry geometry{{unwrap(input)}};
+    geometry.grid.texels = bake::list_texels(geometry.grid.atlas, scope);
+    bake::place_sample_points(geometry.grid, scope);
+    geometry.seams = bake::find_seams(geometry.grid, scope);
+    return geometry;
 }
 
 Baked::Baked(const BakeInput& input, const BakeOptions& options)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bake/bake.h"
+#include "bake/texels/seams.h"
 #include "trace/ray_scene.h"
 
 namespace gnomon::test {
@@ -23,6 +24,17 @@ void add_static_mesh(Scene& scene, Mesh mesh);
 BakeInput make_input(std::vector<Mesh> meshes, std::vector<Material> materials = {{}});
 /// Changes a copy of the input's scene.
 void edit_scene(BakeInput& input, const std::function<void(Scene&)>& edit);
+
+/// A ball and a box on a floor, in the sun.
+BakeInput small_yard(float scale = 1);
+/// Over its budget, with a lamp and a dynamic model, so that every stage has work.
+BakeInput busy_input();
+
+void expect_same(const BakedLighting& first, const BakedLighting& second);
+
+// The first stages alone.
+bake::Atlas unwrap(const BakeInput& input);
+bake::TexelGeometry texel_geometry_of(const BakeInput& input);
 
 class Baked {
 public:

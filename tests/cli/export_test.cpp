@@ -77,6 +77,16 @@ TEST_F(Export, RendersTheSameFromSeveralGreyPagesOfBytes) {
     EXPECT_TRUE(std::ranges::all_of(page.pixels, [](const vec4& texel) { return texel.r == texel.b; }));
 }
 
+TEST_F(Export, TheFrozenExportOfFormat1StillLightsAsItDid) {
+    const Path frozen = source_folder() / "tests/data/format1";
+    const std::string scene = to_utf8(frozen / "export/scene.toml");
+    EXPECT_EQ(succeed({"bake", scene}).at("seconds").at("unwrap"), 0);
+    for (const std::string view : {"lightmap", "shadowmask"}) {
+        succeed({"render", scene, "--view", view, "-o", "again.png"});
+        EXPECT_LT(difference("again.png", to_utf8(frozen / ("export." + view + ".png"))), 0.05) << view;
+    }
+}
+
 TEST_F(Export, LeavesOutTheMaskWhenAsked) {
     expect_round_trip({"bake.shadowmask=false"});
     EXPECT_FALSE(fs::exists(folder / "baked/shadowmask-0.png"));

@@ -78,7 +78,7 @@ TEST(RayScene, PanesMultiplyEvenOnTheirDiagonalsAndInPackets) {
     }
     int stopped = 0;
     for (uint32_t index = 0; index < 4000; ++index) {
-        const vec2 place = even_point(index, 0) - 0.5F;
+        const vec2 place = r2_point(index, 0) - 0.5F;
         stopped += scene.closest_hit(upwards(place.x, place.y), RayKind::light) ? 1 : 0;
     }
     EXPECT_NEAR(stopped / 4000.0, 0.75, 0.03);
@@ -91,8 +91,8 @@ TEST(SurfacePoint, RaysLeaveCleanlyAtAnyScale) {
         for (vec3& position : meshes[0].positions) position = scale * (position + vec3(9, 5 + 0.3F * position.x, 7));
         const RayScene scene(mesh_pointers(meshes), materials);
         for (uint32_t index = 0; index < 1000; ++index) {
-            const SurfacePoint point = surface_point(meshes[0], 0, 0.5F * even_point(index, 1), index % 2 == 0);
-            const vec3 direction = basis_around(point.face_normal) * cosine_direction(even_point(index, 2));
+            const SurfacePoint point = surface_point(meshes[0], 0, 0.5F * r2_point(index, 1), index % 2 == 0);
+            const vec3 direction = basis_around(point.face_normal) * cosine_direction(r2_point(index, 2));
             ASSERT_EQ(scene.transmittance({point.position, direction}), 1) << scale;
         }
     }
@@ -102,7 +102,7 @@ TEST(Sampling, SunDirectionsFillTheDiscEvenly) {
     const SunDisc sun({1, -2, 3}, 10);
     int inner = 0;
     for (uint32_t index = 0; index < 1024; ++index) {
-        const float degrees = glm::degrees(std::acos(glm::dot(sun.direction(even_point(index, 3)), sun.centre())));
+        const float degrees = glm::degrees(std::acos(glm::dot(sun.direction(r2_point(index, 3)), sun.centre())));
         ASSERT_LT(degrees, 5.01);
         inner += degrees < 2.5F ? 1 : 0;
     }
@@ -126,6 +126,13 @@ TEST(TextureLookup, FiltersAndWraps) {
     EXPECT_EQ(texture_alpha(texture, {-0.25F, 0}), 0);
     texture.wrap_u = Wrap::clamp;
     EXPECT_EQ(texture_alpha(texture, {7.25F, 0}), 1);
+}
+
+TEST(TextureLookup, VertexColoursTintTheBaseColour) {
+    Mesh mesh = square(0);
+    mesh.colors = {{1, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 1, 1}, {1, 1, 1, 1}};
+    const vec3 color = base_color_at({.base_color = vec4(0.5F)}, mesh, 0, {0.25F, 0.5F});
+    EXPECT_EQ(color, vec3(0.125F, 0.25F, 0.125F));
 }
 
 }  // namespace

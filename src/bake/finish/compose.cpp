@@ -1,16 +1,18 @@
 #include "bake/bake_data.h"
 #include "bake/keys.h"
+#include "bake/layers.h"
 
 namespace gnomon {
 namespace {
 
-constexpr float largest_half = 65504;
+constexpr float largest_half = 65504;  // The lightmap is drawn and exported as half floats.
 
 float to_byte_steps(float value) {
     return std::round(std::clamp(value, 0.0F, 1.0F) * 255) / 255;
 }
 
-/// The value that 8 bits store as white. The brightest texel in a thousand clips, lest one lamp crush all the rest.
+/// The value that 8 bits store as white. The brightest 0.1% of the texels clip, so that one lamp does not take the
+/// precision from all the rest.
 float white_level(const std::vector<Image<vec4>>& pages) {
     std::vector<float> peaks;
     for (const Image<vec4>& page : pages) {
@@ -20,7 +22,8 @@ float white_level(const std::vector<Image<vec4>>& pages) {
         }
     }
     if (peaks.empty()) return 1;
-    const auto level = peaks.end() - 1 - std::ssize(peaks) / 1000;
+    constexpr int one_clips_in = 1000;
+    const auto level = peaks.end() - 1 - std::ssize(peaks) / one_clips_in;
     std::ranges::nth_element(peaks, level);
     return *level;
 }
@@ -38,12 +41,13 @@ void reduce_to_bytes(std::vector<Image<vec4>>& pages) {
     }
 }
 
+/// Adds the two parts of a SplitLight for the sun's present colour.
 struct Mixer {
     vec3 sun_color;
     bool in_color;
 
-    vec3 operator()(const vec3& steady, const vec3& sun) const {
-        const vec3 light = glm::min(steady + sun_color * sun, largest_half);
+    vec3 operator()(const vec3& non_sun, const vec3& sun) const {
+        const vec3 light = glm::min(non_sun + sun_color * sun, largest_half);
         return in_color ? light : vec3(luminance(light));
     }
 };
@@ -56,24 +60,30 @@ std::shared_ptr<const BakedLighting> compose(const Bake& bake, const BakeInput& 
 
     auto lighting = std::make_shared<BakedLighting>();
     lighting->layout = bake.layout;
-    lighting->has_mask = input.settings.shadowmask && sun != nullptr && !bake.mask->empty();
+    const auto light = find_layer(bake.layers, bake::light_layer.name);
+    const auto sun_bounce = find_layer(bake.layers, bake::sun_bounce_layer.name);
+    const auto mask = find_layer(bake.layers, bake::shadowmask_layer.name);
+    for (const auto& layer : bake.layers) {
+        if (!layer->bytes.empty()) lighting->layers.push_back(layer);
+    }
+    lighting->has_mask = input.settings.shadowmask && sun != nullptr && mask && !mask->floats.empty();
     if (lighting->has_mask) lighting->mask_direction = bake.mask_direction;
     for (size_t index = 0; index < static_cast<size_t>(bake.layout->pages); ++index) {
         std::vector<vec4>& texels = lighting->pages.emplace_back(bake.layout->page_size).pixels;
         parallel_for(texels.size(), [&](size_t texel) {
             const size_t cell = index * texels.size() + texel;
-            texels[texel] = {mix(bake.light->steady[cell], bake.light->sun[cell]),
-                             lighting->has_mask ? (*bake.mask)[cell] : 1};
+            texels[texel] = {mix(bake::rgb_at(light->floats, cell), bake::rgb_at(sun_bounce->floats, cell)),
+                             lighting->has_mask ? mask->floats[cell] : 1};
         });
     }
     if (!input.settings.hdr) reduce_to_bytes(lighting->pages);
 
-    lighting->probes = bake.probes.steady;
+    lighting->probes = bake.probes.non_sun;
     for (size_t probe = 0; probe < bake.probes.sun.size(); ++probe) {
         AmbientCube& cube = lighting->probes.cubes[probe];
         std::ranges::transform(cube, bake.probes.sun[probe], cube.begin(), mix);
     }
-    if (bake.joined) bake.joined->complete(*lighting, input);
+    if (bake.merged) bake.merged->complete(*lighting, input);
     return lighting;
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "bake/light/bounce.h"
+#include "bake/layers.h"
+#include "bake/texels/texels.h"
 
 namespace gnomon::bake {
 
-/// The `guided` denoiser: an edge-stopping a-trous filter (Dammertz and others, 2010) that walks the surface, not the
-/// atlas. It crosses charts but not walls, and stops at differences that the samples' variance cannot explain.
-void denoise_guided(const Surfaces& surfaces, std::vector<Estimate>& estimates, const Stage& stage);
+/// The `guided` denoiser: an edge-stopping a-trous filter (Dammertz and others, 2010) whose taps follow the surface
+/// instead of the atlas. It crosses charts but not walls, and stops at differences that the variance cannot explain.
+/// The layers, all RGB, are filtered together so that they share the search for taps.
+void denoise_guided(const TexelGrid& grid, std::span<TracedLayer* const> layers, const ProgressScope& scope);
 
 }  // namespace gnomon::bake

@@ -11,12 +11,12 @@ public:
     ChartDilator(const Atlas& atlas, const FlatChart& chart, Plane<Value>& plane)
         : atlas_(atlas), chart_(chart), plane_(plane), known_(chart.size + 2) {}
 
-    uint8_t& known(const ivec2& place) { return known_.at(place.x + 1, place.y + 1); }
+    uint8_t& known(const ivec2& coord) { return known_.at(coord.x + 1, coord.y + 1); }
 
     /// Fills the unknown cells of the footprint that touch known ones, `rings` times over.
     void spread(int rings) {
         std::vector<ivec2> unknown;
-        for (const Run& run : chart_.footprint) {
+        for (const TexelSpan& run : chart_.footprint) {
             for (int x = run.first; x <= run.last; ++x) {
                 if (known({x, run.y}) == 0) unknown.emplace_back(x, run.y);
             }
@@ -24,28 +24,28 @@ public:
         std::vector<ivec2> filled;
         for (int ring = 0; ring < rings && !unknown.empty(); ++ring) {
             filled.clear();
-            std::erase_if(unknown, [&](const ivec2& place) {
-                if (!fill_from(place, four_sides) && !fill_from(place, diagonals)) return false;
-                filled.push_back(place);
+            std::erase_if(unknown, [&](const ivec2& coord) {
+                if (!fill_from(coord, four_sides) && !fill_from(coord, diagonals)) return false;
+                filled.push_back(coord);
                 return true;
             });
-            for (const ivec2& place : filled) known(place) = 1;
+            for (const ivec2& coord : filled) known(coord) = 1;
         }
     }
 
 private:
-    // Diagonal neighbours are a last resort: they would blur a shadow where it meets the chart's edge.
+    // Diagonal neighbours are used only where there are no others: they blur a shadow where it meets the chart's edge.
     static constexpr std::array diagonals{ivec2(1, 1), ivec2(-1, 1), ivec2(1, -1), ivec2(-1, -1)};
 
-    bool fill_from(const ivec2& place, const std::array<ivec2, 4>& offsets) {
+    bool fill_from(const ivec2& coord, const std::array<ivec2, 4>& offsets) {
         Value sum(0);
         float count = 0;
         for (const ivec2& offset : offsets) {
-            if (known(place + offset) == 0) continue;
-            sum += plane_[atlas_.cell(chart_, place + offset)];
+            if (known(coord + offset) == 0) continue;
+            sum += plane_[atlas_.cell(chart_, coord + offset)];
             ++count;
         }
-        if (count > 0) plane_[atlas_.cell(chart_, place)] = sum / count;
+        if (count > 0) plane_[atlas_.cell(chart_, coord)] = sum / count;
         return count > 0;
     }
 
@@ -58,29 +58,29 @@ private:
 }  // namespace
 
 template <typename Value>
-Plane<Value> dilate(const Surfaces& surfaces, const std::function<Value(size_t)>& value,
-                    const std::function<bool(size_t)>& trusted, const Stage& stage) {
-    constexpr int rings = 2;
-    const Texels& texels = surfaces.texels;
-    Plane<Value> plane(surfaces.atlas.pages.texels(), Value(0));
-    stage.for_each(surfaces.atlas.charts.size(), [&](size_t chart) {
-        ChartDilator<Value> dilator(surfaces.atlas, surfaces.atlas.charts[chart], plane);
+Plane<Value> dilate(const TexelGrid& grid, const std::function<Value(size_t)>& value,
+                    const std::function<bool(size_t)>& is_valid, const ProgressScope& scope) {
+    constexpr int rings = 2;  // The filter's radius.
+    const Texels& texels = grid.texels;
+    Plane<Value> plane(grid.atlas.pages.texels(), Value(0));
+    scope.for_each(grid.atlas.charts.size(), [&](size_t chart) {
+        ChartDilator<Value> dilator(grid.atlas, grid.atlas.charts[chart], plane);
         const size_t first = texels.first_of_chart[chart];
         const size_t end = texels.first_of_chart[chart + 1];
         for (size_t index = first; index < end; ++index) {
             plane[texels[index].cell] = value(index);
-            dilator.known(texels[index].place) = trusted(index) ? 1 : 0;
+            dilator.known(texels[index].coord) = is_valid(index) ? 1 : 0;
         }
         dilator.spread(rings);
-        for (size_t index = first; index < end; ++index) dilator.known(texels[index].place) = 1;
+        for (size_t index = first; index < end; ++index) dilator.known(texels[index].coord) = 1;
         dilator.spread(rings + 1);
     });
     return plane;
 }
 
-template Plane<float> dilate(const Surfaces&, const std::function<float(size_t)>&, const std::function<bool(size_t)>&,
-                             const Stage&);
-template Plane<vec3> dilate(const Surfaces&, const std::function<vec3(size_t)>&, const std::function<bool(size_t)>&,
-                            const Stage&);
+template Plane<float> dilate(const TexelGrid&, const std::function<float(size_t)>&, const std::function<bool(size_t)>&,
+                             const ProgressScope&);
+template Plane<vec3> dilate(const TexelGrid&, const std::function<vec3(size_t)>&, const std::function<bool(size_t)>&,
+                            const ProgressScope&);
 
 }  // namespace gnomon::bake

@@ -6,14 +6,14 @@
 
 namespace gnomon::bake {
 
-/// A value per cell.
+/// One value for each cell of the atlas.
 template <typename Value>
 using Plane = std::vector<Value>;
 
-/// Lays per-texel values out as a plane, with the gutters filled. A texel that is not `trusted` takes the value of
-/// trusted neighbours within the filter's reach, and keeps its own where there are none. For float and vec3.
+/// Scatters per-texel values into a plane and fills the gutters. A texel that is not `trusted` takes the value of
+/// trusted neighbours within the filter radius, and keeps its own if there are none. For float and vec3.
 template <typename Value>
-Plane<Value> dilate(const Surfaces& surfaces, const std::function<Value(size_t texel)>& value,
-                    const std::function<bool(size_t texel)>& trusted, const Stage& stage);
+Plane<Value> dilate(const TexelGrid& grid, const std::function<Value(size_t texel)>& value,
+                    const std::function<bool(size_t texel)>& is_valid, const ProgressScope& scope);
 
 }  // namespace gnomon::bake

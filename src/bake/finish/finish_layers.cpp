@@ -8,72 +8,97 @@
 namespace gnomon::bake {
 namespace {
 
-Plane<vec3> dilate_light(const Surfaces& surfaces, const std::function<vec3(size_t)>& light, const Stage& stage) {
-    const auto is_open = [&surfaces](size_t texel) { return surfaces.texels[texel].exposure == Exposure::open; };
-    return dilate<vec3>(surfaces, light, is_open, stage);
+Plane<vec3> dilate_irradiance(const TexelGrid& grid, const TracedLayer& layer, const ProgressScope& scope) {
+    const auto light = [&layer](size_t texel) { return rgb_at(layer.values, texel); };
+    const auto is_valid = [&grid](size_t texel) { return grid.texels[texel].validity == Validity::valid; };
+    return dilate<vec3>(grid, light, is_valid, scope);
 }
 
-Plane<vec3> finish_plane(const Surfaces& surfaces, const Seams& seams, const std::function<vec3(size_t)>& light,
-                         const Stage& stage) {
-    Plane<vec3> plane = dilate_light(surfaces, light, stage.part(0, 0.2));
-    stitch_light(seams, surfaces.atlas.pages, plane, stage.part(0.2, 0.8));
-    darken_light_behind_walls(surfaces, plane, stage.part(0.8, 1));
-    plane.resize(surfaces.atlas.pages.kept_texels());
+Plane<vec3> finish_irradiance(const TexelGeometry& texel_geometry, const TracedLayer& layer,
+                              const ProgressScope& scope) {
+    Plane<vec3> plane = dilate_irradiance(texel_geometry.grid, layer, scope.part(0, 0.2));
+    stitch_light(texel_geometry.seams, texel_geometry.grid.atlas.pages, plane, scope.part(0.2, 0.8));
+    darken_light_behind_walls(texel_geometry.grid, plane, scope.part(0.8, 1));
     return plane;
 }
 
-void denoise_part_with_oidn(const Surfaces& surfaces, vec3 SplitLight::*part, std::vector<Estimate>& estimates,
-                            const Stage& stage) {
-    const auto light = [&](size_t texel) { return estimates[texel].mean.*part; };
-    const Plane<vec3> plane = denoise_with_oidn(surfaces, dilate_light(surfaces, light, stage.part(0, 0)), stage);
-    parallel_for(estimates.size(),
-                 [&](size_t texel) { estimates[texel].mean.*part = plane[surfaces.texels[texel].cell]; });
+Plane<float> finish_visibility(const TexelGeometry& texel_geometry, const TracedLayer& layer, int channel,
+                               const ProgressScope& scope) {
+    const TexelGrid& grid = texel_geometry.grid;
+    const auto traced = [&](size_t texel) { return layer.values[texel * layer.format.channels + channel]; };
+    // Dilation extends the lit side a little past the terminator, which N.L darkens already.
+    const auto is_valid = [&](size_t texel) {
+        return layer.facing[texel * layer.format.channels + channel] != 0 &&
+               grid.texels[texel].validity == Validity::valid;
+    };
+    // An edge is blurred twice: by averaging over the texel, and by the filter. An unsharp mask undoes the first.
+    const auto sharpened = [&](size_t texel) {
+        constexpr float strength = 0.08F;  // About 1/12, the variance of a box one texel wide.
+        const float own = traced(texel);
+        if (own == 0 || own == 1) return own;
+        float excess = 0;
+        for (const ivec2& side : four_sides) {
+            const int32_t first = grid.neighbour(grid.texels[texel], side);
+            const int32_t second = grid.neighbour(grid.texels[texel], -side);
+            if (first >= 0 && second >= 0 && is_valid(first) && is_valid(second)) excess += own - traced(first);
+        }
+        return std::clamp(own + strength * excess, 0.0F, 1.0F);
+    };
+    Plane<float> mask = dilate<float>(grid, sharpened, is_valid, scope.part(0, 0.2));
+    stitch_mask(texel_geometry.seams, grid.atlas.pages, mask, scope.part(0.2, 0.8));
+    darken_mask_behind_walls(grid, mask, scope.part(0.8, 1));
+    return mask;
+}
+
+/// Sets one channel of every cell to `value(cell)`.
+template <typename Value>
+void store_channel(BakedLayer& layer, int channel, const Value& value) {
+    parallel_for(layer.floats.size() / layer.channels,
+                 [&](size_t cell) { layer.floats[cell * layer.channels + channel] = value(cell); });
+    parallel_for(layer.bytes.size() / layer.channels, [&](size_t cell) {
+        layer.bytes[cell * layer.channels + channel] =
+            static_cast<uint8_t>(std::lround(std::clamp(value(cell), 0.0F, 1.0F) * UINT8_MAX));
+    });
 }
 
 }  // namespace
 
-Plane<float> finish_mask(const Surfaces& surfaces, const Seams& seams, const std::vector<Shade>& sun,
-                         const Stage& stage) {
-    // The mask runs on a little past the terminator: N.L darkens there already.
-    const auto trusted = [&](size_t texel) {
-        return sun[texel].facing && surfaces.texels[texel].exposure == Exposure::open;
-    };
-    // Averaging over the texel and then filtering blur an edge twice. Stepping away from the neighbours undoes one.
-    const auto sharpened = [&](size_t texel) {
-        constexpr float strength = 0.08F;
-        const float own = sun[texel].visible;
-        if (own == 0 || own == 1) return own;
-        float excess = 0;
-        for (const ivec2& side : four_sides) {
-            const int32_t first = surfaces.neighbour(surfaces.texels[texel], side);
-            const int32_t second = surfaces.neighbour(surfaces.texels[texel], -side);
-            if (first >= 0 && second >= 0 && trusted(first) && trusted(second)) excess += own - sun[first].visible;
-        }
-        return std::clamp(own + strength * excess, 0.0F, 1.0F);
-    };
-    Plane<float> mask = dilate<float>(surfaces, sharpened, trusted, stage.part(0, 0.2));
-    stitch_mask(seams, surfaces.atlas.pages, mask, stage.part(0.2, 0.8));
-    darken_mask_behind_walls(surfaces, mask, stage.part(0.8, 1));
-    mask.resize(surfaces.atlas.pages.kept_texels());
-    return mask;
-}
-
-void denoise(const Surfaces& surfaces, Denoiser denoiser, std::vector<Estimate>& estimates, const Stage& stage) {
-    if (denoiser == Denoiser::guided) denoise_guided(surfaces, estimates, stage);
-    if (denoiser == Denoiser::oidn) {
-        denoise_part_with_oidn(surfaces, &SplitLight::steady, estimates, stage.part(0, 0.5));
-        denoise_part_with_oidn(surfaces, &SplitLight::sun, estimates, stage.part(0.5, 1));
+void denoise(const TexelGrid& grid, Denoiser denoiser, std::span<TracedLayer> layers, const ProgressScope& scope) {
+    std::vector<TracedLayer*> noisy;
+    for (TracedLayer& layer : layers) {
+        if (layer.format.denoise) noisy.push_back(&layer);
+    }
+    if (denoiser == Denoiser::guided) denoise_guided(grid, noisy, scope);
+    if (denoiser != Denoiser::oidn) return;
+    for (size_t index = 0; index < noisy.size(); ++index) {
+        TracedLayer& layer = *noisy[index];
+        const ProgressScope part = scope.part(1.0 * index / noisy.size(), (index + 1.0) / noisy.size());
+        const Plane<vec3> plane = denoise_with_oidn(grid, dilate_irradiance(grid, layer, part.part(0, 0)), part);
+        parallel_for(grid.texels.size(),
+                     [&](size_t texel) { set_rgb(layer.values, texel, plane[grid.texels[texel].cell]); });
     }
 }
 
-LightPlanes finish_light(const Surfaces& surfaces, const Seams& seams, const std::vector<Estimate>& estimates,
-                         const std::vector<vec3>& direct, const Stage& stage) {
-    const auto steady = [&](size_t texel) {
-        return estimates[texel].mean.steady + (direct.empty() ? vec3(0) : direct[texel]);
-    };
-    const auto sun = [&](size_t texel) { return estimates[texel].mean.sun; };
-    return {finish_plane(surfaces, seams, steady, stage.part(0, 0.5)),
-            finish_plane(surfaces, seams, sun, stage.part(0.5, 1))};
+BakedLayer finish_layer(const TexelGeometry& texel_geometry, const TracedLayer& layer, const ProgressScope& scope) {
+    const LayerFormat& format = layer.format;
+    BakedLayer baked{std::string(format.name), format.channels, format.density};
+    const size_t values = texel_geometry.grid.atlas.pages.stored_cells() * format.channels;
+    if (format.storage == LayerStorage::floats) baked.floats.resize(values);
+    if (format.storage == LayerStorage::bytes) baked.bytes.resize(values);
+
+    if (format.quantity == Quantity::irradiance) {
+        const Plane<vec3> plane = finish_irradiance(texel_geometry, layer, scope);
+        for (int channel = 0; channel < 3; ++channel) {
+            store_channel(baked, channel, [&](size_t cell) { return plane[cell][channel]; });
+        }
+        return baked;
+    }
+    for (int channel = 0; channel < format.channels; ++channel) {
+        const ProgressScope part = scope.part(1.0 * channel / format.channels, (channel + 1.0) / format.channels);
+        const Plane<float> plane = finish_visibility(texel_geometry, layer, channel, part);
+        store_channel(baked, channel, [&](size_t cell) { return plane[cell]; });
+    }
+    return baked;
 }
 
 }  // namespace gnomon::bake

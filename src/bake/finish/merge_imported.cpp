@@ -7,9 +7,9 @@
 namespace gnomon::bake {
 namespace {
 
-constexpr int gutter = 2;  // What a bicubic filter reaches.
+constexpr int gutter = 2;  // The radius of a bicubic filter.
 
-/// Repeats the image's edge into the gutter, as a texture of its own would be clamped.
+/// Copies an image into a page, and repeats its edge into the gutter as clamp-to-edge addressing would.
 template <typename Convert>
 void paste(Image<vec4>& page, const Image<vec4>& image, ivec2 corner, const Convert& convert) {
     const ivec2 first = glm::max(corner - gutter, 0);
@@ -19,6 +19,18 @@ void paste(Image<vec4>& page, const Image<vec4>& image, ivec2 corner, const Conv
             const ivec2 source = glm::clamp(ivec2(x, y) - corner, ivec2(0), image.size() - 1);
             page.at(x, y) = convert(image.at(source.x, source.y));
         }
+    }
+}
+
+/// Copies one page of a layer of bytes to a corner, given in the layout's texels, of a page of `target`.
+void paste_layer(BakedLayer& target, const ivec2& page_size, const ivec3& corner, const BakedLayer& source,
+                 const ivec2& size, size_t source_page) {
+    const size_t density = source.density;
+    const size_t texel_bytes = density * source.channels;  // Of one row of a texel of the layout.
+    const size_t first_row = (static_cast<size_t>(corner.z) * page_size.y + corner.y) * density;
+    for (size_t y = 0; y < size.y * density; ++y) {
+        std::copy_n(&source.bytes[(source_page * size.y * density + y) * size.x * texel_bytes], size.x * texel_bytes,
+                    &target.bytes[((first_row + y) * page_size.x + corner.x) * texel_bytes]);
     }
 }
 
@@ -34,7 +46,7 @@ int chart_count(const AtlasLayout& layout) {
 
 }  // namespace
 
-JoinedAtlas::JoinedAtlas(std::shared_ptr<const AtlasLayout> own, std::shared_ptr<const ImportedLighting> imported)
+MergedAtlas::MergedAtlas(std::shared_ptr<const AtlasLayout> own, std::shared_ptr<const ImportedLighting> imported)
     : own_(std::move(own)), imported_(std::move(imported)), tiles_(own_->pages, {own_->page_size}) {
     for (const Image<vec4>& image : imported_->images) tiles_.push_back({image.size()});
     AtlasLayout layout = *own_;
@@ -57,10 +69,13 @@ JoinedAtlas::JoinedAtlas(std::shared_ptr<const AtlasLayout> own, std::shared_ptr
     layout_ = std::make_shared<AtlasLayout>(std::move(layout));
 }
 
-/// In shelves, tallest first. A page is as large as the largest tile, or larger if there would be very many.
-void JoinedAtlas::pack(AtlasLayout& layout) {
+/// Shelf packing, tallest first. A page is as large as the largest tile.
+void MergedAtlas::pack(AtlasLayout& layout) {
     std::vector<Tile*> order;
-    layout.page_size = ivec2(tiles_.size() > 256 ? 2048 : 0);
+    // With a page each, very many small tiles would exceed an array texture's layers.
+    constexpr size_t many_tiles = 256;
+    constexpr int shared_page_side = 2048;
+    layout.page_size = ivec2(tiles_.size() > many_tiles ? shared_page_side : 0);
     layout.pages = 0;
     for (Tile& tile : tiles_) {
         order.push_back(&tile);
@@ -82,7 +97,18 @@ void JoinedAtlas::pack(AtlasLayout& layout) {
     }
 }
 
-void JoinedAtlas::complete(BakedLighting& lighting, const BakeInput& input) const {
+std::shared_ptr<const BakedLayer> MergedAtlas::repacked(const BakedLayer& own) const {
+    BakedLayer layer{own.name, own.channels, own.density};
+    const ivec2 size = own.density * layout_->page_size;
+    layer.bytes.assign(static_cast<size_t>(size.x) * size.y * layout_->pages * own.channels, UINT8_MAX);
+    for (int index = 0; index < own_->pages; ++index) {
+        const Tile& tile = tiles_[index];
+        paste_layer(layer, layout_->page_size, {tile.corner, tile.page}, own, tile.size, index);
+    }
+    return std::make_shared<const BakedLayer>(std::move(layer));
+}
+
+void MergedAtlas::complete(BakedLighting& lighting, const BakeInput& input) const {
     const BakeSettings& settings = input.settings;
     const bool uses_mask = imported_->has_mask && settings.shadowmask && masked_sun(input.lights) != nullptr;
     const auto stored = [&](const vec3& light) { return settings.color ? light : vec3(luminance(light)); };
@@ -97,6 +123,7 @@ void JoinedAtlas::complete(BakedLighting& lighting, const BakeInput& input) cons
                   [&](const vec4& texel) { return vec4(stored(texel), uses_mask ? texel.a : 1); });
         }
     }
+    for (std::shared_ptr<const BakedLayer>& layer : lighting.layers) layer = repacked(*layer);
     lighting.layout = layout_;
     lighting.pages = std::move(pages);
     if (own_->pages == 0 && !imported_->images.empty()) {

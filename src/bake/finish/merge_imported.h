@@ -4,14 +4,14 @@
 
 namespace gnomon::bake {
 
-/// One atlas for the pages baked here and the imported lightmaps, which may be of any sizes.
-class JoinedAtlas {
+/// Packs the pages baked here and the imported lightmaps, which may have any sizes, into one atlas.
+class MergedAtlas {
 public:
-    JoinedAtlas(std::shared_ptr<const AtlasLayout> own, std::shared_ptr<const ImportedLighting> imported);
+    MergedAtlas(std::shared_ptr<const AtlasLayout> own, std::shared_ptr<const ImportedLighting> imported);
 
     bool was_made_for(const std::shared_ptr<const AtlasLayout>& own) const { return own == own_; }
 
-    /// Turns what was composed over the own layout into the whole.
+    /// Moves lighting that was composed on the baked layout to the merged one, and adds the imported lighting.
     void complete(BakedLighting& lighting, const BakeInput& input) const;
 
 private:
@@ -22,10 +22,12 @@ private:
     };
 
     void pack(AtlasLayout& layout);
+    /// A layer of bytes on the merged layout. It is 1 over the imported lightmaps.
+    std::shared_ptr<const BakedLayer> repacked(const BakedLayer& own) const;
 
     std::shared_ptr<const AtlasLayout> own_;
     std::shared_ptr<const ImportedLighting> imported_;
-    std::vector<Tile> tiles_;  // The own pages, then the imported images.
+    std::vector<Tile> tiles_;  // The baked pages, then the imported images.
     std::shared_ptr<const AtlasLayout> layout_;
 };
 

@@ -6,8 +6,8 @@
 namespace gnomon::bake {
 namespace {
 
-constexpr float stiffness = 0.05F;  // What a change of a texel costs, against a difference across a seam.
-constexpr int iterations = 12;
+constexpr float stiffness = 0.05F;  // The cost of changing a texel, relative to a difference across a seam.
+constexpr int iterations = 12;      // Seams are local, so the solver converges quickly.
 
 vec4 b_spline(float t) {
     const float s = 1 - t;
@@ -19,16 +19,17 @@ vec4 catmull_rom(float t) {
     return 0.5F * vec4(-t * s * s, 2 + t * t * (3 * t - 5), 2 + s * s * (3 * s - 5), -s * t * t);
 }
 
-/// W takes a plane to its differences across the seams. With F the texels' freedom to move, the least change is
-/// F W' y, where (W F W' + stiffness^2) y = -W x. There is one y per seam point. Conjugate residuals find them:
-/// unlike conjugate gradients they narrow the seams with every step, so they may stop early.
+/// Let x be the plane, W the matrix that gives its filtered differences across the seams, and F a diagonal matrix of
+/// how freely each texel may change. The change is F W' y, where (W F W' + stiffness^2) y = -W x, with one y per seam
+/// point. This is solved by conjugate residuals. Unlike conjugate gradients, they reduce the differences with every
+/// step, so it is safe to stop early.
 template <typename Value, vec4 (*Kernel)(float), typename Freedom>
 class Stitcher {
 public:
     Stitcher(const Seams& seams, const Pages& pages, const Plane<Value>& plane, Freedom freedom)
         : seams_(seams), width_(pages.size.x), plane_(plane), freedom_(freedom), change_(plane.size(), Value(0)) {}
 
-    Plane<Value> solve(const Stage& stage) && {
+    Plane<Value> solve(const ProgressScope& scope) && {
         const size_t count = seams_.sides.size() / 2;
         std::vector<Value> solution(count, Value(0));
         std::vector<Value> residual(count);
@@ -37,9 +38,10 @@ public:
         std::vector<Value> direction_image(count, Value(0));
         std::vector<Value> residual_image(count);
         double last_energy = infinity;
-        const double good_enough = 1e-8 * dot(residual, residual);
+        constexpr double tolerance = 1e-8;  // Of the squared residual; below it lies rounding noise.
+        const double good_enough = tolerance * dot(residual, residual);
         for (int iteration = 0; iteration < iterations; ++iteration) {
-            stage.progress.report(stage.name, stage.at(static_cast<double>(iteration) / iterations));
+            scope.progress.report(scope.name, scope.at(static_cast<double>(iteration) / iterations));
             spread(residual);
             parallel_for(count, [&](size_t point) {
                 residual_image[point] = difference(change_, point) + stiffness * stiffness * residual[point];
@@ -89,7 +91,7 @@ private:
         return sum;
     }
 
-    /// change = F W' forces. No two charts share a cell, so each can have a thread.
+    /// Sets the change to F W' forces. Charts share no cells, so they can run in parallel.
     void spread(const std::vector<Value>& forces) {
         parallel_for(change_.size(), [this](size_t cell) { change_[cell] = Value(0); });
         parallel_for(seams_.first_of_chart.size() - 1, [&](size_t chart) {
@@ -112,20 +114,20 @@ private:
 
 }  // namespace
 
-void stitch_light(const Seams& seams, const Pages& pages, Plane<vec3>& light, const Stage& stage) {
+void stitch_light(const Seams& seams, const Pages& pages, Plane<vec3>& light, const ProgressScope& scope) {
     if (seams.sides.empty()) return;
     const auto freedom = [](const vec3& /*light*/) { return 1.0F; };
-    const Plane<vec3> change = Stitcher<vec3, b_spline, decltype(freedom)>(seams, pages, light, freedom).solve(stage);
-    // Within a factor of two, so that no speck appears and what is black stays black.
+    const Plane<vec3> change = Stitcher<vec3, b_spline, decltype(freedom)>(seams, pages, light, freedom).solve(scope);
+    // A texel changes by at most a factor of two, so that no speck appears and black stays black.
     parallel_for(light.size(),
                  [&](size_t cell) { light[cell] += glm::clamp(change[cell], -0.5F * light[cell], light[cell]); });
 }
 
-void stitch_mask(const Seams& seams, const Pages& pages, Plane<float>& mask, const Stage& stage) {
+void stitch_mask(const Seams& seams, const Pages& pages, Plane<float>& mask, const ProgressScope& scope) {
     if (seams.sides.empty()) return;
-    const auto freedom = [](float visible) { return 4 * visible * (1 - visible); };
+    const auto freedom = [](float visibility) { return 4 * visibility * (1 - visibility); };
     const Plane<float> change =
-        Stitcher<float, catmull_rom, decltype(freedom)>(seams, pages, mask, freedom).solve(stage);
+        Stitcher<float, catmull_rom, decltype(freedom)>(seams, pages, mask, freedom).solve(scope);
     parallel_for(mask.size(), [&](size_t cell) { mask[cell] = std::clamp(mask[cell] + change[cell], 0.0F, 1.0F); });
 }
 

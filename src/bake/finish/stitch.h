@@ -1,4 +1,4 @@
-// Changes texels as little as will make both sides of each seam filter to the same value.
+// Seam stitching: the least-squares change to the texels that makes both sides of each seam filter to the same value.
 #pragma once
 
 #include "bake/finish/dilate.h"
@@ -6,9 +6,9 @@
 
 namespace gnomon::bake {
 
-void stitch_light(const Seams& seams, const Pages& pages, Plane<vec3>& light, const Stage& stage);
+void stitch_light(const Seams& seams, const Pages& pages, Plane<vec3>& light, const ProgressScope& scope);
 
-/// Only penumbra texels move, so full light and full shade stay exact.
-void stitch_mask(const Seams& seams, const Pages& pages, Plane<float>& mask, const Stage& stage);
+/// Changes only texels in a penumbra, so that full light and full shadow stay exact.
+void stitch_mask(const Seams& seams, const Pages& pages, Plane<float>& mask, const ProgressScope& scope);
 
 }  // namespace gnomon::bake

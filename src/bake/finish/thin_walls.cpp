@@ -7,37 +7,39 @@
 namespace gnomon::bake {
 namespace {
 
-// In texels: the distance past which each filter gives a row of texels no positive weight that shows.
-constexpr float b_spline_reach = 1.75F;
-constexpr float catmull_rom_reach = 1.3F;
-constexpr int search_radius = 3;
+// In texels: beyond this distance, each filter has no noticeable positive weight.
+constexpr float b_spline_radius = 1.75F;
+constexpr float catmull_rom_radius = 1.3F;
+constexpr int search_radius = 3;  // In texels: the filter's radius, from anywhere in a texel.
 
-bool is_beside_a_wall(const Surfaces& surfaces, const Texel& texel) {
-    if (texel.exposure != Exposure::open) return false;
-    if (texel.divided) return true;
+bool is_beside_a_wall(const TexelGrid& grid, const Texel& texel) {
+    if (texel.validity != Validity::valid) return false;
+    if (texel.crossed_by_wall) return true;
     return std::ranges::any_of(four_sides, [&](const ivec2& side) {
-        const int32_t other = surfaces.neighbour(texel, side);
-        return other >= 0 && surfaces.texels[other].divided;
+        const int32_t other = grid.neighbour(texel, side);
+        return other >= 0 && grid.texels[other].crossed_by_wall;
     });
 }
 
-/// Whether a wall stands between the texel and the cell at `place`, with its near face within `reach` of that cell.
-bool reads_through_wall(const Surfaces& surfaces, const Texel& texel, const ivec2& place, float reach) {
-    const FlatChart& chart = surfaces.chart_of(texel);
-    const vec2 from = chart.place_of(texel.position);
-    const vec2 centre = vec2(place) + 0.5F;
-    const int32_t other = surfaces.neighbour(texel, place - ivec2(texel.place));
-    const bool has_anchor = other >= 0 && surfaces.texels[other].exposure == Exposure::open;
-    // A gutter cell stands for the chart's edge beside it.
-    const vec2 to = glm::mix(from, glm::clamp(centre, vec2(chart.extent.min), vec2(chart.extent.max)), 0.99F);
-    const vec3 target =
-        has_anchor ? surfaces.texels[other].position : texel.position + chart.way_across(to - from, texel.face_normal);
-    const Hit wall = surfaces.geometry().wall_between(texel.position, target, texel.face_normal);
-    return wall && !is_inside(surfaces.atlas, wall) &&
-           glm::distance(chart.place_of(glm::mix(texel.position, target, wall.distance)), centre) < reach;
+/// Whether a wall separates the texel from the cell at `coord`, and stands within `radius` of that cell.
+bool reads_through_wall(const TexelGrid& grid, const Texel& texel, const ivec2& coord, float radius) {
+    const FlatChart& chart = grid.chart_of(texel);
+    const vec2 from = chart.texel_coord(texel.position);
+    const vec2 centre = vec2(coord) + 0.5F;
+    const int32_t other = grid.neighbour(texel, coord - ivec2(texel.coord));
+    const bool has_sample_point = other >= 0 && grid.texels[other].validity == Validity::valid;
+    constexpr float stop_short = 0.99F;  // Misses a wall that stands on that edge.
+    // A gutter cell represents the nearest point of the chart's edge.
+    const vec2 to = glm::mix(from, glm::clamp(centre, vec2(chart.extent.min), vec2(chart.extent.max)), stop_short);
+    const vec3 target = has_sample_point ? grid.texels[other].position
+                                         : texel.position + chart.scene_offset(to - from, texel.face_normal);
+    const Hit wall = grid.geometry().wall_between(texel.position, target, texel.face_normal);
+    return wall && !is_inside(grid.atlas, wall) &&
+           glm::distance(chart.texel_coord(glm::mix(texel.position, target, wall.distance)), centre) < radius;
 }
 
-bool is_indoors(const Surfaces& surfaces, const Texel& texel) {
+/// Whether at most one of its hemisphere rays reaches the sky.
+bool is_indoors(const TexelGrid& grid, const Texel& texel) {
     constexpr uint32_t count = 32;
     std::array<Ray, count> rays;
     std::array<float, count> shares{};
@@ -45,58 +47,60 @@ bool is_indoors(const Surfaces& surfaces, const Texel& texel) {
     for (uint32_t index = 0; index < count; ++index) {
         rays[index] = {texel.position, basis * cosine_direction(sobol_point(index, random_bits(1)))};
     }
-    surfaces.geometry().rays().transmittances(rays, shares);
+    grid.geometry().rays().transmittances(rays, shares);
     return std::ranges::count(shares, 0.0F) >= count - 1;
 }
 
 Image<uint8_t> footprint_image(const FlatChart& chart) {
     Image<uint8_t> owned(chart.size);
-    for (const Run& run : chart.footprint) std::fill(&owned.at(run.first, run.y), &owned.at(run.last, run.y) + 1, 1);
+    for (const TexelSpan& run : chart.footprint)
+        std::fill(&owned.at(run.first, run.y), &owned.at(run.last, run.y) + 1, 1);
     return owned;
 }
 
-/// `outshines(bright, dark)` picks the pairs of values to look at.
+/// `outshines(bright, dark)` says whether two values differ enough for a leak to show.
 template <typename Value, typename Outshines>
-void darken_chart(const Surfaces& surfaces, size_t chart_index, float reach, Plane<Value>& plane,
-                  const Outshines& outshines) {
-    const Texels& texels = surfaces.texels;
-    const FlatChart& chart = surfaces.atlas.charts[chart_index];
+void darken_chart(const TexelGrid& grid, size_t chart_index, float radius, Plane<Value>& plane,
+                  const Outshines& is_much_brighter) {
+    const Texels& texels = grid.texels;
+    const FlatChart& chart = grid.atlas.charts[chart_index];
     const Image<uint8_t> owned = footprint_image(chart);
     std::vector<std::pair<uint32_t, Value>> changes;
     for (size_t index = texels.first_of_chart[chart_index]; index < texels.first_of_chart[chart_index + 1]; ++index) {
         const Texel& texel = texels[index];
-        if (!is_beside_a_wall(surfaces, texel)) continue;
+        if (!is_beside_a_wall(grid, texel)) continue;
         const size_t earlier_changes = changes.size();
-        const ivec2 low = glm::max(ivec2(texel.place) - search_radius, 0);
-        const ivec2 high = glm::min(ivec2(texel.place) + search_radius, chart.size - 1);
+        const ivec2 low = glm::max(ivec2(texel.coord) - search_radius, 0);
+        const ivec2 high = glm::min(ivec2(texel.coord) + search_radius, chart.size - 1);
         for (int y = low.y; y <= high.y; ++y) {
             for (int x = low.x; x <= high.x; ++x) {
-                const uint32_t cell = surfaces.atlas.cell(chart, {x, y});
-                if (owned.at(x, y) != 0 && outshines(plane[cell], plane[texel.cell]) &&
-                    reads_through_wall(surfaces, texel, {x, y}, reach)) {
+                const uint32_t cell = grid.atlas.cell(chart, {x, y});
+                if (owned.at(x, y) != 0 && is_much_brighter(plane[cell], plane[texel.cell]) &&
+                    reads_through_wall(grid, texel, {x, y}, radius)) {
                     changes.emplace_back(cell, plane[texel.cell]);
                 }
             }
         }
-        if (changes.size() > earlier_changes && !is_indoors(surfaces, texel)) changes.resize(earlier_changes);
+        if (changes.size() > earlier_changes && !is_indoors(grid, texel)) changes.resize(earlier_changes);
     }
     for (const auto& [cell, value] : changes) plane[cell] = glm::min(plane[cell], value);
 }
 
 }  // namespace
 
-void darken_light_behind_walls(const Surfaces& surfaces, Plane<vec3>& light, const Stage& stage) {
-    const auto outshines = [](const vec3& bright, const vec3& dark) {
-        return luminance(bright) > 12 * luminance(dark);
+void darken_light_behind_walls(const TexelGrid& grid, Plane<vec3>& light, const ProgressScope& scope) {
+    const auto is_much_brighter = [](const vec3& bright, const vec3& dark) {
+        constexpr float min_contrast = 12;  // Two lit rooms side by side differ by less, and are left alone.
+        return luminance(bright) > min_contrast * luminance(dark);
     };
-    stage.for_each(surfaces.atlas.charts.size(),
-                   [&](size_t chart) { darken_chart(surfaces, chart, b_spline_reach, light, outshines); });
+    scope.for_each(grid.atlas.charts.size(),
+                   [&](size_t chart) { darken_chart(grid, chart, b_spline_radius, light, is_much_brighter); });
 }
 
-void darken_mask_behind_walls(const Surfaces& surfaces, Plane<float>& mask, const Stage& stage) {
-    const auto outshines = [](float bright, float dark) { return dark == 0 && bright > 0; };
-    stage.for_each(surfaces.atlas.charts.size(),
-                   [&](size_t chart) { darken_chart(surfaces, chart, catmull_rom_reach, mask, outshines); });
+void darken_mask_behind_walls(const TexelGrid& grid, Plane<float>& mask, const ProgressScope& scope) {
+    const auto is_much_brighter = [](float bright, float dark) { return dark == 0 && bright > 0; };
+    scope.for_each(grid.atlas.charts.size(),
+                   [&](size_t chart) { darken_chart(grid, chart, catmull_rom_radius, mask, is_much_brighter); });
 }
 
 }  // namespace gnomon::bake

@@ -1,13 +1,13 @@
-// A floor that runs under a wall thinner than the filter would carry the light outside into the room. So the dark side
-// wins: the texels beyond the wall that the filter reads from within take the room's value. Outdoors a wall's
-// foot is a shadow's edge like any other, and is left alone.
+// Stops light from leaking under thin walls. Where a floor runs under a wall thinner than the filter, the filter would
+// read sunlit texels from inside the room. Those texels are given the darker value of the room. This is done only
+// indoors: outdoors, the foot of a wall is an ordinary shadow edge.
 #pragma once
 
 #include "bake/finish/dilate.h"
 
 namespace gnomon::bake {
 
-void darken_light_behind_walls(const Surfaces& surfaces, Plane<vec3>& light, const Stage& stage);
-void darken_mask_behind_walls(const Surfaces& surfaces, Plane<float>& mask, const Stage& stage);
+void darken_light_behind_walls(const TexelGrid& grid, Plane<vec3>& light, const ProgressScope& scope);
+void darken_mask_behind_walls(const TexelGrid& grid, Plane<float>& mask, const ProgressScope& scope);
 
 }  // namespace gnomon::bake

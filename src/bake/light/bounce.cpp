@@ -8,22 +8,22 @@
 namespace gnomon::bake {
 namespace {
 
-constexpr int kept_rays = 8;          // Per texel: their landing places are stored.
-constexpr int samples_per_point = 8;  // Then the rays start from another point of the texel.
+constexpr int stored_rays = 8;        // Per texel. Their hits are stored, and every bounce reuses them.
+constexpr int samples_per_point = 8;  // After this many, the rays start from another point of the texel.
 
-constexpr int run_length = 16;
+constexpr int run_length = 16;  // Samples go to two halves in alternate runs of this many, each well stratified.
 
-/// The rays of a group of texels. Each sample makes one packet: all its rays lie in the same small stratum of
-/// directions, so they travel together, and each texel has its own place in that stratum.
+/// Generates the rays of a group of texels, one packet for each sample. All rays of a packet lie in the same small
+/// stratum of directions, which keeps them coherent, and each texel has its own offset within the stratum.
 class GroupSampler {
 public:
-    GroupSampler(const Surfaces& surfaces, size_t first, size_t end, int planned_samples, Exposure deepest)
-        : surfaces_(surfaces), shape_(surfaces), group_bits_(random_bits(first)) {
+    GroupSampler(const TexelGrid& grid, size_t first, size_t end, int planned_samples, Validity deepest)
+        : grid_(grid), shape_(grid), group_bits_(random_bits(first)) {
         const int stratum_bits = static_cast<int>(std::bit_width(static_cast<unsigned>(planned_samples)) - 1) / 2;
         for (size_t index = first; index < end; ++index) {
-            if (surfaces.texels[index].exposure > deepest) continue;
-            const vec2 place = sobol_point(index - first, random_bits(~first));
-            lanes_[count_++] = {index, group_bits_ ^ uvec2(dvec2(place) * 0x1p32) >> uvec2(stratum_bits)};
+            if (grid.texels[index].validity > deepest) continue;
+            const vec2 coord = sobol_point(index - first, random_bits(~first));
+            lanes_[count_++] = {index, group_bits_ ^ uvec2(dvec2(coord) * 0x1p32) >> uvec2(stratum_bits)};
         }
     }
 
@@ -36,10 +36,10 @@ public:
         const int points = (first + samples - 1) / samples_per_point - first_point_ + 1;
         starts_.resize(points * count_);
         for (size_t lane = 0; lane < count_; ++lane) {
-            shape_.clip_to(surfaces_.texels[texel(lane)]);
+            shape_.clip_to(grid_.texels[texel(lane)]);
             for (int point = 0; point < points; ++point) {
                 const SurfacePoint start =
-                    shape_.reachable_point(sobol_point(first_point_ + point, random_bits(texel(lane))));
+                    shape_.unoccluded_point(sobol_point(first_point_ + point, random_bits(texel(lane))));
                 starts_[point * count_ + lane] = {start, basis_around(start.normal)};
             }
         }
@@ -50,7 +50,7 @@ public:
     Ray ray(size_t lane, int sample) const {
         const Start& from = start(lane, sample);
         const vec3 direction = from.basis * cosine_direction(sobol_point(sample, lanes_[lane].bits));
-        // A smooth normal's hemisphere dips under the facet. Those rays are mirrored back out.
+        // The shading normal's hemisphere dips below the triangle. Rays there are mirrored back above it.
         const float dip = std::min(glm::dot(direction, from.point.face_normal), 0.0F);
         return {from.point.position, direction - 2 * dip * from.point.face_normal};
     }
@@ -71,7 +71,7 @@ private:
         return starts_[(sample / samples_per_point - first_point_) * count_ + lane];
     }
 
-    const Surfaces& surfaces_;
+    const TexelGrid& grid_;
     TexelShape shape_;
     uvec2 group_bits_;
     std::array<Lane, Texels::group_size> lanes_{};
@@ -102,7 +102,7 @@ PerLane<vec3> sample_highlights(const RayScene& scene, const SkyLight& sky, cons
     return light;
 }
 
-/// The mean base colour, without that of a cut-out's holes.
+/// The texel's mean base colour, leaving out a cut-out's holes.
 vec3 texel_albedo(const Geometry& geometry, const TexelShape& shape, uint32_t seed) {
     constexpr uint32_t samples = 4;
     vec4 sum(0);
@@ -115,18 +115,19 @@ vec3 texel_albedo(const Geometry& geometry, const TexelShape& shape, uint32_t se
         const bool in_hole =
             material.alpha_is_textured && texture.image &&
             texture_alpha(texture, texture_uv(texture, mesh, index, barycentric)) < shadow_opacity(material).cutoff;
-        sum += (in_hole ? 1e-3F : 1) * vec4(base_color_at(material, mesh, index, barycentric), 1);
+        constexpr float hole_weight = 1e-3F;  // Not zero, so that a texel that is all hole still has a colour.
+        sum += (in_hole ? hole_weight : 1) * vec4(base_color_at(material, mesh, index, barycentric), 1);
     }
     return glm::clamp(vec3(sum) / sum.w, 0.0F, 1.0F);
 }
 
-std::vector<vec3> find_albedos(const Surfaces& surfaces, const Stage& stage) {
-    std::vector<vec3> albedos(surfaces.texels.size());
-    surfaces.texels.for_each_group(stage, [&](size_t first, size_t end) {
-        TexelShape shape(surfaces);
+std::vector<vec3> find_albedos(const TexelGrid& grid, const ProgressScope& scope) {
+    std::vector<vec3> albedos(grid.texels.size());
+    grid.texels.for_each_group(scope, [&](size_t first, size_t end) {
+        TexelShape shape(grid);
         for (size_t index = first; index < end; ++index) {
-            shape.clip_to(surfaces.texels[index]);
-            albedos[index] = texel_albedo(surfaces.geometry(), shape, index);
+            shape.clip_to(grid.texels[index]);
+            albedos[index] = texel_albedo(grid.geometry(), shape, index);
         }
     });
     return albedos;
@@ -134,65 +135,65 @@ std::vector<vec3> find_albedos(const Surfaces& surfaces, const Stage& stage) {
 
 }  // namespace
 
-struct BounceTracer::FirstRays {
-    std::vector<std::array<int32_t, kept_rays>> landings;  // Texel indices, or -1.
-    std::vector<vec3> sky;                                 // Summed over the rays, like `emission`.
+struct BounceTracer::StoredRays {
+    std::vector<std::array<int32_t, stored_rays>> hit_texels;  // Texel indices, or -1.
+    std::vector<vec3> sky;                                     // Summed over the rays, like `emission`.
     std::vector<vec3> emission;
 };
 
 template <typename Take>
-void BounceTracer::trace(int first, int count, const Stage& stage, const Take& take) const {
-    // Buried texels are seldom seen, so the first samples are all that they get.
-    const Exposure deepest = first == 0 ? Exposure::buried : Exposure::open;
-    surfaces_.texels.for_each_group(stage, [&](size_t first_texel, size_t end_texel) {
-        GroupSampler group(surfaces_, first_texel, end_texel, planned_samples_, deepest);
+void BounceTracer::trace(int first, int count, const ProgressScope& scope, const Take& take) const {
+    // Buried texels are seldom seen, so they get only the first samples.
+    const Validity deepest = first == 0 ? Validity::buried : Validity::valid;
+    grid_.texels.for_each_group(scope, [&](size_t first_texel, size_t end_texel) {
+        GroupSampler group(grid_, first_texel, end_texel, planned_samples_, deepest);
         if (group.count() == 0) return;
-        stage.progress.throw_if_cancelled();
+        scope.progress.throw_if_cancelled();
         group.choose_points(first, count);
         PerLane<Ray> rays;
         PerLane<Hit> hits;
-        PerLane<int32_t> landings;
-        landings.fill(-1);
+        PerLane<int32_t> hit_texels;
+        hit_texels.fill(-1);
         for (int sample = first; sample < first + count; ++sample) {
             for (size_t lane = 0; lane < group.count(); ++lane) rays[lane] = group.ray(lane, sample);
             rays_.closest_hits(std::span(rays).first(group.count()), RayKind::light, hits);
-            if (bounces_ > 0) surfaces_.texels_at(std::span(hits).first(group.count()), landings);
-            const PerLane<vec3> highlights = sample_highlights(surfaces_.geometry().rays(), sky_, group, sample);
+            if (bounces_ > 0) grid_.texels_at(std::span(hits).first(group.count()), hit_texels);
+            const PerLane<vec3> highlights = sample_highlights(grid_.geometry().rays(), sky_, group, sample);
             for (size_t lane = 0; lane < group.count(); ++lane) {
-                take(group.texel(lane), sample, Find{rays[lane], hits[lane], landings[lane]}, highlights[lane]);
+                take(group.texel(lane), sample, SampleHit{rays[lane], hits[lane], hit_texels[lane]}, highlights[lane]);
             }
         }
     });
 }
 
-BounceTracer::BounceTracer(const Surfaces& surfaces, const SkyLight& sky, const BakeSettings& settings,
-                           const std::vector<SplitLight>& direct, const Stage& stage)
-    : surfaces_(surfaces),
+BounceTracer::BounceTracer(const TexelGrid& grid, const SkyLight& sky, const BakeSettings& settings,
+                           const std::vector<SplitLight>& direct, const ProgressScope& scope)
+    : grid_(grid),
       sky_(sky),
-      rays_(surfaces.geometry().rays().meshes(), surfaces.geometry().scene().materials, Tuning::fast),
+      rays_(grid.geometry().rays().meshes(), grid.geometry().scene().materials, Traversal::fast),
       bounces_(settings.bounces),
       planned_samples_(settings.samples),
-      samples_(std::min(settings.samples, kept_rays)),
-      reflected_(surfaces.texels.size()),
-      sums_(surfaces.texels.size()) {
-    const FirstRays rays = trace_first_rays(stage.part(0, 0.7));
-    if (bounces_ > 0) pass_light_on(rays, direct, stage.part(0.7, 0.95));
-    stage.part(0.95, 1).for_each(sums_.size(), [&](size_t texel) {
-        for (const int32_t landing : rays.landings[texel]) {
-            if (landing >= 0) sums_[texel].add(reflected_[landing]);
+      samples_(std::min(settings.samples, stored_rays)),
+      reflected_(grid.texels.size()),
+      sums_(grid.texels.size()) {
+    const StoredRays rays = trace_first_rays(scope.part(0, 0.7));
+    if (bounces_ > 0) propagate(rays, direct, scope.part(0.7, 0.95));
+    scope.part(0.95, 1).for_each(sums_.size(), [&](size_t texel) {
+        for (const int32_t hit_texel : rays.hit_texels[texel]) {
+            if (hit_texel >= 0) sums_[texel].add(reflected_[hit_texel]);
         }
     });
 }
 
-BounceTracer::FirstRays BounceTracer::trace_first_rays(const Stage& stage) {
-    std::array<int32_t, kept_rays> nowhere{};
+BounceTracer::StoredRays BounceTracer::trace_first_rays(const ProgressScope& scope) {
+    std::array<int32_t, stored_rays> nowhere{};
     nowhere.fill(-1);
-    const size_t count = surfaces_.texels.size();
-    FirstRays rays{std::vector(count, nowhere), std::vector<vec3>(count), std::vector<vec3>(count)};
-    trace(0, samples_, stage, [&](size_t texel, int sample, const Find& find, const vec3& highlight) {
-        const vec3 sky = find.hit ? highlight : highlight + sky_.glow(find.ray.direction);
-        const vec3 emission = find.hit && bounces_ > 0 ? surfaces_.geometry().emission(find.hit) : vec3(0);
-        rays.landings[texel][sample] = find.landing;
+    const size_t count = grid_.texels.size();
+    StoredRays rays{std::vector(count, nowhere), std::vector<vec3>(count), std::vector<vec3>(count)};
+    trace(0, samples_, scope, [&](size_t texel, int sample, const SampleHit& sample_hit, const vec3& highlight) {
+        const vec3 sky = sample_hit.hit ? highlight : highlight + sky_.diffuse_radiance(sample_hit.ray.direction);
+        const vec3 emission = sample_hit.hit && bounces_ > 0 ? grid_.geometry().emission(sample_hit.hit) : vec3(0);
+        rays.hit_texels[texel][sample] = sample_hit.hit_texel;
         rays.sky[texel] += sky;
         rays.emission[texel] += emission;
         sums_[texel].add({sky + emission});
@@ -200,17 +201,18 @@ BounceTracer::FirstRays BounceTracer::trace_first_rays(const Stage& stage) {
     return rays;
 }
 
-void BounceTracer::pass_light_on(const FirstRays& rays, const std::vector<SplitLight>& direct, const Stage& stage) {
-    const std::vector<vec3> albedos = find_albedos(surfaces_, stage.part(0, 0.4));
+void BounceTracer::propagate(const StoredRays& rays, const std::vector<SplitLight>& direct,
+                             const ProgressScope& scope) {
+    const std::vector<vec3> albedos = find_albedos(grid_, scope.part(0, 0.4));
     std::vector<SplitLight> next(reflected_.size());
     for (int bounce = 0; bounce < bounces_; ++bounce) {
-        const Stage part = stage.part(0.4 + 0.6 * bounce / bounces_, 0.4 + 0.6 * (bounce + 1) / bounces_);
+        const ProgressScope part = scope.part(0.4 + 0.6 * bounce / bounces_, 0.4 + 0.6 * (bounce + 1) / bounces_);
         part.for_each(next.size(), [&](size_t texel) {
             SplitLight arriving{rays.sky[texel]};
             if (bounce > 0) {
-                arriving.steady += rays.emission[texel];
-                for (const int32_t landing : rays.landings[texel]) {
-                    if (landing >= 0) arriving += reflected_[landing];
+                arriving.non_sun += rays.emission[texel];
+                for (const int32_t hit_texel : rays.hit_texels[texel]) {
+                    if (hit_texel >= 0) arriving += reflected_[hit_texel];
                 }
             }
             arriving = arriving * (1.0F / static_cast<float>(samples_));
@@ -221,24 +223,24 @@ void BounceTracer::pass_light_on(const FirstRays& rays, const std::vector<SplitL
     }
 }
 
-SplitLight BounceTracer::radiance_of(const Find& find) const {
-    if (!find.hit) return {sky_.glow(find.ray.direction)};
+SplitLight BounceTracer::radiance_of(const SampleHit& sample_hit) const {
+    if (!sample_hit.hit) return {sky_.diffuse_radiance(sample_hit.ray.direction)};
     if (bounces_ == 0) return {};
-    SplitLight radiance = find.landing >= 0 ? reflected_[find.landing] : SplitLight{};
-    radiance.steady += surfaces_.geometry().emission(find.hit);
+    SplitLight radiance = sample_hit.hit_texel >= 0 ? reflected_[sample_hit.hit_texel] : SplitLight{};
+    radiance.non_sun += grid_.geometry().emission(sample_hit.hit);
     return radiance;
 }
 
 SplitLight BounceTracer::radiance_along(const Ray& ray, const Hit& hit) const {
-    int32_t landing = -1;
-    surfaces_.texels_at({&hit, 1}, {&landing, 1});
-    return radiance_of({ray, hit, landing});
+    int32_t hit_texel = -1;
+    grid_.texels_at({&hit, 1}, {&hit_texel, 1});
+    return radiance_of({ray, hit, hit_texel});
 }
 
-void BounceTracer::add_samples(int count, const Stage& stage) {
-    trace(samples_, count, stage, [this](size_t texel, int sample, const Find& find, const vec3& highlight) {
-        SplitLight radiance = radiance_of(find);
-        radiance.steady += highlight;
+void BounceTracer::add_samples(int count, const ProgressScope& scope) {
+    trace(samples_, count, scope, [this](size_t texel, int sample, const SampleHit& sample_hit, const vec3& highlight) {
+        SplitLight radiance = radiance_of(sample_hit);
+        radiance.non_sun += highlight;
         sums_[texel].add(radiance);
         if (sample / run_length % 2 == 1) sums_[texel].odd_runs += radiance.luminances();
     });
@@ -250,22 +252,33 @@ Estimate BounceTracer::Sum::estimate(int samples) const {
     const SplitLight mean = light * (1 / count);
     const vec2 squared = mean.luminances() * mean.luminances();
     const vec2 if_random = samples > 1 ? glm::max(squares / count - squared, 0.0F) / (count - 1) : squared;
-    if (samples < 2 * run_length) return {mean, 0.5F * if_random};
-    // Stratified samples beat random ones, by far where the view is simple. Two halves of them show by how much.
+    // Stratified samples have less variance than random ones: typically this share, and at best `min_share`.
+    constexpr float stratified_share = 0.5F;
+    constexpr float min_share = 0.1F;
+    if (samples < 2 * run_length) return {mean, stratified_share * if_random};
+    // With enough samples, the difference between their two halves measures the true variance.
     const int pairs = samples / (2 * run_length);
     const auto odd = static_cast<float>(pairs * run_length + std::max(samples % (2 * run_length) - run_length, 0));
     const vec2 disagreement = odd_runs / odd - mean.luminances();
-    return {mean, disagreement * disagreement + 0.1F * if_random};
+    return {mean, disagreement * disagreement + min_share * if_random};
 }
 
-std::vector<Estimate> BounceTracer::estimates() const {
-    std::vector<Estimate> estimates(sums_.size());
+std::array<TracedLayer, 2> BounceTracer::layers() const {
+    std::array layers{TracedLayer{light_layer}, TracedLayer{sun_bounce_layer}};
+    for (TracedLayer& layer : layers) {
+        layer.values.resize(3 * sums_.size());
+        layer.variances.resize(sums_.size());
+    }
     parallel_for(sums_.size(), [&](size_t texel) {
         const int samples =
-            surfaces_.texels[texel].exposure == Exposure::open ? samples_ : std::min(samples_, kept_rays);
-        estimates[texel] = sums_[texel].estimate(samples);
+            grid_.texels[texel].validity == Validity::valid ? samples_ : std::min(samples_, stored_rays);
+        const Estimate estimate = sums_[texel].estimate(samples);
+        set_rgb(layers[0].values, texel, estimate.mean.non_sun);
+        set_rgb(layers[1].values, texel, estimate.mean.sun);
+        layers[0].variances[texel] = estimate.variance.x;
+        layers[1].variances[texel] = estimate.variance.y;
     });
-    return estimates;
+    return layers;
 }
 
 }  // namespace gnomon::bake

@@ -1,53 +1,56 @@
-// Sky and bounced light. A sample is one ray, which reads the light already known where it lands.
+// Sky and bounced light, by final gathering: a sample is one ray, which reads the radiance stored in the texel that it
+// hits.
 #pragma once
 
+#include "bake/layers.h"
 #include "bake/light/sky_light.h"
 #include "bake/texels/texels.h"
 
 namespace gnomon::bake {
 
-/// What the sun brings, for a white sun of unit intensity, is kept apart from all other light.
+/// Light in two parts, so that the sun's colour and intensity can change without a rebake.
 struct SplitLight {
-    vec3 steady{0};
-    vec3 sun{0};
+    vec3 non_sun{0};  // From the sky, lamps and emissive surfaces.
+    vec3 sun{0};      // From a white sun of unit intensity.
 
     SplitLight& operator+=(const SplitLight& other) {
-        steady += other.steady;
+        non_sun += other.non_sun;
         sun += other.sun;
         return *this;
     }
     template <typename Factor>
     SplitLight operator*(const Factor& factor) const {
-        return {steady * factor, sun * factor};
+        return {non_sun * factor, sun * factor};
     }
-    vec2 luminances() const { return {luminance(steady), luminance(sun)}; }
+    vec2 luminances() const { return {luminance(non_sun), luminance(sun)}; }
 };
 
-/// A texel's irradiance / pi, as far as its samples tell.
+/// A Monte Carlo estimate of a texel's irradiance / pi.
 struct Estimate {
     SplitLight mean;
-    vec2 variance{0};  // Of the mean's two luminances.
+    vec2 variance{0};  // Of the luminances of the mean's two parts.
 };
 
 class BounceTracer {
 public:
-    /// Traces each texel's first few samples, and passes the light along those same rays once for each bounce.
-    /// `direct` is the irradiance / pi that the lights give each texel to bounce.
-    BounceTracer(const Surfaces& surfaces, const SkyLight& sky, const BakeSettings& settings,
-                 const std::vector<SplitLight>& direct, const Stage& stage);
+    /// Traces each texel's first few samples, then propagates light along those same rays once for each bounce.
+    /// `direct` is each texel's direct irradiance / pi.
+    BounceTracer(const TexelGrid& grid, const SkyLight& sky, const BakeSettings& settings,
+                 const std::vector<SplitLight>& direct, const ProgressScope& scope);
 
     int samples() const { return samples_; }
-    void add_samples(int count, const Stage& stage);
-    std::vector<Estimate> estimates() const;
+    void add_samples(int count, const ProgressScope& scope);
+    /// The samples so far, as `light_layer` and `sun_bounce_layer`.
+    std::array<TracedLayer, 2> layers() const;
 
-    /// The radiance that comes back along a ray, but for the sky's highlights.
+    /// The radiance that arrives along a ray, without the sky's highlights.
     SplitLight radiance_along(const Ray& ray, const Hit& hit) const;
 
 private:
     struct Sum {
         SplitLight light;
         vec2 squares{0};   // Of the luminances.
-        vec2 odd_runs{0};  // The luminances of every second run of samples: a second opinion, which tells the noise.
+        vec2 odd_runs{0};  // Summed luminances of half of the samples, for the variance.
 
         Estimate estimate(int samples) const;
         void add(const SplitLight& sample) {
@@ -55,28 +58,28 @@ private:
             squares += sample.luminances() * sample.luminances();
         }
     };
-    struct Find {
+    struct SampleHit {
         const Ray& ray;
         const Hit& hit;
-        int32_t landing;  // A texel's index, or -1.
+        int32_t hit_texel;  // A texel's index, or -1.
     };
-    struct FirstRays;
+    struct StoredRays;
 
-    SplitLight radiance_of(const Find& find) const;
+    SplitLight radiance_of(const SampleHit& sample_hit) const;
 
-    /// Calls `take(texel, sample, find, highlight)` for samples `first` up to `first + count` of all texels.
+    /// Calls `take(texel, sample, sample_hit, highlight)` for `count` samples of each texel, starting at `first`.
     template <typename Take>
-    void trace(int first, int count, const Stage& stage, const Take& take) const;
-    FirstRays trace_first_rays(const Stage& stage);
-    void pass_light_on(const FirstRays& rays, const std::vector<SplitLight>& direct, const Stage& stage);
+    void trace(int first, int count, const ProgressScope& scope, const Take& take) const;
+    StoredRays trace_first_rays(const ProgressScope& scope);
+    void propagate(const StoredRays& rays, const std::vector<SplitLight>& direct, const ProgressScope& scope);
 
-    const Surfaces& surfaces_;
+    const TexelGrid& grid_;
     const SkyLight& sky_;
     RayScene rays_;
     int bounces_;
     int planned_samples_;
     int samples_;
-    std::vector<SplitLight> reflected_;  // Per texel: the radiance that leaves it, emission aside.
+    std::vector<SplitLight> reflected_;  // Per texel: its outgoing radiance, without emission.
     std::vector<Sum> sums_;
 };
 

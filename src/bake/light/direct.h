@@ -1,19 +1,20 @@
-// Light that comes straight from the sun or a lamp, and its shadows.
+// Direct light from the sun or a lamp, with its shadows.
 #pragma once
 
+#include "bake/layers.h"
 #include "bake/texels/texels.h"
 #include "trace/sampling.h"
 
 namespace gnomon::bake {
 
 /// A light in scene space, at unit intensity.
-class Source {
+class BakeLight {
 public:
-    Source(const Light& light, const dvec3& scene_origin);
+    BakeLight(const Light& light, const dvec3& scene_origin);
 
-    /// Points to the light's centre; its length is the irradiance on a surface that faces it.
+    /// A vector towards the light's centre. Its length is the unshadowed irradiance on a surface that faces the light.
     vec3 arriving_at(const vec3& position) const;
-    /// To a point of the light's disc.
+    /// A shadow ray to the point of the light's disc that `square`, in the unit square, selects.
     Ray ray_from(const vec3& position, const vec2& square) const;
 
 private:
@@ -25,13 +26,16 @@ private:
     vec2 cone_;
 };
 
-struct Shade {
-    float visible = 0;     // The share of the light's disc that is seen, weighted by the cosine that it lights with.
-    float irradiance = 0;  // Over pi, at unit intensity.
-    bool facing = false;   // The light more than grazes the texel.
+struct DirectLight {
+    float visibility = 0;  // The visible fraction of the light's disc, weighted by N.L.
+    float irradiance = 0;  // Shadowed, divided by pi, for unit intensity.
+    bool facing = false;   // N.L is large enough for `visibility` to be reliable.
 };
 
-/// Per texel. A few rays find the shadows' edges, and only those get many.
-std::vector<Shade> trace_shade(const Surfaces& surfaces, const Source& source, const Stage& stage);
+/// One result per texel. Sampling is adaptive: a few rays find the edges of shadows, and only those get many.
+std::vector<DirectLight> trace_direct_light(const TexelGrid& grid, const BakeLight& light, const ProgressScope& scope);
+
+/// The light's visibility, as a layer of one channel.
+TracedLayer visibility_layer(const LayerFormat& format, const std::vector<DirectLight>& direct);
 
 }  // namespace gnomon::bake

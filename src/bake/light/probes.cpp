@@ -6,6 +6,8 @@
 namespace gnomon::bake {
 namespace {
 
+constexpr float bounds_padding = 1e-3F;  // Of the diagonal. Gives flat bounds a volume.
+
 struct Probe {
     std::array<SplitLight, 6> faces{};
     bool buried = false;
@@ -18,39 +20,44 @@ struct Probe {
 };
 
 ProbeGrid plan_grid(const Bounds& motion, double texels_per_metre) {
-    constexpr float texels_apart = 4;
-    constexpr float most_probes = 16384;
-    constexpr float most_along_an_axis = 128;
-    const vec3 padding(1e-3F * std::max(motion.diagonal(), static_cast<float>(1 / texels_per_metre)));
-    ProbeGrid grid{{motion.min - padding, motion.max + padding}};
-    for (auto spacing = static_cast<float>(texels_apart / texels_per_metre);; spacing *= 1.1F) {
-        const vec3 size = glm::clamp(glm::round(grid.bounds.size() / spacing) + 1.0F, 2.0F, most_along_an_axis);
-        grid.size = size;
-        if (size.x * size.y * size.z <= most_probes) return grid;
+    constexpr float texels_apart = 4;    // Bounced light in the air is smoother than on surfaces.
+    constexpr float max_probes = 16384;  // Bounds the time.
+    constexpr float max_per_axis = 128;  // Six faces must stack within a 3D texture.
+    constexpr float spacing_step = 1.1F;
+    const vec3 padding(bounds_padding * std::max(motion.diagonal(), static_cast<float>(1 / texels_per_metre)));
+    ProbeGrid probe_grid{{motion.min - padding, motion.max + padding}};
+    for (auto spacing = static_cast<float>(texels_apart / texels_per_metre);; spacing *= spacing_step) {
+        const vec3 size = glm::clamp(glm::round(probe_grid.bounds.size() / spacing) + 1.0F, 2.0F, max_per_axis);
+        probe_grid.size = size;
+        if (size.x * size.y * size.z <= max_probes) return probe_grid;
     }
 }
 
-ivec3 grid_place(const ivec3& size, size_t index) {
+ivec3 grid_coord(const ivec3& size, size_t index) {
     return {index % size.x, index / size.x % size.y, index / size.x / size.y};
 }
 
-/// Drawn a little inwards, since the lowest often lie exactly on a floor.
-vec3 probe_position(const ProbeGrid& grid, size_t index) {
-    const vec3 last = vec3(grid.size - 1);
-    return grid.bounds.min +
-           grid.bounds.size() * glm::clamp(vec3(grid_place(grid.size, index)), vec3(0.05F), last - 0.05F) / last;
+/// The outermost probes are traced from slightly inside the bounds, since the lowest often lie exactly on a floor.
+vec3 probe_position(const ProbeGrid& probe_grid, size_t index) {
+    const vec3 last = vec3(probe_grid.size - 1);
+    constexpr float inset = 0.05F;  // Of the spacing.
+    return probe_grid.bounds.min + probe_grid.bounds.size() *
+                                       glm::clamp(vec3(grid_coord(probe_grid.size, index)), vec3(inset), last - inset) /
+                                       last;
 }
 
-void add_surroundings(const Surfaces& surfaces, const BounceTracer& bounces, const vec3& position, int count,
+void add_surroundings(const TexelGrid& grid, const BounceTracer& bounces, const vec3& position, int count,
                       Probe& probe) {
     int inside = 0;
     for (int index = 0; index < count; ++index) {
         const Ray ray{position, sphere_direction(index, count)};
-        const Hit hit = surfaces.geometry().rays().closest_hit(ray, RayKind::light);
-        probe.add(ray.direction, bounces.radiance_along(ray, hit) * (4.0F / static_cast<float>(count)));
-        inside += is_inside(surfaces.atlas, hit) ? 1 : 0;
+        const Hit hit = grid.geometry().rays().closest_hit(ray, RayKind::light);
+        constexpr float sphere_over_pi = 4;  // The sphere's solid angle, divided by pi as all stored light is.
+        probe.add(ray.direction, bounces.radiance_along(ray, hit) * (sphere_over_pi / static_cast<float>(count)));
+        inside += is_inside(grid.atlas, hit) ? 1 : 0;
     }
-    probe.buried = 4 * inside > count;
+    constexpr int buried_one_in = 4;  // The same share of rays as marks a texel as buried.
+    probe.buried = buried_one_in * inside > count;
 }
 
 void add_direct_light(const Geometry& geometry, const ProbeLighting& lighting, const vec3& position, Probe& probe) {
@@ -58,25 +65,25 @@ void add_direct_light(const Geometry& geometry, const ProbeLighting& lighting, c
     constexpr uint32_t highlight_samples = 64;
     for (const Light& light : lighting.lights) {
         if (light.bake != LightBake::all) continue;
-        const Source source(light, geometry.scene().origin);
+        const BakeLight source(light, geometry.scene().origin);
         const vec3 arriving = source.arriving_at(position);
         if (arriving == vec3(0)) continue;
-        float visible = 0;
+        float visibility = 0;
         for (uint32_t sample = 0; sample < lamp_samples; ++sample) {
-            visible += geometry.rays().transmittance(source.ray_from(position, even_point(sample, 0))) / lamp_samples;
+            visibility += geometry.rays().transmittance(source.ray_from(position, r2_point(sample, 0))) / lamp_samples;
         }
-        probe.add(arriving, {vec3(light.color * light.intensity) * (visible / pi)});
+        probe.add(arriving, {vec3(light.color * light.intensity) * (visibility / pi)});
     }
     const std::vector<SkyLight::Highlight>& highlights = lighting.sky.highlights();
     for (size_t sample = 0; sample < highlight_samples && !highlights.empty(); ++sample) {
         const SkyLight::Highlight& highlight = highlights[(2 * sample + 1) * highlights.size() / highlight_samples / 2];
-        const float visible = geometry.rays().transmittance({position, highlight.direction});
-        probe.add(highlight.direction, {highlight.irradiance * (visible / (pi * highlight_samples))});
+        const float visibility = geometry.rays().transmittance({position, highlight.direction});
+        probe.add(highlight.direction, {highlight.irradiance * (visibility / (pi * highlight_samples))});
     }
 }
 
-/// Probes inside walls take the mean of their sound neighbours, layer by layer. Returns whether any did.
-bool repair_one_layer(const ivec3& size, std::vector<Probe>& probes) {
+/// One step of dilation: buried probes take the mean of their valid neighbours. Returns whether any did.
+bool dilate_probes(const ivec3& size, std::vector<Probe>& probes) {
     const ivec3 strides(1, size.x, size.x * size.y);
     std::vector<std::pair<size_t, Probe>> repaired;
     for (size_t index = 0; index < probes.size(); ++index) {
@@ -86,8 +93,8 @@ bool repair_one_layer(const ivec3& size, std::vector<Probe>& probes) {
         for (int side = 0; side < 6; ++side) {
             const int axis = side / 2;
             const int step = side % 2 == 0 ? 1 : -1;
-            const int place = grid_place(size, index)[axis] + step;
-            if (place < 0 || place >= size[axis]) continue;
+            const int coord = grid_coord(size, index)[axis] + step;
+            if (coord < 0 || coord >= size[axis]) continue;
             const Probe& other = probes[static_cast<int>(index) + step * strides[axis]];
             if (other.buried) continue;
             for (size_t face = 0; face < sum.faces.size(); ++face) sum.faces[face] += other.faces[face];
@@ -103,31 +110,34 @@ bool repair_one_layer(const ivec3& size, std::vector<Probe>& probes) {
 
 }  // namespace
 
-SplitProbes bake_probes(const Surfaces& surfaces, const Bounds& motion, const ProbeLighting& lighting,
-                        const BakeSettings& settings, const Stage& stage) {
-    const Geometry& geometry = surfaces.geometry();
+SplitProbes bake_probes(const TexelGrid& grid, const Bounds& motion, const ProbeLighting& lighting,
+                        const BakeSettings& settings, const ProgressScope& scope) {
+    const Geometry& geometry = grid.geometry();
     SplitProbes result{plan_grid(motion, settings.texels_per_metre)};
-    const ProbeGrid& grid = result.steady;
-    std::vector<Probe> probes(static_cast<size_t>(grid.size.x) * grid.size.y * grid.size.z);
-    const int rays = std::clamp(4 * lighting.bounces.samples(), 64, 4096);
-    stage.for_each(probes.size(), [&](size_t index) {
-        const vec3 position = probe_position(grid, index);
-        add_surroundings(surfaces, lighting.bounces, position, rays, probes[index]);
+    const ProbeGrid& probe_grid = result.non_sun;
+    std::vector<Probe> probes(static_cast<size_t>(probe_grid.size.x) * probe_grid.size.y * probe_grid.size.z);
+    constexpr int rays_per_sample = 4;  // Probes cover the whole sphere and are not denoised.
+    constexpr int min_rays = 64;
+    constexpr int max_rays = 4096;
+    const int rays = std::clamp(rays_per_sample * lighting.bounces.samples(), min_rays, max_rays);
+    scope.for_each(probes.size(), [&](size_t index) {
+        const vec3 position = probe_position(probe_grid, index);
+        add_surroundings(grid, lighting.bounces, position, rays, probes[index]);
         add_direct_light(geometry, lighting, position, probes[index]);
     });
-    while (repair_one_layer(grid.size, probes)) {
+    while (dilate_probes(probe_grid.size, probes)) {
     }
     for (const Probe& probe : probes) {
-        std::ranges::transform(probe.faces, result.steady.cubes.emplace_back().begin(), &SplitLight::steady);
+        std::ranges::transform(probe.faces, result.non_sun.cubes.emplace_back().begin(), &SplitLight::non_sun);
         std::ranges::transform(probe.faces, result.sun.emplace_back().begin(), &SplitLight::sun);
     }
     return result;
 }
 
-SplitProbes even_probes(const Bounds& bounds, const vec3& radiance) {
+SplitProbes uniform_probes(const Bounds& bounds, const vec3& radiance) {
     AmbientCube cube;
     cube.fill(radiance);
-    const vec3 padding(1e-3F * bounds.diagonal());
+    const vec3 padding(bounds_padding * bounds.diagonal());
     return {{{bounds.min - padding, bounds.max + padding}, ivec3(2), std::vector(8, cube)},
             std::vector<AmbientCube>(8)};
 }

@@ -1,4 +1,4 @@
-// Light for dynamic objects: a grid of ambient cubes over everywhere that they go.
+// Light for dynamic models: a grid of ambient cubes over the bounds of their motion.
 #pragma once
 
 #include "bake/light/bounce.h"
@@ -6,7 +6,7 @@
 namespace gnomon::bake {
 
 struct SplitProbes {
-    ProbeGrid steady;
+    ProbeGrid non_sun;
     std::vector<AmbientCube> sun;  // For a white sun of unit intensity.
 };
 
@@ -16,10 +16,10 @@ struct ProbeLighting {
     std::span<const Light> lights;  // The direct light of those whose `bake` is `all` is included.
 };
 
-SplitProbes bake_probes(const Surfaces& surfaces, const Bounds& motion, const ProbeLighting& lighting,
-                        const BakeSettings& settings, const Stage& stage);
+SplitProbes bake_probes(const TexelGrid& grid, const Bounds& motion, const ProbeLighting& lighting,
+                        const BakeSettings& settings, const ProgressScope& scope);
 
-/// One light from all sides, for previews.
-SplitProbes even_probes(const Bounds& bounds, const vec3& radiance);
+/// Probes with the same radiance from every direction, for previews.
+SplitProbes uniform_probes(const Bounds& bounds, const vec3& radiance);
 
 }  // namespace gnomon::bake

@@ -26,26 +26,28 @@ SkyLight::SkyLight(Sky sky) : sky_(std::move(sky)), mean_(sky_.scale) {
 }
 
 void SkyLight::find_highlights(double total_luminance) {
-    constexpr uint32_t count = 4096;
-    const auto ceiling = static_cast<float>(6 * total_luminance / (4 * pi));
+    constexpr uint32_t count = 4096;         // Enough for the shadows of a wide highlight to be smooth.
+    constexpr double ceiling_over_mean = 6;  // Brighter pixels would be noisy if rays found them only by chance.
+    const auto ceiling = static_cast<float>(ceiling_over_mean * total_luminance / (4 * pi));
     const auto excess = [ceiling](const vec3& radiance) { return std::max(luminance(radiance) - ceiling, 0.0F); };
     double total = 0;
     for_each_pixel(*sky_.image, [&](ivec2, const vec3& radiance, double angle) { total += excess(radiance) * angle; });
-    if (total <= 0.02 * total_luminance) return;
+    constexpr double min_share = 0.02;  // Of all the light. Less is not worth a second ray for each sample.
+    if (total <= min_share * total_luminance) return;
 
     ceiling_ = ceiling;
     double passed = 0;
     for_each_pixel(*sky_.image, [&](const ivec2& pixel, const vec3& radiance, double angle) {
         passed += excess(radiance) * angle;
         while ((static_cast<double>(highlights_.size()) + 0.5) * total < passed * count) {
-            const vec2 uv = (vec2(pixel) + even_point(highlights_.size(), 0)) / vec2(sky_.image->size());
+            const vec2 uv = (vec2(pixel) + r2_point(highlights_.size(), 0)) / vec2(sky_.image->size());
             highlights_.push_back(
                 {sky_direction(uv), sky_.scale * radiance * static_cast<float>(total / luminance(radiance))});
         }
     });
 }
 
-vec3 SkyLight::glow(const vec3& direction) const {
+vec3 SkyLight::diffuse_radiance(const vec3& direction) const {
     if (!sky_.image) return sky_.scale;
     const ivec2 size = sky_.image->size();
     const ivec2 pixel = glm::clamp(ivec2(sky_uv(direction) * vec2(size)), ivec2(0), size - 1);

@@ -6,21 +6,22 @@
 
 namespace gnomon::bake {
 
-/// The sky in two parts that add up to it: an even glow, which rays find by chance, and the highlights above that,
-/// such as a photographed sun, which they would nearly always miss and so are aimed at.
+/// The sky, split in two for importance sampling. The *diffuse* part is the sky clamped to a ceiling, and hemisphere
+/// rays sample it. The *highlights* are the rest, such as a photographed sun. Those rays would nearly always miss them,
+/// so they get shadow rays of their own.
 class SkyLight {
 public:
     struct Highlight {
         vec3 direction;
-        vec3 irradiance;  // On a facing surface, if all highlights lay in this direction.
+        vec3 irradiance;  // Of all highlights together, so that one sample estimates the whole.
     };
 
     explicit SkyLight(Sky sky);
 
-    vec3 glow(const vec3& direction) const;
+    vec3 diffuse_radiance(const vec3& direction) const;
     const vec3& mean_radiance() const { return mean_; }
 
-    /// Equally likely, and in the image's order. Empty for an even sky.
+    /// Drawn in proportion to their power, in the image's order. Empty if the sky has none.
     const std::vector<Highlight>& highlights() const { return highlights_; }
 
 private:
@@ -28,7 +29,7 @@ private:
 
     Sky sky_;
     vec3 mean_;
-    float ceiling_ = infinity;  // Of the glow, in the image's luminance.
+    float ceiling_ = infinity;  // Of the diffuse part's luminance, before `Sky::scale`.
     std::vector<Highlight> highlights_;
 };
 

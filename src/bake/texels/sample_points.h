@@ -4,10 +4,11 @@
 
 namespace gnomon::bake {
 
-/// Gives each texel its anchor and normals, pushes anchors out of solids, and finds which are buried or divided.
-void place_anchors(Surfaces& surfaces, const Stage& stage);
+/// Gives each texel its sample point and normals, moves points out of solids, and finds the texels that are buried or
+/// crossed by a wall.
+void place_sample_points(TexelGrid& grid, const ProgressScope& scope);
 
-/// Whether the ray met the inside of a solid, or the ground from below.
+/// Whether the ray hit a solid from inside, or the ground from below.
 bool is_inside(const Atlas& atlas, const Hit& hit);
 
 }  // namespace gnomon::bake

@@ -8,7 +8,7 @@
 namespace gnomon::bake {
 namespace {
 
-constexpr float points_per_texel = 2;
+constexpr float points_per_texel = 2;  // Along a seam. With fewer, it could open between the points.
 
 struct Edge {
     std::array<float, 4> ends;  // In the chart, the lesser end first.
@@ -39,60 +39,65 @@ std::vector<Edge> outline_of(const Atlas& atlas, const FlatChart& chart) {
 }
 
 struct SeamFinder {
-    const Surfaces& surfaces;
+    const TexelGrid& grid;
     std::vector<Seams::Side>& found;
 
-    const Texel* open_texel(const Face& face, const vec2& place) const {
-        const int32_t index = surfaces.texels.at_cell[surfaces.atlas.cell(face, ivec2(place))];
-        return index >= 0 && surfaces.texels[index].exposure == Exposure::open ? &surfaces.texels[index] : nullptr;
+    const Texel* valid_texel(const Face& face, const vec2& coord) const {
+        const int32_t index = grid.texels.at_cell[grid.atlas.cell(face, ivec2(coord))];
+        return index >= 0 && grid.texels[index].validity == Validity::valid ? &grid.texels[index] : nullptr;
     }
 
-    Seams::Side side(const Face& face, const vec2& place) const {
-        const ivec2 first(place - chart_start);
-        const vec2 fraction = place - chart_start - vec2(first);
-        // So close to a centre the outermost cell has no weight worth reading, and may be another chart's.
+    Seams::Side side(const Face& face, const vec2& coord) const {
+        const ivec2 first(coord - chart_start);
+        const vec2 fraction = coord - chart_start - vec2(first);
+        constexpr float snap_beyond = 0.48F;  // From halfway between two centres; see filter_radius.
+        // Snaps to a texel centre nearby. The outermost tap then has no weight, as it may belong to another chart.
         const vec2 snapped =
-            glm::mix(fraction, glm::round(fraction), glm::greaterThan(glm::abs(fraction - 0.5F), vec2(0.48F)));
-        return {static_cast<uint32_t>(face.chart), surfaces.atlas.cell(face, first), snapped};
+            glm::mix(fraction, glm::round(fraction), glm::greaterThan(glm::abs(fraction - 0.5F), vec2(snap_beyond)));
+        return {static_cast<uint32_t>(face.chart), grid.atlas.cell(face, first), snapped};
     }
 
     /// Each seam is found from one side only: the denser one.
     bool leads(const Face& own, const Face& other) const {
-        const std::vector<FlatChart>& charts = surfaces.atlas.charts;
-        return other.chart >= 0 && !charts[other.chart].temporary &&
+        const std::vector<FlatChart>& charts = grid.atlas.charts;
+        return other.chart >= 0 && !charts[other.chart].bounce_only &&
                std::tie(charts[own.chart].density, own.chart) > std::tie(charts[other.chart].density, other.chart);
     }
 
+    /// Looks for another chart one `step` outside the edge. Adds a seam point if the surface continues smoothly there.
     void try_point(const FlatChart& chart, uint32_t triangle, const vec2& barycentric, const vec3& step) const {
-        const Geometry& geometry = surfaces.geometry();
+        const Geometry& geometry = grid.geometry();
         const SurfacePoint point = geometry.point(triangle, barycentric, chart.back);
-        const float height = 3 * glm::length(step);
+        constexpr float max_slope = 3;  // The ray starts and ends this many steps from the surface.
+        const float height = max_slope * glm::length(step);
         const Hit hit = geometry.rays().closest_hit(
             {point.position + step + height * point.face_normal, -point.face_normal, 2 * height}, RayKind::camera);
-        const Face& own = surfaces.atlas.face(triangle, chart.back);
-        if (!hit || !leads(own, surfaces.atlas.face(hit))) return;
-        if (glm::dot(geometry.point(hit).normal, point.normal) < 0.97F) return;
+        const Face& own = grid.atlas.face(triangle, chart.back);
+        if (!hit || !leads(own, grid.atlas.face(hit))) return;
+        if (glm::dot(geometry.point(hit).normal, point.normal) < smooth_cosine) return;
 
-        const Face& other = surfaces.atlas.face(hit);
-        const vec2 own_place = glm::max(point_in(own.corners, barycentric), chart_start);
-        const vec2 other_place = glm::max(point_in(other.corners, hit.barycentric), chart_start);
-        const Texel* first = open_texel(own, own_place);
-        const Texel* second = open_texel(other, other_place);
+        const Face& other = grid.atlas.face(hit);
+        const vec2 own_coord = glm::max(point_in(own.corners, barycentric), chart_start);
+        const vec2 other_coord = glm::max(point_in(other.corners, hit.barycentric), chart_start);
+        const Texel* first = valid_texel(own, own_coord);
+        const Texel* second = valid_texel(other, other_coord);
         if (first == nullptr || second == nullptr) return;
         if (geometry.wall_between(first->position, second->position, point.face_normal)) return;
-        found.push_back(side(own, own_place));
-        found.push_back(side(other, other_place));
+        found.push_back(side(own, own_coord));
+        found.push_back(side(other, other_coord));
     }
 
     void walk_edge(const FlatChart& chart, const Edge& edge) const {
         constexpr std::array<vec2, 3> barycentrics{vec2(0, 0), vec2(1, 0), vec2(0, 1)};
-        const Corners corners = surfaces.geometry().corners(edge.triangle);
+        const Corners corners = grid.geometry().corners(edge.triangle);
         const int next = (edge.corner + 1) % 3;
         const vec3 along = corners[next] - corners[edge.corner];
         const float length = glm::length(along);
         const float points = length * chart.density * points_per_texel;
-        const float width = std::max(0.01F / chart.density, 2 * ray_clearance(corners[0], corners[1], corners[2]));
-        const vec3 step = glm::cross(along, surfaces.geometry().normal(edge.triangle)) * (width / length);
+        constexpr float step_texels = 0.01F;  // Just over the edge, but more than the rounding error.
+        const float width =
+            std::max(step_texels / chart.density, 2 * ray_clearance(corners[0], corners[1], corners[2]));
+        const vec3 step = glm::cross(along, grid.geometry().normal(edge.triangle)) * (width / length);
         const float phase = unit_float(mix_bits(3 * edge.triangle + edge.corner));
         for (int index = 0; static_cast<float>(index) + phase < points; ++index) {
             const float share = (static_cast<float>(index) + phase) / points;
@@ -103,13 +108,13 @@ struct SeamFinder {
 
 }  // namespace
 
-Seams find_seams(const Surfaces& surfaces, const Stage& stage) {
-    const std::vector<FlatChart>& charts = surfaces.atlas.charts;
+Seams find_seams(const TexelGrid& grid, const ProgressScope& scope) {
+    const std::vector<FlatChart>& charts = grid.atlas.charts;
     std::vector<std::vector<Seams::Side>> found(charts.size());
-    stage.for_each(charts.size(), [&](size_t index) {
-        if (charts[index].temporary) return;
-        const SeamFinder finder{surfaces, found[index]};
-        for (const Edge& edge : outline_of(surfaces.atlas, charts[index])) finder.walk_edge(charts[index], edge);
+    scope.for_each(charts.size(), [&](size_t index) {
+        if (charts[index].bounce_only) return;
+        const SeamFinder finder{grid, found[index]};
+        for (const Edge& edge : outline_of(grid.atlas, charts[index])) finder.walk_edge(charts[index], edge);
     });
     Seams seams;
     for (const std::vector<Seams::Side>& some : found) seams.sides.insert(seams.sides.end(), some.begin(), some.end());

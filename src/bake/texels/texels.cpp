@@ -7,9 +7,10 @@
 namespace gnomon::bake {
 namespace {
 
-/// Each corner holds its place in the texel in xy, and its barycentric coordinates in zw.
+/// A triangle clipped to a texel. Each corner holds its offset from the texel's centre in xy, and its barycentric
+/// coordinates in zw.
 struct Polygon {
-    std::array<vec4, 10> corners;
+    std::array<vec4, 10> corners;  // Four clips leave seven at most; the rest is room for rounding errors.
     int count = 0;
 
     /// Keeps the part where `sign` times the coordinate is at most a half.
@@ -30,7 +31,7 @@ struct Polygon {
     }
 };
 
-/// Most texels lie wholly inside one triangle.
+/// The fast path, for a texel that lies wholly inside the triangle, as most do.
 bool take_whole_square(const FlatTriangle& triangle, const vec2& centre, Polygon& square) {
     const glm::mat2 edges(triangle[1] - triangle[0], triangle[2] - triangle[0]);
     if (std::abs(glm::determinant(edges)) < 1) return false;
@@ -55,12 +56,13 @@ Polygon clip_to_texel(const FlatTriangle& triangle, const vec2& centre) {
     return polygon.count >= 3 ? polygon : whole;  // Rounding can lose a sliver.
 }
 
+/// Lists a chart's covered texels in tiles of 4 x 4, so that each group of 16 is compact.
 void list_chart(const Atlas& atlas, uint32_t chart_index, Texels& texels) {
     constexpr int tile = 4;
     const FlatChart& chart = atlas.charts[chart_index];
     const auto for_each_cover = [&](const auto& visit) {
         for (const uint32_t triangle : chart.triangles) {
-            for_each_texel(atlas.face(triangle, chart.back).corners, covering_reach, chart.size,
+            for_each_texel(atlas.face(triangle, chart.back).corners, coverage_radius, chart.size,
                            [&](int x, int y) { visit(x, y, triangle); });
         }
     };
@@ -71,15 +73,15 @@ void list_chart(const Atlas& atlas, uint32_t chart_index, Texels& texels) {
     for (int top = 1; top < chart.size.y; top += tile) {
         for (int left = 1; left < chart.size.x; left += tile) {
             for (int step = 0; step < tile * tile; ++step) {
-                const ivec2 place(left + step % tile, top + step / tile);
-                if (place.x >= chart.size.x || place.y >= chart.size.y || slots.at(place.x, place.y) == 0) continue;
-                const uint32_t count = std::exchange(slots.at(place.x, place.y), listed);
-                const uint32_t cell = atlas.cell(chart, place);
+                const ivec2 coord(left + step % tile, top + step / tile);
+                if (coord.x >= chart.size.x || coord.y >= chart.size.y || slots.at(coord.x, coord.y) == 0) continue;
+                const uint32_t count = std::exchange(slots.at(coord.x, coord.y), listed);
+                const uint32_t cell = atlas.cell(chart, coord);
                 texels.list[index] = {.cell = cell,
                                       .chart = chart_index,
                                       .first_triangle = listed,
                                       .triangle_count = count,
-                                      .place = place};
+                                      .coord = coord};
                 texels.at_cell[cell] = static_cast<int32_t>(index++);
                 listed += count;
             }
@@ -92,8 +94,8 @@ void list_chart(const Atlas& atlas, uint32_t chart_index, Texels& texels) {
 
 }  // namespace
 
-void Surfaces::texels_at(std::span<const Hit> hits, std::span<int32_t> indices) const {
-    // A loop for each look-up, so that the cache misses of different rays overlap.
+void TexelGrid::texels_at(std::span<const Hit> hits, std::span<int32_t> indices) const {
+    // Three separate loops, so that the cache misses of different rays overlap.
     for (size_t ray = 0; ray < hits.size(); ++ray) indices[ray] = hits[ray] ? atlas.cell_at(hits[ray]) : -1;
     for (size_t ray = 0; ray < hits.size(); ++ray) {
         if (indices[ray] >= 0) indices[ray] = texels.at_cell[indices[ray]];
@@ -103,12 +105,12 @@ void Surfaces::texels_at(std::span<const Hit> hits, std::span<int32_t> indices) 
     }
 }
 
-int32_t Surfaces::texel_on_side_of(const Hit& hit) const {
+int32_t TexelGrid::texel_on_side_of(const Hit& hit) const {
     const Face& face = atlas.face(hit);
-    const vec2 place = point_in(face.corners, hit.barycentric);
-    const ivec2 nearest(place);
+    const vec2 coord = point_in(face.corners, hit.barycentric);
+    const ivec2 nearest(coord);
     const SurfacePoint point = geometry().point(hit);
-    const ivec2 aside = ivec2(glm::greaterThan(place - vec2(nearest), vec2(0.5F))) * 2 - 1;
+    const ivec2 aside = ivec2(glm::greaterThan(coord - vec2(nearest), vec2(0.5F))) * 2 - 1;
     for (const ivec2 offset : {ivec2(0), ivec2(aside.x, 0), ivec2(0, aside.y), aside}) {
         const int32_t index = texels.at_cell[atlas.cell(face, nearest + offset)];
         if (index >= 0 && !geometry().wall_between(point.position, texels[index].position, point.face_normal)) {
@@ -119,20 +121,21 @@ int32_t Surfaces::texel_on_side_of(const Hit& hit) const {
 }
 
 void TexelShape::clip_to(const Texel& texel) {
-    constexpr float least_area = 1e-12F;
+    constexpr float min_area = 1e-12F;  // Keeps a degenerate sliver sampleable.
     texel_ = &texel;
-    back_ = surfaces_.chart_of(texel).back;
+    back_ = grid_.chart_of(texel).back;
     pieces_.clear();
-    pieces_.reserve(32);
+    constexpr size_t usual_pieces = 32;  // Saves reallocations.
+    pieces_.reserve(usual_pieces);
     float total = 0;
     float largest = 0;
-    const std::span<const uint32_t> triangles = surfaces_.texels.triangles[texel.chart];
+    const std::span<const uint32_t> triangles = grid_.texels.triangles[texel.chart];
     for (const uint32_t triangle : triangles.subspan(texel.first_triangle, texel.triangle_count)) {
-        const Polygon part = clip_to_texel(surfaces_.atlas.face(triangle, back_).corners, vec2(texel.place) + 0.5F);
+        const Polygon part = clip_to_texel(grid_.atlas.face(triangle, back_).corners, vec2(texel.coord) + 0.5F);
         vec3 moment(0);  // Barycentric coordinates times area, then the area.
         for (int index = 2; index < part.count; ++index) {
             const vec4 &a = part.corners[0], &b = part.corners[index - 1], &c = part.corners[index];
-            const float area = std::max(std::abs(cross(vec2(b - a), vec2(c - a))), least_area);
+            const float area = std::max(std::abs(cross(vec2(b - a), vec2(c - a))), min_area);
             total += area;
             pieces_.push_back({triangle, {vec2(a.z, a.w), vec2(b.z, b.w), vec2(c.z, c.w)}, total});
             moment += area * vec3(point_in(pieces_.back().barycentrics, vec2(1.0F / 3)), 1);
@@ -145,25 +148,30 @@ void TexelShape::clip_to(const Texel& texel) {
 }
 
 TrianglePoint TexelShape::sample(const vec2& square) const {
-    // The second coordinate sweeps round each polygon's first corner, so strata stay whole from piece to piece.
+    // The second coordinate picks a triangle of the polygon's fan and sweeps across it, which keeps the samples
+    // stratified.
     const float area = square.y * pieces_.back().area_so_far;
     const auto piece = std::ranges::upper_bound(pieces_.begin(), pieces_.end() - 1, area, {}, &Piece::area_so_far);
     const float before = piece == pieces_.begin() ? 0 : (piece - 1)->area_so_far;
-    const float sweep = (area - before) / std::max(piece->area_so_far - before, 1e-30F);
-    // Never quite on an edge, where a ray could start on either side of a wall.
-    const vec2 inset = glm::clamp(vec2(square.x, sweep), 0.002F, 0.998F);
+    constexpr float tiny_area = 1e-30F;  // Avoids a division by zero.
+    const float sweep = (area - before) / std::max(piece->area_so_far - before, tiny_area);
+    constexpr float lowest = 0.002F;
+    constexpr float highest = 0.998F;
+    // Points stay off the edges, where a ray could start on either side of a wall.
+    const vec2 inset = glm::clamp(vec2(square.x, sweep), lowest, highest);
     return {piece->triangle, point_in(piece->barycentrics, triangle_point(inset))};
 }
 
-SurfacePoint TexelShape::reachable_point(const vec2& square) const {
+SurfacePoint TexelShape::unoccluded_point(const vec2& square) const {
     const SurfacePoint sampled = point(sample(square));
-    if (texel_->divided && surfaces_.geometry().wall_between(texel_->position, sampled.position, texel_->face_normal)) {
+    if (texel_->crossed_by_wall &&
+        grid_.geometry().wall_between(texel_->position, sampled.position, texel_->face_normal)) {
         return {texel_->position, texel_->face_normal, texel_->normal};
     }
     return sampled;
 }
 
-Texels list_texels(const Atlas& atlas, const Stage& stage) {
+Texels list_texels(const Atlas& atlas, const ProgressScope& scope) {
     Texels texels;
     texels.first_of_chart.push_back(0);
     for (const FlatChart& chart : atlas.charts) {
@@ -173,7 +181,7 @@ Texels list_texels(const Atlas& atlas, const Stage& stage) {
     texels.two_sided.resize(texels.size());
     texels.triangles.resize(atlas.charts.size());
     texels.at_cell.assign(atlas.pages.texels(), -1);
-    stage.for_each(atlas.charts.size(), [&](size_t chart) { list_chart(atlas, chart, texels); });
+    scope.for_each(atlas.charts.size(), [&](size_t chart) { list_chart(atlas, chart, texels); });
     return texels;
 }
 

@@ -1,4 +1,4 @@
-// The texels that triangles cover, and the points on the surface that each of them stands for.
+// The texels that triangles cover, and the surface that each of them represents.
 #pragma once
 
 #include <glm/ext/vector_uint2_sized.hpp>
@@ -7,23 +7,23 @@
 
 namespace gnomon::bake {
 
-enum class Exposure : uint8_t {
-    open,
-    buried,  // Under or inside something: it takes the light of open neighbours, if it has any.
-    sealed,  // Buried where no light can be, and not worth a ray.
+enum class Validity : uint8_t {
+    valid,
+    buried,  // Under or inside something. It takes the value of valid neighbours, if it has any.
+    sealed,  // Buried where no light can reach, so no rays are traced from it.
 };
 
 struct Texel {
-    vec3 position{0};  // Its anchor: the middle of its surface, or the nearest place outside what buries that.
+    vec3 position{0};  // The sample point: its centroid, moved out of any solid that covers that.
     vec3 normal{0};    // Averaged over the texel.
     vec3 face_normal{0};
     uint32_t cell = 0;
     uint32_t chart = 0;
     uint32_t first_triangle = 0;  // Into its chart's list in Texels::triangles.
     uint32_t triangle_count = 0;
-    glm::u16vec2 place{0};  // In its chart.
-    Exposure exposure = Exposure::open;
-    bool divided = false;  // A wall crosses it: only the anchor's side counts.
+    glm::u16vec2 coord{0};  // Column and row in its chart.
+    Validity validity = Validity::valid;
+    bool crossed_by_wall = false;  // Only the part on the sample point's side is sampled.
 };
 
 /// Neighbours in the list are mostly neighbours on the surface, so groups of them make coherent ray packets.
@@ -31,25 +31,25 @@ struct Texels {
     static constexpr size_t group_size = 16;
 
     std::vector<Texel> list;
-    std::vector<uint32_t> first_of_chart;          // Per chart, and one more.
-    std::vector<std::vector<uint32_t>> triangles;  // Per chart: those that cover each of its texels.
-    std::vector<int32_t> at_cell;                  // Index into the list, or -1.
+    std::vector<uint32_t> first_of_chart;          // Each chart's start in `list`, then the total.
+    std::vector<std::vector<uint32_t>> triangles;  // Per chart: its texels' triangles, texel by texel.
+    std::vector<int32_t> at_cell;                  // Per cell: an index into `list`, or -1.
 
-    std::vector<uint8_t> two_sided;  // Per texel: it is divided, and may have open air beyond its wall.
+    std::vector<uint8_t> two_sided;  // Per texel: a wall crosses it, with open surface on both sides.
 
     size_t size() const { return list.size(); }
     const Texel& operator[](size_t index) const { return list[index]; }
 
     /// Calls `body(first, end)` for the index range of each group.
     template <typename Body>
-    void for_each_group(const Stage& stage, const Body& body) const {
-        stage.for_each((size() + group_size - 1) / group_size,
+    void for_each_group(const ProgressScope& scope, const Body& body) const {
+        scope.for_each((size() + group_size - 1) / group_size,
                        [&](size_t group) { body(group * group_size, std::min((group + 1) * group_size, size())); });
     }
 };
 
-/// All that a bake knows before any light is cast.
-struct Surfaces {
+/// An atlas and its covered texels.
+struct TexelGrid {
     Atlas atlas;
     Texels texels;
 
@@ -59,15 +59,16 @@ struct Surfaces {
     /// The index of the texel at an offset in the same chart, or -1.
     int32_t neighbour(const Texel& texel, const ivec2& offset) const {
         const FlatChart& chart = chart_of(texel);
-        const ivec2 place = ivec2(texel.place) + offset;
-        if (place.x < 0 || place.y < 0 || place.x >= chart.size.x || place.y >= chart.size.y) return -1;
-        const int32_t index = texels.at_cell[atlas.cell(chart, place)];
+        const ivec2 coord = ivec2(texel.coord) + offset;
+        if (coord.x < 0 || coord.y < 0 || coord.x >= chart.size.x || coord.y >= chart.size.y) return -1;
+        const int32_t index = texels.at_cell[atlas.cell(chart, coord)];
         const bool in_chart = index >= static_cast<int64_t>(texels.first_of_chart[texel.chart]) &&
                               index < static_cast<int64_t>(texels.first_of_chart[texel.chart + 1]);
         return in_chart ? index : -1;
     }
 
-    /// The index of the texel that holds the light where each ray landed, on the ray's side of any wall; or -1.
+    /// For each hit, the index of its texel, or -1. Near a wall it picks a texel on the hit's side, so that no light
+    /// bounces through.
     void texels_at(std::span<const Hit> hits, std::span<int32_t> indices) const;
     int32_t texel_on_side_of(const Hit& hit) const;
 };
@@ -77,23 +78,23 @@ struct TrianglePoint {
     vec2 barycentric{0};
 };
 
-/// The triangles clipped to one texel. One object serves many texels in turn.
+/// A texel's surface: the triangles clipped to its square. Reuse one object for many texels, to save allocations.
 class TexelShape {
 public:
-    explicit TexelShape(const Surfaces& surfaces) : surfaces_(surfaces) {}
+    explicit TexelShape(const TexelGrid& grid) : grid_(grid) {}
 
     void clip_to(const Texel& texel);
 
-    /// Even points of the unit square become points spread evenly by area.
+    /// Maps the unit square to the surface, uniformly by area.
     TrianglePoint sample(const vec2& square) const;
-    /// The middle of the largest triangle's part.
+    /// The centroid of the largest clipped triangle.
     const TrianglePoint& middle() const { return middle_; }
 
     SurfacePoint point(const TrianglePoint& where) const {
-        return surfaces_.geometry().point(where.triangle, where.barycentric, back_);
+        return grid_.geometry().point(where.triangle, where.barycentric, back_);
     }
-    /// The sample's point, or the anchor if a wall stands between the two.
-    SurfacePoint reachable_point(const vec2& square) const;
+    /// Like sample(), but returns the texel's sample point if a wall stands between the two.
+    SurfacePoint unoccluded_point(const vec2& square) const;
 
 private:
     struct Piece {
@@ -102,14 +103,14 @@ private:
         float area_so_far;
     };
 
-    const Surfaces& surfaces_;
+    const TexelGrid& grid_;
     const Texel* texel_ = nullptr;
     bool back_ = false;
     std::vector<Piece> pieces_;
     TrianglePoint middle_;
 };
 
-/// Lists the covered texels, with no anchors yet.
-Texels list_texels(const Atlas& atlas, const Stage& stage);
+/// Lists the covered texels. place_sample_points() fills in their positions and normals.
+Texels list_texels(const Atlas& atlas, const ProgressScope& scope);
 
 }  // namespace gnomon::bake

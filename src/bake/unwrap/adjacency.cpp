@@ -9,7 +9,7 @@
 namespace gnomon::bake {
 namespace {
 
-/// Numbers the distinct positions of each model.
+/// Welds vertices: gives each distinct position of a model one index. An open-addressing hash table.
 class Welder {
 public:
     explicit Welder(size_t most) : slots_(std::bit_ceil(2 * most + 1), -1) {}
@@ -31,8 +31,9 @@ private:
     std::vector<uvec4> keys_;
 };
 
+/// The welded mesh, with the list of triangle corners at each vertex.
 struct Topology {
-    std::vector<uint32_t> vertices;      // Per corner: 3 * triangle + 0, 1 or 2.
+    std::vector<uint32_t> vertices;      // The welded vertex of each corner, at 3 * triangle + 0, 1 or 2.
     std::vector<uint32_t> first_corner;  // Per vertex, into `corners`.
     std::vector<uint32_t> corners;
 
@@ -72,16 +73,16 @@ Topology weld(const Geometry& geometry) {
     return topology;
 }
 
-/// The corner at which the best neighbour's edge starts, or -1.
+/// Finds the half-edge opposite to the one that starts at `corner`. Returns its first corner, or -1.
 int64_t opposite_edge(const Geometry& geometry, const Topology& topology, uint32_t corner) {
-    constexpr size_t most_candidates = 256;  // Bounds the work on a heap of identical triangles.
+    constexpr size_t max_candidates = 256;  // Bounds the work on a heap of identical triangles.
     const uint32_t from = topology.vertices[corner];
     const uint32_t to = topology.vertices[next_corner(corner)];
     const bool search_from = topology.corners_at(from).size() < topology.corners_at(to).size();
     const std::span<const uint32_t> around = topology.corners_at(search_from ? from : to);
     int64_t best = -1;
     float best_agreement = 0;
-    for (const uint32_t other : around.first(std::min(around.size(), most_candidates))) {
+    for (const uint32_t other : around.first(std::min(around.size(), max_candidates))) {
         const uint32_t start = search_from ? next_corner(next_corner(other)) : other;
         if (topology.vertices[start] != to || topology.vertices[next_corner(start)] != from) continue;
         const float agreement = glm::dot(geometry.normal(corner / 3), geometry.normal(start / 3));
@@ -98,7 +99,7 @@ bool normals_agree(const Geometry& geometry, uint32_t first_corner, uint32_t sec
         const Mesh& mesh = geometry.mesh(corner / 3);
         return mesh.normals[mesh.triangles[geometry.index_in_mesh(corner / 3)][static_cast<int>(corner % 3)]];
     };
-    return glm::dot(normal(first_corner), normal(second_corner)) > 0.97F;
+    return glm::dot(normal(first_corner), normal(second_corner)) > smooth_cosine;
 }
 
 }  // namespace

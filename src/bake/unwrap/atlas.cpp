@@ -6,19 +6,20 @@
 namespace gnomon::bake {
 namespace {
 
-constexpr int most_pages = 2048;  // The layers that OpenGL 4.5 promises for an array texture.
+constexpr int max_pages = 2048;  // The layers that OpenGL 4.5 promises for an array texture.
 
 float longest_edge(const BakeSettings& settings) {
     return static_cast<float>(settings.max_atlas_size - chart_margin);
 }
 
-ChartedGeometry make_charts(const UnwrapInput& input, const Stage& stage) {
+ChartedGeometry make_charts(const UnwrapInput& input, const ProgressScope& scope) {
     const std::vector<std::shared_ptr<const Mesh>> uncut(input.scene->static_instances.size());
     ChartedGeometry charted{std::make_shared<const Geometry>(input.scene, uncut)};
-    charted.charts = grow_charts(*charted.geometry, input.settings.texels_per_metre, stage.part(0, 0.4));
-    charted.behind = add_back_charts(*charted.geometry, input.lamps, charted.charts, stage.part(0.4, 1));
+    charted.charts = grow_charts(*charted.geometry, input.settings.texels_per_metre, scope.part(0, 0.4));
+    charted.back_side = add_back_charts(*charted.geometry, input.lamps, charted.charts, scope.part(0.4, 1));
     for (Chart& chart : charted.charts) {
-        if (chart.temporary) chart.density /= 2;
+        constexpr float bounce_only_density = 0.5F;  // These texels are never drawn, and bounced light is smooth.
+        if (chart.bounce_only) chart.density *= bounce_only_density;
     }
     return charted;
 }
@@ -29,41 +30,46 @@ float greatest_density(const ChartedGeometry& charted) {
     return density;
 }
 
-/// Returns the number of covered texels.
-size_t adopt(const ChartedGeometry& charted, const BakeSettings& settings, Atlas& atlas, const Stage& stage) {
+/// Flattens the charts into the atlas. Returns the number of covered texels.
+size_t adopt(const ChartedGeometry& charted, const BakeSettings& settings, Atlas& atlas, const ProgressScope& scope) {
     atlas.geometry = charted.geometry;
-    atlas.behind = charted.behind;
-    atlas.charts = flatten_charts(*atlas.geometry, charted.charts, settings.max_atlas_size, stage.part(0, 0.5));
-    stage.part(0.5, 1).for_each(atlas.charts.size(),
+    atlas.back_side = charted.back_side;
+    atlas.charts = flatten_charts(*atlas.geometry, charted.charts, settings.max_atlas_size, scope.part(0, 0.5));
+    scope.part(0.5, 1).for_each(atlas.charts.size(),
                                 [&](size_t index) { trace_footprint(*atlas.geometry, atlas.charts[index]); });
     size_t covered = 0;
     for (const FlatChart& chart : atlas.charts) covered += chart.covered;
     return covered;
 }
 
-bool adopt_at_full_density(const ChartedGeometry& whole, const UnwrapInput& input, Atlas& atlas, const Stage& stage) {
+/// Returns false if that takes more than `max_texels`.
+bool adopt_at_full_density(const ChartedGeometry& whole, const UnwrapInput& input, Atlas& atlas,
+                           const ProgressScope& scope) {
     const auto budget = static_cast<size_t>(input.settings.max_texels);
     const float longest = longest_edge(input.settings) / greatest_density(whole);
     const auto too_long = [longest](const vec3& /*middle*/, float length) { return length > longest; };
-    const std::optional<ChartedGeometry> cut = cut_long_edges(input.scene, whole, too_long, budget);
-    return cut && adopt(*cut, input.settings, atlas, stage) <= budget;
+    const std::optional<ChartedGeometry> cut = split_long_edges(input.scene, whole, too_long, budget);
+    return cut && adopt(*cut, input.settings, atlas, scope) <= budget;
 }
 
-void adopt_within_budget(const ChartedGeometry& whole, const UnwrapInput& input, Atlas& atlas, const Stage& stage) {
-    constexpr int most_attempts = 8;
+void adopt_within_budget(const ChartedGeometry& whole, const UnwrapInput& input, Atlas& atlas,
+                         const ProgressScope& scope) {
+    constexpr int max_attempts = 8;
     const BakeSettings& settings = input.settings;
     const DetailField detail(
-        find_features(*whole.geometry, input.to_sun, input.lamps, 1 / greatest_density(whole), stage.part(0, 0.5)));
-    const Budget budget(input.scene, whole, detail, longest_edge(settings), settings.max_texels, stage.part(0.5, 0.7));
+        find_features(*whole.geometry, input.to_sun, input.lamps, 1 / greatest_density(whole), scope.part(0, 0.5)));
+    const Budget budget(input.scene, whole, detail, longest_edge(settings), settings.max_texels, scope.part(0.5, 0.7));
 
-    // The estimate knows nothing of the charts' outlines, so it is corrected by what they really cover.
-    double target = 0.92 * settings.max_texels;
-    ChartedGeometry thinned;
+    constexpr double first_margin = 0.92;  // Aims under the limit, so that one attempt usually does.
+    constexpr double retry_margin = 0.97;
+    // The estimate ignores the charts' outlines, so each attempt corrects the target by what was really covered.
+    double target = first_margin * settings.max_texels;
+    ChartedGeometry reduced;
     double covered = infinity;
-    for (int attempt = 0; attempt < most_attempts && covered > settings.max_texels; ++attempt) {
-        thinned = budget.thin_to(target);
-        covered = static_cast<double>(adopt(thinned, settings, atlas, stage.part(attempt == 0 ? 0.7 : 1, 1)));
-        target = 0.97 * std::min(target, estimate_texels(thinned)) * settings.max_texels / covered;
+    for (int attempt = 0; attempt < max_attempts && covered > settings.max_texels; ++attempt) {
+        reduced = budget.reduce_to(target);
+        covered = static_cast<double>(adopt(reduced, settings, atlas, scope.part(attempt == 0 ? 0.7 : 1, 1)));
+        target = retry_margin * std::min(target, estimate_texels(reduced)) * settings.max_texels / covered;
     }
     if (covered > settings.max_texels) {
         fail("bake.max_texels: {} is too few, since the scene's {} charts need a texel each", settings.max_texels,
@@ -72,10 +78,10 @@ void adopt_within_budget(const ChartedGeometry& whole, const UnwrapInput& input,
     atlas.follows_sun = true;
     atlas.warnings.push_back(
         fmt::format("bake.max_texels is {}, so the density goes down, first far from shadow edges: {}",
-                    settings.max_texels, describe_losses(whole, thinned)));
+                    settings.max_texels, describe_losses(whole, reduced)));
 }
 
-/// Black texels for the backs that lie inside solids.
+/// One black chart, shared by all back faces that lie inside solids.
 FlatChart black_chart() {
     FlatChart chart;
     for (int y = 0; y < chart.size.y; ++y) chart.footprint.push_back({y, 0, chart.size.x - 1});
@@ -117,7 +123,7 @@ std::shared_ptr<const AtlasLayout> make_layout(const Atlas& atlas) {
     parallel_for(geometry.mesh_count(), [&](size_t index) {
         const uint32_t first = geometry.first_triangle(index);
         const uint32_t end = geometry.first_triangle(index + 1);
-        if (first == end || atlas.charts[atlas.face(first, false).chart].temporary) return;
+        if (first == end || atlas.charts[atlas.face(first, false).chart].bounce_only) return;
         MeshLayout& mesh = layout->meshes[index];
         mesh.cut = geometry.cut(index);
         for (uint32_t triangle = first; triangle < end; ++triangle) {
@@ -131,21 +137,23 @@ std::shared_ptr<const AtlasLayout> make_layout(const Atlas& atlas) {
 
 }  // namespace
 
-Atlas unwrap(const UnwrapInput& input, const Stage& stage) {
+Atlas unwrap(const UnwrapInput& input, const ProgressScope& scope) {
     const BakeSettings& settings = input.settings;
-    const ChartedGeometry whole = make_charts(input, stage.part(0, 0.4));
+    const ChartedGeometry whole = make_charts(input, scope.part(0, 0.4));
     const double asked = estimate_texels(whole);
-    require_room(std::min<double>(asked, settings.max_texels), whole.geometry->triangle_count());
+    require_memory(std::min<double>(asked, settings.max_texels), whole.geometry->triangle_count());
 
     Atlas atlas;
-    if (asked > 1.5 * settings.max_texels || !adopt_at_full_density(whole, input, atlas, stage.part(0.4, 0.5))) {
-        adopt_within_budget(whole, input, atlas, stage.part(0.5, 0.8));
+    constexpr double max_overestimate = 1.5;  // An estimate this far over the limit is not worth checking.
+    if (asked > max_overestimate * settings.max_texels ||
+        !adopt_at_full_density(whole, input, atlas, scope.part(0.4, 0.5))) {
+        adopt_within_budget(whole, input, atlas, scope.part(0.5, 0.8));
     }
-    if (!std::ranges::all_of(atlas.charts, &Chart::temporary)) atlas.charts.push_back(black_chart());
-    atlas.pages = pack_charts(atlas.charts, settings.max_atlas_size, stage.part(0.8, 1));
-    if (atlas.pages.count > most_pages) {
+    if (!std::ranges::all_of(atlas.charts, &Chart::bounce_only)) atlas.charts.push_back(black_chart());
+    atlas.pages = pack_charts(atlas.charts, settings.max_atlas_size, scope.part(0.8, 1));
+    if (atlas.pages.count > max_pages) {
         fail("bake.max_atlas_size: {} would take {} pages, and the limit is {}", settings.max_atlas_size,
-             atlas.pages.count, most_pages);
+             atlas.pages.count, max_pages);
     }
     place_faces(atlas);
     atlas.layout = make_layout(atlas);

@@ -1,4 +1,4 @@
-// Unwrapping as a whole: from a scene to the place of every face among the texels.
+// UV unwrapping: gives every face of the static meshes its place in the atlas.
 #pragma once
 
 #include <optional>
@@ -13,18 +13,20 @@ namespace gnomon::bake {
 struct Face {
     FlatTriangle corners{};   // In the chart's own texels.
     int32_t chart = -1;       // -1: it has no texels.
-    uint32_t first_cell = 0;  // The chart's corner.
+    uint32_t first_cell = 0;  // The cell of the chart's top left corner.
 };
 
-/// A *cell* is a place in the tall image of all pages: row * width + column.
+/// The charts and their places. The pages are stacked into one tall image; a *cell* is an index into it, row * width +
+/// column.
 struct Atlas {
     std::shared_ptr<const Geometry> geometry;
-    std::vector<Behind> behind;  // Per triangle.
+    std::vector<BackSide> back_side;  // Per triangle.
     std::vector<FlatChart> charts;
     std::vector<Face> faces;  // Per triangle: its front, then its back.
     Pages pages;
     std::shared_ptr<const AtlasLayout> layout;
-    bool follows_sun = false;  // The budget was short, so the sun's shadow edges decided where the texels went.
+    // The scene was over `max_texels`, so the densities depend on the sun's shadow edges.
+    bool follows_sun = false;
     Warnings warnings;
 
     const Face& face(uint32_t triangle, bool back) const { return faces[2 * size_t{triangle} + (back ? 1 : 0)]; }
@@ -35,7 +37,7 @@ struct Atlas {
     uint32_t cell(const Face& face, const ivec2& texel) const {
         return face.first_cell + texel.y * pages.size.x + texel.x;
     }
-    /// -1 on a face with no texels.
+    /// The cell under a hit; -1 on a face with no texels.
     int32_t cell_at(const Hit& hit) const {
         const Face& met = face(hit);
         return met.chart < 0 ? -1 : static_cast<int32_t>(cell(met, ivec2(point_in(met.corners, hit.barycentric))));
@@ -49,6 +51,6 @@ struct UnwrapInput {
     std::vector<vec3> lamps;  // In scene space.
 };
 
-Atlas unwrap(const UnwrapInput& input, const Stage& stage);
+Atlas unwrap(const UnwrapInput& input, const ProgressScope& scope);
 
 }  // namespace gnomon::bake

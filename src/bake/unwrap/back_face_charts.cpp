@@ -5,24 +5,27 @@
 namespace gnomon::bake {
 namespace {
 
-/// Shares of the random walks that start on a chart's back.
-struct Survey {
-    float escaping = 0;  // The first step meets nothing.
-    float outside = 0;   // The first step meets nothing, or a front.
-    float lit = 0;       // Some step finds the sky, a lamp or a glowing surface.
+/// Fractions of the random walks that start on a chart's back.
+struct WalkStatistics {
+    float escaping = 0;  // The first ray hits nothing.
+    float outside = 0;   // The first ray hits nothing, or a front face.
+    float lit = 0;       // Some ray finds the sky, a lamp or an emissive surface.
 };
 
 bool sees_lamp(const Geometry& geometry, const SurfacePoint& point, const vec3& lamp) {
-    const vec3 way = lamp - point.position;
-    return glm::dot(way, point.face_normal) > 0 && geometry.rays().transmittance({point.position, way, 1}) > 0;
+    const vec3 displacement = lamp - point.position;
+    return glm::dot(displacement, point.face_normal) > 0 &&
+           geometry.rays().transmittance({point.position, displacement, 1}) > 0;
 }
 
-Survey walk(const Geometry& geometry, std::span<const vec3> lamps, SurfacePoint point, uint32_t index, uint32_t seed) {
-    constexpr int most_steps = 4;
-    Survey result;
-    for (int step = 0; step < most_steps && result.lit == 0; ++step) {
+/// One random walk of diffuse bounces. Each field of the result is 0 or 1.
+WalkStatistics walk(const Geometry& geometry, std::span<const vec3> lamps, SurfacePoint point, uint32_t index,
+                    uint32_t seed) {
+    constexpr int max_steps = 4;
+    WalkStatistics result;
+    for (int step = 0; step < max_steps && result.lit == 0; ++step) {
         const uint32_t step_seed = mix_bits(seed + step) + (step == 0 ? 0 : index);
-        const vec3 direction = basis_around(point.face_normal) * cosine_direction(even_point(index, step_seed));
+        const vec3 direction = basis_around(point.face_normal) * cosine_direction(r2_point(index, step_seed));
         const Hit hit = geometry.rays().closest_hit({point.position, direction}, RayKind::light);
         if (step == 0) result = {.escaping = hit ? 0.0F : 1.0F, .outside = hit.back ? 0.0F : 1.0F};
         const bool lit = !hit || geometry.emission(hit) != vec3(0) ||
@@ -36,19 +39,23 @@ Survey walk(const Geometry& geometry, std::span<const vec3> lamps, SurfacePoint 
     return result;
 }
 
-Survey survey_back(const Geometry& geometry, std::span<const vec3> lamps, const Chart& chart) {
+/// Averages walks from points spread over the chart by area.
+WalkStatistics sample_back(const Geometry& geometry, std::span<const vec3> lamps, const Chart& chart) {
     constexpr double texels_per_walk = 32;
     const double area = chart_area(geometry, chart);
-    const int walks = static_cast<int>(std::min(10 + area * chart.density * chart.density / texels_per_walk, 1024.0));
+    constexpr double min_walks = 10;    // Enough to tell open air from a solid.
+    constexpr double max_walks = 1024;  // Enough to find a small opening.
+    const int walks =
+        static_cast<int>(std::min(min_walks + area * chart.density * chart.density / texels_per_walk, max_walks));
     const uint32_t seed = chart.triangles.front();
-    Survey total;
+    WalkStatistics total;
     double passed = 0;
     int done = 0;
     for (const uint32_t triangle : chart.triangles) {
         passed += geometry.area(triangle);
         for (; done < walks && (done + 0.5) * area < passed * walks; ++done) {
-            const vec2 place = triangle_point(even_point(0, mix_bits(seed) + done));
-            const Survey one = walk(geometry, lamps, geometry.point(triangle, place, true), done, seed);
+            const vec2 coord = triangle_point(r2_point(0, mix_bits(seed) + done));
+            const WalkStatistics one = walk(geometry, lamps, geometry.point(triangle, coord, true), done, seed);
             total = {total.escaping + one.escaping, total.outside + one.outside, total.lit + one.lit};
         }
     }
@@ -56,21 +63,30 @@ Survey survey_back(const Geometry& geometry, std::span<const vec3> lamps, const 
     return {total.escaping / count, total.outside / count, total.lit / count};
 }
 
-struct Verdict {
-    Behind behind = Behind::solid;
-    float density_factor = 0;
+struct BackFacePlan {
+    BackSide back_side = BackSide::solid;
+    float density_factor = 0;  // The back's density over the front's. The less it is seen, the fewer texels it gets.
 };
 
-Verdict judge(const Survey& survey, const Chart& chart) {
-    const bool under_the_ground = survey.escaping > 0.98F && chart.normal.y > 0.9F;
-    if (under_the_ground) return {Behind::earth, 0.125F};
-    if (survey.lit >= 0.3F || (survey.lit >= 0.03F && survey.outside >= 0.4F)) return {Behind::air, 1};
-    if (survey.lit >= 0.03F) return {Behind::air, 0.5F};
-    if (survey.lit > 0 || survey.outside > 0.5F) return {Behind::cavity, 0.25F};
+BackFacePlan plan_back_face(const WalkStatistics& walks, const Chart& chart) {
+    constexpr float nearly_all = 0.98F;
+    constexpr float level_cosine = 0.9F;  // Ground slopes by less than 26 degrees.
+    constexpr float well_lit = 0.3F;      // As one side of a curtain is.
+    constexpr float dimly_lit = 0.03F;    // Less is light that slips in through a crack.
+    constexpr float partly_outside = 0.4F;
+    constexpr float mostly_outside = 0.5F;
+    constexpr BackFacePlan under_ground{BackSide::underground, 0.125F};
+    constexpr BackFacePlan open_air{BackSide::air, 1};
+    constexpr BackFacePlan dim_air{BackSide::air, 0.5F};
+    constexpr BackFacePlan cavity{BackSide::cavity, 0.25F};
+    if (walks.escaping > nearly_all && chart.normal.y > level_cosine) return under_ground;
+    if (walks.lit >= well_lit || (walks.lit >= dimly_lit && walks.outside >= partly_outside)) return open_air;
+    if (walks.lit >= dimly_lit) return dim_air;
+    if (walks.lit > 0 || walks.outside > mostly_outside) return cavity;
     return {};
 }
 
-/// Rays pass through such a surface, so they cannot tell its inside; and whoever looks through it sees its back.
+/// Cut-outs and translucent surfaces always count as sheets: their backs can be seen through their fronts.
 bool is_see_through(const Geometry& geometry, uint32_t triangle) {
     const ShadowOpacity shadow = shadow_opacity(geometry.material(triangle));
     return shadow.cutoff > 0 || shadow.opacity < 1;
@@ -78,26 +94,26 @@ bool is_see_through(const Geometry& geometry, uint32_t triangle) {
 
 }  // namespace
 
-std::vector<Behind> add_back_charts(const Geometry& geometry, std::span<const vec3> lamps, std::vector<Chart>& charts,
-                                    const Stage& stage) {
-    std::vector<Behind> behind(geometry.triangle_count());
+std::vector<BackSide> add_back_charts(const Geometry& geometry, std::span<const vec3> lamps, std::vector<Chart>& charts,
+                                      const ProgressScope& scope) {
+    std::vector<BackSide> back_side(geometry.triangle_count());
     std::vector<Chart> backs(charts.size());
-    stage.for_each(charts.size(), [&](size_t index) {
+    scope.for_each(charts.size(), [&](size_t index) {
         const Chart& front = charts[index];
         const bool see_through = is_see_through(geometry, front.triangles.front());
-        const Verdict verdict =
-            see_through ? Verdict{Behind::air, 1} : judge(survey_back(geometry, lamps, front), front);
+        const BackFacePlan plan =
+            see_through ? BackFacePlan{BackSide::air, 1} : plan_back_face(sample_back(geometry, lamps, front), front);
         Chart& back = backs[index];
-        back = {{}, front.normal, front.density * verdict.density_factor, true, front.temporary};
+        back = {{}, front.normal, front.density * plan.density_factor, true, front.bounce_only};
         for (const uint32_t triangle : front.triangles) {
-            behind[triangle] = verdict.behind;
+            back_side[triangle] = plan.back_side;
             if (back.density > 0 && geometry.material(triangle).double_sided) back.triangles.push_back(triangle);
         }
     });
     for (Chart& back : backs) {
         if (!back.triangles.empty()) charts.push_back(std::move(back));
     }
-    return behind;
+    return back_side;
 }
 
 }  // namespace gnomon::bake

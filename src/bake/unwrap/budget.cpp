@@ -7,26 +7,28 @@
 namespace gnomon::bake {
 namespace {
 
-constexpr float patch_texels = 24;
-// `squeeze` is a texel's size over its distance from detail. The gentlest loses no visible light. Past the hardest, the
-// bands of one density would be mostly gutter, so all texels grow instead.
-constexpr double gentlest_squeeze = 1.0 / 64;
-constexpr double hardest_squeeze = 1.0 / 4;
-constexpr int deepest_level = 24;
+constexpr float patch_texels = 24;  // The side of the smallest area with its own density; smaller is mostly gutter.
+// `coarsening` is a texel's size divided by its distance from the nearest detail. At the minimum no loss can be seen.
+// Past the maximum, the bands of one density would be mostly gutter, so all texels grow instead.
+constexpr double min_coarsening = 1.0 / 64;
+constexpr double max_coarsening = 1.0 / 4;
+constexpr int max_level = 24;  // Halvings of the density; a float's precision ends here.
 
+/// The texels that a square of this area covers, with the partly covered ones along its edges.
 double texels_of(double area, double density) {
     const double side = std::sqrt(area) * density;
     return (side + 1) * (side + 1);
 }
 
-double best_density(const Chart& chart, double squeeze) {
-    return chart.density / std::max(1.0, squeeze / hardest_squeeze);
+/// The chart's density next to detail.
+double best_density(const Chart& chart, double coarsening) {
+    return chart.density / std::max(1.0, coarsening / max_coarsening);
 }
 
 /// How many times the best density is halved.
-int level_at(const Chart& chart, float calm_distance, double squeeze) {
-    const double texels = std::min(squeeze, hardest_squeeze) * calm_distance * best_density(chart, squeeze);
-    return texels < 2 ? 0 : std::min(std::ilogb(texels), deepest_level);
+int level_at(const Chart& chart, float detail_distance, double coarsening) {
+    const double texels = std::min(coarsening, max_coarsening) * detail_distance * best_density(chart, coarsening);
+    return texels < 2 ? 0 : std::min(std::ilogb(texels), max_level);
 }
 
 std::vector<double> texels_by_mesh(const ChartedGeometry& charted) {
@@ -49,21 +51,26 @@ double estimate_texels(const ChartedGeometry& charted) {
 }
 
 Budget::Budget(const std::shared_ptr<const Scene>& scene, const ChartedGeometry& whole, const DetailField& detail,
-               float longest_edge, int max_texels, const Stage& stage) {
+               float longest_edge, int max_texels, const ProgressScope& scope) {
     const float densest = std::ranges::max_element(whole.charts, {}, &Chart::density)->density;
-    const float slope = std::min(1.0F, longest_edge * static_cast<float>(gentlest_squeeze) / 4);
+    // Keeps each piece well within a page, though its density is set by its nearest end.
+    constexpr float page_margin = 4;
+    const float slope = std::min(1.0F, longest_edge * static_cast<float>(min_coarsening) / page_margin);
     const EdgeTest too_long = [&](const vec3& middle, float length) {
-        return length > patch_size_ && length > slope * detail.calm_distance(middle, any_facing);
+        return length > patch_size_ && length > slope * detail.detail_distance(middle, any_facing);
     };
-    const size_t most_added = 4096 + max_texels / 128;  // More would slow every frame.
+    // The added triangles are drawn in every frame, so their number is limited.
+    constexpr size_t always_allowed = 4096;
+    constexpr int texels_per_added_triangle = 128;
+    const size_t max_added = always_allowed + max_texels / texels_per_added_triangle;
     std::optional<ChartedGeometry> cut;
     for (patch_size_ = std::min(patch_texels, longest_edge) / densest; !cut; patch_size_ *= cut ? 1 : 2) {
-        stage.progress.throw_if_cancelled();
-        cut = cut_long_edges(scene, whole, too_long, most_added);
+        scope.progress.throw_if_cancelled();
+        cut = split_long_edges(scene, whole, too_long, max_added);
     }
     cut_ = std::move(*cut);
     patches_.resize(cut_.charts.size());
-    stage.for_each(patches_.size(), [&](size_t index) { patches_[index] = make_patches(cut_.charts[index], detail); });
+    scope.for_each(patches_.size(), [&](size_t index) { patches_[index] = make_patches(cut_.charts[index], detail); });
 }
 
 std::vector<Budget::Patch> Budget::make_patches(const Chart& chart, const DetailField& detail) const {
@@ -79,61 +86,66 @@ std::vector<Budget::Patch> Budget::make_patches(const Chart& chart, const Detail
     for (auto& [cell, part] : cells) {
         const Bounds box = chart_bounds(geometry, part);
         const vec3& normal = geometry.normal(part.triangles.front());
-        const float distance = detail.calm_distance(box.centre(), facing_bits(chart.back ? -normal : normal));
+        const float distance = detail.detail_distance(box.centre(), facing_bits(chart.back ? -normal : normal));
         const double area = chart_area(geometry, part);
         patches.push_back({std::move(part.triangles), area, std::max(distance - box.diagonal() / 2, 0.0F)});
     }
     return patches;
 }
 
-double Budget::texels_at(double squeeze) const {
+double Budget::texels_at(double coarsening) const {
     double texels = 0;
     for (size_t index = 0; index < patches_.size(); ++index) {
         const Chart& chart = cut_.charts[index];
-        std::array<double, deepest_level + 1> areas{};
-        for (const Patch& patch : patches_[index]) areas[level_at(chart, patch.calm_distance, squeeze)] += patch.area;
-        for (int level = 0; level <= deepest_level; ++level) {
-            if (areas[level] > 0) texels += texels_of(areas[level], std::ldexp(best_density(chart, squeeze), -level));
+        std::array<double, max_level + 1> areas{};
+        for (const Patch& patch : patches_[index])
+            areas[level_at(chart, patch.detail_distance, coarsening)] += patch.area;
+        for (int level = 0; level <= max_level; ++level) {
+            if (areas[level] > 0)
+                texels += texels_of(areas[level], std::ldexp(best_density(chart, coarsening), -level));
         }
     }
     return texels;
 }
 
-ChartedGeometry Budget::thin_to(double texels) const {
-    double too_gentle = gentlest_squeeze;
-    double squeeze = texels_at(too_gentle) <= texels ? too_gentle : 1e9;
-    while (squeeze > 1.02 * too_gentle) {
-        const double middle = std::sqrt(too_gentle * squeeze);
-        (texels_at(middle) <= texels ? squeeze : too_gentle) = middle;
+ChartedGeometry Budget::reduce_to(double texels) const {
+    double too_fine = min_coarsening;
+    constexpr double surely_enough = 1e9;  // Leaves one texel to a chart.
+    constexpr double tolerance = 1.02;     // Of the bisection, which works on the logarithm.
+    double coarsening = texels_at(too_fine) <= texels ? too_fine : surely_enough;
+    while (coarsening > tolerance * too_fine) {
+        const double middle = std::sqrt(too_fine * coarsening);
+        (texels_at(middle) <= texels ? coarsening : too_fine) = middle;
     }
-    ChartedGeometry thinned{cut_.geometry, {}, cut_.behind};
+    ChartedGeometry reduced{cut_.geometry, {}, cut_.back_side};
     for (size_t index = 0; index < patches_.size(); ++index) {
         const Chart& chart = cut_.charts[index];
         std::map<int, std::vector<uint32_t>> levels;
         for (const Patch& patch : patches_[index]) {
-            std::vector<uint32_t>& triangles = levels[level_at(chart, patch.calm_distance, squeeze)];
+            std::vector<uint32_t>& triangles = levels[level_at(chart, patch.detail_distance, coarsening)];
             triangles.insert(triangles.end(), patch.triangles.begin(), patch.triangles.end());
         }
         for (auto& [level, triangles] : levels) {
-            const auto density = static_cast<float>(std::ldexp(best_density(chart, squeeze), -level));
-            thinned.charts.push_back({std::move(triangles), chart.normal, density, chart.back, chart.temporary});
+            const auto density = static_cast<float>(std::ldexp(best_density(chart, coarsening), -level));
+            reduced.charts.push_back({std::move(triangles), chart.normal, density, chart.back, chart.bounce_only});
         }
     }
-    return thinned;
+    return reduced;
 }
 
 std::string describe_losses(const ChartedGeometry& asked, const ChartedGeometry& given) {
-    constexpr size_t most_named = 3;
+    constexpr size_t max_named = 3;
     const std::vector<double> before = texels_by_mesh(asked);
     const std::vector<double> after = texels_by_mesh(given);
     std::vector<size_t> losers(before.size());
     std::iota(losers.begin(), losers.end(), 0);
     std::ranges::stable_sort(losers, {}, [&](size_t mesh) { return after[mesh] - before[mesh]; });
-    while (losers.size() > 1 && after[losers.back()] > 0.99 * before[losers.back()]) losers.pop_back();
+    constexpr double unharmed = 0.99;  // Meshes that keep this share are not mentioned.
+    while (losers.size() > 1 && after[losers.back()] > unharmed * before[losers.back()]) losers.pop_back();
 
     const Scene& scene = asked.geometry->scene();
     std::string text;
-    for (const size_t index : std::span(losers).first(std::min(losers.size(), most_named))) {
+    for (const size_t index : std::span(losers).first(std::min(losers.size(), max_named))) {
         const MeshInstance& mesh = scene.static_instances[index];
         text += fmt::format("{}mesh \"{}\"", text.empty() ? "" : ", ", mesh.name);
         if (mesh.model < std::ssize(scene.models)) {
@@ -142,7 +154,7 @@ std::string describe_losses(const ChartedGeometry& asked, const ChartedGeometry&
         }
         text += fmt::format(" keeps {:.3g}% of its texels", 100 * after[index] / before[index]);
     }
-    if (losers.size() > most_named) text += fmt::format(", and {} more lose some", losers.size() - most_named);
+    if (losers.size() > max_named) text += fmt::format(", and {} more lose some", losers.size() - max_named);
     return text;
 }
 

@@ -1,4 +1,5 @@
-// Over `max_texels`: texels grow with the distance from the nearest detail, so a bare plain loses them first.
+// Lowers the texel density of a scene that is over `max_texels`. Texels grow with their distance from the nearest
+// detail, so an empty plain loses density first.
 #pragma once
 
 #include "bake/unwrap/detail_field.h"
@@ -11,23 +12,23 @@ double estimate_texels(const ChartedGeometry& charted);
 
 class Budget {
 public:
-    /// Cuts large triangles, finely where there is detail. No piece will be longer than `longest_edge` texels.
+    /// Splits large triangles, most finely near detail. No piece is longer than `longest_edge` texels.
     Budget(const std::shared_ptr<const Scene>& scene, const ChartedGeometry& whole, const DetailField& detail,
-           float longest_edge, int max_texels, const Stage& stage);
+           float longest_edge, int max_texels, const ProgressScope& scope);
 
-    /// The charts, split by density, with about as many texels as asked for, or as near as they can get.
-    ChartedGeometry thin_to(double texels) const;
+    /// The charts, split by density so that they cover about this many texels, or as few as they can.
+    ChartedGeometry reduce_to(double texels) const;
 
 private:
     /// Triangles of one chart that get the same density.
     struct Patch {
         std::vector<uint32_t> triangles;
         double area = 0;
-        float calm_distance = 0;
+        float detail_distance = 0;
     };
 
     std::vector<Patch> make_patches(const Chart& chart, const DetailField& detail) const;
-    double texels_at(double squeeze) const;
+    double texels_at(double coarsening) const;
 
     ChartedGeometry cut_;
     float patch_size_ = 0;                     // In metres.

@@ -10,7 +10,8 @@
 namespace gnomon::bake {
 namespace {
 
-constexpr float least_cosine = 0.55F;  // Between a triangle and its chart: no texel is stretched to twice its size.
+// Between a triangle's normal and its chart's. The projection then stretches no texel to twice its length.
+constexpr float min_chart_cosine = 0.55F;
 
 class ChartGrower {
 public:
@@ -20,7 +21,7 @@ public:
           neighbours_(find_neighbours(geometry)),
           taken_(geometry.triangle_count()) {}
 
-    /// Charts of exactly these triangles, seeded from the largest down.
+    /// Groups these triangles into charts by flood fill, taking the largest free triangle as each seed.
     std::vector<Chart> grow(const std::vector<uint32_t>& triangles) {
         std::vector<std::pair<float, uint32_t>> seeds;
         seeds.reserve(triangles.size());
@@ -45,14 +46,16 @@ private:
         return {.triangles = {seed},
                 .normal = normal == vec3(0) ? vec3(0, 0, 1) : normal,
                 .density = static_cast<float>(texels_per_metre_ * (placed ? models[model].texel_scale : 1)),
-                .temporary = placed && !models[model].lightmap.empty()};
+                .bounce_only = placed && !models[model].lightmap.empty()};
     }
 
-    /// Light changes at once across a crease, so a chart crosses one only to take in detail too fine for its texels.
+    /// Lighting is discontinuous at a hard edge, so a chart crosses one only to take in a triangle much thinner than a
+    /// texel.
     bool is_fine_detail(uint32_t triangle, float density) const {
         const auto [a, b, c] = geometry_.corners(triangle);
         const float longest = std::max({glm::distance(a, b), glm::distance(b, c), glm::distance(c, a)});
-        return 2 * geometry_.area(triangle) * density < 0.25F * longest;
+        constexpr float max_height = 0.25F;  // In texels, over the longest edge.
+        return 2 * geometry_.area(triangle) * density < max_height * longest;
     }
 
     Chart grow_from(uint32_t seed) {
@@ -62,8 +65,9 @@ private:
             for (const auto [triangle, smooth] : neighbours_[chart.triangles[next]]) {
                 if (triangle < 0 || taken_[triangle]) continue;
                 const float cosine = glm::dot(geometry_.normal(triangle), chart.normal);
-                if (cosine < least_cosine) continue;
-                if (!smooth && cosine < 0.99F && !is_fine_detail(triangle, chart.density)) continue;
+                if (cosine < min_chart_cosine) continue;
+                constexpr float coplanar_cosine = 0.99F;  // A hard edge of under 8 degrees does not show.
+                if (!smooth && cosine < coplanar_cosine && !is_fine_detail(triangle, chart.density)) continue;
                 taken_[triangle] = true;
                 chart.triangles.push_back(triangle);
             }
@@ -77,32 +81,36 @@ private:
     std::vector<bool> taken_;
 };
 
-/// Turns the projection to the triangles' mean normal, where that leaves none of them too steep.
+/// Projects along the triangles' mean normal instead of the seed's, unless that leaves one of them too steep.
 void centre_normal(const Geometry& geometry, Chart& chart) {
     dvec3 sum(0);
     for (const uint32_t triangle : chart.triangles) sum += geometry.area(triangle) * geometry.normal(triangle);
     if (sum == dvec3(0)) return;
     const vec3 mean(glm::normalize(sum));
-    const auto suits = [&](uint32_t triangle) { return glm::dot(geometry.normal(triangle), mean) >= least_cosine; };
+    const auto suits = [&](uint32_t triangle) { return glm::dot(geometry.normal(triangle), mean) >= min_chart_cosine; };
     if (std::ranges::all_of(chart.triangles, suits)) chart.normal = mean;
 }
 
-/// Whether a cell `distance` away is higher or lower than any slope of the chart could make it.
-bool is_beside_a_cliff(const Image<float>& heights, const ivec2& cell, float height, int distance) {
+/// Whether the height map has a step, steeper than the chart can slope, `distance` cells away.
+bool is_beside_a_step(const Image<float>& heights, const ivec2& cell, float height, int distance) {
     constexpr float steepest = 1.6F;  // Just over the tangent that goes with least_cosine.
     return std::ranges::any_of(four_sides, [&](const ivec2& side) {
-        const ivec2 place = glm::clamp(cell + distance * side, ivec2(0), heights.size() - 1);
-        const float other = heights.at(place.x, place.y);
+        const ivec2 coord = glm::clamp(cell + distance * side, ivec2(0), heights.size() - 1);
+        const float other = heights.at(coord.x, coord.y);
         return other != infinity && std::abs(other - height) > steepest * static_cast<float>(distance + 1);
     });
 }
 
-/// Removes the triangles that the projection lays over or against earlier ones at another height, as on a spiral ramp.
+/// Removes and returns the triangles that the projection puts on top of or next to others at a different height, as on
+/// a spiral ramp. It finds them by drawing the chart into a height map.
 std::vector<uint32_t> evict_overlaps(const Geometry& geometry, Chart& chart) {
-    if (chart.triangles.size() < 4) return {};
+    constexpr size_t min_triangles = 4;  // Fewer cannot wind over themselves.
+    if (chart.triangles.size() < min_triangles) return {};
     const Bounds bounds = chart_bounds(geometry, chart);
-    // Two cells to a texel, within limits.
-    const float cells = std::clamp(2 * bounds.diagonal() * chart.density, 8.0F, 1024.0F);
+    constexpr float min_cells = 8;
+    constexpr float max_cells = 1024;  // Bounds the memory for a huge chart.
+    // The height map has two cells to a texel.
+    const float cells = std::clamp(2 * bounds.diagonal() * chart.density, min_cells, max_cells);
     const mat3 grid_from_scene = glm::transpose(basis_around(chart.normal)) * (cells / bounds.diagonal());
     std::vector<Corners> projected;
     Bounds extent;
@@ -112,7 +120,9 @@ std::vector<uint32_t> evict_overlaps(const Geometry& geometry, Chart& chart) {
             extent.add(corner);
         }
     }
-    constexpr float tolerance = 0.1F;  // In cells.
+    constexpr float tolerance = 0.1F;  // In cells, like the next two.
+    constexpr int one_texel = 2;
+    constexpr int past_filter = 5;  // Just beyond the two texels that a bicubic filter reads.
     if (extent.size().z < tolerance) return {};
 
     Image<float> heights(ivec2(extent.size()) + 1, infinity);
@@ -128,7 +138,8 @@ std::vector<uint32_t> evict_overlaps(const Geometry& geometry, Chart& chart) {
             const float height = first.z - glm::dot(vec2(normal), vec2(x, y) + 0.5F - flat[0]) / normal.z;
             if (heights.at(x, y) == infinity) heights.at(x, y) = height;
             overlaps = overlaps || std::abs(heights.at(x, y) - height) > tolerance ||
-                       is_beside_a_cliff(heights, {x, y}, height, 2) || is_beside_a_cliff(heights, {x, y}, height, 5);
+                       is_beside_a_step(heights, {x, y}, height, one_texel) ||
+                       is_beside_a_step(heights, {x, y}, height, past_filter);
         });
         (overlaps && index > 0 ? evicted : kept).push_back(chart.triangles[index]);
     }
@@ -138,20 +149,20 @@ std::vector<uint32_t> evict_overlaps(const Geometry& geometry, Chart& chart) {
 
 }  // namespace
 
-std::vector<Chart> grow_charts(const Geometry& geometry, double texels_per_metre, const Stage& stage) {
+std::vector<Chart> grow_charts(const Geometry& geometry, double texels_per_metre, const ProgressScope& scope) {
     ChartGrower grower(geometry, texels_per_metre);
-    std::vector<uint32_t> homeless(geometry.triangle_count());
-    std::iota(homeless.begin(), homeless.end(), 0);
+    std::vector<uint32_t> unassigned(geometry.triangle_count());
+    std::iota(unassigned.begin(), unassigned.end(), 0);
     std::vector<Chart> charts;
-    while (!homeless.empty()) {
-        std::vector<Chart> grown = grower.grow(homeless);
+    while (!unassigned.empty()) {
+        std::vector<Chart> grown = grower.grow(unassigned);
         std::vector<std::vector<uint32_t>> evicted(grown.size());
-        stage.part(charts.empty() ? 0 : 1, 1).for_each(grown.size(), [&](size_t index) {
+        scope.part(charts.empty() ? 0 : 1, 1).for_each(grown.size(), [&](size_t index) {
             centre_normal(geometry, grown[index]);
             evicted[index] = evict_overlaps(geometry, grown[index]);
         });
-        homeless.clear();
-        for (const std::vector<uint32_t>& some : evicted) homeless.insert(homeless.end(), some.begin(), some.end());
+        unassigned.clear();
+        for (const std::vector<uint32_t>& some : evicted) unassigned.insert(unassigned.end(), some.begin(), some.end());
         std::ranges::move(grown, std::back_inserter(charts));
     }
     return charts;

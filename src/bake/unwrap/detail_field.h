@@ -1,4 +1,4 @@
-// Where the light changes quickly: at the sun's shadow edges, near lamps, and where surfaces come close.
+// Finds where lighting changes quickly, for the texel budget: at the sun's shadow edges, near lamps and in corners.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,7 @@
 
 namespace gnomon::bake {
 
-/// A place on a surface where the light changes over the distance `size`.
+/// A point on a surface where the lighting changes over a distance of `size` metres.
 struct Feature {
     vec3 position{0};
     float size = 0;
@@ -20,22 +20,22 @@ inline constexpr uint8_t any_facing = 0x3F;
 /// A bit for each of +X, -X, +Y, -Y, +Z and -Z that the normal leans towards.
 uint8_t facing_bits(const vec3& normal);
 
-/// Found from the side of the casters, whose edges throw rays, so that a pole on a vast plain is not missed.
+/// Casts rays from the casters' edges. Sampling the receivers instead would miss a pole's shadow on a large plain.
 std::vector<Feature> find_features(const Geometry& geometry, const std::optional<vec3>& to_sun,
-                                   std::span<const vec3> lamps, float texel_size, const Stage& stage);
+                                   std::span<const vec3> lamps, float texel_size, const ProgressScope& scope);
 
 /// A k-d tree of features.
 class DetailField {
 public:
     explicit DetailField(std::vector<Feature> features);
 
-    /// The least sum of a feature's distance and size, among those that share a facing bit; infinite with none.
-    float calm_distance(const vec3& position, uint8_t facing) const;
+    /// In metres: the smallest distance plus size over the features that share a facing bit. Infinite if there is none.
+    float detail_distance(const vec3& position, uint8_t facing) const;
 
 private:
     struct Node {
         Bounds bounds;
-        float least_size = infinity;
+        float min_size = infinity;
         uint8_t facing = 0;
     };
     struct Query {

@@ -1,4 +1,4 @@
-// Unwrapping, third step: each chart is turned and stretched to fit a grid of texels.
+// Unwrapping, third step: each chart is rotated and scaled to fit a grid of texels.
 #pragma once
 
 #include "bake/unwrap/charts.h"
@@ -6,36 +6,39 @@
 
 namespace gnomon::bake {
 
-/// A chart's first and last edges lie on texel centres, so that one ring of gutter holds all that a bicubic filter
-/// reads.
+/// A chart's bounding box starts and ends on texel centres, where a bicubic filter reads only one texel to each side.
+/// So one ring of gutter is enough: the box starts at 1.5, and a chart is 3 texels larger than its box.
 inline constexpr int chart_margin = 3;
 inline constexpr float chart_start = 1.5F;
 
-/// Texels from `first` up to `last` of one row.
-struct Run {
+/// The texels of one row from `first` to `last`, both included.
+struct TexelSpan {
     int y = 0;
     int first = 0;
     int last = 0;
 };
 
+/// A chart with its own grid of texels.
 struct FlatChart : Chart {
     dvec3 origin{0};
     std::array<dvec3, 2> axes{};  // Texels per metre along x and y.
     Bounds extent;                // Of its triangles, in its own texels; z is 0.
     ivec2 size{chart_margin};
-    std::vector<Run> footprint;  // The texels that the filter reads: no other chart may have them.
-    size_t covered = 0;
-    ivec2 corner{0};  // Where it is packed. Rows run on from page to page.
+    std::vector<TexelSpan> footprint;  // The texels that the filter reads; no other chart may use them.
+    size_t covered = 0;                // The number of texels that its triangles overlap.
+    ivec2 corner{0};                   // Its position in the stacked pages.
 
-    vec2 place_of(const vec3& position) const;
+    /// From scene space to the chart's texel coordinates, clamped to `extent`.
+    vec2 texel_coord(const vec3& position) const;
     FlatTriangle project(const Corners& corners) const;
-    /// The way, in the plane with this normal, that a move over the texels stands for.
-    vec3 way_across(const vec2& texels, const vec3& plane_normal) const;
+    /// Converts an offset in texels to one in scene space that lies in the plane with this normal.
+    vec3 scene_offset(const vec2& texels, const vec3& plane_normal) const;
 };
 
-/// Splits what is larger than a page. The footprints are left empty: they take memory in proportion to the texels.
+/// Splits charts that are larger than a page. The footprints stay empty, since they take memory in proportion to the
+/// texels.
 std::vector<FlatChart> flatten_charts(const Geometry& geometry, const std::vector<Chart>& charts, int page_size,
-                                      const Stage& stage);
+                                      const ProgressScope& scope);
 
 /// Fills in `footprint` and `covered`.
 void trace_footprint(const Geometry& geometry, FlatChart& chart);

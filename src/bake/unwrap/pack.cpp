@@ -9,7 +9,7 @@ namespace {
 constexpr int word_bits = 64;
 using Bits = std::vector<uint64_t>;
 
-/// Bit x of `target` stays set only where bit x + shift of `source` is. They may be the same.
+/// target &= source >> shift, on long bit strings that may be the same object. Returns whether any bit is left.
 bool keep_shifted(Bits& target, const Bits& source, int shift) {
     const size_t skip = shift / word_bits;
     const int rest = shift % word_bits;
@@ -23,32 +23,32 @@ bool keep_shifted(Bits& target, const Bits& source, int shift) {
     return any != 0;
 }
 
-int length_of(const Run& run) {
+int length_of(const TexelSpan& run) {
     return run.last - run.first + 1;
 }
 
-/// Rows of texels, a bit each, set while free. One pass over a row's words tries a chart at every x.
-class Strip {
+/// A bitmap packer. Each texel is a bit, set while it is free, so one pass over a row's words tests a chart at every x.
+class BitmapPacker {
 public:
-    Strip(int width, int page_height) : width_(width), page_height_(page_height) {
+    BitmapPacker(int width, int page_height) : width_(width), page_height_(page_height) {
         empty_row_.assign((width + word_bits - 1) / word_bits, ~uint64_t{0});
         if (width % word_bits != 0) empty_row_.back() >>= word_bits - width % word_bits;
     }
 
     int rows_used() const { return rows_used_; }
 
-    /// At the first place that it fits.
-    ivec2 place(const FlatChart& chart) {
-        std::vector<Run> runs = chart.footprint;
+    /// Puts the chart at the first position where it fits, and returns that.
+    ivec2 insert(const FlatChart& chart) {
+        std::vector<TexelSpan> runs = chart.footprint;
         std::ranges::stable_sort(runs, std::greater(), length_of);
         // Rows that had no room for a chart of about this size are not tried again.
-        int& y = first_hopeful_row_[{size_class(chart.size.x), size_class(chart.size.y)}];
+        int& y = first_row_to_try_[{size_class(chart.size.x), size_class(chart.size.y)}];
         for (;; ++y) {
             if (y % page_height_ + chart.size.y > page_height_) continue;
             while (std::ssize(rows_) < y + chart.size.y) rows_.push_back({empty_row_, width_});
             const int x = first_fit(runs, y);
             if (x < 0 || x + chart.size.x > width_) continue;
-            for (const Run& run : runs) take(rows_[y + run.y], x + run.first, x + run.last);
+            for (const TexelSpan& run : runs) take(rows_[y + run.y], x + run.first, x + run.last);
             rows_used_ = std::max(rows_used_, y + chart.size.y);
             return {x, y};
         }
@@ -60,13 +60,18 @@ private:
         int longest_bound;  // No free run is longer.
     };
 
-    static int size_class(int size) { return size < 16 ? size : static_cast<int>(4 * std::log2(size)); }
+    /// Small sizes are each a class; larger ones share four classes to a doubling.
+    static int size_class(int size) {
+        constexpr int first_shared = 16;
+        constexpr int classes_per_octave = 4;
+        return size < first_shared ? size : static_cast<int>(classes_per_octave * std::log2(size));
+    }
 
     static void take(Row& row, int first, int last) {
         for (int x = first; x <= last; ++x) row.free[x / word_bits] &= ~(uint64_t{1} << x % word_bits);
     }
 
-    /// Leaves in `starts_` where a free run of this length starts.
+    /// Sets the bits of `starts_` at which a free span of this length starts.
     bool find_starts(Row& row, int length) {
         starts_ = row.free;
         for (int reached = 1; reached < length;) {
@@ -80,12 +85,12 @@ private:
         return true;
     }
 
-    int first_fit(const std::vector<Run>& runs, int y) {
-        for (const Run& run : runs) {
+    int first_fit(const std::vector<TexelSpan>& runs, int y) {
+        for (const TexelSpan& run : runs) {
             if (rows_[y + run.y].longest_bound < length_of(run)) return -1;
         }
         fits_ = empty_row_;
-        for (const Run& run : runs) {
+        for (const TexelSpan& run : runs) {
             if (!find_starts(rows_[y + run.y], length_of(run)) || !keep_shifted(fits_, starts_, run.first)) return -1;
         }
         const auto word = std::ranges::find_if(fits_, [](uint64_t bits) { return bits != 0; });
@@ -96,32 +101,33 @@ private:
     int page_height_;
     int rows_used_ = 0;
     std::vector<Row> rows_;
-    std::map<std::pair<int, int>, int> first_hopeful_row_;
+    std::map<std::pair<int, int>, int> first_row_to_try_;
     Bits empty_row_, starts_, fits_;
 };
 
 /// Returns the rows used.
-int pack_into_strip(std::vector<FlatChart*> charts, const ivec2& page, int first_row, const Stage& stage) {
+int pack_rows(std::vector<FlatChart*> charts, const ivec2& page, int first_row, const ProgressScope& scope) {
     constexpr size_t charts_per_report = 1024;
     std::ranges::stable_sort(charts, std::greater(),
                              [](const FlatChart* chart) { return chart->size.x * chart->size.y; });
-    Strip strip(page.x, page.y);
+    BitmapPacker packer(page.x, page.y);
     for (size_t index = 0; index < charts.size(); ++index) {
         if (index % charts_per_report == 0) {
-            stage.progress.report(stage.name, stage.at(static_cast<double>(index) / charts.size()));
+            scope.progress.report(scope.name, scope.at(static_cast<double>(index) / charts.size()));
         }
-        charts[index]->corner = strip.place(*charts[index]) + ivec2(0, first_row);
+        charts[index]->corner = packer.insert(*charts[index]) + ivec2(0, first_row);
     }
-    return strip.rows_used();
+    return packer.rows_used();
 }
 
-/// Square pages, as few as can hold the footprints, with none left nearly empty. A lone page is cut to height later.
+/// Chooses the fewest square pages that hold the footprints, sized so that the last is not nearly empty. A single page
+/// is cropped to its used rows later.
 ivec2 choose_page_size(const std::vector<FlatChart>& charts, int largest_page) {
-    constexpr double expected_fill = 0.9;
+    constexpr double expected_fill = 0.9;  // What the packer typically reaches.
     double area = 0;
     ivec2 largest_chart(0);
     for (const FlatChart& chart : charts) {
-        for (const Run& run : chart.footprint) area += length_of(run) / expected_fill;
+        for (const TexelSpan& run : chart.footprint) area += length_of(run) / expected_fill;
         largest_chart = glm::max(largest_chart, chart.size);
     }
     const double pages = std::ceil(area / largest_page / largest_page);
@@ -132,16 +138,16 @@ ivec2 choose_page_size(const std::vector<FlatChart>& charts, int largest_page) {
 
 }  // namespace
 
-Pages pack_charts(std::vector<FlatChart>& charts, int largest_page, const Stage& stage) {
+Pages pack_charts(std::vector<FlatChart>& charts, int largest_page, const ProgressScope& scope) {
     if (charts.empty()) return {};
     std::vector<FlatChart*> kept;
-    std::vector<FlatChart*> temporary;
-    for (FlatChart& chart : charts) (chart.temporary ? temporary : kept).push_back(&chart);
+    std::vector<FlatChart*> bounce_only;
+    for (FlatChart& chart : charts) (chart.bounce_only ? bounce_only : kept).push_back(&chart);
     const ivec2 page = choose_page_size(charts, largest_page);
-    const int rows = pack_into_strip(std::move(kept), page, 0, stage);
+    const int rows = pack_rows(std::move(kept), page, 0, scope);
     Pages pages{.size = {page.x, std::min(page.y, rows)}, .count = (rows + page.y - 1) / page.y};
     pages.rows = pages.size.y * pages.count;
-    pages.rows += pack_into_strip(std::move(temporary), page, pages.rows, stage.part(1, 1));
+    pages.rows += pack_rows(std::move(bounce_only), page, pages.rows, scope.part(1, 1));
     return pages;
 }
 

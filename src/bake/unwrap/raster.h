@@ -10,10 +10,10 @@ namespace gnomon::bake {
 
 using FlatTriangle = std::array<vec2, 3>;
 
-/// A texel is covered by a triangle that enters its square.
-inline constexpr float covering_reach = 0.5F - 1.0F / 4096;
-/// A bicubic filter reads texels up to two away. In the last 1/64 their weight is too small to matter.
-inline constexpr float filter_reach = 2 - 1.0F / 64;
+/// A triangle covers a texel if it overlaps its square. One that only touches the border does not.
+inline constexpr float coverage_radius = 0.5F - 1.0F / 4096;
+/// A bicubic filter reads texels up to two away. Over the last 1/64 of that, their weight is negligible.
+inline constexpr float filter_radius = 2 - 1.0F / 64;
 
 inline constexpr std::array four_sides{ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1)};
 
@@ -25,7 +25,7 @@ inline vec2 point_in(const FlatTriangle& triangle, const vec2& barycentric) {
     return triangle[0] + barycentric.x * (triangle[1] - triangle[0]) + barycentric.y * (triangle[2] - triangle[0]);
 }
 
-/// The least and greatest x of the part of a triangle between two heights.
+/// The range of x of the part of a triangle between two values of y.
 inline vec2 extent_in_band(const FlatTriangle& triangle, float bottom, float top) {
     vec2 extent(infinity, -infinity);
     for (int edge = 0; edge < 3; ++edge) {
@@ -41,16 +41,17 @@ inline vec2 extent_in_band(const FlatTriangle& triangle, float bottom, float top
     return extent;
 }
 
-/// Calls `visit(x, y)` for each texel of a `size` grid whose centre is within `reach` of the triangle along both axes.
+/// Conservative rasterisation: calls `visit(x, y)` for each texel of a `size` grid whose centre is within `radius` of
+/// the triangle along both axes.
 template <typename Visit>
-void for_each_texel(const FlatTriangle& triangle, float reach, const ivec2& size, const Visit& visit) {
-    const auto first = [reach](float low) { return std::max(static_cast<int>(std::ceil(low - reach - 0.5F)), 0); };
-    const auto last = [reach](float high) { return static_cast<int>(std::floor(high + reach - 0.5F)); };
+void for_each_texel(const FlatTriangle& triangle, float radius, const ivec2& size, const Visit& visit) {
+    const auto first = [radius](float low) { return std::max(static_cast<int>(std::ceil(low - radius - 0.5F)), 0); };
+    const auto last = [radius](float high) { return static_cast<int>(std::floor(high + radius - 0.5F)); };
     const auto [bottom, top] = std::minmax({triangle[0].y, triangle[1].y, triangle[2].y});
     const int last_row = std::min(last(top), size.y - 1);
     for (int y = first(bottom); y <= last_row; ++y) {
         const float centre = static_cast<float>(y) + 0.5F;
-        const vec2 extent = extent_in_band(triangle, centre - reach, centre + reach);
+        const vec2 extent = extent_in_band(triangle, centre - radius, centre + radius);
         if (extent.x > extent.y) continue;
         const int last_column = std::min(last(extent.y), size.x - 1);
         for (int x = first(extent.x); x <= last_column; ++x) visit(x, y);

@@ -6,14 +6,14 @@
 namespace gnomon::bake {
 namespace {
 
-class MeshCutter {
+class EdgeSplitter {
 public:
-    MeshCutter(const Mesh& whole, const EdgeTest& too_long) : mesh_(whole), too_long_(too_long) {
+    EdgeSplitter(const Mesh& whole, const EdgeTest& too_long) : mesh_(whole), too_long_(too_long) {
         mesh_.triangles.clear();
     }
 
     /// The longest of the edges that are too long, or -1.
-    static int edge_to_cut(const Mesh& mesh, const uvec3& triangle, const EdgeTest& too_long) {
+    static int edge_to_split(const Mesh& mesh, const uvec3& triangle, const EdgeTest& too_long) {
         int chosen = -1;
         float longest = 0;
         for (int edge = 0; edge < 3; ++edge) {
@@ -29,14 +29,14 @@ public:
         return chosen;
     }
 
-    /// Adds the triangle's pieces, and returns their number. It gives up once past `most`.
-    size_t add(const uvec3& whole, size_t most) {
+    /// Adds the triangle's pieces and returns their number. Stops early once that exceeds `limit`.
+    size_t add(const uvec3& whole, size_t limit) {
         size_t pieces = 0;
         std::vector<uvec3> pending{whole};
-        while (!pending.empty() && pieces + pending.size() <= most) {
+        while (!pending.empty() && pieces + pending.size() <= limit) {
             const uvec3 triangle = pending.back();
             pending.pop_back();
-            const int edge = edge_to_cut(mesh_, triangle, too_long_);
+            const int edge = edge_to_split(mesh_, triangle, too_long_);
             if (edge < 0) {
                 mesh_.triangles.push_back(triangle);
                 ++pieces;
@@ -66,7 +66,8 @@ private:
         append_mean(mesh_.back_uvs);
         append_mean(mesh_.colors);
         vec3& normal = mesh_.normals.back();
-        normal = glm::length(normal) > 1e-6F ? glm::normalize(normal) : mesh_.normals[from];
+        constexpr float min_length = 1e-6F;  // Opposite normals cancel.
+        normal = glm::length(normal) > min_length ? glm::normalize(normal) : mesh_.normals[from];
         return entry->second;
     }
 
@@ -75,10 +76,10 @@ private:
     std::map<std::pair<uint32_t, uint32_t>, uint32_t> middles_;
 };
 
-/// `first_piece` has an entry per whole triangle, and one more.
-void hand_down(const ChartedGeometry& whole, const std::vector<uint32_t>& first_piece, ChartedGeometry& cut) {
-    for (size_t triangle = 0; triangle < whole.behind.size(); ++triangle) {
-        cut.behind.resize(first_piece[triangle + 1], whole.behind[triangle]);
+/// Gives each piece its triangle's charts and back side. `first_piece` has an entry per whole triangle, then the total.
+void inherit_charts(const ChartedGeometry& whole, const std::vector<uint32_t>& first_piece, ChartedGeometry& cut) {
+    for (size_t triangle = 0; triangle < whole.back_side.size(); ++triangle) {
+        cut.back_side.resize(first_piece[triangle + 1], whole.back_side[triangle]);
     }
     cut.charts = whole.charts;
     for (Chart& chart : cut.charts) {
@@ -92,30 +93,30 @@ void hand_down(const ChartedGeometry& whole, const std::vector<uint32_t>& first_
 
 }  // namespace
 
-std::optional<ChartedGeometry> cut_long_edges(const std::shared_ptr<const Scene>& scene, const ChartedGeometry& whole,
-                                              const EdgeTest& too_long, size_t most_added) {
+std::optional<ChartedGeometry> split_long_edges(const std::shared_ptr<const Scene>& scene, const ChartedGeometry& whole,
+                                                const EdgeTest& too_long, size_t max_added) {
     const Geometry& geometry = *whole.geometry;
     std::vector<std::shared_ptr<const Mesh>> meshes(geometry.mesh_count());
     std::vector<uint32_t> first_piece{0};
     size_t added = 0;
     for (size_t index = 0; index < meshes.size(); ++index) {
         const Mesh& mesh = geometry.rays().mesh(index);
-        const auto needs_cut = [&](const uvec3& corners) {
-            return MeshCutter::edge_to_cut(mesh, corners, too_long) >= 0;
+        const auto needs_split = [&](const uvec3& corners) {
+            return EdgeSplitter::edge_to_split(mesh, corners, too_long) >= 0;
         };
-        std::optional<MeshCutter> cutter;
-        if (std::ranges::any_of(mesh.triangles, needs_cut)) cutter.emplace(mesh, too_long);
+        std::optional<EdgeSplitter> splitter;
+        if (std::ranges::any_of(mesh.triangles, needs_split)) splitter.emplace(mesh, too_long);
         for (const uvec3& triangle : mesh.triangles) {
-            const size_t pieces = cutter ? cutter->add(triangle, most_added - added + 1) : 1;
+            const size_t pieces = splitter ? splitter->add(triangle, max_added - added + 1) : 1;
             added += pieces - 1;
-            if (added > most_added) return std::nullopt;
+            if (added > max_added) return std::nullopt;
             first_piece.push_back(first_piece.back() + pieces);
         }
-        meshes[index] = cutter ? cutter->finish() : geometry.cut(index);
+        meshes[index] = splitter ? splitter->finish() : geometry.cut(index);
     }
     if (added == 0) return whole;
     ChartedGeometry cut{std::make_shared<const Geometry>(scene, std::move(meshes))};
-    hand_down(whole, first_piece, cut);
+    inherit_charts(whole, first_piece, cut);
     return cut;
 }
 

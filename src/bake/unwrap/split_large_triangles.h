@@ -7,19 +7,20 @@
 
 namespace gnomon::bake {
 
-/// Triangles in their charts, as the steps of unwrapping hand them on.
+/// The geometry and its charts, as passed between the steps of unwrapping.
 struct ChartedGeometry {
     std::shared_ptr<const Geometry> geometry;
     std::vector<Chart> charts;
-    std::vector<Behind> behind;  // Per triangle.
+    std::vector<BackSide> back_side;  // Per triangle.
 };
 
-/// Of an edge's middle and its length alone, so that the triangles on both sides agree and no crack opens.
+/// Whether to split an edge. It sees only the midpoint and the length, so both of the edge's triangles get the same
+/// answer and no crack opens.
 using EdgeTest = std::function<bool(const vec3& middle, float length)>;
 
-/// Halves edges until none is too long. The pieces stay in their triangle's charts. Gives nothing where that would add
-/// more than `most_added` triangles.
-std::optional<ChartedGeometry> cut_long_edges(const std::shared_ptr<const Scene>& scene, const ChartedGeometry& whole,
-                                              const EdgeTest& too_long, size_t most_added);
+/// Bisects edges until none is too long. The pieces stay in their triangle's charts. Returns nothing if that would add
+/// more than `max_added` triangles.
+std::optional<ChartedGeometry> split_long_edges(const std::shared_ptr<const Scene>& scene, const ChartedGeometry& whole,
+                                                const EdgeTest& too_long, size_t max_added);
 
 }  // namespace gnomon::bake

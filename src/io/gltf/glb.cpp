@@ -10,7 +10,7 @@
 #include "io/gltf/glb_document.h"
 #include "io/gltf/gltf.h"
 
-namespace gnomon::bake {
+namespace gnomon {
 namespace {
 
 using Json = GlbDocument::Json;
@@ -20,7 +20,7 @@ std::array<const TextureUse*, 4> textures_of(const Material& material) {
             &material.normal_texture};
 }
 
-/// Of a matrix that was made from a translation, a rotation and a scale.
+/// Splits a matrix without shear into translation, rotation and scale.
 Transform decomposed(const dmat4& matrix) {
     dmat3 axes(matrix);
     dvec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
@@ -58,7 +58,8 @@ private:
         attributes[name] = document_.add_accessor(numbers, Vector::length(), name == "POSITION");
     }
 
-    /// glTF wants the sets numbered without gaps, and every one that a texture reads. Returns the second's number.
+    /// glTF requires UV sets to be numbered without gaps, and every set that a texture reads to exist. Returns the
+    /// number given to the textures' second set.
     int add_uv_sets(Json& attributes, const Primitive& primitive) {
         const Mesh& mesh = primitive.mesh;
         std::vector<const std::vector<vec2>*> sets{&mesh.uvs};
@@ -205,4 +206,4 @@ std::string glb_of(const Model& model, const EncodedImages& images) {
     return Writer(model, images).run();
 }
 
-}  // namespace gnomon::bake
+}  // namespace gnomon

@@ -5,7 +5,7 @@
 
 #include "scene/model.h"
 
-namespace gnomon::bake {
+namespace gnomon {
 
 using EncodedImages = std::map<const Image<Rgba8>*, std::string>;
 
@@ -16,4 +16,4 @@ EncodedImages encode_textures(const std::vector<Material>& materials);
 /// Mesh::lightmap_uvs become TEXCOORD_1, and then a texture's second set becomes TEXCOORD_2.
 std::string glb_of(const Model& model, const EncodedImages& images);
 
-}  // namespace gnomon::bake
+}  // namespace gnomon

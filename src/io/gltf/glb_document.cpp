@@ -4,32 +4,44 @@
 
 #include "core/error.h"
 
-namespace gnomon::bake {
+namespace gnomon {
 namespace {
 
 using Json = GlbDocument::Json;
 
+/// A little-endian 32-bit integer.
 std::string word(size_t value) {
     return {static_cast<char>(value), static_cast<char>(value >> 8), static_cast<char>(value >> 16),
             static_cast<char>(value >> 24)};
 }
 
 // glTF borrows OpenGL's numbers for these.
+constexpr int gl_unsigned_short = 5123;
+constexpr int gl_unsigned_int = 5125;
+constexpr int gl_float = 5126;
+constexpr int gl_repeat = 10497;
+constexpr int gl_clamp_to_edge = 33071;
+constexpr int gl_mirrored_repeat = 33648;
+
 template <typename Number>
-constexpr int component_type = std::is_floating_point_v<Number> ? 5126 : (sizeof(Number) == 2 ? 5123 : 5125);
+constexpr int component_type = std::is_floating_point_v<Number>
+                                   ? gl_float
+                                   : (sizeof(Number) == 2 ? gl_unsigned_short : gl_unsigned_int);
 
 Json sampler_of(const TextureUse& use) {
     constexpr int nearest = 9728;
     constexpr int linear = 9729;
     constexpr int trilinear = 9987;
-    const auto code = [](Wrap wrap) { return wrap == Wrap::repeat ? 10497 : (wrap == Wrap::clamp ? 33071 : 33648); };
+    const auto code = [](Wrap wrap) {
+        return wrap == Wrap::repeat ? gl_repeat : (wrap == Wrap::clamp ? gl_clamp_to_edge : gl_mirrored_repeat);
+    };
     return {{"wrapS", code(use.wrap_u)},
             {"wrapT", code(use.wrap_v)},
             {"magFilter", use.nearest ? nearest : linear},
             {"minFilter", trilinear}};
 }
 
-/// Every transform that a model file can give is a scale, a turn and an offset.
+/// As KHR_texture_transform. No model format gives a sheared transform, so nothing is lost.
 Json texture_transform_of(const glm::mat3x2& transform) {
     const dvec2 first = transform[0];
     const dvec2 second = transform[1];
@@ -88,7 +100,8 @@ std::string GlbDocument::bytes() {
     root["buffers"][0]["byteLength"] = buffer_.size();
     std::string text = root.dump(-1, ' ', false, Json::error_handler_t::replace);
     text.resize((text.size() + 3) / 4 * 4, ' ');
-    const size_t total = 28 + text.size() + buffer_.size();
+    constexpr size_t header_bytes = 12 + 8 + 8;  // The file's header, and those of its two chunks.
+    const size_t total = header_bytes + text.size() + buffer_.size();
     if (total > UINT32_MAX) fail("the export needs a .glb of over 4 GB; lower bake.max_atlas_size to split it");
     return "glTF" + word(2) + word(total) + word(text.size()) + "JSON" + text + word(buffer_.size()) +
            std::string("BIN\0", 4) + buffer_;
@@ -133,4 +146,4 @@ int GlbMaterials::index_of(const Material& material, int second_uv_set) {
     return materials_[&material] = document_.add("materials", std::move(json));
 }
 
-}  // namespace gnomon::bake
+}  // namespace gnomon

@@ -5,9 +5,9 @@
 
 #include "io/gltf/glb.h"
 
-namespace gnomon::bake {
+namespace gnomon {
 
-/// A glTF document and its one buffer, as they grow.
+/// Builds a binary glTF file: its JSON and its one buffer.
 class GlbDocument {
 public:
     using Json = nlohmann::json;
@@ -17,8 +17,8 @@ public:
 
     int add_view(std::span<const std::byte> bytes);
 
-    /// Of floats, uint16_t or uint32_t, `components` to an element. `bounded` records their range, as glTF demands
-    /// of positions and key times.
+    /// Takes float, uint16_t or uint32_t, `components` to an element. `bounded` records their range, which glTF
+    /// requires for positions and key times.
     template <typename Number>
     int add_accessor(std::span<const Number> numbers, int components, bool bounded = false);
 
@@ -54,4 +54,4 @@ GlbDocument::Json json_of(const Vector& vector) {
     return std::vector(&vector[0], &vector[0] + Vector::length());
 }
 
-}  // namespace gnomon::bake
+}  // namespace gnomon

@@ -13,27 +13,26 @@
 #include "settings/scene_file.h"
 
 namespace gnomon {
-namespace bake {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Tells an export's scene file from a user's own. Stored exports have it, so it must stay as it is.
+/// Marks a scene file as an export's, which may be overwritten. Existing exports have this text, so it must not change.
 constexpr std::string_view export_mark = "# Exported by Gnomon. The next export to this folder replaces this file.";
 
 /// Gathers files in a hidden folder, and moves them into place once all are written.
-class Delivery {
+class StagedFolder {
 public:
-    Delivery(const Path& folder, std::set<Path> inputs)
+    StagedFolder(const Path& folder, std::set<Path> inputs)
         : folder_(absolute_path(folder / "file").parent_path()),
           staging_(folder_ / fmt::format(".gnomon-{:08x}.partial", std::random_device()())),
           inputs_(std::move(inputs)) {}
-    ~Delivery() {
+    ~StagedFolder() {
         std::error_code ignored;
         fs::remove_all(staging_, ignored);
     }
-    Delivery(const Delivery&) = delete;
-    Delivery& operator=(const Delivery&) = delete;
+    StagedFolder(const StagedFolder&) = delete;
+    StagedFolder& operator=(const StagedFolder&) = delete;
 
     /// Returns where the file will be.
     Path add(const std::string& name, std::string_view bytes) {
@@ -65,7 +64,7 @@ private:
     std::vector<std::string> names_;
 };
 
-/// The light that a PNG's white stands for.
+/// The largest value in the pages, which a PNG stores as white.
 float brightest(const std::vector<Image<vec4>>& pages) {
     float most = 0;
     for (const Image<vec4>& page : pages) {
@@ -87,7 +86,19 @@ Image<Rgba8> mask_of(const Image<vec4>& page) {
     return mask;
 }
 
-std::vector<Path> add_pages(Delivery& delivery, const BakedLighting& lighting, const BakeSettings& settings,
+/// One page of a layer of bytes, with its channels where encode_png() reads them.
+Image<Rgba8> page_of(const BakedLayer& layer, const ivec2& page_size, size_t page) {
+    Image<Rgba8> image(layer.density * page_size);
+    const uint8_t* bytes = &layer.bytes[page * image.pixels.size() * layer.channels];
+    for (Rgba8& texel : image.pixels) {
+        for (int channel = 0; channel < layer.channels; ++channel) {
+            texel[component_of(static_cast<Channels>(layer.channels), channel)] = *bytes++;
+        }
+    }
+    return image;
+}
+
+std::vector<Path> add_pages(StagedFolder& staged, const BakedLighting& lighting, const BakeSettings& settings,
                             float scale) {
     const Channels with_mask = settings.color ? Channels::rgba : Channels::grey_alpha;
     const Channels channels = lighting.has_mask ? with_mask : (settings.color ? Channels::rgb : Channels::grey);
@@ -95,11 +106,15 @@ std::vector<Path> add_pages(Delivery& delivery, const BakedLighting& lighting, c
     for (const Image<vec4>& page : lighting.pages) {
         const size_t number = files.size();
         if (lighting.has_mask)
-            delivery.add(fmt::format("shadowmask-{}.png", number), encode_png(mask_of(page), Channels::grey));
-        files.push_back(settings.hdr ? delivery.add(fmt::format("lightmap-{}.exr", number),
-                                                    encode_exr(page, channels, ExrPrecision::half))
-                                     : delivery.add(fmt::format("lightmap-{}.png", number),
-                                                    encode_png(as_srgb_bytes(page, scale), channels)));
+            staged.add(fmt::format("shadowmask-{}.png", number), encode_png(mask_of(page), Channels::grey));
+        files.push_back(
+            settings.hdr
+                ? staged.add(fmt::format("lightmap-{}.exr", number), encode_exr(page, channels, ExrPrecision::half))
+                : staged.add(fmt::format("lightmap-{}.png", number), encode_png(as_srgb_bytes(page, scale), channels)));
+        for (const auto& layer : lighting.layers) {
+            staged.add(fmt::format("lightmap-{}.{}.png", number, layer->name),
+                       encode_png(page_of(*layer, page.size(), number), static_cast<Channels>(layer->channels)));
+        }
     }
     return files;
 }
@@ -110,14 +125,14 @@ std::string name_of(const LitGroup& group) {
     return group.casts_shadows ? name : name + "-no-shadows";
 }
 
-std::vector<ModelPlacement> add_static_models(Delivery& delivery, const Scene& scene, const BakedLighting& lighting,
+std::vector<ModelPlacement> add_static_models(StagedFolder& staged, const Scene& scene, const BakedLighting& lighting,
                                               const BakeSettings& settings, const EncodedImages& images) {
     const float scale = settings.hdr ? 1 : brightest(lighting.pages);
-    const std::vector<Path> pages = add_pages(delivery, lighting, settings, scale);
+    const std::vector<Path> pages = add_pages(staged, lighting, settings, scale);
     std::vector<ModelPlacement> models;
     for (const auto& [group, model] : lit_models(scene, *lighting.layout)) {
         ModelPlacement& placement = models.emplace_back(ModelPlacement{.name = name_of(group)});
-        placement.file = delivery.add(placement.name + ".glb", glb_of(model, images));
+        placement.file = staged.add(placement.name + ".glb", glb_of(model, images));
         placement.cast_shadows = group.casts_shadows;
         placement.lightmap = pages[group.front_page];
         if (group.back_page != group.front_page) placement.back_lightmap = pages[group.back_page];
@@ -126,7 +141,7 @@ std::vector<ModelPlacement> add_static_models(Delivery& delivery, const Scene& s
     return models;
 }
 
-/// With only the shapes that move and the animations that play, which are then the file's default.
+/// A copy of the model with only its moving shapes and the animations that play, which become the file's default.
 Model moving_part_of(const ModelInstance& instance) {
     Model model = *instance.model;
     for (Node& node : model.nodes) node.shape = -1;
@@ -143,7 +158,7 @@ Model moving_part_of(const ModelInstance& instance) {
     return model;
 }
 
-void add_dynamic_models(Delivery& delivery, const Scene& scene, const EncodedImages& images,
+void add_dynamic_models(StagedFolder& staged, const Scene& scene, const EncodedImages& images,
                         std::vector<ModelPlacement>& models) {
     std::map<std::tuple<const Model*, AnimationSet, bool>, Path> files;
     for (const auto& shared : scene.dynamic_models) {
@@ -151,7 +166,7 @@ void add_dynamic_models(Delivery& delivery, const Scene& scene, const EncodedIma
         Path& file = files[{instance.model.get(), instance.animations, instance.placement.dynamic}];
         if (file.empty())
             file =
-                delivery.add(fmt::format("dynamic-{}.glb", files.size() - 1), glb_of(moving_part_of(instance), images));
+                staged.add(fmt::format("dynamic-{}.glb", files.size() - 1), glb_of(moving_part_of(instance), images));
         ModelPlacement& placement = models.emplace_back(instance.placement);
         placement.file = file;
         placement.animation.clear();
@@ -160,34 +175,32 @@ void add_dynamic_models(Delivery& delivery, const Scene& scene, const EncodedIma
 }
 
 }  // namespace
-}  // namespace bake
 
 void check_export_folder(const Path& folder) {
     const Path file = folder / exported_scene_name;
     std::error_code absent;
-    if (std::filesystem::is_regular_file(file, absent) &&
-        read_file(file).find(bake::export_mark) == std::string::npos) {
+    if (std::filesystem::is_regular_file(file, absent) && read_file(file).find(export_mark) == std::string::npos) {
         fail("{}: no export made this file, so it is not written over; choose another folder", to_utf8(file));
     }
 }
 
 void export_bake(const SceneDescription& description, const Scene& scene, const BakedLighting& lighting,
                  const Path& folder) {
-    bake::Delivery delivery(folder, files_read_for(description, scene));
-    const bake::EncodedImages images = bake::encode_textures(scene.materials);
+    StagedFolder staged(folder, files_read_for(description, scene));
+    const EncodedImages images = encode_textures(scene.materials);
     SceneDescription exported = description;
-    exported.models = bake::add_static_models(delivery, scene, lighting, description.bake, images);
-    bake::add_dynamic_models(delivery, scene, images, exported.models);
+    exported.models = add_static_models(staged, scene, lighting, description.bake, images);
+    add_dynamic_models(staged, scene, images, exported.models);
     exported.bake.sun_direction = lighting.mask_direction.value_or(dvec3(0));
     exported.bake.probes.clear();
     if (!lighting.probes.cubes.empty()) {
-        exported.bake.probes = delivery.add("probes.json", bake::probe_file_text(lighting.probes, scene.origin));
+        exported.bake.probes = staged.add("probes.json", probe_file_text(lighting.probes, scene.origin));
     }
     if (const Path& sky = description.sky.image; !sky.empty()) {
-        exported.sky.image = delivery.add("sky" + lower_case_extension(sky), read_file(sky));
+        exported.sky.image = staged.add("sky" + lower_case_extension(sky), read_file(sky));
     }
-    delivery.add(exported_scene_name, fmt::format("{}\n{}", bake::export_mark, scene_file_text(exported, folder)));
-    delivery.complete();
+    staged.add(exported_scene_name, fmt::format("{}\n{}", export_mark, scene_file_text(exported, folder)));
+    staged.complete();
 }
 
 }  // namespace gnomon

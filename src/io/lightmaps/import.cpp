@@ -7,12 +7,12 @@
 #include "io/lightmaps/probe_file.h"
 #include "scene/lights.h"
 
-namespace gnomon::bake {
+namespace gnomon {
 namespace {
 
-constexpr size_t most_texels = size_t{1} << 29;  // Of all imported lightmaps together: 8 GB.
+constexpr size_t max_imported_texels = size_t{1} << 29;  // Of all imported lightmaps together: 8 GB.
 
-float within(float value, float most) {
+float clamp_finite(float value, float most) {
     return std::fmin(std::fmax(value, 0.0F), most);  // NaN becomes 0.
 }
 
@@ -25,7 +25,7 @@ vec4 bilinear(const Image<vec4>& image, const vec2& uv) {
     return glm::mix(row(low.y), row(high.y), share.y);
 }
 
-/// They share a page, which takes the finer of their sizes.
+/// Puts the mask into the alpha of the lightmap. The smaller of the two is resampled to the size of the larger.
 Image<vec4> with_mask(const Image<vec4>& light, const Image<vec4>& mask) {
     Image<vec4> page(glm::max(light.size(), mask.size()));
     for (int y = 0; y < page.height; ++y) {
@@ -34,7 +34,7 @@ Image<vec4> with_mask(const Image<vec4>& light, const Image<vec4>& mask) {
             const auto pick = [&](const Image<vec4>& image) {
                 return image.size() == page.size() ? image.at(x, y) : bilinear(image, uv);
             };
-            page.at(x, y) = vec4(vec3(pick(light)), within(pick(mask).r, 1));
+            page.at(x, y) = vec4(vec3(pick(light)), clamp_finite(pick(mask).r, 1));
         }
     }
     return page;
@@ -47,14 +47,14 @@ Image<vec4> read_lightmap(const Path& file, const Path& mask, double scale) {
     for (vec4& texel : image.pixels) {
         for (int channel = 0; channel < 3; ++channel) {
             const float light = linear ? texel[channel] : linear_from_srgb(texel[channel]);
-            texel[channel] = within(light * static_cast<float>(scale), largest_half);
+            texel[channel] = clamp_finite(light * static_cast<float>(scale), largest_half);
         }
-        texel.a = within(texel.a, 1);
+        texel.a = clamp_finite(texel.a, 1);
     }
     return mask.empty() ? image : with_mask(image, read_float_image(mask));
 }
 
-/// By vertex: the same number for those that triangles join.
+/// The connected component of each vertex, by union-find.
 std::vector<int> islands_of(const Mesh& mesh) {
     std::vector<int> parents(mesh.positions.size());
     std::iota(parents.begin(), parents.end(), 0);
@@ -89,8 +89,8 @@ private:
             const Image<vec4>& image = result_.images.emplace_back(read_lightmap(lightmap, mask, scale));
             result_.has_mask |= std::ranges::any_of(image.pixels, [](const vec4& texel) { return texel.a < 1; });
             texels_ += image.pixels.size();
-            if (texels_ > most_texels)
-                fail("{}: the lightmaps are over the limit of {} texels", to_utf8(lightmap), most_texels);
+            if (texels_ > max_imported_texels)
+                fail("{}: the lightmaps are over the limit of {} texels", to_utf8(lightmap), max_imported_texels);
         }
         return entry->second;
     }
@@ -147,8 +147,9 @@ void add_warnings(const Scene& scene, std::span<const Light> lights, const BakeS
     }
     const Light* sun = masked_sun(lights);
     const dvec3& baked_for = settings.sun_direction;
+    constexpr double same_direction = 1e-6;  // In radians. Allows for rounding in a scene file.
     if (has_mask && sun != nullptr && baked_for != dvec3(0) &&
-        glm::distance(glm::normalize(baked_for), glm::normalize(sun->direction)) > 1e-6) {
+        glm::distance(glm::normalize(baked_for), glm::normalize(sun->direction)) > same_direction) {
         warnings.push_back(
             fmt::format("light.{}.direction: the lightmaps were baked for another (bake.sun_direction), "
                         "so a shadow map stands in for their mask",
@@ -184,4 +185,4 @@ void add_imports(Hash& key, const Scene& scene, const BakeSettings& settings) {
     add_file(settings.probes);
 }
 
-}  // namespace gnomon::bake
+}  // namespace gnomon

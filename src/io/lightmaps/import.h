@@ -1,10 +1,10 @@
-// Lighting that was baked elsewhere: the models' `lightmap` keys, and `bake.probes`.
+// Imported lighting: the files that the models' `lightmap` keys and `bake.probes` name.
 #pragma once
 
 #include "scene/baked_lighting.h"
 #include "scene/scene.h"
 
-namespace gnomon::bake {
+namespace gnomon {
 
 struct ImportedLighting {
     std::vector<Image<vec4>> images;  // Linear and scaled, with the mask in alpha.
@@ -14,11 +14,11 @@ struct ImportedLighting {
     size_t covered_texels = 0;
 };
 
-/// Null if the input names no such file.
+/// Null if the scene imports nothing.
 std::shared_ptr<const ImportedLighting> import_lighting(const Scene& scene, std::span<const Light> lights,
                                                         const BakeSettings& settings, Warnings& warnings);
 
-/// Adds the files' names, sizes and dates, and how they are used.
+/// Hashes the imported files' names, sizes, dates and scales into `key`.
 void add_imports(Hash& key, const Scene& scene, const BakeSettings& settings);
 
-}  // namespace gnomon::bake
+}  // namespace gnomon

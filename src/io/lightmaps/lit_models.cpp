@@ -4,10 +4,10 @@
 
 #include "core/parallel.h"
 
-namespace gnomon::bake {
+namespace gnomon {
 namespace {
 
-/// A vertex is split where its triangles lie apart in the atlas.
+/// Builds a primitive with lightmap UVs, duplicating a vertex wherever its triangles give it different ones.
 struct LitPrimitive {
     Primitive primitive;
     std::map<std::pair<unsigned, std::array<float, 4>>, unsigned> numbers;
@@ -75,4 +75,4 @@ std::map<LitGroup, Model> lit_models(const Scene& scene, const AtlasLayout& layo
     return models;
 }
 
-}  // namespace gnomon::bake
+}  // namespace gnomon

@@ -7,9 +7,9 @@
 #include "scene/model.h"
 #include "scene/scene.h"
 
-namespace gnomon::bake {
+namespace gnomon {
 
-/// What the triangles of one [[model]] table must have in common.
+/// The properties that are set per [[model]] table, so that triangles which differ in them need separate files.
 struct LitGroup {
     int front_page = 0;
     int back_page = 0;
@@ -21,7 +21,8 @@ struct LitGroup {
     }
 };
 
-/// The static meshes in world space, a node each, with their places in the atlas as `lightmap_uvs` and `back_uvs`.
+/// The static meshes, with their atlas coordinates in `lightmap_uvs` and `back_uvs`. Each is a node in scene space,
+/// under a root that is translated to `Scene::origin`.
 std::map<LitGroup, Model> lit_models(const Scene& scene, const AtlasLayout& layout);
 
-}  // namespace gnomon::bake
+}  // namespace gnomon

@@ -6,15 +6,17 @@
 
 #include "core/error.h"
 
-namespace gnomon::bake {
+namespace gnomon {
 namespace {
 
 using nlohmann::json;
 
 constexpr int probe_file_format = 1;
-constexpr int most_probes_a_side = 256;  // Six faces are stacked in a 3D texture, of which OpenGL promises 2048.
+constexpr int max_probes_a_side = 256;   // Six faces are stacked in a 3D texture, of which OpenGL promises 2048.
+constexpr double max_coordinate = 1e12;  // These two only keep sums of floats finite.
+constexpr double max_light = 1e9;
 
-/// Fails unless each of the three is within the range.
+/// Reads three numbers from `first` on, and fails unless each is within the range.
 dvec3 triple(const json& numbers, size_t first, double least, double most, std::string_view where) {
     dvec3 value(numbers.at(first).get<double>(), numbers.at(first + 1).get<double>(),
                 numbers.at(first + 2).get<double>());
@@ -27,9 +29,9 @@ ProbeGrid grid_of(const json& document, const dvec3& origin, const std::string& 
         fail("{}: has format {}, and this version reads format {}", name, format, probe_file_format);
     }
     ProbeGrid grid;
-    grid.bounds.add(vec3(triple(document.at("min"), 0, -1e12, 1e12, name + ": min") - origin));
-    grid.bounds.add(vec3(triple(document.at("max"), 0, -1e12, 1e12, name + ": max") - origin));
-    grid.size = triple(document.at("size"), 0, 1, most_probes_a_side, name + ": size");
+    grid.bounds.add(vec3(triple(document.at("min"), 0, -max_coordinate, max_coordinate, name + ": min") - origin));
+    grid.bounds.add(vec3(triple(document.at("max"), 0, -max_coordinate, max_coordinate, name + ": max") - origin));
+    grid.size = triple(document.at("size"), 0, 1, max_probes_a_side, name + ": size");
     const json& cubes = document.at("cubes");
     if (static_cast<int>(cubes.size()) != grid.size.x * grid.size.y * grid.size.z) {
         fail("{}: has {} cubes for a grid of {}x{}x{}", name, cubes.size(), grid.size.x, grid.size.y, grid.size.z);
@@ -37,7 +39,7 @@ ProbeGrid grid_of(const json& document, const dvec3& origin, const std::string& 
     const std::string where = name + ": cubes";
     for (const json& numbers : cubes) {
         AmbientCube& cube = grid.cubes.emplace_back();
-        for (size_t face = 0; face < cube.size(); ++face) cube[face] = triple(numbers, 3 * face, 0, 1e9, where);
+        for (size_t face = 0; face < cube.size(); ++face) cube[face] = triple(numbers, 3 * face, 0, max_light, where);
     }
     return grid;
 }
@@ -67,4 +69,4 @@ ProbeGrid read_probe_file(const Path& file, const dvec3& origin) {
     }
 }
 
-}  // namespace gnomon::bake
+}  // namespace gnomon

@@ -4,9 +4,9 @@
 #include "core/files.h"
 #include "scene/baked_lighting.h"
 
-namespace gnomon::bake {
+namespace gnomon {
 
 std::string probe_file_text(const ProbeGrid& grid, const dvec3& origin);
 ProbeGrid read_probe_file(const Path& file, const dvec3& origin);
 
-}  // namespace gnomon::bake
+}  // namespace gnomon

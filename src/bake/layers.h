@@ -1,0 +1,55 @@
+// The layers of a bake. To add one, declare its format here, and give its traced texels to Baker::add_layers().
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/math.h"
+
+namespace gnomon::bake {
+
+/// What a layer holds. It decides the filter that seams are stitched for, and the range of values.
+enum class Quantity {
+    irradiance,  // RGB, divided by pi, for the cubic B-spline.
+    visibility,  // One light to a channel, from 0 to 1, for the Catmull-Rom spline.
+};
+
+enum class LayerStorage {
+    floats,  // For the layers that compose() mixes into the lightmap's RGBA.
+    bytes,   // Handed on as it is, to the renderer in BakedLighting::layers and to an export as PNG files.
+};
+
+struct LayerFormat {
+    std::string_view name;
+    Quantity quantity = Quantity::visibility;
+    int channels = 1;
+    int density = 1;       // Texels along each side of a lightmap texel.
+    bool denoise = false;  // For irradiance only, and never for anything with sharp shadows.
+    LayerStorage storage = LayerStorage::floats;
+};
+
+/// Light from the sky, from emissive surfaces and from lamps.
+inline constexpr LayerFormat light_layer{"light", Quantity::irradiance, 3, 1, true};
+/// The bounced light of a white sun of unit intensity.
+inline constexpr LayerFormat sun_bounce_layer{"sun_bounce", Quantity::irradiance, 3, 1, true};
+/// The sun's visibility: the lightmap's alpha.
+inline constexpr LayerFormat shadowmask_layer{"shadowmask", Quantity::visibility, 1, 1, false};
+
+/// A layer as it is traced: values for the covered texels of a TexelGrid at the format's density.
+struct TracedLayer {
+    LayerFormat format;
+    std::vector<float> values;     // `channels` to a texel.
+    std::vector<float> variances;  // Per texel, of the luminance. Only for a layer that may be denoised.
+    std::vector<uint8_t> facing;   // Per value, for visibility only: see DirectLight::facing.
+};
+
+/// One texel of interleaved RGB values.
+inline vec3 rgb_at(const std::vector<float>& values, size_t texel) {
+    return {values[3 * texel], values[3 * texel + 1], values[3 * texel + 2]};
+}
+
+inline void set_rgb(std::vector<float>& values, size_t texel, const vec3& color) {
+    for (int channel = 0; channel < 3; ++channel) values[3 * texel + channel] = color[channel];
+}
+
+}  // namespace gnomon::bake
