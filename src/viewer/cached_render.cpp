@@ -2,6 +2,7 @@
 
 #include "core/image_io.h"
 #include "measure/truth.h"
+#include "viewer/recoverable.h"
 
 namespace gnomon::viewer {
 
@@ -17,15 +18,9 @@ bool CachedRender::draw(Renderer& renderer, const Frame& frame) {
     if (drawn_frame_ == frame) return false;
     drawn_frame_ = frame;
     ++draw_count_;
-    const std::string topic = fmt::format("picture {}", slot_);
-    try {
-        renderer.draw(frame, slot_);
-        messages_.clear(topic);
-        picture_ = {renderer.picture_texture(slot_)};
-    } catch (const std::exception& error) {
-        messages_.error(topic, error.what());
-        picture_ = {};
-    }
+    failure_ = recoverable_error_in([&] { renderer.draw(frame, slot_); });
+    if (failure_) renderer.release(slot_);  // What was allocated before the failure may be most of the memory.
+    picture_ = failure_ ? DisplayTexture{} : DisplayTexture{renderer.picture_texture(slot_)};
     return true;
 }
 
@@ -40,8 +35,11 @@ void CachedRender::update_score(Renderer& renderer, Frame frame, const std::shar
     if (scorer_.busy() || (scored_frame_ == frame && scored_truth_ == truth)) return;
     if (scored_frame_ != frame) {
         draw(renderer, frame);
-        const bool drew = picture_.texture != 0;
-        visibility_ = drew ? std::make_shared<const Image<vec4>>(renderer.read_picture(slot_)) : nullptr;
+        visibility_ = nullptr;
+        const auto read_back = [&] { visibility_ = std::make_shared<const Image<vec4>>(renderer.read_picture(slot_)); };
+        if (const auto error = failure_ ? failure_ : recoverable_error_in(read_back)) {
+            messages_.error("score", "No score: " + *error);
+        }
     }
     scored_frame_ = frame;
     scored_truth_ = truth;
@@ -50,6 +48,7 @@ void CachedRender::update_score(Renderer& renderer, Frame frame, const std::shar
         context.post(
             [this, result = gnomon::score(*seen, *truth), image = to_bytes(gnomon::error_picture(*seen, *truth))] {
                 score_ = result;
+                messages_.clear("score");
                 upload_image(image, error_);
             });
     };
@@ -60,6 +59,7 @@ void CachedRender::release(Renderer& renderer) {
     update_score(renderer, {}, nullptr);
     invalidate();
     picture_ = {};
+    failure_.reset();
     renderer.release(slot_);
 }
 

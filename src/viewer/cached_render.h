@@ -23,7 +23,7 @@ class CachedRender {
 public:
     CachedRender(int slot, CallbackQueue& callbacks, Messages& messages);
 
-    /// Draws the frame unless it equals the last one. Returns whether it drew.
+    /// Draws the frame unless it equals the last one. Returns whether it tried; see `failure`.
     bool draw(Renderer& renderer, const Frame& frame);
 
     /// Scores the frame on a worker thread; a null `truth` clears the score. This may overwrite the picture with the
@@ -36,6 +36,9 @@ public:
     /// Frees its video memory.
     void release(Renderer& renderer);
 
+    /// Why the last frame could not be drawn. There is then no picture, and that frame is not tried again.
+    const std::optional<std::string>& failure() const { return failure_; }
+
     size_t draw_count() const { return draw_count_; }
     DisplayTexture picture() const { return picture_; }
     DisplayTexture error_picture() const { return score_ ? DisplayTexture{error_.id(), true} : picture_; }
@@ -47,6 +50,7 @@ private:
     std::optional<Frame> drawn_frame_;
     size_t draw_count_ = 0;
     DisplayTexture picture_;
+    std::optional<std::string> failure_;
 
     std::optional<Frame> scored_frame_;
     std::shared_ptr<const Image<vec4>> visibility_;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "gl/device.h"
 #include "scene/lights.h"
 #include "scene/motion.h"
 #include "viewer/camera_control.h"
 #include "viewer/recent_scenes.h"
+#include "viewer/recoverable.h"
 #include "workflow/bake_input.h"
 #include "workflow/bundled_scenes.h"
 
@@ -19,13 +21,15 @@ double last_time(const std::vector<PathKey>& path) {
 }  // namespace
 
 Session::Session(const OpenScene& first, const Camera& first_camera, const std::optional<Path>& shader_folder,
-                 Callback wake)
+                 const Path& cache_folder, Callback wake)
     : callbacks(std::move(wake)),
       document(first, callbacks, messages),
       viewport(shader_folder, callbacks, messages),
-      bake(callbacks, messages, default_cache_folder()),
+      bake(callbacks, messages, cache_folder),
       captures(callbacks, messages),
-      tuning(messages) {
+      tuning(messages),
+      recent_list_(cache_folder / "recent-scenes.txt") {
+    messages.warn(gl::device_warnings());
     bundled = bundled_scenes();
     if (shader_folder) shader_watch_ = FileWatch({*shader_folder});
     document.on_opened = [this](bool reloaded) { on_opened(reloaded); };
@@ -42,6 +46,7 @@ void Session::on_opened(bool reloaded) {
         return;
     }
     use_camera(cameras.front());
+    working_settings_.reset();
     playing = false;
     constexpr double seconds_to_cross = 6;  // To fly across the scene, or the shadow distance if shorter.
     fly_speed = std::min<double>(description().shadow.max_distance, document.edited().scene->bounds.diagonal()) /
@@ -51,15 +56,24 @@ void Session::on_opened(bool reloaded) {
 
 void Session::remember_scene() {
     try {
-        const Path list = default_cache_folder() / "recent-scenes.txt";
-        add_recent_scene(list, document.opened().file);
-        recent = recent_scenes(list);
+        add_recent_scene(recent_list_, document.opened().file);
+        recent = recent_scenes(recent_list_);
     } catch (const Error& error) {
         messages.warn({error.what()});
     }
 }
 
 void Session::update(ivec2 size, bool dragging, double now) {
+    const auto error = recoverable_error_in([&] {
+        update_picture_and_jobs(size, dragging, now);
+        gl::check_errors("the window");  // The context can also be lost while only the GUI is drawn.
+    });
+    if (!error) return;
+    messages.error("update", *error);
+    tools.inspector = tools.maps = false;  // They draw too, and would fail again in every frame.
+}
+
+void Session::update_picture_and_jobs(ivec2 size, bool dragging, double now) {
     advance_time(now);
     document.apply_edits();
     if (capture_wanted_) capture();
@@ -68,9 +82,7 @@ void Session::update(ivec2 size, bool dragging, double now) {
     if (!is_first_picture)
         bake.update(bake_input_of(captures.waiting() != nullptr ? *captures.waiting() : document.edited()), now);
 
-    Frame shown = frame(size);
-    bake.apply_to(shown, bake_input_of(document.edited()));
-    viewport.update(std::move(shown), tools, dragging || playing, now);
+    draw_or_fall_back(size, dragging || playing, now);
 
     if (is_first_picture) return;
     if (captures.waiting() != nullptr) {
@@ -80,6 +92,29 @@ void Session::update(ivec2 size, bool dragging, double now) {
         description().shadow = *tuned;
     }
     if (!tuning.active()) viewport.renderer().release(Viewport::offscreen_slot);
+}
+
+void Session::draw_or_fall_back(ivec2 size, bool continuous, double now) {
+    const std::string topic = "picture";
+    const auto draw = [&] {
+        viewport.update(frame(size), tools, continuous, now);
+        return viewport.failure();
+    };
+    const DrawSettings wanted = DrawSettings::of(description(), tools);
+    const std::optional<std::string> failure = draw();
+    if (!failure) {
+        if (viewport.is_reduced() || working_settings_ == wanted) return;
+        working_settings_ = wanted;
+        reported_failure_.reset();
+        return messages.clear(topic);
+    }
+    if (working_settings_ && working_settings_ != wanted) {
+        working_settings_->restore(description(), tools);
+        if (!draw()) return messages.error(topic, *failure + ". Went back to the last settings that worked.");
+    }
+    // Nothing is known to work now, perhaps because the window has grown. The user's next edits stay as they are.
+    working_settings_.reset();
+    if (failure != std::exchange(reported_failure_, failure)) messages.error(topic, *failure);
 }
 
 void Session::capture() {
@@ -97,6 +132,7 @@ Frame Session::frame(ivec2 size) const {
     sized.capture.size = size;
     Frame result = frame_of(sized, open.scene, open.sky, camera);
     if (frozen_camera_) result.cascade_viewpoint = viewpoint_of(*frozen_camera_, *open.scene, size);
+    bake.apply_to(result, bake_input_of(open));
     return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/document.h"
+#include "viewer/draw_settings.h"
 #include "viewer/jobs/capture_job.h"
 #include "viewer/jobs/tune_job.h"
 #include "viewer/viewport.h"
@@ -27,9 +28,10 @@ public:
 
     /// Needs a current OpenGL context. Worker threads call `wake` when they have posted a result.
     Session(const OpenScene& first, const Camera& first_camera, const std::optional<Path>& shader_folder,
-            Callback wake);
+            const Path& cache_folder, Callback wake);
 
-    /// Brings the picture, of `size` pixels, and the background work up to date.
+    /// Brings the picture, of `size` pixels, and the background work up to date. Errors become messages, except
+    /// gl::ContextLost, which is thrown.
     void update(ivec2 size, bool dragging, double now);
 
     /// Starts a reload of the scene or the shaders if their files have changed. Returns whether it did.
@@ -62,10 +64,15 @@ private:
     void on_opened(bool reloaded);
     void remember_scene();
     void advance_time(double now);
+    void update_picture_and_jobs(ivec2 size, bool dragging, double now);
+    void draw_or_fall_back(ivec2 size, bool continuous, double now);
     Frame frame(ivec2 size) const;
 
+    Path recent_list_;
     FileWatch shader_watch_;
-    Camera chosen_camera_;  // As the scene file has it.
+    std::optional<DrawSettings> working_settings_;  // The last with which this scene was drawn at full resolution.
+    std::optional<std::string> reported_failure_;   // So that a failure is not reported again in every frame.
+    Camera chosen_camera_;                          // As the scene file has it.
     std::optional<Camera> frozen_camera_;
     std::optional<double> played_at_;
     bool capture_wanted_ = false;

@@ -1,5 +1,8 @@
 #include "viewer/viewer.h"
 
+#include <cstdio>
+#include <cstdlib>
+
 #include "viewer/panels/panels.h"
 #include "viewer/platform/gui.h"
 #include "workflow/bundled_scenes.h"
@@ -30,12 +33,14 @@ class MainLoop {
 public:
     MainLoop(const ViewerOptions& options, const OpenScene& first, const Camera& camera,
              const std::optional<Path>& shaders)
-        : window_(options.window_size, options.device), ui_{.session = {first, camera, shaders, Window::wake}} {}
+        : window_(options.window_size, options.device),
+          ui_{.session = {first, camera, shaders, default_cache_folder(), Window::wake}} {}
 
     void run() {
         while (!window_.closing() && !ui_.quit) {
-            if (!wait_for_redraw()) continue;
-            if (window_.minimised()) {
+            if (!wait_for_redraw()) {
+                report_idle();
+            } else if (window_.minimised()) {
                 ui_.session.playing = false;
                 pending_frames_ = 0;
             } else {
@@ -57,6 +62,7 @@ private:
             files_polled_at_ = clock_.seconds();
             has_results |= session.watch_files();
         }
+        if (had_event || has_results) idle_is_reported_ = false;
         if (has_results) pending_frames_ = std::max(pending_frames_, 1);
         if (had_event) pending_frames_ = frames_after_event;
         const bool tooltip_is_due = clock_.seconds() < last_event_at_ + tooltip_seconds;
@@ -64,6 +70,12 @@ private:
                                      (session.active() || session.messages.any_will_expire());
         return needs_frame_now || pending_frames_ > 0 || tooltip_is_due || progress_is_due ||
                session.viewport.is_debouncing();
+    }
+
+    /// Tells a script that drives the window when the screen shows the final result of all its input.
+    void report_idle() {
+        if (!logs_idle_ || ui_.session.active() || std::exchange(idle_is_reported_, true)) return;
+        fmt::print(stderr, "Idle\n");
     }
 
     void draw_frame() {
@@ -92,12 +104,7 @@ private:
     void update_session(const Rect& area) {
         const ivec2 size = glm::max(ivec2(glm::round(area.size * window_.pixels_per_unit())), 1);
         const bool was_active = ui_.session.active();
-        try {
-            ui_.session.update(size, ui_.dragging, clock_.seconds());
-        } catch (const std::exception& error) {
-            ui_.session.messages.error("update", error.what());
-            ui_.session.tools.inspector = ui_.session.tools.maps = false;
-        }
+        ui_.session.update(size, ui_.dragging, clock_.seconds());
         if (was_active != ui_.session.active())
             pending_frames_ = frames_after_change;  // The controls were laid out before it changed.
     }
@@ -105,6 +112,8 @@ private:
     Window window_;
     UiState ui_;
     std::optional<Gui> gui_;
+    bool logs_idle_ = std::getenv("GNOMON_LOG_IDLE") != nullptr;
+    bool idle_is_reported_ = false;
     Stopwatch clock_;
     double last_event_at_ = 0;
     double files_polled_at_ = 0;

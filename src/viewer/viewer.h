@@ -19,8 +19,8 @@ struct ViewerOptions {
     gl::DeviceOptions device;
 };
 
-/// Opens the window and returns the exit status once it closes. Throws Error with no display, or if the first
-/// scene does not open.
+/// Opens the window and returns the exit status once it closes. Throws Error if there is no display, if the first scene
+/// does not open, or if the OpenGL context is lost.
 int run_viewer(const ViewerOptions& options);
 
 }  // namespace gnomon

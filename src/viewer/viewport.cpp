@@ -3,6 +3,7 @@
 #include "core/image_io.h"
 #include "gl/device.h"
 #include "settings/techniques.h"
+#include "viewer/recoverable.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -54,7 +55,7 @@ Frame at_truth_resolution(Frame frame) {
 Viewport::Viewport(const std::optional<Path>& shader_folder, CallbackQueue& callbacks, Messages& messages)
     : messages_(messages),
       renderer_(shader_folder),
-      resolution_(gl::device().software ? software_frame_seconds : 0),
+      resolution_(gl::profile().slow_frames ? software_frame_seconds : 0),
       renders_{CachedRender(0, callbacks, messages), CachedRender(1, callbacks, messages)},
       truth_(callbacks, messages) {}
 
@@ -102,7 +103,7 @@ void Viewport::draw_sides(const Tools& tools, int divisor) {
     } else {
         renders_[1].release(renderer_);
     }
-    if (drew && gl::device().software) {
+    if (drew && gl::profile().slow_frames) {
         gl::finish();
         resolution_.record_frame_time(clock.seconds());
     }
@@ -143,13 +144,11 @@ Viewport::Side Viewport::truth_side() {
 }
 
 void Viewport::reload_shaders() {
-    try {
-        renderer_.reload_shaders();
-        for (CachedRender& render : renders_) render.invalidate();
-        messages_.note("shaders", "Reloaded the shaders");
-    } catch (const Error& error) {
-        messages_.error("shaders", error.what());
+    if (const auto error = recoverable_error_in([&] { renderer_.reload_shaders(); })) {
+        return messages_.error("shaders", *error);
     }
+    for (CachedRender& render : renders_) render.invalidate();
+    messages_.note("shaders", "Reloaded the shaders");
 }
 
 void Viewport::inspect_at(dvec2 place, bool on_the_right) {

@@ -48,6 +48,14 @@ public:
     /// `continuous` is whether the user is dragging or flying, or the scene is playing.
     void update(Frame frame, const Tools& tools, bool continuous, double now);
 
+    /// Why a side of the last update's frame could not be drawn.
+    std::optional<std::string> failure() const {
+        return renders_[0].failure() ? renders_[0].failure() : renders_[1].failure();
+    }
+
+    /// Whether the last update drew at reduced resolution.
+    bool is_reduced() const { return resolution_.is_reduced(); }
+
     /// Whether the picture will still change without further input.
     bool active() const { return resolution_.is_reduced() || truth_.active(); }
 

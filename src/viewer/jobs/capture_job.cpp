@@ -1,6 +1,7 @@
 #include "viewer/jobs/capture_job.h"
 
 #include "measure/truth.h"
+#include "viewer/recoverable.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -35,14 +36,13 @@ void CaptureJob::update(BakeJob& bake, Renderer& renderer, int slot) {
         if (!tracer_.busy()) trace(shot);
         return;
     }
-    try {
+    const auto error = recoverable_error_in([&] {
         const Path file = unused_capture_name(folder, shot.file, as_exr ? ".exr" : ".png");
         const auto baked = bake.ready() ? bake.lighting() : nullptr;
         capture(renderer, shot, {.file = file, .baked = baked, .slot = slot, .truth = truth_.get()});
         messages_.note(capture_topic, "Captured " + to_utf8(std::filesystem::absolute(file)));
-    } catch (const std::exception& error) {
-        messages_.error(capture_topic, error.what());
-    }
+    });
+    if (error) messages_.error(capture_topic, *error);
     finish_first();
 }
 

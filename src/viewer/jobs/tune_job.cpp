@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "viewer/recoverable.h"
+
 namespace gnomon::viewer {
 namespace {
 
@@ -44,18 +46,20 @@ void TuneJob::begin(const OpenScene& open, const Camera& camera, BakeJob& bake) 
 std::optional<ShadowSettings> TuneJob::update(const OpenScene& open, const Camera& camera, BakeJob& bake,
                                               Renderer& renderer, int slot) {
     if (!requested_) return {};
-    try {
+    bool finished = false;
+    const auto error = recoverable_error_in([&] {
         if (!tuner_) begin(open, camera, bake);
         if (tuner_ && shadow_inputs_of(open.description) != shadow_inputs_of(before_)) {
             messages_.note("tune", "Tuning stopped, since the scene or its shadow settings changed");
             reset();
         }
-        if (!tuner_ || tuner_->step(renderer, slot)) return {};
-    } catch (const std::exception& error) {
-        messages_.error("tune", error.what());
+        finished = tuner_ && !tuner_->step(renderer, slot);
+    });
+    if (error) {
+        messages_.error("tune", *error);
         reset();
-        return {};
     }
+    if (!finished) return {};
     const TuneResult result = tuner_->result();
     reset();
     outcome_ = {result, before_.shadow, with_biases(before_.shadow, result.biases_after)};

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "gl/device.h"
 #include "viewer/panels/panels.h"
 
 namespace gnomon::viewer {
@@ -48,6 +49,19 @@ void bake_status(BakeJob& bake) {
     }
 }
 
+/// At the right end. In a narrow window it follows the other items, and is cut off.
+void device_name() {
+    const gl::Device& device = gl::device();
+    const float room = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(device.renderer.c_str()).x;
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(room, em(1)));
+    text(device.renderer, gl::device_warnings().empty() ? color::faint : color::accent);
+    if (!tooltip_is_due()) return;
+    std::string details =
+        fmt::format("{}\nOpenGL {}\nProfile: {}", device.renderer, device.version, gl::profile().name);
+    for (const std::string& warning : gl::device_warnings()) details += "\n" + warning;
+    tooltip(details, "`gnomon devices` lists the devices, and --device chooses one.");
+}
+
 }  // namespace
 
 void draw_status_bar(Session& session, const Rect& area) {
@@ -60,7 +74,7 @@ void draw_status_bar(Session& session, const Rect& area) {
     if (session.captures.waiting() != nullptr) status("·  Capture waiting", color::accent);
     const TruthJob& truth = session.viewport.truth();
     if (truth.tracing()) status(fmt::format("·  Tracing {:.0f}%", 100 * truth.fraction()));
-    ImGui::NewLine();
+    device_name();
     ImGui::End();
 }
 

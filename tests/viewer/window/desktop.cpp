@@ -2,12 +2,14 @@
 
 #include <arpa/inet.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <thread>
 
 #include "core/error.h"
@@ -62,17 +64,31 @@ std::optional<int> Process::exit_status() {
     return status_;
 }
 
+void Process::limit_memory(size_t headroom) const {
+    std::ifstream status(fmt::format("/proc/{}/status", id_));
+    for (std::string word; status >> word && word != "VmData:";) {
+    }
+    size_t kibibytes = 0;
+    status >> kibibytes;
+    const rlimit limit{1024 * kibibytes + headroom, 1024 * kibibytes + headroom};
+    if (!status || prlimit(id_, RLIMIT_DATA, &limit, nullptr) != 0) fail("cannot limit the program's memory");
+}
+
+// -r turns key repeat off: on a busy machine, a key can stay down long enough to repeat.
 Desktop::Desktop(const TempFolder& folder)
     : folder_(folder),
-      server_(in_folder() + "exec Xvfb -displayfd 1 -screen 0 900x700x24 -nolisten tcp -noreset -fbdir . >display") {
+      server_(in_folder() + "exec Xvfb -displayfd 1 -screen 0 900x700x24 -nolisten tcp -noreset -r -fbdir . >display") {
     eventually([&] { return text_of(folder_ / "display").ends_with('\n') || server_.exit_status(); });
     if (server_.exit_status()) fail("Xvfb did not start; the tests of the window need xvfb and xdotool");
     display_ = "DISPLAY=:" + std::to_string(std::stoi(text_of(folder_ / "display")));
 }
 
 std::string Desktop::in_folder() const {
-    return fmt::format("cd {} && export XDG_CACHE_HOME={} MESA_SHADER_CACHE_DIR={} && unset WAYLAND_DISPLAY && ",
-                       quoted(folder_.path()), quoted(folder_ / "cache"), quoted(build_folder() / "shader-cache"));
+    // The program must not find the user's own compositor. Xvfb draws in software, so the commands do too.
+    return fmt::format(
+        "cd {0} && export XDG_RUNTIME_DIR={0} XDG_CACHE_HOME={1} MESA_SHADER_CACHE_DIR={2} GNOMON_DEVICE=software "
+        "GNOMON_LOG_IDLE=1 && unset WAYLAND_DISPLAY && ",
+        quoted(folder_.path()), quoted(folder_ / "cache"), quoted(build_folder() / "shader-cache"));
 }
 
 void Desktop::launch(const std::string& arguments) {

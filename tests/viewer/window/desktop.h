@@ -1,4 +1,4 @@
-// A virtual X screen with the real program on it, used as a person would: by mouse, keys and eyes.
+// Runs the real program on a virtual X screen, and drives it with the mouse, the keys and screenshots.
 #pragma once
 
 #include <sys/types.h>
@@ -13,10 +13,10 @@
 
 namespace gnomon::test {
 
-/// Polls until `done` holds. False after two minutes.
+/// Polls until `done` holds. The limit of two minutes only ends a test that hangs: no test waits for a time.
 bool eventually(const std::function<bool()>& done);
 
-/// A shell command that is ended with the object.
+/// A shell command that is terminated when the object is destroyed.
 class Process {
 public:
     explicit Process(const std::string& command);
@@ -26,6 +26,9 @@ public:
 
     /// None while it runs; 128 plus the signal's number if one ended it.
     std::optional<int> exit_status();
+
+    /// From now on, it can allocate only this many more bytes.
+    void limit_memory(size_t headroom) const;
 
 private:
     pid_t id_ = 0;
@@ -45,6 +48,10 @@ public:
     /// Starts `gnomon ARGUMENTS`, whose standard error becomes the log.
     void launch(const std::string& arguments);
     std::optional<int> exit_status() { return program_ ? program_->exit_status() : std::nullopt; }
+
+    void limit_memory(size_t headroom) const {
+        if (program_) program_->limit_memory(headroom);
+    }
 
     /// Runs `gnomon ARGUMENTS` to its end, with no display, and returns its exit status.
     int run_without_display(const std::string& arguments) const;

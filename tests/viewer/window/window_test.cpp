@@ -29,7 +29,7 @@ struct Viewer : testing::Test {
     int captures = 0;
 
     void launch(const std::string& options = "") {
-        desktop.launch("yard.toml --size 800x600 " + options);
+        desktop.launch("yard.toml --size 800x600 --gl-debug " + options);
         ASSERT_TRUE(desktop.logs("Baked in")) << desktop.log();
         desktop.xdotool("mousemove 700 20");
     }
@@ -54,11 +54,16 @@ struct Viewer : testing::Test {
         return {decode_image(read_file(folder / name), name), read_scene_file(folder / (name + ".toml"))};
     }
 
-    /// What the region shows once the bake and all earlier input have been dealt with, which a capture waits for.
+    /// The region once all earlier input has had its final effect. The capture's message marks the place in the log
+    /// where that input has been read, and "Idle" follows once the full-resolution picture is on screen.
     Image<Rgba8> settled(const Region& region) {
         capture();
+        if (!desktop.logs("Idle")) fail("never idle: {}", desktop.log());
         return desktop.screenshot(region);
     }
+
+    /// One write to one file, so that the viewer reloads exactly once.
+    void append_to_scene(const std::string& text) const { folder.write("yard.toml", read_file(scene) + text); }
 
     bool changes_from(const Image<Rgba8>& before, const Region& region, double share = 0.02) const {
         return eventually([&] { return changed_fraction(before, desktop.screenshot(region)) > share; });
@@ -71,7 +76,7 @@ struct Viewer : testing::Test {
 TEST_F(Viewer, ASliderChangesThePictureAndItsResetRestoresIt) {
     launch("--set shadowmask.mode=off");
     const Capture before = capture();
-    const Image<Rgba8> screen = desktop.screenshot(upper_picture);
+    const Image<Rgba8> screen = settled(upper_picture);
     desktop.drag({slider_right - 30, distance_y}, {slider_left - 5, distance_y});
     EXPECT_TRUE(changes_from(screen, upper_picture));
     const Capture after = capture();
@@ -109,7 +114,7 @@ TEST_F(Viewer, KeysHideThePanelAndMoveTheCamera) {
     desktop.xdotool("key F1");
     EXPECT_TRUE(returns_to(with_panel, panel));
 
-    const Image<Rgba8> plain = desktop.screenshot(upper_picture);
+    const Image<Rgba8> plain = settled(upper_picture);
     desktop.xdotool("key question");
     EXPECT_TRUE(changes_from(plain, upper_picture, 0.5));
     desktop.xdotool("key Escape key f");
@@ -123,7 +128,7 @@ TEST_F(Viewer, KeysHideThePanelAndMoveTheCamera) {
 TEST_F(Viewer, ReloadsAChangedSceneAndKeepsItWhenItBreaks) {
     launch();
     const Capture before = capture();
-    write_small_scene(folder, "[render]\nexposure = -3\n");
+    append_to_scene("[render]\nexposure = -3\n");
     ASSERT_TRUE(desktop.logs("Reloaded yard.toml"));
     const Capture darker = capture();
     EXPECT_GT(changed_fraction(before.picture, darker.picture), 0.5);
@@ -131,6 +136,23 @@ TEST_F(Viewer, ReloadsAChangedSceneAndKeepsItWhenItBreaks) {
     folder.write("yard.toml", "format = 1\n[shadow]\nfade = = 1\n");
     ASSERT_TRUE(desktop.logs("yard.toml:3"));
     EXPECT_EQ(capture().picture, darker.picture);
+}
+
+TEST_F(Viewer, GoesBackToTheLastSettingsWhenMemoryRunsOut) {
+    launch();
+    const Image<Rgba8> screen = settled(upper_picture);
+    const Capture before = capture();
+    desktop.limit_memory(400'000'000);  // One cascade of 8192 texels takes 537 MB.
+    std::string text = read_file(scene);
+    const std::string small = "resolution = 128";
+    folder.write("yard.toml", text.replace(text.find(small), small.size(), "resolution = 8192"));
+    ASSERT_TRUE(desktop.logs("out of memory")) << desktop.log();
+    ASSERT_TRUE(desktop.logs("Went back to the last settings that worked")) << desktop.log();
+
+    const Capture after = capture();
+    EXPECT_EQ(after.settings.shadow.resolution, 128);
+    EXPECT_EQ(after.picture, before.picture);
+    EXPECT_TRUE(returns_to(screen, upper_picture));
 }
 
 TEST_F(Viewer, AShaderErrorNamesItsLineAndKeepsTheLastGoodShader) {
@@ -142,7 +164,7 @@ TEST_F(Viewer, AShaderErrorNamesItsLineAndKeepsTheLastGoodShader) {
     ASSERT_TRUE(desktop.logs(fmt::format("forward.frag:{}", std::ranges::count(good, '\n') + 1))) << desktop.log();
     EXPECT_EQ(capture().picture, before.picture);
 
-    const Image<Rgba8> screen = desktop.screenshot(upper_picture);
+    const Image<Rgba8> screen = settled(upper_picture);
     folder.write("shaders/forward/forward.frag", good.substr(0, good.rfind('}')) + "result.g = 0.0;\n}\n");
     ASSERT_TRUE(desktop.logs("Reloaded the shaders")) << desktop.log();
     EXPECT_TRUE(changes_from(screen, upper_picture, 0.5));
@@ -172,7 +194,7 @@ TEST_F(Viewer, TheDividerWipesBetweenTwoSides) {
     const Region shadow{shadow_place - ivec2(30, 10), {15, 20}};
     const Image<Rgba8> dark = settled(shadow);
     desktop.xdotool("key x");
-    capture();
+    settled(shadow);  // The right side's list must be in its place before the click.
     desktop.click({700, 26});
     desktop.click({700, 72});  // "no shadowmask"
     EXPECT_LT(changed_fraction(dark, settled(shadow)), 0.01);
@@ -229,7 +251,7 @@ TEST_F(Viewer, PlaysSavesOpensAndCopies) {
                       "spin = [0, 1, 0]\n");
     launch();
     desktop.xdotool("key space");
-    capture();
+    ASSERT_TRUE(eventually([&] { return capture().settings.capture.time > 0; }));
     desktop.xdotool("key space");
     const double paused_at = capture().settings.capture.time;
     EXPECT_GT(paused_at, 0);

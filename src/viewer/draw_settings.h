@@ -1,0 +1,34 @@
+#pragma once
+
+#include "viewer/viewport.h"
+
+namespace gnomon::viewer {
+
+/// The choices that decide which textures and shaders a frame needs. When a frame fails, the viewer restores the last
+/// of these that worked.
+struct DrawSettings {
+    ShadowSettings shadow;
+    ShadowmaskSettings shadowmask;
+    RenderSettings render;
+    View view = View::shaded;
+    bool split = false;
+    std::string comparison;
+
+    static DrawSettings of(const SceneDescription& description, const Tools& tools) {
+        return {description.shadow, description.shadowmask, description.render, description.capture.view,
+                tools.split,        tools.comparison};
+    }
+
+    void restore(SceneDescription& description, Tools& tools) const {
+        description.shadow = shadow;
+        description.shadowmask = shadowmask;
+        description.render = render;
+        description.capture.view = view;
+        tools.split = split;
+        tools.comparison = comparison;
+    }
+
+    bool operator==(const DrawSettings&) const = default;
+};
+
+}  // namespace gnomon::viewer

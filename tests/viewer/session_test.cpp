@@ -1,0 +1,135 @@
+#include "viewer/session.h"
+
+#include <glad/gl.h>
+#include <gmock/gmock.h>
+
+#include <utility>
+
+#include "gl/headless_context.h"
+#include "small_scene.h"
+
+namespace gnomon::viewer {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+/// Has the driver report one error, or a reset, as a failing GPU's would.
+struct DriverFault {
+    static inline GLenum error = GL_NO_ERROR;
+    static inline GLenum reset = GL_NO_ERROR;
+
+    DriverFault() {
+        error = reset = GL_NO_ERROR;
+        glad_glGetError = next_error;
+        glad_glGetGraphicsResetStatus = reset_status;
+    }
+    ~DriverFault() {
+        glad_glGetError = real_error;
+        glad_glGetGraphicsResetStatus = real_reset;
+    }
+
+    static GLenum GLAD_API_PTR next_error() { return std::exchange(error, GL_NO_ERROR); }
+    static GLenum GLAD_API_PTR reset_status() { return reset; }
+
+    PFNGLGETERRORPROC real_error = glad_glGetError;
+    PFNGLGETGRAPHICSRESETSTATUSPROC real_reset = glad_glGetGraphicsResetStatus;
+};
+
+struct SessionTest : testing::Test {
+    std::shared_ptr<void> context = gl::open_headless_context({});
+    test::TempFolder folder;
+    OpenScene open = open_scene(test::write_small_scene(folder));
+    Session session{open, open.description.cameras.front(), std::nullopt, folder / "cache", {}};
+    ShadowSettings& shadow = session.description().shadow;
+    ivec2 size{64, 48};
+    double now = 0;
+
+    void SetUp() override { session.bake.automatic = false; }
+
+    /// Twice, a second apart by the session's clock, so that the picture is at full resolution.
+    void update() {
+        for (int frame = 0; frame < 2; ++frame) session.update(size, false, ++now);
+    }
+    bool has_picture() const { return session.viewport.sides()[0].picture.texture != 0; }
+    std::vector<std::string> errors() const {
+        std::vector<std::string> texts;
+        for (const Message& message : session.messages.shown()) {
+            if (message.severity == Severity::error) texts.push_back(message.text);
+        }
+        return texts;
+    }
+};
+
+TEST_F(SessionTest, RefusedSettingsGoBackToTheLastThatWorked) {
+    update();
+    shadow.resolution = 64;
+    update();
+    const Image<vec4> before = session.viewport.renderer().read_picture();
+
+    shadow.resolution = 2 * gl::device().max_texture_size;
+    update();
+    EXPECT_EQ(shadow.resolution, 64);
+    ASSERT_TRUE(has_picture());
+    EXPECT_TRUE(session.viewport.renderer().read_picture() == before);
+    EXPECT_THAT(errors(), ElementsAre(HasSubstr("Went back to the last settings that worked")));
+
+    shadow.resolution = 32;
+    update();
+    EXPECT_THAT(errors(), IsEmpty());
+}
+
+TEST_F(SessionTest, ASplitScreenThatRunsOutOfMemoryCloses) {
+    update();
+    const DriverFault fault;
+    DriverFault::error = GL_OUT_OF_MEMORY;
+    session.tools.split = true;
+    update();
+    EXPECT_FALSE(session.tools.split);
+    EXPECT_TRUE(has_picture());
+    EXPECT_THAT(errors(), ElementsAre(AllOf(HasSubstr("out of memory"), HasSubstr("Went back"))));
+}
+
+TEST_F(SessionTest, WhereNoSettingsWorkTheUsersEditsStay) {
+    update();
+    size.x = gl::device().max_texture_size + 1;
+    update();
+    shadow.resolution = 64;
+    update();
+    EXPECT_EQ(shadow.resolution, 64);
+    EXPECT_FALSE(has_picture());
+    EXPECT_THAT(errors(), ElementsAre(Not(HasSubstr("Went back"))));
+
+    size.x = 64;
+    update();
+    EXPECT_TRUE(has_picture());
+    EXPECT_THAT(errors(), IsEmpty());
+}
+
+TEST_F(SessionTest, ALostContextEndsTheSessionWhetherOrNotItDraws) {
+    update();
+    const DriverFault fault;
+    DriverFault::reset = GL_GUILTY_CONTEXT_RESET;
+    EXPECT_THROW(update(), gl::ContextLost);
+    shadow.resolution = 64;
+    EXPECT_THROW(update(), gl::ContextLost);
+    EXPECT_THAT(errors(), IsEmpty()) << "the program prints the one line";
+}
+
+TEST_F(SessionTest, ALostContextInACaptureLeavesNoPicture) {
+    session.description().capture.view = View::realtime;  // It needs no bake.
+    session.captures.folder = folder.path();
+    update();
+    const DriverFault fault;
+    DriverFault::reset = GL_GUILTY_CONTEXT_RESET;
+    session.capture();
+    EXPECT_THROW(update(), gl::ContextLost);
+    EXPECT_THAT(errors(), IsEmpty());
+    EXPECT_FALSE(std::filesystem::exists(folder / "gnomon-yard-001.png"));
+}
+
+}  // namespace
+}  // namespace gnomon::viewer
