@@ -10,7 +10,8 @@
 namespace gnomon::viewer {
 namespace {
 
-constexpr ivec2 smallest_size(320, 240);
+constexpr ivec2 smallest_size(320, 240);    // Pixels. Some of the panel and of the picture still show.
+constexpr ivec2 assumed_screen(1600, 900);  // Where the system names no monitor.
 
 std::string last_error() {
     const char* description = nullptr;
@@ -26,11 +27,13 @@ std::shared_ptr<void> start_glfw() {
 }
 
 ivec2 size_for_screen() {
-    ivec2 screen(1600, 900);
+    constexpr double screen_fraction = 5.0 / 6;  // Leaves room for the title bar, and shows that it is a window.
+    constexpr double max_aspect = 2;             // An ultrawide screen does not get an ultrawide window.
+    ivec2 screen = assumed_screen;
     if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
         glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.x, &screen.y);
     }
-    return glm::max(glm::min(screen * 5 / 6, ivec2(screen.y * 5 / 3, screen.y)), smallest_size);
+    return glm::round(screen_fraction * glm::min(dvec2(screen), max_aspect * screen.y));
 }
 
 int symbol_of(int key) {
@@ -50,6 +53,7 @@ Window::Window(std::optional<ivec2> size, const gl::DeviceOptions& device) : lib
     handle_ = gl::open_window(chosen, device);
     glfwSetWindowSizeLimits(handle_, smallest_size.x, smallest_size.y, GLFW_DONT_CARE, GLFW_DONT_CARE);
     glfwSwapInterval(1);
+    opening_size_ = chosen;
     listen();
 }
 
@@ -67,6 +71,7 @@ void Window::listen() {
         record_event(window).input_.push(MouseMove{vec2(x, y)});
     });
     glfwSetMouseButtonCallback(handle_, [](GLFWwindow* window, int button, int action, int) {
+        record_event(window).opening_size_.reset();
         record_event(window).input_.push(MouseButton{button, action == GLFW_PRESS});
     });
     glfwSetScrollCallback(handle_, [](GLFWwindow* window, double, double steps) {
@@ -99,7 +104,21 @@ bool Window::wait_for_events(double seconds) {
     } else {
         glfwPollEvents();
     }
+    keep_opening_size();
     return std::exchange(had_event_, false);
+}
+
+/// Wayland takes a window's size in scaled units, and tells the scale only once the window is on a screen. So the
+/// window opens too large there, and is resized when the scale arrives.
+void Window::keep_opening_size() {
+    if (!opening_size_) return;
+    const float scale = pixels_per_unit();
+    if (scale == 1) return;
+    const ivec2 size = glm::round(vec2(*opening_size_) / scale);
+    const ivec2 smallest = vec2(smallest_size) / scale;
+    opening_size_.reset();
+    glfwSetWindowSizeLimits(handle_, smallest.x, smallest.y, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    if (glfwGetWindowAttrib(handle_, GLFW_MAXIMIZED) == 0) glfwSetWindowSize(handle_, size.x, size.y);
 }
 
 void Window::wake() {

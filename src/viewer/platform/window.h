@@ -14,7 +14,8 @@ namespace gnomon::viewer {
 /// The program's one window, with an OpenGL 4.5 core context that is current while it lives.
 class Window {
 public:
-    /// Without a size it takes most of the screen. Throws where there is no display or no such context.
+    /// `size` is in pixels; without one, the window takes most of the screen. Throws if there is no display or no such
+    /// context.
     Window(std::optional<ivec2> size, const gl::DeviceOptions& device);
     ~Window();
     Window(const Window&) = delete;
@@ -39,10 +40,12 @@ public:
 
 private:
     void listen();
+    void keep_opening_size();
     static Window& record_event(GLFWwindow* handle);
 
     std::shared_ptr<void> library_;
     GLFWwindow* handle_ = nullptr;
+    std::optional<ivec2> opening_size_;  // In pixels. Cleared once it is corrected, or the user is at work.
     InputQueue input_;
     std::vector<Path> dropped_;
     std::string title_;
