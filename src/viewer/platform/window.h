@@ -45,7 +45,7 @@ private:
 
     std::shared_ptr<void> library_;
     GLFWwindow* handle_ = nullptr;
-    std::optional<ivec2> opening_size_;  // In pixels. Cleared once it is corrected, or the user is at work.
+    std::optional<ivec2> opening_size_;  // In pixels. Cleared once it is corrected, or at the first click.
     InputQueue input_;
     std::vector<Path> dropped_;
     std::string title_;
