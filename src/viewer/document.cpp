@@ -9,7 +9,7 @@
 namespace gnomon::viewer {
 namespace {
 
-const std::string topic = "scene";
+const std::string scene_topic = "scene";
 
 std::vector<Path> files_of(const OpenScene& open) {
     std::vector<Path> files{open.file};
@@ -40,7 +40,8 @@ void Document::load(const Path& file, const std::vector<std::string>& overrides,
     const auto finish = [this, reloading](const OpenScene& scene) {
         const SceneDescription kept =
             reloading ? merge_edits(opened_.description, description(), scene.description) : scene.description;
-        messages_.note(topic, fmt::format("{} {}", reloading ? "Reloaded" : "Opened", to_utf8(scene.file.filename())));
+        messages_.note(scene_topic,
+                       fmt::format("{} {}", reloading ? "Reloaded" : "Opened", to_utf8(scene.file.filename())));
         adopt(scene);
         description() = kept;
         on_opened(reloading);
@@ -49,7 +50,7 @@ void Document::load(const Path& file, const std::vector<std::string>& overrides,
         [file, overrides, finish](const TaskContext& context) {
             context.post([finish, scene = open_scene(file, overrides)] { finish(scene); });
         },
-        messages_.error_handler(topic));
+        messages_.error_handler(scene_topic));
 }
 
 void Document::adopt(const OpenScene& scene) {
@@ -81,13 +82,13 @@ void Document::load_edited_files() {
             loaded_sky_ = sky;
             edited_.scene = scene;
             edited_.sky = new_sky;
-            messages_.clear(topic);
+            messages_.clear(scene_topic);
         });
     };
     loader_.start(task, [this](const std::string& message) {
         description().models = loaded_models_;
         description().sky = loaded_sky_;
-        messages_.error(topic, message);
+        messages_.error(scene_topic, message);
     });
 }
 
