@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "io/primitives.h"
+#include "io/polygon.h"
 
 namespace gnomon {
 namespace {

@@ -5,7 +5,7 @@
 #include "core/parallel.h"
 #include "io/gltf/gltf.h"
 #include "io/obj/obj.h"
-#include "io/primitives.h"
+#include "io/polygon.h"
 #include "scene/model_limits.h"
 
 namespace gnomon {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "io/primitives.h"
+#include "io/polygon.h"
 
 namespace gnomon {
 namespace {

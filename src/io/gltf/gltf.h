@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/import.h"
+#include "io/import_context.h"
 #include "scene/model.h"
 
 namespace gnomon {

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "core/error.h"
-#include "io/import.h"
+#include "io/import_context.h"
 #include "scene/model.h"
 
 namespace gnomon {

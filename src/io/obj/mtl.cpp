@@ -6,7 +6,7 @@
 #include "core/error.h"
 #include "core/find_file.h"
 #include "core/parallel.h"
-#include "io/obj/mtl_text.h"
+#include "io/obj/mtl_parser.h"
 #include "io/obj/obj.h"
 #include "io/obj/statements.h"
 

@@ -10,8 +10,8 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
-#include "io/obj/obj_outline.h"
-#include "io/primitives.h"
+#include "io/obj/obj_parser.h"
+#include "io/polygon.h"
 
 namespace gnomon {
 namespace {

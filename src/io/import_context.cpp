@@ -1,4 +1,4 @@
-#include "io/import.h"
+#include "io/import_context.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "io/obj/mtl_text.h"
+#include "io/obj/mtl_parser.h"
 
 #include <fmt/format.h>
 
