@@ -10,7 +10,6 @@ install(FILES README.md LICENSE DESTINATION ${doc} OPTIONAL)
 install(FILES LICENSE DESTINATION ${doc} RENAME copyright)
 
 # A denoiser that is not the system's goes along, so that the program outlives the folder it was found in.
-find_package(OpenImageDenoise 2 QUIET)
 if(TARGET OpenImageDenoise AND CMAKE_SYSTEM_NAME STREQUAL Linux)
     get_target_property(denoiser OpenImageDenoise LOCATION)
     get_filename_component(denoiser_folder ${denoiser} DIRECTORY)

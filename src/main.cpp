@@ -1,7 +1,9 @@
 #include "cli/program.h"
+#include "core/system.h"
 #include "viewer/viewer.h"
 
 int main(int argc, char** argv) {
+    const std::shared_ptr<void> console = gnomon::use_utf8_console();
     return gnomon::run_program(argc, argv, [](const gnomon::Options& options) {
         return gnomon::run_viewer(
             {options.scene, options.overrides, options.camera, options.size, options.shader_folder, options.device});

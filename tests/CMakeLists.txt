@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED)
-
 add_library(test_support STATIC support/folders.cpp support/gltf_builder.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC gnomon_core GTest::gmock_main)

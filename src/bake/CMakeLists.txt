@@ -1,6 +1,5 @@
 gnomon_library(bake PUBLIC gnomon_io gnomon_trace)
 
-find_package(OpenImageDenoise 2 CONFIG QUIET)
 if(OpenImageDenoise_FOUND)
     message(STATUS "Open Image Denoise ${OpenImageDenoise_VERSION}: bake.denoiser = \"oidn\" is available")
     target_link_libraries(gnomon_bake PRIVATE OpenImageDenoise)

@@ -65,6 +65,7 @@ public:
     std::optional<Options> parse(int argc, const char* const* argv) {
         if (const char* device = std::getenv("GNOMON_DEVICE")) options_.device.device = device;
         options_.device.debug = std::getenv("GNOMON_GL_DEBUG") != nullptr;
+        app_.allow_windows_style_options(false);  // On Windows it would take the path /scene.toml for an option.
         try {
             app_.parse(argc, argv);
         } catch (const CLI::Success& request) {

@@ -5,26 +5,14 @@
 #include <mutex>
 #include <optional>
 
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
+#include "core/system.h"
 
 namespace gnomon {
 namespace {
 
-bool is_terminal() {
-#ifdef _WIN32
-    return _isatty(2) != 0;
-#else
-    return isatty(STDERR_FILENO) != 0;
-#endif
-}
-
 struct ProgressLine {
     std::mutex mutex;
-    const bool rewrites = is_terminal();
+    const bool rewrites = standard_error_is_terminal();
     size_t width = 0;  // Of what is on the terminal now.
     std::optional<Stopwatch> since_last;
 };

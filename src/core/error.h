@@ -1,11 +1,11 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "core/format.h"
 
 namespace gnomon {
 
@@ -15,12 +15,13 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// Throws an Error with a formatted message.
 template <typename... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
     throw Error(fmt::format(format, std::forward<Args>(args)...));
 }
 
-/// One line each. Libraries collect them; the commands print them and the viewer shows them.
+/// One-line messages about faults that did not stop the work. The commands print them and the viewer shows them.
 using Warnings = std::vector<std::string>;
 
 }  // namespace gnomon

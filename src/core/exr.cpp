@@ -20,7 +20,7 @@ namespace {
 constexpr std::array<const char*, 4> color_names{"R", "G", "B", "A"};
 constexpr std::array<const char*, 2> grey_names{"Y", "A"};
 
-/// Opening a file allocates by its size, so the header is read on its own first.
+/// OpenEXR allocates for the whole image as it opens a file, so the size in the header is checked first.
 ivec2 checked_size(Imf::IStream& stream, std::string_view name) {
     std::array<char, 8> magic_and_version{};
     stream.read(magic_and_version.data(), magic_and_version.size());
@@ -35,7 +35,7 @@ ivec2 checked_size(Imf::IStream& stream, std::string_view name) {
     return {width, height};
 }
 
-/// Null if the image has colour.
+/// The name of the channel that holds a grey image, or null if the image has colour.
 const char* grey_channel(const Imf::ChannelList& channels, std::string_view name) {
     if (channels.findChannel("R") != nullptr) return nullptr;
     if (channels.findChannel("Y") != nullptr) return "Y";

@@ -8,7 +8,8 @@ namespace gnomon {
 
 bool is_exr(std::string_view bytes);
 
-/// Reads R, G, B and A; Y, or an only channel, gives grey. Alpha is 1 where the file has none.
+/// Reads R, G, B and A. A Y channel, or a single channel of any name, gives grey.
+/// Alpha is 1 where the file has none.
 Image<vec4> decode_exr(std::string_view bytes, std::string_view name);
 
 }  // namespace gnomon

@@ -31,8 +31,9 @@ std::string lower_case(std::string_view text) {
     std::string lower(text);
     for (size_t index = 0; index < lower.size(); ++index) {
         const auto byte = static_cast<unsigned char>(lower[index]);
+        // Latin-1's capitals, U+00C0 to U+00DE, are the byte C3 followed by 80 to 9E.
         const bool accented_capital = index > 0 && lower[index - 1] == '\xc3' && byte >= 0x80 && byte <= 0x9e;
-        if ((byte >= 'A' && byte <= 'Z') || accented_capital) lower[index] = static_cast<char>(byte + 0x20);
+        if ((byte >= 'A' && byte <= 'Z') || accented_capital) lower[index] = static_cast<char>(byte + ('a' - 'A'));
     }
     return lower;
 }
@@ -41,8 +42,12 @@ std::optional<Path> find_file(const Path& folder, std::string_view name_as_writt
     std::string name(name_as_written);
     std::ranges::replace(name, '\\', '/');
     std::optional<Path> path = folder;
-    for (const Path& part : path_from_utf8(name)) {
-        if (path) path = find_entry(*path, part);
+    try {
+        for (const Path& part : path_from_utf8(name)) {
+            if (path) path = find_entry(*path, part);
+        }
+    } catch (const std::system_error&) {
+        return std::nullopt;  // On Windows, text that is not valid UTF-8 cannot be made into a path.
     }
     std::error_code error;
     return path && fs::is_regular_file(*path, error) ? path : std::nullopt;

@@ -1,7 +1,9 @@
 #include "core/hash.h"
 
-#include <fmt/core.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
+
+#include "core/format.h"
 
 namespace gnomon {
 

@@ -13,17 +13,17 @@
 namespace gnomon {
 namespace {
 
-/// Notices a decoder that reads past the end. From memory, stb_image would take a truncated TGA or BMP for a black
-/// one, and never finish a truncated Radiance file.
-struct Source {
+/// Feeds stb_image through callbacks, to notice a read past the end. Reading from memory, stb_image decodes a truncated
+/// TGA or BMP as black, and loops forever on a truncated Radiance file.
+struct ByteStream {
     std::string_view rest;
     bool overrun = false;
 
     static int read(void* user, char* target, int wanted) {
-        Source& source = *static_cast<Source*>(user);
+        ByteStream& source = *static_cast<ByteStream*>(user);
         if (source.rest.empty() && wanted > 0) {
             source.overrun = true;
-            *target = 1;  // Not zero, which as a run's length makes no progress.
+            *target = 1;  // A run length of zero would make no progress.
             return 1;
         }
         const size_t count = source.rest.copy(target, wanted);
@@ -31,10 +31,10 @@ struct Source {
         return static_cast<int>(count);
     }
     static void skip(void* user, int count) {
-        std::string_view& rest = static_cast<Source*>(user)->rest;
+        std::string_view& rest = static_cast<ByteStream*>(user)->rest;
         rest.remove_prefix(std::min<size_t>(count, rest.size()));
     }
-    static int at_end(void* user) { return static_cast<Source*>(user)->rest.empty() ? 1 : 0; }
+    static int at_end(void* user) { return static_cast<ByteStream*>(user)->rest.empty() ? 1 : 0; }
 };
 
 template <typename Value>
@@ -42,9 +42,9 @@ using Decoder = Value* (*)(const stbi_io_callbacks*, void*, int*, int*, int*, in
 
 template <typename Value>
 Image<glm::vec<4, Value>> decode(std::string_view bytes, std::string_view name, Decoder<Value> decoder) {
-    constexpr stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
+    constexpr stbi_io_callbacks callbacks{ByteStream::read, ByteStream::skip, ByteStream::at_end};
     ivec2 size = image_size(bytes, name);
-    Source source{bytes};
+    ByteStream source{bytes};
     const std::unique_ptr<Value, void (*)(void*)> values(decoder(&callbacks, &source, &size.x, &size.y, nullptr, 4),
                                                          stbi_image_free);
     if (!values || source.overrun) fail("{}: the image is damaged or cut short", name);
@@ -69,7 +69,7 @@ ivec2 image_size(std::string_view bytes, std::string_view name) {
     if (stbi_info_from_memory(data, static_cast<int>(bytes.size()), &size.x, &size.y, nullptr) == 0) {
         fail("{}: not a readable PNG, JPEG, TGA or BMP image of up to {} pixels a side", name, max_image_side);
     }
-    const int64_t height = std::abs(int64_t{size.y});  // A BMP that is stored from the top down says so by its sign.
+    const int64_t height = std::abs(int64_t{size.y});  // A top-down BMP has a negative height.
     check_image_size(size.x, height, name);
     return {size.x, height};
 }
@@ -81,8 +81,9 @@ Image<Rgba8> decode_image(std::string_view bytes, std::string_view name) {
 Image<vec4> read_float_image(const Path& path) {
     const std::string bytes = read_file(path);
     const std::string name = to_utf8(path);
+    constexpr std::string_view radiance_magic = "#?";
     if (is_exr(bytes)) return decode_exr(bytes, name);
-    if (bytes.starts_with("#?")) return decode<float>(bytes, name, stbi_loadf_from_callbacks);
+    if (bytes.starts_with(radiance_magic)) return decode<float>(bytes, name, stbi_loadf_from_callbacks);
     const auto stored = decode<stbi_us>(bytes, name, stbi_load_16_from_callbacks);
     Image<vec4> image(stored.size());
     std::ranges::transform(stored.pixels, image.pixels.begin(),

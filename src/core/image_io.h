@@ -9,12 +9,13 @@
 
 namespace gnomon {
 
-/// What OpenGL 4.5 promises for a texture.
+/// In pixels. Every OpenGL 4.5 driver accepts textures of this size.
 inline constexpr int max_image_side = 16384;
 
+/// Throws an Error that starts with `name` if the image is empty or too large.
 void check_image_size(int64_t width, int64_t height, std::string_view name);
 
-/// From the header alone, of what `decode_image` reads.
+/// Reads only the header, of the formats that `decode_image` accepts.
 ivec2 image_size(std::string_view bytes, std::string_view name);
 
 /// PNG, JPEG, TGA or BMP, as stored: no colour conversion. `name` is for messages.
@@ -23,7 +24,7 @@ Image<Rgba8> decode_image(std::string_view bytes, std::string_view name);
 /// EXR and Radiance HDR as stored; other formats scaled to 0..1 with no colour conversion.
 Image<vec4> read_float_image(const Path& path);
 
-/// True of .exr and .hdr files. The other formats store colours sRGB-encoded.
+/// True for .exr and .hdr files. The other formats store colours sRGB-encoded.
 bool holds_linear_light(const Path& image_file);
 
 enum class Channels { grey = 1, grey_alpha, rgb, rgba };  // Grey is taken from red.

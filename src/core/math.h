@@ -36,10 +36,12 @@ struct Bounds {
     bool operator==(const Bounds&) const = default;
 };
 
-/// Of linear Rec. 709 primaries.
+/// For linear RGB with Rec. 709 primaries.
 inline float luminance(const vec3& color) {
     return glm::dot(color, vec3(0.2126F, 0.7152F, 0.0722F));
 }
+
+// The sRGB transfer function (IEC 61966-2-1) and its inverse.
 
 inline float linear_from_srgb(float value) {
     return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);

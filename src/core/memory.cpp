@@ -2,9 +2,6 @@
 
 #ifdef _WIN32
 
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
 #include <windows.h>
 
 std::optional<size_t> gnomon::available_memory() {

@@ -6,7 +6,7 @@
 
 namespace gnomon {
 
-/// Covers 0..count with calls of `body(begin, end)` on all cores. How it is split must not change any result.
+/// Splits [0, count) into ranges and calls `body` for each, on all cores. No result may depend on the split.
 void parallel_ranges(size_t count, const std::function<void(size_t begin, size_t end)>& body);
 
 template <typename Body>

@@ -8,14 +8,15 @@
 
 namespace gnomon {
 
+/// Unwinds work that was asked to stop.
 struct Cancelled : std::exception {};
 
-/// How long work tells where it is, and learns that it should stop.
+/// Passed to long-running work, which reports its progress and checks for cancellation through it.
 struct Progress {
     std::function<void(std::string_view stage, double fraction)> listener;  // May be called from any thread.
     std::stop_token stop;
 
-    /// `fraction` is of the whole job. Throws Cancelled once a stop was asked for.
+    /// `fraction` is 0..1, of the whole job. Throws Cancelled if a stop was requested.
     void report(std::string_view stage, double fraction) const {
         throw_if_cancelled();
         if (listener) listener(stage, fraction);

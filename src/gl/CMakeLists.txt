@@ -1,6 +1,3 @@
-option(GNOMON_EGL "Render without a display through EGL; otherwise the commands use a hidden window" ${UNIX})
-
-find_program(GLAD_PROGRAM glad REQUIRED)
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
 add_custom_command(
     OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
@@ -20,11 +17,9 @@ add_custom_command(
     COMMENT "Embedding the shaders"
     VERBATIM)
 
-find_package(glfw3 3.3 REQUIRED)
 gnomon_library(gl PUBLIC gnomon_core glad PRIVATE glfw)
 target_sources(gnomon_gl PRIVATE ${embedded})
 if(GNOMON_EGL)
-    pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)
-    target_link_libraries(gnomon_gl PRIVATE PkgConfig::egl)
+    target_link_libraries(gnomon_gl PRIVATE EGL::EGL)
     target_compile_definitions(gnomon_gl PRIVATE GNOMON_EGL EGL_NO_X11)
 endif()

@@ -1,7 +1,5 @@
 #include "io/import_context.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/error.h"
@@ -9,20 +7,26 @@
 
 namespace gnomon {
 
-void Problems::note(const std::string& kind, std::string item) {
-    std::ranges::replace_if(
-        item, [](unsigned char c) { return c < ' '; }, '?');
-    const std::scoped_lock lock(mutex_);
-    items_[kind].insert(std::move(item));
+std::string printable(std::string_view text) {
+    std::string safe(text);
+    for (char& character : safe) {
+        if (static_cast<unsigned char>(character) < ' ') character = '?';
+    }
+    return safe;
 }
 
-std::string Problems::summary() const {
-    constexpr size_t shown = 3;
+void ImportWarnings::add(const std::string& kind, std::string_view item) {
+    const std::scoped_lock lock(mutex_);
+    items_[kind].insert(printable(item));
+}
+
+std::string ImportWarnings::summary() const {
+    constexpr size_t items_shown = 3;
     std::vector<std::string> clauses;
     for (const auto& [kind, items] : items_) {
-        const auto end = std::next(items.begin(), static_cast<int>(std::min(shown, items.size())));
+        const auto end = std::next(items.begin(), static_cast<int>(std::min(items_shown, items.size())));
         clauses.push_back(fmt::format("{}: {}", kind, fmt::join(items.begin(), end, ", ")));
-        if (items.size() > shown) clauses.back() += fmt::format(" and {} more", items.size() - shown);
+        if (items.size() > items_shown) clauses.back() += fmt::format(" and {} more", items.size() - items_shown);
     }
     return fmt::format("{}", fmt::join(clauses, "; "));
 }
@@ -33,41 +37,43 @@ std::optional<Path> find_referenced_file(const Path& folder, std::string_view re
     }
     std::string text(reference);
     std::ranges::replace(text, '\\', '/');
-    const Path path = path_from_utf8(text);
     if (auto found = find_file(folder, text)) return found;
-    // A path from another machine: its end may still be right.
-    for (const Path& tail :
-         {path.parent_path().filename() / path.filename(), path.filename(), "textures" / path.filename()}) {
-        if (auto found = find_file(folder, to_utf8(tail))) return found;
+    // The end of a path from another machine may still be right. The text is cut as text, since it may not be UTF-8.
+    const size_t name_start = text.rfind('/') + 1;
+    const size_t parent_start = name_start < 2 ? name_start : text.rfind('/', name_start - 2) + 1;
+    const std::string name = text.substr(name_start);
+    for (const std::string& tail : {text.substr(parent_start), name, "textures/" + name}) {
+        if (auto found = find_file(folder, tail)) return found;
     }
     return std::nullopt;
 }
 
-std::string Import::read_companion(const Path& path) {
+std::string ImportContext::read_referenced_file(const Path& path) {
     std::string bytes = read_file(path);
-    const std::scoped_lock lock(companions_mutex);
-    companions.insert(path);
+    const std::scoped_lock lock(referenced_files_mutex);
+    referenced_files.insert(path);
     return bytes;
 }
 
-Texture Import::texture_file(const Path& folder, const std::string& reference) {
+Texture ImportContext::load_texture(const Path& folder, const std::string& reference) {
     try {
-        if (const std::optional<Path> path = find_referenced_file(folder, reference))
-            return texture_bytes(read_companion(*path), reference);
-        problems.note(looks_like_utf8(reference) ? "missing textures"
-                                                 : "texture names that are not UTF-8 (save the file as UTF-8)",
-                      reference);
+        if (const std::optional<Path> path = find_referenced_file(folder, reference)) {
+            return decode_texture(read_referenced_file(*path), reference);
+        }
+        warnings.add(looks_like_utf8(reference) ? "missing textures"
+                                                : "texture names that are not UTF-8 (save the file as UTF-8)",
+                     reference);
     } catch (const Error& error) {
-        problems.note("unusable textures", error.what());
+        warnings.add("unusable textures", error.what());
     }
     return nullptr;
 }
 
-Texture Import::texture_bytes(std::string_view bytes, const std::string& name) {
+Texture ImportContext::decode_texture(std::string_view bytes, const std::string& name) {
     try {
         return textures.decode(bytes, name);
     } catch (const Error& error) {
-        problems.note("unusable textures", error.what());
+        warnings.add("unusable textures", error.what());
         return nullptr;
     }
 }

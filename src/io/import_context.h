@@ -1,4 +1,4 @@
-// What the readers of all formats share.
+// What the readers of all model formats share.
 #pragma once
 
 #include <map>
@@ -10,15 +10,21 @@
 
 namespace gnomon {
 
-/// The albedo that stands in for a colour texture that is missing.
+/// The albedo that stands in for a missing colour texture.
 inline constexpr float missing_texture_grey = 0.5F;
 
-/// What was wrong with a file that opened all the same. Safe to use from several threads.
-class Problems {
-public:
-    void note(const std::string& kind, std::string item);
+/// Emission and texture transforms are clamped to this size, so that the shaders' products of them stay finite.
+inline constexpr double max_material_value = 1e6;
 
-    /// One line that counts each kind and names the first few; empty if there were none.
+/// `text` with its control characters replaced, for quoting a file in a one-line message.
+std::string printable(std::string_view text);
+
+/// The faults of a model that could still be opened, grouped by kind. Safe to add to from several threads.
+class ImportWarnings {
+public:
+    void add(const std::string& kind, std::string_view item);
+
+    /// One line that names the first few items of each kind and counts the rest. Empty if there are none.
     std::string summary() const;
 
 private:
@@ -26,22 +32,23 @@ private:
     std::map<std::string, std::set<std::string>> items_;
 };
 
-struct Import {
+/// The state of reading one model file. Its functions are safe to call from several threads.
+struct ImportContext {
     Path file;
     TextureStore& textures;
-    Problems problems;
-    std::mutex companions_mutex;
-    std::set<Path> companions;
+    ImportWarnings warnings;
+    std::mutex referenced_files_mutex;
+    std::set<Path> referenced_files;  // The material, buffer and texture files that were read.
 
-    /// Reads a file that the model refers to, and lists it. Safe to use from several threads.
-    std::string read_companion(const Path& path);
+    /// Reads a file that the model refers to, and adds it to `referenced_files`.
+    std::string read_referenced_file(const Path& path);
 
-    // These note the problem and return null if the image is missing or unreadable.
-    Texture texture_file(const Path& folder, const std::string& reference);
-    Texture texture_bytes(std::string_view bytes, const std::string& name);
+    // These add a warning and return null if the image is missing or unreadable.
+    Texture load_texture(const Path& folder, const std::string& reference);
+    Texture decode_texture(std::string_view bytes, const std::string& name);
 };
 
-/// As `find_file`, and the name may also be quoted, or a path on its author's machine.
+/// Like `find_file`, but the name may also be in quotes, or be a path on the machine that made the model.
 std::optional<Path> find_referenced_file(const Path& folder, std::string_view reference);
 
 }  // namespace gnomon

@@ -11,11 +11,11 @@ namespace gnomon {
 std::shared_ptr<const Scene> load_scene(std::span<const ModelPlacement> models, Warnings& warnings) {
     std::map<Path, std::shared_ptr<const Model>> files;
     TextureStore textures;
-    Tally tally;
+    GeometryCounter counter;
     for (const ModelPlacement& placement : models) {
         std::shared_ptr<const Model>& model = files[placement.file.lexically_normal()];
         if (!model) model = std::make_shared<Model>(read_model(placement.file, textures, warnings));
-        tally.add(*model, to_utf8(placement.file));
+        counter.add(*model, to_utf8(placement.file));
     }
     // Only now, when all the instances are known to be within the limits, is memory allocated for them.
     std::vector<ModelInstance> instances;

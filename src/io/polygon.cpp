@@ -1,16 +1,17 @@
-#include <algorithm>
-
 #include "io/polygon.h"
+
+#include <algorithm>
 
 namespace gnomon {
 namespace {
 
-double turn(const dvec2& a, const dvec2& b, const dvec2& c) {
+/// Twice the triangle's signed area: positive if it runs anticlockwise.
+double signed_area(const dvec2& a, const dvec2& b, const dvec2& c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-/// Seen along the axis nearest the normal, so that the polygon runs anticlockwise.
-std::vector<dvec2> flattened(std::span<const dvec3> corners) {
+/// Projects the polygon along the axis nearest its normal, mirrored if need be so that it runs anticlockwise.
+std::vector<dvec2> projected(std::span<const dvec3> corners) {
     const dvec3 normal = polygon_normal(corners);
     const dvec3 size = glm::abs(normal);
     const int axis = size.x > size.y && size.x > size.z ? 0 : (size.y > size.z ? 1 : 2);
@@ -24,9 +25,9 @@ std::vector<dvec2> flattened(std::span<const dvec3> corners) {
 }
 
 /// Ear clipping. Only a corner that is not convex can lie within an ear, so only those are tested.
-class Outline {
+class EarClipper {
 public:
-    explicit Outline(std::span<const dvec3> corners) : points_(flattened(corners)), clipped_(corners.size()) {
+    explicit EarClipper(std::span<const dvec3> corners) : points_(projected(corners)), clipped_(corners.size()) {
         const auto count = static_cast<unsigned>(corners.size());
         for (unsigned index = 0; index < count; ++index) {
             before_.push_back((index + count - 1) % count);
@@ -39,7 +40,7 @@ public:
 
     void clip_into(std::vector<uvec3>& triangles) {
         unsigned corner = 1;
-        bool has_ears = true;  // One that crosses itself runs out of them; the rest becomes a fan.
+        bool has_ears = true;  // A self-intersecting polygon runs out of ears. The rest becomes a fan.
         for (size_t left = points_.size(), misses = 0; left >= 3;) {
             const unsigned next = after_[corner];
             if (left == 3 || !has_ears || is_ear(corner)) {
@@ -58,7 +59,7 @@ public:
 
 private:
     bool is_convex(unsigned corner) const {
-        return turn(points_[before_[corner]], points_[corner], points_[after_[corner]]) > 0;
+        return signed_area(points_[before_[corner]], points_[corner], points_[after_[corner]]) > 0;
     }
 
     bool is_ear(unsigned corner) const {
@@ -67,8 +68,8 @@ private:
         const dvec2& c = points_[after_[corner]];
         return is_convex(corner) && std::ranges::none_of(concave_, [&](unsigned other) {
                    const dvec2& p = points_[other];
-                   return !clipped_[other] && turn(c, a, p) >= 0 && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 &&
-                          p != a && p != b && p != c;
+                   return !clipped_[other] && signed_area(c, a, p) >= 0 && signed_area(a, b, p) >= 0 &&
+                          signed_area(b, c, p) >= 0 && p != a && p != b && p != c;
                });
     }
 
@@ -92,7 +93,7 @@ void triangulate(std::span<const dvec3> corners, std::vector<uvec3>& triangles) 
     if (corners.size() == 3) {
         triangles.emplace_back(0, 1, 2);
     } else {
-        Outline(corners).clip_into(triangles);
+        EarClipper(corners).clip_into(triangles);
     }
 }
 

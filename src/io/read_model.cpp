@@ -5,21 +5,21 @@
 #include "core/parallel.h"
 #include "io/gltf/gltf.h"
 #include "io/obj/obj.h"
-#include "io/polygon.h"
+#include "io/repair.h"
 #include "scene/model_limits.h"
 
 namespace gnomon {
 namespace {
 
-Model parse(Import& import) {
-    const std::string name = to_utf8(import.file);
-    const std::string extension = lower_case_extension(import.file);
-    std::error_code unreadable;  // Reading it will say why.
-    if (std::filesystem::file_size(import.file, unreadable) > limits::model_file_bytes && !unreadable) {
+Model read_by_extension(ImportContext& context) {
+    const std::string name = to_utf8(context.file);
+    const std::string extension = lower_case_extension(context.file);
+    std::error_code unreadable;  // The reader reports that.
+    if (std::filesystem::file_size(context.file, unreadable) > limits::model_file_bytes && !unreadable) {
         fail("{}: over the limit of 4 GB for a model file", name);
     }
-    if (extension == ".obj") return read_obj(import);
-    if (extension == ".gltf" || extension == ".glb") return read_gltf(import);
+    if (extension == ".obj") return read_obj(context);
+    if (extension == ".gltf" || extension == ".glb") return read_gltf(context);
     fail("{}: not a model format that can be read; use .obj, .gltf or .glb", name);
 }
 
@@ -31,7 +31,7 @@ size_t repair_primitives(Model& model) {
     }
     std::atomic<size_t> not_finite = 0;
     parallel_for(primitives.size(), [&](size_t index) {
-        not_finite += repair(*primitives[index], model.materials[primitives[index]->mesh.material]);
+        not_finite += repair_primitive(*primitives[index], model.materials[primitives[index]->mesh.material]);
     });
     for (std::vector<Primitive>& shape : model.shapes) {
         std::erase_if(shape, [](const Primitive& primitive) { return primitive.mesh.triangles.empty(); });
@@ -42,19 +42,19 @@ size_t repair_primitives(Model& model) {
 }  // namespace
 
 Model read_model(const Path& file, TextureStore& textures, Warnings& warnings) {
-    Import import{file, textures};
-    Model model = parse(import);
-    model.referenced_files.assign(import.companions.begin(), import.companions.end());
+    ImportContext context{file, textures};
+    Model model = read_by_extension(context);
+    model.referenced_files.assign(context.referenced_files.begin(), context.referenced_files.end());
     if (const size_t dropped = repair_primitives(model); dropped > 0) {
-        import.problems.note("triangles left out", fmt::format("{} with NaN or infinite corners", dropped));
+        context.warnings.add("triangles left out", fmt::format("{} with NaN or infinite corners", dropped));
     }
-    if (const std::string summary = import.problems.summary(); !summary.empty()) {
+    if (const std::string summary = context.warnings.summary(); !summary.empty()) {
         warnings.push_back(fmt::format("{}: {}", to_utf8(file), summary));
     }
     return model;
 }
 
-void Tally::add(size_t triangles, size_t vertices, size_t copies, std::string_view file) {
+void GeometryCounter::add(size_t triangles, size_t vertices, size_t copies, std::string_view file) {
     const auto count = [&](double& total, size_t each, size_t limit, std::string_view what) {
         total += static_cast<double>(each) * static_cast<double>(copies);
         if (total > static_cast<double>(limit)) {
@@ -66,7 +66,7 @@ void Tally::add(size_t triangles, size_t vertices, size_t copies, std::string_vi
     count(meshes_, 1, limits::meshes, "meshes");
 }
 
-void Tally::add(const Model& model, std::string_view file) {
+void GeometryCounter::add(const Model& model, std::string_view file) {
     for (const Node& node : model.nodes) {
         if (node.shape < 0) continue;
         for (const Primitive& primitive : model.shapes[node.shape]) {

@@ -1,7 +1,7 @@
+#include "io/repair.h"
+
 #include <algorithm>
 #include <numeric>
-
-#include "io/polygon.h"
 
 namespace gnomon {
 namespace {
@@ -11,7 +11,7 @@ bool is_finite(const Vector& vector) {
     return !glm::any(glm::isnan(vector)) && !glm::any(glm::isinf(vector));
 }
 
-/// Makes vertex i what vertex sources[i] was.
+/// Reorders every vertex attribute, so that the new vertex i is the old vertex sources[i].
 void gather_vertices(Primitive& primitive, const std::vector<unsigned>& sources) {
     const auto gather = [&]<typename Value>(std::vector<Value>& values) {
         if (values.empty()) return;
@@ -48,11 +48,12 @@ void drop_unused_vertices(Primitive& primitive) {
     gather_vertices(primitive, sources);
 }
 
-bool is_collapsed(const Primitive& primitive, const uvec3& corners) {
+bool is_degenerate(const Primitive& primitive, const uvec3& corners) {
     const std::vector<dvec3>& p = primitive.positions;
     return !has_area(p[corners[0]], p[corners[1]], p[corners[2]]);
 }
 
+/// Whether a morph target moves the corners apart, which can give a degenerate triangle an area.
 bool may_morph_open(const Primitive& primitive, const uvec3& corners) {
     return std::ranges::any_of(primitive.targets, [&](const MorphTarget& target) {
         const std::vector<vec3>& p = target.positions;
@@ -60,7 +61,7 @@ bool may_morph_open(const Primitive& primitive, const uvec3& corners) {
     });
 }
 
-/// By its vertex colours, whatever its texture holds.
+/// Whether the vertex colours alone make the whole triangle fail the alpha test.
 bool is_cut_away(const Mesh& mesh, const uvec3& corners, const Material& material) {
     if (material.alpha_mode != AlphaMode::mask || mesh.colors.empty()) return false;
     const float alpha = std::max({mesh.colors[corners[0]].a, mesh.colors[corners[1]].a, mesh.colors[corners[2]].a});
@@ -68,25 +69,25 @@ bool is_cut_away(const Mesh& mesh, const uvec3& corners, const Material& materia
 }
 
 vec3 face_normal(const Primitive& primitive, const uvec3& corners) {
-    if (is_collapsed(primitive, corners)) return {0, 1, 0};
+    if (is_degenerate(primitive, corners)) return {0, 1, 0};
     const std::vector<dvec3>& p = primitive.positions;
     return glm::normalize(glm::cross(p[corners[1]] - p[corners[0]], p[corners[2]] - p[corners[0]]));
 }
 
-bool faces_away(const Primitive& primitive, const uvec3& corners) {
-    if (is_collapsed(primitive, corners)) return false;
+bool has_reversed_normals(const Primitive& primitive, const uvec3& corners) {
+    if (is_degenerate(primitive, corners)) return false;
     const std::vector<vec3>& n = primitive.mesh.normals;
     return glm::dot(n[corners[0]] + n[corners[1]] + n[corners[2]], face_normal(primitive, corners)) < 0;
 }
 
-/// Gives a triangle vertices of its own where its normals are missing or lie behind it.
-void mend_normals(Primitive& primitive) {
+/// Where a triangle's normals are missing or point behind it, gives it new vertices with sound ones.
+void repair_normals(Primitive& primitive) {
     Mesh& mesh = primitive.mesh;
     std::vector<unsigned> sources(primitive.positions.size());
     std::iota(sources.begin(), sources.end(), 0U);
     std::vector<vec3> added;
     for (uvec3& corners : mesh.triangles) {
-        const bool reversed = faces_away(primitive, corners);
+        const bool reversed = has_reversed_normals(primitive, corners);
         const vec3 own = face_normal(primitive, corners);
         for (int corner = 0; corner < 3; ++corner) {
             const vec3 normal = mesh.normals[corners[corner]];
@@ -124,24 +125,25 @@ void clean_attributes(Primitive& primitive) {
 
 }  // namespace
 
-size_t repair(Primitive& primitive, const Material& material) {
+size_t repair_primitive(Primitive& primitive, const Material& material) {
     std::vector<uvec3>& triangles = primitive.mesh.triangles;
     const std::vector<dvec3>& p = primitive.positions;
     const size_t not_finite =
         std::erase_if(triangles, [&](const uvec3& c) { return !is_finite(p[c[0]] + p[c[1]] + p[c[2]]); });
     clean_attributes(primitive);
     std::erase_if(triangles, [&](const uvec3& c) {
-        return (is_collapsed(primitive, c) && !may_morph_open(primitive, c)) ||
+        return (is_degenerate(primitive, c) && !may_morph_open(primitive, c)) ||
                is_cut_away(primitive.mesh, c, material);
     });
 
-    // An export through a mirror leaves the normals right and the winding wrong. Where backs are culled, the
-    // winding is what the author saw, and it stays.
-    const size_t reversed = std::ranges::count_if(triangles, [&](const uvec3& c) { return faces_away(primitive, c); });
+    // Exporting a mirrored object leaves the normals right and the winding wrong, so the winding is flipped. A
+    // single-sided material keeps its winding, since that decided which faces the author saw.
+    const size_t reversed =
+        std::ranges::count_if(triangles, [&](const uvec3& c) { return has_reversed_normals(primitive, c); });
     if (material.double_sided && 2 * reversed > triangles.size()) {
         for (uvec3& corners : triangles) std::swap(corners[1], corners[2]);
     }
-    mend_normals(primitive);
+    repair_normals(primitive);
     drop_unused_vertices(primitive);
     return not_finite;
 }

@@ -1,7 +1,5 @@
 #include "io/textures.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/error.h"
@@ -12,12 +10,12 @@
 namespace gnomon {
 namespace {
 
-/// The images stay in the store, so their addresses name them.
+/// The cache key of a derived image. The sources stay in the store, so their addresses identify them.
 std::string key_of(std::string_view recipe, const Texture& first, const Texture& second = nullptr) {
     return fmt::format("{} {} {}", recipe, fmt::ptr(first.get()), fmt::ptr(second.get()));
 }
 
-/// The pixel of `texture`, stretched bilinearly to `size`. White if it is null.
+/// A pixel of `texture` resized bilinearly to `size`. White if the texture is null.
 Rgba8 stretched(const Texture& texture, ivec2 pixel, ivec2 size) {
     if (!texture) return Rgba8(255);
     if (texture->size() == size) return texture->at(pixel.x, pixel.y);
@@ -79,7 +77,7 @@ Texture TextureStore::with_opacity(const Texture& color, const Texture& mask) {
 }
 
 Texture TextureStore::normals_from_heights(const Texture& heights) {
-    // From black to white, as a share of the image's width: 1.6 cm on a wall texture that spans 2 m.
+    // The height from black to white, as a fraction of the image's width: 1.6 cm on a wall texture that spans 2 m.
     constexpr float relief = 0.008F;
     return find_or_make(key_of("normals", heights), [&] {
         const ivec2 size = heights->size();
@@ -108,10 +106,11 @@ bool has_transparency(const Image<Rgba8>& image) {
 }
 
 bool is_normal_map(const Image<Rgba8>& image) {
-    // A normal map is bluer than it is red or green by about 127.
+    // In a normal map, blue exceeds red and green by about 127 on average. In a grey height map it does not.
+    constexpr int64_t min_blue_excess = 32;
     int64_t tint = 0;
     for (const Rgba8& pixel : image.pixels) tint += pixel.b - (pixel.r + pixel.g) / 2;
-    return tint >= 32 * std::ssize(image.pixels);
+    return tint >= min_blue_excess * std::ssize(image.pixels);
 }
 
 }  // namespace gnomon

@@ -13,18 +13,19 @@ namespace gnomon {
 
 using Texture = std::shared_ptr<const Image<Rgba8>>;
 
-/// The images of one scene, each held once however many files bring it. Safe to use from several threads.
+/// The decoded images of one scene. Equal files share one image. Safe to use from several threads.
 class TextureStore {
 public:
     Texture decode(std::string_view bytes, std::string_view name);
 
-    /// `color`, or white if that is null, with the alpha of `mask`; or with its grey level if it is opaque.
+    /// `color` (white if null) with its alpha taken from `mask`: from the mask's alpha, or its grey level if it has
+    /// none.
     Texture with_opacity(const Texture& color, const Texture& mask);
 
     /// A tangent-space normal map for a grey height map.
     Texture normals_from_heights(const Texture& heights);
 
-    /// Two grey maps, either of them null, in glTF's green and blue.
+    /// Packs two grey maps into green and blue, as glTF does. Either may be null.
     Texture roughness_and_metallic(const Texture& roughness, const Texture& metallic);
 
 private:

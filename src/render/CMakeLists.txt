@@ -1,4 +1,2 @@
-find_package(meshoptimizer REQUIRED)
-
 gnomon_library(render PUBLIC gnomon_scene gnomon_gl PRIVATE meshoptimizer::meshoptimizer)
 target_include_directories(gnomon_render PUBLIC ${PROJECT_SOURCE_DIR}/shaders)

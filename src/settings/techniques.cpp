@@ -32,7 +32,7 @@ std::span<const Technique> techniques() {
 }
 
 const Technique& technique_named(std::string_view name) {
-    const auto* found = std::ranges::find(registry, name, &Technique::name);
+    const auto found = std::ranges::find(registry, name, &Technique::name);
     if (found == registry.end()) fail("shadow.technique: there is no technique \"{}\"", name);
     return *found;
 }

@@ -3,28 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#ifdef _WIN32
-#define NOMINMAX
-#include <windows.h>
-#endif
+#include "core/system.h"
 
 namespace gnomon {
-namespace {
 
 namespace fs = std::filesystem;
-
-Path executable_folder() {
-#ifdef _WIN32
-    std::array<wchar_t, 32768> name{};
-    GetModuleFileNameW(nullptr, name.data(), name.size());
-    return Path(name.data()).parent_path();
-#else
-    std::error_code error;
-    return fs::read_symlink("/proc/self/exe", error).parent_path();
-#endif
-}
-
-}  // namespace
 
 Path assets_folder() {
     const Path home = executable_folder();

@@ -49,6 +49,28 @@ TEST_F(Gltf, BinaryAndTextFormsAgreeHoweverTheyAreSaved) {
     EXPECT_THAT(refusal("m.gltf", file.gltf("gone.bin")), HasSubstr("gone.bin"));
 }
 
+TEST_F(Gltf, ReadsBuffersFromDataUris) {
+    // The floats 0 0 0, 1 0 0, 0 1 0, then no, one or two more bytes, so that each length of padding occurs.
+    const std::string triangle =
+        "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA";
+    for (const char* tail : {"", "/w==", "+/8="}) {
+        const auto scene = load("m.gltf", file.gltf(triangle + tail));
+        EXPECT_THAT(corners_of(*scene, placed_static_meshes(*scene).at(0)),
+                    ElementsAre(is_at(0, 0, 0), is_at(1, 0, 0), is_at(0, 1, 0)));
+    }
+    EXPECT_THAT(refusal("m.gltf", file.gltf(triangle + "!")), HasSubstr("not base64"));
+    EXPECT_THAT(refusal("m.gltf", file.gltf(triangle.substr(0, triangle.size() - 4))),
+                HasSubstr("it has 33 bytes and needs 36"));
+}
+
+TEST_F(Gltf, UrisNeedNotBeEscapedProperly) {
+    for (const auto& [name, uri] :
+         {std::pair("100%.bin", "100%.bin"), {"5%4x.bin", "5%4x.bin"}, {"a b.bin", "a+b.bin"}}) {
+        folder.write(name, file.buffer);
+        EXPECT_EQ(load("m.gltf", file.gltf(uri))->triangle_count, 1) << uri;
+    }
+}
+
 TEST_F(Gltf, NodesComposeAndMirrorsKeepFrontsInFront) {
     node()["scale"] = {-2, 1, 1};
     file.add("nodes",
@@ -249,6 +271,9 @@ TEST_F(Gltf, BrokenFilesAreRefusedWithTheCause) {
     EXPECT_THAT(with("/accessors/0/count", 6), HasSubstr("accessor 0 runs past the end"));
     EXPECT_THAT(with("/bufferViews/0/byteOffset", 8), HasSubstr("buffer view 0 runs past the end"));
     EXPECT_THAT(with("/accessors/0/count", 4'000'000'000), HasSubstr("over the limit"));
+    EXPECT_THAT(with("/accessors/0/count", "three"), HasSubstr("accessor 0 has no count"));
+    EXPECT_THAT(with("/bufferViews/0/byteStride", 1e18), HasSubstr("stride over 252"));
+    EXPECT_THAT(with("/nodes/0/scale", {1, "2", 3}), HasSubstr("garbled transform"));
     EXPECT_THAT(with("/extras", json::parse(std::string(500, '[') + std::string(500, ']'))), HasSubstr("nests"));
     file = good;
     EXPECT_THAT(refusal("m.glb", file.glb().substr(0, 100)), HasSubstr("m.glb: is cut short"));

@@ -62,6 +62,14 @@ TEST_F(Obj, StarShapedPolygonsAreCoveredExactly) {
     }
 }
 
+TEST_F(Obj, AFaceMayComeBeforeItsVerticesAndBadNormalIndicesAreDropped) {
+    const auto scene = load("m.obj", "f 1//7 2//-1 3/4\nv 1e-999 0 0\nv .5E1 0 0\nv 0 +2. 0\n");
+    EXPECT_THAT(corners_of(*scene, placed_static_meshes(*scene).at(0)),
+                ElementsAre(is_at(0, 0, 0), is_at(5, 0, 0), is_at(0, 2, 0)));
+    EXPECT_THAT(placed_static_meshes(*scene).at(0).normals, Each(vec3(0, 0, 1)));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("indices out of range")));
+}
+
 TEST_F(Obj, AConcaveQuadIsSplitThroughItsDent) {
     const Mesh mesh =
         placed_static_meshes(*load("dart.obj", "v -1 0 0\nv 0 9 0\nv 1 0 0\nv 0 10 0\nf 1 2 3 4\n")).at(0);
@@ -131,6 +139,7 @@ TEST_F(Obj, DissolveAndTransparencyBlend) {
     EXPECT_EQ(material_of("Tr 1").alpha_mode, AlphaMode::opaque);
     EXPECT_EQ(material_of("d 0.25").alpha_mode, AlphaMode::blend);
     EXPECT_EQ(material_of("d 0.25").base_color.a, 0.25);
+    EXPECT_EQ(material_of("d 0.5\nTr 0.25").base_color.a, 0.5);
     EXPECT_EQ(material_of("Tr 0.25").base_color.a, 0.75);
 }
 

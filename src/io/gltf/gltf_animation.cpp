@@ -1,78 +1,92 @@
 #include <algorithm>
 
-#include "io/gltf/gltf_file.h"
+#include "io/gltf/gltf_accessor.h"
+#include "io/gltf/gltf_parts.h"
 #include "scene/model_limits.h"
 
-namespace gnomon {
+namespace gnomon::gltf {
 namespace {
 
-struct Target {
+struct AnimationTarget {
     Animated property;
     int components;
 };
 
-const std::map<std::string, Target>& targets() {
-    static const std::map<std::string, Target> by_path{{"translation", {Animated::translation, 3}},
-                                                       {"rotation", {Animated::rotation, 4}},
-                                                       {"scale", {Animated::scale, 3}},
-                                                       {"weights", {Animated::weights, 1}}};
-    return by_path;
+/// None for a path that an extension defines.
+std::optional<AnimationTarget> find_target(std::string_view path) {
+    if (path == "translation") return AnimationTarget{Animated::translation, 3};
+    if (path == "rotation") return AnimationTarget{Animated::rotation, 4};
+    if (path == "scale") return AnimationTarget{Animated::scale, 3};
+    if (path == "weights") return AnimationTarget{Animated::weights, 1};
+    return std::nullopt;
 }
 
-void check_total_size(const GltfFile& file) {
+JsonValue sampler_of(const File& file, JsonValue animation, JsonValue channel) {
+    return file.at(animation["samplers"], channel["sampler"].index(), "animation sampler");
+}
+
+void check_animation_size(const File& file) {
+    constexpr double max_components = 4;  // A rotation's.
     double values = 0;
-    for (const tinygltf::Animation& animation : file.content.animations) {
-        for (const tinygltf::AnimationChannel& channel : animation.channels) {
-            const tinygltf::AnimationSampler& sampler =
-                file.at(animation.samplers, channel.sampler, "animation sampler");
-            values += static_cast<double>(file.at(file.content.accessors, sampler.input, "accessor").count);
-            values += 4 * static_cast<double>(file.at(file.content.accessors, sampler.output, "accessor").count);
+    for (const JsonValue animation : file["animations"].elements()) {
+        for (const JsonValue channel : animation["channels"].elements()) {
+            const JsonValue sampler = sampler_of(file, animation, channel);
+            values += static_cast<double>(accessor_size(file, sampler["input"].index()));
+            values += max_components * static_cast<double>(accessor_size(file, sampler["output"].index()));
         }
     }
     if (values > limits::animation_values) {
-        fail("{}: its animations hold {:.0f} numbers, over the limit of {}", file.name, values,
+        fail("{}: its animations hold {:.0f} numbers, over the limit of {}", file.name(), values,
              limits::animation_values);
     }
 }
 
-Channel read_channel(const GltfFile& file, const tinygltf::AnimationSampler& sampler, const Target& target) {
+Channel read_channel(const File& file, JsonValue sampler, const AnimationTarget& target) {
     Channel channel{.property = target.property};
-    if (sampler.interpolation == "STEP") channel.interpolation = Interpolation::step;
-    if (sampler.interpolation == "CUBICSPLINE") channel.interpolation = Interpolation::cubic;
-    const Accessor times(file, sampler.input, 1, 1);
-    const Accessor values(file, sampler.output, target.components, target.components);
+    if (sampler["interpolation"].text() == "STEP") channel.interpolation = Interpolation::step;
+    if (sampler["interpolation"].text() == "CUBICSPLINE") channel.interpolation = Interpolation::cubic;
+    const int input = sampler["input"].index();
+    const int output = sampler["output"].index();
+    const Accessor times(file, input, 1, 1);
+    const Accessor values(file, output, target.components, target.components);
+    // A cubic key has two tangents beside its value, and a key of weights has one for each morph target.
     const size_t rows = times.size() * (channel.interpolation == Interpolation::cubic ? 3 : 1);
     const size_t per_row = target.property == Animated::weights && rows > 0 ? values.size() / rows : 1;
     if (values.size() == 0 || values.size() != rows * per_row) {
-        fail("{}: accessor {} has {} values for {} animation keys", file.name, sampler.output, values.size(),
-             times.size());
+        fail("{}: accessor {} has {} values for {} animation keys", file.name(), output, values.size(), times.size());
     }
     channel.times = times.numbers();
     channel.values = values.numbers();
-    if (!std::ranges::is_sorted(channel.times))
-        fail("{}: the times in accessor {} run backwards", file.name, sampler.input);
+    if (!std::ranges::is_sorted(channel.times)) fail("{}: the times in accessor {} run backwards", file.name(), input);
     return channel;
+}
+
+int model_node(const File& file, const std::vector<int>& model_nodes, JsonValue node) {
+    file.check_index(node.index(), model_nodes.size(), "node");
+    return model_nodes[node.index()];
 }
 
 }  // namespace
 
-std::vector<Skin> read_skins(const GltfFile& file, const std::vector<int>& places) {
+std::vector<Skin> read_skins(const File& file, const std::vector<int>& model_nodes) {
     std::vector<Skin> skins;
-    for (const tinygltf::Skin& source : file.content.skins) {
-        if (source.joints.empty()) fail("{}: skin {} has no joints", file.name, skins.size());
+    for (const JsonValue source : file["skins"].elements()) {
+        const size_t number = skins.size();
         Skin& skin = skins.emplace_back();
-        for (const int joint : source.joints) skin.joints.push_back(file.at(places, joint, "node"));
+        for (const JsonValue joint : source["joints"].elements()) {
+            skin.joints.push_back(model_node(file, model_nodes, joint));
+        }
+        if (skin.joints.empty()) fail("{}: skin {} has no joints", file.name(), number);
         skin.joint_from_mesh.resize(skin.joints.size(), dmat4(1));
-        if (source.inverseBindMatrices < 0) continue;
-        const Accessor matrices(file, source.inverseBindMatrices, 16, 16);
+        if (source["inverseBindMatrices"].index() < 0) continue;
+        const Accessor matrices(file, source["inverseBindMatrices"].index(), 16, 16);
         if (matrices.size() < skin.joints.size()) {
-            fail("{}: skin {} has {} matrices for {} joints", file.name, skins.size() - 1, matrices.size(),
-                 skin.joints.size());
+            fail("{}: skin {} has {} matrices for {} joints", file.name(), number, matrices.size(), skin.joints.size());
         }
         for (size_t joint = 0; joint < skin.joints.size(); ++joint) {
             for (int index = 0; index < 16; ++index) {
                 const double value = matrices.component(joint, index);
-                if (!std::isfinite(value)) fail("{}: skin {} holds NaN or infinity", file.name, skins.size() - 1);
+                if (!std::isfinite(value)) fail("{}: skin {} holds NaN or infinity", file.name(), number);
                 skin.joint_from_mesh[joint][index / 4][index % 4] = value;
             }
         }
@@ -80,16 +94,18 @@ std::vector<Skin> read_skins(const GltfFile& file, const std::vector<int>& place
     return skins;
 }
 
-std::vector<Animation> read_animations(const GltfFile& file, const std::vector<int>& places) {
-    check_total_size(file);
+std::vector<Animation> read_animations(const File& file, const std::vector<int>& model_nodes) {
+    check_animation_size(file);
     std::vector<Animation> animations;
-    for (const tinygltf::Animation& source : file.content.animations) {
-        Animation animation{.name = source.name.empty() ? std::to_string(animations.size()) : source.name};
-        for (const tinygltf::AnimationChannel& each : source.channels) {
-            const auto target = targets().find(each.target_path);
-            if (target == targets().end()) continue;  // An extension's.
-            Channel channel = read_channel(file, source.samplers[each.sampler], target->second);
-            channel.node = file.at(places, each.target_node, "node");
+    for (const JsonValue source : file["animations"].elements()) {
+        const std::string name(source["name"].text());
+        Animation animation{.name = name.empty() ? std::to_string(animations.size()) : name};
+        for (const JsonValue each : source["channels"].elements()) {
+            const std::optional<AnimationTarget> target = find_target(each["target"]["path"].text());
+            const JsonValue node = each["target"]["node"];
+            if (!target || !node.exists()) continue;
+            Channel channel = read_channel(file, sampler_of(file, source, each), *target);
+            channel.node = model_node(file, model_nodes, node);
             animation.duration = std::max<double>(animation.duration, channel.times.back());
             animation.channels.push_back(std::move(channel));
         }
@@ -98,4 +114,4 @@ std::vector<Animation> read_animations(const GltfFile& file, const std::vector<i
     return animations;
 }
 
-}  // namespace gnomon
+}  // namespace gnomon::gltf

@@ -1,211 +1,150 @@
 #include "io/gltf/gltf_file.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
 
-#include "scene/model_limits.h"
+#include "io/gltf/uri.h"
 
-namespace gnomon {
+namespace gnomon::gltf {
 namespace {
 
-using nlohmann::json;
+constexpr std::array<std::string_view, 9> supported_extensions{"EXT_mesh_gpu_instancing",
+                                                               "KHR_lights_punctual",
+                                                               "KHR_materials_emissive_strength",
+                                                               "KHR_materials_pbrSpecularGlossiness",
+                                                               "KHR_materials_specular",
+                                                               "KHR_materials_transmission",
+                                                               "KHR_materials_unlit",
+                                                               "KHR_mesh_quantization",
+                                                               "KHR_texture_transform"};
 
-constexpr std::array known_extensions{"EXT_mesh_gpu_instancing",
-                                      "KHR_lights_punctual",
-                                      "KHR_materials_emissive_strength",
-                                      "KHR_materials_pbrSpecularGlossiness",
-                                      "KHR_materials_specular",
-                                      "KHR_materials_transmission",
-                                      "KHR_materials_unlit",
-                                      "KHR_mesh_quantization",
-                                      "KHR_texture_transform"};
-
-size_t word_at(std::string_view bytes, size_t offset) {
-    size_t word = 0;
-    for (size_t index = 4; index-- > 0;) word = word << 8 | static_cast<unsigned char>(bytes[offset + index]);
-    return word;
+/// The start of a string from the file, short enough and safe for a one-line message.
+std::string excerpt(std::string_view text) {
+    constexpr size_t longest = 200;
+    return printable(text.substr(0, longest));
 }
 
-/// Checks the chunks' lengths, which tinygltf would overrun by a chunk's header.
-std::string_view json_of_glb(std::string_view bytes, std::string_view name) {
-    const auto need = [&](size_t size) {
+struct Chunks {
+    std::string_view json;
+    std::optional<std::string_view> binary;
+};
+
+size_t read_uint32(std::string_view bytes, size_t offset) {
+    size_t value = 0;
+    for (size_t index = 4; index-- > 0;) value = value << 8 | static_cast<unsigned char>(bytes[offset + index]);
+    return value;
+}
+
+/// The GLB container (glTF 2.0, section 4.4): a header, a JSON chunk, and perhaps a binary chunk.
+Chunks split_glb(std::string_view bytes, std::string_view name) {
+    constexpr size_t header_bytes = 12;       // Magic, version, total length.
+    constexpr size_t chunk_header_bytes = 8;  // Length, type.
+    const auto require = [&](size_t size) {
         if (size > bytes.size()) fail("{}: is cut short: it has {} bytes and needs {}", name, bytes.size(), size);
     };
-    need(20);
-    if (word_at(bytes, 4) != 2) fail("{}: is binary glTF {}; only 2.0 can be read", name, word_at(bytes, 4));
-    const size_t json_end = 20 + word_at(bytes, 12);
-    need(std::max(word_at(bytes, 8), json_end));
-    if (json_end < word_at(bytes, 8)) {
-        need(json_end + 8);
-        need(json_end + 8 + word_at(bytes, json_end));
-    }
-    return bytes.substr(20, json_end - 20);
-}
-
-/// The members that say whether the rest can be read. It also keeps deep nesting from tinygltf's recursion.
-json preamble_of(std::string_view text, std::string_view name) {
-    const auto keep = [&](int depth, json::parse_event_t event, const json& parsed) {
-        if (depth > limits::json_depth) fail("{}: its JSON nests over the limit of {} deep", name, limits::json_depth);
-        return depth != 1 || event != json::parse_event_t::key || parsed == "asset" || parsed == "extensionsRequired";
+    const auto chunk_at = [&](size_t offset) {
+        require(offset + chunk_header_bytes);
+        require(offset + chunk_header_bytes + read_uint32(bytes, offset));
+        return bytes.substr(offset + chunk_header_bytes, read_uint32(bytes, offset));
     };
-    try {
-        return json::parse(text, keep);
-    } catch (const json::parse_error& error) {
-        const auto line = std::count(text.begin(), text.begin() + std::min(error.byte, text.size()), '\n') + 1;
-        fail("{}:{}: {}", name, line, error.byte > text.size() ? "the JSON is cut short" : "not valid JSON");
-    } catch (const json::exception&) {
-        fail("{}: holds a number that is too large", name);
-    }
-}
-
-/// glTF lets an integer be written as 6.0, which tinygltf takes for no number. Blanks keep a .glb's lengths right.
-void blank_out_zero_fractions(std::span<char> json_text) {
-    constexpr size_t longest = 11;  // Nine digits and ".0": tinygltf keeps integers in 32 bits.
-    const std::string_view text(json_text.data(), json_text.size());
-    for (size_t at = 0; at < text.size(); ++at) {
-        if (text[at] == '"') {
-            for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
-        } else if (std::isdigit(static_cast<unsigned char>(text[at])) != 0) {
-            const std::string_view number = text.substr(at, text.find_first_not_of("0123456789.eE+-", at) - at);
-            const size_t dot = number.find('.');
-            if (number.size() <= longest && dot != std::string_view::npos && number.find_last_not_of('0') == dot) {
-                std::ranges::fill(json_text.subspan(at + dot, number.size() - dot), ' ');
-            }
-            at += number.size() - 1;
-        }
-    }
-}
-
-void check_preamble(std::string_view text, std::string_view name) {
-    json preamble = preamble_of(text, name);
-    if (!preamble.contains("/asset/version"_json_pointer)) fail("{}: not glTF: it has no asset.version", name);
-    const std::string version = preamble["asset"]["version"].dump();
-    if (!version.starts_with("\"2.")) fail("{}: is glTF {}; only 2.0 can be read", name, version);
-    std::vector<std::string> lacking;
-    for (const json& required : preamble["extensionsRequired"]) {
-        const auto is_it = [&](const char* known) {
-            return required.is_string() && required.get<std::string>() == known;
-        };
-        if (std::ranges::none_of(known_extensions, is_it)) lacking.push_back(required.dump());
-    }
-    if (!lacking.empty()) {
-        fail("{}: requires the extension {}, which is not supported; export it without", name,
-             fmt::join(lacking, " and "));
-    }
-}
-
-/// None for an empty file, which would make tinygltf refuse the whole model.
-std::optional<Path> find_companion(Import& import, std::string reference) {
-    try {
-        std::optional<Path> path = find_referenced_file(import.file.parent_path(), reference);
-        std::ranges::replace(reference, ' ', '+');  // tinygltf decodes a URI as if it were a web form.
-        if (!path) path = find_referenced_file(import.file.parent_path(), reference);
-        return path && !std::filesystem::is_empty(*path) ? path : std::nullopt;
-    } catch (const std::runtime_error& error) {
-        import.problems.note("unusable files", error.what());
-        return std::nullopt;
-    }
-}
-
-tinygltf::FsCallbacks file_callbacks(Import& import) {
-    tinygltf::FsCallbacks callbacks{};
-    callbacks.user_data = &import;
-    callbacks.ExpandFilePath = [](const std::string& path, void*) { return path; };
-    callbacks.FileExists = [](const std::string& path, void* user) {
-        return find_companion(*static_cast<Import*>(user), path).has_value();
-    };
-    callbacks.ReadWholeFile = [](std::vector<unsigned char>* out, std::string* cause, const std::string& path,
-                                 void* user) {
-        try {
-            Import& reading = *static_cast<Import*>(user);
-            const std::string bytes = reading.read_companion(find_companion(reading, path).value_or(Path()));
-            out->assign(bytes.begin(), bytes.end());
-            return true;
-        } catch (const Error& error) {
-            *cause = error.what();
-            return false;
-        }
-    };
-    return callbacks;
-}
-
-/// Decoding waits until it can run in parallel. tinygltf has not checked the range of one in a buffer view.
-bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
-                  int /*width*/, int /*height*/, const unsigned char* bytes, int size, void* /*user*/) {
-    if (image->bufferView < 0) image->image.assign(bytes, bytes + size);
-    return true;
-}
-
-/// tinygltf's last line is the one that it gave up on. It may quote a whole data URI.
-std::string last_complaint(std::string text) {
-    text.erase(text.find_last_not_of("\n. ") + 1);
-    text = text.substr(text.rfind('\n') + 1, 200);
-    return text.empty() ? "a required member is missing or has the wrong type" : text;
+    require(header_bytes + chunk_header_bytes);
+    const size_t version = read_uint32(bytes, 4);
+    const size_t total_length = read_uint32(bytes, 8);
+    if (version != 2) fail("{}: is binary glTF {}; only 2.0 can be read", name, version);
+    require(total_length);
+    Chunks chunks{chunk_at(header_bytes)};
+    const size_t json_end = header_bytes + chunk_header_bytes + chunks.json.size();
+    if (json_end < total_length) chunks.binary = chunk_at(json_end);
+    return chunks;
 }
 
 }  // namespace
 
-GltfFile open_gltf(Import& import) {
-    GltfFile file{to_utf8(import.file)};
-    std::string bytes = read_file(import.file);
-    const bool binary = bytes.starts_with("glTF");
-    const std::string_view text = binary ? json_of_glb(bytes, file.name) : std::string_view(bytes);
-    check_preamble(text, file.name);
-    blank_out_zero_fractions(std::span(bytes).subspan(text.data() - bytes.data(), text.size()));
+File::File(ImportContext& context) : name_(to_utf8(context.file)) {
+    const std::string_view bytes = storage_.emplace_back(read_file(context.file));
+    const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes, name_) : Chunks{bytes};
+    json_ = parse_json(chunks.json, name_);
+    if (!chunks.binary) storage_.clear();
+    check_version_and_extensions();
+    read_buffers(context, chunks.binary);
+    read_image_uris(context);
+}
 
-    tinygltf::TinyGLTF loader;
-    loader.SetFsCallbacks(file_callbacks(import));
-    loader.SetImageLoader(keep_encoded, nullptr);
-    std::string errors;
-    std::string warnings;
-    const auto size = static_cast<unsigned>(bytes.size());
-    try {
-        if (binary ? loader.LoadBinaryFromMemory(&file.content, &errors, &warnings,
-                                                 reinterpret_cast<const unsigned char*>(bytes.data()), size)
-                   : loader.LoadASCIIFromString(&file.content, &errors, &warnings, bytes.data(), size, "")) {
-            return file;
+void File::check_version_and_extensions() const {
+    const std::string_view version = (*this)["asset"]["version"].text();
+    if (version.empty()) fail("{}: not glTF: it has no asset.version", name_);
+    if (!version.starts_with("2.")) fail("{}: is glTF \"{}\"; only 2.0 can be read", name_, excerpt(version));
+    std::vector<std::string> unsupported;
+    for (const JsonValue required : (*this)["extensionsRequired"].elements()) {
+        if (std::ranges::count(supported_extensions, required.text()) > 0) continue;
+        unsupported.push_back(fmt::format("\"{}\"", excerpt(required.text())));
+    }
+    if (!unsupported.empty()) {
+        fail("{}: requires the extension {}, which is not supported; export it without", name_,
+             fmt::join(unsupported, " and "));
+    }
+}
+
+void File::read_buffers(ImportContext& context, std::optional<std::string_view> binary_chunk) {
+    for (const JsonValue buffer : (*this)["buffers"].elements()) {
+        const size_t index = buffers_.size();
+        const std::string_view uri = buffer["uri"].text();
+        std::string_view bytes = binary_chunk.value_or("");
+        if (!uri.empty()) {
+            std::optional<std::string> read = read_uri(uri, context);
+            if (!read && is_data_uri(uri)) fail("{}: the data of buffer {} is not base64", name_, index);
+            if (!read) fail("{}: cannot find {}, the file of buffer {}", name_, excerpt(uri), index);
+            bytes = storage_.emplace_back(std::move(*read));
         }
-    } catch (const std::out_of_range&) {
-        errors = "a buffer or an image is empty";
+        const size_t length = buffer["byteLength"].count().value_or(bytes.size());
+        if (length > bytes.size()) {
+            fail("{}: buffer {} is cut short: it has {} bytes and needs {}", name_, index, bytes.size(), length);
+        }
+        buffers_.push_back(bytes.substr(0, length));
     }
-    fail("{}: not valid glTF: {}", file.name, last_complaint(errors));
 }
 
-std::span<const unsigned char> GltfFile::view_bytes(int view) const {
-    const tinygltf::BufferView& range = at(content.bufferViews, view, "buffer view");
-    const std::span data(at(content.buffers, range.buffer, "buffer").data);
-    if (range.byteOffset > data.size() || range.byteLength > data.size() - range.byteOffset) {
-        fail("{}: buffer view {} runs past the end of its buffer", name, view);
+void File::read_image_uris(ImportContext& context) {
+    for (const JsonValue image : (*this)["images"].elements()) {
+        std::string& bytes = images_.emplace_back();
+        if (image["uri"].text().empty()) continue;
+        try {
+            bytes = read_uri(image["uri"].text(), context).value_or("");
+        } catch (const Error& error) {
+            context.warnings.add("unusable files", error.what());
+        }
     }
-    return data.subspan(range.byteOffset, range.byteLength);
 }
 
-const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, const std::string& name) {
-    static const tinygltf::Value absent;
-    const auto found = extensions.find(name);
-    return found == extensions.end() ? absent : found->second;
+void File::check_index(int index, size_t count, std::string_view kind) const {
+    if (index < 0) fail("{}: not valid glTF: a required {} index is missing or negative", name_, kind);
+    if (static_cast<size_t>(index) >= count) fail("{}: there is no {} {}; the file has {}", name_, kind, index, count);
 }
 
-const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key) {
-    return extension(object.Get<tinygltf::Value::Object>(), key);
+JsonValue File::at(JsonValue array, int index, std::string_view kind) const {
+    check_index(index, array.size(), kind);
+    return array.element(index);
 }
 
-double number_or(const tinygltf::Value& value, double fallback) {
-    return value.IsNumber() ? value.GetNumberAsDouble() : fallback;
+std::string_view File::buffer_view_bytes(int view) const {
+    const JsonValue range = at((*this)["bufferViews"], view, "buffer view");
+    check_index(range["buffer"].index(), buffers_.size(), "buffer");
+    const std::string_view buffer = buffers_[range["buffer"].index()];
+    const size_t offset = range["byteOffset"].count().value_or(0);
+    const std::optional<size_t> length = range["byteLength"].count();
+    if (!length) fail("{}: not valid glTF: buffer view {} has no byteLength", name_, view);
+    if (offset + *length > buffer.size()) fail("{}: buffer view {} runs past the end of its buffer", name_, view);
+    return buffer.substr(offset, *length);
 }
 
-int index_or(const tinygltf::Value& value, int fallback) {
-    return value.IsInt() ? value.GetNumberAsInt() : fallback;
+std::string_view File::image_bytes(int image) const {
+    const int view = at((*this)["images"], image, "image")["bufferView"].index();
+    return view >= 0 ? buffer_view_bytes(view) : std::string_view(images_[image]);
 }
 
-dvec4 vector_or(const tinygltf::Value& value, dvec4 fallback) {
-    for (int index = 0; index < static_cast<int>(std::min<size_t>(value.ArrayLen(), 4)); ++index) {
-        fallback[index] = number_or(value.Get(index), fallback[index]);
-    }
-    return fallback;
+std::string File::image_name(int image) const {
+    const std::string_view uri = at((*this)["images"], image, "image")["uri"].text();
+    return uri.empty() || is_data_uri(uri) ? fmt::format("image {}", image) : excerpt(uri);
 }
 
-}  // namespace gnomon
+}  // namespace gnomon::gltf

@@ -1,67 +1,49 @@
 #include <algorithm>
 
 #include "core/parallel.h"
-#include "io/gltf/gltf_file.h"
+#include "io/gltf/gltf_parts.h"
 
-namespace gnomon {
+namespace gnomon::gltf {
 namespace {
 
-using tinygltf::Value;
+// A sampler's values, which are OpenGL's.
+constexpr int filter_nearest = 9728;
+constexpr int wrap_clamp_to_edge = 33071;
+constexpr int wrap_mirrored_repeat = 33648;
 
-struct TextureReference {
-    int index = -1;
-    int uv_set = 0;
-    Value transform;
-
-    TextureReference() = default;
-
-    template <typename Info>
-    explicit TextureReference(const Info& info)
-        : index(info.index), uv_set(info.texCoord), transform(extension(info.extensions, "KHR_texture_transform")) {}
-
-    explicit TextureReference(const Value& info)
-        : index(index_or(member(info, "index"), -1)),
-          uv_set(index_or(member(info, "texCoord"), 0)),
-          transform(member(member(info, "extensions"), "KHR_texture_transform")) {}
-};
-
-float unit(double value) {
-    return static_cast<float>(std::clamp(value, 0.0, 1.0));
+/// A factor in 0..1.
+float factor_or(JsonValue value, double fallback) {
+    return static_cast<float>(std::clamp(value.number_or(fallback), 0.0, 1.0));
 }
 
-dvec4 vector_of(const std::vector<double>& numbers, dvec4 fallback) {
-    for (int index = 0; index < std::min<std::ptrdiff_t>(std::ssize(numbers), 4); ++index)
-        fallback[index] = numbers[index];
-    return fallback;
+Wrap wrap_of(JsonValue mode) {
+    if (mode.int_or(0) == wrap_clamp_to_edge) return Wrap::clamp;
+    return mode.int_or(0) == wrap_mirrored_repeat ? Wrap::mirror : Wrap::repeat;
 }
 
-Wrap wrap_of(int mode) {
-    if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Wrap::clamp;
-    return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::mirror : Wrap::repeat;
+/// KHR_texture_transform: scale, rotate anticlockwise as seen on the image, then translate.
+glm::mat3x2 uv_transform_of(JsonValue transform) {
+    const vec4 offset = glm::clamp(transform["offset"].vector_or(dvec4(0)), -max_material_value, max_material_value);
+    const vec4 scale = glm::clamp(transform["scale"].vector_or(dvec4(1)), -max_material_value, max_material_value);
+    const double angle = transform["rotation"].number_or(0);
+    const vec2 u_axis(std::cos(angle), -std::sin(angle));
+    return {u_axis * scale.x, vec2(-u_axis.y, u_axis.x) * scale.y, vec2(offset)};
 }
 
-/// KHR_texture_transform: scale, turn anticlockwise as seen on the image, then move.
-glm::mat3x2 uv_transform_of(const Value& transform) {
-    const vec4 offset = glm::clamp(vector_or(member(transform, "offset"), dvec4(0)), -1e6, 1e6);
-    const vec4 scale = glm::clamp(vector_or(member(transform, "scale"), dvec4(1)), -1e6, 1e6);
-    const double angle = number_or(member(transform, "rotation"), 0);
-    const vec2 across(std::cos(angle), -std::sin(angle));
-    return {across * scale.x, vec2(-across.y, across.x) * scale.y, vec2(offset)};
-}
-
-/// Decodes each image when a material first wants it: occlusion maps and the like are never decoded.
-class Images {
+/// Decodes each image when a material first asks for it, so unused ones, such as occlusion maps, cost nothing.
+/// Safe to use from several threads.
+class ImageCache {
 public:
-    Images(const GltfFile& file, Import& import) : file_(file), import_(import), slots_(file.content.images.size()) {}
+    ImageCache(const File& file, ImportContext& context)
+        : file_(file), context_(context), slots_(file["images"].size()) {}
 
+    /// Null if the image is missing or unreadable.
     Texture get(int index) {
-        const tinygltf::Image& image = file_.at(file_.content.images, index, "image");
-        const std::span bytes = image.bufferView >= 0 ? file_.view_bytes(image.bufferView) : std::span(image.image);
-        const std::string name = image.uri.empty() ? fmt::format("image {}", index) : image.uri.substr(0, 200);
+        const std::string_view bytes = file_.image_bytes(index);
         Slot& slot = slots_[index];
         std::call_once(slot.once, [&] {
-            if (bytes.empty()) return import_.problems.note("missing textures", name);
-            slot.texture = import_.texture_bytes({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, name);
+            if (bytes.empty()) return context_.warnings.add("missing textures", file_.image_name(index));
+            slot.texture = context_.decode_texture(bytes, file_.image_name(index));
         });
         return slot.texture;
     }
@@ -72,107 +54,123 @@ private:
         Texture texture;
     };
 
-    const GltfFile& file_;
-    Import& import_;
+    const File& file_;
+    ImportContext& context_;
     std::vector<Slot> slots_;
 };
 
-struct Converter {
-    const GltfFile& file;
-    Images& images;
-    const tinygltf::Material& source;
+struct MaterialReader {
+    const File& file;
+    ImageCache& images;
+    JsonValue source;
     Material& material;
-    int& other_uv_set;
+    int& second_uv_set;
 
-    /// False if the file names a texture that cannot be had.
-    bool load(TextureUse& use, const TextureReference& reference) {
-        if (reference.index < 0) return true;
-        const tinygltf::Texture& texture = file.at(file.content.textures, reference.index, "texture");
-        if (texture.source >= 0) use.image = images.get(texture.source);
-        if (texture.sampler >= 0) {
-            const tinygltf::Sampler& sampler = file.at(file.content.samplers, texture.sampler, "sampler");
-            use.wrap_u = wrap_of(sampler.wrapS);
-            use.wrap_v = wrap_of(sampler.wrapT);
-            use.nearest = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
+    /// `info` is a glTF textureInfo, or absent. Returns false if it names an image that is missing or unreadable.
+    bool load(TextureUse& use, JsonValue info) {
+        if (info["index"].index() < 0) return true;
+        const JsonValue texture = file.at(file["textures"], info["index"].index(), "texture");
+        if (const int image = texture["source"].index(); image >= 0) use.image = images.get(image);
+        if (const int index = texture["sampler"].index(); index >= 0) {
+            const JsonValue sampler = file.at(file["samplers"], index, "sampler");
+            use.wrap_u = wrap_of(sampler["wrapS"]);
+            use.wrap_v = wrap_of(sampler["wrapT"]);
+            use.nearest = sampler["magFilter"].int_or(0) == filter_nearest;
         }
-        const int uv_set = index_or(member(reference.transform, "texCoord"), reference.uv_set);
+        const JsonValue transform = info.extension("KHR_texture_transform");
+        const int uv_set = transform["texCoord"].int_or(info["texCoord"].int_or(0));
         use.second_uv_set = uv_set > 0;
-        if (use.second_uv_set) other_uv_set = uv_set;
-        use.uv_transform = uv_transform_of(reference.transform);
+        if (use.second_uv_set) second_uv_set = uv_set;
+        use.uv_transform = uv_transform_of(transform);
         return use.image != nullptr;
     }
 
-    void set_color(const dvec4& factor, const TextureReference& texture) {
-        material.base_color = glm::clamp(factor, 0.0, 1.0);
+    void read_color(JsonValue factor, JsonValue texture) {
+        material.base_color = glm::clamp(factor.vector_or(dvec4(1)), 0.0, 1.0);
         if (!load(material.base_color_texture, texture)) material.base_color *= vec4(vec3(missing_texture_grey), 1);
     }
 
-    void set_surface() {
-        const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
-        const Value& glossy = extension(source.extensions, "KHR_materials_pbrSpecularGlossiness");
-        material.specular =
-            unit(number_or(member(extension(source.extensions, "KHR_materials_specular"), "specularFactor"), 1));
-        if (glossy.IsObject()) {
-            set_color(vector_or(member(glossy, "diffuseFactor"), dvec4(1)),
-                      TextureReference(member(glossy, "diffuseTexture")));
-            const bool textured = member(glossy, "specularGlossinessTexture").IsObject();
-            material.roughness = 1 - unit(number_or(member(glossy, "glossinessFactor"), 1)) * (textured ? 0.4F : 1);
-            return;
-        }
-        set_color(vector_of(pbr.baseColorFactor, dvec4(1)), TextureReference(pbr.baseColorTexture));
-        if (source.extensions.contains("KHR_materials_unlit")) {  // Matte, so that it shows shadows.
+    void read_specular_glossiness(JsonValue glossy) {
+        constexpr float typical_glossiness = 0.4F;  // Stands in for the glossiness texture, which is not read.
+        read_color(glossy["diffuseFactor"], glossy["diffuseTexture"]);
+        const bool textured = glossy["specularGlossinessTexture"].is_object();
+        material.roughness = 1 - factor_or(glossy["glossinessFactor"], 1) * (textured ? typical_glossiness : 1);
+    }
+
+    void read_metallic_roughness(JsonValue pbr) {
+        read_color(pbr["baseColorFactor"], pbr["baseColorTexture"]);
+        if (source.extension("KHR_materials_unlit").exists()) {  // Drawn matte, so that it shows shadows.
             material.specular = 0;
             return;
         }
-        material.roughness = unit(pbr.roughnessFactor);
-        const bool complete = load(material.metallic_roughness_texture, TextureReference(pbr.metallicRoughnessTexture));
-        material.metallic = complete ? unit(pbr.metallicFactor) : 0;
+        material.roughness = factor_or(pbr["roughnessFactor"], 1);
+        // Without its texture, the usual factor of 1 would turn the whole surface into metal.
+        const bool loaded = load(material.metallic_roughness_texture, pbr["metallicRoughnessTexture"]);
+        material.metallic = loaded ? factor_or(pbr["metallicFactor"], 1) : 0;
     }
 
-    void set_opacity() {
-        if (source.alphaMode == "MASK") material.alpha_mode = AlphaMode::mask;
-        if (source.alphaMode == "BLEND") material.alpha_mode = AlphaMode::blend;
-        material.alpha_cutoff = static_cast<float>(std::clamp(source.alphaCutoff, 0.0, 2.0));
+    void read_opacity() {
+        constexpr double default_cutoff = 0.5;
+        constexpr double max_cutoff = 2;  // Anything over 1 hides the whole surface.
+        if (source["alphaMode"].text() == "MASK") material.alpha_mode = AlphaMode::mask;
+        if (source["alphaMode"].text() == "BLEND") material.alpha_mode = AlphaMode::blend;
+        const double cutoff = source["alphaCutoff"].number_or(default_cutoff);
+        material.alpha_cutoff = static_cast<float>(std::clamp(cutoff, 0.0, max_cutoff));
         const Texture& image = material.base_color_texture.image;
         material.alpha_is_textured = material.alpha_mode != AlphaMode::opaque && image && has_transparency(*image);
         if (material.alpha_mode == AlphaMode::opaque) material.base_color.a = 1;
 
-        // Glass becomes a faint blended surface, so that windows let the sun in.
-        const Value& glass = extension(source.extensions, "KHR_materials_transmission");
-        const float transmission = unit(number_or(member(glass, "transmissionFactor"), 0));
-        if (transmission > 0 && !member(glass, "transmissionTexture").IsObject()) {
+        // Glass becomes a faint blended surface, so that windows let the sun in and can still be seen.
+        constexpr float clear_glass_transparency = 0.8F;
+        const JsonValue glass = source.extension("KHR_materials_transmission");
+        const float transmission = factor_or(glass["transmissionFactor"], 0);
+        if (transmission > 0 && !glass["transmissionTexture"].is_object()) {
             material.alpha_mode = AlphaMode::blend;
-            material.base_color.a *= 1 - 0.8F * transmission;
+            material.base_color.a *= 1 - clear_glass_transparency * transmission;
         }
     }
 
-    void run() {
-        material.name = source.name;
-        material.double_sided = source.doubleSided;
-        set_surface();
-        set_opacity();
-        const Value& strength =
-            member(extension(source.extensions, "KHR_materials_emissive_strength"), "emissiveStrength");
-        if (load(material.emission_texture, TextureReference(source.emissiveTexture))) {
-            material.emission =
-                glm::clamp(vector_of(source.emissiveFactor, dvec4(0)) * number_or(strength, 1), 0.0, 1e6);
+    void read_emission() {
+        if (!load(material.emission_texture, source["emissiveTexture"])) return;
+        const double strength = source.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1);
+        material.emission =
+            glm::clamp(source["emissiveFactor"].vector_or(dvec4(0)) * strength, 0.0, max_material_value);
+    }
+
+    void read_normal_map() {
+        constexpr double max_scale = 100;  // Keeps the shader's normalisation finite.
+        load(material.normal_texture, source["normalTexture"]);
+        const double scale = source["normalTexture"]["scale"].number_or(1);
+        material.normal_scale = static_cast<float>(std::clamp(scale, -max_scale, max_scale));
+    }
+
+    void read() {
+        material.name = source["name"].text();
+        material.double_sided = source["doubleSided"].is_true();
+        material.specular = factor_or(source.extension("KHR_materials_specular")["specularFactor"], 1);
+        if (const JsonValue glossy = source.extension("KHR_materials_pbrSpecularGlossiness"); glossy.is_object()) {
+            read_specular_glossiness(glossy);
+        } else {
+            read_metallic_roughness(source["pbrMetallicRoughness"]);
         }
-        load(material.normal_texture, TextureReference(source.normalTexture));
-        material.normal_scale = static_cast<float>(std::clamp(source.normalTexture.scale, -100.0, 100.0));
+        read_opacity();
+        read_emission();
+        read_normal_map();
     }
 };
 
 }  // namespace
 
-GltfMaterials read_materials(const GltfFile& file, Import& import) {
-    const std::vector<tinygltf::Material>& sources = file.content.materials;
-    GltfMaterials result{std::vector<Material>(sources.size() + 1), std::vector<int>(sources.size() + 1, 1)};
+Materials read_materials(const File& file, ImportContext& context) {
+    const JsonValue sources = file["materials"];
+    Materials result{std::vector<Material>(sources.size() + 1), std::vector<int>(sources.size() + 1, 1)};
     result.materials.back().name = "default";
-    Images images(file, import);
+    ImageCache images(file, context);
     parallel_for(sources.size(), [&](size_t index) {
-        Converter{file, images, sources[index], result.materials[index], result.other_uv_sets[index]}.run();
+        MaterialReader{file, images, sources.element(index), result.materials[index], result.second_uv_sets[index]}
+            .read();
     });
     return result;
 }
 
-}  // namespace gnomon
+}  // namespace gnomon::gltf

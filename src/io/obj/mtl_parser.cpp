@@ -1,86 +1,98 @@
 #include "io/obj/mtl_parser.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 
 #include "core/find_file.h"
+#include "core/format.h"
 #include "io/obj/statements.h"
 
 namespace gnomon {
 namespace {
 
-constexpr std::array number_keywords{"Kd", "Ks", "Ke", "Ns", "d", "Tr", "Pr", "Pm"};
-constexpr std::array texture_keywords{"map_Kd", "map_Ke", "map_d", "map_bump", "bump", "norm", "map_Pr", "map_Pm"};
-constexpr std::array options_of_numbers{"-s", "-o", "-t", "-mm", "-bm", "-boost", "-texres"};
-constexpr std::array options_of_a_word{"-clamp", "-blendu", "-blendv", "-cc", "-imfchan", "-type", "-colorspace"};
+constexpr std::array number_keywords{"kd", "ks", "ke", "ns", "d", "tr", "pr", "pm"};
+constexpr std::array options_with_numbers{"-s", "-o", "-t", "-mm", "-bm", "-boost", "-texres"};
+constexpr std::array options_with_a_word{"-clamp", "-blendu", "-blendv", "-cc", "-imfchan", "-type", "-colorspace"};
 
-/// Empty if the list lacks the word in any letter case.
-template <size_t Count>
-std::string_view spelling_in(const std::array<const char*, Count>& list, std::string_view word) {
-    const auto found = std::ranges::find(list, lower_case(word), lower_case);
-    return found == list.end() ? "" : *found;
-}
-
-std::vector<std::string_view> take_numbers(std::string_view& text) {
-    std::vector<std::string_view> numbers;
+/// Takes up to three numbers off the front of `text`.
+std::vector<double> take_numbers(std::string_view& text) {
+    std::vector<double> numbers;
     for (std::string_view rest = text; numbers.size() < 3 && looks_like_a_number(take_word(rest));) {
-        numbers.push_back(take_word(text));
+        numbers.push_back(parse_number(take_word(text)).value_or(0));
     }
     return numbers;
 }
 
-/// Options first, as Maya does not put them, and with all their numbers, or the name would be read as one.
-std::string texture_arguments(std::string_view rest) {
-    std::string options;
+/// Options may lack some of their numbers, and Maya puts them after the file's name, which may hold spaces.
+void parse_texture(std::string_view rest, MtlTexture& texture) {
     std::string_view name;
     while (!rest.empty()) {
         const std::string_view word = take_word(rest);
-        if (!spelling_in(options_of_a_word, word).empty()) {
+        const std::string option = lower_case(word);
+        if (std::ranges::count(options_with_a_word, option) > 0) {
             const std::string_view value = take_word(rest);
-            if (word == "-clamp") options += fmt::format("-clamp {} ", value);
-        } else if (!spelling_in(options_of_numbers, word).empty()) {
-            std::vector<std::string_view> numbers = take_numbers(rest);
-            numbers.resize(word == "-bm" ? 1 : 3, word == "-o" ? "0" : "1");
-            if (word == "-s" || word == "-o" || word == "-bm")
-                options += fmt::format("{} {} ", word, fmt::join(numbers, " "));
+            if (option == "-clamp") texture.clamp = value != "off";
+        } else if (std::ranges::count(options_with_numbers, option) > 0) {
+            std::vector<double> numbers = take_numbers(rest);
+            numbers.resize(2, option == "-o" ? 0 : 1);
+            if (option == "-s") texture.scale = {numbers[0], numbers[1]};
+            if (option == "-o") texture.offset = {numbers[0], numbers[1]};
+            if (option == "-bm") texture.bump_multiplier = numbers[0];
         } else {
             name = std::string_view(name.empty() ? word.data() : name.data(), word.data() + word.size());
         }
     }
-    return name.empty() ? "" : options.append(name);
+    if (!name.empty()) texture.file = name;
 }
 
-/// Empty if they are not numbers.
-std::string number_arguments(std::string_view keyword, std::string_view rest) {
+/// Null if the keyword names no map that is used.
+MtlTexture* find_map(MtlMaterial& material, std::string_view keyword) {
+    if (keyword == "map_kd") return &material.diffuse_map;
+    if (keyword == "map_ke") return &material.emission_map;
+    if (keyword == "map_d") return &material.opacity_map;
+    if (keyword == "map_bump" || keyword == "bump") return &material.bump_map;
+    if (keyword == "norm") return &material.normal_map;
+    if (keyword == "map_pr") return &material.roughness_map;
+    return keyword == "map_pm" ? &material.metallic_map : nullptr;
+}
+
+/// Returns false if the arguments are not numbers.
+bool parse_values(std::string_view keyword, std::string_view rest, MtlMaterial& material) {
     if (rest.starts_with("-halo")) take_word(rest);
-    std::vector<std::string_view> numbers = take_numbers(rest);
-    if (numbers.empty()) return "";
-    // Some exporters write Tr for opacity. Nobody means a material to be invisible.
-    if (keyword == "Tr" && std::atof(std::string(numbers.front()).c_str()) >= 1) return "0";
-    numbers.resize(3, std::string_view(numbers.front()));  // A colour of one number is grey.
-    return fmt::format("{}", fmt::join(numbers, " "));
+    std::vector<double> numbers = take_numbers(rest);
+    if (numbers.empty()) return false;
+    const double value = numbers.front();
+    numbers.resize(3, value);  // A colour of one number is grey.
+    const dvec3 color(numbers[0], numbers[1], numbers[2]);
+    if (keyword == "kd") material.diffuse = color;
+    if (keyword == "ks") material.specular = color;
+    if (keyword == "ke") material.emission = color;
+    if (keyword == "ns") material.shininess = value;
+    if (keyword == "d") material.dissolve = value;
+    // Some exporters write the opacity as Tr. Nobody means a material to be invisible, so 1 is read as opaque.
+    if (keyword == "tr") material.transparency = value >= 1 ? 0 : value;
+    if (keyword == "pr") material.roughness = value >= 0 ? std::optional(value) : std::nullopt;
+    if (keyword == "pm") material.metallic = value;
+    return true;
 }
 
 }  // namespace
 
-std::string tidied_mtl(std::string_view text, std::string_view file, Problems& problems) {
-    std::string tidy;
+std::vector<MtlMaterial> parse_mtl(std::string_view text, std::string_view file, ImportWarnings& warnings) {
+    std::vector<MtlMaterial> materials;
     for (Statements statements(text); statements.next();) {
+        const std::string keyword = lower_case(statements.keyword);
         const std::string_view arguments = statements.arguments;
-        if (lower_case(statements.keyword) == "newmtl" && !arguments.empty()) {
-            // tinyobjloader's defaults are black, and a roughness of 0 that could not be told from a mirror's.
-            tidy += fmt::format("newmtl {}\nKd 0.8 0.8 0.8\nPr -1\n", arguments);
-        } else if (const auto texture = spelling_in(texture_keywords, statements.keyword); !texture.empty()) {
-            tidy += fmt::format("{} {}\n", texture, texture_arguments(arguments));
-        } else if (const auto keyword = spelling_in(number_keywords, statements.keyword); !keyword.empty()) {
-            const std::string numbers = number_arguments(keyword, arguments);
-            if (numbers.empty()) problems.note("not numbers, so ignored", fmt::format("{}:{}", file, statements.line));
-            if (!numbers.empty()) tidy += fmt::format("{} {}\n", keyword, numbers);
+        if (keyword == "newmtl" && !arguments.empty()) materials.push_back({.name = std::string(arguments)});
+        if (materials.empty()) continue;
+        if (MtlTexture* texture = find_map(materials.back(), keyword)) {
+            parse_texture(arguments, *texture);
+        } else if (std::ranges::count(number_keywords, keyword) > 0 &&
+                   !parse_values(keyword, arguments, materials.back())) {
+            warnings.add("not numbers, so ignored", fmt::format("{}:{}", file, statements.line));
         }
     }
-    return tidy;
+    return materials;
 }
 
 }  // namespace gnomon

@@ -5,11 +5,11 @@
 
 namespace gnomon {
 
-/// One node, whose shape has a primitive for each material of each object or group.
-Model read_obj(Import& import);
+/// Reads an OBJ file as one node, with a primitive for each material of each object or group.
+Model read_obj(ImportContext& context);
 
-/// One material for each name, from the files that the `mtllib` statements list. An empty name is the default.
-std::vector<Material> read_mtl(Import& import, const std::vector<std::string>& libraries,
+/// One material for each of `names`, from the MTL files in `libraries`. An empty name gives the default material.
+std::vector<Material> read_mtl(ImportContext& context, const std::vector<std::string>& libraries,
                                const std::vector<std::string>& names);
 
 }  // namespace gnomon

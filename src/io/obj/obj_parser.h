@@ -4,33 +4,50 @@
 #include <string_view>
 #include <vector>
 
+#include "io/import_context.h"
+
 namespace gnomon {
 
-/// All of an OBJ file but its numbers. tinyobjloader reads those; left to itself it would also cut names at their
-/// first blank, wrap round at 256 corners, read garbage as zero and know no line numbers.
-struct ObjOutline {
-    static constexpr int flat = 0;
-    static constexpr int by_crease_angle = -1;
+/// The contents of an OBJ file, with every index checked and counted from zero.
+struct ObjFile {
+    static constexpr int no_index = -1;
 
-    struct Face {
-        unsigned line;
-        unsigned corners;
-        unsigned part;
-        int smoothing;  // A smoothing group, or one of the two above.
+    // Smoothing groups that are not numbers from the file.
+    static constexpr int smoothing_off = 0;
+    static constexpr int smoothing_unspecified = -1;
+
+    struct Corner {
+        int position;
+        int uv;      // Or no_index.
+        int normal;  // Or no_index.
     };
 
+    struct Face {
+        size_t first_corner;
+        unsigned corner_count;
+        unsigned line;
+        unsigned part;
+        int smoothing_group;
+    };
+
+    /// The faces of one object or group that have one material.
     struct Part {
         std::string name;
         int material;
     };
 
-    std::string geometry;  // The v, vt, vn and f statements alone.
+    std::vector<dvec3> positions;
+    std::vector<dvec3> colors;  // sRGB-encoded, 0..1. One for each position, or none.
+    std::vector<dvec2> uvs;     // As in the file: v runs up the image.
+    std::vector<vec3> normals;
+    std::vector<Corner> corners;
     std::vector<Face> faces;
     std::vector<Part> parts;
-    std::vector<std::string> materials;
-    std::vector<std::string> libraries;
+    std::vector<std::string> material_names;
+    std::vector<std::string> material_libraries;  // The arguments of the `mtllib` statements.
 };
 
-ObjOutline outline_obj(std::string_view text, std::string_view file);
+/// Errors name `file` and the line.
+ObjFile parse_obj(std::string_view text, std::string_view file, ImportWarnings& warnings);
 
 }  // namespace gnomon

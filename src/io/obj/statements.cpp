@@ -1,6 +1,9 @@
 #include "io/obj/statements.h"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
 
 namespace gnomon {
 namespace {
@@ -27,6 +30,17 @@ bool looks_like_a_number(std::string_view word) {
         return is_digit(c) || c == '.' || c == '-' || c == '+' || c == 'e' || c == 'E';
     };
     return std::ranges::all_of(word, belongs) && std::ranges::any_of(word, is_digit);
+}
+
+std::optional<double> parse_number(std::string_view word) {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    double number = 0;
+    const std::errc error = std::from_chars(word.data(), word.data() + word.size(), number).ec;
+    if (error == std::errc::result_out_of_range) {
+        const bool is_tiny = word.find('-', 1) != std::string_view::npos;  // By its exponent's sign.
+        return (word.starts_with('-') ? -1 : 1) * (is_tiny ? 0 : std::numeric_limits<double>::infinity());
+    }
+    return error == std::errc() && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 Statements::Statements(std::string_view text) : text_(text) {

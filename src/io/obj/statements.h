@@ -1,17 +1,22 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace gnomon {
 
-/// Takes the first blank-separated word off `text`.
+/// Removes the first word from `text` and returns it. Spaces and tabs separate words.
 std::string_view take_word(std::string_view& text);
 
-/// By its characters alone, which is quick. False for "nan", and with a decimal comma.
+/// Whether `word` has a digit, and only characters that a number may have. False for "nan" and for "0,5".
 bool looks_like_a_number(std::string_view word);
 
-/// Walks the lines of an OBJ or MTL file as any system saves them, joining those that end in a backslash.
+/// The number that `word` starts with, in any locale. One too large for a double is infinite. None for "nan" and "inf".
+std::optional<double> parse_number(std::string_view word);
+
+/// Iterates over the statements of an OBJ or MTL file. It accepts any system's line ends and a byte order mark, and
+/// joins a line that ends in a backslash to the next.
 class Statements {
 public:
     explicit Statements(std::string_view text);

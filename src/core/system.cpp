@@ -1,0 +1,58 @@
+#include "core/system.h"
+
+#include <cstdio>
+
+#ifdef _WIN32
+
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+
+namespace gnomon {
+
+Path executable_folder() {
+    constexpr DWORD longest_path = 32768;
+    std::wstring name(longest_path, L'\0');
+    name.resize(GetModuleFileNameW(nullptr, name.data(), longest_path));
+    return Path(name).parent_path();
+}
+
+bool standard_error_is_terminal() {
+    return _isatty(_fileno(stderr)) != 0;
+}
+
+std::shared_ptr<void> use_utf8_console() {
+    _setmode(_fileno(stdout), _O_BINARY);
+    _setmode(_fileno(stderr), _O_BINARY);
+    const UINT earlier = GetConsoleOutputCP();  // The console outlives the program, so it is put back.
+    SetConsoleOutputCP(CP_UTF8);
+    return {nullptr, [earlier](void*) {
+                std::fflush(nullptr);
+                SetConsoleOutputCP(earlier);
+            }};
+}
+
+}  // namespace gnomon
+
+#else
+
+#include <unistd.h>
+
+namespace gnomon {
+
+Path executable_folder() {
+    std::error_code error;
+    return std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
+}
+
+bool standard_error_is_terminal() {
+    return isatty(STDERR_FILENO) != 0;
+}
+
+std::shared_ptr<void> use_utf8_console() {
+    return nullptr;
+}
+
+}  // namespace gnomon
+
+#endif

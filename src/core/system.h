@@ -1,0 +1,18 @@
+// What standard C++ cannot ask of the operating system.
+#pragma once
+
+#include <memory>
+
+#include "core/files.h"
+
+namespace gnomon {
+
+/// The folder that holds the running program.
+Path executable_folder();
+
+bool standard_error_is_terminal();
+
+/// Makes the standard streams carry UTF-8 with bare line feeds on every system, while the returned object lives.
+[[nodiscard]] std::shared_ptr<void> use_utf8_console();
+
+}  // namespace gnomon
