@@ -7,6 +7,11 @@ build=$root/build
 
 say() { echo "gnomon: $*" >&2; }
 
+refuse() {
+    say "$*"
+    exit 1
+}
+
 # Prints the Debian packages of the named groups in scripts/packages.txt.
 packages_of() {
     local group
