@@ -1,5 +1,5 @@
 // The colours of the `cascades` and `texels` views.
-#include "shadows/cascade.glsl"
+#include "shadows/map_point.glsl"
 
 // Red, yellow, green and blue from near to far; violet where the mask has taken over.
 vec3 cascade_color(vec3 position, float fade) {

@@ -1,6 +1,6 @@
 // Sky and bounced light, and the shadowmask m.
 // AMBIENT is the lightmap, the probes or the open sky; MASK is the lightmap, the overview map or none.
-#include "shadows/cascade.glsl"
+#include "shadows/map_point.glsl"
 #include "forward/sky.glsl"
 #include "lib/bicubic.glsl"
 #include "lib/moments.glsl"

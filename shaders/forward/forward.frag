@@ -3,7 +3,7 @@
 #include "debug/diagnostics.glsl"
 #include "forward/shading.glsl"
 #include "shadows/technique.glsl"
-#include "forward/tone.glsl"
+#include "forward/tone_curve.glsl"
 #include "common/views.glsl"
 #include "lib/shadowmask.glsl"
 

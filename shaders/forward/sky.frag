@@ -1,5 +1,5 @@
 #include "forward/sky.glsl"
-#include "forward/tone.glsl"
+#include "forward/tone_curve.glsl"
 
 in vec3 view_ray;
 layout(location = 0) out vec4 result;

@@ -1,5 +1,5 @@
 // What the techniques that compare raw depth share.
-#include "shadows/cascade.glsl"
+#include "shadows/map_point.glsl"
 
 layout(binding = shadow_map_unit) uniform sampler2DArray shadow_map;
 layout(binding = shadow_compare_unit) uniform sampler2DArrayShadow shadow_compare;

@@ -1,5 +1,5 @@
 // The look-up for techniques whose texels hardware may filter. Include it after `shadow_intensity`.
-#include "shadows/cascade.glsl"
+#include "shadows/map_point.glsl"
 #include "lib/moments.glsl"
 
 layout(binding = shadow_map_unit) uniform sampler2DArray shadow_map;

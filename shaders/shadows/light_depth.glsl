@@ -1,5 +1,5 @@
 // The depth that the sun sees, with DEPTH_SAMPLES samples a texel.
-#include "shadows/cascade.glsl"
+#include "shadows/map_point.glsl"
 
 #if DEPTH_SAMPLES > 1
 layout(binding = light_depth_unit) uniform sampler2DMSArray light_depth;

@@ -4,7 +4,7 @@
 //   Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepest)
 //
 // which take a radius in texels, and ignore whatever lies behind the depth `deepest`.
-#include "shadows/cascade.glsl"
+#include "shadows/map_point.glsl"
 
 // The first search takes in casters too far aside to matter, so each further one looks only within the last one's
 // penumbra. Among many layers, three rounds have less than half the error of one.

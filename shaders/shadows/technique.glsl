@@ -7,7 +7,7 @@
 //
 //   vec4 encode_depth(float depth, int layer)         what is averaged over samples and blurred
 //   vec4 pack_texel(vec4 filtered)                    what is stored
-#include "shadows/cascade.glsl"
+#include "shadows/map_point.glsl"
 
 // The forward pass uses `visibility`; the inspector shows the rest.
 struct Lookup {

@@ -5,7 +5,7 @@
 #include "gl/device.h"
 #include "render/debug/inspector.h"
 #include "render/forward/forward_pass.h"
-#include "render/shadows/wanted_tiles.h"
+#include "render/shadows/needed_tiles.h"
 
 namespace gnomon {
 namespace {

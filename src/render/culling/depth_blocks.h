@@ -3,7 +3,7 @@
 
 #include "core/image.h"
 #include "gl/raster_state.h"
-#include "render/toolkit.h"
+#include "render/pass_context.h"
 #include "settings/description.h"
 
 namespace gnomon {

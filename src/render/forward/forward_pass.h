@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/culling/camera_depth.h"
+#include "render/culling/depth_prepass.h"
 #include "render/scene/gpu_lighting.h"
 #include "render/shadows/shadow_plan.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "render/pass_context.h"
 #include "render/scene/gpu_scene.h"
-#include "render/toolkit.h"
 
 namespace gnomon {
 

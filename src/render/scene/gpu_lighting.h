@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/frame.h"
-#include "render/toolkit.h"
+#include "render/pass_context.h"
 
 namespace gnomon {
 

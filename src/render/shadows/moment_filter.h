@@ -1,8 +1,8 @@
 #pragma once
 
+#include "render/pass_context.h"
 #include "render/shadows/shadow_format.h"
 #include "render/shadows/tile_set.h"
-#include "render/toolkit.h"
 
 namespace gnomon {
 

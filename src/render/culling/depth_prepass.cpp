@@ -1,4 +1,4 @@
-#include "render/culling/camera_depth.h"
+#include "render/culling/depth_prepass.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "render/shadows/wanted_tiles.h"
+#include "render/shadows/needed_tiles.h"
 
 #include <algorithm>
 
