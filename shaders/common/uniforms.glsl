@@ -1,13 +1,28 @@
-// Read both as GLSL and as C++ (src/render/uniforms.h). Members keep to std140: every struct is whole vec4s.
-// Light space is scene space turned so that the sun's light travels along +z; it is in metres.
+// Compiled both as GLSL and as C++ (src/render/uniforms.h). To suit std140, every struct is a whole number of vec4s.
+// Light space is scene space rotated so that the light travels along +z. Its unit is the metre.
 
 const int max_cascades = 4;
-const int tile_size = 64;  // Texels along the side of the squares in which shadow maps are brought up to date.
-const int depth_block_size = 16;  // Pixels.
-const int tiled_group_side = 16;
-const int widest_soft_radius = 31;  // Texels. Wider penumbrae are read from a coarser cascade.
+const int tile_size = 64;         // Texels along a side of the squares in which shadow maps are updated.
+const int depth_block_size = 16;  // Pixels along a side of the blocks that occlusion culling works with.
+const int max_soft_radius = 31;   // Texels. Wider penumbrae are read from a coarser cascade.
+const int material_texture_count = 4;
 
+// The work groups' sizes.
+const int image_group_side = 8;
+const int tiled_group_side = 16;
+const int depth_blocks_per_group = 8;
+const int serial_scans_per_group = 32;
+
+const float largest_half = 65504.0F;
 const float no_distant_casters = -1e30F;
+
+// The view that is being filtered.
+struct ViewUniforms {
+    int layer;  // Of the depth texture.
+    int resolution;
+    float near_depth;  // At most -1: the moments' depth at the start of the depth buffer.
+    float moment_bias;
+};
 
 struct CascadeUniforms {
     vec2 corner;          // Light-space position of the map's texel coordinate (0, 0).
@@ -15,8 +30,8 @@ struct CascadeUniforms {
     float sigma;          // Of the Gaussian, in texels.
     float depth_centre;   // Light-space z of depth 0.
     float depth_scale;    // Depth per metre; receivers lie between depths -1 and 1.
-    float nearest_depth;  // At most -1: where the depth buffer begins. Nearer casters are flattened onto it.
-    float limit;          // The greatest reach (see `reach_of`) that the cascade serves.
+    float near_depth;     // At most -1: where the depth buffer begins. Nearer casters are pancaked onto it.
+    float limit;          // The greatest `cascade_distance` that it serves.
 };
 
 struct ShadowUniforms {
@@ -37,7 +52,7 @@ struct ShadowUniforms {
     float sun_radius;       // Tangent of the sun's angular radius.
     float widest_penumbra;  // Half-width in metres that no shadow in the scene exceeds.
     vec2 unused;
-    vec4 distant_caster_z;  // By cascade: what it leaves out lies before this light-space z.
+    vec4 distant_caster_z;  // By cascade: the casters that it leaves out lie before this light-space z.
 };
 
 struct CameraUniforms {
@@ -96,11 +111,11 @@ struct MaterialUniforms {
     float shadow_opacity;
     float unused_after_shadow_opacity;
     vec2 unused;
-    TextureUniforms textures[4];  // By texture unit.
+    TextureUniforms textures[material_texture_count];  // By texture unit.
 };
 
 const int inspection_steps = 512;
-const int inspection_radius = widest_soft_radius + 1;
+const int inspection_radius = max_soft_radius + 1;
 
 struct InspectionResult {
     vec4 stored;
@@ -109,8 +124,8 @@ struct InspectionResult {
     float biased_depth;
     float radius;
     float visibility;
-    int layer;
-    int is_in_reach;
+    int level;
+    int is_covered;
     vec2 bound[inspection_steps];  // std430.
 };
 
@@ -118,7 +133,12 @@ const int camera_block = 0;
 const int lighting_block = 1;
 const int material_block = 2;
 const int shadow_block = 3;
-const int overview_block = 4;
+const int scene_maps_block = 4;
+const int view_block = 5;
+
+// Vertex attributes: three locations each.
+const int instance_rows_location = 6;
+const int normal_matrix_location = 9;
 
 const int lights_buffer = 0;
 const int tiles_buffer = 1;
@@ -133,7 +153,7 @@ const int probes_unit = 5;
 const int sky_unit = 6;
 const int shadow_map_unit = 7;
 const int shadow_compare_unit = 8;
-const int overview_unit = 9;
+const int scene_maps_unit = 9;
 const int light_depth_unit = 10;
 const int translucent_sum_unit = 11;
 const int translucent_weight_unit = 12;

@@ -1,7 +1,7 @@
 // The range of stored depth in each square block of a rectangle.
 #include "common/uniforms.glsl"
 
-layout(local_size_x = 8) in;
+layout(local_size_x = depth_blocks_per_group) in;
 layout(binding = 0) uniform SAMPLER depths;
 layout(location = 0) uniform ivec4 rectangle;  // Its lowest pixel, and one past its highest.
 layout(location = 1) uniform int layer;

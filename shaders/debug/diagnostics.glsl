@@ -1,18 +1,21 @@
 // The colours of the `cascades` and `texels` views.
+#include "common/maths.glsl"
 #include "shadows/map_point.glsl"
 
 // Red, yellow, green and blue from near to far; violet where the mask has taken over.
 vec3 cascade_color(vec3 position, float fade) {
     const vec3 colors[max_cascades] =
         vec3[](vec3(0.85, 0.16, 0.1), vec3(0.9, 0.65, 0.08), vec3(0.13, 0.62, 0.2), vec3(0.08, 0.35, 0.85));
-    float next_share;
-    int layer = cascade_at(reach_of(position), next_share);
-    return mix(mix(colors[layer], colors[min(layer + 1, max_cascades - 1)], next_share), vec3(0.45, 0.33, 0.6), fade);
+    const vec3 mask_color = vec3(0.45, 0.33, 0.6);
+    LevelChoice choice = choose_level(position);
+    vec3 next = colors[min(choice.level + 1, max_cascades - 1)];
+    return mix(mix(colors[choice.level], next, choice.next_share), mask_color, fade);
 }
 
 // A hue for each chart, under a chequerboard of its texels that fades out before it would alias.
 vec3 texel_color(vec2 texel, float chart) {
-    vec3 hue = 0.5 + 0.35 * cos(6.2831853 * (fract(chart * 0.61803399) + vec3(0.0, 1.0, 2.0) / 3.0));
+    const float golden_ratio = 0.61803399;  // Its multiples keep neighbouring charts' hues apart.
+    vec3 hue = 0.5 + 0.35 * cos(2.0 * pi * (fract(chart * golden_ratio) + vec3(0.0, 1.0, 2.0) / 3.0));
     vec2 width = max(fwidth(texel), 1e-6);
     vec2 wave = clamp((abs(fract(0.5 * texel + 0.25) - 0.5) - 0.25) * 4.0 / width, -1.0, 1.0);
     return hue * (0.8 + 0.2 * wave.x * wave.y * clamp(2.0 - 2.0 * max(width.x, width.y), 0.0, 1.0));

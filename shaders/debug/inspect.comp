@@ -13,20 +13,19 @@ layout(std430, binding = result_buffer) buffer Result {
 };
 
 void main() {
-    float next_share;
-    int layer = cascade_at(reach_of(position), next_share);
+    LevelChoice choice = choose_level(position);
     Receiver receiver = make_receiver(mat3(shadow.light_from_scene), position, normal, normal, vec3(0.0), vec3(0.0));
-    Lookup lookup = look_up(receiver, layer);
+    Lookup lookup = look_up(receiver, choice.level);
     result.stored = lookup.texel;
     result.texel = lookup.point.texel;
     result.depth = lookup.point.depth;
     result.biased_depth = lookup.biased_depth;
     result.radius = lookup.radius;
     result.visibility = receiver.normal.z < 0.0 ? lookup.visibility : 0.0;
-    result.layer = lookup.point.layer;
-    result.is_in_reach = int(reach_of(position) <= shadow.cascades[max_cascades - 1].limit);
+    result.level = lookup.point.level;
+    result.is_covered = int(choice.is_covered);
 
-    // The steps crowd round the receiver, where the bound changes fastest.
+    // The steps are densest near the receiver, where the bound changes fastest.
     for (int i = 0; i < inspection_steps; ++i) {
         float t = 2.0 * float(i) / float(inspection_steps - 1) - 1.0;
         float depth = mix(clamp(lookup.biased_depth, -1.0, 1.0), sign(t), t * t);
@@ -36,9 +35,9 @@ void main() {
     const int side = 2 * inspection_radius + 1;
     ivec2 corner = ivec2(lookup.point.texel) - inspection_radius;
     for (int i = 0; i < side * side; ++i) {
-        ivec2 texel = clamp(corner + ivec2(i % side, i / side), 0, shadow.resolution - 1);
+        ivec3 texel = map_texel(lookup.point, corner + ivec2(i % side, i / side));
         for (int j = 0; j < DEPTH_SAMPLES; ++j) {
-            depths[i * DEPTH_SAMPLES + j] = sample_depth(texel, lookup.point.layer, j);
+            depths[i * DEPTH_SAMPLES + j] = depth_from_buffer(buffer_sample(texel, j), lookup.point.near_depth);
         }
     }
 }

@@ -2,7 +2,7 @@
 #include "shadows/light_depth.glsl"
 #include "lib/summed_area.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = image_group_side, local_size_y = image_group_side) in;
 layout(location = 0) uniform int cascade;
 layout(binding = 0, rgba8) writeonly uniform image2D picture;
 
@@ -14,10 +14,11 @@ layout(binding = shadow_map_unit) uniform sampler2DArray shadow_map;
 
 vec3 color_at(ivec2 texel) {
 #if !STORED
-    return vec3(0.5 + 0.5 * sample_depth(texel, cascade, 0));
+    float depth = depth_from_buffer(buffer_sample(ivec3(texel, cascade), 0), shadow.cascades[cascade].near_depth);
+    return vec3(0.5 + 0.5 * depth);
 #elif SUMMED_AREA
     texel = max(texel, 1);
-    return summed_area_mean(shadow_map, cascade, texel, texel + 1, summed_area_unit(2 * widest_soft_radius + 2)).rgb;
+    return summed_area_mean(shadow_map, cascade, texel, texel + 1, summed_area_unit(2 * max_soft_radius + 2)).rgb;
 #else
     // Exponential warps leave 0 to 1 by many powers of ten.
     vec3 stored = abs(texelFetch(shadow_map, ivec3(texel, cascade), 0).rgb);

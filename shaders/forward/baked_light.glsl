@@ -1,19 +1,14 @@
-// Sky and bounced light, and the shadowmask m.
-// AMBIENT is the lightmap, the probes or the open sky; MASK is the lightmap, the overview map or none.
+// Sky and bounced light, from the lightmap, the probes or the open sky; and the shadowmask, from the lightmap or from
+// the maps of the whole scene.
 #include "shadows/map_point.glsl"
 #include "forward/sky.glsl"
 #include "lib/bicubic.glsl"
 #include "lib/moments.glsl"
 
-#define FROM_NOTHING 0
-#define FROM_LIGHTMAP 1
-#define FROM_PROBES 2
-#define FROM_OVERVIEW 3
-
 layout(binding = lightmap_unit) uniform sampler2DArray lightmap;
 layout(binding = probes_unit) uniform sampler3D probes;
-layout(binding = overview_unit) uniform sampler2DArray overview_map;
-layout(std140, binding = overview_block) uniform OverviewBlock { ShadowUniforms overview; };
+layout(binding = scene_maps_unit) uniform sampler2DArray scene_map_texels;
+layout(std140, binding = scene_maps_block) uniform SceneMapsBlock { ShadowUniforms scene_maps; };
 
 // The six faces of the ambient cubes are stacked along z.
 vec3 probe_light(vec3 position, vec3 normal) {
@@ -31,33 +26,35 @@ vec3 probe_light(vec3 position, vec3 normal) {
 
 // Irradiance / pi. `place` is (u, v, page) in the lightmap.
 vec3 ambient_light(vec3 place, vec3 position, vec3 normal) {
-#if AMBIENT == FROM_LIGHTMAP
+#if AMBIENT_FROM_LIGHTMAP
     return BICUBIC != 0 ? sample_b_spline(lightmap, place).rgb : textureLod(lightmap, place, 0.0).rgb;
-#elif AMBIENT == FROM_PROBES
+#elif AMBIENT_FROM_PROBES
     return probe_light(position, normal);
 #else
     return open_sky_light(normal);
 #endif
 }
 
-// Static casters' shade from moment maps that do not follow the camera: a close one where it reaches, else a wide one.
-float overview_visibility(Receiver receiver) {
-    vec2 texel = (receiver.position.xy - overview.cascades[0].corner) / overview.cascades[0].texel_size;
-    float close_depth = (receiver.position.z - overview.cascades[0].depth_centre) * overview.cascades[0].depth_scale;
-    bool is_close = all(lessThan(abs(texel / float(overview.resolution) - 0.5), vec2(0.495))) &&
-                    close_depth > -0.92 && close_depth < 1.0;
-    int layer = is_close ? 0 : overview.cascade_count - 1;
-    MapPoint point = locate(receiver, overview.cascades[layer], layer, overview.normal_bias);
-    vec4 stored = textureLod(overview_map, vec3(point.texel / float(overview.resolution), layer), 0.0);
-    vec4 b = msm_bias_16(msm_dequantize(stored), overview.moment_bias);
-    return msm_visibility(msm_hamburger(b, depth_under_blur(point, overview.depth_bias)), overview.bleed);
+// The static casters' shadow, from moment maps that do not follow the camera: the detailed one where it reaches, and
+// otherwise the one of the whole scene.
+float scene_map_visibility(Receiver receiver) {
+    const float usable_half_width = 0.495;  // Clear of the border, where the blur has nothing to read,
+    const float usable_from_depth = -0.92;  // and of the pancaked casters.
+    MapPoint detailed = locate_in_cascade(receiver, scene_maps.cascades[0], 0, 0.0);
+    bool is_inside = all(lessThan(abs(detailed.texel / float(scene_maps.resolution) - 0.5), vec2(usable_half_width)));
+    is_inside = is_inside && detailed.depth > usable_from_depth && detailed.depth < 1.0;
+    int layer = is_inside ? 0 : scene_maps.cascade_count - 1;
+    MapPoint point = locate_in_cascade(receiver, scene_maps.cascades[layer], layer, scene_maps.normal_bias);
+    vec4 stored = textureLod(scene_map_texels, vec3(point.texel / float(scene_maps.resolution), layer), 0.0);
+    vec4 b = msm_bias_16(msm_dequantize(stored), scene_maps.moment_bias);
+    return msm_visibility(msm_hamburger(b, depth_under_blur(point, scene_maps.depth_bias)), scene_maps.bleed);
 }
 
 float mask_visibility(vec3 place, Receiver receiver) {
-#if MASK == FROM_LIGHTMAP
+#if MASK_FROM_LIGHTMAP
     return BICUBIC != 0 ? sample_alpha_catmull_rom(lightmap, place) : textureLod(lightmap, place, 0.0).a;
-#elif MASK == FROM_OVERVIEW
-    return receiver.normal.z < 0.0 ? overview_visibility(receiver) : 0.0;
+#elif MASK_FROM_SCENE_MAPS
+    return receiver.normal.z < 0.0 ? scene_map_visibility(receiver) : 0.0;
 #else
     return 1.0;
 #endif

@@ -1,10 +1,9 @@
-// Shades a surface, or shows one of the terms that go into that.
+// Shades a surface or, in the other views, shows one of the terms of its shading.
 #include "forward/baked_light.glsl"
 #include "debug/diagnostics.glsl"
 #include "forward/shading.glsl"
 #include "shadows/technique.glsl"
 #include "forward/tone_curve.glsl"
-#include "common/views.glsl"
 #include "lib/shadowmask.glsl"
 
 #define VARYING in
@@ -23,17 +22,16 @@ layout(location = 2) uniform int only_cascade;
 layout(early_fragment_tests) in;
 layout(location = 0) out vec4 result;
 
-// s: one cascade, or two within the band where they meet.
-float realtime_visibility(Receiver receiver, float reach) {
+// From one level, or from two within the band where they blend.
+float realtime_visibility(Receiver receiver, LevelChoice choice) {
     if (ONE_CASCADE != 0) return look_up(receiver, only_cascade).visibility;
-    float next_share;
-    int first = cascade_at(reach, next_share);
     float visibility = 0.0;
-    int last = next_share > 0.0 ? first + 1 : first;
-    int layer = first;
+    int last = choice.next_share > 0.0 ? choice.level + 1 : choice.level;
+    int level = choice.level;
     do {
-        visibility += (layer == first ? 1.0 - next_share : next_share) * look_up(receiver, layer).visibility;
-    } while (++layer <= last);
+        float share = level == choice.level ? 1.0 - choice.next_share : choice.next_share;
+        visibility += share * look_up(receiver, level).visibility;
+    } while (++level <= last);
     return visibility;
 }
 
@@ -47,21 +45,23 @@ struct SunVisibility {
 SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 place) {
     SunVisibility sun = SunVisibility(1.0, 1.0, 1.0, 1.0);
     bool faces_sun = receiver.normal.z < 0.0;
-#if MASK_MODE != 3  // shadowmask_static
-    float reach = reach_of(scene_position);
+#if REALTIME_SHADOWS
+    LevelChoice choice = choose_level(scene_position);
     if (BEFORE_FADE != 0) {
         sun.fade = 0.0;
-    } else if (reach <= shadow.cascades[max_cascades - 1].limit) {
+    } else if (choice.is_covered) {
         sun.fade = shadowmask_fade(dot(scene_position - shadow.eye, shadow.forward), shadow.max_distance, shadow.fade);
     }
-    if (sun.fade < 1.0) sun.realtime = faces_sun ? realtime_visibility(receiver, reach) : 0.0;
+    if (sun.fade < 1.0) sun.realtime = faces_sun ? realtime_visibility(receiver, choice) : 0.0;
 #endif
     bool mask_counts = MASK_MODE != shadowmask_off && (MASK_MODE != shadowmask_distance || sun.fade > 0.0);
-    if (VIEW == VIEW_SHADOWMASK || (mask_counts && (faces_sun || VIEW != VIEW_SHADED))) {
-        sun.mask = mask_visibility(place, receiver);
-    } else if (mask_counts) {
-        sun.mask = 0.0;
-    }
+#if defined(VIEW_SHADOWMASK)
+    sun.mask = mask_visibility(place, receiver);
+#elif defined(VIEW_SHADED)
+    if (mask_counts) sun.mask = faces_sun ? mask_visibility(place, receiver) : 0.0;
+#else
+    if (mask_counts) sun.mask = mask_visibility(place, receiver);
+#endif
     sun.combined = shadowmask_blend(MASK_MODE, sun.realtime, sun.mask, sun.fade);
     return sun;
 }
@@ -79,7 +79,7 @@ void main() {
     vec3 normal = unit_or(ON_TRIANGLE(smooth_normal) * (gl_FrontFacing ? 1.0 : -1.0), to_eye);
     vec4 both_sides = ON_TRIANGLE(atlas_uvs);
     vec3 place = gl_FrontFacing ? vec3(both_sides.xy, atlas_pages.x) : vec3(both_sides.zw, atlas_pages.y);
-#if VIEW == VIEW_SHADED
+#if defined(VIEW_SHADED)
     Surface surface = surface_at(texture_uvs, max(vertex_color, 0.0), normal, to_eye, dx, dy);
 #endif
 
@@ -88,25 +88,26 @@ void main() {
     SunVisibility sun = sun_visibility(scene_position, receiver, place);
     vec3 ambient = ambient_light(place, scene_position, normal);
 
-#if VIEW == VIEW_SHADED
+#if defined(VIEW_SHADED)
     vec3 sunlight = lighting.sun_irradiance * mix(lighting.shadow_color, vec3(1.0), sun.combined);
     vec3 radiance = surface.emission + ambient_reflection(surface, ambient, normal) +
                     sunlight * reflected(surface, lighting.to_sun);
     if (LIVE_LIGHTS != 0) radiance += live_light(surface, scene_position);
-    result = vec4(finish_radiance(radiance), BLENDED != 0 ? surface.alpha : 1.0);
-#elif VIEW == VIEW_VISIBILITY
+    result = vec4(output_color(radiance), BLENDED != 0 ? surface.alpha : 1.0);
+#elif defined(VIEW_VISIBILITY)
     result = vec4(vec3(sun.combined), 1.0);
-#elif VIEW == VIEW_REALTIME
+#elif defined(VIEW_REALTIME)
     result = vec4(vec3(sun.realtime), 1.0);
-#elif VIEW == VIEW_SHADOWMASK
+#elif defined(VIEW_SHADOWMASK)
     result = vec4(vec3(sun.mask), 1.0);
-#elif VIEW == VIEW_LIGHTMAP
+#elif defined(VIEW_LIGHTMAP)
     result = vec4(ambient, 1.0);
 #else
+    // Enough shading to show the shapes under the diagram's colours.
     float relief = 0.22 + 0.1 * normal.y + 0.68 * sun.combined * sqrt(max(dot(normal, lighting.to_sun), 0.0));
-#if VIEW == VIEW_CASCADES
+#if defined(VIEW_CASCADES)
     result = vec4(relief * cascade_color(scene_position, sun.fade), 1.0);
-#elif AMBIENT == FROM_LIGHTMAP
+#elif AMBIENT_FROM_LIGHTMAP
     vec2 texel = place.xy * vec2(textureSize(lightmap, 0).xy);
     result = vec4(sqrt(relief) * texel_color(texel, gl_FrontFacing ? atlas_pages.z : atlas_pages.w), 1.0);
 #else

@@ -1,22 +1,26 @@
-layout(location = 0) uniform mat4 clip_from_eye;
-layout(location = 1) uniform vec3 eye;
+#include "scene/vertex.glsl"
 
-layout(location = 0) in vec4 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 uvs;
 layout(location = 3) in vec4 color;
 layout(location = 4) in vec4 lightmap_uvs;
 layout(location = 5) in vec4 lightmap_pages;
+#if INSTANCED
+layout(location = normal_matrix_location) in mat3 normal_matrix;
+#endif
 
 #define VARYING out
 #include "forward/surface_varyings.glsl"
 
-invariant gl_Position;
-
 void main() {
-    gl_Position = clip_from_eye * vec4(position.xyz - eye, 1.0);
-    from_eye = vec4(position.xyz - eye, position.w);
+    gl_Position = clip_from_eye * vec4(position_from_eye(), 1.0);
+    from_eye = vec4(position_from_eye(), position.w);
+#if INSTANCED
+    vec3 turned = normal_matrix * normal;
+    smooth_normal = turned * inversesqrt(max(dot(turned, turned), 1e-36));
+#else
     smooth_normal = normal;
+#endif
     texture_uvs = uvs;
     vertex_color = color;
     atlas_uvs = lightmap_uvs;

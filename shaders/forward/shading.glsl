@@ -7,13 +7,16 @@ layout(binding = metallic_roughness_unit) uniform sampler2D metallic_roughness_t
 layout(binding = normal_unit) uniform sampler2D normal_texture;
 layout(std430, binding = lights_buffer) readonly buffer Lights { LightUniforms lights[]; };
 
+const float dielectric_reflectance = 0.04;  // glTF's, for an index of refraction of 1.5.
+const float least_roughness = 0.06;         // A smoother highlight would be smaller than a pixel, and sparkle.
+
 struct Surface {
     vec3 albedo;
     float alpha;
     vec3 emission;
     vec3 normal;
     vec3 to_eye;
-    vec3 reflectance;  // Head on.
+    vec3 reflectance;  // At normal incidence.
     float grazing_reflectance;
     float roughness;
 };
@@ -45,8 +48,8 @@ Surface surface_at(vec4 uvs, vec4 tint, vec3 normal, vec3 to_eye, vec3 dx, vec3 
     }
     if (NORMAL_TEXTURE != 0) normal = mapped_normal(normal, texture_uv(normal_unit, uvs), dx, dy);
     return Surface(base.rgb * (1.0 - finish.y), base.a, emission, normal, to_eye,
-                   mix(vec3(0.04 * material.specular), base.rgb, finish.y), mix(material.specular, 1.0, finish.y),
-                   max(finish.x, 0.06));
+                   mix(vec3(dielectric_reflectance * material.specular), base.rgb, finish.y),
+                   mix(material.specular, 1.0, finish.y), max(finish.x, least_roughness));
 }
 
 // Radiance towards the eye, per unit of irradiance on a surface that faces the light.
@@ -91,8 +94,9 @@ vec3 live_light(Surface surface, vec3 position) {
 
 // `ambient` is the baked irradiance / pi for the unbumped `normal`.
 vec3 ambient_reflection(Surface surface, vec3 ambient, vec3 normal) {
-    // The bake knows no direction. Leaning it the way that the open sky leans lets bumps show in shade.
-    if (NORMAL_TEXTURE != 0) ambient *= (2.5 + surface.normal.y) / (2.5 + normal.y);
+    // The lightmap has no direction. Assuming that more light comes from above lets bumps show in shade.
+    const float evenness = 2.5;  // A bump that faces up gets (2.5 + 1) / (2.5 - 1) times the light of one facing down.
+    if (NORMAL_TEXTURE != 0) ambient *= (evenness + surface.normal.y) / (evenness + normal.y);
 #if SPECULAR
     // What share of the sky is open is guessed from how much of its light arrives. The rest reflects the ambient light.
     float open = clamp(dot(ambient, vec3(1.0)) / max(dot(open_sky_light(normal), vec3(1.0)), 1e-12), 0.0, 1.0);

@@ -11,10 +11,10 @@ void main() {
     float radius = max(lighting.sun_radius, pixel);
     float on_disc = clamp((radius - distance(direction, lighting.to_sun)) / pixel + 0.5, 0.0, 1.0);
     vec3 radiance = sky_radiance(direction, 0.0) + on_disc * lighting.sun_irradiance / (pi * radius * radius);
-    vec3 color = finish_radiance(radiance);
+    vec3 color = output_color(radiance);
 #if TONE_MAPPED && SKY_IMAGE
-    // About one sRGB step of interleaved gradient noise (Jimenez, 2014) keeps a smooth sky from banding.
-    float noise = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715)))) - 0.5;
+    // About one sRGB step of noise keeps a smooth sky from banding.
+    float noise = gradient_noise(gl_FragCoord.xy) - 0.5;
     color += noise * 2.0 / 255.0 * sqrt(color);
 #endif
     result = vec4(color, 1.0);

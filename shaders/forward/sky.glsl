@@ -1,9 +1,8 @@
+#include "common/maths.glsl"
 #include "common/uniforms.glsl"
 
 layout(std140, binding = lighting_block) uniform LightingBlock { LightingUniforms lighting; };
 layout(binding = sky_unit) uniform sampler2D sky_image;
-
-const float pi = 3.14159265;
 
 vec3 sky_radiance(vec3 direction, float level) {
 #if SKY_IMAGE

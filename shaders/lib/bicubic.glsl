@@ -1,4 +1,5 @@
 // Filters over 4 x 4 texels of a lightmap page. Pure functions with no bindings and no includes. MIT licence.
+// It needs GLSL 4.00 or GLSL ES 3.10, for textureGather.
 // `place` is (u, v, page). The sampler must filter bilinearly, and charts need two texels of gutter.
 
 // The cubic B-spline, from four bilinear taps (Sigg and Hadwiger, GPU Gems 2, chapter 20). Smooth; never rings.

@@ -1,4 +1,5 @@
-// Moment shadow maps. Pure functions with no bindings and no includes; GLSL 4.00 or later. MIT licence.
+// Moment shadow maps. Pure functions with no bindings and no includes; MIT licence.
+// It needs GLSL 3.30, or GLSL ES 3.00 (WebGL 2) with `precision highp float`.
 //
 // Depth runs linearly from -1 at the light's near plane to 1 at its far plane.
 //
@@ -10,6 +11,15 @@
 // [PMWK17] Peters, Muenstermann, Wetzstein and Klein, "Improved Moment Shadow Maps for Translucent Occluders,
 //          Soft Shadows and Single Scattering", JCGT 6(1), 2017.
 // [P17]    Peters, "Non-Linearly Quantized Moment Shadow Maps", HPG 2017.
+
+// A fused multiply-add keeps more of the small differences that the solver depends on. Older versions have none.
+float msm_fma(float a, float b, float c) {
+#if __VERSION__ >= 400 || (defined(GL_ES) && __VERSION__ >= 320)
+    return fma(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
 
 vec4 msm_moments(float z) {
     float square = z * z;
@@ -52,10 +62,10 @@ struct MsmShape {
 
 MsmShape msm_shape(vec4 b) {
     // The floors only keep invalid moments from dividing by zero.
-    float variance = max(fma(-b.x, b.x, b.y), 1e-10);
-    float covariance = fma(-b.x, b.y, b.z);
+    float variance = max(msm_fma(-b.x, b.x, b.y), 1e-10);
+    float covariance = msm_fma(-b.x, b.y, b.z);
     float slope = covariance / variance;
-    float residual = max(fma(-covariance, slope, fma(-b.y, b.y, b.w)), 1e-10);
+    float residual = max(msm_fma(-covariance, slope, msm_fma(-b.y, b.y, b.w)), 1e-10);
     return MsmShape(b.x, variance, slope - 2.0 * b.x, residual);
 }
 
@@ -125,7 +135,7 @@ float msm_visibility(float intensity, float bleed) {
 
 // The mean depth of what lies in front of `depth`, or `depth` itself where next to nothing does [PMWK17].
 float msm_blocker_depth(vec4 b, float depth) {
-    const float doubt = 1e-3;
+    const float doubt = 1e-3;  // The weight of the receiver itself, which settles the case of no blocker.
     MsmShape shape = msm_shape(b);
     float x = depth - shape.mean;
     vec2 partners = msm_partner_points(shape, x);

@@ -1,7 +1,7 @@
-// Tests a cut-out at every sample, which antialiases its edge like any other.
+// Runs the alpha test at every sample, which antialiases a cut-out's edge like any other.
 #include "scene/material.glsl"
 
-#if CUT_OUT
+#if ALPHA_TESTED
 in vec3 uv;
 #endif
 
@@ -15,24 +15,27 @@ float dither_threshold() {
     return float(hash >> 8) / 16777216.0;
 }
 
+const float sharpening_lod_bias = -1.5;
+const float opaque_alpha = 0.99;  // Filtering and 8 bits keep opaque texels from being exactly 1.
+
 void main() {
-#if CUT_OUT
+#if ALPHA_TESTED
     int covered = 0;
     for (int i = 0; i < SAMPLES; ++i) {
         vec3 at_sample = SAMPLES > 1 ? interpolateAtSample(uv, i) : uv;
         vec2 sample_uv = at_sample.xy / at_sample.z;  // llvmpipe would use the pixel centre's w.
         // Mipmaps would thin out or fill in distant foliage. A shadow map stands still and is blurred, so it can do
         // without; the camera leans towards the sharper levels.
-        float alpha = FOR_CAMERA != 0 ? texture(base_color_texture, sample_uv, -1.5).a
+        float alpha = FOR_CAMERA != 0 ? texture(base_color_texture, sample_uv, sharpening_lod_bias).a
                                       : textureLod(base_color_texture, sample_uv, 0.0).a;
-        if (alpha >= (SOLID_TEXELS_ONLY != 0 ? 0.99 : material.shadow_cutoff)) covered |= 1 << i;
+        if (alpha >= (OPAQUE_TEXELS_ONLY != 0 ? opaque_alpha : material.shadow_cutoff)) covered |= 1 << i;
     }
     if (covered == 0) discard;
 #if SAMPLES > 1
     gl_SampleMask[0] = covered;
 #endif
 #endif
-#if STOCHASTIC
+#if DITHERED
     if (dither_threshold() >= material.shadow_opacity) discard;
 #endif
 }

@@ -1,4 +1,4 @@
-// Resolve and both blurs in one pass, for CPUs, where shared memory and barriers are dear and registers are not.
+// Resolve and both blurs in one pass, for CPUs, where shared memory and barriers are expensive.
 // Each thread slides a window down a strip of a tile. Nothing is stored in between, so moments are rounded once.
 #include "shadows/resolve.glsl"
 
@@ -7,7 +7,7 @@ const int strip_width = 8;
 
 layout(local_size_x = tile_size / strip_width) in;
 layout(binding = 0, TARGET_FORMAT) writeonly uniform image2DArray target;
-layout(location = 1) uniform float weights[BLUR_TAPS];
+layout(location = 0) uniform float weights[BLUR_TAPS];
 
 void main() {
     ivec2 corner = tile_corners[gl_WorkGroupID.z] + ivec2(gl_LocalInvocationID.x * strip_width, 0);
@@ -29,7 +29,9 @@ void main() {
                 pending[x][i] = so_far + weights[i] * across;
             }
             ivec2 due = corner + ivec2(x, y - blur_radius);
-            if (y >= blur_radius && is_in_map(due)) imageStore(target, ivec3(due, cascade), pack_texel(pending[x][0]));
+            if (y >= blur_radius && is_in_map(due)) {
+                imageStore(target, ivec3(due, view.layer), pack_texel(pending[x][0], view.moment_bias));
+            }
         }
     }
 }

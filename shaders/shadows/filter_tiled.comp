@@ -8,7 +8,7 @@ const int padded_side = side + 2 * blur_radius;
 
 layout(local_size_x = side, local_size_y = side) in;
 layout(binding = 0, TARGET_FORMAT) writeonly uniform image2DArray target;
-layout(location = 1) uniform float weights[BLUR_TAPS];
+layout(location = 0) uniform float weights[BLUR_TAPS];
 
 // Resolving a band at a time keeps 31 taps within the 32 KB that OpenGL promises.
 shared vec4 band[side][padded_side];
@@ -38,5 +38,5 @@ void main() {
 
     vec4 sum = vec4(0.0);
     for (int i = 0; i < BLUR_TAPS; ++i) sum += weights[i] * across[local.y + i][local.x];
-    if (is_in_map(corner + local)) imageStore(target, ivec3(corner + local, cascade), pack_texel(sum));
+    if (is_in_map(corner + local)) imageStore(target, ivec3(corner + local, view.layer), pack_texel(sum, view.moment_bias));
 }

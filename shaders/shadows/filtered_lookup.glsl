@@ -4,19 +4,19 @@
 
 layout(binding = shadow_map_unit) uniform sampler2DArray shadow_map;
 
-vec4 pack_texel(vec4 filtered) {
+vec4 pack_texel(vec4 filtered, float moment_bias) {
     return filtered;
 }
 
-Lookup look_up(Receiver receiver, int layer) {
-    MapPoint point = locate(receiver, layer);
-    vec3 place = vec3(point.texel / float(shadow.resolution), layer);
+Lookup look_up(Receiver receiver, int level) {
+    MapPoint point = locate(receiver, level);
+    vec3 uv = map_uv(point, point.texel);
 #if SHADOW_MIPMAPS
     // The derivatives come from light space, so they hold across branches and cascade borders.
-    float scale = 1.0 / (shadow.cascades[layer].texel_size * float(shadow.resolution));
-    vec4 texel = textureGrad(shadow_map, place, receiver.pixel_x * scale, receiver.pixel_y * scale);
+    float scale = 1.0 / (texel_size_of(level) * float(shadow.resolution));
+    vec4 texel = textureGrad(shadow_map, uv, receiver.pixel_x * scale, receiver.pixel_y * scale);
 #else
-    vec4 texel = textureLod(shadow_map, place, 0.0);
+    vec4 texel = textureLod(shadow_map, uv, 0.0);
 #endif
     float depth = depth_under_blur(point, shadow.depth_bias);
     return Lookup(point, texel, depth, 0.0, msm_visibility(shadow_intensity(texel, depth), shadow.bleed));

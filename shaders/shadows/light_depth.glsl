@@ -1,4 +1,4 @@
-// The depth that the sun sees, with DEPTH_SAMPLES samples a texel.
+// The light's depth buffer, with DEPTH_SAMPLES samples a texel.
 #include "shadows/map_point.glsl"
 
 #if DEPTH_SAMPLES > 1
@@ -7,6 +7,7 @@ layout(binding = light_depth_unit) uniform sampler2DMSArray light_depth;
 layout(binding = light_depth_unit) uniform sampler2DArray light_depth;
 #endif
 
-float sample_depth(ivec2 texel, int layer, int index) {
-    return depth_from_buffer(texelFetch(light_depth, ivec3(texel, layer), index).r, layer);
+// From 0 to 1. `texel.z` is the layer.
+float buffer_sample(ivec3 texel, int index) {
+    return texelFetch(light_depth, texel, index).r;
 }

@@ -1,7 +1,7 @@
 // The first of the three plain passes: depth samples to moments, a texel per thread, over the whole map.
 #include "shadows/resolve.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = image_group_side, local_size_y = image_group_side) in;
 layout(binding = 0, TARGET_FORMAT) writeonly uniform image2DArray target;
 
 void main() {

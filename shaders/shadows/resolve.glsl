@@ -1,18 +1,19 @@
-// From depth samples to one unfiltered texel, for the compute passes that work on a list of tiles in one cascade.
-#include "shadows/light_depth.glsl"
+// The multisample resolve: from a texel's depth samples to its unblurred moments.
 #include "shadows/technique.glsl"
+#include "shadows/view.glsl"
 
-layout(location = 0) uniform int cascade;
 layout(std430, binding = tiles_buffer) readonly buffer Tiles { ivec2 tile_corners[]; };
 
 layout(binding = translucent_sum_unit) uniform sampler2D translucent_sum;
 layout(binding = translucent_weight_unit) uniform sampler2D translucent_weight;
 
 vec4 resolve(ivec2 texel) {
-    texel = clamp(texel, 0, shadow.resolution - 1);
+    texel = clamp(texel, 0, view.resolution - 1);
     // Encode first, then average: the mean of the powers is not the power of the mean.
     vec4 sum = vec4(0.0);
-    for (int i = 0; i < DEPTH_SAMPLES; ++i) sum += encode_depth(sample_depth(texel, cascade, i), cascade);
+    for (int i = 0; i < DEPTH_SAMPLES; ++i) {
+        sum += encode_depth(moment_depth(buffer_sample(ivec3(texel, view.layer), i)), view.near_depth);
+    }
     vec4 opaque = sum / float(DEPTH_SAMPLES);
 #if TRANSLUCENT_CASTERS
     float optical_depth = texelFetch(translucent_weight, texel, 0).r;
@@ -24,5 +25,5 @@ vec4 resolve(ivec2 texel) {
 }
 
 bool is_in_map(ivec2 texel) {
-    return all(lessThan(texel, ivec2(shadow.resolution)));
+    return all(lessThan(texel, ivec2(view.resolution)));
 }

@@ -6,46 +6,55 @@
 // which take a radius in texels, and ignore whatever lies behind the depth `deepest`.
 #include "shadows/map_point.glsl"
 
-// The first search takes in casters too far aside to matter, so each further one looks only within the last one's
-// penumbra. Among many layers, three rounds have less than half the error of one.
+// The first blocker search is wide, and finds casters too far aside to matter. Each further one looks only within the
+// penumbra that the last one estimated. Among many layers of casters, three rounds have under half the error of one.
 const int search_rounds = 3;
 
-float depth_in(int layer, float light_z) {
-    return (light_z - shadow.cascades[layer].depth_centre) * shadow.cascades[layer].depth_scale;
+// The finest cascade from `level` on that can filter over a radius in metres. Coarser ones contain finer ones.
+int level_for_radius(int level, float radius) {
+    for (int i = 0; i < max_cascades - 1; ++i) {
+        bool too_fine = radius > float(max_soft_radius) * shadow.cascades[i].texel_size;
+        if (too_fine && i + 1 < shadow.cascade_count) level = max(level, i + 1);
+    }
+    return level;
+}
+
+float depth_in(int level, float light_z) {
+    return (light_z - shadow.cascades[level].depth_centre) * shadow.cascades[level].depth_scale;
 }
 
 // The shadow of the casters in one cascade that lie before `last_z`.
-Lookup soft_shadow(Receiver receiver, int layer, float last_z) {
-    CascadeUniforms own = shadow.cascades[layer];
-    float farthest_caster = (depth_in(layer, receiver.position.z) - own.nearest_depth) / own.depth_scale;
+Lookup soft_shadow(Receiver receiver, int level, float last_z) {
+    CascadeUniforms own = shadow.cascades[level];
+    float farthest_caster = (depth_in(level, receiver.position.z) - own.near_depth) / own.depth_scale;
     float penumbra = min(shadow.sun_radius * farthest_caster, shadow.widest_penumbra);
     for (int i = 0; i < search_rounds; ++i) {
-        int search_layer = cascade_for_radius(layer, penumbra);
-        CascadeUniforms search = shadow.cascades[search_layer];
-        MapPoint point = locate(receiver, search, search_layer, 0.0);
-        float search_radius = min(penumbra / search.texel_size, float(widest_soft_radius));
-        float blocker = blocker_depth(receiver, point, search_radius, depth_in(search_layer, last_z));
+        int search_level = level_for_radius(level, penumbra);
+        CascadeUniforms search = shadow.cascades[search_level];
+        MapPoint point = locate(receiver, search_level, 0.0);
+        float search_radius = min(penumbra / search.texel_size, float(max_soft_radius));
+        float blocker = blocker_depth(receiver, point, search_radius, depth_in(search_level, last_z));
         penumbra = min(shadow.sun_radius * (point.depth - blocker) / search.depth_scale, penumbra);
     }
 
-    layer = cascade_for_radius(layer, penumbra);
-    float radius = clamp(penumbra / shadow.cascades[layer].texel_size, 1.0, float(widest_soft_radius));
-    return filter_disc(receiver, locate(receiver, layer), radius, depth_in(layer, last_z));
+    level = level_for_radius(level, penumbra);
+    float radius = clamp(penumbra / shadow.cascades[level].texel_size, 1.0, float(max_soft_radius));
+    return filter_disc(receiver, locate(receiver, level), radius, depth_in(level, last_z));
 }
 
-// A map knows only the first surface, so a tower's wide penumbra would wipe out the sharp shadow of a post that
+// A map holds only the first surface, so a tower's wide penumbra would erase the sharp shadow of a post that
 // stands in it. Fine cascades therefore leave out distant casters, whose shadow comes from the coarsest.
-Lookup look_up(Receiver receiver, int layer) {
-    float distant_z = shadow.distant_caster_z[layer];
+Lookup look_up(Receiver receiver, int level) {
+    float distant_z = shadow.distant_caster_z[level];
     float last_z = receiver.position.z;
-    Lookup darkest = Lookup(locate(receiver, layer), vec4(0.0), 0.0, 0.0, 2.0);
+    Lookup darkest = Lookup(locate(receiver, level), vec4(0.0), 0.0, 0.0, 2.0);  // Any result is darker.
     bool again;
     do {
-        Lookup found = soft_shadow(receiver, layer, last_z);
+        Lookup found = soft_shadow(receiver, level, last_z);
         if (found.visibility < darkest.visibility) darkest = found;
         again = distant_z > no_distant_casters && darkest.visibility > 0.0;
         last_z = distant_z;
-        layer = shadow.cascade_count - 1;
+        level = shadow.cascade_count - 1;
         distant_z = no_distant_casters;
     } while (again);
     return darkest;

@@ -1,24 +1,63 @@
-// Builds the summed-area table of a rectangle: first a thread per column resolves and sums, then a thread per row.
-// A box's sum involves only the texels inside it, so what lies outside the rectangle does not matter.
+// Builds the summed-area table of a rectangle in two passes of prefix sums: first down the columns, which also resolves
+// the samples, then along the ROWS. A box's sum involves only its own texels, so the rest of the map does not matter.
 #include "shadows/resolve.glsl"
 
-layout(local_size_x = 32) in;
 layout(binding = 0, rgba32ui) uniform uimage2DArray table;
-layout(location = 1) uniform ivec4 rectangle;  // Its lowest texel, and one past its highest.
+layout(location = 0) uniform ivec4 rectangle;  // Its lowest texel, and one past its highest.
+
+const int along = ROWS != 0 ? 0 : 1;
+
+uvec4 summand(ivec2 texel) {
+#if ROWS
+    return imageLoad(table, ivec3(texel, view.layer));
+#else
+    return summed_area_quantize(resolve(texel), TABLE_UNIT);
+#endif
+}
+
+#if PARALLEL_SCAN
+
+// A work group scans one line, a segment at a time (Hillis and Steele, "Data Parallel Algorithms", 1986).
+const int segment = 128;
+layout(local_size_x = segment) in;
+shared uvec4 sums[2][segment];  // Each step reads one copy and writes the other.
 
 void main() {
-    const int along = ROWS != 0 ? 0 : 1;
+    int lane = int(gl_LocalInvocationID.x);
+    ivec2 texel = rectangle.xy;
+    texel[1 - along] += int(gl_WorkGroupID.x);
+    uvec4 carry = uvec4(0);
+    for (int first = rectangle[along]; first < rectangle[2 + along]; first += segment) {
+        texel[along] = first + lane;
+        bool is_inside = texel[along] < rectangle[2 + along];
+        uvec4 sum = is_inside ? summand(texel) : uvec4(0);
+        int side = 0;
+        for (int stride = 1; stride <= segment; stride *= 2, side = 1 - side) {
+            sums[side][lane] = sum;
+            memoryBarrierShared();
+            barrier();
+            if (lane >= stride) sum += sums[side][lane - stride];
+        }
+        if (is_inside) imageStore(table, ivec3(texel, view.layer), carry + sum);
+        carry += sums[1 - side][segment - 1];  // The last step added nothing, so it stored the finished sums.
+        barrier();
+    }
+}
+
+#else
+
+// A thread sums one line. That is the least work, which is what counts on a CPU.
+layout(local_size_x = serial_scans_per_group) in;
+
+void main() {
     ivec2 texel = rectangle.xy;
     texel[1 - along] += int(gl_GlobalInvocationID.x);
     if (any(greaterThanEqual(texel, rectangle.zw))) return;
-
     uvec4 sum = uvec4(0);
     for (; texel[along] < rectangle[2 + along]; ++texel[along]) {
-#if ROWS
-        sum += imageLoad(table, ivec3(texel, cascade));
-#else
-        sum += summed_area_quantize(resolve(texel), TABLE_UNIT);
-#endif
-        imageStore(table, ivec3(texel, cascade), sum);
+        sum += summand(texel);
+        imageStore(table, ivec3(texel, view.layer), sum);
     }
 }
+
+#endif

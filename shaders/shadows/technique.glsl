@@ -1,20 +1,20 @@
-// Brings in the file named by TECHNIQUE, which defines
+// Includes the file named by TECHNIQUE, which defines
 //
-//   Lookup look_up(Receiver receiver, int layer)
-//   float shadow_intensity(vec4 texel, float depth)   for the inspector's plot
+//   Lookup look_up(Receiver receiver, int level)        the receiver's visibility, from one shadow map
+//   float shadow_intensity(vec4 texel, float depth)     the same for any depth, for the inspector's plot
 //
 // and, unless it compares raw depth,
 //
-//   vec4 encode_depth(float depth, int layer)         what is averaged over samples and blurred
-//   vec4 pack_texel(vec4 filtered)                    what is stored
+//   vec4 encode_depth(float depth, float near_depth)    what is averaged over a texel's samples, and blurred
+//   vec4 pack_texel(vec4 filtered, float moment_bias)   what is stored
 #include "shadows/map_point.glsl"
 
-// The forward pass uses `visibility`; the inspector shows the rest.
+// The forward pass uses only `visibility`. The inspector shows the rest.
 struct Lookup {
     MapPoint point;
     vec4 texel;
     float biased_depth;
-    float radius;  // Of the filter in texels, where it is not the Gaussian.
+    float radius;  // Of the filter in texels, or 0 if it is the map's Gaussian.
     float visibility;
 };
 

@@ -1,11 +1,10 @@
 // Adds up the translucent casters in front of the opaque ones, in any order. Each counts by its optical depth, so
 // the light that passes all of them is exact; a receiver between two of them gets an approximation.
-#include "shadows/light_depth.glsl"
 #include "scene/material.glsl"
 #include "shadows/technique.glsl"
+#include "shadows/view.glsl"
 
-layout(location = 2) uniform int cascade;
-#if CUT_OUT
+#if ALPHA_TESTED
 in vec3 uv;
 #endif
 
@@ -13,13 +12,16 @@ layout(location = 0) out vec4 weighted_texel;
 layout(location = 1) out float optical_depth;
 
 void main() {
-    float depth = depth_from_buffer(clamp(gl_FragCoord.z, 0.0, 1.0), cascade);
+    float depth = moment_depth(clamp(gl_FragCoord.z, 0.0, 1.0));
     float in_front = 0.0;
-    for (int i = 0; i < DEPTH_SAMPLES; ++i) in_front += float(depth < sample_depth(ivec2(gl_FragCoord.xy), cascade, i));
+    for (int i = 0; i < DEPTH_SAMPLES; ++i) {
+        in_front += float(depth < moment_depth(buffer_sample(ivec3(gl_FragCoord.xy, view.layer), i)));
+    }
     float opacity = material.shadow_opacity * in_front / float(DEPTH_SAMPLES);
-#if CUT_OUT
+#if ALPHA_TESTED
     if (textureLod(base_color_texture, uv.xy, 0.0).a < material.shadow_cutoff) discard;
 #endif
-    optical_depth = -log(max(1.0 - opacity, 1e-4));
-    weighted_texel = optical_depth * encode_depth(depth, cascade);
+    const float least_transmittance = 1e-4;  // Keeps the logarithm finite.
+    optical_depth = -log(max(1.0 - opacity, least_transmittance));
+    weighted_texel = optical_depth * encode_depth(depth, view.near_depth);
 }

@@ -7,7 +7,7 @@ vec2 warp(float depth) {
     return sign(exponents) * exp(exponents * clamp(depth, -1.0, 1.0));
 }
 
-vec4 encode_depth(float depth, int layer) {
+vec4 encode_depth(float depth, float near_depth) {
     vec2 warped = warp(depth);
     return vec4(warped, warped * warped);
 }

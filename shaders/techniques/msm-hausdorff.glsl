@@ -1,7 +1,7 @@
 // Moment shadow maps whose solver knows that no depth lies outside the range.
 #include "lib/moments.glsl"
 
-vec4 encode_depth(float depth, int layer) {
+vec4 encode_depth(float depth, float near_depth) {
     return msm_quantize(msm_moments(depth));
 }
 

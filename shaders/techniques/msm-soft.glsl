@@ -6,38 +6,44 @@
 layout(binding = shadow_map_unit) uniform usampler2DArray shadow_map;
 
 // A fractional box touches one texel more than it is wide.
-#define TABLE_UNIT summed_area_unit(2 * widest_soft_radius + 2)
+#define TABLE_UNIT summed_area_unit(2 * max_soft_radius + 2)
 
 // A box with this share of a disc's radius, 8 / (3 pi), spreads an edge as widely.
 const float box_per_disc = 0.849;
 // Searches use a box that is nearly inside the disc, since casters in its corners would only mislead them.
 const float search_box_per_disc = 0.75;
 
-// log2 from 1 on, drawn straight between powers of two. It is a float's own bits, so it costs next to nothing.
+// The depth bias of a blocker search, and the variance that bilinear edges add to a box.
+const float search_bias = 0.15;
+const float edge_variance = 0.17;
+
+// A piecewise linear log2, for values from 1 on. It is the float's own bit pattern, so it costs next to nothing.
+const float mantissa_steps = 8388608.0;
+
 float octaves(float value) {
-    return float(floatBitsToInt(value) - floatBitsToInt(1.0)) / 8388608.0;
+    return float(floatBitsToInt(value) - floatBitsToInt(1.0)) / mantissa_steps;
 }
 
 float from_octaves(float count) {
-    return intBitsToFloat(int(count * 8388608.0) + floatBitsToInt(1.0));
+    return intBitsToFloat(int(count * mantissa_steps) + floatBitsToInt(1.0));
 }
 
 // Moments bound the shadow under any increasing function of depth. This one gives the receivers' range three
 // quarters of the precision, and the rest to nearer casters on a logarithmic scale, so that their distance survives.
-float caster_span(int layer) {
-    return max(octaves(-shadow.cascades[layer].nearest_depth), 2.0 / 3.0);
+float caster_span(float near_depth) {
+    return max(octaves(-near_depth), 2.0 / 3.0);
 }
 
-float squeeze(float depth, int layer) {
-    return depth >= -1.0 ? 0.25 + 0.75 * depth : -0.5 - 0.5 * octaves(-depth) / caster_span(layer);
+float squeeze(float depth, float near_depth) {
+    return depth >= -1.0 ? 0.25 + 0.75 * depth : -0.5 - 0.5 * octaves(-depth) / caster_span(near_depth);
 }
 
-float unsqueeze(float z, int layer) {
-    return z >= -0.5 ? (z - 0.25) / 0.75 : -from_octaves((-1.0 - 2.0 * z) * caster_span(layer));
+float unsqueeze(float z, float near_depth) {
+    return z >= -0.5 ? (z - 0.25) / 0.75 : -from_octaves((-1.0 - 2.0 * z) * caster_span(near_depth));
 }
 
-vec4 encode_depth(float depth, int layer) {
-    return msm_quantize(msm_moments(squeeze(depth, layer)));
+vec4 encode_depth(float depth, float near_depth) {
+    return msm_quantize(msm_moments(squeeze(depth, near_depth)));
 }
 
 vec4 moments_of(vec4 texel) {
@@ -49,21 +55,24 @@ float shadow_intensity(vec4 texel, float depth) {
 }
 
 float blocker_depth(Receiver receiver, MapPoint point, float radius, float deepest) {
-    int reach = max(int(search_box_per_disc * radius + 0.5), 1);
+    int half_width = max(int(search_box_per_disc * radius + 0.5), 1);
     ivec2 centre = ivec2(point.texel);
-    vec4 texel = summed_area_mean(shadow_map, point.layer, centre - reach, centre + reach + 1, TABLE_UNIT);
+    vec4 texel = summed_area_mean(shadow_map, point.level, centre - half_width, centre + half_width + 1,
+                                  TABLE_UNIT);
     // Starting clear of its own sloping surface keeps the receiver from counting as a blocker. The casters that this
     // skips are too close to cast a penumbra.
-    float start = min(biased_depth(point, float(reach + 1), 0.15), deepest);
-    return unsqueeze(msm_blocker_depth(moments_of(texel), squeeze(start, point.layer)), point.layer);
+    float start = min(biased_depth(point, float(half_width + 1), search_bias), deepest);
+    return unsqueeze(msm_blocker_depth(moments_of(texel), squeeze(start, point.near_depth)), point.near_depth);
 }
 
 Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepest) {
-    float reach = box_per_disc * radius;
-    vec4 texel = summed_area_smooth_mean(shadow_map, point.layer, point.texel - reach, point.texel + reach, TABLE_UNIT);
-    float depth = min(biased_depth(point, sqrt(reach * reach / 3.0 + 0.17), shadow.depth_bias), deepest);
-    float intensity = msm_hamburger(moments_of(texel), squeeze(depth, point.layer));
-    return Lookup(point, texel, depth, reach, msm_visibility(intensity, shadow.bleed));
+    float half_width = box_per_disc * radius;
+    vec4 texel = summed_area_smooth_mean(shadow_map, point.level, point.texel - half_width,
+                                         point.texel + half_width, TABLE_UNIT);
+    float spread = sqrt(half_width * half_width / 3.0 + edge_variance);
+    float depth = min(biased_depth(point, spread, shadow.depth_bias), deepest);
+    float intensity = msm_hamburger(moments_of(texel), squeeze(depth, point.near_depth));
+    return Lookup(point, texel, depth, half_width, msm_visibility(intensity, shadow.bleed));
 }
 
 #include "shadows/soft_lookup.glsl"

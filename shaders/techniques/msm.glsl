@@ -1,7 +1,7 @@
 // Moment shadow maps in 64 bits a texel.
 #include "lib/moments.glsl"
 
-vec4 encode_depth(float depth, int layer) {
+vec4 encode_depth(float depth, float near_depth) {
     return msm_quantize(msm_moments(depth));
 }
 

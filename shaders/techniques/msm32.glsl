@@ -1,7 +1,7 @@
 // Moment shadow maps in floats: twice the memory for a far smaller moment bias.
 #include "lib/moments.glsl"
 
-vec4 encode_depth(float depth, int layer) {
+vec4 encode_depth(float depth, float near_depth) {
     return msm_moments(depth);
 }
 

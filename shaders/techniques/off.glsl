@@ -1,5 +1,5 @@
 // No shadow maps: everything is lit.
 
-Lookup look_up(Receiver receiver, int layer) {
-    return Lookup(locate(receiver, layer), vec4(0.0), 0.0, 0.0, 1.0);
+Lookup look_up(Receiver receiver, int level) {
+    return Lookup(locate(receiver, level), vec4(0.0), 0.0, 0.0, 1.0);
 }

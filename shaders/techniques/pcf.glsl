@@ -4,10 +4,11 @@
 #include "shadows/gaussian.glsl"
 
 const int pair_count = blur_radius + 1;
+const float nearest_reference = 0.01;  // Keeps every tap behind the pancaked casters, which lie at 0 in the buffer.
 
-Lookup look_up(Receiver receiver, int layer) {
-    MapPoint point = locate(receiver, layer);
-    float depth = max(biased_depth(point, 1.0, shadow.depth_bias), -0.96);
+Lookup look_up(Receiver receiver, int level) {
+    MapPoint point = locate(receiver, level);
+    float depth = max(biased_depth(point, 1.0, shadow.depth_bias), nearest_receiver_depth);
     float gaussian[BLUR_TAPS];
     gaussian_weights(point.sigma, gaussian);
 
@@ -22,15 +23,15 @@ Lookup look_up(Receiver receiver, int layer) {
         offsets[i] = float(2 * i - blur_radius) - t + second / max(weights[i], 1e-20);
     }
 
-    float buffer_depth = buffer_from_depth(depth, layer);
+    float buffer_depth = buffer_from_depth(depth, point.near_depth);
     float visibility = 0.0;
     for (int y = 0; y < pair_count; ++y) {
         for (int x = 0; x < pair_count; ++x) {
             vec2 offset = vec2(offsets[x].x, offsets[y].y);
             // The buffer spans half of the depths' range.
-            float reference = max(buffer_depth + 0.5 * plane_offset(receiver, point, offset), 0.01);
-            visibility += weights[x].x * weights[y].y * lit_share(point.texel + offset, layer, reference);
+            float reference = max(buffer_depth + 0.5 * plane_offset(receiver, point, offset), nearest_reference);
+            visibility += weights[x].x * weights[y].y * lit_share(point, point.texel + offset, reference);
         }
     }
-    return Lookup(point, vec4(depth_at(point.texel, layer), 0.0, 0.0, 0.0), depth, 0.0, visibility);
+    return Lookup(point, vec4(depth_at(point, point.texel), 0.0, 0.0, 0.0), depth, 0.0, visibility);
 }

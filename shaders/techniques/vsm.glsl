@@ -1,6 +1,6 @@
 // Variance shadow maps (Donnelly and Lauritzen, I3D 2006). The moment bias is the least variance.
 
-vec4 encode_depth(float depth, int layer) {
+vec4 encode_depth(float depth, float near_depth) {
     return vec4(depth, depth * depth, 0.0, 0.0);
 }
 

@@ -49,6 +49,13 @@ public:
         upload_bytes(std::as_bytes(std::span(&value, 1)));
     }
 
+    /// Overwrites some values in the present storage, from index `first` on.
+    template <typename T>
+    void write(size_t first, const std::vector<T>& values) const {
+        glNamedBufferSubData(id(), static_cast<GLintptr>(first * sizeof(T)),
+                             static_cast<GLsizeiptr>(values.size() * sizeof(T)), values.data());
+    }
+
     void bind(GLenum target, int index) const { glBindBufferBase(target, index, id()); }
     GLuint id() const { return handle_.id(); }
     size_t bytes() const { return bytes_; }

@@ -55,10 +55,10 @@ Handle build_program(const ShaderFiles& files, const ProgramKey& key) {
 
 Programs::Programs(std::optional<Path> folder) : folder_(std::move(folder)), files_(read_shader_files(folder_)) {}
 
-void Programs::use(const ProgramKey& key) {
+const Handle& Programs::get(const ProgramKey& key) {
     auto found = programs_.find(key);
     if (found == programs_.end()) found = programs_.emplace(key, build_program(files_, key)).first;
-    glUseProgram(found->second.id());
+    return found->second;
 }
 
 void Programs::reload() {
@@ -66,7 +66,7 @@ void Programs::reload() {
     std::map<ProgramKey, Handle> rebuilt;
     for (const auto& [key, program] : programs_) rebuilt.emplace(key, build_program(files, key));
     files_ = std::move(files);
-    programs_ = std::move(rebuilt);
+    for (auto& [key, program] : programs_) program = std::move(rebuilt.at(key));
     ++generation_;
 }
 

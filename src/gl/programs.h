@@ -19,12 +19,14 @@ class Programs {
 public:
     explicit Programs(std::optional<Path> folder);
 
-    void use(const ProgramKey& key);
+    /// The handle stays valid, also across reloads. The look-up compares strings: see ProgramVariants for draws.
+    const Handle& get(const ProgramKey& key);
+    void use(const ProgramKey& key) { glUseProgram(get(key).id()); }
 
     /// Reads the files again and rebuilds every program, or throws and changes nothing.
     void reload();
 
-    /// Counts reloads, so that what was made with older shaders can be told apart.
+    /// Counts reloads, so that caches can drop what older shaders made.
     int generation() const { return generation_; }
 
 private:
@@ -32,6 +34,21 @@ private:
     ShaderFiles files_;
     std::map<ProgramKey, Handle> programs_;
     int generation_ = 0;
+};
+
+/// Switches between the variants of a program with no work on strings. `Variant` is a small struct of numbers and
+/// flags with an ordering, and a member `key()` that spells out its files and macros.
+template <typename Variant>
+class ProgramVariants {
+public:
+    void use(Programs& programs, const Variant& variant) {
+        const Handle*& program = known_[variant];
+        if (program == nullptr) program = &programs.get(variant.key());
+        glUseProgram(program->id());
+    }
+
+private:
+    std::map<Variant, const Handle*> known_;
 };
 
 }  // namespace gnomon::gl

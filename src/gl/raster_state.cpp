@@ -12,6 +12,7 @@ void apply(const RasterState& state) {
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     glEnable(GL_FRAMEBUFFER_SRGB);
     glDisable(GL_CULL_FACE);
+    glFrontFace(GL_CCW);
 
     set_enabled(GL_SCISSOR_TEST, state.scissor.has_value());
     if (const auto& box = state.scissor) glScissor(box->low.x, box->low.y, box->size().x, box->size().y);
@@ -27,8 +28,12 @@ void apply(const RasterState& state) {
     if (state.blend == Blend::over) glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
 }
 
-void reset_raster_state() {
+void unbind_framebuffer() {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+void reset_raster_state() {
+    unbind_framebuffer();
     glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
     for (const GLenum capability :
          {GL_FRAMEBUFFER_SRGB, GL_CULL_FACE, GL_SCISSOR_TEST, GL_DEPTH_TEST, GL_DEPTH_CLAMP, GL_BLEND}) {

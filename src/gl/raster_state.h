@@ -33,6 +33,10 @@ struct RasterState {
 /// Also turns off face culling, makes clip depth run from 0 to 1, and lets sRGB targets encode.
 void apply(const RasterState& state);
 
+/// Call before a compute pass samples what was just drawn. Reading a texture that is attached to the bound framebuffer
+/// is a feedback loop (GL 4.5, 9.3.1), which drivers handle poorly even after a texture barrier.
+void unbind_framebuffer();
+
 void set_enabled(GLenum capability, bool enabled);
 
 /// Puts back OpenGL's defaults, for whoever draws next.

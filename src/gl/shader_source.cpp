@@ -1,6 +1,7 @@
 #include "gl/shader_source.h"
 
 #include <algorithm>
+#include <cctype>
 #include <iomanip>
 #include <regex>
 #include <set>
@@ -74,6 +75,12 @@ ShaderFiles read_shader_files(const std::optional<Path>& folder) {
 Defines& Defines::set(const std::string& name, std::string value) {
     values_[name] = std::move(value);
     return *this;
+}
+
+Defines& Defines::select(std::string_view kind, std::string_view name) {
+    std::string macro = fmt::format("{}_{}", kind, name);
+    for (char& letter : macro) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    return set(macro, 1);
 }
 
 ShaderSource assemble_shader(const ShaderFiles& files, const std::string& name, const Defines& defines) {

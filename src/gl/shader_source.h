@@ -12,7 +12,7 @@ namespace gnomon::gl {
 /// Shader files' text, by their path under shaders/.
 using ShaderFiles = std::map<std::string, std::string>;
 
-/// From a folder, or else those in the executable.
+/// Reads them from a folder, or else takes those that are embedded in the executable.
 ShaderFiles read_shader_files(const std::optional<Path>& folder);
 
 /// The macros that choose a shader's variant.
@@ -20,6 +20,10 @@ class Defines {
 public:
     Defines& set(const std::string& name, std::string value);
     Defines& set(const std::string& name, int value) { return set(name, std::to_string(value)); }
+
+    /// Passes a value of a C++ enumeration by its name: ("VIEW", "shaded") defines VIEW_SHADED. The enumeration is
+    /// then declared in C++ alone, and no numbers have to agree.
+    Defines& select(std::string_view kind, std::string_view name);
 
     const std::map<std::string, std::string>& values() const { return values_; }
     auto operator<=>(const Defines&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm

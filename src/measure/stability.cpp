@@ -28,25 +28,17 @@ Viewpoint panned(Viewpoint view, double shadow_distance) {
 struct Step {
     Viewpoint camera;
     Image<vec4> picture;
-    std::vector<CascadeOutline> cascades;
+    glsl::LevelRule rule;
 };
 
 /// Where real-time shadows serve a point: the index of the one cascade that does, or `mixed`.
 constexpr int mixed = -1;
-std::optional<int> zone_of(const vec3& point, const Step& step, const ShadowSettings& shadow) {
+std::optional<int> zone_of(const vec3& point, Step& step, const ShadowSettings& shadow) {
     const dvec3 place = step.camera.project(point);
     if (std::abs(place.x) > 1 || std::abs(place.y) > 1 || place.z <= 0 || place.z > shadow.max_distance) return {};
     if (place.z > fade_start(shadow)) return mixed;
-    // Cascades are spheres that touch the eye: this is where the one through the point crosses the line of sight.
-    const dvec3 offset = dvec3(point) - step.camera.eye;
-    const double reach = step.camera.orthographic ? place.z : glm::dot(offset, offset) / place.z;
-    for (int index = 0; index < std::ssize(step.cascades); ++index) {
-        const CascadeOutline& cascade = step.cascades[index];
-        if (reach > cascade.far_depth) continue;
-        const bool is_last = index + 1 == std::ssize(step.cascades);
-        return is_last || reach < cascade.far_depth * (1 - shadow.cascade_blend) ? index : mixed;
-    }
-    return mixed;
+    const auto choice = step.rule.choose_level(point);
+    return choice.next_share > 0 ? mixed : choice.level;
 }
 
 }  // namespace
@@ -70,7 +62,7 @@ Shimmer shimmer_of(Renderer& renderer, Frame frame, const Truth& truth) {
     const auto draw = [&](const Viewpoint& camera) {
         frame.cascade_viewpoint = camera;
         renderer.draw(frame);
-        return Step{camera, renderer.read_picture(), renderer.cascades()};
+        return Step{camera, renderer.read_picture(), renderer.level_rule()};
     };
     Mean overall, in_cascade;
     Step before = draw(frame.viewpoint);

@@ -9,18 +9,19 @@
 
 namespace gnomon {
 
-/// All that a picture depends on. The renderer keeps what it made from the shared parts while they stay the same.
+/// Everything that a picture depends on. The renderer caches what it makes from the parts behind shared pointers, for
+/// as long as the pointers stay the same.
 struct Frame {
     std::shared_ptr<const Scene> scene;
     double time = 0;  // Poses the dynamic meshes.
     Sky sky;
     std::vector<Light> lights;                   // At `time`, in world space.
     std::shared_ptr<const BakedLighting> baked;  // Null: lit by the open sky until a bake arrives.
-    /// The baked mask is missing or points the old way, so m comes from a moment map of the whole scene.
+    /// The shadowmask is missing, or was baked for another sun direction. A shadow map of the whole scene replaces it.
     bool mask_is_stale = false;
 
     Viewpoint viewpoint;
-    std::optional<Viewpoint> cascade_viewpoint;  // Freezes the cascades and the fade at another camera.
+    std::optional<Viewpoint> cascade_viewpoint;  // Makes the shadow maps and the fade follow another camera.
     ivec2 size{0};
     View view = View::shaded;  // `reference` and `error` draw as `visibility`: the renderer traces no rays.
     bool linear = false;       // `shaded` gives radiance, with no exposure or tone curve.
@@ -35,7 +36,7 @@ struct Frame {
 /// The description's frame at its capture size, time and view, without baked lighting.
 Frame frame_of(const SceneDescription& description, std::shared_ptr<const Scene> scene, Sky sky, const Camera& camera);
 
-/// Sets `baked`, and `mask_is_stale` if it was made for a sun that shone another way.
+/// Sets `baked`, and `mask_is_stale` if the bake is for another sun direction.
 void use_bake(Frame& frame, std::shared_ptr<const BakedLighting> baked);
 
 }  // namespace gnomon

@@ -2,16 +2,19 @@
 
 #include "gl/pass_timer.h"
 #include "gl/programs.h"
+#include "render/scene/depth_variant.h"
 
 namespace gnomon {
 
-/// What every pass works with.
-struct Toolkit {
+/// The program cache, samplers and timer that all passes share.
+struct PassContext {
     gl::Programs programs;
+    gl::ProgramVariants<DepthVariant> depth_programs;
     gl::Samplers samplers;
     gl::PassTimer timer;
 };
 
+/// The work groups that cover a number of threads.
 inline GLuint groups_for(int threads, int group_size) {
     return (threads + group_size - 1) / group_size;
 }

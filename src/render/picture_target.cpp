@@ -7,14 +7,11 @@
 namespace gnomon {
 namespace {
 
-gl::Handle make_view(const gl::Texture& texture, GLenum format) {
-    GLuint id = 0;
-    glGenTextures(1, &id);  // A view needs a name that has no target yet.
-    glTextureView(id, GL_TEXTURE_2D, texture.id(), format, 0, 1, 0, 1);
-    glTextureParameteri(id, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTextureParameteri(id, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTextureParameteri(id, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    return {GL_TEXTURE, id, "picture as stored"};
+/// The viewer samples the picture with no sampler object.
+void set_display_sampling(const gl::Texture& texture) {
+    glTextureParameteri(texture.id(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTextureParameteri(texture.id(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTextureParameteri(texture.id(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
 }  // namespace
@@ -22,16 +19,17 @@ gl::Handle make_view(const gl::Texture& texture, GLenum format) {
 void PictureTarget::reshape(ivec2 size, int samples, bool for_display) {
     const GLenum format = for_display ? GL_SRGB8_ALPHA8 : GL_RGBA16F;
     const gl::TextureShape picture{.format = format, .size = {size, 1}};
+    encoded_is_current_ = false;
     if (framebuffer_ && picture_.shape() == picture && this->samples() == samples) return;
 
     *this = {};
-    picture_.reshape(picture, "picture");
-    raw_view_ = make_view(picture_, for_display ? GL_RGBA8 : format);
+    picture_.reshape(picture, "the picture");
+    set_display_sampling(picture_);
     picture_framebuffer_ = gl::make_framebuffer({{GL_COLOR_ATTACHMENT0, &picture_}}, "picture");
-    depth_.reshape({.format = GL_DEPTH_COMPONENT32F, .size = picture.size, .samples = samples}, "picture depth");
+    depth_.reshape({.format = GL_DEPTH_COMPONENT32F, .size = picture.size, .samples = samples}, "the picture's depth");
     depth_framebuffer_ = gl::make_framebuffer({{GL_DEPTH_ATTACHMENT, &depth_}}, "depth");
     if (samples > 1)
-        multisampled_.reshape({.format = format, .size = picture.size, .samples = samples}, "picture samples");
+        multisampled_.reshape({.format = format, .size = picture.size, .samples = samples}, "the picture's samples");
     framebuffer_ = gl::make_framebuffer(
         {{GL_COLOR_ATTACHMENT0, samples > 1 ? &multisampled_ : &picture_}, {GL_DEPTH_ATTACHMENT, &depth_}}, "frame");
 }
@@ -44,13 +42,29 @@ void PictureTarget::resolve() const {
                            GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
+// A texture view would save the copy, but AMD's and Intel's Windows drivers ignore a view's own format.
+GLuint PictureTarget::picture_texture() {
+    if (picture_.shape().format != GL_SRGB8_ALPHA8) return picture_.id();
+    const ivec3 size = picture_.shape().size;
+    if (encoded_.reshape({.size = size}, "the picture for display")) {
+        set_display_sampling(encoded_);
+        encoded_framebuffer_ = gl::make_framebuffer({{GL_COLOR_ATTACHMENT0, &encoded_}}, "picture for display");
+    }
+    if (!std::exchange(encoded_is_current_, true)) {
+        gl::reset_raster_state();  // With GL_FRAMEBUFFER_SRGB off, a blit copies the bytes (GL 4.5, 18.3.1).
+        glBlitNamedFramebuffer(picture_framebuffer_.id(), encoded_framebuffer_.id(), 0, 0, size.x, size.y, 0, 0, size.x,
+                               size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    }
+    return encoded_.id();
+}
+
 Image<vec4> PictureTarget::read() const {
     Image<vec4> image(picture_.shape().size);
-    // In bands, since a call's byte count is a 32-bit number.
+    // In bands, since a call's byte count is a 32-bit number. The call does not decode sRGB.
     constexpr int band = 1024;
     for (int y = 0; y < image.height; y += band) {
         const int rows = std::min(band, image.height - y);
-        glGetTextureSubImage(raw_view_.id(), 0, 0, y, 0, image.width, rows, 1, GL_RGBA, GL_FLOAT,
+        glGetTextureSubImage(picture_.id(), 0, 0, y, 0, image.width, rows, 1, GL_RGBA, GL_FLOAT,
                              static_cast<GLsizei>(sizeof(vec4) * image.width * rows), &image.at(0, y));
     }
     for (int y = 0; y < image.height / 2; ++y) {

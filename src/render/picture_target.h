@@ -5,10 +5,10 @@
 
 namespace gnomon {
 
-/// The colour and depth that a frame is drawn into, and the single-sampled picture that comes of them.
+/// The colour and depth buffers of a frame, and the single-sampled picture that they resolve to.
 class PictureTarget {
 public:
-    /// `for_display`: 8-bit sRGB. Otherwise linear half floats.
+    /// Call before each frame. `for_display` asks for 8-bit sRGB, and otherwise the picture is in linear half floats.
     void reshape(ivec2 size, int samples, bool for_display);
     void resolve() const;
 
@@ -18,16 +18,18 @@ public:
     int samples() const { return depth_.shape().samples; }
 
     /// Sampling it gives the stored values, with no sRGB decoding.
-    GLuint picture_texture() const { return raw_view_.id(); }
+    GLuint picture_texture();
     Image<vec4> read() const;
 
-    size_t bytes() const { return picture_.bytes() + multisampled_.bytes() + depth_.bytes(); }
+    size_t bytes() const { return picture_.bytes() + multisampled_.bytes() + depth_.bytes() + encoded_.bytes(); }
 
 private:
     gl::Texture picture_;
     gl::Texture multisampled_;
     gl::Texture depth_;
-    gl::Handle raw_view_;
+    gl::Texture encoded_;  // An sRGB picture's bytes, as plain RGBA8.
+    bool encoded_is_current_ = false;
+    gl::Handle encoded_framebuffer_;
     gl::Handle framebuffer_;
     gl::Handle depth_framebuffer_;
     gl::Handle picture_framebuffer_;

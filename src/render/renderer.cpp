@@ -3,9 +3,10 @@
 #include <set>
 
 #include "gl/device.h"
+#include "render/culling/depth_blocks.h"
 #include "render/debug/inspector.h"
 #include "render/forward/forward_pass.h"
-#include "render/shadows/needed_tiles.h"
+#include "render/shadows/light_shadows.h"
 
 namespace gnomon {
 namespace {
@@ -14,13 +15,17 @@ bool is_for_display(const Frame& frame) {
     return frame.view == View::cascades || frame.view == View::texels || (frame.view == View::shaded && !frame.linear);
 }
 
-template <typename Work>
-void with_advice(std::string_view settings, const Work& work) {
+constexpr std::string_view scene_advice = "bake.max_texels, or use smaller models and textures";
+constexpr std::string_view picture_advice = "the picture's size or render.samples";
+constexpr std::string_view shadow_advice = "shadow.resolution, shadow.samples or shadow.cascades";
+
+/// Runs a step of the frame. If that runs out of memory, the error says what to lower.
+template <typename Step>
+void with_advice(std::string_view advice, const Step& step) {
     try {
-        work();
-        gl::check_errors("the frame");
+        step();
     } catch (const gl::OutOfMemory& error) {
-        throw gl::OutOfMemory(fmt::format("{}; lower {}", error.what(), settings));
+        throw gl::OutOfMemory(fmt::format("{}; lower {}", error.what(), advice));
     }
 }
 
@@ -28,15 +33,15 @@ void with_advice(std::string_view settings, const Work& work) {
 
 struct Renderer::Parts {
     struct Slot {
-        CameraDepth camera_depth;
-        ShadowMaps shadows;
+        DepthPrepass prepass;
+        LightShadows shadows;
         PictureTarget target;
     };
 
-    Toolkit tools;
+    PassContext context;
     GpuScene scene;
     GpuLighting lighting;
-    ShadowMaps overview;
+    LightShadows scene_maps;
     ForwardPass forward;
     std::map<int, Slot> slots;
     std::map<std::pair<int, MapPicture>, gl::Texture> map_pictures;
@@ -51,15 +56,41 @@ struct Renderer::Parts {
         if (told.insert(warning).second) warnings.push_back(warning);
     }
 
-    /// A slot's maps with every tile up to date and bound, or null where it has none.
-    const ShadowRequest* whole_maps(int slot = 0) {
-        ShadowMaps& maps = slots[slot].shadows;
-        const ShadowRequest request = maps.request();
-        if (request.layout.cascades.empty()) return nullptr;
-        maps.update(tools, scene, request);
-        maps.bind(tools.samplers);
+    void draw(const Frame& frame, Slot& slot) {
+        with_advice(scene_advice, [&] {
+            scene.update(frame);
+            lighting.update(frame);
+        });
+        with_advice(picture_advice, [&] {
+            slot.target.reshape(frame.size, gl::device().available_samples(frame.render.samples),
+                                is_for_display(frame));
+        });
+        const VisibleSet& visible = slot.prepass.update(context, frame, scene, slot.target);
+
+        const ShadowPlan plan = plan_shadows(frame, scene.boxes);
+        with_advice(shadow_advice, [&] {
+            scene_maps.update(context, scene, plan.scene_maps, nullptr, false);
+            // Cascades that follow another camera can be read anywhere.
+            slot.shadows.update(context, scene, plan.realtime, frame.cascade_viewpoint ? nullptr : &visible.grid,
+                                uses_occlusion_culling(frame.render));
+        });
+
+        scene_maps.bind_as_scene_maps(context.samplers);
+        slot.shadows.bind(context.samplers);
+        with_advice(picture_advice, [&] {
+            forward.draw({context, frame, scene.materials, lighting, visible, plan, slot.target});
+            gl::check_errors("the frame");
+        });
+    }
+
+    /// Brings every tile of a slot's maps up to date and binds them. Null if it has none.
+    const MapSet* complete_maps(int slot = 0) {
+        LightShadows& shadows = slots[slot].shadows;
+        if (shadows.maps().cascades.empty()) return nullptr;
+        shadows.update(context, scene, MapSet(shadows.maps()), nullptr, false);
+        shadows.bind(context.samplers);
         gl::reset_raster_state();
-        return &maps.request();
+        return &shadows.maps();
     }
 };
 
@@ -68,29 +99,18 @@ Renderer::Renderer(std::optional<Path> shader_folder) : parts_(new Parts{{gl::Pr
 Renderer::~Renderer() = default;
 
 void Renderer::draw(const Frame& frame, int slot) {
-    Parts& parts = *parts_;
-    auto& [camera_depth, shadows, target] = parts.slots[slot];
-    parts.check_samples("shadow.samples", frame.shadow.samples);
-    parts.check_samples("render.samples", frame.render.samples);
-    with_advice("render.samples, bake.max_texels or the picture's size", [&] {
-        parts.scene.update(frame);
-        parts.lighting.update(frame);
-        target.reshape(frame.size, gl::device().available_samples(frame.render.samples), is_for_display(frame));
-    });
-    with_advice("shadow.resolution, shadow.samples or shadow.cascades", [&] {
-        const Visibility& seen = camera_depth.update(parts.tools, frame, parts.scene, target);
-
-        const ShadowPlan plan = plan_shadows(frame, parts.scene);
-        std::vector<TileSet> wanted;  // All of them where the cascades follow another camera.
-        if (!frame.cascade_viewpoint) wanted = wanted_tiles(plan.cascades.layout, seen.grid, frame.shadow);
-        parts.overview.update(parts.tools, parts.scene, plan.overview);
-        shadows.update(parts.tools, parts.scene, plan.cascades, wanted);
-
-        parts.overview.bind_as_overview(parts.tools.samplers);
-        shadows.bind(parts.tools.samplers);
-        parts.forward.draw({parts.tools, frame, parts.scene.materials, parts.lighting, seen, plan, target});
+    parts_->check_samples("shadow.samples", frame.shadow.samples);
+    parts_->check_samples("render.samples", frame.render.samples);
+    try {
+        parts_->draw(frame, parts_->slots[slot]);
+    } catch (const gl::OutOfMemory&) {
+        // The caches may describe work that was never done, and their memory is needed.
+        release(slot);
+        parts_->scene_maps = {};
         gl::reset_raster_state();
-    });
+        throw;
+    }
+    gl::reset_raster_state();
 }
 
 unsigned Renderer::picture_texture(int slot) const {
@@ -98,23 +118,29 @@ unsigned Renderer::picture_texture(int slot) const {
 }
 
 Image<vec4> Renderer::read_picture(int slot) const {
-    return parts_->slots[slot].target.read();
+    Image<vec4> picture = parts_->slots[slot].target.read();
+    with_advice(picture_advice, [] { gl::check_errors("the picture"); });
+    return picture;
 }
 
 std::optional<Inspection> Renderer::inspect(const vec3& position, const vec3& normal, int slot) {
-    const ShadowRequest* maps = parts_->whole_maps(slot);
-    return maps != nullptr ? inspect_point(parts_->tools, *maps, position, normal) : std::nullopt;
+    const MapSet* maps = parts_->complete_maps(slot);
+    return maps != nullptr ? inspect_point(parts_->context, *maps, position, normal) : std::nullopt;
 }
 
 std::vector<CascadeOutline> Renderer::cascades(int slot) const {
-    return outlines_of(parts_->slots[slot].shadows.request());
+    return outlines_of(parts_->slots[slot].shadows.maps());
+}
+
+glsl::LevelRule Renderer::level_rule(int slot) const {
+    return {parts_->slots[slot].shadows.maps().uniforms()};
 }
 
 unsigned Renderer::map_picture(int cascade, MapPicture kind) {
-    const ShadowRequest* maps = parts_->whole_maps();
-    if (maps == nullptr || cascade >= std::ssize(maps->layout.cascades)) return 0;
+    const MapSet* maps = parts_->complete_maps();
+    if (maps == nullptr || cascade >= std::ssize(maps->cascades)) return 0;
     gl::Texture& picture = parts_->map_pictures[{cascade, kind}];
-    draw_map_picture(parts_->tools, *maps, cascade, kind, picture);
+    draw_map_picture(parts_->context, *maps, cascade, kind, picture);
     return picture.id();
 }
 
@@ -123,11 +149,11 @@ void Renderer::release(int slot) {
 }
 
 void Renderer::reload_shaders() {
-    parts_->tools.programs.reload();
+    parts_->context.programs.reload();
 }
 
 gl::PassTimer& Renderer::timer() {
-    return parts_->tools.timer;
+    return parts_->context.timer;
 }
 
 size_t Renderer::shadow_bytes(int slot) const {
@@ -135,7 +161,7 @@ size_t Renderer::shadow_bytes(int slot) const {
 }
 
 size_t Renderer::total_bytes() const {
-    size_t bytes = parts_->scene.bytes() + parts_->lighting.bytes() + parts_->overview.bytes();
+    size_t bytes = parts_->scene.bytes() + parts_->lighting.bytes() + parts_->scene_maps.bytes();
     for (const auto& [index, slot] : parts_->slots) bytes += slot.shadows.bytes() + slot.target.bytes();
     for (const auto& [key, picture] : parts_->map_pictures) bytes += picture.bytes();
     return bytes;

@@ -6,6 +6,7 @@
 #include "gl/pass_timer.h"
 #include "render/debug/inspection.h"
 #include "render/frame.h"
+#include "render/uniforms.h"
 
 namespace gnomon {
 
@@ -19,6 +20,7 @@ public:
     ~Renderer();
 
     /// Draws into one of several pictures. Each has its own shadow maps, so a split screen keeps both cached.
+    /// Throws gl::OutOfMemory, after which a frame with lower settings can be drawn, or gl::ContextLost.
     void draw(const Frame& frame, int slot = 0);
 
     /// A GL_TEXTURE_2D of what `draw` made, ready to show: its first row is the picture's bottom.
@@ -31,6 +33,9 @@ public:
     std::optional<Inspection> inspect(const vec3& position, const vec3& normal, int slot = 0);
 
     std::vector<CascadeOutline> cascades(int slot = 0) const;
+
+    /// Which shadow map served which point in a slot's last frame.
+    glsl::LevelRule level_rule(int slot = 0) const;
 
     /// A GL_TEXTURE_2D that shows a cascade of slot 0's last frame. The next call for that cascade and kind reuses it.
     unsigned map_picture(int cascade, MapPicture kind);
@@ -46,7 +51,7 @@ public:
     size_t shadow_bytes(int slot = 0) const;  // Video memory of the shadow maps and their scratch space.
     size_t total_bytes() const;
 
-    /// Settings that the driver made it change, each told once.
+    /// Settings that the device could not meet. Each is reported once.
     Warnings take_warnings();
 
 private:

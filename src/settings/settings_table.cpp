@@ -213,7 +213,7 @@ std::vector<Setting> settings_of(ShadowSettings& shadow) {
 
 std::vector<Setting> settings_of(ShadowmaskSettings& shadowmask) {
     return {
-        {"mode", choice(shadowmask.mode, {"distance", "overlay", "always", "static", "off"}), "",
+        {"mode", choice(shadowmask.mode, {mask_mode_names().begin(), mask_mode_names().end()}), "",
          "distance: real-time shadows fade into the mask. overlay: the darker of both. always: the mask for static "
          "casters, real time for dynamic ones. static: the mask alone. off: no mask."},
     };
@@ -295,6 +295,11 @@ std::vector<Setting> settings_of(CaptureSettings& capture) {
 std::span<const std::string_view> view_names() {
     static constexpr auto names = std::to_array<std::string_view>(
         {"shaded", "visibility", "realtime", "shadowmask", "lightmap", "reference", "error", "cascades", "texels"});
+    return names;
+}
+
+std::span<const std::string_view> mask_mode_names() {
+    static constexpr auto names = std::to_array<std::string_view>({"distance", "overlay", "always", "static", "off"});
     return names;
 }
 

@@ -85,6 +85,8 @@ std::string value_text(const Setting& setting, const Path& folder = {});
 /// An empty path or list of keys, or a number left automatic.
 bool is_unset(const Setting& setting);
 
+/// The words for the values of View and MaskMode, in the enumerations' order.
 std::span<const std::string_view> view_names();
+std::span<const std::string_view> mask_mode_names();
 
 }  // namespace gnomon

@@ -31,32 +31,33 @@ TEST_F(Cascades, HoldEveryPointThatTheyServeWithRoomForTheFilter) {
         settings.split = uniform(0, 1);
         const dvec3 direction = trial < 4 ? dvec3(0, trial % 2 * 2 - 1, 0) : anywhere(1);
         const Viewpoint view = random_viewpoint(uniform(5, 130), trial % 5 == 0);
-        const CascadeLayout layout = fit_cascades(sun_view({.direction = direction}, {&world, 1}), view, settings);
+        const std::vector<Cascade> layout =
+            fit_cascades(light_space_of({.direction = direction}, {&world, 1}), view, settings);
         for (int i = 0; i < 100; ++i) {
             const double depth = uniform(0.01, settings.max_distance);
             const dvec3 point = view.point_at(glm::clamp(dvec2(anywhere(1.5)), -1.0, 1.0), depth);
             const double reach = view.orthographic ? depth : glm::dot(point - view.eye, point - view.eye) / depth;
-            ASSERT_LE(reach, layout.limits.back());
-            const dvec3 lit = layout.light_from_scene * point;
-            for (size_t c = 0; c < layout.cascades.size(); ++c) {
-                if (reach > layout.limits[c]) continue;
-                const vec2 from_middle = glm::abs(layout.cascades[c].texel_of(lit) - 512.0F);
-                ASSERT_LE(std::max(from_middle.x, from_middle.y), 512 - filter_reach(settings));
-                ASSERT_GT(lit.z, layout.cascades[c].nearest_z);
-                ASSERT_LT(lit.z, layout.cascades[c].farthest_z);
+            ASSERT_LE(reach, layout.back().limit);
+            const dvec3 lit = layout[0].view.light_from_scene * point;
+            for (size_t c = 0; c < layout.size(); ++c) {
+                if (reach > layout[c].limit) continue;
+                const vec2 from_middle = glm::abs(layout[c].view.texel_of(lit) - 512.0F);
+                ASSERT_LE(std::max(from_middle.x, from_middle.y), 512 - filter_radius(settings));
+                ASSERT_GT(lit.z, layout[c].view.receiver_near_z);
+                ASSERT_LT(lit.z, layout[c].view.far_z);
             }
         }
     }
 }
 
 TEST_F(Cascades, MoveOnlyByWholeTexels) {
-    const SunView sun = sun_view({.direction = {0.3, -0.8, 0.2}}, {&world, 1});
-    const CascadeLayout first = fit_cascades(sun, random_viewpoint(60, false), settings);
+    const LightSpace sun = light_space_of({.direction = {0.3, -0.8, 0.2}}, {&world, 1});
+    const std::vector<Cascade> first = fit_cascades(sun, random_viewpoint(60, false), settings);
     for (int trial = 0; trial < 50; ++trial) {
-        const CascadeLayout moved = fit_cascades(sun, random_viewpoint(60, false), settings);
-        for (size_t c = 0; c < first.cascades.size(); ++c) {
-            ASSERT_EQ(moved.cascades[c].texel_size, first.cascades[c].texel_size);
-            const dvec2 texels = (moved.cascades[c].corner - first.cascades[c].corner) / first.cascades[c].texel_size;
+        const std::vector<Cascade> moved = fit_cascades(sun, random_viewpoint(60, false), settings);
+        for (size_t c = 0; c < first.size(); ++c) {
+            ASSERT_EQ(moved[c].view.texel_size, first[c].view.texel_size);
+            const dvec2 texels = (moved[c].view.corner - first[c].view.corner) / first[c].view.texel_size;
             ASSERT_LT(glm::distance(texels, glm::round(texels)), 1e-6);
         }
     }
@@ -64,10 +65,10 @@ TEST_F(Cascades, MoveOnlyByWholeTexels) {
 
 TEST_F(Cascades, SpendNoTexelsOrDepthOutsideASmallScene) {
     const Bounds table{{-1, 0, -1}, {1, 0.1F, 1}};
-    const CascadeLayout layout =
-        fit_cascades(sun_view({.direction = {0, -1, 0}}, {&table, 1}), random_viewpoint(60, false), settings);
-    EXPECT_LT(layout.cascades.back().texel_size * settings.resolution, 2.1);
-    EXPECT_LT(layout.cascades.back().farthest_z - layout.cascades.back().nearest_z, 0.2);
+    const std::vector<Cascade> layout =
+        fit_cascades(light_space_of({.direction = {0, -1, 0}}, {&table, 1}), random_viewpoint(60, false), settings);
+    EXPECT_LT(layout.back().view.texel_size * settings.resolution, 2.1);
+    EXPECT_LT(layout.back().view.far_z - layout.back().view.receiver_near_z, 0.2);
 }
 
 }  // namespace

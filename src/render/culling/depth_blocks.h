@@ -1,4 +1,4 @@
-// Occlusion culling's view of a depth buffer.
+// A depth buffer reduced to a range for each block of pixels, and read back for occlusion culling.
 #pragma once
 
 #include "core/image.h"
@@ -15,9 +15,11 @@ struct DepthRange {
     float unused;
 };
 
-/// For each block of `depth_block_size` pixels in the rectangle, from its lowest corner. Waits for the GPU.
-Image<DepthRange> read_depth_blocks(Toolkit& tools, const gl::Texture& depth, const gl::Rectangle& box, int layer = 0);
+/// One range for each square of `depth_block_size` pixels in the rectangle, counted from its lowest corner. It waits
+/// for the GPU, and unbinds the framebuffer.
+Image<DepthRange> read_depth_blocks(PassContext& context, const gl::Texture& depth, const gl::Rectangle& box,
+                                    int layer = 0);
 
-bool culls_hidden_clusters(const RenderSettings& settings);
+bool uses_occlusion_culling(const RenderSettings& settings);
 
 }  // namespace gnomon

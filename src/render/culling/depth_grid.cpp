@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "render/scene/box_maths.h"
+
 namespace gnomon {
 
 DepthGrid::DepthGrid(const Viewpoint& viewpoint, ivec2 block_count, dvec2 block_size)
@@ -9,9 +11,7 @@ DepthGrid::DepthGrid(const Viewpoint& viewpoint, ivec2 block_count, dvec2 block_
 
 DepthGrid::Footprint DepthGrid::footprint_of(const Bounds& box) const {
     Bounds projected;
-    for (int corner = 0; corner < 8; ++corner) {
-        projected.add(viewpoint_.project(glm::mix(box.min, box.max, glm::bvec3(corner & 1, corner & 2, corner & 4))));
-    }
+    for (const dvec3& corner : corners_of(box.min, box.max)) projected.add(viewpoint_.project(corner));
     // A box that reaches behind the eye has no bounded projection.
     if (!viewpoint_.orthographic && projected.min.z <= 0) return {{ivec2(0), blocks.size()}, 0, projected.max.z};
     constexpr double snapping = 0.02;  // Blocks by which the rasteriser may move a vertex, generously.

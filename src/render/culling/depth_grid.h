@@ -6,23 +6,23 @@
 
 namespace gnomon {
 
-/// What the camera sees, as a range of view depths in each block of the picture. It errs towards more being seen.
+/// The range of view depths that is visible in each block of the picture. It is conservative: a range may be too wide.
 class DepthGrid {
 public:
     struct Block {
         float nearest = infinity;  // Of the surfaces that may show; greater than `farthest` where none does.
         float farthest = 0;
-        float hidden_beyond = infinity;
+        float hidden_beyond = infinity;  // Opaque surfaces cover the whole block before this depth.
     };
 
-    /// With nothing seen yet. `block_size` is a share of the picture; the first row is its bottom.
+    /// Starts empty. `block_size` is a share of the picture, and the first row is the picture's bottom.
     DepthGrid(const Viewpoint& viewpoint, ivec2 block_count, dvec2 block_size);
 
-    /// Counts all of a box as seen.
+    /// Widens the ranges as if all of the box were visible.
     void add(const Bounds& box);
     bool hides(const Bounds& box) const;
 
-    /// The middle of a block, and its half size, in the places of `Viewpoint::point_at`.
+    /// The middle of a block, and its half size, in normalised device coordinates.
     dvec2 centre_of(ivec2 block) const { return (2.0 * dvec2(block) + 1.0) * block_size_ - 1.0; }
     dvec2 half_size() const { return block_size_; }
     const Viewpoint& viewpoint() const { return viewpoint_; }

@@ -7,26 +7,26 @@
 namespace gnomon {
 
 /// The static or the dynamic clusters that a frame has to shade.
-struct VisibleMeshes {
+struct VisibleClusters {
     const GpuMeshes* meshes = nullptr;
-    Selection solid;
-    Selection blended;
+    ClusterList opaque;
+    ClusterList blended;
 };
 
-struct Visibility {
-    VisibleMeshes statics;
-    VisibleMeshes dynamics;
+struct VisibleSet {
+    VisibleClusters statics;
+    VisibleClusters dynamics;
     DepthGrid grid;
 };
 
-/// The camera's depth pass, which lets the forward pass shade each pixel once and finds what needs shading at all.
-class CameraDepth {
+/// Draws the camera's depth, so that the forward pass shades each pixel once, and finds the visible clusters.
+class DepthPrepass {
 public:
-    /// Keeps the target's depth where nothing that it depends on has changed.
-    const Visibility& update(Toolkit& tools, const Frame& frame, GpuScene& scene, const PictureTarget& target);
+    /// Reuses the last frame's depth if none of its inputs has changed.
+    const VisibleSet& update(PassContext& context, const Frame& frame, GpuScene& scene, const PictureTarget& target);
 
 private:
-    struct Source {
+    struct Inputs {
         Viewpoint viewpoint;
         ivec2 size{0};
         int samples = 0;
@@ -36,20 +36,21 @@ private:
         int static_version = 0;
         int dynamic_version = 0;
         int shader_generation = 0;
-        bool operator==(const Source&) const = default;
+        bool operator==(const Inputs&) const = default;
     };
 
-    Visibility draw(Toolkit& tools, const Frame& frame, GpuScene& scene, const PictureTarget& target);
+    VisibleSet draw(PassContext& context, const Frame& frame, GpuScene& scene, const PictureTarget& target);
 
-    std::optional<Source> source_;
-    std::optional<Visibility> seen_;
-    std::vector<bool> was_hidden_;  // By static cluster. Only a guess at what to draw first: it changes no pixel.
+    std::optional<Inputs> inputs_;
+    std::optional<VisibleSet> visible_;
+    std::vector<bool> was_hidden_;  // By static cluster. It orders the drawing, and changes no pixel.
 };
 
 /// Whether the forward pass adds a blended cluster's wholly opaque texels to the depth.
-bool has_solid_texels(const Cluster& cluster, const GpuMaterials& materials);
+bool has_opaque_texels(const Cluster& cluster, const GpuMaterials& materials);
 
 /// Sets the state for drawing the camera's depth.
-DepthPass begin_camera_depth(Toolkit& tools, const Frame& frame, GpuMaterials& materials, const PictureTarget& target);
+DepthPass begin_depth_prepass(PassContext& context, const Frame& frame, GpuMaterials& materials,
+                              const PictureTarget& target);
 
 }  // namespace gnomon

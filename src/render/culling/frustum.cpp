@@ -27,7 +27,7 @@ double view_depth_of(double stored, const Viewpoint& viewpoint) {
     return 1 / glm::mix(1 / viewpoint.far_plane, 1 / viewpoint.near_plane, stored);
 }
 
-Selection clusters_in_view(const GpuMeshes& meshes, const Viewpoint& viewpoint) {
+ClusterList clusters_in_view(const GpuMeshes& meshes, const Viewpoint& viewpoint) {
     const auto [x, y, z, w] = clip_rows(viewpoint);
     const std::array<dvec4, 6> planes{w + x, w - x, w + y, w - y, z, w - z};
     return meshes.select([&](const Cluster& cluster) {

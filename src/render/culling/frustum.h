@@ -12,6 +12,6 @@ Projection projection_of(const Viewpoint& viewpoint);
 double view_depth_of(double stored, const Viewpoint& viewpoint);
 
 /// The clusters whose bounds may lie in view.
-Selection clusters_in_view(const GpuMeshes& meshes, const Viewpoint& viewpoint);
+ClusterList clusters_in_view(const GpuMeshes& meshes, const Viewpoint& viewpoint);
 
 }  // namespace gnomon

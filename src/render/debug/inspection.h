@@ -7,7 +7,7 @@
 
 namespace gnomon {
 
-/// Why one point has the real-time shadow that it has. Depths run from -1 to 1 over the cascade's range.
+/// Everything behind one point's real-time shadow. Depths run from -1 to 1 over the cascade's range.
 struct Inspection {
     struct Sample {
         float depth;
@@ -22,7 +22,7 @@ struct Inspection {
     vec4 moments{0};             // Exact means of z to z⁴ under the filter.
     float depth = 0;             // The receiver's.
     float biased_depth = 0;
-    float visibility = 1;         // s, from the technique's own shader.
+    float visibility = 1;         // From the technique's own shader.
     std::vector<Sample> samples;  // The true distribution under the filter: sorted by depth, weights sum to 1.
     std::vector<vec2> bound;      // (depth, shadow intensity before bleed reduction) from the shader, by depth.
 };
@@ -30,9 +30,8 @@ struct Inspection {
 /// A cascade as the last frame used it.
 struct CascadeOutline {
     std::array<dvec3, 8> corners{};  // Of its box in scene space; bits 0, 1 and 2 of the index pick x, y and depth.
-    double near_depth = 0;           // The view depths that it serves along the line of sight; less to the sides.
-    double far_depth = 0;
-    double texel_size = 0;  // Metres.
+    double far_depth = 0;            // The greatest view depth that it serves, on the line of sight.
+    double texel_size = 0;           // Metres.
 };
 
 }  // namespace gnomon

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
-#include "render/uniforms.h"
+#include "render/scene/box_maths.h"
+#include "render/shadows/moment_filter.h"
 
 namespace gnomon {
 namespace {
 
 constexpr int window_side = 2 * glsl::inspection_radius + 1;
 
-/// Along one axis, the weight that the look-up gives each texel of the window round `position`.
+/// Along one axis, the weight that the look-up gives each texel of the window around `position`.
 std::vector<float> window_weights(float position, float box_radius, const std::vector<float>& gaussian) {
     const float inside = position - std::floor(position);
     const int blur_radius = static_cast<int>(gaussian.size()) / 2;
@@ -46,7 +47,7 @@ std::vector<Inspection::Sample> weighted_samples(const glsl::InspectionResult& r
 
 }  // namespace
 
-std::optional<Inspection> inspect_point(Toolkit& tools, const ShadowRequest& maps, const vec3& position,
+std::optional<Inspection> inspect_point(PassContext& context, const MapSet& maps, const vec3& position,
                                         const vec3& normal) {
     glsl::InspectionResult result{};
     std::vector<float> depths(window_side * window_side * ShadowFormat(maps.settings).samples);
@@ -54,60 +55,57 @@ std::optional<Inspection> inspect_point(Toolkit& tools, const ShadowRequest& map
     gl::Buffer buffer("inspection");
     buffer.upload(std::vector<std::byte>(sizeof(result) + depth_bytes));
     buffer.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
-    tools.programs.use({{"debug/inspect.comp"}, lookup_defines(maps.settings)});
+    context.programs.use({{"debug/inspect.comp"}, lookup_variant(maps.settings).defines()});
     glUniform3fv(0, 1, &position[0]);
     glUniform3fv(1, 1, &normal[0]);
     glDispatchCompute(1, 1, 1);
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     glGetNamedBufferSubData(buffer.id(), 0, sizeof(result), &result);
     glGetNamedBufferSubData(buffer.id(), sizeof(result), depth_bytes, depths.data());
-    if (result.is_in_reach == 0 || maps.viewpoint.project(position).z > maps.settings.max_distance) return std::nullopt;
+    if (result.is_covered == 0 || maps.viewpoint.project(position).z > maps.settings.max_distance) return std::nullopt;
 
-    const Cascade& cascade = maps.layout.cascades[result.layer];
-    Inspection inspection{
-        .cascade = result.layer,
-        .texel = result.texel,
-        .texel_size = static_cast<float>(cascade.texel_size),
-        .metres_per_depth = static_cast<float>((cascade.farthest_z - cascade.nearest_z) / 2),
-        .stored = result.stored,
-        .depth = result.depth,
-        .biased_depth = result.biased_depth,
-        .visibility = result.visibility,
-        .samples = weighted_samples(result, depths, gaussian_weights(maps.settings.blur, cascade.sigma)),
-        .bound = {std::begin(result.bound), std::end(result.bound)}};
+    const ShadowView& view = maps.cascades[result.level].view;
+    Inspection inspection{.cascade = result.level,
+                          .texel = result.texel,
+                          .texel_size = static_cast<float>(view.texel_size),
+                          .metres_per_depth = static_cast<float>((view.far_z - view.receiver_near_z) / 2),
+                          .stored = result.stored,
+                          .depth = result.depth,
+                          .biased_depth = result.biased_depth,
+                          .visibility = result.visibility,
+                          .samples = weighted_samples(result, depths, gaussian_weights(maps.settings.blur, view.sigma)),
+                          .bound = {std::begin(result.bound), std::end(result.bound)}};
     for (const auto& [z, weight] : inspection.samples)
         inspection.moments += weight * vec4(z, z * z, z * z * z, z * z * z * z);
     return inspection;
 }
 
-void draw_map_picture(Toolkit& tools, const ShadowRequest& maps, int cascade, MapPicture kind, gl::Texture& picture) {
+void draw_map_picture(PassContext& context, const MapSet& maps, int cascade, MapPicture kind, gl::Texture& picture) {
     const ShadowFormat format(maps.settings);
     picture.reshape({.size = {format.resolution, format.resolution, 1}, .mipmaps = true}, "cascade picture");
     picture.bind_as_image(0, GL_WRITE_ONLY);
     const bool stored = kind == MapPicture::moments && !format.holds_raw_depth();
-    tools.programs.use(
-        {{"debug/map_picture.comp"}, format.defines().set("STORED", stored).set("SUMMED_AREA", format.holds_sums())});
+    context.programs.use(
+        {{"debug/map_picture.comp"},
+         format.variant().defines().set("STORED", stored).set("SUMMED_AREA", format.holds_summed_area())});
     glUniform1i(0, cascade);
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // The panel may still be sampling the last picture.
-    glDispatchCompute(groups_for(format.resolution, 8), groups_for(format.resolution, 8), 1);
+    glDispatchCompute(groups_for(format.resolution, glsl::image_group_side),
+                      groups_for(format.resolution, glsl::image_group_side), 1);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
     glGenerateTextureMipmap(picture.id());
     glTextureParameteri(picture.id(), GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 }
 
-std::vector<CascadeOutline> outlines_of(const ShadowRequest& maps) {
+std::vector<CascadeOutline> outlines_of(const MapSet& maps) {
     std::vector<CascadeOutline> outlines;
-    for (size_t i = 0; i < maps.layout.cascades.size(); ++i) {
-        const Cascade& cascade = maps.layout.cascades[i];
-        CascadeOutline outline{.near_depth = i == 0 ? 0 : outlines.back().far_depth,
-                               .far_depth = std::min(maps.layout.limits[i], maps.settings.max_distance),
-                               .texel_size = cascade.texel_size};
-        const dvec3 low(cascade.corner, cascade.nearest_z);
-        const dvec3 high(cascade.corner + cascade.texel_size * maps.settings.resolution, cascade.farthest_z);
-        for (int corner = 0; corner < 8; ++corner) {
-            const dvec3 point = glm::mix(low, high, glm::bvec3(corner & 1, corner & 2, corner & 4));
-            outline.corners[corner] = glm::transpose(maps.layout.light_from_scene) * point;
-        }
+    for (const Cascade& cascade : maps.cascades) {
+        const ShadowView& view = cascade.view;
+        CascadeOutline outline{.corners = corners_of({view.corner, view.receiver_near_z},
+                                                     {view.corner + view.texel_size * view.resolution, view.far_z}),
+                               .far_depth = std::min(cascade.limit, maps.settings.max_distance),
+                               .texel_size = view.texel_size};
+        for (dvec3& corner : outline.corners) corner = glm::transpose(view.light_from_scene) * corner;
         outlines.push_back(outline);
     }
     return outlines;

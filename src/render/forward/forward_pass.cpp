@@ -26,72 +26,85 @@ int texture_anisotropy(const RenderSettings& settings) {
     return gl::profile().anisotropy;
 }
 
-LightSource ambient_source(const Frame& frame, bool is_dynamic) {
-    if (!frame.baked) return LightSource::nothing;
-    if (is_dynamic) return frame.baked->probes.cubes.empty() ? LightSource::nothing : LightSource::probes;
-    return frame.baked->pages.empty() ? LightSource::nothing : LightSource::lightmap;
+AmbientSource ambient_source(const Frame& frame, bool is_dynamic) {
+    if (!frame.baked) return AmbientSource::open_sky;
+    if (is_dynamic) return frame.baked->probes.cubes.empty() ? AmbientSource::open_sky : AmbientSource::probes;
+    return frame.baked->pages.empty() ? AmbientSource::open_sky : AmbientSource::lightmap;
 }
 
-/// Where a cluster lies: in one cascade and clear of its blend band (its index), or one of these.
+/// Where a cluster lies: within one cascade and clear of its blend band (that cascade's index), or one of these.
 enum Zone : int { before_fade = glsl::max_cascades, anywhere, past_fade };
 
-/// A GPU branches past the work that a pixel does not need. Software renderers run both sides of a branch, so there a
-/// cluster that needs only some of it gets a program without the rest.
-int zone_of(const Job& job, const Cluster& cluster) {
-    const Frame& frame = job.frame;
-    const bool pays = gl::profile().specialised_programs && frame.view == View::shaded &&
-                      job.plan.mode == MaskMode::distance && job.plan.static_mask == LightSource::lightmap &&
-                      !frame.cascade_viewpoint;
-    if (!pays) return anywhere;
-    const double depth = glm::dot(dvec3(cluster.bounds.centre()) - frame.viewpoint.eye, frame.viewpoint.forward);
-    const double half_depth = glm::dot(dvec3(cluster.bounds.size()), glm::abs(frame.viewpoint.forward)) / 2;
-    if (depth - half_depth > frame.shadow.max_distance) return past_fade;
-    if (depth + half_depth >= frame.shadow.max_distance * (1 - frame.shadow.fade)) return anywhere;
-    return only_cascade(job.plan.cascades.layout, cluster.bounds, frame.viewpoint, frame.shadow).value_or(before_fade);
-}
+/// Picks the program and the state for each run of clusters.
+class SurfaceShading {
+public:
+    SurfaceShading(const Job& job, gl::ProgramVariants<SurfaceVariant>& programs)
+        : job_(job),
+          programs_(programs),
+          projection_(projection_of(job.frame.viewpoint)),
+          with_maps_(lookup_variant(job.frame.shadow)),
+          without_maps_(lookup_variant(with_technique({}, "off"))) {}
 
-gl::Defines sky_defines(const Frame& frame, gl::Defines defines = {}) {
-    return defines.set("SKY_IMAGE", frame.sky.image != nullptr).set("TONE_MAPPED", !frame.linear);
-}
+    /// Under the software profile, a cluster that needs only part of the shadow code gets a program without the rest.
+    int zone_of(const Cluster& cluster) const {
+        const Frame& frame = job_.frame;
+        const ShadowPlan& plan = job_.plan;
+        const bool pays = gl::profile().specialised_programs && frame.view == View::shaded &&
+                          !frame.cascade_viewpoint && plan.mode == MaskMode::distance &&
+                          plan.static_mask == MaskSource::lightmap;
+        if (!pays) return anywhere;
+        const double depth = glm::dot(dvec3(cluster.bounds.centre()) - frame.viewpoint.eye, frame.viewpoint.forward);
+        const double half_depth = glm::dot(dvec3(cluster.bounds.size()), glm::abs(frame.viewpoint.forward)) / 2;
+        if (depth - half_depth > frame.shadow.max_distance) return past_fade;
+        if (depth + half_depth >= frame.shadow.max_distance * (1 - frame.shadow.fade)) return anywhere;
+        return only_cascade(plan.realtime.cascades, cluster.bounds, frame.viewpoint, frame.shadow)
+            .value_or(before_fade);
+    }
 
-gl::Defines surface_defines(const Job& job, const VisibleMeshes& visible, ClusterSpan run) {
-    const Frame& frame = job.frame;
-    const int zone = zone_of(job, *run.front());
-    const MaskMode mode = zone == past_fade ? MaskMode::baked_only : job.plan.mode;
-    const bool has_maps = mode != MaskMode::baked_only;
-    gl::Defines defines = sky_defines(frame, lookup_defines(has_maps ? frame.shadow : with_technique({}, "off")));
-    defines.set("VIEW", static_cast<int>(drawn_view(frame))).set("MASK_MODE", static_cast<int>(mode));
-    const bool is_dynamic = &visible == &job.seen.dynamics;
-    defines.set("AMBIENT", static_cast<int>(ambient_source(frame, is_dynamic)));
-    const LightSource mask = is_dynamic ? job.plan.dynamic_mask : job.plan.static_mask;
-    defines.set("MASK", static_cast<int>(zone <= before_fade ? LightSource::nothing : mask));
-    defines.set("BEFORE_FADE", zone <= before_fade).set("ONE_CASCADE", zone < before_fade);
-    defines.set("MULTISAMPLED", job.target.samples() > 1);
-    defines.set("BICUBIC", frame.render.lightmap_filter == LightmapFilter::bicubic);
+    /// The clusters share a material and a zone.
+    void prepare(const GpuMeshes& meshes, ClusterSpan run, int zone) const {
+        programs_.use(job_.context.programs, variant_for(meshes, run, zone));
+        projection_.apply();
+        if (zone < before_fade) glUniform1i(2, zone);
+        const int material = run.front()->material;
+        if (job_.frame.view == View::shaded) {
+            job_.materials.bind(material, job_.context.samplers, texture_anisotropy(job_.frame.render));
+        }
+        gl::set_enabled(GL_CULL_FACE, !job_.materials[material].double_sided);
+    }
 
-    // The other views ignore materials, and so share one program.
-    const bool shaded = frame.view == View::shaded;
-    const Material plain;
-    const Material& material = shaded ? job.materials[run.front()->material] : plain;
-    defines.set("LIVE_LIGHTS", shaded && job.lighting.has_live_lights());
-    defines.set("VERTEX_COLORS", shaded && std::ranges::any_of(run, &Cluster::has_colors));
-    defines.set("BLENDED", material.alpha_mode == AlphaMode::blend);
-    defines.set("SPECULAR", material.specular > 0 || material.metallic > 0);
-    defines.set("BASE_COLOR_TEXTURE", material.base_color_texture.image != nullptr);
-    defines.set("EMISSION_TEXTURE", material.emission_texture.image != nullptr);
-    defines.set("METALLIC_ROUGHNESS_TEXTURE", material.metallic_roughness_texture.image != nullptr);
-    return defines.set("NORMAL_TEXTURE", material.normal_texture.image != nullptr);
-}
+private:
+    SurfaceVariant variant_for(const GpuMeshes& meshes, ClusterSpan run, int zone) const {
+        const Frame& frame = job_.frame;
+        const bool is_dynamic = &meshes == job_.visible.dynamics.meshes;
+        const MaskMode mode = zone == past_fade ? MaskMode::baked_only : job_.plan.mode;
+        const MaskSource mask = is_dynamic ? job_.plan.dynamic_mask : job_.plan.static_mask;
+        SurfaceVariant variant{.view = drawn_view(frame),
+                               .sky_image = frame.sky.image != nullptr,
+                               .tone_mapped = !frame.linear,
+                               .multisampled = job_.target.samples() > 1,
+                               .bicubic = frame.render.lightmap_filter == LightmapFilter::bicubic,
+                               .shadow = mode == MaskMode::baked_only ? without_maps_ : with_maps_,
+                               .mode = mode,
+                               .mask = zone <= before_fade ? MaskSource::none : mask,
+                               .ambient = ambient_source(frame, is_dynamic),
+                               .instanced = meshes.is_instanced(),
+                               .before_fade = zone <= before_fade,
+                               .one_cascade = zone < before_fade};
+        // The other views ignore materials and lights, and so share one program.
+        if (frame.view != View::shaded) return variant;
+        variant.live_lights = job_.lighting.has_live_lights();
+        variant.vertex_colors = std::ranges::any_of(run, &Cluster::has_colors);
+        variant.set_material(job_.materials[run.front()->material]);
+        return variant;
+    }
 
-void prepare_surfaces(const Job& job, const VisibleMeshes& visible, ClusterSpan run) {
-    job.tools.programs.use({{"forward/forward.vert", "forward/forward.frag"}, surface_defines(job, visible, run)});
-    projection_of(job.frame.viewpoint).apply();
-    if (const int zone = zone_of(job, *run.front()); zone < before_fade) glUniform1i(2, zone);
-    const int material = run.front()->material;
-    if (job.frame.view == View::shaded)
-        job.materials.bind(material, job.tools.samplers, texture_anisotropy(job.frame.render));
-    gl::set_enabled(GL_CULL_FACE, !job.materials[material].double_sided);
-}
+    const Job& job_;
+    gl::ProgramVariants<SurfaceVariant>& programs_;
+    Projection projection_;
+    ShadowVariant with_maps_;
+    ShadowVariant without_maps_;
+};
 
 gl::RasterState state_for(const Job& job, GLenum depth_test) {
     return {.framebuffer = job.target.framebuffer(),
@@ -100,17 +113,17 @@ gl::RasterState state_for(const Job& job, GLenum depth_test) {
             .depth_write = false};
 }
 
-void draw_surfaces(const Job& job) {
-    const gl::PassTimer::Scope scope(job.tools.timer, "forward");
+void draw_opaque(const Job& job, const SurfaceShading& shading) {
+    const gl::PassTimer::Scope scope(job.context.timer, "forward");
     gl::apply(state_for(job, GL_EQUAL));
     const vec4 color = background(job.frame.view);
     glClearNamedFramebufferfv(job.target.framebuffer(), GL_COLOR, 0, &color[0]);
-    for (const VisibleMeshes* visible : {&job.seen.statics, &job.seen.dynamics}) {
-        std::map<int, Selection> zones;
-        for (const Cluster* cluster : visible->solid) zones[zone_of(job, *cluster)].push_back(cluster);
-        for (const auto& [zone, clusters] : zones) {
-            for_each_material(clusters, [&](ClusterSpan run) {
-                prepare_surfaces(job, *visible, run);
+    for (const VisibleClusters* visible : {&job.visible.statics, &job.visible.dynamics}) {
+        std::map<int, ClusterList> zones;
+        for (const Cluster* cluster : visible->opaque) zones[shading.zone_of(*cluster)].push_back(cluster);
+        for (const auto& zone : zones) {
+            for_each_material(zone.second, [&](ClusterSpan run) {
+                shading.prepare(*visible->meshes, run, zone.first);
                 visible->meshes->draw(run);
             });
         }
@@ -118,21 +131,23 @@ void draw_surfaces(const Job& job) {
 }
 
 void draw_sky(const Job& job, GLuint no_vertices) {
-    const gl::PassTimer::Scope scope(job.tools.timer, "sky");
+    const gl::PassTimer::Scope scope(job.context.timer, "sky");
     gl::apply(state_for(job, GL_EQUAL));
-    job.tools.programs.use({{"forward/sky.vert", "forward/sky.frag"}, sky_defines(job.frame)});
+    job.context.programs.use(
+        {{"forward/sky.vert", "forward/sky.frag"},
+         gl::Defines().set("SKY_IMAGE", job.frame.sky.image != nullptr).set("TONE_MAPPED", !job.frame.linear)});
     glBindVertexArray(no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 struct BlendedCluster {
-    const VisibleMeshes* visible;
+    const VisibleClusters* visible;
     const Cluster* cluster;
 };
 
 std::vector<BlendedCluster> blended_from_far_to_near(const Job& job) {
     std::vector<BlendedCluster> blended;
-    for (const VisibleMeshes* visible : {&job.seen.statics, &job.seen.dynamics}) {
+    for (const VisibleClusters* visible : {&job.visible.statics, &job.visible.dynamics}) {
         for (const Cluster* cluster : visible->blended) blended.push_back({visible, cluster});
     }
     std::ranges::stable_sort(blended, std::greater(), [&job](const BlendedCluster& entry) {
@@ -141,23 +156,23 @@ std::vector<BlendedCluster> blended_from_far_to_near(const Job& job) {
     return blended;
 }
 
-void draw_blended(const Job& job) {
+void draw_blended(const Job& job, const SurfaceShading& shading) {
     const std::vector<BlendedCluster> blended = blended_from_far_to_near(job);
     if (blended.empty()) return;
-    const gl::PassTimer::Scope scope(job.tools.timer, "blended");
+    const gl::PassTimer::Scope scope(job.context.timer, "blended");
 
-    // No order suits a crown of leaves, but their opaque texels can use the depth buffer.
-    DepthPass pass = begin_camera_depth(job.tools, job.frame, job.materials, job.target);
-    pass.solid_texels_only = true;
+    // No sorting order is right for foliage, so its fully opaque texels go into the depth buffer first.
+    DepthPass pass = begin_depth_prepass(job.context, job.frame, job.materials, job.target);
+    pass.opaque_texels_only = true;
     for (const auto& [visible, cluster] : blended) {
-        if (has_solid_texels(*cluster, job.materials)) pass.draw(*visible->meshes, {&cluster, 1});
+        if (has_opaque_texels(*cluster, job.materials)) pass.draw(*visible->meshes, {&cluster, 1});
     }
 
     gl::RasterState state = state_for(job, GL_GEQUAL);
     state.blend = gl::Blend::over;
     gl::apply(state);
     for (const auto& [visible, cluster] : blended) {
-        prepare_surfaces(job, *visible, {&cluster, 1});
+        shading.prepare(*visible->meshes, {&cluster, 1}, shading.zone_of(*cluster));
         glEnable(GL_CULL_FACE);
         if (job.materials[cluster->material].double_sided) {
             glCullFace(GL_FRONT);  // A closed shape's far side first.
@@ -179,13 +194,14 @@ void ForwardPass::draw(const Job& job) {
                                             .exposure = static_cast<float>(std::exp2(frame.render.exposure)),
                                             .up = view.up * view.half_size.y});
     camera_.bind(GL_UNIFORM_BUFFER, glsl::camera_block);
-    job.lighting.bind(frame, job.tools.samplers);
+    job.lighting.bind(frame, job.context.samplers);
 
-    draw_surfaces(job);
+    const SurfaceShading shading(job, programs_);
+    draw_opaque(job, shading);
     if (frame.view == View::shaded) draw_sky(job, no_vertices_.id());
-    draw_blended(job);
+    draw_blended(job, shading);
     if (job.target.samples() > 1) {
-        const gl::PassTimer::Scope scope(job.tools.timer, "antialiasing");
+        const gl::PassTimer::Scope scope(job.context.timer, "antialiasing");
         job.target.resolve();
     }
 }

@@ -1,20 +1,21 @@
 #pragma once
 
 #include "render/culling/depth_prepass.h"
+#include "render/forward/surface_variant.h"
 #include "render/scene/gpu_lighting.h"
 #include "render/shadows/shadow_plan.h"
 
 namespace gnomon {
 
-/// Shades the surfaces whose depth is drawn already, then the sky, then blended surfaces.
+/// Shades the opaque surfaces over the depth prepass, then the sky, then the blended surfaces.
 class ForwardPass {
 public:
     struct Job {
-        Toolkit& tools;
+        PassContext& context;
         const Frame& frame;
         GpuMaterials& materials;
         const GpuLighting& lighting;
-        const Visibility& seen;
+        const VisibleSet& visible;
         const ShadowPlan& plan;
         const PictureTarget& target;
     };
@@ -23,6 +24,7 @@ public:
     void draw(const Job& job);
 
 private:
+    gl::ProgramVariants<SurfaceVariant> programs_;
     gl::Buffer camera_{"camera"};
     gl::Handle no_vertices_ = gl::make_vertex_array("sky");
 };

@@ -1,5 +1,7 @@
 #include "render/scene/depth_pass.h"
 
+#include <array>
+
 #include "gl/raster_state.h"
 
 namespace gnomon {
@@ -10,8 +12,8 @@ void Projection::apply() const {
 }
 
 void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
-    std::array<Selection, 2> solid;  // Without and with face culling: one draw each, whatever the materials.
-    Selection with_holes;
+    std::array<ClusterList, 2> solid;  // Without and with face culling: one draw each, whatever the materials.
+    ClusterList with_holes;
     const auto is_culled = [this](const Cluster* cluster) {
         return for_camera && !materials[cluster->material].double_sided;
     };
@@ -21,26 +23,28 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
         (is_solid ? solid[is_culled(cluster) ? 1 : 0] : with_holes).push_back(cluster);
     }
 
-    for (const Selection& selection : solid) {
+    for (const ClusterList& selection : solid) {
         if (selection.empty()) continue;
-        use_program(false, false);
+        use_program(meshes, false, false);
         gl::set_enabled(GL_CULL_FACE, is_culled(selection.front()));
         meshes.draw_positions(selection, tolerance);
     }
     for_each_material(with_holes, [&](ClusterSpan run) {
         const ShadowOpacity shadow = shadow_opacity(materials[run.front()->material]);
-        use_program(shadow.cutoff > 0, !for_camera && shadow.opacity < 1);
-        materials.bind_cut_out(run.front()->material, tools.samplers);
+        use_program(meshes, shadow.cutoff > 0, !for_camera && shadow.opacity < 1);
+        materials.bind_for_alpha_test(run.front()->material, context.samplers);
         gl::set_enabled(GL_CULL_FACE, is_culled(run.front()));
         meshes.draw(run);
     });
 }
 
-void DepthPass::use_program(bool cut_out, bool stochastic) const {
-    gl::Defines defines;
-    defines.set("CUT_OUT", cut_out).set("STOCHASTIC", stochastic).set("SAMPLES", cut_out ? samples : 1);
-    defines.set("FOR_CAMERA", cut_out && for_camera).set("SOLID_TEXELS_ONLY", cut_out && solid_texels_only);
-    tools.programs.use({{"scene/depth.vert", "scene/depth.frag"}, defines});
+void DepthPass::use_program(const GpuMeshes& meshes, bool alpha_tested, bool dithered) const {
+    context.depth_programs.use(context.programs, {.instanced = meshes.is_instanced(),
+                                                  .alpha_tested = alpha_tested,
+                                                  .dithered = dithered,
+                                                  .for_camera = alpha_tested && for_camera,
+                                                  .opaque_texels_only = alpha_tested && opaque_texels_only,
+                                                  .samples = alpha_tested ? samples : 1});
     projection.apply();
 }
 

@@ -5,7 +5,7 @@
 
 namespace gnomon {
 
-/// Subtracting the eye before the matrix keeps precision where it is needed, near the eye.
+/// Vertices are made relative to the eye before the matrix is applied, which keeps them precise near the eye.
 struct Projection {
     mat4 clip_from_eye{1};
     vec3 eye{0};
@@ -14,20 +14,20 @@ struct Projection {
     void apply() const;
 };
 
-/// Draws meshes' depth, for the camera or for the sun, into whatever target is set.
+/// Draws meshes' depth, for the camera or for a light, into the bound framebuffer.
 struct DepthPass {
-    Toolkit& tools;
+    PassContext& context;
     GpuMaterials& materials;
     Projection projection;
     int samples = 1;
-    bool for_camera = false;         // Single-sided materials lose their backs, and translucent ones count as solid.
-    bool solid_texels_only = false;  // Cuts out wherever the texture is not wholly opaque.
-    float tolerance = 0;             // Metres by which simpler versions of the meshes may stray.
+    bool for_camera = false;  // Culls the backs of single-sided materials, and draws translucent ones as opaque.
+    bool opaque_texels_only = false;  // Discards wherever the texture is not fully opaque.
+    float tolerance = 0;              // Metres by which a level of detail may differ from the full mesh.
 
     void draw(const GpuMeshes& meshes, ClusterSpan clusters) const;
 
 private:
-    void use_program(bool cut_out, bool stochastic) const;
+    void use_program(const GpuMeshes& meshes, bool alpha_tested, bool dithered) const;
 };
 
 }  // namespace gnomon

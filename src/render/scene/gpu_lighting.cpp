@@ -10,7 +10,8 @@ namespace gnomon {
 namespace {
 
 AmbientCube ambient_cube_of(const Image<vec4>& sky) {
-    const int step = std::max(sky.height / 256, 1);
+    constexpr int most_rows = 256;  // Six averages need no more.
+    const int step = std::max(sky.height / most_rows, 1);
     std::array<dvec4, 6> sums{};
     for (int y = step / 2; y < sky.height; y += step) {
         for (int x = step / 2; x < sky.width; x += step) {
@@ -32,7 +33,7 @@ std::vector<glsl::LightUniforms> live_lights_of(const Frame& frame) {
     std::vector<glsl::LightUniforms> live;
     const Light* sun = find_sun(frame.lights);
     for (const Light& light : frame.lights) {
-        // Until a bake arrives, the lights that it will hold stand in for it.
+        // Lights that will be baked are drawn live until the bake arrives.
         if (&light == sun || (light.bake == LightBake::all && frame.baked)) continue;
         live.push_back({.position = light.position - frame.scene->origin,
                         .range = static_cast<float>(light.range),
@@ -45,21 +46,29 @@ std::vector<glsl::LightUniforms> live_lights_of(const Frame& frame) {
     return live;
 }
 
-/// Half floats would turn anything brighter into infinity, which filtering spreads as NaN. They are rounded here,
-/// as an exported EXR is, since a driver may truncate.
+/// Clamps first, since a brighter value would become infinity, which filtering turns into NaN. The rounding is done
+/// here so that it matches an exported EXR: a driver may truncate instead.
 void upload_as_halves(const gl::Texture& texture, const std::vector<vec4>& texels, int layer) {
     std::vector<uint64_t> halves(texels.size());
-    parallel_for(texels.size(), [&](size_t i) { halves[i] = glm::packHalf4x16(glm::min(texels[i], 65504.0F)); });
+    parallel_for(texels.size(),
+                 [&](size_t i) { halves[i] = glm::packHalf4x16(glm::min(texels[i], glsl::largest_half)); });
     texture.upload(halves.data(), GL_HALF_FLOAT, layer);
 }
 
 }  // namespace
 
 void GpuLighting::update(const Frame& frame) {
-    if (frame.sky.image && frame.sky.image != sky_source_) upload_sky(*frame.sky.image);
-    if (frame.baked && frame.baked != baked_) upload_baked(*frame.baked);
-    if (frame.sky.image) sky_source_ = frame.sky.image;
-    if (frame.baked) baked_ = frame.baked;
+    // Each source is forgotten first, so that an upload that runs out of memory is done again.
+    if (frame.sky.image && frame.sky.image != sky_source_) {
+        sky_source_.reset();
+        upload_sky(*frame.sky.image);
+        sky_source_ = frame.sky.image;
+    }
+    if (frame.baked && frame.baked != baked_) {
+        baked_.reset();
+        upload_baked(*frame.baked);
+        baked_ = frame.baked;
+    }
 
     std::vector<glsl::LightUniforms> live = live_lights_of(frame);
     live_light_count_ = static_cast<int>(live.size());

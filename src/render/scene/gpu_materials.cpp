@@ -7,13 +7,13 @@
 namespace gnomon {
 namespace {
 
-/// OpenGL allows no stricter alignment for a block's offset.
+/// 256 bytes is the largest alignment that OpenGL may demand of a uniform block's offset.
 struct alignas(256) MaterialBlock {
     glsl::MaterialUniforms uniforms;
 };
 
 /// By texture unit.
-std::array<const TextureUse*, 4> textures_of(const Material& material) {
+std::array<const TextureUse*, glsl::material_texture_count> textures_of(const Material& material) {
     return {&material.base_color_texture, &material.emission_texture, &material.metallic_roughness_texture,
             &material.normal_texture};
 }
@@ -50,6 +50,7 @@ GLenum gl_wrap(Wrap wrap) {
 void GpuMaterials::upload(const std::vector<Material>& materials) {
     textures_.clear();
     materials_ = materials;
+    bindings_.assign(materials.size(), {});
     std::vector<MaterialBlock> blocks;
     blocks.reserve(materials.size());
     for (const Material& material : materials) blocks.push_back({uniforms_of(material)});
@@ -58,13 +59,15 @@ void GpuMaterials::upload(const std::vector<Material>& materials) {
 
 void GpuMaterials::bind(int index, gl::Samplers& samplers, int anisotropy) {
     bind_block(index);
-    for (int unit = 0; const TextureUse* use : textures_of(materials_[index]))
-        bind_texture(*use, unit++, samplers, anisotropy);
+    const auto uses = textures_of(materials_[index]);
+    for (int unit = 0; unit < glsl::material_texture_count; ++unit) {
+        bind_texture(bindings_[index].shading[unit], *uses[unit], unit, samplers, anisotropy);
+    }
 }
 
-void GpuMaterials::bind_cut_out(int index, gl::Samplers& samplers) {
+void GpuMaterials::bind_for_alpha_test(int index, gl::Samplers& samplers) {
     bind_block(index);
-    bind_texture(materials_[index].base_color_texture, glsl::base_color_unit, samplers, 1);
+    bind_texture(bindings_[index].alpha_test, materials_[index].base_color_texture, glsl::base_color_unit, samplers, 1);
 }
 
 void GpuMaterials::bind_block(int index) const {
@@ -72,19 +75,25 @@ void GpuMaterials::bind_block(int index) const {
                       static_cast<GLintptr>(index * sizeof(MaterialBlock)), sizeof(MaterialBlock));
 }
 
-void GpuMaterials::bind_texture(const TextureUse& use, int unit, gl::Samplers& samplers, int anisotropy) {
+void GpuMaterials::bind_texture(Binding& binding, const TextureUse& use, int unit, gl::Samplers& samplers,
+                                int anisotropy) {
     if (!use.image) return;
-    const bool is_color = unit == glsl::base_color_unit || unit == glsl::emission_unit;
-    const GLenum format = is_color ? GL_SRGB8_ALPHA8 : GL_RGBA8;
-    gl::Texture& texture = textures_[{use.image.get(), format}];
-    if (texture.reshape({.format = format, .size = {use.image->size(), 1}, .mipmaps = true}, "material texture")) {
-        texture.upload(use.image->pixels.data(), GL_UNSIGNED_BYTE);
-        glGenerateTextureMipmap(texture.id());
+    if (binding.anisotropy != anisotropy) {
+        const bool is_color = unit == glsl::base_color_unit || unit == glsl::emission_unit;
+        const GLenum format = is_color ? GL_SRGB8_ALPHA8 : GL_RGBA8;
+        gl::Texture& texture = textures_[{use.image.get(), format}];
+        if (texture.reshape({.format = format, .size = {use.image->size(), 1}, .mipmaps = true},
+                            "a material's texture")) {
+            texture.upload(use.image->pixels.data(), GL_UNSIGNED_BYTE);
+            glGenerateTextureMipmap(texture.id());
+        }
+        // With anisotropy, drivers may interpolate even where the sampler asks for the nearest texel.
+        const gl::SamplerState state{GL_LINEAR_MIPMAP_LINEAR, use.nearest ? GLenum{GL_NEAREST} : GLenum{GL_LINEAR},
+                                     gl_wrap(use.wrap_u), gl_wrap(use.wrap_v), use.nearest ? 1 : anisotropy};
+        binding = {texture.id(), samplers.get(state), anisotropy};
     }
-    const GLenum magnify = use.nearest ? GL_NEAREST : GL_LINEAR;
-    // Anisotropy lets drivers interpolate even where the sampler says not to.
-    texture.bind(unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR, magnify, gl_wrap(use.wrap_u), gl_wrap(use.wrap_v),
-                                     use.nearest ? 1 : anisotropy}));
+    glBindTextureUnit(unit, binding.texture);
+    glBindSampler(unit, binding.sampler);
 }
 
 size_t GpuMaterials::bytes() const {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <map>
 
 #include "gl/objects.h"
+#include "render/uniforms.h"
 #include "scene/material.h"
 
 namespace gnomon {
@@ -13,19 +15,31 @@ public:
 
     const Material& operator[](int index) const { return materials_[index]; }
 
-    /// Binds the material's block and its textures. An image goes to the GPU when it is first bound.
+    /// Binds the material's uniform block and its textures. An image is uploaded when it is first bound.
     void bind(int index, gl::Samplers& samplers, int anisotropy);
 
-    /// The same, with only the texture that holds the cut-out.
-    void bind_cut_out(int index, gl::Samplers& samplers);
+    /// The same, with only the base colour texture.
+    void bind_for_alpha_test(int index, gl::Samplers& samplers);
 
     size_t bytes() const;
 
 private:
+    /// The objects behind one texture of one material, once they have been looked up.
+    struct Binding {
+        GLuint texture = 0;
+        GLuint sampler = 0;
+        int anisotropy = 0;  // That the sampler was chosen for; 0 until then.
+    };
+    struct Bindings {
+        std::array<Binding, glsl::material_texture_count> shading;
+        Binding alpha_test;
+    };
+
     void bind_block(int index) const;
-    void bind_texture(const TextureUse& use, int unit, gl::Samplers& samplers, int anisotropy);
+    void bind_texture(Binding& binding, const TextureUse& use, int unit, gl::Samplers& samplers, int anisotropy);
 
     std::vector<Material> materials_;
+    std::vector<Bindings> bindings_;  // By material.
     gl::Buffer blocks_{"materials"};
     std::map<std::pair<const Image<Rgba8>*, GLenum>, gl::Texture> textures_;
 };

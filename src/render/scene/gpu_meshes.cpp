@@ -1,5 +1,7 @@
 #include "render/scene/gpu_meshes.h"
 
+#include "render/uniforms.h"
+
 namespace gnomon {
 namespace {
 
@@ -10,19 +12,22 @@ void add_attribute(GLuint array, GLuint location, GLint components, GLenum type,
     glVertexArrayAttribBinding(array, location, 0);
 }
 
-template <typename RangeOf>
-void draw_ranges(GLuint array, ClusterSpan clusters, const RangeOf& range_of) {
-    std::vector<GLsizei> counts;
-    std::vector<const void*> offsets;
-    for (const Cluster* cluster : clusters) {
-        const IndexRange range = range_of(*cluster);
-        counts.push_back(static_cast<GLsizei>(range.count));
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes buffer offsets as pointers.
-        offsets.push_back(reinterpret_cast<const void*>(range.first * sizeof(uint32_t)));
+void add_instance_attributes(GLuint array, const gl::Buffer& transforms) {
+    constexpr GLuint binding = 1;
+    glVertexArrayVertexBuffer(array, binding, transforms.id(), 0, sizeof(InstanceTransform));
+    glVertexArrayBindingDivisor(array, binding, 1);
+    for (GLuint i = 0; i < 3; ++i) {
+        add_attribute(array, glsl::instance_rows_location + i, 4, GL_FLOAT, i * sizeof(vec4));
+        add_attribute(array, glsl::normal_matrix_location + i, 3, GL_FLOAT,
+                      offsetof(InstanceTransform, normal_matrix) + i * sizeof(vec3));
+        glVertexArrayAttribBinding(array, glsl::instance_rows_location + i, binding);
+        glVertexArrayAttribBinding(array, glsl::normal_matrix_location + i, binding);
     }
-    glBindVertexArray(array);
-    glMultiDrawElements(GL_TRIANGLES, counts.data(), GL_UNSIGNED_INT, offsets.data(),
-                        static_cast<GLsizei>(counts.size()));
+}
+
+const void* index_offset(const IndexRange& range) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes buffer offsets as pointers.
+    return reinterpret_cast<const void*>(range.first * sizeof(uint32_t));
 }
 
 IndexRange coarsest_within(const Cluster& cluster, float tolerance) {
@@ -33,7 +38,7 @@ IndexRange coarsest_within(const Cluster& cluster, float tolerance) {
 
 }  // namespace
 
-GpuMeshes::GpuMeshes() {
+GpuMeshes::GpuMeshes(bool instanced) : instanced_(instanced) {
     const GLuint surfaces = surface_array_.id();
     glVertexArrayVertexBuffer(surfaces, 0, vertices_.id(), 0, sizeof(Vertex));
     glVertexArrayElementBuffer(surfaces, indices_.id());
@@ -47,6 +52,8 @@ GpuMeshes::GpuMeshes() {
     glVertexArrayVertexBuffer(position_array_.id(), 0, positions_.id(), 0, sizeof(vec3));
     glVertexArrayElementBuffer(position_array_.id(), position_indices_.id());
     add_attribute(position_array_.id(), 0, 3, GL_FLOAT, 0);
+    if (!instanced) return;
+    for (const GLuint array : {surfaces, position_array_.id()}) add_instance_attributes(array, transforms_);
 }
 
 void GpuMeshes::upload(MeshData data) {
@@ -56,6 +63,41 @@ void GpuMeshes::upload(MeshData data) {
     position_indices_.upload(data.position_indices);
     clusters_ = std::move(data.clusters);
     ++version_;
+}
+
+void GpuMeshes::place(const std::vector<InstanceTransform>& transforms, std::vector<Cluster> clusters) {
+    transforms_.upload(transforms);
+    clusters_ = std::move(clusters);
+    ++version_;
+}
+
+void GpuMeshes::deform(size_t first, const std::vector<Vertex>& vertices, const std::vector<vec3>& positions) const {
+    vertices_.write(first, vertices);
+    positions_.write(first, positions);
+}
+
+template <typename RangeOf>
+void GpuMeshes::draw_ranges(GLuint array, ClusterSpan clusters, const RangeOf& range_of) const {
+    glBindVertexArray(array);
+    if (instanced_) {
+        for (const Cluster* cluster : clusters) {
+            const IndexRange range = range_of(*cluster);
+            glFrontFace(cluster->mirrored ? GL_CW : GL_CCW);
+            glDrawElementsInstancedBaseInstance(GL_TRIANGLES, static_cast<GLsizei>(range.count), GL_UNSIGNED_INT,
+                                                index_offset(range), 1, cluster->instance);
+        }
+        glFrontFace(GL_CCW);
+        return;
+    }
+    std::vector<GLsizei> counts;
+    std::vector<const void*> offsets;
+    for (const Cluster* cluster : clusters) {
+        const IndexRange range = range_of(*cluster);
+        counts.push_back(static_cast<GLsizei>(range.count));
+        offsets.push_back(index_offset(range));
+    }
+    glMultiDrawElements(GL_TRIANGLES, counts.data(), GL_UNSIGNED_INT, offsets.data(),
+                        static_cast<GLsizei>(counts.size()));
 }
 
 void GpuMeshes::draw(ClusterSpan clusters) const {
@@ -68,7 +110,7 @@ void GpuMeshes::draw_positions(ClusterSpan clusters, float tolerance) const {
 }
 
 size_t GpuMeshes::bytes() const {
-    return vertices_.bytes() + indices_.bytes() + positions_.bytes() + position_indices_.bytes();
+    return vertices_.bytes() + indices_.bytes() + positions_.bytes() + position_indices_.bytes() + transforms_.bytes();
 }
 
 }  // namespace gnomon

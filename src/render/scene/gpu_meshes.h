@@ -5,24 +5,38 @@
 
 namespace gnomon {
 
-/// Some of one GpuMeshes' clusters.
-using Selection = std::vector<const Cluster*>;
+/// Clusters of one GpuMeshes.
+using ClusterList = std::vector<const Cluster*>;
 using ClusterSpan = std::span<const Cluster* const>;
 
+/// Where one dynamic instance stands.
+struct InstanceTransform {
+    glm::mat3x4 scene_from_mesh_rows;
+    mat3 normal_matrix;
+};
+
+/// Vertex and index buffers, and the clusters in them. Static meshes are stored in scene space. Dynamic ones are
+/// instanced: stored in their own space, and placed by a transform.
 class GpuMeshes {
 public:
-    GpuMeshes();
+    explicit GpuMeshes(bool instanced);
 
     void upload(MeshData data);
 
-    /// One draw call each, with the program and state as they are.
+    /// Moves the instances. `clusters` are the same ones, with their new bounds and winding.
+    void place(const std::vector<InstanceTransform>& transforms, std::vector<Cluster> clusters);
+
+    /// Overwrites the vertices from index `first` on, for a mesh that deforms.
+    void deform(size_t first, const std::vector<Vertex>& vertices, const std::vector<vec3>& positions) const;
+
+    /// Draws with the current program and state.
     void draw(ClusterSpan clusters) const;
-    /// Surfaces may stray by less than `tolerance` metres.
+    /// The same for depth alone, at the coarsest level of detail that strays by less than `tolerance` metres.
     void draw_positions(ClusterSpan clusters, float tolerance) const;
 
     template <typename Predicate>
-    Selection select(const Predicate& wanted) const {
-        Selection selection;
+    ClusterList select(const Predicate& wanted) const {
+        ClusterList selection;
         for (const Cluster& cluster : clusters_) {
             if (wanted(cluster)) selection.push_back(&cluster);
         }
@@ -30,10 +44,16 @@ public:
     }
 
     const std::vector<Cluster>& clusters() const { return clusters_; }
-    int version() const { return version_; }  // Counts uploads.
+    bool is_instanced() const { return instanced_; }
+    int version() const { return version_; }  // Counts changes, for caches.
     size_t bytes() const;
 
 private:
+    template <typename RangeOf>
+    void draw_ranges(GLuint array, ClusterSpan clusters, const RangeOf& range_of) const;
+
+    bool instanced_;
+    gl::Buffer transforms_{"instance transforms"};
     gl::Buffer vertices_{"vertices"};
     gl::Buffer indices_{"indices"};
     gl::Buffer positions_{"depth positions"};

@@ -9,16 +9,19 @@ void GpuScene::update(const Frame& frame) {
     const bool uploads_statics = is_new || (frame.baked && frame.baked->layout != layout_);
     const std::vector<Mesh> placed = uploads_statics ? placed_static_meshes(scene) : std::vector<Mesh>();
     if (is_new) {
+        scene_.reset();  // If memory runs out below, the next frame starts over.
         materials.upload(scene.materials);
+        poser_.upload(scene, dynamics);
         boxes = cluster_bounds(placed, scene.materials);
         if (!scene.motion_bounds.empty()) boxes.push_back(scene.motion_bounds);
     }
     if (uploads_statics) {
+        scene_.reset();
         layout_ = frame.baked ? frame.baked->layout : nullptr;
         statics.upload(optimized_mesh_data(placed, scene.materials, layout_.get()));
     }
     if (is_new || (scene.has_dynamic_instances() && frame.time != time_)) {
-        dynamics.upload(plain_mesh_data(dynamic_meshes_at(scene, frame.time)));
+        poser_.pose(scene, frame.time, dynamics);
     }
     scene_ = frame.scene;
     time_ = frame.time;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/frame.h"
+#include "render/scene/dynamic_meshes.h"
 #include "render/scene/gpu_materials.h"
 #include "render/scene/gpu_meshes.h"
 
@@ -15,12 +16,14 @@ public:
     size_t bytes() const { return materials.bytes() + statics.bytes() + dynamics.bytes(); }
 
     GpuMaterials materials;
-    GpuMeshes statics;
-    GpuMeshes dynamics;
-    /// They hold every surface at every time. No bake changes them, so none moves the cascades.
+    GpuMeshes statics{false};
+    GpuMeshes dynamics{true};
+    /// Together they bound every surface at every time. They do not depend on the bake, so the shadow maps that are
+    /// fitted to them do not move when a bake arrives.
     std::vector<Bounds> boxes;
 
 private:
+    DynamicMeshes poser_;
     std::shared_ptr<const Scene> scene_;
     std::shared_ptr<const AtlasLayout> layout_;
     double time_ = 0;

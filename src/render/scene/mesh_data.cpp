@@ -3,6 +3,7 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <tuple>
 
@@ -14,11 +15,16 @@ namespace {
 // Smaller clusters cull more tightly, but cost more draws, repeat more vertices and simplify less.
 constexpr size_t most_triangles = 256;
 constexpr size_t fewest_triangles = 16;
-constexpr float widest_share = 1.0F / 16;  // Of the meshes' diagonal.
+constexpr float widest_share = 1.0F / 16;  // Of the scene's diagonal. A wider cluster is split, down to the fewest.
+
+// The errors that the levels of detail may have, as shares of the cluster's size.
+constexpr std::array lod_tolerances{1e-3F, 3e-3F, 1e-2F, 3e-2F};
+constexpr double most_kept_by_lod =
+    0.85;  // A level that keeps more of the last one's triangles is not worth its memory.
 
 struct DrawnMesh {
-    const Mesh* whole;  // Has the material.
-    const Mesh* shape;  // The same, or the bake's cut of it.
+    const Mesh* whole;  // The scene's mesh, which names the material.
+    const Mesh* shape;  // The same, or the baker's version with its large triangles split.
 };
 using MeshList = std::vector<DrawnMesh>;
 
@@ -59,8 +65,8 @@ void split(std::span<TriangleRef> triangles, float widest, std::vector<std::vect
     }
     const vec3 size = bounds.size();
     const int axis = size.x >= std::max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
-    // Cutting space, not the count, in half parts separate objects. Very uneven cuts are evened out, to bound the
-    // depth.
+    // A split in the middle of the box separates objects better than one at the median. Each side still gets a
+    // sixteenth of the triangles, which bounds the depth of the recursion.
     const auto is_lower = [&](const TriangleRef& t) { return t.centre[axis] < bounds.centre()[axis]; };
     const size_t lower = std::partition(triangles.begin(), triangles.end(), is_lower) - triangles.begin();
     const size_t even = triangles.size() / 16;
@@ -116,19 +122,19 @@ std::vector<uint32_t> weld(std::vector<T>& corners) {
     return indices;
 }
 
-/// Borders stay as they are, so that no light falls between clusters.
-void add_simplifications(MeshData& data) {
+/// Adds levels of detail for the shadow maps. Borders are locked, so that no light leaks between clusters.
+void add_levels_of_detail(MeshData& data) {
     const std::vector<uint32_t> whole = data.position_indices;
     const float* positions = &data.positions.front().x;
     const float scale = meshopt_simplifyScale(positions, data.positions.size(), sizeof(vec3));
-    std::vector<Simplification>& levels = data.clusters.front().levels;
+    std::vector<LevelOfDetail>& levels = data.clusters.front().levels;
     std::vector<uint32_t> fewer(whole.size());
-    for (const float tolerance : {1e-3F, 3e-3F, 1e-2F, 3e-2F}) {
+    for (const float tolerance : lod_tolerances) {
         float error = 0;
         const size_t count =
             meshopt_simplify(fewer.data(), whole.data(), whole.size(), positions, data.positions.size(), sizeof(vec3),
                              0, tolerance, meshopt_SimplifyLockBorder, &error);
-        if (count == 0 || count > levels.back().indices.count * 0.85) continue;
+        if (count == 0 || count > levels.back().indices.count * most_kept_by_lod) continue;
         levels.push_back(
             {{static_cast<uint32_t>(data.position_indices.size()), static_cast<uint32_t>(count)}, error * scale});
         data.position_indices.insert(data.position_indices.end(), fewer.data(), fewer.data() + count);
@@ -156,18 +162,7 @@ MeshData one_cluster(std::span<const TriangleRef> triangles, const MeshList& mes
     data.indices = weld(data.vertices);
     data.position_indices = weld(data.positions);
     cover_all_indices(data);
-    add_simplifications(data);
-    return data;
-}
-
-MeshData one_cluster(const Mesh& mesh) {
-    MeshData data{.positions = mesh.positions, .clusters = {cluster_for(mesh)}};
-    data.clusters.front().bounds = bounds_of(mesh);
-    for (uint32_t i = 0; i < mesh.positions.size(); ++i) data.vertices.push_back(vertex_of(mesh, i));
-    for (const uvec3& triangle : mesh.triangles)
-        data.indices.insert(data.indices.end(), {triangle.x, triangle.y, triangle.z});
-    data.position_indices = data.indices;
-    cover_all_indices(data);
+    add_levels_of_detail(data);
     return data;
 }
 
@@ -188,7 +183,7 @@ MeshData join(std::vector<MeshData> parts) {
         if (part.indices.empty()) continue;
         Cluster& cluster = all.clusters.emplace_back(part.clusters.front());
         cluster.indices.first += static_cast<uint32_t>(all.indices.size());
-        for (Simplification& level : cluster.levels)
+        for (LevelOfDetail& level : cluster.levels)
             level.indices.first += static_cast<uint32_t>(all.position_indices.size());
         append(all.vertices, all.indices, part.vertices, part.indices);
         append(all.positions, all.position_indices, part.positions, part.position_indices);
@@ -220,10 +215,20 @@ std::vector<Bounds> cluster_bounds(std::span<const Mesh> meshes, std::span<const
     return boxes;
 }
 
-MeshData plain_mesh_data(std::span<const Mesh> meshes) {
-    std::vector<MeshData> parts;
-    for (const Mesh& mesh : meshes) parts.push_back(one_cluster(mesh));
-    return join(std::move(parts));
+Cluster append_whole_mesh(MeshData& data, const Mesh& mesh) {
+    Cluster cluster = cluster_for(mesh);
+    cluster.bounds = bounds_of(mesh);
+    cluster.indices = {static_cast<uint32_t>(data.indices.size()), static_cast<uint32_t>(3 * mesh.triangles.size())};
+    cluster.levels = {{cluster.indices}};
+    for (const uvec3& triangle : mesh.triangles) {
+        const uvec3 corners = triangle + static_cast<uint32_t>(data.vertices.size());
+        for (auto* indices : {&data.indices, &data.position_indices}) {
+            indices->insert(indices->end(), {corners.x, corners.y, corners.z});
+        }
+    }
+    for (uint32_t i = 0; i < mesh.positions.size(); ++i) data.vertices.push_back(vertex_of(mesh, i));
+    data.positions.insert(data.positions.end(), mesh.positions.begin(), mesh.positions.end());
+    return cluster;
 }
 
 }  // namespace gnomon

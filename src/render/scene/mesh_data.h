@@ -24,37 +24,41 @@ struct IndexRange {
     uint32_t count = 0;
 };
 
-struct Simplification {
+struct LevelOfDetail {
     IndexRange indices;
-    float error = 0;  // Metres.
+    float error = 0;  // The farthest that it strays from the full cluster, in metres.
 };
 
+/// A run of triangles that is culled and drawn as one.
 struct Cluster {
-    Bounds bounds;
+    Bounds bounds;  // In scene space.
     int material = 0;
     bool casts_shadows = true;
     bool has_colors = false;
+    int instance = 0;       // For dynamic meshes, which of the scene's dynamic instances it draws.
+    bool mirrored = false;  // That instance's fronts wind clockwise.
     IndexRange indices;
-    /// In the position indices: the whole cluster, then ever coarser versions with the same border.
-    std::vector<Simplification> levels;
+    /// Ranges of `position_indices`: the full cluster, then ever coarser versions with the same border.
+    std::vector<LevelOfDetail> levels;
 };
 
 struct MeshData {
     std::vector<Vertex> vertices;
     std::vector<uint32_t> indices;
-    std::vector<vec3> positions;  // For depth alone: welded across seams, so fewer are transformed.
+    std::vector<vec3> positions;  // For depth-only passes. Welded across UV and normal seams, so there are fewer.
     std::vector<uint32_t> position_indices;
     std::vector<Cluster> clusters;
 };
 
-/// Splits, welds and orders for the vertex cache. `layout` may be null.
+/// For static meshes: splits them into clusters, welds vertices and orders them for the vertex cache. `layout` gives
+/// the lightmap coordinates, and may be null.
 MeshData optimized_mesh_data(std::span<const Mesh> meshes, std::span<const Material> materials,
                              const AtlasLayout* layout);
 
 /// The bounds that those clusters have without a layout.
 std::vector<Bounds> cluster_bounds(std::span<const Mesh> meshes, std::span<const Material> materials);
 
-/// A cluster per mesh and no further work, for meshes that change every frame.
-MeshData plain_mesh_data(std::span<const Mesh> meshes);
+/// Appends a whole mesh with its vertices in their order, so that they can be overwritten later.
+Cluster append_whole_mesh(MeshData& data, const Mesh& mesh);
 
 }  // namespace gnomon

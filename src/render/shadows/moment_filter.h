@@ -1,33 +1,25 @@
 #pragma once
 
-#include "render/pass_context.h"
-#include "render/shadows/shadow_format.h"
-#include "render/shadows/tile_set.h"
+#include "render/shadows/translucent_casters.h"
+#include "render/uniforms.h"
 
 namespace gnomon {
 
-/// The compute passes from one cascade's depth samples to its stored texels.
+/// The passes from a view's depth samples to its stored texels: the resolve to moments, and the blur.
 class MomentFilter {
 public:
-    struct Job {
-        const ShadowFormat& format;
-        const gl::Texture& target;
-        int cascade = 0;
-        double sigma = 1;
-        const TileSet& tiles;
-        bool translucent_casters = false;
-    };
+    /// Filters the tiles of `depth`'s layer into the same place in `target`.
+    void run(const ViewJob& job, const gl::Texture& depth, const TileSet& tiles, const gl::Texture& target);
 
-    /// The shadow block, the depth and any translucent casters' sums are bound already.
-    void run(Toolkit& tools, const Job& job);
-
-    size_t bytes() const { return scratch_.bytes(); }
+    size_t bytes() const { return scratch_.bytes() + translucent_.bytes(); }
 
 private:
-    void run_fused(Toolkit& tools, const Job& job);
-    void run_plain(Toolkit& tools, const Job& job);
+    void run_fused(const ViewJob& job, const gl::Defines& defines, const TileSet& tiles, const gl::Texture& target);
+    void run_plain(const ViewJob& job, const gl::Defines& defines, const gl::Texture& target);
 
-    gl::Buffer tile_corners_{"tiles"};
+    TranslucentCasters translucent_;
+    gl::Buffer view_block_{"shadow view"};
+    gl::Buffer tiles_{"tiles"};
     gl::Texture scratch_;
 };
 

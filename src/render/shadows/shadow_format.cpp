@@ -20,14 +20,19 @@ ShadowFormat::ShadowFormat(const ShadowSettings& settings)
     : technique(&technique_named(settings.technique)), resolution(settings.resolution) {
     if (holds_raw_depth() || technique->storage == MapStorage::none) return;
     samples = gl::device().available_samples(settings.samples);
-    if (holds_sums()) return;
+    if (holds_summed_area()) return;
     taps = settings.blur;
     kernel = kernel_for(settings);
-    if (technique->linear_texels) anisotropy = settings.anisotropy;
+    if (technique->linear_texels) {
+        anisotropy = settings.anisotropy;
+    } else {
+        packed_moment_bias = biases_of(settings).moment_bias;
+    }
 }
 
 GLenum ShadowFormat::depth_format() const {
-    // The range fits the receivers, so 16 bits resolve a sixtieth of a texel. Soft shadows stretch it to the casters.
+    // A cascade's depth range is about 1,024 texels, which 16 bits resolve to 1/64 of a texel. Soft shadows need
+    // floats, since their range reaches back to the casters.
     return technique->soft ? GL_DEPTH_COMPONENT32F : GL_DEPTH_COMPONENT16;
 }
 
@@ -46,18 +51,21 @@ GLenum ShadowFormat::texel_format() const {
     }
 }
 
-gl::Defines ShadowFormat::defines() const {
+gl::Defines ShadowVariant::defines() const {
     gl::Defines defines;
-    defines.set("TECHNIQUE", fmt::format("techniques/{}.glsl", technique->name)).set("SHADOW_MIPMAPS", has_mipmaps());
+    defines.set("TECHNIQUE", fmt::format("techniques/{}.glsl", technique->name)).set("SHADOW_MIPMAPS", mipmaps);
+    if (pcf_taps > 0) defines.set("BLUR_TAPS", pcf_taps).set("PCSS_TAPS", pcss_taps);
     return defines.set("DEPTH_SAMPLES", samples);
 }
 
-gl::Defines lookup_defines(const ShadowSettings& settings) {
+ShadowVariant lookup_variant(const ShadowSettings& settings) {
     const ShadowFormat format(settings);
-    gl::Defines defines = format.defines();
-    // Only techniques that filter as they read need a program for each size of filter.
-    if (format.holds_raw_depth()) defines.set("BLUR_TAPS", settings.blur).set("PCSS_TAPS", settings.pcss_taps);
-    return defines;
+    ShadowVariant variant = format.variant();
+    if (format.holds_raw_depth()) {
+        variant.pcf_taps = settings.blur;
+        variant.pcss_taps = settings.pcss_taps;
+    }
+    return variant;
 }
 
 }  // namespace gnomon

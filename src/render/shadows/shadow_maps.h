@@ -1,68 +1,59 @@
 #pragma once
 
+#include <optional>
+
 #include "render/shadows/light_depth.h"
 #include "render/shadows/moment_filter.h"
 
 namespace gnomon {
 
-struct ShadowRequest {
-    ShadowSettings settings;
-    CascadeLayout layout;  // No cascades: no maps, but the block still holds the light's rotation.
-    Viewpoint viewpoint;
-    bool static_casters = true;
-    bool dynamic_casters = true;
-    bool culls_hidden = false;  // Skips the casters that stand in others' shadow.
-};
-
-/// A set of cascades. Each remembers what it was made from and which of its tiles are up to date, and redoes only
-/// the tiles that are wanted and are not.
+/// Shadow maps for a list of views, which may belong to any lights. View i lies in layer i of a texture array. Each
+/// layer remembers its view and which tiles are valid, so only tiles that are needed and out of date are drawn.
 class ShadowMaps {
 public:
-    /// `wanted` has a set for each cascade, or is empty for every tile.
-    void update(Toolkit& tools, GpuScene& scene, const ShadowRequest& request, std::span<const TileSet> wanted = {});
+    struct Request {
+        ShadowFormat format;
+        std::vector<ShadowView> views;  // None frees the maps.
+        std::vector<TileSet> needed;    // One set for each view, or none for every tile.
+        bool cache = true;
+        bool occlusion_culling = false;
+    };
 
-    /// For look-ups, and for reading the depth that the maps came from.
-    void bind(gl::Samplers& samplers) const;
-    void bind_as_overview(gl::Samplers& samplers) const;
+    void update(PassContext& context, GpuScene& scene, const Request& request);
 
-    const ShadowRequest& request() const { return request_; }
+    /// What techniques look up: the filtered texels, or the depth itself.
+    const gl::Texture& texels() const { return inputs_.format.holds_raw_depth() ? depth() : texels_; }
+    const gl::Texture& depth() const { return (inputs_.dynamic_casters ? all_depth_ : static_depth_).texture(); }
     size_t bytes() const;
 
 private:
-    /// What every tile of every cascade depends on.
-    struct Source {
+    /// What every tile of every view depends on.
+    struct Inputs {
         ShadowFormat format;
-        dmat3 light_from_scene{1};
-        double packed_moment_bias = 0;
-        int static_version = 0;  // 0: these are no casters.
+        int static_version = 0;
         bool dynamic_casters = false;
         int shader_generation = 0;
-        bool operator==(const Source&) const = default;
+        bool operator==(const Inputs&) const = default;
     };
 
     struct Layer {
-        Cascade cascade;
+        ShadowView view;
         TileSet static_depth;   // Where the static casters' depth is complete.
-        TileSet finished;       // Where look-ups read the right thing.
+        TileSet valid;          // Where look-ups read the right thing.
         TileSet under_dynamic;  // What the dynamic casters covered in their last pose.
         int dynamic_version = 0;
     };
 
-    void prepare_storage(const Source& source, size_t layers, bool keep);
-    void update_layer(const CascadeJob& job, TileSet wanted);
-    void draw_depth(const CascadeJob& job, const TileSet& tiles);
-    void filter(const CascadeJob& job, const TileSet& tiles);
-    const LightDepth& depth() const { return source_.dynamic_casters ? all_depth_ : static_depth_; }
+    void prepare_storage(const Inputs& inputs, size_t layers, bool keep);
+    void update_layer(const ViewJob& job, TileSet needed);
+    void draw_depth(const ViewJob& job, TileSet& drawn, const TileSet& tiles);
 
-    ShadowRequest request_;
-    Source source_;
+    Inputs inputs_;
     std::vector<std::optional<Layer>> layers_;
     bool mipmaps_are_stale_ = false;
 
-    gl::Buffer block_{"shadow"};
     LightDepth static_depth_;
     LightDepth all_depth_;  // A copy with the dynamic casters added, where there are any.
-    TranslucentCasters translucent_;
     MomentFilter filter_;
     gl::Texture texels_;
 };

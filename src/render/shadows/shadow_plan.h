@@ -1,22 +1,37 @@
-// What a frame's settings, sun and bake mean for its shadow maps and its mask.
+// Decides which shadow maps a frame needs, from its settings, its sun and its bake. Nothing here calls OpenGL.
 #pragma once
 
-#include "render/shadows/shadow_maps.h"
+#include "render/frame.h"
+#include "render/shadows/cascades.h"
+#include "render/uniforms.h"
 
 namespace gnomon {
 
-/// Where baked light or the mask comes from; the values are the shaders' FROM_ macros.
-enum class LightSource { nothing, lightmap, probes, overview };
+/// Where a surface's shadowmask comes from.
+enum class MaskSource { none, lightmap, scene_maps };
 
-struct ShadowPlan {
-    MaskMode mode = MaskMode::baked_only;  // Also without a sun or a technique.
-    ShadowRequest cascades;
-    /// Static casters' shade where no baked mask gives it: on dynamic meshes, and everywhere while the mask is stale.
-    ShadowRequest overview;
-    LightSource static_mask = LightSource::nothing;
-    LightSource dynamic_mask = LightSource::nothing;
+/// A light's shadow maps, and all that a look-up in them needs to know.
+struct MapSet {
+    ShadowSettings settings;
+    LightSpace light;
+    Viewpoint viewpoint;  // Of the camera that they follow.
+    std::vector<Cascade> cascades;
+
+    std::vector<ShadowView> views() const;
+    glsl::ShadowUniforms uniforms() const;
 };
 
-ShadowPlan plan_shadows(const Frame& frame, const GpuScene& scene);
+struct ShadowPlan {
+    MaskMode mode = MaskMode::baked_only;  // The frame's, or `baked_only` where there is no sun or no technique.
+    MapSet realtime;
+    /// Maps of the static casters alone, which ignore the camera. They replace the shadowmask on dynamic meshes, and
+    /// on all meshes while it is out of date.
+    MapSet scene_maps;
+    MaskSource static_mask = MaskSource::none;
+    MaskSource dynamic_mask = MaskSource::none;
+};
+
+/// `boxes` bound every surface of the scene at every time.
+ShadowPlan plan_shadows(const Frame& frame, const std::vector<Bounds>& boxes);
 
 }  // namespace gnomon

@@ -7,7 +7,7 @@
 
 namespace gnomon {
 
-/// Some of a shadow map's square tiles. All coordinates are in texels, and may lie outside the map.
+/// A set of a shadow view's square tiles. All coordinates are in texels, and may lie outside the map.
 class TileSet {
 public:
     TileSet() = default;

@@ -1,0 +1,20 @@
+// What the vertex shaders of meshes share. Static meshes are in scene space; INSTANCED ones have a transform.
+#include "common/uniforms.glsl"
+
+layout(location = 0) uniform mat4 clip_from_eye;
+layout(location = 1) uniform vec3 eye;
+
+layout(location = 0) in vec4 position;
+#if INSTANCED
+layout(location = instance_rows_location) in mat3x4 scene_from_mesh_rows;
+#endif
+
+invariant gl_Position;  // The forward pass tests for equal depth.
+
+vec3 position_from_eye() {
+#if INSTANCED
+    return position * scene_from_mesh_rows - eye;
+#else
+    return position.xyz - eye;
+#endif
+}

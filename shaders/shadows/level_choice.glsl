@@ -1,0 +1,36 @@
+// Which shadow map serves a point. Compiled both as GLSL and as C++ (src/render/uniforms.h), after a `shadow` of type
+// ShadowUniforms has been declared. A level is a cascade's index.
+
+struct LevelChoice {
+    int level;
+    float next_share;  // From 0 to 1: how far the next coarser level has taken over.
+    bool is_covered;   // False where no map holds the point.
+};
+
+// Cascades are nested spheres that touch the eye, with their centres on the line of sight. This is the diameter of
+// such a sphere through the point. For an orthographic camera it is the view depth.
+float cascade_distance(vec3 scene_position) {
+    const float behind_the_eye = 3e38F;
+    vec3 offset = scene_position - shadow.eye;
+    float view_depth = dot(offset, shadow.forward);
+    if (view_depth <= 0.0F) return behind_the_eye;
+    return shadow.orthographic != 0 ? view_depth : dot(offset, offset) / view_depth;
+}
+
+LevelChoice choose_level(vec3 scene_position) {
+    float diameter = cascade_distance(scene_position);
+    int level = 0;
+    float limit = shadow.cascades[0].limit;
+    for (int i = 1; i < max_cascades; ++i) {
+        if (i < shadow.cascade_count && diameter > limit) {
+            level = i;
+            limit = shadow.cascades[i].limit;
+        }
+    }
+    float t = clamp((diameter / limit - 1.0F) / max(shadow.cascade_blend, 1e-6F) + 1.0F, 0.0F, 1.0F);
+    LevelChoice choice;
+    choice.level = level;
+    choice.next_share = level + 1 < shadow.cascade_count ? t * t * (3.0F - 2.0F * t) : 0.0F;
+    choice.is_covered = diameter <= shadow.cascades[max_cascades - 1].limit;
+    return choice;
+}

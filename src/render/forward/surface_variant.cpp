@@ -1,0 +1,37 @@
+#include "render/forward/surface_variant.h"
+
+#include "settings/settings_table.h"
+
+namespace gnomon {
+
+void SurfaceVariant::set_material(const Material& material) {
+    blended = material.alpha_mode == AlphaMode::blend;
+    specular = material.specular > 0 || material.metallic > 0;
+    base_color_texture = material.base_color_texture.image != nullptr;
+    emission_texture = material.emission_texture.image != nullptr;
+    metallic_roughness_texture = material.metallic_roughness_texture.image != nullptr;
+    normal_texture = material.normal_texture.image != nullptr;
+}
+
+gl::ProgramKey SurfaceVariant::key() const {
+    gl::Defines defines = shadow.defines();
+    defines.select("VIEW", view_names()[static_cast<size_t>(view)]);
+    defines.set("SKY_IMAGE", sky_image).set("TONE_MAPPED", tone_mapped).set("MULTISAMPLED", multisampled);
+    defines.set("BICUBIC", bicubic).set("LIVE_LIGHTS", live_lights);
+
+    // The modes' constants are those of lib/shadowmask.glsl, which has the scene file's names for them.
+    defines.set("MASK_MODE", fmt::format("shadowmask_{}", mask_mode_names()[static_cast<size_t>(mode)]));
+    defines.set("REALTIME_SHADOWS", mode != MaskMode::baked_only);
+    defines.set("MASK_FROM_LIGHTMAP", mask == MaskSource::lightmap);
+    defines.set("MASK_FROM_SCENE_MAPS", mask == MaskSource::scene_maps);
+    defines.set("AMBIENT_FROM_LIGHTMAP", ambient == AmbientSource::lightmap);
+    defines.set("AMBIENT_FROM_PROBES", ambient == AmbientSource::probes);
+    defines.set("INSTANCED", instanced).set("BEFORE_FADE", before_fade).set("ONE_CASCADE", one_cascade);
+
+    defines.set("VERTEX_COLORS", vertex_colors).set("BLENDED", blended).set("SPECULAR", specular);
+    defines.set("BASE_COLOR_TEXTURE", base_color_texture).set("EMISSION_TEXTURE", emission_texture);
+    defines.set("METALLIC_ROUGHNESS_TEXTURE", metallic_roughness_texture).set("NORMAL_TEXTURE", normal_texture);
+    return {{"forward/forward.vert", "forward/forward.frag"}, defines};
+}
+
+}  // namespace gnomon

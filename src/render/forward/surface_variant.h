@@ -1,0 +1,45 @@
+#pragma once
+
+#include "gl/programs.h"
+#include "render/shadows/shadow_format.h"
+#include "render/shadows/shadow_plan.h"
+
+namespace gnomon {
+
+/// Where a surface's sky and bounced light comes from.
+enum class AmbientSource { open_sky, lightmap, probes };
+
+/// A variant of the program that shades surfaces.
+struct SurfaceVariant {
+    // From the frame.
+    View view = View::shaded;
+    bool sky_image = false;
+    bool tone_mapped = true;
+    bool multisampled = false;
+    bool bicubic = true;
+    bool live_lights = false;
+
+    // From the clusters' kind and place.
+    ShadowVariant shadow;
+    MaskMode mode = MaskMode::baked_only;
+    MaskSource mask = MaskSource::none;
+    AmbientSource ambient = AmbientSource::open_sky;
+    bool instanced = false;
+    bool before_fade = false;
+    bool one_cascade = false;
+    bool vertex_colors = false;
+
+    // From the material.
+    bool blended = false;
+    bool specular = true;
+    bool base_color_texture = false;
+    bool emission_texture = false;
+    bool metallic_roughness_texture = false;
+    bool normal_texture = false;
+
+    void set_material(const Material& material);
+    gl::ProgramKey key() const;
+    auto operator<=>(const SurfaceVariant&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
+};
+
+}  // namespace gnomon

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gl/programs.h"
+
+namespace gnomon {
+
+/// A variant of the depth-only program. All but `instanced` matter only to materials with holes.
+struct DepthVariant {
+    bool instanced = false;
+    bool alpha_tested = false;
+    bool dithered = false;  // A translucent caster covers its share of the texels, at random.
+    bool for_camera = false;
+    bool opaque_texels_only = false;
+    int samples = 1;
+
+    gl::ProgramKey key() const {
+        gl::Defines defines;
+        defines.set("INSTANCED", instanced).set("ALPHA_TESTED", alpha_tested).set("DITHERED", dithered);
+        defines.set("FOR_CAMERA", for_camera).set("OPAQUE_TEXELS_ONLY", opaque_texels_only).set("SAMPLES", samples);
+        return {{"scene/depth.vert", "scene/depth.frag"}, defines};
+    }
+    auto operator<=>(const DepthVariant&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
+};
+
+}  // namespace gnomon

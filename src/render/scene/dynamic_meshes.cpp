@@ -1,0 +1,64 @@
+#include "render/scene/dynamic_meshes.h"
+
+#include <algorithm>
+#include <map>
+
+#include "render/scene/box_maths.h"
+#include "scene/dynamic_poses.h"
+
+namespace gnomon {
+
+void DynamicMeshes::upload(const Scene& scene, GpuMeshes& meshes) {
+    MeshData data;
+    std::map<int, Cluster> rigid;  // By mesh.
+    local_clusters_.clear();
+    deforming_.assign(scene.dynamic_instances.size(), {});
+    for (int index = 0; index < std::ssize(scene.dynamic_instances); ++index) {
+        const MeshInstance& instance = scene.dynamic_instances[index];
+        Cluster cluster;
+        if (instance.deforms) {
+            const size_t first = data.vertices.size();
+            cluster = append_whole_mesh(data, local_mesh(scene, instance));
+            deforming_[index] = {first, {data.vertices.begin() + static_cast<ptrdiff_t>(first), data.vertices.end()}};
+        } else {
+            const auto [entry, is_new] = rigid.try_emplace(instance.mesh);
+            if (is_new) entry->second = append_whole_mesh(data, local_mesh(scene, instance));
+            cluster = entry->second;
+        }
+        cluster.instance = index;
+        cluster.material = instance.material;
+        cluster.casts_shadows = instance.casts_shadows;
+        if (cluster.indices.count > 0) local_clusters_.push_back(cluster);
+    }
+    std::ranges::stable_sort(local_clusters_, {}, &Cluster::material);
+    meshes.upload(std::move(data));
+}
+
+void DynamicMeshes::pose(const Scene& scene, double time, GpuMeshes& meshes) {
+    const std::vector<DynamicPose> poses = dynamic_poses_at(scene, time);
+    std::vector<Cluster> clusters = local_clusters_;
+    for (Cluster& cluster : clusters) {
+        const DynamicPose& pose = poses[cluster.instance];
+        cluster.mirrored = pose.mirrored;
+        auto& [first_vertex, vertices] = deforming_[cluster.instance];
+        if (vertices.empty()) {
+            cluster.bounds = transformed_bounds(cluster.bounds, dmat3(pose.scene_from_mesh), pose.scene_from_mesh[3]);
+            continue;
+        }
+        cluster.bounds = {};
+        for (size_t i = 0; i < vertices.size(); ++i) {
+            vertices[i].position = pose.vertices.positions[i];
+            vertices[i].normal = pose.vertices.normals[i];
+            cluster.bounds.add(vertices[i].position);
+        }
+        meshes.deform(first_vertex, vertices, pose.vertices.positions);
+    }
+    std::vector<InstanceTransform> transforms;
+    transforms.reserve(poses.size());
+    for (const DynamicPose& pose : poses) {
+        transforms.push_back({glm::mat3x4(glm::transpose(pose.scene_from_mesh)), pose.normal_matrix});
+    }
+    meshes.place(transforms, std::move(clusters));
+}
+
+}  // namespace gnomon

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "render/scene/gpu_meshes.h"
+#include "scene/scene.h"
+
+namespace gnomon {
+
+/// Keeps the dynamic instances' GpuMeshes posed. A rigid mesh is uploaded once for all its instances, and moving one
+/// changes a matrix. Only skinned and morphed instances have vertices of their own, which are uploaded for each pose.
+class DynamicMeshes {
+public:
+    void upload(const Scene& scene, GpuMeshes& meshes);
+    void pose(const Scene& scene, double time, GpuMeshes& meshes);
+
+private:
+    struct Deforming {
+        size_t first_vertex = 0;
+        std::vector<Vertex> vertices;
+    };
+
+    std::vector<Cluster> local_clusters_;  // One for each instance, sorted by material, with bounds in mesh space.
+    std::vector<Deforming> deforming_;     // By instance; no vertices for a rigid one.
+};
+
+}  // namespace gnomon

@@ -1,0 +1,42 @@
+// The unit of all shadow work. Cascades and the whole-scene maps only produce lists of views. Culling, drawing and
+// filtering know nothing else about the light.
+#pragma once
+
+#include "render/scene/depth_pass.h"
+
+namespace gnomon {
+
+enum class Casters { all, static_only, dynamic_only };
+
+/// One square depth map as a light sees it. Light space is scene space rotated so that the light travels along +z, and
+/// lengths are in metres. The projection is orthographic, and only the two functions below know that.
+struct ShadowView {
+    dmat3 light_from_scene{1};
+    dvec2 corner{0};  // The light-space position of texel coordinate (0, 0).
+    double texel_size = 1;
+    int resolution = 0;
+
+    double near_z = 0;  // The depth buffer's range.
+    double far_z = 1;
+    double receiver_near_z = 0;  // Where receivers begin. The moments' depth runs from -1 here to 1 at `far_z`.
+    bool pancakes = true;        // Casters before `near_z` are flattened onto it, and not clipped.
+
+    Casters casters = Casters::all;
+    double sigma = 1;  // Of the Gaussian blur, in texels.
+
+    Projection projection() const;
+
+    /// Bounds a scene-space box in this view: x and y are texel coordinates, and z is light-space depth.
+    Bounds footprint(const Bounds& box) const;
+
+    vec2 texel_of(const vec3& light_space_point) const { return (dvec2(light_space_point) - corner) / texel_size; }
+
+    /// `near_z` as the moments' depth: -1 or less.
+    float near_depth() const {
+        return static_cast<float>((near_z - (receiver_near_z + far_z) / 2) * (2 / (far_z - receiver_near_z)));
+    }
+
+    bool operator==(const ShadowView&) const = default;
+};
+
+}  // namespace gnomon

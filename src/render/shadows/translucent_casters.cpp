@@ -1,0 +1,52 @@
+#include "render/shadows/translucent_casters.h"
+
+#include "render/uniforms.h"
+
+namespace gnomon {
+
+gl::ProgramKey TranslucentCasters::Variant::key() const {
+    return {{"scene/depth.vert", "shadows/translucent_casters.frag"},
+            shadow.defines().set("INSTANCED", instanced).set("ALPHA_TESTED", alpha_tested)};
+}
+
+bool TranslucentCasters::draw(const ViewJob& job, const TileSet& tiles) {
+    const ClusterList statics = job.casters(job.scene.statics, tiles, true);
+    const ClusterList dynamics = job.casters(job.scene.dynamics, tiles, true);
+    if (statics.empty() && dynamics.empty()) return false;
+
+    const gl::PassTimer::Scope scope(job.context.timer, "shadow translucency");
+    const ivec3 size(job.view.resolution, job.view.resolution, 1);
+    optical_depth_.reshape({.format = GL_R32F, .size = size}, "the translucent casters' optical depth");
+    if (weighted_texels_.reshape({.format = GL_RGBA32F, .size = size}, "the translucent casters' moments")) {
+        framebuffer_ =
+            gl::make_framebuffer({{GL_COLOR_ATTACHMENT0, &weighted_texels_}, {GL_COLOR_ATTACHMENT1, &optical_depth_}},
+                                 "translucent casters");
+    }
+    gl::apply({.framebuffer = framebuffer_.id(),
+               .size = size,
+               .scissor = tiles.bounds(job.margin()),
+               .depth_clamp = job.view.pancakes,
+               .blend = gl::Blend::add});
+    const vec4 zero(0);
+    for (const int attachment : {0, 1}) glClearNamedFramebufferfv(framebuffer_.id(), GL_COLOR, attachment, &zero[0]);
+
+    const Projection projection = job.view.projection();
+    const auto draw_all = [&](const GpuMeshes& meshes, const ClusterList& casters) {
+        for_each_material(casters, [&](ClusterSpan run) {
+            const int material = run.front()->material;
+            const bool alpha_tested = shadow_opacity(job.scene.materials[material]).cutoff > 0;
+            programs_.use(job.context.programs, {job.format.variant(), meshes.is_instanced(), alpha_tested});
+            projection.apply();
+            job.scene.materials.bind_for_alpha_test(material, job.context.samplers);
+            meshes.draw(run);
+        });
+    };
+    draw_all(job.scene.statics, statics);
+    draw_all(job.scene.dynamics, dynamics);
+    gl::unbind_framebuffer();
+    weighted_texels_.bind(glsl::translucent_sum_unit, job.context.samplers.get(gl::unfiltered));
+    optical_depth_.bind(glsl::translucent_weight_unit, job.context.samplers.get(gl::unfiltered));
+    return true;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "render/shadows/view_job.h"
+
+namespace gnomon {
+
+/// Sums the translucent casters' moments and optical depth, which the filter then blends over the opaque casters'.
+class TranslucentCasters {
+public:
+    /// Draws the sums and binds them, or returns false if no such caster reaches the tiles. The view's uniform block
+    /// and the opaque casters' depth are bound already.
+    bool draw(const ViewJob& job, const TileSet& tiles);
+
+    size_t bytes() const { return weighted_texels_.bytes() + optical_depth_.bytes(); }
+
+private:
+    struct Variant {
+        ShadowVariant shadow;
+        bool instanced = false;
+        bool alpha_tested = false;
+
+        gl::ProgramKey key() const;
+        auto operator<=>(const Variant&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
+    };
+
+    gl::ProgramVariants<Variant> programs_;
+    gl::Texture weighted_texels_;
+    gl::Texture optical_depth_;
+    gl::Handle framebuffer_;
+};
+
+}  // namespace gnomon

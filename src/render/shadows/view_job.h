@@ -1,0 +1,32 @@
+#pragma once
+
+#include "render/shadows/shadow_format.h"
+#include "render/shadows/shadow_view.h"
+#include "render/shadows/tile_set.h"
+
+namespace gnomon {
+
+/// What the passes need to bring some tiles of one shadow view up to date.
+struct ViewJob {
+    PassContext& context;
+    GpuScene& scene;
+    const ShadowFormat& format;
+    const ShadowView& view;
+    int layer = 0;  // Of the depth texture.
+    bool occlusion_culling = false;
+
+    /// A tile's filter reads the depth this many texels outside the tile.
+    int margin() const { return format.taps / 2 + 1; }
+
+    /// Whether the view holds the static or the dynamic meshes.
+    bool holds(const GpuMeshes& meshes) const;
+
+    /// The tiles that the meshes' shadows can change.
+    TileSet tiles_under(const GpuMeshes& meshes) const;
+
+    /// The casters that can change these tiles: either those that go into the depth buffer, or the translucent ones
+    /// that are blended into the moments.
+    ClusterList casters(const GpuMeshes& meshes, const TileSet& tiles, bool translucent) const;
+};
+
+}  // namespace gnomon
