@@ -34,6 +34,7 @@ cross_build_tbb() {
 cross_build_embree() {
     # Embree tells MinGW from MSVC by a variable that CMake sets for GCC only since 3.26.
     sed -i 's/CMAKE_CXX_COMPILER_FRONTEND_VARIANT/CMAKE_CXX_COMPILER_ID/' source/CMakeLists.txt
+    touch source/readme.pdf # Embree installs this, and Debian leaves it out.
     # SSE2 only: GCC does not align the stack for AVX on Windows (GCC bug 54412). Gnomon traces only triangles.
     cross_build -DEMBREE_STATIC_LIB=ON -DEMBREE_MAX_ISA=SSE2 -DEMBREE_{TUTORIALS,ZIP_MODE}=OFF \
         -DEMBREE_GEOMETRY_{QUAD,CURVE,SUBDIVISION,USER,INSTANCE_ARRAY,GRID,POINT}=OFF
@@ -53,7 +54,7 @@ windows_library() (
     mkdir -p "$windows_libraries/$name/source"
     cd "$windows_libraries/$name" || return
     suite_apt source --download-only --tar-only "$package"
-    tar --extract --strip-components=1 --directory source --file ./*.orig.tar.?z
+    tar --extract --skip-old-files --strip-components=1 --directory source --file ./*.orig.tar.?z
     "$@"
     cp "source/$licence" "$windows_libraries/prefix/licences/$name.txt"
 )
@@ -85,5 +86,7 @@ build_windows_libraries() {
     windows_library oneTBB onetbb LICENSE.txt cross_build_tbb
     windows_library Embree embree LICENSE.txt cross_build_embree
     windows_library Imath imath LICENSE.md cross_build
-    windows_library OpenEXR openexr LICENSE.md cross_build -DOPENEXR_{BUILD_TOOLS,INSTALL_TOOLS,INSTALL_EXAMPLES}=OFF
+    # Little of Gnomon's time goes to EXR files, so OpenEXR is optimised less, which builds faster.
+    windows_library OpenEXR openexr LICENSE.md cross_build -DOPENEXR_{BUILD_TOOLS,INSTALL_TOOLS,INSTALL_EXAMPLES}=OFF \
+        -DCMAKE_{C,CXX}_FLAGS_RELEASE='-O1 -DNDEBUG'
 }
