@@ -1,7 +1,5 @@
 #include "settings/reader.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <sstream>
 

@@ -1,10 +1,10 @@
 // Writes the value of one setting as TOML.
-#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <sstream>
 
 #include "core/find_file.h"
+#include "core/format.h"
 #include "settings/path_properties.h"
 #include "settings/settings_table.h"
 

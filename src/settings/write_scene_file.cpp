@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include "core/find_file.h"
+#include "core/format.h"
 #include "settings/scene_file.h"
 #include "settings/settings_table.h"
 

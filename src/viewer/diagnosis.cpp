@@ -1,8 +1,8 @@
 #include "viewer/diagnosis.h"
 
-#include <fmt/core.h>
-
 #include <optional>
+
+#include "core/format.h"
 
 namespace gnomon::viewer {
 namespace {

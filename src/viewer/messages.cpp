@@ -1,10 +1,10 @@
 #include "viewer/messages.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdio>
+
+#include "core/format.h"
 
 namespace gnomon::viewer {
 namespace {

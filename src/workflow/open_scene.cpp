@@ -1,11 +1,10 @@
 #include "workflow/open_scene.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
 #include "core/find_file.h"
+#include "core/format.h"
 #include "io/load_scene.h"
 #include "io/load_sky.h"
 #include "scene/lights.h"

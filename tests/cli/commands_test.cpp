@@ -1,5 +1,4 @@
-#include <fmt/core.h>
-
+#include "core/format.h"
 #include "core/image_io.h"
 #include "program.h"
 #include "settings/scene_file.h"

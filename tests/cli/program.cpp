@@ -1,9 +1,8 @@
 #include "program.h"
 
-#include <fmt/core.h>
-
 #include <cstdlib>
 
+#include "core/format.h"
 #include "core/image_io.h"
 
 namespace gnomon::test {

@@ -1,10 +1,9 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "cli/commands/commands.h"
 #include "cli/commands/json.h"
 #include "cli/commands/session.h"
+#include "core/format.h"
 #include "scene/lights.h"
 #include "settings/settings_table.h"
 

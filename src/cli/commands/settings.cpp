@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include "cli/commands/commands.h"
 #include "cli/commands/json.h"
+#include "core/format.h"
 #include "settings/settings_table.h"
 #include "settings/techniques.h"
 

@@ -1,7 +1,5 @@
 #include "io/lightmaps/probe_file.h"
 
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"

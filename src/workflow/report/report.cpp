@@ -1,9 +1,8 @@
 #include "workflow/report/report.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "core/format.h"
 #include "core/image_io.h"
 #include "core/parallel.h"
 #include "report_sources.h"
