@@ -7,8 +7,8 @@ find_program(CMAKE_C_COMPILER NAMES x86_64-w64-mingw32-gcc-posix x86_64-w64-ming
 find_program(CMAKE_CXX_COMPILER NAMES x86_64-w64-mingw32-g++-posix x86_64-w64-mingw32-g++ REQUIRED)
 find_program(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres REQUIRED)
 
-# Linking the C++ runtime statically leaves no DLL to ship.
-set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+# Linking the C++ runtime statically leaves no DLL to ship. -fstack-protector links libssp, which oneTBB needs.
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-static -fstack-protector")
 
 # Libraries come only from the folders in CMAKE_FIND_ROOT_PATH, never from the host's.
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
