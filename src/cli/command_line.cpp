@@ -38,6 +38,7 @@ CLI::Validator between(double low, double high) {
 class Parser {
 public:
     Parser() {
+        app_.allow_windows_style_options(false);  // On Windows, the path /scene.toml would be taken for an option.
         app_.set_version_flag("--version", "gnomon " GNOMON_VERSION);
         app_.footer(
             "With no command, gnomon opens SCENE, or the showcase, in the viewer.\n"
@@ -65,7 +66,6 @@ public:
     std::optional<Options> parse(int argc, const char* const* argv) {
         if (const char* device = std::getenv("GNOMON_DEVICE")) options_.device.device = device;
         options_.device.debug = std::getenv("GNOMON_GL_DEBUG") != nullptr;
-        app_.allow_windows_style_options(false);  // On Windows it would take the path /scene.toml for an option.
         try {
             app_.parse(argc, argv);
         } catch (const CLI::Success& request) {
