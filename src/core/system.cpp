@@ -24,7 +24,7 @@ bool standard_error_is_terminal() {
 std::shared_ptr<void> use_utf8_console() {
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
-    std::setvbuf(stderr, nullptr, _IONBF, 0);  // Windows buffers it when it is a file or a pipe.
+    std::setvbuf(stderr, nullptr, _IONBF, 0);   // Windows buffers it when it is a file or a pipe.
     const UINT earlier = GetConsoleOutputCP();  // The console outlives the program, so it is put back.
     SetConsoleOutputCP(CP_UTF8);
     return {nullptr, [earlier](void*) {
