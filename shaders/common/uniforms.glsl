@@ -4,6 +4,7 @@
 const int max_cascades = 4;
 const int tile_size = 64;         // Texels along a side of the squares in which shadow maps are updated.
 const int depth_block_size = 16;  // Pixels along a side of the blocks that occlusion culling works with.
+const int depth_slices = 32;      // Into which a block's range of depth is cut: the bits of an integer.
 const int max_soft_radius = 31;   // Texels. Wider penumbrae are read from a coarser cascade.
 const int material_texture_count = 4;
 
@@ -13,8 +14,30 @@ const int tiled_group_side = 16;
 const int depth_blocks_per_group = 8;
 const int serial_scans_per_group = 32;
 
+// A page is stored as one tile, in a layer of the pool.
+const int page_pool_side = 512;
+const float level_blend = 0.3F;  // The last share of each level's octave of distance, which blends into the next level.
+
+// See `terminator_lift` in forward/forward.frag: the share of the height h by which a point is lifted, and the cosine
+// between a face and the light below which that begins.
+const float lift_share = 0.5F;
+const float grazing_cosine = 0.1F;
+
 const float largest_half = 65504.0F;
 const float no_distant_casters = -1e30F;
+
+// A square block of a depth buffer. It is in a std430 buffer.
+struct DepthBlock {
+    float greatest;
+    float least_above_zero;
+    float least;
+    // The rest is for pages. The range from `least_above_zero` to `greatest` is cut into slices, and a bit is set for each
+    // that holds a surface that may be lit. At a silhouette, that tells the two surfaces from the gap between them. The
+    // slices are even in the floats' bit patterns, and so roughly logarithmic.
+    uint occupied;
+    float finer;         // The most `grazing_levels` of its faces.
+    float least_cosine;  // Between the light and those of its faces that may be lit.
+};
 
 // The view that is being filtered.
 struct ViewUniforms {
@@ -22,6 +45,33 @@ struct ViewUniforms {
     int resolution;
     float near_depth;  // At most -1: the moments' depth at the start of the depth buffer.
     float moment_bias;
+    float depth_scale;  // Pages: the moments' depth per unit of the depth buffer.
+    float box_centre;   // Pages: as in FilterTile, for translucent casters.
+    vec2 unused;
+};
+
+// One tile for the filter to make. It is in a std430 buffer.
+struct FilterTile {
+    ivec2 source;  // Its lowest texel in the view.
+    ivec2 target;  // And in the stored map.
+    int target_layer;
+    float box_centre;  // Pages: the depth buffer's value at the middle of the page's box.
+};
+
+// The grid of pages: see src/render/shadows/pages/page_grid.h. Lengths are in texels of any level, unless they say so.
+struct PageUniforms {
+    float unit;            // The texels of level 0, in metres.
+    float size_per_metre;  // The texel size that is wanted, in units, per metre from the eye.
+    float least_size;      // In units.
+    float sigma;
+    float stride;
+    float apron;
+    float box_step;
+    float box_shift;  // From the middle of a box's receivers to the middle of the box.
+    float box_depth;
+    float near_depth;
+    float soft_radius;  // The penumbra's half-width that one level serves.
+    int table_bits;     // The table has 2 to this power entries a side.
 };
 
 struct CascadeUniforms {
@@ -51,7 +101,9 @@ struct ShadowUniforms {
     float bleed;
     float sun_radius;       // Tangent of the sun's angular radius.
     float widest_penumbra;  // Half-width in metres that no shadow in the scene exceeds.
-    vec2 unused;
+    float nearest_caster_z;  // In light space.
+    float dynamic_distance;
+    PageUniforms pages;
     vec4 distant_caster_z;  // By cascade: the casters that it leaves out lie before this light-space z.
 };
 
@@ -126,6 +178,7 @@ struct InspectionResult {
     float visibility;
     int level;
     int is_covered;
+    ivec4 page;  // Pages: x, y and z.
     vec2 bound[inspection_steps];  // std430.
 };
 
@@ -158,3 +211,4 @@ const int light_depth_unit = 10;
 const int translucent_sum_unit = 11;
 const int translucent_weight_unit = 12;
 const int blur_source_unit = 13;
+const int page_table_unit = 14;

@@ -1,13 +1,16 @@
-// The range of stored depth in each square block of a rectangle.
+// Reduces a rectangle of a depth buffer to one summary for each square block. FOR_PAGES, it is the camera's depth, and
+// the summary also tells which pages the block's surfaces need.
 #include "common/uniforms.glsl"
 
 layout(local_size_x = depth_blocks_per_group) in;
 layout(binding = 0) uniform SAMPLER depths;
 layout(location = 0) uniform ivec4 rectangle;  // Its lowest pixel, and one past its highest.
 layout(location = 1) uniform int layer;
+layout(std430, binding = result_buffer) writeonly buffer Result { DepthBlock blocks[]; };
 
-// The greatest, the least above 0, and the least.
-layout(std430, binding = result_buffer) writeonly buffer Result { vec4 ranges[]; };
+ivec2 pixel_at(ivec2 block, ivec2 offset) {
+    return clamp(rectangle.xy + block * depth_block_size + offset, rectangle.xy, rectangle.zw - 1);
+}
 
 float depth_at(ivec2 pixel, int index) {
 #if LAYERED
@@ -17,18 +20,26 @@ float depth_at(ivec2 pixel, int index) {
 #endif
 }
 
+#if FOR_PAGES
+#include "culling/block_receivers.glsl"
+#endif
+
 void main() {
     ivec2 block = ivec2(gl_GlobalInvocationID.xy);
     int columns = (rectangle.z - rectangle.x + depth_block_size - 1) / depth_block_size;
-    vec3 range = vec3(0.0, 1.0, 1.0);
+    DepthBlock summary = DepthBlock(0.0, 1.0, 1.0, 0u, 0.0, 1.0);
     for (int y = 0; y < depth_block_size; ++y) {
         for (int x = 0; x < depth_block_size; ++x) {
-            ivec2 pixel = min(rectangle.xy + block * depth_block_size + ivec2(x, y), rectangle.zw - 1);
             for (int i = 0; i < SAMPLES; ++i) {
-                float depth = depth_at(pixel, i);
-                range = vec3(max(range.x, depth), min(range.y, depth > 0.0 ? depth : 1.0), min(range.z, depth));
+                float depth = depth_at(pixel_at(block, ivec2(x, y)), i);
+                summary.greatest = max(summary.greatest, depth);
+                summary.least_above_zero = min(summary.least_above_zero, depth > 0.0 ? depth : 1.0);
+                summary.least = min(summary.least, depth);
             }
         }
     }
-    if (block.x < columns) ranges[block.y * columns + block.x] = vec4(range, 0.0);
+#if FOR_PAGES
+    find_receivers(block, summary);
+#endif
+    if (block.x < columns) blocks[block.y * columns + block.x] = summary;
 }

@@ -1,15 +1,19 @@
-// The colours of the `cascades` and `texels` views.
+// The colours of the `cascades`, `pages` and `texels` views.
 #include "common/maths.glsl"
 #include "shadows/map_point.glsl"
 
-// Red, yellow, green and blue from near to far; violet where the mask has taken over.
-vec3 cascade_color(vec3 position, float fade) {
+// Red, yellow, green and blue from near to far, and violet where the mask has taken over. The colours repeat for the
+// levels of pages. Each page also has a brightness of its own, and surfaces that need none are grey.
+vec3 level_color(Receiver receiver, LevelChoice choice, float fade) {
     const vec3 colors[max_cascades] =
         vec3[](vec3(0.85, 0.16, 0.1), vec3(0.9, 0.65, 0.08), vec3(0.13, 0.62, 0.2), vec3(0.08, 0.35, 0.85));
     const vec3 mask_color = vec3(0.45, 0.33, 0.6);
-    LevelChoice choice = choose_level(position);
-    vec3 next = colors[min(choice.level + 1, max_cascades - 1)];
-    return mix(mix(colors[choice.level], next, choice.next_share), mask_color, fade);
+    vec3 color = mix(colors[choice.level % max_cascades], colors[(choice.level + 1) % max_cascades], choice.next_share);
+#if PAGES && REALTIME_SHADOWS
+    MapPoint point = locate(receiver, choice.level);
+    color = point.slot < 0 ? vec3(0.1) : color * (0.55 + 0.15 * float(page_hash(ivec4(point.page, 0), 2)));
+#endif
+    return mix(color, mask_color, fade);
 }
 
 // A hue for each chart, under a chequerboard of its texels that fades out before it would alias.

@@ -1,20 +1,17 @@
-// For the pixel inspector: one look-up as the forward pass does it, the solver's answer at other depths, and the
-// depth samples under the filter.
-#include "shadows/light_depth.glsl"
+// For the pixel inspector: one look-up as the forward pass does it, and the solver's answer at other depths.
+#include "shadows/grazing_detail.glsl"
 #include "shadows/technique.glsl"
 
 layout(local_size_x = 1) in;
 layout(location = 0) uniform vec3 position;
 layout(location = 1) uniform vec3 normal;
 
-layout(std430, binding = result_buffer) buffer Result {
-    InspectionResult result;
-    float depths[];  // In the inspection's window: by row, then column, then sample.
-};
+layout(std430, binding = result_buffer) buffer Result { InspectionResult result; };
 
 void main() {
-    LevelChoice choice = choose_level(position);
+    LevelChoice choice = choose_level(position, 0.0, grazing_levels(-(mat3(shadow.light_from_scene) * normal).z));
     Receiver receiver = make_receiver(mat3(shadow.light_from_scene), position, normal, normal, vec3(0.0), vec3(0.0));
+    receiver.lod = float(choice.level);
     Lookup lookup = look_up(receiver, choice.level);
     result.stored = lookup.texel;
     result.texel = lookup.point.texel;
@@ -23,21 +20,13 @@ void main() {
     result.radius = lookup.radius;
     result.visibility = receiver.normal.z < 0.0 ? lookup.visibility : 0.0;
     result.level = lookup.point.level;
-    result.is_covered = int(choice.is_covered);
+    result.is_covered = int(choice.is_covered && lookup.point.slot >= 0);
+    result.page = ivec4(lookup.point.page, 0);
 
     // The steps are densest near the receiver, where the bound changes fastest.
     for (int i = 0; i < inspection_steps; ++i) {
         float t = 2.0 * float(i) / float(inspection_steps - 1) - 1.0;
         float depth = mix(clamp(lookup.biased_depth, -1.0, 1.0), sign(t), t * t);
         result.bound[i] = vec2(depth, shadow_intensity(lookup.texel, depth));
-    }
-
-    const int side = 2 * inspection_radius + 1;
-    ivec2 corner = ivec2(lookup.point.texel) - inspection_radius;
-    for (int i = 0; i < side * side; ++i) {
-        ivec3 texel = map_texel(lookup.point, corner + ivec2(i % side, i / side));
-        for (int j = 0; j < DEPTH_SAMPLES; ++j) {
-            depths[i * DEPTH_SAMPLES + j] = depth_from_buffer(buffer_sample(texel, j), lookup.point.near_depth);
-        }
     }
 }

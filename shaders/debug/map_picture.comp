@@ -1,9 +1,8 @@
-// A cascade as a picture: its depth in grey, or its stored texels in colour.
-#include "shadows/light_depth.glsl"
+// A cascade or a level of pages as a picture: its depth in grey or, if STORED, its stored texels in colour.
 #include "lib/summed_area.glsl"
+#include "shadows/light_depth.glsl"
 
 layout(local_size_x = image_group_side, local_size_y = image_group_side) in;
-layout(location = 0) uniform int cascade;
 layout(binding = 0, rgba8) writeonly uniform image2D picture;
 
 #if SUMMED_AREA
@@ -12,17 +11,34 @@ layout(binding = shadow_map_unit) uniform usampler2DArray shadow_map;
 layout(binding = shadow_map_unit) uniform sampler2DArray shadow_map;
 #endif
 
+#if PAGES && STORED
+layout(location = 0) uniform vec3 columns_from_texel;  // An offset, and in z a scale.
+layout(binding = 0) uniform isampler2D columns;        // Where each column's page is stored; z is -1 for none.
+#else
+layout(location = 0) uniform int layer;
+#endif
+
+// Exponential warps leave 0 to 1 by many powers of ten.
+vec3 stored_color(vec3 stored) {
+    const float widest_exponent = 40.0;
+    return mix(abs(stored), fract(log(max(abs(stored), 1.0)) / widest_exponent), greaterThan(abs(stored), vec3(1.0)));
+}
+
 vec3 color_at(ivec2 texel) {
 #if !STORED
-    float depth = depth_from_buffer(buffer_sample(ivec3(texel, cascade), 0), shadow.cascades[cascade].near_depth);
-    return vec3(0.5 + 0.5 * depth);
+    float near_depth = PAGES != 0 ? -1.0 : shadow.cascades[layer].near_depth;
+    return vec3(0.5 + 0.5 * depth_from_buffer(buffer_sample(ivec3(texel, layer), 0), near_depth));
+#elif PAGES
+    vec2 column = columns_from_texel.xy + (vec2(texel) + 0.5) * columns_from_texel.z;
+    ivec3 place = texelFetch(columns, ivec2(column), 0).xyz;
+    if (place.z < 0) return vec3(0.0);
+    place.xy += ivec2(shadow.pages.apron + fract(column) * shadow.pages.stride);
+    return stored_color(texelFetch(shadow_map, place, 0).rgb);
 #elif SUMMED_AREA
     texel = max(texel, 1);
-    return summed_area_mean(shadow_map, cascade, texel, texel + 1, summed_area_unit(2 * max_soft_radius + 2)).rgb;
+    return summed_area_mean(shadow_map, layer, texel, texel + 1, summed_area_unit(2 * max_soft_radius + 2)).rgb;
 #else
-    // Exponential warps leave 0 to 1 by many powers of ten.
-    vec3 stored = abs(texelFetch(shadow_map, ivec3(texel, cascade), 0).rgb);
-    return mix(stored, fract(log(max(stored, 1.0)) / 40.0), greaterThan(stored, vec3(1.0)));
+    return stored_color(texelFetch(shadow_map, ivec3(texel, layer), 0).rgb);
 #endif
 }
 

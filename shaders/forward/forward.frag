@@ -2,6 +2,7 @@
 #include "forward/baked_light.glsl"
 #include "debug/diagnostics.glsl"
 #include "forward/shading.glsl"
+#include "shadows/grazing_detail.glsl"
 #include "shadows/technique.glsl"
 #include "forward/tone_curve.glsl"
 #include "lib/shadowmask.glsl"
@@ -25,14 +26,43 @@ layout(location = 0) out vec4 result;
 // From one level, or from two within the band where they blend.
 float realtime_visibility(Receiver receiver, LevelChoice choice) {
     if (ONE_CASCADE != 0) return look_up(receiver, only_cascade).visibility;
+#ifdef LOOKUP_BLENDS_LEVELS
+    receiver.lod = float(choice.level) + choice.next_share;
+    return look_up(receiver, choice.level).visibility;
+#else
     float visibility = 0.0;
     int last = choice.next_share > 0.0 ? choice.level + 1 : choice.level;
     int level = choice.level;
     do {
         float share = level == choice.level ? 1.0 - choice.next_share : choice.next_share;
-        visibility += share * look_up(receiver, level).visibility;
+        Lookup lookup = look_up(receiver, level);
+        visibility += share * visibility_of(lookup, receiver);
     } while (++level <= last);
     return visibility;
+#endif
+}
+
+// The shadow terminator. A coarse mesh with smooth normals stands for a curved surface above its triangles. Where the
+// light grazes a triangle, the neighbours shadow it although that surface is lit. So there, and only there, the point
+// is lifted onto the surface, as Cycles does. With barycentric weights w, vertices V and normals N, its height is half of
+//
+//   h = sum over the edges of w_i w_j (N_i - N_j).(V_i - V_j) = interpolated(N.V) - interpolated(N).interpolated(V).
+float terminator_lift(vec3 face_normal) {
+#if PAGES
+    float h = ON_TRIANGLE(normal_dot_position) - dot(ON_TRIANGLE(smooth_normal), ON_TRIANGLE(from_eye).xyz);
+    float grazing = clamp(1.0 - dot(face_normal, lighting.to_sun) / grazing_cosine, 0.0, 1.0);
+    return gl_FrontFacing ? lift_share * grazing * max(h, 0.0) : 0.0;
+#else
+    return 0.0;
+#endif
+}
+
+// The shadows of the dynamic casters alone, which go on past the maximum distance.
+float dynamic_visibility(Receiver receiver, LevelChoice choice, float view_depth) {
+    receiver.dynamic_only = true;
+    choice.level += dynamic_level_offset;
+    float fade = shadowmask_fade(view_depth, shadow.dynamic_distance, shadow.fade);
+    return fade < 1.0 ? mix(realtime_visibility(receiver, choice), 1.0, fade) : 1.0;
 }
 
 struct SunVisibility {
@@ -42,17 +72,21 @@ struct SunVisibility {
     float combined;
 };
 
-SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 place) {
+SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 face_normal, vec3 place) {
     SunVisibility sun = SunVisibility(1.0, 1.0, 1.0, 1.0);
     bool faces_sun = receiver.normal.z < 0.0;
 #if REALTIME_SHADOWS
-    LevelChoice choice = choose_level(scene_position);
+    float lift = terminator_lift(face_normal);
+    LevelChoice choice = choose_level(scene_position, lift, grazing_levels(dot(face_normal, lighting.to_sun)));
+    float view_depth = dot(scene_position - shadow.eye, shadow.forward);
+    Receiver lifted = receiver;
+    if (PAGES != 0) lifted.position += lift * receiver.normal;
     if (BEFORE_FADE != 0) {
         sun.fade = 0.0;
     } else if (choice.is_covered) {
-        sun.fade = shadowmask_fade(dot(scene_position - shadow.eye, shadow.forward), shadow.max_distance, shadow.fade);
+        sun.fade = shadowmask_fade(view_depth, shadow.max_distance, shadow.fade);
     }
-    if (sun.fade < 1.0) sun.realtime = faces_sun ? realtime_visibility(receiver, choice) : 0.0;
+    if (sun.fade < 1.0) sun.realtime = faces_sun ? realtime_visibility(lifted, choice) : 0.0;
 #endif
     bool mask_counts = MASK_MODE != shadowmask_off && (MASK_MODE != shadowmask_distance || sun.fade > 0.0);
 #if defined(VIEW_SHADOWMASK)
@@ -63,6 +97,12 @@ SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 place)
     if (mask_counts) sun.mask = mask_visibility(place, receiver);
 #endif
     sun.combined = shadowmask_blend(MASK_MODE, sun.realtime, sun.mask, sun.fade);
+#if DYNAMIC_PAGES
+    if (sun.fade > 0.0 && faces_sun) {
+        float faded_in = sun.fade * shadowmask_blend(MASK_MODE, 1.0, sun.mask, 1.0);
+        sun.combined = max(sun.combined - faded_in * (1.0 - dynamic_visibility(lifted, choice, view_depth)), 0.0);
+    }
+#endif
     return sun;
 }
 
@@ -85,7 +125,7 @@ void main() {
 
     vec3 face_normal = unit_or(cross(dx, dy), normal);
     Receiver receiver = make_receiver(mat3(shadow.light_from_scene), scene_position, normal, face_normal, dx, dy);
-    SunVisibility sun = sun_visibility(scene_position, receiver, place);
+    SunVisibility sun = sun_visibility(scene_position, receiver, face_normal, place);
     vec3 ambient = ambient_light(place, scene_position, normal);
 
 #if defined(VIEW_SHADED)
@@ -106,7 +146,8 @@ void main() {
     // Enough shading to show the shapes under the diagram's colours.
     float relief = 0.22 + 0.1 * normal.y + 0.68 * sun.combined * sqrt(max(dot(normal, lighting.to_sun), 0.0));
 #if defined(VIEW_CASCADES)
-    result = vec4(relief * cascade_color(scene_position, sun.fade), 1.0);
+    LevelChoice choice = choose_level(scene_position, 0.0, grazing_levels(dot(face_normal, lighting.to_sun)));
+    result = vec4(relief * level_color(receiver, choice, sun.fade), 1.0);
 #elif AMBIENT_FROM_LIGHTMAP
     vec2 texel = place.xy * vec2(textureSize(lightmap, 0).xy);
     result = vec4(sqrt(relief) * texel_color(texel, gl_FrontFacing ? atlas_pages.z : atlas_pages.w), 1.0);

@@ -21,6 +21,9 @@ void main() {
 #else
     smooth_normal = normal;
 #endif
+#if PAGES
+    normal_dot_position = dot(smooth_normal, from_eye.xyz);
+#endif
     texture_uvs = uvs;
     vertex_color = color;
     atlas_uvs = lightmap_uvs;

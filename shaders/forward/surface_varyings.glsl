@@ -1,5 +1,8 @@
 VARYING vec4 from_eye;  // w is 1.
 VARYING vec3 smooth_normal;
+#if PAGES
+VARYING float normal_dot_position;  // For the shadow terminator.
+#endif
 VARYING vec4 texture_uvs;
 VARYING vec4 vertex_color;
 VARYING vec4 atlas_uvs;         // Front, then back.

@@ -10,7 +10,8 @@ layout(binding = 0, TARGET_FORMAT) writeonly uniform image2DArray target;
 layout(location = 0) uniform float weights[BLUR_TAPS];
 
 void main() {
-    ivec2 corner = tile_corners[gl_WorkGroupID.z] + ivec2(gl_LocalInvocationID.x * strip_width, 0);
+    FilterTile tile = tiles[gl_WorkGroupID.z];
+    ivec2 corner = tile.source + ivec2(gl_LocalInvocationID.x * strip_width, 0);
     // pending[x][i] is the unfinished sum for the texel that is due i rows from now.
     vec4 pending[strip_width][BLUR_TAPS];
     for (int x = 0; x < strip_width; ++x) {
@@ -19,7 +20,7 @@ void main() {
 
     for (int y = -blur_radius; y < tile_size + blur_radius; ++y) {
         vec4 row[strip_width + 2 * blur_radius];
-        for (int x = 0; x < row.length(); ++x) row[x] = resolve(corner + ivec2(x - blur_radius, y));
+        for (int x = 0; x < row.length(); ++x) row[x] = resolve(corner + ivec2(x - blur_radius, y), tile.box_centre);
 
         for (int x = 0; x < strip_width; ++x) {
             vec4 across = vec4(0.0);
@@ -30,7 +31,8 @@ void main() {
             }
             ivec2 due = corner + ivec2(x, y - blur_radius);
             if (y >= blur_radius && is_in_map(due)) {
-                imageStore(target, ivec3(due, view.layer), pack_texel(pending[x][0], view.moment_bias));
+                ivec3 stored = ivec3(due - tile.source + tile.target, tile.target_layer);
+                imageStore(target, stored, pack_texel(pending[x][0], view.moment_bias));
             }
         }
     }

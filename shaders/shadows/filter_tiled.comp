@@ -15,14 +15,15 @@ shared vec4 band[side][padded_side];
 shared vec4 across[padded_side][side];
 
 void main() {
-    ivec2 corner = tile_corners[gl_WorkGroupID.z] + ivec2(gl_WorkGroupID.xy) * side;
+    FilterTile tile = tiles[gl_WorkGroupID.z];
+    ivec2 corner = tile.source + ivec2(gl_WorkGroupID.xy) * side;
     ivec2 local = ivec2(gl_LocalInvocationID.xy);
 
     for (int first_row = 0; first_row < padded_side; first_row += side) {
         int row = first_row + local.y;
         if (row < padded_side) {
             for (int x = local.x; x < padded_side; x += side) {
-                band[local.y][x] = resolve(corner + ivec2(x, row) - blur_radius);
+                band[local.y][x] = resolve(corner + ivec2(x, row) - blur_radius, tile.box_centre);
             }
         }
         memoryBarrierShared();
@@ -38,5 +39,6 @@ void main() {
 
     vec4 sum = vec4(0.0);
     for (int i = 0; i < BLUR_TAPS; ++i) sum += weights[i] * across[local.y + i][local.x];
-    if (is_in_map(corner + local)) imageStore(target, ivec3(corner + local, view.layer), pack_texel(sum, view.moment_bias));
+    ivec3 stored = ivec3(corner + local - tile.source + tile.target, tile.target_layer);
+    if (is_in_map(corner + local)) imageStore(target, stored, pack_texel(sum, view.moment_bias));
 }

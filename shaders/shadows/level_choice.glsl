@@ -1,5 +1,5 @@
 // Which shadow map serves a point. Compiled both as GLSL and as C++ (src/render/uniforms.h), after a `shadow` of type
-// ShadowUniforms has been declared. A level is a cascade's index.
+// ShadowUniforms and `uses_pages()` have been declared. A level is a cascade's index, or a level of pages.
 
 struct LevelChoice {
     int level;
@@ -17,7 +17,7 @@ float cascade_distance(vec3 scene_position) {
     return shadow.orthographic != 0 ? view_depth : dot(offset, offset) / view_depth;
 }
 
-LevelChoice choose_level(vec3 scene_position) {
+LevelChoice choose_cascade(vec3 scene_position) {
     float diameter = cascade_distance(scene_position);
     int level = 0;
     float limit = shadow.cascades[0].limit;
@@ -33,4 +33,29 @@ LevelChoice choose_level(vec3 scene_position) {
     choice.next_share = level + 1 < shadow.cascade_count ? t * t * (3.0F - 2.0F * t) : 0.0F;
     choice.is_covered = diameter <= shadow.cascades[max_cascades - 1].limit;
     return choice;
+}
+
+// The level of pages whose texels are about as wide as a pixel at a distance from the eye. Its fraction tells how near
+// the next level is. It depends on the distance, not the view depth, so turning the camera changes nothing.
+float page_lod(float distance_to_eye) {
+    return log2(max(distance_to_eye * shadow.pages.size_per_metre, shadow.pages.least_size)) + 0.5F;
+}
+
+float lift_lod(float lift) {
+    return log2(max(lift / (most_lift * shadow.pages.unit), 1.0F)) + 1.0F;
+}
+
+LevelChoice level_at_lod(float lod) {
+    float t = clamp((lod - floor(lod) - 1.0F) / level_blend + 1.0F, 0.0F, 1.0F);
+    LevelChoice choice;
+    choice.level = int(lod);
+    choice.next_share = t * t * (3.0F - 2.0F * t);
+    choice.is_covered = true;
+    return choice;
+}
+
+// For pages, the shadow terminator moves the point by `lift` metres, and grazing light asks for `finer` levels.
+LevelChoice choose_level(vec3 scene_position, float lift, float finer) {
+    if (!uses_pages()) return choose_cascade(scene_position);
+    return level_at_lod(max(page_lod(length(scene_position - shadow.eye)) - finer, lift_lod(lift)));
 }

@@ -1,7 +1,14 @@
 // Where a surface point falls in the shadow maps, and the depth bias that it gets there.
 #include "common/uniforms.glsl"
 
+#define SHARED
+#include "shadows/page_table.glsl"
+
 layout(std140, binding = shadow_block) uniform ShadowBlock { ShadowUniforms shadow; };
+
+bool uses_pages() {
+    return PAGES != 0;
+}
 
 #include "shadows/level_choice.glsl"
 
@@ -12,6 +19,8 @@ struct Receiver {
     vec2 gradient;  // Of the triangle's z along x and y.
     vec2 pixel_x;   // The steps to the neighbouring pixels.
     vec2 pixel_y;
+    float lod;          // Pages: the finest level to read, with the share of the next as its fraction.
+    bool dynamic_only;  // Pages: read those that hold only the dynamic casters.
 };
 
 // A receiver in one shadow map. Depth runs from -1 to 1 over the range in which the map has receivers.
@@ -23,6 +32,8 @@ struct MapPoint {
     float near_depth;       // Where the depth buffer begins.
     float slope;            // Texel widths of depth per texel across.
     float sigma;            // Of the map's blur, in texels.
+    ivec3 page;             // These two are for pages, where `texel` counts from the stored page's corner.
+    int slot;               // In the pool; -1 where there is no such page.
 };
 
 // Bias grows with slope. Past this slope it would detach more shadows than it cures acne.
@@ -35,15 +46,19 @@ Receiver make_receiver(mat3 light_from_scene, vec3 position, vec3 normal, vec3 f
     vec3 face = light_from_scene * face_normal;
     vec2 gradient = -face.xy * (face.z < 0.0 ? -1.0 : 1.0) / max(abs(face.z), 1.0 / steepest_slope);
     return Receiver(light_from_scene * position, light_from_scene * normal, gradient, (light_from_scene * dx).xy,
-                    (light_from_scene * dy).xy);
+                    (light_from_scene * dy).xy, 0.0, false);
 }
 
 MapPoint locate_in_cascade(Receiver receiver, CascadeUniforms cascade, int level, float normal_bias) {
     vec3 position = receiver.position + receiver.normal * (normal_bias * cascade.texel_size);
     return MapPoint(level, (position.xy - cascade.corner) / cascade.texel_size,
                     (position.z - cascade.depth_centre) * cascade.depth_scale, cascade.texel_size * cascade.depth_scale,
-                    cascade.near_depth, length(receiver.gradient), cascade.sigma);
+                    cascade.near_depth, length(receiver.gradient), cascade.sigma, ivec3(0), 0);
 }
+
+#if PAGES
+#include "shadows/page_point.glsl"
+#else
 
 MapPoint locate(Receiver receiver, int level, float normal_bias) {
     return locate_in_cascade(receiver, shadow.cascades[level], level, normal_bias);
@@ -62,6 +77,8 @@ vec3 map_uv(MapPoint point, vec2 texel) {
 ivec3 map_texel(MapPoint point, ivec2 texel) {
     return ivec3(clamp(texel, 0, shadow.resolution - 1), point.level);
 }
+
+#endif
 
 MapPoint locate(Receiver receiver, int level) {
     return locate(receiver, level, shadow.normal_bias);

@@ -6,5 +6,5 @@ layout(binding = 0, TARGET_FORMAT) writeonly uniform image2DArray target;
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
-    if (is_in_map(texel)) imageStore(target, ivec3(texel, 0), resolve(texel));
+    if (is_in_map(texel)) imageStore(target, ivec3(texel, 0), resolve(texel, 0.0));
 }

@@ -3,59 +3,16 @@
 //   float blocker_depth(Receiver receiver, MapPoint point, float radius, float deepest)
 //   Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepest)
 //
-// which take a radius in texels, and ignore whatever lies behind the depth `deepest`.
+// which take a radius in texels, and ignore whatever lies behind the depth `deepest`. On pages it also needs
+//
+//   float lod_for_radius(float radius)
+//
+// which gives the level to filter on, with the share of the next as its fraction. The radius is in units of the one
+// that level 0 serves.
 #include "shadows/map_point.glsl"
 
-// The first blocker search is wide, and finds casters too far aside to matter. Each further one looks only within the
-// penumbra that the last one estimated. Among many layers of casters, three rounds have under half the error of one.
-const int search_rounds = 3;
-
-// The finest cascade from `level` on that can filter over a radius in metres. Coarser ones contain finer ones.
-int level_for_radius(int level, float radius) {
-    for (int i = 0; i < max_cascades - 1; ++i) {
-        bool too_fine = radius > float(max_soft_radius) * shadow.cascades[i].texel_size;
-        if (too_fine && i + 1 < shadow.cascade_count) level = max(level, i + 1);
-    }
-    return level;
-}
-
-float depth_in(int level, float light_z) {
-    return (light_z - shadow.cascades[level].depth_centre) * shadow.cascades[level].depth_scale;
-}
-
-// The shadow of the casters in one cascade that lie before `last_z`.
-Lookup soft_shadow(Receiver receiver, int level, float last_z) {
-    CascadeUniforms own = shadow.cascades[level];
-    float farthest_caster = (depth_in(level, receiver.position.z) - own.near_depth) / own.depth_scale;
-    float penumbra = min(shadow.sun_radius * farthest_caster, shadow.widest_penumbra);
-    for (int i = 0; i < search_rounds; ++i) {
-        int search_level = level_for_radius(level, penumbra);
-        CascadeUniforms search = shadow.cascades[search_level];
-        MapPoint point = locate(receiver, search_level, 0.0);
-        float search_radius = min(penumbra / search.texel_size, float(max_soft_radius));
-        float blocker = blocker_depth(receiver, point, search_radius, depth_in(search_level, last_z));
-        penumbra = min(shadow.sun_radius * (point.depth - blocker) / search.depth_scale, penumbra);
-    }
-
-    level = level_for_radius(level, penumbra);
-    float radius = clamp(penumbra / shadow.cascades[level].texel_size, 1.0, float(max_soft_radius));
-    return filter_disc(receiver, locate(receiver, level), radius, depth_in(level, last_z));
-}
-
-// A map holds only the first surface, so a tower's wide penumbra would erase the sharp shadow of a post that
-// stands in it. Fine cascades therefore leave out distant casters, whose shadow comes from the coarsest.
-Lookup look_up(Receiver receiver, int level) {
-    float distant_z = shadow.distant_caster_z[level];
-    float last_z = receiver.position.z;
-    Lookup darkest = Lookup(locate(receiver, level), vec4(0.0), 0.0, 0.0, 2.0);  // Any result is darker.
-    bool again;
-    do {
-        Lookup found = soft_shadow(receiver, level, last_z);
-        if (found.visibility < darkest.visibility) darkest = found;
-        again = distant_z > no_distant_casters && darkest.visibility > 0.0;
-        last_z = distant_z;
-        level = shadow.cascade_count - 1;
-        distant_z = no_distant_casters;
-    } while (again);
-    return darkest;
-}
+#if PAGES
+#include "shadows/soft_pages.glsl"
+#else
+#include "shadows/soft_cascades.glsl"
+#endif

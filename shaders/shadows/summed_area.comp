@@ -11,7 +11,7 @@ uvec4 summand(ivec2 texel) {
 #if ROWS
     return imageLoad(table, ivec3(texel, view.layer));
 #else
-    return summed_area_quantize(resolve(texel), TABLE_UNIT);
+    return summed_area_quantize(resolve(texel, 0.0), TABLE_UNIT);
 #endif
 }
 

@@ -18,4 +18,9 @@ struct Lookup {
     float visibility;
 };
 
+// Pages are left out where faces are turned from the light. Those of the dynamic casters are left out where none is.
+float visibility_of(Lookup lookup, Receiver receiver) {
+    return lookup.point.slot >= 0 ? lookup.visibility : float(receiver.dynamic_only);
+}
+
 #include TECHNIQUE

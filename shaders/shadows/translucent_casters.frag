@@ -12,10 +12,10 @@ layout(location = 0) out vec4 weighted_texel;
 layout(location = 1) out float optical_depth;
 
 void main() {
-    float depth = moment_depth(clamp(gl_FragCoord.z, 0.0, 1.0));
+    float value = clamp(gl_FragCoord.z, 0.0, 1.0);
     float in_front = 0.0;
     for (int i = 0; i < DEPTH_SAMPLES; ++i) {
-        in_front += float(depth < moment_depth(buffer_sample(ivec3(gl_FragCoord.xy, view.layer), i)));
+        in_front += float(value < buffer_sample(ivec3(gl_FragCoord.xy, view.layer), i));
     }
     float opacity = material.shadow_opacity * in_front / float(DEPTH_SAMPLES);
 #if ALPHA_TESTED
@@ -23,5 +23,5 @@ void main() {
 #endif
     const float least_transmittance = 1e-4;  // Keeps the logarithm finite.
     optical_depth = -log(max(1.0 - opacity, least_transmittance));
-    weighted_texel = optical_depth * encode_depth(depth, view.near_depth);
+    weighted_texel = optical_depth * encode_depth(moment_depth(value, view.box_centre), view.near_depth);
 }

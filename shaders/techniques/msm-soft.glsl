@@ -1,21 +1,8 @@
-// Moment soft shadows (Peters, Muenstermann, Wetzstein and Klein, JCGT 6(1), 2017): blocker searches and a filter,
-// each one box of a summed-area table, so the cost does not grow with the penumbra.
+// Moment soft shadows (Peters, Muenstermann, Wetzstein and Klein, JCGT 6(1), 2017): blocker searches and a filter whose
+// cost does not grow with the penumbra. On cascades each reads one box of a summed-area table. On pages each is one
+// fetch, from the level whose Gaussian is as wide as is needed.
 #include "lib/moments.glsl"
 #include "lib/summed_area.glsl"
-
-layout(binding = shadow_map_unit) uniform usampler2DArray shadow_map;
-
-// A fractional box touches one texel more than it is wide.
-#define TABLE_UNIT summed_area_unit(2 * max_soft_radius + 2)
-
-// A box with this share of a disc's radius, 8 / (3 pi), spreads an edge as widely.
-const float box_per_disc = 0.849;
-// Searches use a box that is nearly inside the disc, since casters in its corners would only mislead them.
-const float search_box_per_disc = 0.75;
-
-// The depth bias of a blocker search, and the variance that bilinear edges add to a box.
-const float search_bias = 0.15;
-const float edge_variance = 0.17;
 
 // A piecewise linear log2, for values from 1 on. It is the float's own bit pattern, so it costs next to nothing.
 const float mantissa_steps = 8388608.0;
@@ -54,6 +41,48 @@ float shadow_intensity(vec4 texel, float depth) {
     return msm_hamburger(moments_of(texel), 0.25 + 0.75 * depth);
 }
 
+#if PAGES
+
+layout(binding = shadow_map_unit) uniform sampler2DArray shadow_map;
+
+vec4 pack_texel(vec4 filtered, float moment_bias) {
+    return filtered;
+}
+
+// The blend of two levels grows about linearly in width with the share of the wider one.
+float lod_for_radius(float radius) {
+    return octaves(radius);
+}
+
+float blocker_depth(Receiver receiver, MapPoint point, float radius, float deepest) {
+    vec4 texel = textureLod(shadow_map, map_uv(point, point.texel), 0.0);
+    float start = depth_under_blur(point, shadow.depth_bias);
+    float blocker = unsqueeze(msm_blocker_depth(moments_of(texel), squeeze(start, point.near_depth)), point.near_depth);
+    return blocker + (point.depth - start);
+}
+
+Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepest) {
+    vec4 texel = textureLod(shadow_map, map_uv(point, point.texel), 0.0);
+    float depth = depth_under_blur(point, shadow.depth_bias);
+    return Lookup(point, texel, depth, 0.0, msm_visibility(shadow_intensity(texel, depth), shadow.bleed));
+}
+
+#else
+
+layout(binding = shadow_map_unit) uniform usampler2DArray shadow_map;
+
+// A fractional box touches one texel more than it is wide.
+#define TABLE_UNIT summed_area_unit(2 * max_soft_radius + 2)
+
+// A box with this share of a disc's radius, 8 / (3 pi), spreads an edge as widely.
+const float box_per_disc = 0.849;
+// Searches use a box that is nearly inside the disc, since casters in its corners would only mislead them.
+const float search_box_per_disc = 0.75;
+
+// The depth bias of a blocker search, and the variance that bilinear edges add to a box.
+const float search_bias = 0.15;
+const float edge_variance = 0.17;
+
 float blocker_depth(Receiver receiver, MapPoint point, float radius, float deepest) {
     int half_width = max(int(search_box_per_disc * radius + 0.5), 1);
     ivec2 centre = ivec2(point.texel);
@@ -74,5 +103,7 @@ Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepes
     float intensity = msm_hamburger(moments_of(texel), squeeze(depth, point.near_depth));
     return Lookup(point, texel, depth, half_width, msm_visibility(intensity, shadow.bleed));
 }
+
+#endif
 
 #include "shadows/soft_lookup.glsl"

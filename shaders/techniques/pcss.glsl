@@ -40,4 +40,9 @@ Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepes
     return Lookup(point, texel, depth, radius, lit / float(PCSS_TAPS));
 }
 
+// The taps cover any radius up to the widest that a level serves, so no levels are blended.
+float lod_for_radius(float radius) {
+    return ceil(log2(radius));
+}
+
 #include "shadows/soft_lookup.glsl"

@@ -38,12 +38,12 @@ void allocate(GLuint id, GLenum target, const TextureShape& shape, int levels) {
     }
 }
 
+}  // namespace
+
 size_t bytes_of(const TextureShape& shape) {
     const size_t top = bytes_per_texel(shape.format) * shape.size.x * shape.size.y * shape.size.z * shape.samples;
     return shape.mipmaps ? top * 4 / 3 : top;
 }
-
-}  // namespace
 
 Handle::Handle(GLenum kind, GLuint id, std::string_view label) : kind_(kind), id_(id) {
     constexpr size_t longest_label = 255;
@@ -99,10 +99,11 @@ bool Texture::reshape(const TextureShape& shape, std::string_view label) {
 
 void Texture::upload(const void* pixels, GLenum type, int layer) const {
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    const GLenum layout = type == GL_INT ? GL_RGBA_INTEGER : GL_RGBA;
     if (shape_.target == GL_TEXTURE_2D) {
-        glTextureSubImage2D(id(), 0, 0, 0, shape_.size.x, shape_.size.y, GL_RGBA, type, pixels);
+        glTextureSubImage2D(id(), 0, 0, 0, shape_.size.x, shape_.size.y, layout, type, pixels);
     } else {
-        glTextureSubImage3D(id(), 0, 0, 0, layer, shape_.size.x, shape_.size.y, 1, GL_RGBA, type, pixels);
+        glTextureSubImage3D(id(), 0, 0, 0, layer, shape_.size.x, shape_.size.y, 1, layout, type, pixels);
     }
 }
 

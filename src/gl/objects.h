@@ -75,6 +75,8 @@ struct TextureShape {
     bool operator==(const TextureShape&) const = default;
 };
 
+size_t bytes_of(const TextureShape& shape);
+
 class Texture {
 public:
     /// Allocates new storage unless the texture has this shape already. Returns true if it did: the content is then

@@ -2,6 +2,7 @@
 
 #include "scene/lights.h"
 #include "scene/motion.h"
+#include "settings/techniques.h"
 
 namespace gnomon {
 
@@ -18,6 +19,11 @@ Frame frame_of(const SceneDescription& description, std::shared_ptr<const Scene>
             .shadow = description.shadow,
             .shadowmask = description.shadowmask,
             .render = description.render};
+}
+
+bool has_realtime_shadows(const Frame& frame) {
+    return find_sun(frame.lights) != nullptr && frame.shadowmask.mode != MaskMode::baked_only &&
+           technique_named(frame.shadow.technique).storage != MapStorage::none;
 }
 
 void use_bake(Frame& frame, std::shared_ptr<const BakedLighting> baked) {

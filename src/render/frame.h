@@ -36,6 +36,14 @@ struct Frame {
 /// The description's frame at its capture size, time and view, without baked lighting.
 Frame frame_of(const SceneDescription& description, std::shared_ptr<const Scene> scene, Sky sky, const Camera& camera);
 
+/// Whether the view shows how the shadow maps or the lightmap are laid out, in sRGB colours.
+inline bool is_diagram(View view) {
+    return view == View::cascades || view == View::pages || view == View::texels;
+}
+
+/// Whether it has a sun, a technique, and a shadowmask mode that uses shadow maps.
+bool has_realtime_shadows(const Frame& frame);
+
 /// Sets `baked`, and `mask_is_stale` if the bake is for another sun direction.
 void use_bake(Frame& frame, std::shared_ptr<const BakedLighting> baked);
 

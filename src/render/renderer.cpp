@@ -5,6 +5,7 @@
 #include "gl/device.h"
 #include "render/culling/depth_blocks.h"
 #include "render/debug/inspector.h"
+#include "render/debug/map_viewer.h"
 #include "render/forward/forward_pass.h"
 #include "render/shadows/light_shadows.h"
 
@@ -12,12 +13,13 @@ namespace gnomon {
 namespace {
 
 bool is_for_display(const Frame& frame) {
-    return frame.view == View::cascades || frame.view == View::texels || (frame.view == View::shaded && !frame.linear);
+    return is_diagram(frame.view) || (frame.view == View::shaded && !frame.linear);
 }
 
 constexpr std::string_view scene_advice = "bake.max_texels, or use smaller models and textures";
 constexpr std::string_view picture_advice = "the picture's size or render.samples";
-constexpr std::string_view shadow_advice = "shadow.resolution, shadow.samples or shadow.cascades";
+constexpr std::string_view page_advice = "shadow.memory_mb, shadow.detail or shadow.samples";
+constexpr std::string_view cascade_advice = "shadow.resolution, shadow.samples or shadow.cascades";
 
 /// Runs a step of the frame. If that runs out of memory, the error says what to lower.
 template <typename Step>
@@ -48,12 +50,15 @@ struct Renderer::Parts {
     Warnings warnings;
     std::set<std::string> told;
 
+    void warn_once(const std::string& warning) {
+        if (told.insert(warning).second) warnings.push_back(warning);
+    }
+
     void check_samples(std::string_view key, int wanted) {
         const int available = gl::device().available_samples(wanted);
         if (available == wanted) return;
-        const std::string warning =
-            fmt::format("{}: {} does not offer {} samples; using {}", key, gl::device().renderer, wanted, available);
-        if (told.insert(warning).second) warnings.push_back(warning);
+        warn_once(
+            fmt::format("{}: {} does not offer {} samples; using {}", key, gl::device().renderer, wanted, available));
     }
 
     void draw(const Frame& frame, Slot& slot) {
@@ -68,12 +73,16 @@ struct Renderer::Parts {
         const VisibleSet& visible = slot.prepass.update(context, frame, scene, slot.target);
 
         const ShadowPlan plan = plan_shadows(frame, scene.boxes);
-        with_advice(shadow_advice, [&] {
-            scene_maps.update(context, scene, plan.scene_maps, nullptr, false);
-            // Cascades that follow another camera can be read anywhere.
-            slot.shadows.update(context, scene, plan.realtime, frame.cascade_viewpoint ? nullptr : &visible.grid,
-                                uses_occlusion_culling(frame.render));
+        with_advice(frame.shadow.uses_pages() ? page_advice : cascade_advice, [&] {
+            scene_maps.update_whole(context, scene, plan.scene_maps);
+            slot.shadows.update(context, scene, plan.realtime, visible, uses_occlusion_culling(frame.render));
         });
+        if (plan.realtime.has_pages && slot.shadows.marked().detail < frame.shadow.detail) {
+            warn_once(
+                fmt::format("shadow.memory_mb: {} MB hold too few pages for a shadow.detail of {}, so the shadows "
+                            "are coarser",
+                            frame.shadow.memory_mb, frame.shadow.detail));
+        }
 
         scene_maps.bind_as_scene_maps(context.samplers);
         slot.shadows.bind(context.samplers);
@@ -83,14 +92,13 @@ struct Renderer::Parts {
         });
     }
 
-    /// Brings every tile of a slot's maps up to date and binds them. Null if it has none.
-    const MapSet* complete_maps(int slot = 0) {
+    /// Binds a slot's maps, with every tile of its cascades up to date. Null if it has none.
+    const LightShadows* bound_shadows(int slot = 0) {
         LightShadows& shadows = slots[slot].shadows;
-        if (shadows.maps().cascades.empty()) return nullptr;
-        shadows.update(context, scene, MapSet(shadows.maps()), nullptr, false);
+        if (!shadows.maps().has_maps()) return nullptr;
+        if (!shadows.maps().has_pages) shadows.update_whole(context, scene, MapSet(shadows.maps()));
         shadows.bind(context.samplers);
-        gl::reset_raster_state();
-        return &shadows.maps();
+        return &shadows;
     }
 };
 
@@ -124,23 +132,28 @@ Image<vec4> Renderer::read_picture(int slot) const {
 }
 
 std::optional<Inspection> Renderer::inspect(const vec3& position, const vec3& normal, int slot) {
-    const MapSet* maps = parts_->complete_maps(slot);
-    return maps != nullptr ? inspect_point(parts_->context, *maps, position, normal) : std::nullopt;
+    const LightShadows* shadows = parts_->bound_shadows(slot);
+    if (shadows == nullptr) return std::nullopt;
+    std::optional<Inspection> inspection = inspect_point(parts_->context, parts_->scene, *shadows, position, normal);
+    gl::reset_raster_state();
+    return inspection;
 }
 
-std::vector<CascadeOutline> Renderer::cascades(int slot) const {
-    return outlines_of(parts_->slots[slot].shadows.maps());
+std::vector<MapOutline> Renderer::map_outlines(int slot) const {
+    return outlines_of(parts_->slots[slot].shadows);
 }
 
 glsl::LevelRule Renderer::level_rule(int slot) const {
-    return {parts_->slots[slot].shadows.maps().uniforms()};
+    return {parts_->slots[slot].shadows.uniforms()};
 }
 
-unsigned Renderer::map_picture(int cascade, MapPicture kind) {
-    const MapSet* maps = parts_->complete_maps();
-    if (maps == nullptr || cascade >= std::ssize(maps->cascades)) return 0;
-    gl::Texture& picture = parts_->map_pictures[{cascade, kind}];
-    draw_map_picture(parts_->context, *maps, cascade, kind, picture);
+unsigned Renderer::map_picture(int index, MapPicture kind) {
+    const LightShadows* shadows = parts_->bound_shadows();
+    const std::vector<MapOutline> outlines = map_outlines();
+    if (shadows == nullptr || index >= std::ssize(outlines)) return 0;
+    gl::Texture& picture = parts_->map_pictures[{index, kind}];
+    draw_map_picture(parts_->context, parts_->scene, *shadows, outlines[index].level, kind, picture);
+    gl::reset_raster_state();
     return picture.id();
 }
 

@@ -29,16 +29,17 @@ public:
     /// The same pixels: sRGB-encoded for a tone-mapped or diagnostic view, linear for the rest.
     Image<vec4> read_picture(int slot = 0) const;
 
-    /// Of a point in scene space, in a slot's last frame. None where no cascade holds it.
+    /// Of a point in scene space, in a slot's last frame. None where no shadow map holds it.
     std::optional<Inspection> inspect(const vec3& position, const vec3& normal, int slot = 0);
 
-    std::vector<CascadeOutline> cascades(int slot = 0) const;
+    /// From fine to coarse: a slot's cascades, or the levels that have the most pages. There are at most four.
+    std::vector<MapOutline> map_outlines(int slot = 0) const;
 
     /// Which shadow map served which point in a slot's last frame.
     glsl::LevelRule level_rule(int slot = 0) const;
 
-    /// A GL_TEXTURE_2D that shows a cascade of slot 0's last frame. The next call for that cascade and kind reuses it.
-    unsigned map_picture(int cascade, MapPicture kind);
+    /// A GL_TEXTURE_2D that shows one of slot 0's `map_outlines`. The next call with the same arguments reuses it.
+    unsigned map_picture(int index, MapPicture kind);
 
     /// Frees a slot's picture and shadow maps.
     void release(int slot);

@@ -7,11 +7,19 @@ namespace gnomon::glsl {
 
 using glm::clamp, glm::floor, glm::log2, glm::max;
 
+using uint = unsigned;
+
 #include "common/uniforms.glsl"
+
+#define SHARED inline
+#include "shadows/page_table.glsl"
+#undef SHARED
 
 /// The shaders' own rule for which shadow map serves a point. `shadow` stands in for their uniform block.
 struct LevelRule {
     ShadowUniforms shadow;
+
+    bool uses_pages() const { return shadow.pages.unit > 0; }
 
 #include "shadows/level_choice.glsl"
 };

@@ -86,8 +86,21 @@ struct Biases {
 
 enum class FilterKernel { automatic, sliding, tiled, plain };
 
+enum class ShadowLayout { automatic, pages, cascades };  // A scene that has been opened is never `automatic`.
+
+/// Records how settings were read. It is no part of their value, so it always compares equal.
+struct ReadFlag {
+    bool is_set = false;
+    bool operator==(const ReadFlag& /*other*/) const { return true; }
+};
+
 struct ShadowSettings {
     std::string technique = "msm";
+    ShadowLayout layout = ShadowLayout::automatic;
+    ReadFlag names_cascade_key;  // The file or --set named a key that only cascades use.
+    double detail = 1;
+    double memory_mb = 256;
+    double dynamic_distance = 0;
     int resolution = 1024;
     int samples = 4;
     int cascades = 4;
@@ -101,6 +114,8 @@ struct ShadowSettings {
     int pcss_taps = 32;
     FilterKernel kernel = FilterKernel::automatic;
     bool cache = true;  // false: every frame draws and filters every map whole.
+
+    bool uses_pages() const { return layout != ShadowLayout::cascades; }
     bool operator==(const ShadowSettings&) const = default;
 };
 
@@ -140,7 +155,7 @@ struct RenderSettings {
     bool operator==(const RenderSettings&) const = default;
 };
 
-enum class View { shaded, visibility, realtime, shadowmask, lightmap, reference, error, cascades, texels };
+enum class View { shaded, visibility, realtime, shadowmask, lightmap, reference, error, cascades, texels, pages };
 
 struct CaptureSettings {
     ivec2 size{1920, 1080};

@@ -126,6 +126,7 @@ void TomlReader::read_setting(const Table& table, std::string_view key, const to
     const Setting setting = setting_named(table, key, node);
     const Value value{node, fmt::format("{}.{}", table_key(table), key), setting, table};
     std::visit([&](const auto& field) { read(value, field); }, setting.field);
+    if (table.on_read) table.on_read(key);
 }
 
 double TomlReader::number(const Value& value) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "settings/shadow_layout.h"
 #include "settings/techniques.h"
 
 namespace gnomon {
@@ -154,10 +155,27 @@ std::vector<Setting> settings_of(ShadowSettings& shadow) {
     const Biases& own = technique_named(shadow.technique).biases;
     return {
         {"technique", technique_choice(shadow.technique), "", "How the sun's real-time shadows are made."},
+        {"layout", choice(shadow.layout, {"auto", "pages", "cascades"}), "",
+         "pages: sparse maps, as fine as the picture needs. cascades: a few maps around the camera. auto: cascades if "
+         "the file or --set names `cascades`, `resolution`, `split` or `cascade_blend`, and otherwise pages."},
+        {"detail",
+         &shadow.detail,
+         "texels per pixel",
+         "Pages: how fine the maps are. Twice the detail takes four times the pages.",
+         {1.0 / 64, 8},
+         Range{0.125, 2},
+         logarithmic},
+        {"memory_mb",
+         &shadow.memory_mb,
+         "MB",
+         "Pages: the most video memory for the maps. Past it, detail falls evenly, with a warning.",
+         {4, 4096},
+         Range{16, 1024},
+         logarithmic},
         {"resolution",
          &shadow.resolution,
          "texels",
-         "The width and height of each cascade's map.",
+         "Cascades: the width and height of each map.",
          {16, 8192},
          Range{256, 4096},
          logarithmic},
@@ -167,11 +185,14 @@ std::vector<Setting> settings_of(ShadowSettings& shadow) {
          "Multisampling of the light's depth; clamped, with a warning, to what the driver has.",
          {1, 64},
          Range{1, 8}},
-        {"cascades", &shadow.cascades, "", "How many maps share the shadow distance.", {1, 4}, Range{1, 4}},
+        {"cascades", &shadow.cascades, "", "Cascades: how many maps share the shadow distance.", {1, 4}, Range{1, 4}},
         {"max_distance", &shadow.max_distance, "m",
-         "The view depth at which real-time shadows have gone. Less makes them sharper.", positive, Range{1, 1000},
-         logarithmic},
+         "The view depth at which real-time shadows have gone. Less makes cascades sharper, and pages cheaper.",
+         positive, Range{1, 1000}, logarithmic},
         {"fade", &shadow.fade, "", "The last share of max_distance, over which real-time shadows go.", share, share},
+        {"dynamic_distance", &shadow.dynamic_distance, "m",
+         "Pages: past max_distance, dynamic models still cast shadows out to this view depth.", not_negative,
+         Range{0, 1000}},
         {"depth_bias",
          OptionalNumber{&shadow.depth_bias, own.depth_bias},
          "shadow texels",
@@ -195,18 +216,20 @@ std::vector<Setting> settings_of(ShadowSettings& shadow) {
          Range{0, 0.9}},
         ruled(Rule::odd,
               {"blur", &shadow.blur, "taps", "The width of the Gaussian filter; odd.", {1, 31}, Range{1, 31}}),
-        {"split", &shadow.split, "", "How cascades divide the distance: 0 evenly, 1 logarithmically.", share, share},
-        {"cascade_blend", &shadow.cascade_blend, "", "The last share of each cascade, which blends into the next.",
+        {"split", &shadow.split, "", "Cascades: how they divide the distance: 0 evenly, 1 logarithmically.", share,
+         share},
+        {"cascade_blend", &shadow.cascade_blend, "", "Cascades: the last share of each, which blends into the next.",
          share, Range{0, 0.5}},
         {"anisotropy",
          &shadow.anisotropy,
          "",
-         "Anisotropic filtering of the maps; 1 for no mipmaps.",
+         "Cascades: anisotropic filtering of the maps; 1 for no mipmaps.",
          {1, 16},
          Range{1, 16}},
         {"pcss_taps", &shadow.pcss_taps, "taps", "Samples of the pcss technique's filter.", {1, 256}, Range{4, 128}},
         {"kernel", choice(shadow.kernel, {"auto", "sliding", "tiled", "plain"}), "",
-         "The compute kernel that resolves and blurs. auto chooses by device; plain is three simple passes."},
+         "The compute kernel that resolves and blurs. auto follows the device profile; plain is three simple passes "
+         "over a whole map, so pages take tiled for it."},
         {"cache", &shadow.cache, "", "Reuses the parts of the maps that have not changed. The picture is the same."},
     };
 }
@@ -273,12 +296,12 @@ std::vector<Setting> settings_of(RenderSettings& render) {
         {"lightmap_filter", choice(render.lightmap_filter, {"bicubic", "bilinear"}), "",
          "How the lightmap and the shadowmask are sampled."},
         {"culling", choice(render.culling, {"auto", "frustum", "occlusion"}), "",
-         "occlusion also skips what is hidden, but waits for the depth pass; auto does so on software renderers. "
+         "occlusion also skips what is hidden, but waits for the depth pass; auto does so under the software profile. "
          "The picture is the same."},
         {"anisotropy",
          &render.anisotropy,
          "",
-         "Anisotropic filtering of material textures; 0 chooses by device.",
+         "Anisotropic filtering of material textures; 0 follows the device profile.",
          {0, 16},
          Range{0, 16}},
     };
@@ -293,8 +316,9 @@ std::vector<Setting> settings_of(CaptureSettings& capture) {
 }
 
 std::span<const std::string_view> view_names() {
-    static constexpr auto names = std::to_array<std::string_view>(
-        {"shaded", "visibility", "realtime", "shadowmask", "lightmap", "reference", "error", "cascades", "texels"});
+    static constexpr auto names =
+        std::to_array<std::string_view>({"shaded", "visibility", "realtime", "shadowmask", "lightmap", "reference",
+                                         "error", "cascades", "texels", "pages"});
     return names;
 }
 
@@ -309,7 +333,9 @@ std::vector<Table> tables_of(SceneDescription& description) {
     add_list(tables, "light", description.lights);
     tables.push_back({.kind = "sky", .settings = settings_of(description.sky)});
     add_list(tables, "camera", description.cameras);
-    tables.push_back({.kind = "shadow", .settings = settings_of(description.shadow)});
+    tables.push_back({.kind = "shadow",
+                      .settings = settings_of(description.shadow),
+                      .on_read = [&description](std::string_view key) { note_shadow_key(description.shadow, key); }});
     tables.push_back({.kind = "shadowmask", .settings = settings_of(description.shadowmask)});
     tables.push_back({.kind = "bake", .settings = settings_of(description.bake)});
     tables.push_back({.kind = "render", .settings = settings_of(description.render)});

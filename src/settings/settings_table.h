@@ -68,6 +68,7 @@ struct Table {
     std::optional<size_t> index;  // Set for the elements of [[model]], [[light]] and [[camera]].
     std::string name;             // An element's.
     std::vector<Setting> settings;
+    std::function<void(std::string_view key)> on_read;  // If set, it is told of each key that a file or --set names.
 };
 
 /// In the order of a scene file.

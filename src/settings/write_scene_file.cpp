@@ -2,6 +2,7 @@
 #include "core/format.h"
 #include "settings/scene_file.h"
 #include "settings/settings_table.h"
+#include "settings/shadow_layout.h"
 
 namespace gnomon {
 namespace {
@@ -12,6 +13,7 @@ Path real_folder(const Path& folder) {
 }
 
 std::string tables_text(SceneDescription description, const Path& folder) {
+    resolve_layout(description.shadow);
     std::string text;
     for (const Table& table : tables_of(description)) {
         text += table.index ? fmt::format("\n[[{}]]\n", table.kind) : fmt::format("\n[{}]\n", table.kind);

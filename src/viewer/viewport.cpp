@@ -116,7 +116,7 @@ void Viewport::update_debug_views(const Tools& tools) {
         debug_draw_counts_ = drawn;
         inspection_is_current_ = false;
         maps_.clear();
-        cascades_ = renderer_.cascades();
+        cascades_ = renderer_.map_outlines();
     }
     if (!point_) inspection_.reset();
     if (renders_[0].picture().texture == 0 || renders_[slot].picture().texture == 0) return;

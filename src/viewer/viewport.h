@@ -77,7 +77,7 @@ public:
     const std::optional<SeenPoint>& inspected_point() const { return point_; }
     const std::optional<Inspection>& inspection() const { return inspection_; }
     const std::string& inspected_technique() const { return inspected_technique_; }
-    const std::vector<CascadeOutline>& cascades() const { return cascades_; }
+    const std::vector<MapOutline>& cascades() const { return cascades_; }
     const std::vector<std::array<unsigned, 2>>& maps() const { return maps_; }  // Depth and moments, by cascade.
     const std::deque<std::vector<gl::PassTime>>& pass_times() const { return pass_times_; }
 
@@ -104,7 +104,7 @@ private:
     std::string inspected_technique_;
     std::pair<size_t, size_t> debug_draw_counts_;  // The sides' draw counts at the last debug update.
     bool inspection_is_current_ = false;
-    std::vector<CascadeOutline> cascades_;
+    std::vector<MapOutline> cascades_;
     std::vector<std::array<unsigned, 2>> maps_;
     std::deque<std::vector<gl::PassTime>> pass_times_;
 };

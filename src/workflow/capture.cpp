@@ -63,9 +63,9 @@ void capture(Renderer& renderer, const OpenScene& open, const CaptureRequest& re
     Frame frame = frame_of(open.description, open.scene, open.sky, open.description.cameras.front());
     use_bake(frame, request.baked);
     frame.linear = lower_case_extension(request.file) == ".exr";
-    const bool is_diagram = frame.view == View::error || frame.view == View::cascades || frame.view == View::texels;
+    const bool is_srgb = frame.view == View::error || is_diagram(frame.view);
     write_picture(request.file, render_picture(renderer, frame, request.slot, request.progress, request.truth),
-                  is_diagram);
+                  is_srgb);
     if (!reproduces_itself(open, request.file)) {
         write_file(side_file_of(request.file), side_text(open.description, request.file));
     }

@@ -4,6 +4,7 @@
 
 #include "core/find_file.h"
 #include "settings/scene_file.h"
+#include "settings/shadow_layout.h"
 
 namespace gnomon {
 namespace {
@@ -37,6 +38,13 @@ std::string render_command_text(const OpenScene& opened, const SceneDescription&
         const SceneDescription reopened = open_scene(opened.file, overrides).description;
         std::ranges::copy(overrides_between(reopened, wanted), std::back_inserter(overrides));
     }
+    const auto chooses_cascades = [](std::string_view assignment) {
+        constexpr std::string_view table = "shadow.";
+        return assignment.starts_with(table) &&
+               is_cascade_key(assignment.substr(table.size(), assignment.find('=') - table.size()));
+    };
+    if (wanted.shadow.uses_pages() && std::ranges::any_of(overrides, chooses_cascades))
+        overrides.emplace_back("shadow.layout=pages");
     std::string text = "gnomon render " + shell_word(to_utf8(absolute_path(opened.file)));
     if (place != wanted.cameras.begin()) text += " --camera " + shell_word(name);
     for (const std::string& assignment : overrides) text += " --set " + shell_word(assignment);

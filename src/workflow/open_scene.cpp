@@ -9,6 +9,7 @@
 #include "io/load_sky.h"
 #include "scene/lights.h"
 #include "settings/scene_file.h"
+#include "settings/shadow_layout.h"
 #include "workflow/suited_defaults.h"
 
 namespace gnomon {
@@ -86,6 +87,9 @@ void add_warnings(OpenScene& open) {
     if (const auto odd = std::ranges::find_if_not(files, looks_like_utf8, to_utf8); odd != files.end()) {
         warn(fmt::format("{} is not named in UTF-8, so side files and saved scenes may not find it", to_utf8(*odd)));
     }
+    if (!description.shadow.uses_pages() && description.shadow.dynamic_distance > description.shadow.max_distance) {
+        warn("shadow.dynamic_distance: not used, since it needs shadow.layout = \"pages\"");
+    }
     if (!has_light(open)) warn("nothing lights the scene: the sky is black and no light shines");
     for (const Camera& camera : description.cameras) {
         const dvec3 forward = glm::normalize(camera.target - camera.position);
@@ -127,6 +131,7 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides) {
     complete();
     apply_overrides_except(open, {"model"});
     complete();
+    resolve_layout(description.shadow);
     open.sky = load_sky(description.sky);
     add_warnings(open);
     return open;

@@ -1,31 +1,60 @@
 #include "render/culling/depth_blocks.h"
 
+#include <bit>
+
 #include "gl/device.h"
-#include "render/uniforms.h"
 
 namespace gnomon {
+namespace {
 
-Image<DepthRange> read_depth_blocks(PassContext& context, const gl::Texture& depth, const gl::Rectangle& box,
-                                    int layer) {
-    Image<DepthRange> ranges((box.size() + glsl::depth_block_size - 1) / glsl::depth_block_size);
-    gl::Buffer buffer("depth ranges");
-    buffer.upload(ranges.pixels);
-    buffer.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
+void set_receiver_uniforms(const ReceiverQuery& query) {
+    const Viewpoint& view = query.viewpoint;
+    const vec3 to_light = query.to_light * dmat3(view.right, view.up, view.forward);
+    const vec2 half_size = view.half_size;
+    // As in `view_depth_of`.
+    const dvec2 ends =
+        view.orthographic ? dvec2(view.far_plane, view.near_plane) : 1.0 / dvec2(view.far_plane, view.near_plane);
+    glUniform3fv(2, 1, &to_light[0]);
+    glUniform2fv(3, 1, &half_size[0]);
+    glUniform2f(4, static_cast<float>(ends.y - ends.x), static_cast<float>(ends.x));
+    glUniform1i(5, view.orthographic ? 1 : 0);
+}
+
+}  // namespace
+
+Image<DepthBlock> read_depth_blocks(PassContext& context, const gl::Texture& depth, const gl::Rectangle& box, int layer,
+                                    const std::optional<ReceiverQuery>& receivers) {
+    Image<DepthBlock> blocks((box.size() + glsl::depth_block_size - 1) / glsl::depth_block_size);
     gl::unbind_framebuffer();
+    // Without this, Zink on Mesa 26 gives the dispatch the texture of the last alpha-tested draw in place of the depth.
+    // It costs nothing, since the result is waited for anyway.
+    glFlush();
+    gl::Buffer buffer("depth blocks");
+    buffer.upload(blocks.pixels);
+    buffer.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
     depth.bind(0, context.samplers.get(gl::unfiltered));
 
     const int samples = depth.shape().samples;
     const bool layered = depth.shape().target == GL_TEXTURE_2D_ARRAY;
-    const std::string sampler = fmt::format("sampler2D{}{}", samples > 1 ? "MS" : "", layered ? "Array" : "");
-    context.programs.use({{"culling/depth_blocks.comp"},
-                          gl::Defines().set("SAMPLES", samples).set("LAYERED", layered).set("SAMPLER", sampler)});
+    gl::Defines defines;
+    defines.set("SAMPLER", fmt::format("sampler2D{}{}", samples > 1 ? "MS" : "", layered ? "Array" : ""));
+    defines.set("SAMPLES", samples).set("LAYERED", layered).set("FOR_PAGES", receivers.has_value());
+    context.programs.use({{"culling/depth_blocks.comp"}, defines});
     glUniform4i(0, box.low.x, box.low.y, box.high.x, box.high.y);
     if (layered) glUniform1i(1, layer);
-    glDispatchCompute(groups_for(ranges.width, glsl::depth_blocks_per_group), ranges.height, 1);
+    if (receivers) set_receiver_uniforms(*receivers);
+    glDispatchCompute(groups_for(blocks.width, glsl::depth_blocks_per_group), blocks.height, 1);
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glGetNamedBufferSubData(buffer.id(), 0, static_cast<GLsizeiptr>(buffer.bytes()), ranges.pixels.data());
+    glGetNamedBufferSubData(buffer.id(), 0, static_cast<GLsizeiptr>(buffer.bytes()), blocks.pixels.data());
     glBindTextureUnit(0, 0);
-    return ranges;
+    return blocks;
+}
+
+float slice_start(const DepthBlock& block, int slice) {
+    const auto first = std::bit_cast<uint32_t>(block.least_above_zero);
+    const uint32_t span = std::bit_cast<uint32_t>(block.greatest) - first;
+    const uint32_t step = 1U << std::bit_width(span / glsl::depth_slices);
+    return std::bit_cast<float>(first + std::min(slice * step, span));
 }
 
 bool uses_occlusion_culling(const RenderSettings& settings) {

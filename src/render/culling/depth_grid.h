@@ -15,6 +15,15 @@ public:
         float hidden_beyond = infinity;  // Opaque surfaces cover the whole block before this depth.
     };
 
+    /// A range of view depths in one block.
+    struct Span {
+        ivec2 block;
+        float nearest;
+        float farthest;
+        float finer = 0;  // These two are as in glsl::DepthBlock.
+        float least_cosine = -1;
+    };
+
     /// Starts empty. `block_size` is a share of the picture, and the first row is the picture's bottom.
     DepthGrid(const Viewpoint& viewpoint, ivec2 block_count, dvec2 block_size);
 
@@ -27,9 +36,7 @@ public:
     dvec2 half_size() const { return block_size_; }
     const Viewpoint& viewpoint() const { return viewpoint_; }
 
-    Image<Block> blocks;
-
-private:
+    /// The blocks under a box, and its range of view depth.
     struct Footprint {
         gl::Rectangle blocks;
         float nearest;
@@ -37,6 +44,11 @@ private:
     };
     Footprint footprint_of(const Bounds& box) const;
 
+    Image<Block> blocks;
+    std::vector<Span>
+        opaque_spans;  // For pages: where opaque surfaces that may be lit lie, without the gaps between them.
+
+private:
     Viewpoint viewpoint_;
     dvec2 block_size_;
 };

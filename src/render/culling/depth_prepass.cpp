@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "render/culling/depth_blocks.h"
 #include "render/culling/frustum.h"
-#include "render/uniforms.h"
+#include "scene/lights.h"
 
 namespace gnomon {
 namespace {
@@ -21,17 +22,39 @@ VisibleClusters in_frustum(const Frame& frame, const GpuMeshes& meshes, const Gp
     return visible;
 }
 
+/// The direction to the light, if pages will be marked for it.
+std::optional<dvec3> paged_light(const Frame& frame) {
+    if (!frame.shadow.uses_pages() || !has_realtime_shadows(frame)) return std::nullopt;
+    return -glm::normalize(find_sun(frame.lights)->direction);
+}
+
+/// One span for each run of occupied slices.
+void add_spans(DepthGrid& grid, ivec2 block, const DepthBlock& range) {
+    const auto view_depth = [&](int slice) {
+        return static_cast<float>(view_depth_of(slice_start(range, slice), grid.viewpoint()));
+    };
+    for (uint64_t rest = range.occupied; rest != 0;) {
+        const int first = std::countr_zero(rest);
+        const int end = first + std::countr_one(rest >> first);
+        grid.opaque_spans.push_back({block, view_depth(end), view_depth(first), range.finer, range.least_cosine});
+        rest = rest >> end << end;
+    }
+}
+
 DepthGrid read_grid(PassContext& context, const Frame& frame, const PictureTarget& target) {
-    const Image<DepthRange> ranges = read_depth_blocks(context, target.depth(), {ivec2(0), frame.size});
+    std::optional<ReceiverQuery> query;
+    if (const std::optional<dvec3> to_light = paged_light(frame)) query = {frame.viewpoint, *to_light};
+    const Image<DepthBlock> ranges = read_depth_blocks(context, target.depth(), {ivec2(0), frame.size}, 0, query);
     DepthGrid grid(frame.viewpoint, ranges.size(), dvec2(glsl::depth_block_size) / dvec2(frame.size));
     const auto view_depth = [&frame](float stored) {
         return static_cast<float>(view_depth_of(stored, frame.viewpoint));
     };
     for (size_t i = 0; i < ranges.pixels.size(); ++i) {
-        const DepthRange& range = ranges.pixels[i];  // Reversed: the sky is 0.
+        const DepthBlock& range = ranges.pixels[i];  // Reversed: the sky is 0.
         if (range.greatest == 0) continue;
         grid.blocks.pixels[i] = {view_depth(range.greatest), view_depth(range.least_above_zero),
                                  view_depth(range.least)};
+        add_spans(grid, ivec2(i % ranges.width, i / ranges.width), range);
     }
     return grid;
 }
@@ -64,10 +87,18 @@ const VisibleSet& DepthPrepass::update(PassContext& context, const Frame& frame,
                         frame.view,
                         frame.linear,
                         frame.render.culling,
+                        paged_light(frame).has_value(),
                         scene.statics.version(),
                         scene.dynamics.version(),
                         context.programs.generation()};
-    if (inputs == inputs_ && frame.shadow.cache) return *visible_;
+    const bool light_has_turned = std::exchange(paged_light_, paged_light(frame)) != paged_light(frame);
+    if (inputs == inputs_ && visible_ && frame.shadow.cache) {
+        if (light_has_turned) {
+            const gl::PassTimer::Scope scope(context.timer, "depth");
+            visible_->grid.opaque_spans = read_grid(context, frame, target).opaque_spans;
+        }
+        return *visible_;
+    }
     inputs_.reset();
     visible_ = draw(context, frame, scene, target);
     // The forward pass adds some blended surfaces to the depth, which then cannot be reused.
@@ -114,8 +145,12 @@ VisibleSet DepthPrepass::draw(PassContext& context, const Frame& frame, GpuScene
         for (const Cluster* cluster : visible.statics.opaque) was_hidden(cluster) = false;
     } else {
         pass.draw(scene.statics, visible.statics.opaque);
-        add_all(visible.grid, visible.statics.opaque);
-        add_all(visible.grid, visible.dynamics.opaque);
+        if (paged_light(frame)) {
+            visible.grid = read_grid(context, frame, target);
+        } else {
+            add_all(visible.grid, visible.statics.opaque);
+            add_all(visible.grid, visible.dynamics.opaque);
+        }
     }
     add_all(visible.grid, visible.statics.blended);
     add_all(visible.grid, visible.dynamics.blended);

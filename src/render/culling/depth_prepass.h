@@ -33,6 +33,7 @@ private:
         View view = View::shaded;  // With `linear`, it decides whether the target was made anew.
         bool linear = false;
         Culling culling = Culling::automatic;
+        bool for_pages = false;
         int static_version = 0;
         int dynamic_version = 0;
         int shader_generation = 0;
@@ -42,6 +43,7 @@ private:
     VisibleSet draw(PassContext& context, const Frame& frame, GpuScene& scene, const PictureTarget& target);
 
     std::optional<Inputs> inputs_;
+    std::optional<dvec3> paged_light_;  // The direction that the grid's spans were found for.
     std::optional<VisibleSet> visible_;
     std::vector<bool> was_hidden_;  // By static cluster. It orders the drawing, and changes no pixel.
 };

@@ -1,21 +1,22 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "core/math.h"
 
 namespace gnomon {
 
-/// Everything behind one point's real-time shadow. Depths run from -1 to 1 over the cascade's range.
+/// Everything behind one point's real-time shadow. Depths run from -1 to 1 over the cascade or the page.
 struct Inspection {
     struct Sample {
         float depth;
         float weight;
     };
 
-    int cascade = 0;
-    vec2 texel{0};
+    std::optional<int> cascade;  // None for pages.
+    vec2 texel{0};               // In the cascade or the page.
     float texel_size = 0;        // Metres.
     float metres_per_depth = 0;  // Along the light, per unit of depth.
     vec4 stored{0};              // The technique's filtered texel.
@@ -27,8 +28,10 @@ struct Inspection {
     std::vector<vec2> bound;      // (depth, shadow intensity before bleed reduction) from the shader, by depth.
 };
 
-/// A cascade as the last frame used it.
-struct CascadeOutline {
+/// A cascade, or a level of pages, as the last frame used it.
+struct MapOutline {
+    int level = 0;
+    int pages = 0;                   // 0 for a cascade.
     std::array<dvec3, 8> corners{};  // Of its box in scene space; bits 0, 1 and 2 of the index pick x, y and depth.
     double far_depth = 0;            // The greatest view depth that it serves, on the line of sight.
     double texel_size = 0;           // Metres.

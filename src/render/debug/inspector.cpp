@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "render/scene/box_maths.h"
-#include "render/shadows/moment_filter.h"
-
 namespace gnomon {
 namespace {
 
@@ -45,70 +42,69 @@ std::vector<Inspection::Sample> weighted_samples(const glsl::InspectionResult& r
     return samples;
 }
 
+template <typename T>
+void dispatch_and_read(std::vector<T>& results) {
+    gl::Buffer buffer("inspection");
+    buffer.upload(results);
+    buffer.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glGetNamedBufferSubData(buffer.id(), 0, static_cast<GLsizeiptr>(buffer.bytes()), results.data());
+}
+
+/// The bound depth buffer's samples in the window around a texel, whose z is the layer.
+std::vector<float> read_window(PassContext& context, const ShadowFormat& format, const ivec3& texel) {
+    std::vector<float> values(window_side * window_side * format.samples);
+    context.programs.use({{"debug/inspect_samples.comp"}, format.variant().defines()});
+    glUniform3iv(0, 1, &texel[0]);
+    dispatch_and_read(values);
+    return values;
+}
+
 }  // namespace
 
-std::optional<Inspection> inspect_point(PassContext& context, const MapSet& maps, const vec3& position,
-                                        const vec3& normal) {
-    glsl::InspectionResult result{};
-    std::vector<float> depths(window_side * window_side * ShadowFormat(maps.settings).samples);
-    const auto depth_bytes = static_cast<GLsizeiptr>(std::span(depths).size_bytes());
-    gl::Buffer buffer("inspection");
-    buffer.upload(std::vector<std::byte>(sizeof(result) + depth_bytes));
-    buffer.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
+std::optional<Inspection> inspect_point(PassContext& context, GpuScene& scene, const LightShadows& shadows,
+                                        const vec3& position, const vec3& normal) {
+    const MapSet& maps = shadows.maps();
+    const ShadowFormat format(maps.settings);
+    std::vector<glsl::InspectionResult> results(1);
     context.programs.use({{"debug/inspect.comp"}, lookup_variant(maps.settings).defines()});
     glUniform3fv(0, 1, &position[0]);
     glUniform3fv(1, 1, &normal[0]);
-    glDispatchCompute(1, 1, 1);
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glGetNamedBufferSubData(buffer.id(), 0, sizeof(result), &result);
-    glGetNamedBufferSubData(buffer.id(), sizeof(result), depth_bytes, depths.data());
+    dispatch_and_read(results);
+    const glsl::InspectionResult& result = results.front();
     if (result.is_covered == 0 || maps.viewpoint.project(position).z > maps.settings.max_distance) return std::nullopt;
 
-    const ShadowView& view = maps.cascades[result.level].view;
-    Inspection inspection{.cascade = result.level,
-                          .texel = result.texel,
-                          .texel_size = static_cast<float>(view.texel_size),
-                          .metres_per_depth = static_cast<float>((view.far_z - view.receiver_near_z) / 2),
+    Inspection inspection{.texel = result.texel,
                           .stored = result.stored,
                           .depth = result.depth,
                           .biased_depth = result.biased_depth,
                           .visibility = result.visibility,
-                          .samples = weighted_samples(result, depths, gaussian_weights(maps.settings.blur, view.sigma)),
                           .bound = {std::begin(result.bound), std::end(result.bound)}};
+    ShadowView view;
+    std::vector<float> depths;
+    if (maps.has_pages) {
+        // A page's depth is not kept, so its block is drawn again.
+        const PageGrid grid = shadows.page_grid();
+        const Page page{.level = result.level, .z = result.page.z, .y = result.page.y, .x = result.page.x};
+        view = grid.view_of(grid.block_of(page));
+        shadows.pool().draw_depth(context, scene, view);
+        depths = read_window(context, format, {grid.corner_in_view(page) - format.apron + ivec2(result.texel), 0});
+        for (float& depth : depths) depth = std::min((depth - grid.box_centre(page)) * grid.depth_scale(), 1.0F);
+        inspection.metres_per_depth = static_cast<float>(view.texel_size * grid.uniforms.box_depth / 2);
+    } else {
+        view = maps.cascades[result.level].view;
+        depths = read_window(context, format, {ivec2(result.texel), result.level});
+        for (float& depth : depths) depth = glm::mix(view.near_depth(), 1.0F, depth);
+        inspection.cascade = result.level;
+        inspection.metres_per_depth = static_cast<float>((view.far_z - view.receiver_near_z) / 2);
+    }
+    inspection.texel_size = static_cast<float>(view.texel_size);
+    const int taps = format.holds_raw_depth() ? maps.settings.blur : format.taps;
+    inspection.samples = weighted_samples(result, depths, gaussian_weights(taps, view.sigma));
     for (const auto& [z, weight] : inspection.samples)
         inspection.moments += weight * vec4(z, z * z, z * z * z, z * z * z * z);
     return inspection;
-}
-
-void draw_map_picture(PassContext& context, const MapSet& maps, int cascade, MapPicture kind, gl::Texture& picture) {
-    const ShadowFormat format(maps.settings);
-    picture.reshape({.size = {format.resolution, format.resolution, 1}, .mipmaps = true}, "cascade picture");
-    picture.bind_as_image(0, GL_WRITE_ONLY);
-    const bool stored = kind == MapPicture::moments && !format.holds_raw_depth();
-    context.programs.use(
-        {{"debug/map_picture.comp"},
-         format.variant().defines().set("STORED", stored).set("SUMMED_AREA", format.holds_summed_area())});
-    glUniform1i(0, cascade);
-    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // The panel may still be sampling the last picture.
-    glDispatchCompute(groups_for(format.resolution, glsl::image_group_side),
-                      groups_for(format.resolution, glsl::image_group_side), 1);
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
-    glGenerateTextureMipmap(picture.id());
-    glTextureParameteri(picture.id(), GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-}
-
-std::vector<CascadeOutline> outlines_of(const MapSet& maps) {
-    std::vector<CascadeOutline> outlines;
-    for (const Cascade& cascade : maps.cascades) {
-        const ShadowView& view = cascade.view;
-        CascadeOutline outline{.corners = corners_of({view.corner, view.receiver_near_z},
-                                                     {view.corner + view.texel_size * view.resolution, view.far_z}),
-                               .far_depth = std::min(cascade.limit, maps.settings.max_distance),
-                               .texel_size = view.texel_size};
-        for (dvec3& corner : outline.corners) corner = glm::transpose(view.light_from_scene) * corner;
-        outlines.push_back(outline);
-    }
-    return outlines;
 }
 
 }  // namespace gnomon

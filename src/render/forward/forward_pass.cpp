@@ -13,11 +13,12 @@ namespace {
 using Job = ForwardPass::Job;
 
 View drawn_view(const Frame& frame) {
+    if (frame.view == View::pages) return View::cascades;  // Either shows the layout that is in use.
     return frame.view == View::reference || frame.view == View::error ? View::visibility : frame.view;
 }
 
 vec4 background(View view) {
-    if (view == View::cascades || view == View::texels) return {0.02F, 0.022F, 0.028F, 1};
+    if (is_diagram(view)) return {0.02F, 0.022F, 0.028F, 1};
     return view == View::lightmap || view == View::shaded ? vec4(0, 0, 0, 1) : vec4(1);
 }
 
@@ -55,7 +56,7 @@ public:
         if (!pays) return anywhere;
         const double depth = glm::dot(dvec3(cluster.bounds.centre()) - frame.viewpoint.eye, frame.viewpoint.forward);
         const double half_depth = glm::dot(dvec3(cluster.bounds.size()), glm::abs(frame.viewpoint.forward)) / 2;
-        if (depth - half_depth > frame.shadow.max_distance) return past_fade;
+        if (depth - half_depth > frame.shadow.max_distance && !plan.realtime.has_dynamic_pages) return past_fade;
         if (depth + half_depth >= frame.shadow.max_distance * (1 - frame.shadow.fade)) return anywhere;
         return only_cascade(plan.realtime.cascades, cluster.bounds, frame.viewpoint, frame.shadow)
             .value_or(before_fade);
@@ -88,6 +89,7 @@ private:
                                .mode = mode,
                                .mask = zone <= before_fade ? MaskSource::none : mask,
                                .ambient = ambient_source(frame, is_dynamic),
+                               .dynamic_pages = job_.plan.realtime.has_dynamic_pages && zone > before_fade,
                                .instanced = meshes.is_instanced(),
                                .before_fade = zone <= before_fade,
                                .one_cascade = zone < before_fade};

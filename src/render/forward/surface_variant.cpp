@@ -22,6 +22,7 @@ gl::ProgramKey SurfaceVariant::key() const {
     // The modes' constants are those of lib/shadowmask.glsl, which has the scene file's names for them.
     defines.set("MASK_MODE", fmt::format("shadowmask_{}", mask_mode_names()[static_cast<size_t>(mode)]));
     defines.set("REALTIME_SHADOWS", mode != MaskMode::baked_only);
+    defines.set("DYNAMIC_PAGES", dynamic_pages);
     defines.set("MASK_FROM_LIGHTMAP", mask == MaskSource::lightmap);
     defines.set("MASK_FROM_SCENE_MAPS", mask == MaskSource::scene_maps);
     defines.set("AMBIENT_FROM_LIGHTMAP", ambient == AmbientSource::lightmap);

@@ -24,6 +24,7 @@ struct SurfaceVariant {
     MaskMode mode = MaskMode::baked_only;
     MaskSource mask = MaskSource::none;
     AmbientSource ambient = AmbientSource::open_sky;
+    bool dynamic_pages = false;
     bool instanced = false;
     bool before_fade = false;
     bool one_cascade = false;

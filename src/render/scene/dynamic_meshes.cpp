@@ -7,6 +7,22 @@
 #include "scene/dynamic_poses.h"
 
 namespace gnomon {
+namespace {
+
+/// From mesh space to scene space.
+void transform_cluster(Cluster& cluster, const DynamicPose& pose) {
+    const dmat3 linear(pose.scene_from_mesh);
+    cluster.bounds = transformed_bounds(cluster.bounds, linear, pose.scene_from_mesh[3]);
+    cluster.bulge *=
+        static_cast<float>(std::max({glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2])}));
+    Slab& slab = cluster.slab;
+    const vec3 turned = pose.normal_matrix * slab.normal;
+    const vec3 normal = glm::length(turned) > 0 ? glm::normalize(turned) : vec3(0);
+    slab = {normal, pose.scene_from_mesh * dvec4(slab.centre, 1),
+            slab.half_thickness * std::abs(glm::dot(normal, mat3(linear) * slab.normal))};
+}
+
+}  // namespace
 
 void DynamicMeshes::upload(const Scene& scene, GpuMeshes& meshes) {
     MeshData data;
@@ -42,15 +58,19 @@ void DynamicMeshes::pose(const Scene& scene, double time, GpuMeshes& meshes) {
         cluster.mirrored = pose.mirrored;
         auto& [first_vertex, vertices] = deforming_[cluster.instance];
         if (vertices.empty()) {
-            cluster.bounds = transformed_bounds(cluster.bounds, dmat3(pose.scene_from_mesh), pose.scene_from_mesh[3]);
+            transform_cluster(cluster, pose);
             continue;
         }
+        const float rest_size = cluster.bounds.diagonal();
         cluster.bounds = {};
+        cluster.slab = {};
         for (size_t i = 0; i < vertices.size(); ++i) {
             vertices[i].position = pose.vertices.positions[i];
             vertices[i].normal = pose.vertices.normals[i];
             cluster.bounds.add(vertices[i].position);
         }
+        // The pose may scale the mesh, and bend it further than at rest.
+        cluster.bulge *= 2 * cluster.bounds.diagonal() / rest_size;
         meshes.deform(first_vertex, vertices, pose.vertices.positions);
     }
     std::vector<InstanceTransform> transforms;

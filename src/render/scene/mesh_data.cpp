@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "core/parallel.h"
+#include "render/uniforms.h"
 
 namespace gnomon {
 namespace {
@@ -141,6 +142,30 @@ void add_levels_of_detail(MeshData& data) {
     }
 }
 
+/// Sets the cluster's slab and bulge. Its bounds and indices are set already.
+void measure_shape(Cluster& cluster, const MeshData& data) {
+    const auto indices = std::span(data.indices).subspan(cluster.indices.first, cluster.indices.count);
+    dvec3 area(0);
+    for (size_t first = 0; first < indices.size(); first += 3) {
+        const auto corner = [&](size_t i) -> const Vertex& { return data.vertices[indices[first + i % 3]]; };
+        const dvec3 across =
+            glm::cross(dvec3(corner(1).position - corner(0).position), dvec3(corner(2).position - corner(0).position));
+        area += glm::dot(across, area) < 0 ? -across : across;  // A pane's two sides must not cancel.
+        for (size_t i = 0; i < 3; ++i) {
+            // See `terminator_lift` in forward.frag. Its three products of weights sum to at most a third.
+            const float edge =
+                glm::dot(corner(i).normal - corner(i + 1).normal, corner(i).position - corner(i + 1).position);
+            cluster.bulge = std::max(cluster.bulge, glsl::lift_share * edge / 3);
+        }
+    }
+    if (glm::length(area) == 0) return;
+    Slab& slab = cluster.slab = {glm::normalize(area), data.vertices[indices.front()].position};
+    for (const uint32_t index : indices) {
+        const float height = glm::dot(data.vertices[index].position - slab.centre, slab.normal);
+        slab.half_thickness = std::max(slab.half_thickness, std::abs(height));
+    }
+}
+
 void cover_all_indices(MeshData& data) {
     Cluster& cluster = data.clusters.front();
     cluster.indices = {0, static_cast<uint32_t>(data.indices.size())};
@@ -162,6 +187,7 @@ MeshData one_cluster(std::span<const TriangleRef> triangles, const MeshList& mes
     data.indices = weld(data.vertices);
     data.position_indices = weld(data.positions);
     cover_all_indices(data);
+    measure_shape(cluster, data);
     add_levels_of_detail(data);
     return data;
 }
@@ -228,6 +254,7 @@ Cluster append_whole_mesh(MeshData& data, const Mesh& mesh) {
     }
     for (uint32_t i = 0; i < mesh.positions.size(); ++i) data.vertices.push_back(vertex_of(mesh, i));
     data.positions.insert(data.positions.end(), mesh.positions.begin(), mesh.positions.end());
+    measure_shape(cluster, data);
     return cluster;
 }
 

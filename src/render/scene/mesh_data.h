@@ -29,9 +29,19 @@ struct LevelOfDetail {
     float error = 0;  // The farthest that it strays from the full cluster, in metres.
 };
 
+/// The space between two parallel planes.
+struct Slab {
+    vec3 normal{0};  // Zero: all of space.
+    vec3 centre{0};
+    float half_thickness = 0;
+};
+
 /// A run of triangles that is culled and drawn as one.
 struct Cluster {
     Bounds bounds;  // In scene space.
+    Slab slab;      // A second bound, which is tight for a tilted pane.
+    /// The most that the smooth surface, which the vertex normals describe, rises above a triangle. In metres.
+    float bulge = 0;
     int material = 0;
     bool casts_shadows = true;
     bool has_colors = false;

@@ -93,12 +93,10 @@ std::vector<double> split_limits(double whole, const ShadowSettings& settings) {
 }
 
 /// Finer cascades blur over more of their texels, which narrows the step in penumbra width between cascades. The
-/// constants gave the least error against traced shadows while still hiding the texels.
+/// share gave the least error against traced shadows while still hiding the texels.
 void match_blurs(std::vector<Cascade>& cascades, int taps) {
-    constexpr double sigma_per_tap = 0.21;
-    constexpr double least_sigma = 0.47;
     constexpr double last_cascade_share = 0.87;
-    const double widest = std::max(sigma_per_tap * (taps - 2), least_sigma);
+    const double widest = widest_sigma(taps);
     const double metres = last_cascade_share * widest * cascades.back().view.texel_size;
     for (Cascade& cascade : cascades) cascade.view.sigma = std::min(metres / cascade.view.texel_size, widest);
 }
@@ -117,6 +115,12 @@ void leave_out_distant_casters(std::vector<Cascade>& cascades, double sun_radius
 }
 
 }  // namespace
+
+double widest_sigma(int taps) {
+    constexpr double sigma_per_tap = 0.21;
+    constexpr double least_sigma = 0.47;
+    return std::max(sigma_per_tap * (taps - 2), least_sigma);
+}
 
 int filter_radius(const ShadowSettings& settings) {
     return lookup_margin + (technique_named(settings.technique).soft ? glsl::max_soft_radius : settings.blur / 2);

@@ -28,6 +28,9 @@ std::vector<Cascade> fit_regions(const LightSpace& light, std::span<const Bounds
 std::optional<int> only_cascade(std::span<const Cascade> cascades, const Bounds& box, const Viewpoint& viewpoint,
                                 const ShadowSettings& settings);
 
+/// The widest Gaussian that a number of taps holds without showing where it is cut off, in texels.
+double widest_sigma(int taps);
+
 /// How many texels from a receiver a look-up can read, not counting the normal bias.
 int filter_radius(const ShadowSettings& settings);
 

@@ -39,10 +39,12 @@ ClusterList take_occluders(ClusterList& casters, const ViewJob& job) {
 }
 
 /// Whether a cluster lies behind everything that is drawn in its part of the rectangle.
-bool is_occluded(const Cluster& cluster, const ViewJob& job, const gl::Rectangle& box, const Image<DepthRange>& drawn) {
+bool is_occluded(const Cluster& cluster, const ViewJob& job, const gl::Rectangle& box, const Image<DepthBlock>& drawn) {
     const ShadowView& view = job.view;
     const Bounds footprint = view.footprint(cluster.bounds);
-    constexpr double slack = 0.002;  // Of the depth range: for rounding, in the rasteriser and in the buffer.
+    // For rounding, in the rasteriser and in the buffer. It is a share of the depth range, which is far longer for
+    // pages.
+    const double slack = job.format.pages ? 1e-4 : 0.002;
     const double nearest = (footprint.min.z - view.near_z) / (view.far_z - view.near_z) - slack;
     const auto block_at = [&](const vec2& texel) {
         const vec2 block = (texel - vec2(box.low)) / static_cast<float>(glsl::depth_block_size);
@@ -95,6 +97,12 @@ void LightDepth::clear(int layer) const {
     glClearNamedFramebufferfv(framebuffers_[layer].id(), GL_DEPTH, 0, &farthest);
 }
 
+void LightDepth::clear(int layer, const gl::Rectangle& box) const {
+    const float farthest = 1;
+    glClearTexSubImage(texture_.id(), 0, box.low.x, box.low.y, layer, box.size().x, box.size().y, 1, GL_DEPTH_COMPONENT,
+                       GL_FLOAT, &farthest);
+}
+
 void LightDepth::copy_from(const LightDepth& other, int layer, const gl::Rectangle& box) const {
     glCopyImageSubData(other.texture_.id(), texture_.target(), 0, box.low.x, box.low.y, layer, texture_.id(),
                        texture_.target(), 0, box.low.x, box.low.y, layer, box.size().x, box.size().y, 1);
@@ -110,7 +118,7 @@ void LightDepth::draw(const ViewJob& job, const GpuMeshes& meshes, const TileSet
                                 .depth_test = GL_LESS};
     draw_casters(job, state, meshes, take_occluders(casters, job));
     if (casters.empty()) return;
-    const Image<DepthRange> drawn = read_depth_blocks(job.context, texture_, box, job.layer);
+    const Image<DepthBlock> drawn = read_depth_blocks(job.context, texture_, box, job.layer);
     std::erase_if(casters, [&](const Cluster* cluster) { return is_occluded(*cluster, job, box, drawn); });
     draw_casters(job, state, meshes, casters);
 }

@@ -1,29 +1,80 @@
 #include "render/shadows/light_shadows.h"
 
+#include <algorithm>
+
 #include "render/shadows/needed_tiles.h"
 
 namespace gnomon {
+namespace {
 
-void LightShadows::update(PassContext& context, GpuScene& scene, const MapSet& maps, const DepthGrid* visible,
+bool has_translucent_casters(const GpuScene& scene) {
+    const auto is_translucent = [&](const Cluster& cluster) {
+        return cluster.casts_shadows && shadow_opacity(scene.materials[cluster.material]).opacity < 1;
+    };
+    return std::ranges::any_of(scene.statics.clusters(), is_translucent) ||
+           std::ranges::any_of(scene.dynamics.clusters(), is_translucent);
+}
+
+}  // namespace
+
+void LightShadows::update(PassContext& context, GpuScene& scene, const MapSet& maps, const VisibleSet& visible,
                           bool occlusion_culling) {
+    if (maps_.has_pages && !maps.has_pages) {
+        pool_ = {};
+        marked_ = {};
+    }
     maps_ = maps;
-    block_.upload_one(maps.uniforms());
-    cascades_.update(context, scene,
-                     {.format = ShadowFormat(maps.settings),
-                      .views = maps.views(),
-                      .needed = visible != nullptr ? needed_tiles(maps, *visible) : std::vector<TileSet>(),
-                      .cache = maps.settings.cache,
-                      .occlusion_culling = occlusion_culling});
+    // Cascades that follow another camera can be read anywhere.
+    const bool follows_picture = maps.viewpoint == visible.grid.viewpoint();
+    update_cascades(context, scene, follows_picture ? needed_tiles(maps, visible.grid) : std::vector<TileSet>(),
+                    occlusion_culling);
+    if (maps.has_pages) update_pages(context, scene, visible, occlusion_culling);
+    block_.upload_one(uniforms_);
+}
+
+void LightShadows::update_whole(PassContext& context, GpuScene& scene, const MapSet& maps) {
+    maps_ = maps;
+    update_cascades(context, scene, {}, false);
+    block_.upload_one(uniforms_);
+}
+
+void LightShadows::update_cascades(PassContext& context, GpuScene& scene, std::vector<TileSet> needed,
+                                   bool occlusion_culling) {
+    uniforms_ = maps_.uniforms();
+    cascades_.update(
+        context, scene,
+        {ShadowFormat(maps_.settings), maps_.views(), std::move(needed), maps_.settings.cache, occlusion_culling});
+}
+
+void LightShadows::update_pages(PassContext& context, GpuScene& scene, const VisibleSet& visible,
+                                bool occlusion_culling) {
+    const PageGrid grid = page_grid();
+    const size_t most_pages =
+        PagePool::most_pages(grid.format, maps_.settings.memory_mb, has_translucent_casters(scene));
+    {
+        const gl::PassTimer::Scope scope(context.timer, "page marking");
+        marked_ = mark_pages(maps_, grid, visible, most_pages);
+    }
+    pool_.update(context, scene,
+                 {grid, marked_.pages, most_pages, maps_.static_casters, maps_.settings.cache, occlusion_culling});
+    uniforms_ = marked_.uniforms;
+    uniforms_.pages.table_bits = pool_.table_bits();
+}
+
+PageGrid LightShadows::page_grid() const {
+    return {ShadowFormat(maps_.settings), maps_.settings, maps_.light.light_from_scene, maps_.scene_size};
 }
 
 void LightShadows::bind(gl::Samplers& samplers) const {
     block_.bind(GL_UNIFORM_BUFFER, glsl::shadow_block);
-    if (maps_.cascades.empty()) return;
+    if (!maps_.has_maps()) return;
     gl::unbind_framebuffer();
-    cascades_.depth().bind(glsl::light_depth_unit, samplers.get(gl::unfiltered));
+    (maps_.has_pages ? pool_.depth() : cascades_.depth()).bind(glsl::light_depth_unit, samplers.get(gl::unfiltered));
+    if (maps_.has_pages) pool_.table().bind(glsl::page_table_unit, samplers.get(gl::unfiltered));
+
     const ShadowFormat format(maps_.settings);
-    const gl::Texture& texels = cascades_.texels();
-    gl::SamplerState state = format.technique->linear_texels ? gl::SamplerState{} : gl::unfiltered;
+    const gl::Texture& texels = maps_.has_pages ? pool_.texels() : cascades_.texels();
+    gl::SamplerState state = format.is_filterable() ? gl::SamplerState{} : gl::unfiltered;
     if (format.has_mipmaps()) state = {.minify = GL_LINEAR_MIPMAP_LINEAR, .anisotropy = format.anisotropy};
     if (format.holds_raw_depth()) {
         state = gl::unfiltered;

@@ -1,17 +1,20 @@
 #pragma once
 
-#include "render/culling/depth_grid.h"
+#include "render/shadows/pages/page_marking.h"
+#include "render/shadows/pages/page_pool.h"
 #include "render/shadows/shadow_maps.h"
-#include "render/shadows/shadow_plan.h"
 
 namespace gnomon {
 
-/// One light's shadow maps on the GPU, with the uniform block that describes them to look-ups.
+/// One light's shadow maps on the GPU, in either layout, with the uniform block that describes them to look-ups.
 class LightShadows {
 public:
-    /// Brings up to date what the visible surfaces read, or everything if `visible` is null.
-    void update(PassContext& context, GpuScene& scene, const MapSet& maps, const DepthGrid* visible,
+    /// Brings up to date what the visible surfaces read.
+    void update(PassContext& context, GpuScene& scene, const MapSet& maps, const VisibleSet& visible,
                 bool occlusion_culling);
+
+    /// Brings all of every cascade up to date. `maps` has no pages.
+    void update_whole(PassContext& context, GpuScene& scene, const MapSet& maps);
 
     /// As the maps that the technique reads. The depth that they were made from is bound too, for the inspector.
     void bind(gl::Samplers& samplers) const;
@@ -20,12 +23,22 @@ public:
     void bind_as_scene_maps(gl::Samplers& samplers) const;
 
     const MapSet& maps() const { return maps_; }
-    size_t bytes() const { return cascades_.bytes(); }
+    const glsl::ShadowUniforms& uniforms() const { return uniforms_; }
+    PageGrid page_grid() const;
+    const MarkedPages& marked() const { return marked_; }
+    const PagePool& pool() const { return pool_; }
+    size_t bytes() const { return cascades_.bytes() + pool_.bytes(); }
 
 private:
+    void update_cascades(PassContext& context, GpuScene& scene, std::vector<TileSet> needed, bool occlusion_culling);
+    void update_pages(PassContext& context, GpuScene& scene, const VisibleSet& visible, bool occlusion_culling);
+
     MapSet maps_;
+    glsl::ShadowUniforms uniforms_{};
     gl::Buffer block_{"shadow"};
     ShadowMaps cascades_;
+    MarkedPages marked_;
+    PagePool pool_;
 };
 
 }  // namespace gnomon

@@ -42,41 +42,42 @@ std::vector<float> gaussian_weights(int taps, double sigma) {
     return weights;
 }
 
-void MomentFilter::run(const ViewJob& job, const gl::Texture& depth, const TileSet& tiles, const gl::Texture& target) {
+void MomentFilter::run(const ViewJob& job, const Work& work) {
     gl::unbind_framebuffer();
-    depth.bind(glsl::light_depth_unit, job.context.samplers.get(gl::unfiltered));
+    work.depth.bind(glsl::light_depth_unit, job.context.samplers.get(gl::unfiltered));
     view_block_.upload_one(glsl::ViewUniforms{.layer = job.layer,
                                               .resolution = job.view.resolution,
-                                              .near_depth = job.view.near_depth(),
-                                              .moment_bias = static_cast<float>(job.format.packed_moment_bias)});
+                                              .near_depth = work.near_depth,
+                                              .moment_bias = static_cast<float>(job.format.packed_moment_bias),
+                                              .depth_scale = work.depth_scale,
+                                              .box_centre = work.outputs.front().box_centre});
     view_block_.bind(GL_UNIFORM_BUFFER, glsl::view_block);
     gl::Defines defines = job.format.variant().defines();
-    defines.set("TRANSLUCENT_CASTERS", translucent_.draw(job, tiles)).set("BLUR_TAPS", job.format.taps);
+    defines.set("TRANSLUCENT_CASTERS", translucent_.draw(job, work.tiles)).set("BLUR_TAPS", job.format.taps);
 
     const gl::PassTimer::Scope scope(job.context.timer, "shadow filter");
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // The last frame may still be sampling the target.
     if (job.format.holds_summed_area()) {
-        build_summed_area_table(job, defines, tiles.bounds(), target);
+        build_summed_area_table(job, defines, work.tiles.bounds(), work.target);
     } else if (job.format.kernel == FilterKernel::plain) {
-        run_plain(job, defines, target);
+        run_plain(job, defines, work.target);
     } else {
-        run_fused(job, defines, tiles, target);
+        run_fused(job, defines, work);
     }
 }
 
-void MomentFilter::run_fused(const ViewJob& job, const gl::Defines& defines, const TileSet& tiles,
-                             const gl::Texture& target) {
+void MomentFilter::run_fused(const ViewJob& job, const gl::Defines& defines, const Work& work) {
+    const gl::Texture& target = work.target;
     scratch_ = {};
     const bool tiled = job.format.kernel == FilterKernel::tiled;
     job.context.programs.use(
         {{tiled ? "shadows/filter_tiled.comp" : "shadows/filter_sliding.comp"}, with_target(defines, target)});
     set_weights(job);
-    const std::vector<ivec2> corners = tiles.corners();
-    tiles_.upload(corners);
+    tiles_.upload(work.outputs);
     tiles_.bind(GL_SHADER_STORAGE_BUFFER, glsl::tiles_buffer);
     target.bind_as_image(0, GL_WRITE_ONLY);
     const GLuint groups = tiled ? glsl::tile_size / glsl::tiled_group_side : 1;
-    glDispatchCompute(groups, groups, static_cast<GLuint>(corners.size()));
+    glDispatchCompute(groups, groups, static_cast<GLuint>(work.outputs.size()));
     glMemoryBarrier(written_images);
 }
 

@@ -8,13 +8,22 @@ namespace gnomon {
 /// The passes from a view's depth samples to its stored texels: the resolve to moments, and the blur.
 class MomentFilter {
 public:
-    /// Filters the tiles of `depth`'s layer into the same place in `target`.
-    void run(const ViewJob& job, const gl::Texture& depth, const TileSet& tiles, const gl::Texture& target);
+    struct Work {
+        const gl::Texture& depth;
+        const gl::Texture& target;
+        const TileSet& tiles;
+        /// What to make of the tiles. If there are translucent casters, all of them have one box centre.
+        std::vector<glsl::FilterTile> outputs;
+        float near_depth = -1;  // As in glsl::ViewUniforms.
+        float depth_scale = 1;
+    };
+
+    void run(const ViewJob& job, const Work& work);
 
     size_t bytes() const { return scratch_.bytes() + translucent_.bytes(); }
 
 private:
-    void run_fused(const ViewJob& job, const gl::Defines& defines, const TileSet& tiles, const gl::Texture& target);
+    void run_fused(const ViewJob& job, const gl::Defines& defines, const Work& work);
     void run_plain(const ViewJob& job, const gl::Defines& defines, const gl::Texture& target);
 
     TranslucentCasters translucent_;

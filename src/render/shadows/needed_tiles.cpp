@@ -63,7 +63,7 @@ std::vector<TileSet> needed_tiles(const MapSet& maps, const DepthGrid& visible) 
     const ShadowSettings& settings = maps.settings;
     constexpr double slack = 1.002;  // For the rounding of stored depths.
     const double margin = filter_radius(settings) + std::abs(biases_of(settings).normal_bias);
-    std::vector<TileSet> needed(maps.cascades.size(), TileSet(settings.resolution));
+    std::vector<TileSet> needed(maps.cascades.size(), TileSet({settings.resolution}));
     std::vector<double> first_distances;
     for (size_t i = 0; i < needed.size(); ++i) first_distances.push_back(first_distance(maps, i));
 

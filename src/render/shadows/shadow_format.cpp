@@ -8,32 +8,51 @@ namespace {
 // Beyond this the sliding window's state no longer fits in a CPU's registers and nearest cache.
 constexpr int most_sliding_taps = 15;
 
-FilterKernel kernel_for(const ShadowSettings& settings) {
-    if (settings.kernel != FilterKernel::automatic) return settings.kernel;
-    if (gl::profile().shared_memory) return FilterKernel::tiled;
-    return settings.blur <= most_sliding_taps ? FilterKernel::sliding : FilterKernel::plain;
+// On pages, soft shadows come from a pyramid of Gaussians. This many taps hold one that is wide enough to hide its
+// texels when it is magnified.
+constexpr int soft_page_taps = 5;
+
+// On pages, pcss reads this far from a point, and takes wider penumbrae from coarser levels.
+constexpr int pcss_apron = 8;
+
+FilterKernel kernel_for(const ShadowSettings& settings, int taps) {
+    FilterKernel kernel = settings.kernel;
+    if (kernel == FilterKernel::automatic) {
+        const FilterKernel serial = taps <= most_sliding_taps ? FilterKernel::sliding : FilterKernel::plain;
+        kernel = gl::profile().shared_memory ? FilterKernel::tiled : serial;
+    }
+    return kernel == FilterKernel::plain && settings.uses_pages() ? FilterKernel::tiled : kernel;
+}
+
+/// The side of the depth buffer that pages are drawn in. A larger one needs fewer passes over the casters.
+int page_view_resolution(const ShadowSettings& settings, int samples) {
+    constexpr double most_share = 0.27;  // Of the memory budget.
+    int side = 1024;
+    while (side > 4 * glsl::tile_size && 4.0 * samples * side * side > most_share * settings.memory_mb * 1e6) side /= 2;
+    return side;
 }
 
 }  // namespace
 
 ShadowFormat::ShadowFormat(const ShadowSettings& settings)
-    : technique(&technique_named(settings.technique)), resolution(settings.resolution) {
-    if (holds_raw_depth() || technique->storage == MapStorage::none) return;
-    samples = gl::device().available_samples(settings.samples);
-    if (holds_summed_area()) return;
-    taps = settings.blur;
-    kernel = kernel_for(settings);
-    if (technique->linear_texels) {
-        anisotropy = settings.anisotropy;
-    } else {
-        packed_moment_bias = biases_of(settings).moment_bias;
+    : technique(&technique_named(settings.technique)), pages(settings.uses_pages()), resolution(settings.resolution) {
+    const bool has_moments = !holds_raw_depth() && technique->storage != MapStorage::none;
+    if (has_moments) samples = gl::device().available_samples(settings.samples);
+    if (pages) {
+        resolution = page_view_resolution(settings, samples);
+        apron = has_moments ? 1 : (technique->soft ? pcss_apron : settings.blur / 2 + 2);
     }
+    if (!has_moments || holds_summed_area()) return;
+    taps = technique->soft ? soft_page_taps : settings.blur;
+    kernel = kernel_for(settings, taps);
+    if (!is_filterable()) packed_moment_bias = biases_of(settings).moment_bias;
+    if (is_filterable() && !pages) anisotropy = settings.anisotropy;
 }
 
 GLenum ShadowFormat::depth_format() const {
-    // A cascade's depth range is about 1,024 texels, which 16 bits resolve to 1/64 of a texel. Soft shadows need
-    // floats, since their range reaches back to the casters.
-    return technique->soft ? GL_DEPTH_COMPONENT32F : GL_DEPTH_COMPONENT16;
+    // A cascade's depth range is about 1,024 texels, which 16 bits resolve to 1/64 of a texel. Pages and soft shadows
+    // have far longer ranges.
+    return pages || technique->soft ? GL_DEPTH_COMPONENT32F : GL_DEPTH_COMPONENT16;
 }
 
 GLenum ShadowFormat::texel_format() const {
@@ -45,7 +64,7 @@ GLenum ShadowFormat::texel_format() const {
         case MapStorage::float32x4:
             return GL_RGBA32F;
         case MapStorage::summed_area:
-            return GL_RGBA32UI;
+            return pages ? GL_RGBA16 : GL_RGBA32UI;
         default:
             return depth_format();
     }
@@ -55,7 +74,7 @@ gl::Defines ShadowVariant::defines() const {
     gl::Defines defines;
     defines.set("TECHNIQUE", fmt::format("techniques/{}.glsl", technique->name)).set("SHADOW_MIPMAPS", mipmaps);
     if (pcf_taps > 0) defines.set("BLUR_TAPS", pcf_taps).set("PCSS_TAPS", pcss_taps);
-    return defines.set("DEPTH_SAMPLES", samples);
+    return defines.set("PAGES", pages).set("DEPTH_SAMPLES", samples);
 }
 
 ShadowVariant lookup_variant(const ShadowSettings& settings) {

@@ -9,6 +9,7 @@ namespace gnomon {
 /// The macros of every shader that includes a technique.
 struct ShadowVariant {
     const Technique* technique = nullptr;
+    bool pages = false;
     int samples = 1;
     bool mipmaps = false;
     int pcf_taps = 0;  // These two are set only for look-ups in raw depth, which filter as they read.
@@ -21,7 +22,9 @@ struct ShadowVariant {
 /// How shadow maps are stored and filtered: the settings, resolved for this device.
 struct ShadowFormat {
     const Technique* technique = nullptr;
-    int resolution = 0;
+    bool pages = false;
+    int resolution = 0;  // Of a view.
+    int apron = 0;       // Pages: texels that are stored beyond each side, for look-ups to read.
     int samples = 1;
     int taps = 1;  // Of the blur that is applied to the map.
     int anisotropy = 1;
@@ -31,13 +34,16 @@ struct ShadowFormat {
     explicit ShadowFormat(const ShadowSettings& settings = {});
 
     bool holds_raw_depth() const { return technique->storage == MapStorage::depth; }
-    bool holds_summed_area() const { return technique->storage == MapStorage::summed_area; }
+    bool holds_summed_area() const { return technique->storage == MapStorage::summed_area && !pages; }
+    bool is_filterable() const { return technique->linear_texels || (technique->soft && pages); }
     bool has_mipmaps() const { return anisotropy > 1; }
+    /// Making a tile reads the depth this many texels outside it.
+    int margin() const { return taps / 2 + (pages ? apron : 1); }
     GLenum depth_format() const;
     GLenum texel_format() const;
 
     /// For the passes that make the map.
-    ShadowVariant variant() const { return {technique, samples, has_mipmaps()}; }
+    ShadowVariant variant() const { return {technique, pages, samples, has_mipmaps()}; }
 
     bool operator==(const ShadowFormat&) const = default;
 };

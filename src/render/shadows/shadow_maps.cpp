@@ -22,7 +22,7 @@ void ShadowMaps::update(PassContext& context, GpuScene& scene, const Request& re
     const bool everything = request.needed.empty() || format.has_mipmaps() || !request.cache;
     for (int i = 0; i < std::ssize(request.views); ++i) {
         update_layer({context, scene, format, request.views[i], i, request.occlusion_culling},
-                     everything ? TileSet(format.resolution, true) : request.needed[i]);
+                     everything ? TileSet({format.resolution}, true) : request.needed[i]);
     }
     if (format.has_mipmaps() && std::exchange(mipmaps_are_stale_, false)) {
         const gl::PassTimer::Scope scope(context.timer, "shadow mipmaps");
@@ -53,7 +53,7 @@ void ShadowMaps::prepare_storage(const Inputs& inputs, size_t layers, bool keep)
 void ShadowMaps::update_layer(const ViewJob& job, TileSet needed) {
     std::optional<Layer>& layer = layers_[job.layer];
     if (!layer || layer->view != job.view) {
-        const TileSet none(job.view.resolution);
+        const TileSet none({job.view.resolution});
         layer = Layer{job.view, none, none, none};
     }
     const GpuMeshes& dynamics = job.scene.dynamics;
@@ -73,7 +73,10 @@ void ShadowMaps::update_layer(const ViewJob& job, TileSet needed) {
     draw_depth(job, layer->static_depth, missing);
     if (job.format.holds_raw_depth()) return;
     // The plain passes rewrite the whole layer, so they need the translucent casters of every valid tile.
-    filter_.run(job, depth(), job.format.kernel == FilterKernel::plain ? layer->valid : missing, texels_);
+    const TileSet& tiles = job.format.kernel == FilterKernel::plain ? layer->valid : missing;
+    MomentFilter::Work work{.depth = depth(), .target = texels_, .tiles = tiles, .near_depth = job.view.near_depth()};
+    for (const ivec2& corner : tiles.corners()) work.outputs.push_back({corner, corner, job.layer});
+    filter_.run(job, work);
     mipmaps_are_stale_ = true;
 }
 
@@ -88,7 +91,7 @@ void ShadowMaps::draw_depth(const ViewJob& job, TileSet& drawn, const TileSet& t
 
     // The copy erases the dynamic casters from a whole rectangle, so all that touch it are drawn again.
     const gl::Rectangle box = tiles.bounds();
-    TileSet rectangle(job.view.resolution);
+    TileSet rectangle({job.view.resolution});
     rectangle.add_box(box.low, box.high - 1);
     all_depth_.copy_from(static_depth_, job.layer, rectangle.bounds(job.margin()));
     all_depth_.draw(job, job.scene.dynamics, rectangle);

@@ -40,6 +40,22 @@ glsl::CascadeUniforms cascade_uniforms(const Cascade& cascade) {
             .limit = static_cast<float>(cascade.limit)};
 }
 
+void place_maps(MapSet& maps, const Frame& frame) {
+    const ShadowSettings& settings = frame.shadow;
+    maps.static_casters = frame.shadowmask.mode != MaskMode::always;
+    if (settings.uses_pages()) {
+        maps.has_pages = true;
+        maps.has_dynamic_pages =
+            settings.dynamic_distance > settings.max_distance && frame.scene->has_dynamic_instances();
+        maps.picture_height = frame.size.y;
+        maps.scene_size = frame.scene->bounds.diagonal();
+        return;
+    }
+    maps.cascades = fit_cascades(maps.light, maps.viewpoint, settings);
+    for (Cascade& cascade : maps.cascades)
+        cascade.view.casters = maps.static_casters ? Casters::all : Casters::dynamic_only;
+}
+
 }  // namespace
 
 std::vector<ShadowView> MapSet::views() const {
@@ -64,7 +80,9 @@ glsl::ShadowUniforms MapSet::uniforms() const {
                                .moment_bias = static_cast<float>(biases.moment_bias),
                                .bleed = static_cast<float>(biases.bleed),
                                .sun_radius = static_cast<float>(light.sun_radius),
-                               .widest_penumbra = static_cast<float>(light.widest_penumbra)};
+                               .widest_penumbra = static_cast<float>(light.widest_penumbra),
+                               .nearest_caster_z = light.bounds.min.z,
+                               .dynamic_distance = static_cast<float>(settings.dynamic_distance)};
     for (int i = 0; i < glsl::max_cascades && !cascades.empty(); ++i) {
         const Cascade& cascade = cascades[std::min<size_t>(i, cascades.size() - 1)];
         block.cascades[i] = cascade_uniforms(cascade);
@@ -78,13 +96,11 @@ ShadowPlan plan_shadows(const Frame& frame, const std::vector<Bounds>& boxes) {
     const Light* sun = find_sun(frame.lights);
     if (sun == nullptr || boxes.empty()) return plan;
 
-    if (technique_named(frame.shadow.technique).storage != MapStorage::none) plan.mode = frame.shadowmask.mode;
     MapSet& realtime = plan.realtime;
     realtime = {frame.shadow, light_space_of(*sun, boxes), frame.cascade_viewpoint.value_or(frame.viewpoint)};
-    if (plan.mode != MaskMode::baked_only)
-        realtime.cascades = fit_cascades(realtime.light, realtime.viewpoint, frame.shadow);
-    for (Cascade& cascade : realtime.cascades) {
-        cascade.view.casters = plan.mode == MaskMode::always ? Casters::dynamic_only : Casters::all;
+    if (has_realtime_shadows(frame)) {
+        plan.mode = frame.shadowmask.mode;
+        place_maps(realtime, frame);
     }
 
     const bool mask_is_read = plan.mode != MaskMode::off || frame.view == View::shadowmask;
@@ -94,6 +110,7 @@ ShadowPlan plan_shadows(const Frame& frame, const std::vector<Bounds>& boxes) {
     if (frame.mask_is_stale || !frame.scene->motion_bounds.empty()) {
         plan.dynamic_mask = MaskSource::scene_maps;
         MapSet& maps = plan.scene_maps;
+        maps.settings.layout = ShadowLayout::cascades;
         maps.settings.kernel = frame.shadow.kernel;
         maps.cascades = fit_regions(realtime.light, scene_map_regions(frame, boxes), maps.settings);
         for (Cascade& map : maps.cascades) map.view.casters = Casters::static_only;

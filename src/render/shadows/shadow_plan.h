@@ -17,6 +17,14 @@ struct MapSet {
     Viewpoint viewpoint;  // Of the camera that they follow.
     std::vector<Cascade> cascades;
 
+    // For pages, which are chosen later, from the camera's depth.
+    bool has_pages = false;
+    bool has_dynamic_pages = false;  // Past the maximum distance, for the dynamic casters alone.
+    bool static_casters = true;
+    int picture_height = 0;
+    double scene_size = 0;
+
+    bool has_maps() const { return has_pages || !cascades.empty(); }
     std::vector<ShadowView> views() const;
     glsl::ShadowUniforms uniforms() const;
 };

@@ -1,5 +1,5 @@
-// The unit of all shadow work. Cascades and the whole-scene maps only produce lists of views. Culling, drawing and
-// filtering know nothing else about the light.
+// The unit of all shadow work. Cascades, pages and the whole-scene maps only produce lists of views. Culling, drawing
+// and filtering know nothing else about the light.
 #pragma once
 
 #include "render/scene/depth_pass.h"

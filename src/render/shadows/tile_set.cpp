@@ -3,18 +3,17 @@
 #include <algorithm>
 #include <functional>
 
-#include "render/uniforms.h"
-
 namespace gnomon {
 
-using glsl::tile_size;
-
-TileSet::TileSet(int resolution, bool full)
-    : resolution_(resolution), side_((resolution + tile_size - 1) / tile_size), members_(side_ * side_, full ? 1 : 0) {}
+TileSet::TileSet(const TileGrid& grid, bool full)
+    : grid_(grid),
+      side_((grid.resolution - grid.border + grid.tile_size - 1) / grid.tile_size),
+      members_(side_ * side_, full ? 1 : 0) {}
 
 gl::Rectangle TileSet::tiles_under(vec2 low, vec2 high) const {
     const auto tile = [this](vec2 texel) {
-        return ivec2(glm::clamp(glm::floor(texel / static_cast<float>(tile_size)), -1.0F, static_cast<float>(side_)));
+        return ivec2(glm::clamp(glm::floor((texel - vec2(grid_.border)) / vec2(grid_.tile_size)), -1.0F,
+                                static_cast<float>(side_)));
     };
     return {glm::max(tile(low), 0), glm::min(tile(high) + 1, side_)};
 }
@@ -53,16 +52,16 @@ bool TileSet::empty() const {
 std::vector<ivec2> TileSet::corners() const {
     std::vector<ivec2> found;
     for (int index = 0; index < side_ * side_; ++index) {
-        if (members_[index] != 0) found.push_back(ivec2(index % side_, index / side_) * tile_size);
+        if (members_[index] != 0) found.push_back(ivec2(index % side_, index / side_) * grid_.tile_size + grid_.border);
     }
     return found;
 }
 
 gl::Rectangle TileSet::bounds(int margin) const {
-    gl::Rectangle box{ivec2(resolution_), ivec2(0)};
+    gl::Rectangle box{ivec2(grid_.resolution), ivec2(0)};
     for (const ivec2& corner : corners()) {
         box.low = glm::min(box.low, glm::max(corner - margin, 0));
-        box.high = glm::max(box.high, glm::min(corner + tile_size + margin, resolution_));
+        box.high = glm::max(box.high, glm::min(corner + grid_.tile_size + margin, grid_.resolution));
     }
     return box;
 }

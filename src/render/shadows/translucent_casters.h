@@ -11,6 +11,7 @@ public:
     /// and the opaque casters' depth are bound already.
     bool draw(const ViewJob& job, const TileSet& tiles);
 
+    static size_t bytes_for(int resolution) { return (sizeof(vec4) + sizeof(float)) * resolution * resolution; }
     size_t bytes() const { return weighted_texels_.bytes() + optical_depth_.bytes(); }
 
 private:

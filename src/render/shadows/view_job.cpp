@@ -7,7 +7,7 @@ bool ViewJob::holds(const GpuMeshes& meshes) const {
 }
 
 TileSet ViewJob::tiles_under(const GpuMeshes& meshes) const {
-    TileSet tiles(view.resolution);
+    TileSet tiles({view.resolution});
     const vec2 pad(margin());
     for (const Cluster& cluster : meshes.clusters()) {
         const Bounds box = view.footprint(cluster.bounds);

@@ -16,7 +16,7 @@ struct ViewJob {
     bool occlusion_culling = false;
 
     /// A tile's filter reads the depth this many texels outside the tile.
-    int margin() const { return format.taps / 2 + 1; }
+    int margin() const { return format.margin(); }
 
     /// Whether the view holds the static or the dynamic meshes.
     bool holds(const GpuMeshes& meshes) const;

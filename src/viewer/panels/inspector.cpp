@@ -137,8 +137,8 @@ void draw_findings(const Inspection& point, const Technique& technique, float& z
                                length_text((point.depth - point.biased_depth) * point.metres_per_depth)),
                    "The point's depth, which runs from -1 to 1 over the cascade.");
     labelled_value("Cascade",
-                   fmt::format("{}, texel {:.0f}, {:.0f}, {} wide", point.cascade + 1, point.texel.x, point.texel.y,
-                               length_text(point.texel_size)),
+                   fmt::format("{}, texel {:.0f}, {:.0f}, {} wide", point.cascade.value_or(0) + 1, point.texel.x,
+                               point.texel.y, length_text(point.texel_size)),
                    "Where the point lies in the shadow maps.");
 }
 

@@ -25,7 +25,7 @@ void draw_shadow_maps(Session& session, const Rect& area) {
     const float side = std::clamp(std::floor((area.size.x - em(4.5F)) / 4), em(5), em(11));
     if (viewport.maps().empty()) text("No shadow map is drawn with these settings.", color::faint);
     for (size_t index = 0; index < viewport.maps().size(); ++index) {
-        const CascadeOutline& cascade = viewport.cascades()[index];
+        const MapOutline& cascade = viewport.cascades()[index];
         if (index > 0) ImGui::SameLine();
         ImGui::PushID(static_cast<int>(index));
         ImGui::BeginGroup();

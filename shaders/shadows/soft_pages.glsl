@@ -1,0 +1,40 @@
+// The part of soft_lookup.glsl for pages. Their levels are a pyramid, in which each serves penumbrae twice as wide as
+// the last. A blocker search finds the penumbra, and the two levels that bracket it are blended.
+
+#define LOOKUP_BLENDS_LEVELS
+
+// The first blocker search is wide, and finds casters too far aside to matter. The next looks only within the
+// penumbra that the first estimated.
+const int search_rounds = 2;
+
+float lod_for_penumbra(Receiver receiver, float metres) {
+    return max(lod_for_radius(max(metres / (shadow.pages.soft_radius * shadow.pages.unit), 1.0)), receiver.lod);
+}
+
+Lookup look_up(Receiver receiver, int finest) {
+    float farthest_caster = receiver.position.z - shadow.nearest_caster_z;
+    float penumbra = min(shadow.sun_radius * farthest_caster, shadow.widest_penumbra);
+    for (int i = 0; i < search_rounds; ++i) {
+        int level = max(int(lod_for_penumbra(receiver, penumbra) + 0.5), finest);
+        MapPoint point = locate(receiver, level, 0.0);
+        float texel_size = texel_size_of(point.level);
+        float blocker = blocker_depth(receiver, point, min(penumbra / texel_size, shadow.pages.soft_radius), 1.0);
+        float gap = point.slot < 0 ? 0.0 : (point.depth - blocker) / point.depth_per_texel * texel_size;
+        penumbra = min(shadow.sun_radius * gap, penumbra);
+    }
+
+    float lod = lod_for_penumbra(receiver, penumbra);
+    int level = int(ceil(lod));
+    float share = 1.0 - (float(level) - lod);
+    float visibility = 0.0;
+    Lookup found;
+    do {
+        MapPoint point = locate(receiver, level);
+        float radius = clamp(penumbra / texel_size_of(point.level), 1.0, shadow.pages.soft_radius);
+        found = filter_disc(receiver, point, radius, 1.0);
+        visibility += share * visibility_of(found, receiver);
+        share = 1.0 - share;
+    } while (--level >= int(lod));
+    found.visibility = visibility;
+    return found;
+}

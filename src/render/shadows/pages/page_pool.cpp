@@ -1,0 +1,176 @@
+#include "render/shadows/pages/page_pool.h"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "gl/device.h"
+#include "render/shadows/pages/page_marking.h"
+
+namespace gnomon {
+namespace {
+
+constexpr int slots_per_row = glsl::page_pool_side / glsl::tile_size;
+constexpr int slots_per_layer = slots_per_row * slots_per_row;
+
+// The table has at least this many entries for each page, so that nearly every search ends at its first.
+constexpr size_t entries_per_page = 8;
+
+ivec3 place_of_slot(int slot) {
+    return {ivec2(slot % slots_per_row, slot % slots_per_layer / slots_per_row) * glsl::tile_size,
+            slot / slots_per_layer};
+}
+
+gl::TextureShape pool_shape(const ShadowFormat& format, int layers) {
+    return {GL_TEXTURE_2D_ARRAY, format.texel_format(), {glsl::page_pool_side, glsl::page_pool_side, layers}};
+}
+
+int table_side(size_t pages) {
+    int side = 16;
+    while (static_cast<size_t>(side) * side < entries_per_page * pages) side *= 2;
+    return side;
+}
+
+TileSet tiles_of(const PageGrid& grid, std::span<const PageSlots::Placed> pages) {
+    TileSet tiles(grid.tile_grid());
+    for (const PageSlots::Placed& placed : pages) {
+        const vec2 corner = grid.corner_in_view(placed.page);
+        tiles.add_box(corner, corner);
+    }
+    return tiles;
+}
+
+}  // namespace
+
+size_t PagePool::most_pages(const ShadowFormat& format, double megabytes, bool translucent_casters) {
+    const ivec3 view(format.resolution, format.resolution, 1);
+    size_t scratch = gl::bytes_of({.format = format.depth_format(), .size = view, .samples = format.samples});
+    if (translucent_casters && !format.holds_raw_depth()) scratch += TranslucentCasters::bytes_for(format.resolution);
+    // The table's side doubles, so it has up to four times the entries that it needs.
+    const size_t layer = gl::bytes_of(pool_shape(format, 1)) + slots_per_layer * 4 * entries_per_page * sizeof(ivec4);
+    const double layers = (megabytes * 1e6 - static_cast<double>(scratch)) / static_cast<double>(layer);
+    return slots_per_layer * static_cast<size_t>(std::clamp<double>(layers, 1, gl::device().max_array_layers));
+}
+
+void PagePool::update(PassContext& context, GpuScene& scene, const Request& request) {
+    const PageGrid& grid = request.grid;
+    static_casters_ = request.static_casters;
+    forget_stale_pages({grid, static_casters_ ? scene.statics.version() : 0, context.programs.generation()}, scene,
+                       request.cache);
+    reserve(request);
+
+    const std::vector<PageSlots::Placed> missing = slots_.assign(request.pages);
+    std::map<Page, std::vector<PageSlots::Placed>> blocks;
+    for (const PageSlots::Placed& placed : missing) blocks[grid.block_of(placed.page)].push_back(placed);
+    for (const auto& [block, pages] : blocks) {
+        ShadowView view = grid.view_of(block);
+        if (!static_casters_) view.casters = Casters::dynamic_only;
+        draw_block({context, scene, grid.format, view, 0, request.occlusion_culling}, grid, pages);
+    }
+    if (table_.id() == 0 || !missing.empty() || !std::ranges::equal(request.pages, listed_))
+        upload_table(request.pages);
+}
+
+void PagePool::forget_stale_pages(const Inputs& inputs, const GpuScene& scene, bool keep) {
+    const bool is_same = keep && inputs == inputs_;
+    if (is_same && dynamic_version_ == scene.dynamics.version()) return;
+    inputs_ = inputs;
+    dynamic_version_ = scene.dynamics.version();
+
+    // A page is stale where a dynamic caster was, and where one is now.
+    std::vector<Bounds> moved =
+        std::exchange(dynamic_casters_, dynamic_caster_boxes(scene.dynamics, inputs.grid.light_from_scene));
+    moved.insert(moved.end(), dynamic_casters_.begin(), dynamic_casters_.end());
+    slots_.erase_if([&](const Page& page) {
+        return !is_same ||
+               std::ranges::any_of(moved, [&](const Bounds& box) { return inputs.grid.is_reached_by(page, box); });
+    });
+}
+
+/// The pool grows with the need, up to the budget. Spare slots keep the pages that have just left the picture.
+void PagePool::reserve(const Request& request) {
+    const ShadowFormat& format = request.grid.format;
+    depth_.reshape(format, 1, "the casters' depth");
+    const auto capacity = static_cast<size_t>(slots_.capacity());
+    const size_t needed = request.pages.size();
+    const bool fits = texels_.shape().format == format.texel_format() && capacity > 0 &&
+                      capacity <= request.most_pages && capacity >= std::min(needed + needed / 8, request.most_pages);
+    if (fits) return;
+    const int layers =
+        static_cast<int>(std::min(needed + needed / 2 + slots_per_layer, request.most_pages)) / slots_per_layer;
+    slots_ = {};
+    texels_.reshape(pool_shape(format, layers), "the shadow pages");
+    slots_.grow_to(layers * slots_per_layer);
+}
+
+/// One drawing of the depth serves all the boxes of a column.
+void PagePool::draw_block(const ViewJob& job, const PageGrid& grid, std::span<const PageSlots::Placed> pages) {
+    const TileSet tiles = tiles_of(grid, pages);
+    {
+        const gl::PassTimer::Scope scope(job.context.timer, "shadow depth");
+        if (getenv("XC"))
+            depth_.clear(0);
+        else
+            depth_.clear(0, tiles.bounds(job.margin()));
+        for (const GpuMeshes* meshes : {&job.scene.statics, &job.scene.dynamics}) depth_.draw(job, *meshes, tiles);
+        if (job.format.holds_raw_depth()) {
+            for (const auto& [page, slot] : pages) {
+                const ivec2 from = grid.corner_in_view(page) - job.format.apron;
+                const ivec3 to = place_of_slot(slot);
+                glCopyImageSubData(depth().id(), GL_TEXTURE_2D_ARRAY, 0, from.x, from.y, 0, texels_.id(),
+                                   GL_TEXTURE_2D_ARRAY, 0, to.x, to.y, to.z, glsl::tile_size, glsl::tile_size, 1);
+            }
+            return;
+        }
+    }
+
+    // Translucent casters are summed as moments, which differ from box to box. The pages are sorted by their box.
+    const bool by_box =
+        !job.casters(job.scene.statics, tiles, true).empty() || !job.casters(job.scene.dynamics, tiles, true).empty();
+    while (!pages.empty()) {
+        size_t count = 1;
+        while (count < pages.size() && (!by_box || pages[count].page.z == pages[0].page.z)) ++count;
+        const TileSet part = tiles_of(grid, pages.first(count));
+        MomentFilter::Work work{depth(), texels_, part, {}, grid.uniforms.near_depth, grid.depth_scale()};
+        for (const auto& [page, slot] : pages.first(count)) {
+            const ivec3 to = place_of_slot(slot);
+            work.outputs.push_back(
+                {grid.corner_in_view(page) - job.format.apron, ivec2(to), to.z, grid.box_centre(page)});
+        }
+        filter_.run(job, work);
+        pages = pages.subspan(count);
+    }
+}
+
+void PagePool::upload_table(std::span<const Page> pages) {
+    const int side = table_side(pages.size());
+    table_.reshape({.format = GL_RGBA32I, .size = {side, side, 1}}, "the page table");
+    std::vector<ivec4> entries(static_cast<size_t>(side) * side, ivec4(0));
+    for (const Page& page : pages) {
+        size_t index = glsl::page_hash(page.key(), 2 * table_bits());
+        while (entries[index].w != 0) index = (index + 1) % entries.size();
+        entries[index] = page.key() + ivec4(0, 0, 0, (slots_.slot_of(page) + 1) << glsl::page_tag_bits);
+    }
+    table_.upload(entries.data(), GL_INT);
+    listed_.assign(pages.begin(), pages.end());
+}
+
+void PagePool::draw_depth(PassContext& context, GpuScene& scene, ShadowView view) const {
+    if (!inputs_) return;
+    if (!static_casters_) view.casters = Casters::dynamic_only;
+    const ViewJob job{context, scene, inputs_->grid.format, view};
+    depth_.clear(0);
+    for (const GpuMeshes* meshes : {&scene.statics, &scene.dynamics})
+        depth_.draw(job, *meshes, TileSet({view.resolution}, true));
+    gl::unbind_framebuffer();
+}
+
+ivec3 PagePool::place_of(const Page& page) const {
+    return place_of_slot(slots_.slot_of(page));
+}
+
+int PagePool::table_bits() const {
+    return std::countr_zero(static_cast<unsigned>(table_.shape().size.x));
+}
+
+}  // namespace gnomon

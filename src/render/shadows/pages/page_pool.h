@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+
+#include "render/shadows/light_depth.h"
+#include "render/shadows/moment_filter.h"
+#include "render/shadows/pages/page_slots.h"
+
+namespace gnomon {
+
+/// The stored pages of one light, and the table that shaders find them by. The table lists only the pages that the
+/// frame needs, so a picture does not depend on what else is still cached.
+class PagePool {
+public:
+    struct Request {
+        const PageGrid& grid;
+        std::span<const Page> pages;
+        size_t most_pages = 0;
+        bool static_casters = true;
+        bool cache = true;
+        bool occlusion_culling = false;
+    };
+
+    /// How many pages fit into a budget in megabytes, beside the buffers that they are drawn in.
+    static size_t most_pages(const ShadowFormat& format, double megabytes, bool translucent_casters);
+
+    /// Draws and filters those of the pages that are missing or out of date.
+    void update(PassContext& context, GpuScene& scene, const Request& request);
+
+    /// Draws all of any view's depth into `depth()`, for the inspector and the map viewer.
+    void draw_depth(PassContext& context, GpuScene& scene, ShadowView view) const;
+
+    /// The lowest texel of a stored page, with its layer.
+    ivec3 place_of(const Page& page) const;
+
+    const gl::Texture& texels() const { return texels_; }
+    const gl::Texture& depth() const { return depth_.texture(); }
+    const gl::Texture& table() const { return table_; }
+    int table_bits() const;
+    size_t bytes() const { return texels_.bytes() + depth().bytes() + table_.bytes() + filter_.bytes(); }
+
+private:
+    /// What every page depends on.
+    struct Inputs {
+        PageGrid grid;
+        int static_version = 0;  // 0: static meshes are not casters.
+        int shader_generation = 0;
+        bool operator==(const Inputs&) const = default;
+    };
+
+    void forget_stale_pages(const Inputs& inputs, const GpuScene& scene, bool keep);
+    void reserve(const Request& request);
+    void draw_block(const ViewJob& job, const PageGrid& grid, std::span<const PageSlots::Placed> pages);
+    void upload_table(std::span<const Page> pages);
+
+    std::optional<Inputs> inputs_;
+    bool static_casters_ = true;
+    int dynamic_version_ = 0;
+    std::vector<Bounds> dynamic_casters_;  // In light space, in the pose that the pages show.
+    PageSlots slots_;
+    std::vector<Page> listed_;  // In the table.
+
+    LightDepth depth_;
+    MomentFilter filter_;
+    gl::Texture texels_;
+    gl::Texture table_;
+};
+
+}  // namespace gnomon
