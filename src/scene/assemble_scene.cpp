@@ -137,6 +137,25 @@ void add_lights_and_cameras(Scene& scene, const ModelInstance& instance) {
     }
 }
 
+/// One origin cannot serve models that are very far apart. This names the first mesh whose shape suffers visibly.
+void warn_of_coarse_positions(const Scene& scene, Warnings& warnings) {
+    constexpr float max_step_per_diagonal = 1e-3F;  // About a pixel, when the mesh fills the picture.
+    constexpr float min_step = 1e-3F;  // Metres. Otherwise any speck at the edge of an ordinary scene would count.
+    for (const auto* instances : {&scene.static_instances, &scene.dynamic_instances}) {
+        for (const MeshInstance& instance : *instances) {
+            const vec3 farthest = glm::max(-instance.bounds.min, instance.bounds.max);
+            const float distance = std::max({farthest.x, farthest.y, farthest.z});
+            const float step = std::nextafter(distance, infinity) - distance;
+            if (step <= max_step_per_diagonal * instance.bounds.diagonal() || step < min_step) continue;
+            warnings.push_back(fmt::format(
+                "{}: mesh \"{}\" lies {:.3g} m from the scene's middle, so its positions are rounded to {:.3g} m",
+                to_utf8(scene.models[instance.model].file), instance.name, glm::length(instance.bounds.centre()),
+                step));
+            return;
+        }
+    }
+}
+
 }  // namespace
 
 Scene assemble_scene(std::span<const ModelInstance> instances, Warnings& warnings) {
@@ -155,6 +174,7 @@ Scene assemble_scene(std::span<const ModelInstance> instances, Warnings& warning
              to_utf8(instances.front().placement.file));
     }
     for (const ModelInstance& instance : instances) add_lights_and_cameras(scene, instance);
+    warn_of_coarse_positions(scene, warnings);
     scene.content = hash_static_content(scene);
     return scene;
 }

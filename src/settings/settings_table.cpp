@@ -144,7 +144,7 @@ std::vector<Setting> settings_of(Camera& camera) {
         {"ortho_height", OptionalNumber{&camera.ortho_height}, "m",
          "Makes the camera orthographic, with a picture of this height.", positive},
         {"near", OptionalNumber{&camera.near_plane}, "m",
-         "The nearest view depth that is drawn. Automatic: from the scene's size.", positive},
+         "The nearest view depth that is drawn. Automatic: 1 cm, or less in a small scene.", positive},
         {"far", OptionalNumber{&camera.far_plane}, "m",
          "The farthest view depth that is drawn. Automatic: past the whole scene.", positive},
         {"path", &camera.path, "", "Smooth, looping keys of position, target and up."},
