@@ -211,4 +211,5 @@ const int light_depth_unit = 10;
 const int translucent_sum_unit = 11;
 const int translucent_weight_unit = 12;
 const int blur_source_unit = 13;
-const int page_table_unit = 14;
+const int shadowmask_unit = 14;
+const int page_table_unit = 15;

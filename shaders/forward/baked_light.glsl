@@ -6,6 +6,7 @@
 #include "lib/moments.glsl"
 
 layout(binding = lightmap_unit) uniform sampler2DArray lightmap;
+layout(binding = shadowmask_unit) uniform sampler2DArray shadowmask;  // In alpha: the fine mask, or the lightmap again.
 layout(binding = probes_unit) uniform sampler3D probes;
 layout(binding = scene_maps_unit) uniform sampler2DArray scene_map_texels;
 layout(std140, binding = scene_maps_block) uniform SceneMapsBlock { ShadowUniforms scene_maps; };
@@ -50,9 +51,21 @@ float scene_map_visibility(Receiver receiver) {
     return msm_visibility(msm_hamburger(b, depth_under_blur(point, scene_maps.depth_bias)), scene_maps.bleed);
 }
 
-float mask_visibility(vec3 place, Receiver receiver) {
+// The fine mask has no mipmaps, and would shimmer where a pixel spans several of its texels. The lightmap's alpha is
+// the same mask at a lower density, and takes over there. `pixel_width` is in UV.
+float baked_mask(vec3 place, vec2 pixel_width) {
+    const vec2 fade_texels = vec2(2.0, 4.0);  // Of the fine mask, in a pixel.
+    float fine = BICUBIC != 0 ? sample_alpha_catmull_rom(shadowmask, place) : textureLod(shadowmask, place, 0.0).a;
+    ivec2 size = textureSize(shadowmask, 0).xy;
+    if (size == textureSize(lightmap, 0).xy) return fine;
+    vec2 texels = pixel_width * vec2(size);
+    float coarse_share = smoothstep(fade_texels.x, fade_texels.y, sqrt(texels.x * texels.y));
+    return mix(fine, textureLod(lightmap, place, 0.0).a, coarse_share);
+}
+
+float mask_visibility(vec3 place, vec2 pixel_width, Receiver receiver) {
 #if MASK_FROM_LIGHTMAP
-    return BICUBIC != 0 ? sample_alpha_catmull_rom(lightmap, place) : textureLod(lightmap, place, 0.0).a;
+    return baked_mask(place, pixel_width);
 #elif MASK_FROM_SCENE_MAPS
     return receiver.normal.z < 0.0 ? scene_map_visibility(receiver) : 0.0;
 #else

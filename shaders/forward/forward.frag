@@ -72,7 +72,7 @@ struct SunVisibility {
     float combined;
 };
 
-SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 face_normal, vec3 place) {
+SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 face_normal, vec3 place, vec2 pixel_width) {
     SunVisibility sun = SunVisibility(1.0, 1.0, 1.0, 1.0);
     bool faces_sun = receiver.normal.z < 0.0;
 #if REALTIME_SHADOWS
@@ -90,11 +90,11 @@ SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 face_n
 #endif
     bool mask_counts = MASK_MODE != shadowmask_off && (MASK_MODE != shadowmask_distance || sun.fade > 0.0);
 #if defined(VIEW_SHADOWMASK)
-    sun.mask = mask_visibility(place, receiver);
+    sun.mask = mask_visibility(place, pixel_width, receiver);
 #elif defined(VIEW_SHADED)
-    if (mask_counts) sun.mask = faces_sun ? mask_visibility(place, receiver) : 0.0;
+    if (mask_counts) sun.mask = faces_sun ? mask_visibility(place, pixel_width, receiver) : 0.0;
 #else
-    if (mask_counts) sun.mask = mask_visibility(place, receiver);
+    if (mask_counts) sun.mask = mask_visibility(place, pixel_width, receiver);
 #endif
     sun.combined = shadowmask_blend(MASK_MODE, sun.realtime, sun.mask, sun.fade);
 #if DYNAMIC_PAGES
@@ -125,7 +125,8 @@ void main() {
 
     vec3 face_normal = unit_or(cross(dx, dy), normal);
     Receiver receiver = make_receiver(mat3(shadow.light_from_scene), scene_position, normal, face_normal, dx, dy);
-    SunVisibility sun = sun_visibility(scene_position, receiver, face_normal, place);
+    vec2 pixel_width = fwidth(gl_FrontFacing ? atlas_uvs.xy : atlas_uvs.zw);
+    SunVisibility sun = sun_visibility(scene_position, receiver, face_normal, place, pixel_width);
     vec3 ambient = ambient_light(place, scene_position, normal);
 
 #if defined(VIEW_SHADED)

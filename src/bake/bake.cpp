@@ -4,13 +4,21 @@
 #include <utility>
 
 #include "bake/bake_data.h"
+#include "bake/fine_shadowmask.h"
 #include "bake/finish/finish_layers.h"
 #include "bake/keys.h"
 #include "bake/light/direct.h"
+#include "bake/texels/find_thin_walls.h"
 #include "bake/texels/sample_points.h"
 
 namespace gnomon::bake {
 namespace {
+
+void cover_with_texels(TexelGrid& grid, const ProgressScope& scope) {
+    grid.texels = Texels();  // Frees the old ones first.
+    grid.texels = list_texels(grid.atlas, scope.part(0, 0.15));
+    place_sample_points(grid, scope.part(0.15, 1));
+}
 
 /// For previews.
 std::shared_ptr<const BakedLayer> uniform_layer(const LayerFormat& format, size_t cells, const vec3& light) {
@@ -33,12 +41,15 @@ public:
         if (needs_texels(*input_.scene) || needs_probes(input_)) {
             if (!reuse_texel_geometry())
                 build_texel_geometry(progress("unwrap", 0, 0.1), progress("texels", 0.1, 0.18));
-            bake_shadowmask(progress("shadowmask", 0.18, 0.25));
-            trace_lamps(progress("lights", 0.25, 0.28));
-            BounceTracer bounces = propagate_light(progress("bounces", 0.28, 0.38));
-            gather_light(bounces, progress("bounces", 0.38, 0.85));
-            finish_light(bounces, input_.settings.denoiser, progress("denoise", 0.85, 0.985));
-            bake_light_probes(bounces, progress("denoise", 0.985, 1));
+            bake_shadowmask(progress("shadowmask", 0.18, 0.23));
+            trace_lamps(progress("lights", 0.23, 0.26));
+            {  // The tracer's memory is freed before the fine mask takes its own.
+                BounceTracer bounces = propagate_light(progress("bounces", 0.26, 0.35));
+                gather_light(bounces, progress("bounces", 0.35, 0.75));
+                finish_light(bounces, input_.settings.denoiser, progress("denoise", 0.75, 0.87));
+                bake_light_probes(bounces, progress("denoise", 0.87, 0.88));
+            }
+            refine_shadowmask(progress("shadowmask", 0.88, 1));
         } else {
             bake_.layout = std::make_shared<AtlasLayout>(
                 AtlasLayout{.meshes = std::vector<MeshLayout>(input_.scene->static_instances.size())});
@@ -69,8 +80,12 @@ private:
         TexelGrid& fresh = texel_geometry->grid;
         fresh.atlas = unwrap(wanted, unwrapping);
         record_time("unwrap");
-        fresh.texels = list_texels(fresh.atlas, scope.part(0, 0.125));
-        place_sample_points(fresh, scope.part(0.125, 0.75));
+        cover_with_texels(fresh, scope.part(0, 0.4));
+        if (cuts_at_thin_walls(input_.settings)) {
+            const std::vector<ThinWall> walls = find_thin_walls(fresh, scope.part(0.4, 0.45));
+            if (cut_at_walls(fresh.atlas, walls, wanted, scope.part(0.45, 0.5)))
+                cover_with_texels(fresh, scope.part(0.5, 0.75));
+        }
         record_time("texels");
         texel_geometry->seams = find_seams(fresh, scope.part(0.75, 1));
         record_time("seams");
@@ -146,6 +161,15 @@ private:
         bake_.probes =
             bake_probes(grid(), input_.scene->motion_bounds, {bounces, sky_, input_.lights}, input_.settings, scope);
         record_time("probes");
+    }
+
+    void refine_shadowmask(const ProgressScope& scope) {
+        if (sun_ == nullptr) return;
+        const auto mask = find_layer(bake_.layers, shadowmask_layer.name);
+        auto fine = bake_fine_shadowmask(grid(), {*sun_, input_.scene->origin}, *mask, input_.settings.mask_detail,
+                                         bake_.warnings, scope);
+        if (fine) put(std::move(fine));
+        record_time("fine_shadowmask");
     }
 
     /// Shows the new mask with the previous bake's light if that has the same layout, or else with uniform light.

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/math.h"
+#include "scene/baked_lighting.h"
 
 namespace gnomon::bake {
 
@@ -34,6 +34,10 @@ inline constexpr LayerFormat light_layer{"light", Quantity::irradiance, 3, 1, tr
 inline constexpr LayerFormat sun_bounce_layer{"sun_bounce", Quantity::irradiance, 3, 1, true};
 /// The sun's visibility: the lightmap's alpha.
 inline constexpr LayerFormat shadowmask_layer{"shadowmask", Quantity::visibility, 1, 1, false};
+/// The same at a higher density, which `bake.mask_detail` decides.
+inline constexpr LayerFormat fine_shadowmask_layer(int density) {
+    return {fine_shadowmask_name, Quantity::visibility, 1, density, false, LayerStorage::bytes};
+}
 
 /// A layer as it is traced: values for the covered texels of a TexelGrid at the format's density.
 struct TracedLayer {
@@ -41,6 +45,8 @@ struct TracedLayer {
     std::vector<float> values;     // `channels` to a texel.
     std::vector<float> variances;  // Per texel, of the luminance. Only for a layer that may be denoised.
     std::vector<uint8_t> facing;   // Per value, for visibility only: see DirectLight::facing.
+    /// For visibility on a grid from subdivide(): the layer at density 1, which fills the cells that were left out.
+    const BakedLayer* coarse = nullptr;
 };
 
 /// One texel of interleaved RGB values.

@@ -39,4 +39,15 @@ void require_memory(double texels, double triangles) {
     }
 }
 
+void require_mask_memory(double texels, double cells) {
+    constexpr double bytes_per_mask_texel = 100;  // A Texel, its triangles and two results.
+    constexpr double bytes_per_cell = 13;         // An index, the value, its change by stitching, and the stored byte.
+    const double needed = texels * bytes_per_mask_texel + cells * bytes_per_cell;
+    const double available = machine_bytes();
+    if (available > 0 && needed > available) {
+        fail("bake.mask_detail: the mask needs about {:.1f} GB and this machine has {:.1f}; lower it", needed / 1e9,
+             available / 1e9);
+    }
+}
+
 }  // namespace gnomon::bake

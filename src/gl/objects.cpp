@@ -10,6 +10,8 @@ namespace {
 
 size_t bytes_per_texel(GLenum format) {
     switch (format) {
+        case GL_R8:
+            return 1;
         case GL_DEPTH_COMPONENT16:
             return 2;
         case GL_RGBA16:

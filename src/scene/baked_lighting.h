@@ -44,6 +44,9 @@ struct BakedLayer {
     std::vector<uint8_t> bytes;  // 0 to 255 for 0 to 1, linear.
 };
 
+/// The shadowmask at 2 or 4 times the lightmap's density, in bytes. It is filtered like the lightmap's alpha.
+inline constexpr std::string_view fine_shadowmask_name = "fine_shadowmask";
+
 using BakedLayers = std::vector<std::shared_ptr<const BakedLayer>>;
 
 /// Null if there is no layer of that name.

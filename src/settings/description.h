@@ -136,6 +136,7 @@ struct BakeSettings {
     bool hdr = true;
     bool color = true;
     bool shadowmask = true;
+    int mask_detail = 0;  // 1, 2 or 4; 0 chooses by the size of the bake.
     int max_atlas_size = 4096;
     int max_texels = 4'000'000;
     Path probes;             // An export's light for dynamic objects.

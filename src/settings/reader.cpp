@@ -238,7 +238,9 @@ void TomlReader::read(const Value& value, Path* field) const {
 }
 
 void TomlReader::read(const Value& value, const Choice& field) const {
-    const auto found = std::ranges::find(field.names, value.node.value_or(std::string_view()));
+    const auto number = value.node.value_exact<int64_t>();
+    const std::string name = number ? std::to_string(*number) : value.node.value_or(std::string());
+    const auto found = std::ranges::find(field.names, std::string_view(name));
     if (found == field.names.end()) expected(value, fmt::format("one of {}", fmt::join(field.names, ", ")));
     field.set(found - field.names.begin());
 }

@@ -39,6 +39,13 @@ Choice technique_choice(std::string& technique) {
     return result;
 }
 
+Choice mask_detail_choice(int& detail) {
+    static constexpr std::array details{0, 1, 2, 4};
+    return {{"auto", "1", "2", "4"},
+            [&detail] { return static_cast<size_t>(std::ranges::find(details, detail) - details.begin()); },
+            [&detail](size_t index) { detail = details[index]; }};
+}
+
 Light default_light(LightType type) {
     return type == LightType::directional ? Light{} : Light{.type = type, .size = 0.05, .bake = LightBake::all};
 }
@@ -244,8 +251,8 @@ std::vector<Setting> settings_of(ShadowmaskSettings& shadowmask) {
 
 std::vector<Setting> settings_of(BakeSettings& bake) {
     return {
-        {"texels_per_metre", &bake.texels_per_metre, "1/m", "The density of the lightmap and the shadowmask.", positive,
-         Range{0.5, 64}, logarithmic},
+        {"texels_per_metre", &bake.texels_per_metre, "1/m", "The density of the lightmap.", positive, Range{0.5, 64},
+         logarithmic},
         {"bounces",
          &bake.bounces,
          "",
@@ -264,6 +271,8 @@ std::vector<Setting> settings_of(BakeSettings& bake) {
         {"hdr", &bake.hdr, "", "Off: 8-bit sRGB, with a scale that an exported scene file records."},
         {"color", &bake.color, "", "Off: luminance only."},
         {"shadowmask", &bake.shadowmask, "", "Off: no mask, and no alpha channel."},
+        {"mask_detail", mask_detail_choice(bake.mask_detail), "",
+         "The shadowmask's density over the lightmap's. Above 1, charts are also cut along thin walls."},
         {"max_atlas_size",
          &bake.max_atlas_size,
          "texels",

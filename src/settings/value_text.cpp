@@ -27,7 +27,10 @@ struct ValueText {
     std::string operator()(const double* value) const { return fmt::format("{}", *value + 0.0); }  // Never "-0".
     std::string operator()(const ivec2* value) const { return fmt::format("[{}, {}]", value->x, value->y); }
     std::string operator()(const std::string* value) const { return quoted(std::string_view(*value)); }
-    std::string operator()(const Choice& choice) const { return quoted(choice.names[choice.get()]); }
+    std::string operator()(const Choice& choice) const {
+        const std::string_view name = choice.names[choice.get()];
+        return name.find_first_not_of("0123456789") == std::string_view::npos ? std::string(name) : quoted(name);
+    }
 
     std::string operator()(const OptionalNumber& number) const {
         const std::optional<double>& value = *number.value;

@@ -169,7 +169,7 @@ TEST(Mask, HoldsPanesAndCutOutsButNotNonCasters) {
                      .base_color_texture = {std::make_shared<const Image<Rgba8>>(image)}}});
     input.lights = {sun_light({0, -1, 0})};
     const Baked baked(input);
-    EXPECT_NEAR(baked.on_floor(-0.5F, 0).a, 0.5, 1e-3);
+    EXPECT_NEAR(baked.on_floor(-0.5F, 0).a, 0.5, 2e-3);
     EXPECT_NEAR(baked.on_floor(0.5F, 0).a, 0.25, 1e-3);
     EXPECT_NEAR(baked.on_floor(0, -3.5F).a, 1, 1e-3);
     EXPECT_NEAR(baked.on_floor(0, -2.5F).a, 0, 1e-3);

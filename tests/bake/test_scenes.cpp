@@ -25,6 +25,18 @@ float catmull_rom(float distance) {
     return x < 1 ? 1 - 2.5F * x * x + 1.5F * x * x * x : 2 - 4 * x + 2.5F * x * x - 0.5F * x * x * x;
 }
 
+float fine_mask_at(const BakedLayer& mask, const ivec2& size, size_t page, const vec2& uv) {
+    const vec2 coord = uv * vec2(size) - 0.5F;
+    float sum = 0;
+    for (int tap = 0; tap < 16; ++tap) {
+        const ivec2 cell = ivec2(glm::floor(coord)) + ivec2(tap % 4, tap / 4) - 1;
+        const ivec2 inside = glm::clamp(cell, ivec2(0), size - 1);
+        sum += mask.bytes.at((page * size.y + inside.y) * size.x + inside.x) / 255.0F * catmull_rom(cell.x - coord.x) *
+               catmull_rom(cell.y - coord.y);
+    }
+    return sum;
+}
+
 }  // namespace
 
 Mesh quad(const vec3& centre, const vec3& along, const vec3& across) {
@@ -124,6 +136,7 @@ BakeInput busy_input() {
 
 void expect_same(const BakedLighting& first, const BakedLighting& second) {
     EXPECT_TRUE(first.pages == second.pages);
+    EXPECT_TRUE(std::ranges::equal(first.layers, second.layers, {}, &BakedLayer::bytes, &BakedLayer::bytes));
     EXPECT_TRUE(first.probes.cubes == second.probes.cubes);
     EXPECT_TRUE(first.mask_direction == second.mask_direction);
 }
@@ -172,6 +185,9 @@ vec4 Baked::seen(const vec3& from, const vec3& direction) const {
         const ivec2 inside = glm::clamp(cell, ivec2(0), page.size() - 1);
         sum += page.at(inside.x, inside.y) *
                vec4(vec3(b_spline(way.x) * b_spline(way.y)), catmull_rom(way.x) * catmull_rom(way.y));
+    }
+    if (const auto mask = find_layer(lighting.layers, fine_shadowmask_name)) {
+        sum.a = fine_mask_at(*mask, mask->density * page.size(), face.page, uv);
     }
     return {vec3(sum), glm::clamp(sum.a, 0.0F, 1.0F)};
 }

@@ -40,7 +40,7 @@ class Baked {
 public:
     explicit Baked(const BakeInput& input, const BakeOptions& options = {});
 
-    /// The lightmap and the mask on the first surface along a ray.
+    /// The lightmap and the mask on the first surface along a ray. The mask is the fine one, if there is one.
     vec4 seen(const vec3& from, const vec3& direction) const;
     /// On a floor at height 0.
     vec4 on_floor(float x, float z) const { return seen({x, 1e-3F, z}, {0, -1, 0}); }

@@ -1,6 +1,8 @@
 // Sample points next to walls and inside solids.
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "test_scenes.h"
 #include "trace/sampling.h"
 
@@ -35,17 +37,64 @@ BakeInput sealed_room(float wall, float angle) {
     return input;
 }
 
-TEST(Walls, OfAnyThicknessAndAngleKeepASealedRoomBlack) {
+/// Calls `check` for rooms with walls of several thicknesses and angles.
+void for_each_room(int mask_detail, const std::function<void(const Baked&, float wall, float angle)>& check) {
     for (const float wall : {0.0F, 0.02F, 0.1F, 0.2F, 0.4F}) {
         for (const float angle : {0.0F, 0.3F, 0.785F}) {
-            const Baked baked(sealed_room(wall, angle));
+            SCOPED_TRACE(fmt::format("{} m thick, turned by {}, detail {}", wall, angle, mask_detail));
+            BakeInput input = sealed_room(wall, angle);
+            input.settings.mask_detail = mask_detail;
+            check(Baked(input), wall, angle);
+        }
+    }
+}
+
+TEST(Walls, OfAnyThicknessAndAngleKeepASealedRoomBlack) {
+    for (const int detail : {1, 4}) {
+        for_each_room(detail, [](const Baked& baked, float /*wall*/, float /*angle*/) {
             vec4 brightest(0);
             for (int index = 0; index < 20000; ++index) {
                 brightest = glm::max(brightest, baked.seen({0.1F, 0.6F, 0}, sphere_direction(index, 20000)));
             }
-            EXPECT_LT(brightest.b, 0.01) << wall << " m thick, turned by " << angle;
-            EXPECT_LT(brightest.a, 0.01) << wall << " m thick, turned by " << angle;
+            EXPECT_LT(brightest.b, 0.01);
+            EXPECT_LT(brightest.a, 0.01);
+        });
+    }
+}
+
+TEST(Walls, LeaveNoDarkLineOutsideARoom) {
+    for_each_room(4, [](const Baked& baked, float wall, float angle) {
+        // Along the foot of the wall that faces the sun, where half of the sky is left.
+        const vec3 out(-std::cos(angle), 0, std::sin(angle));
+        const vec3 along(std::sin(angle), 0, std::cos(angle));
+        vec4 darkest(1);
+        for (int step = -50; step <= 50; ++step) {
+            const vec3 point = (1.003F + wall) * out + 0.019F * step * along;
+            darkest = glm::min(darkest, baked.on_floor(point.x, point.z));
         }
+        EXPECT_GT(darkest.b, 0.45);
+        EXPECT_GT(darkest.a, 0.98);
+    });
+}
+
+TEST(Walls, CutTheFloorWithoutCracksOrLoss) {
+    const Baked baked(sealed_room(0.02F, 0.3F));
+    const std::shared_ptr<const Mesh> floor = baked.lighting.layout->meshes.at(0).cut;
+    ASSERT_NE(floor, nullptr);
+    double area = 0;
+    std::set<std::array<float, 4>> open_edges;
+    for (const uvec3& triangle : floor->triangles) {
+        for (int corner = 0; corner < 3; ++corner) {
+            const vec3& from = floor->positions[triangle[corner]];
+            const vec3& to = floor->positions[triangle[(corner + 1) % 3]];
+            area += glm::cross(from, to).y / 2;
+            if (open_edges.erase({to.x, to.z, from.x, from.z}) == 0) open_edges.insert({from.x, from.z, to.x, to.z});
+            EXPECT_LT(glm::distance(floor->uvs[triangle[corner]], vec2(from.z, from.x) / 5.0F + 0.5F), 1e-5);
+        }
+    }
+    EXPECT_NEAR(area, 25, 1e-4);
+    for (const auto& [x, z, next_x, next_z] : open_edges) {
+        EXPECT_FLOAT_EQ(std::max(std::abs(x + next_x), std::abs(z + next_z)), 5) << "an open edge inside the floor";
     }
 }
 
@@ -81,6 +130,7 @@ TEST(Walls, LeaveNoDarkBandAboveAnOpenBottomedPlinth) {
 TEST(Walls, OutdoorsKeepTheFloorLitOnTheirSunnySide) {
     BakeInput input = make_input({floor_tile({0, 0, 0}, 3), box({0.07F, 0, -2}, {0.09F, 0.5F, 2})});
     input.lights = {sun_light({1, -1, 0})};
+    input.settings.mask_detail = 1;
     // The wall's texel is sampled on the sunny side, and the next one in the shadow.
     const Baked baked(input);
     for (float z = -1; z < 1; z += 0.07F) EXPECT_GT(baked.on_floor(0, z).a, 0.9) << z;

@@ -87,6 +87,24 @@ TEST_F(Export, TheFrozenExportOfFormat1StillLightsAsItDid) {
     }
 }
 
+TEST_F(Export, CarriesTheFineMaskBesideItsPages) {
+    const Words mask_view{"--view", "shadowmask"};
+    const Words pages = set({"bake.max_atlas_size=32"});
+    succeed(Words{"render", "source/town.toml", "-o", "before.png"} + mask_view + pages);
+    succeed(Words{"bake", "source/town.toml", "-o", "baked"} + pages);
+    EXPECT_EQ(picture("baked/lightmap-1.fine_shadowmask.png").size(), 4 * picture("baked/lightmap-1.exr").size());
+    succeed(Words{"render", "baked/scene.toml", "-o", "after.png"} + mask_view);
+    EXPECT_LT(difference("before.png", "after.png"), 0.01);
+    succeed(Words{"render", "baked/scene.toml", "-o", "alpha.png"} + mask_view + set({"bake.mask_detail=1"}));
+    EXPECT_GT(difference("before.png", "alpha.png"), 0.1);
+
+    folder.write("baked/lightmap-0.fine_shadowmask.png", read_file(folder / "baked/shadowmask-0.png"));
+    expect_refusal({"bake", "baked/scene.toml"}, 1, "must be 2 or 4 times");
+    // A later export without a fine mask does not use the files that this one leaves.
+    succeed(Words{"bake", "source/town.toml", "-o", "baked"} + pages + set({"bake.mask_detail=1"}));
+    succeed({"bake", "baked/scene.toml"});
+}
+
 TEST_F(Export, LeavesOutTheMaskWhenAsked) {
     expect_round_trip({"bake.shadowmask=false"});
     EXPECT_FALSE(fs::exists(folder / "baked/shadowmask-0.png"));

@@ -33,6 +33,7 @@ TEST_F(Shading, EachModeJoinsTheMapAndTheMaskByItsFormula) {
     constexpr float m = 0.375F;
     auto flat = std::make_shared<BakedLighting>(*baked);
     for (Image<vec4>& page : flat->pages) page = Image<vec4>(page.size(), vec4(m));
+    flat->layers.clear();
     baked = flat;
     description.shadow.max_distance = 9;
     description.shadow.fade = 0.5;

@@ -91,9 +91,20 @@ TEST_F(SceneFile, TheFrozenSampleOfFormat1KeepsItsMeaning) {
                                             .cache = false}));
     EXPECT_EQ(scene.shadowmask.mode, MaskMode::baked_only);
     EXPECT_EQ(scene.bake,
-              (BakeSettings{2.5, 1, 17, Denoiser::none, false, false, false, 1024, 500'000, here / "probes.exr"}));
+              (BakeSettings{2.5, 1, 17, Denoiser::none, false, false, false, 0, 1024, 500'000, here / "probes.exr"}));
     EXPECT_EQ(scene.render, (RenderSettings{2, -1.5, LightmapFilter::bilinear, 8}));
     EXPECT_EQ(scene.capture, (CaptureSettings{{320, 200}, 1.25, View::cascades}));
+}
+
+TEST_F(SceneFile, MaskDetailIsANumberOrAutoAndIs1InSideFilesOfRelease1) {
+    EXPECT_EQ(read_scene_file(frozen_folder() / "capture.png.toml").bake.mask_detail, 1);
+    EXPECT_EQ(read_scene_file(frozen_folder() / "every_key.toml").bake.mask_detail, 0);
+    for (const int detail : {0, 1, 2, 4}) {
+        SceneDescription scene = read_scene_file(frozen_folder() / "capture.png.toml");
+        scene.bake.mask_detail = detail;
+        EXPECT_EQ(read(side_file_text(scene, folder.path())).bake.mask_detail, detail);
+    }
+    EXPECT_THROW(read("format = 1\nbake.mask_detail = 3"), Error);
 }
 
 TEST_F(SceneFile, WrittenTextReadsBackExactly) {

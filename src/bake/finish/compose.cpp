@@ -63,10 +63,11 @@ std::shared_ptr<const BakedLighting> compose(const Bake& bake, const BakeInput& 
     const auto light = find_layer(bake.layers, bake::light_layer.name);
     const auto sun_bounce = find_layer(bake.layers, bake::sun_bounce_layer.name);
     const auto mask = find_layer(bake.layers, bake::shadowmask_layer.name);
-    for (const auto& layer : bake.layers) {
-        if (!layer->bytes.empty()) lighting->layers.push_back(layer);
-    }
     lighting->has_mask = input.settings.shadowmask && sun != nullptr && mask && !mask->floats.empty();
+    for (const auto& layer : bake.layers) {
+        const bool is_switched_off = layer->name == fine_shadowmask_name && !lighting->has_mask;
+        if (!layer->bytes.empty() && !is_switched_off) lighting->layers.push_back(layer);
+    }
     if (lighting->has_mask) lighting->mask_direction = bake.mask_direction;
     for (size_t index = 0; index < static_cast<size_t>(bake.layout->pages); ++index) {
         std::vector<vec4>& texels = lighting->pages.emplace_back(bake.layout->page_size).pixels;

@@ -58,15 +58,15 @@ private:
 }  // namespace
 
 template <typename Value>
-Plane<Value> dilate(const TexelGrid& grid, const std::function<Value(size_t)>& value,
-                    const std::function<bool(size_t)>& is_valid, const ProgressScope& scope) {
+void dilate(const TexelGrid& grid, const std::function<Value(size_t)>& value,
+            const std::function<bool(size_t)>& is_valid, Plane<Value>& plane, const ProgressScope& scope) {
     constexpr int rings = 2;  // The filter's radius.
     const Texels& texels = grid.texels;
-    Plane<Value> plane(grid.atlas.pages.texels(), Value(0));
     scope.for_each(grid.atlas.charts.size(), [&](size_t chart) {
-        ChartDilator<Value> dilator(grid.atlas, grid.atlas.charts[chart], plane);
         const size_t first = texels.first_of_chart[chart];
         const size_t end = texels.first_of_chart[chart + 1];
+        if (first == end) return;
+        ChartDilator<Value> dilator(grid.atlas, grid.atlas.charts[chart], plane);
         for (size_t index = first; index < end; ++index) {
             plane[texels[index].cell] = value(index);
             dilator.known(texels[index].coord) = is_valid(index) ? 1 : 0;
@@ -75,12 +75,11 @@ Plane<Value> dilate(const TexelGrid& grid, const std::function<Value(size_t)>& v
         for (size_t index = first; index < end; ++index) dilator.known(texels[index].coord) = 1;
         dilator.spread(rings + 1);
     });
-    return plane;
 }
 
-template Plane<float> dilate(const TexelGrid&, const std::function<float(size_t)>&, const std::function<bool(size_t)>&,
-                             const ProgressScope&);
-template Plane<vec3> dilate(const TexelGrid&, const std::function<vec3(size_t)>&, const std::function<bool(size_t)>&,
-                            const ProgressScope&);
+template void dilate(const TexelGrid&, const std::function<float(size_t)>&, const std::function<bool(size_t)>&,
+                     Plane<float>&, const ProgressScope&);
+template void dilate(const TexelGrid&, const std::function<vec3(size_t)>&, const std::function<bool(size_t)>&,
+                     Plane<vec3>&, const ProgressScope&);
 
 }  // namespace gnomon::bake

@@ -10,10 +10,10 @@ namespace gnomon::bake {
 template <typename Value>
 using Plane = std::vector<Value>;
 
-/// Scatters per-texel values into a plane and fills the gutters. A texel that is not `trusted` takes the value of
-/// trusted neighbours within the filter radius, and keeps its own if there are none. For float and vec3.
+/// Scatters per-texel values into `plane` and fills the gutters. A texel that is not valid takes the value of valid
+/// neighbours within the filter radius, and keeps its own if there are none. For float and vec3.
 template <typename Value>
-Plane<Value> dilate(const TexelGrid& grid, const std::function<Value(size_t texel)>& value,
-                    const std::function<bool(size_t texel)>& is_valid, const ProgressScope& scope);
+void dilate(const TexelGrid& grid, const std::function<Value(size_t texel)>& value,
+            const std::function<bool(size_t texel)>& is_valid, Plane<Value>& plane, const ProgressScope& scope);
 
 }  // namespace gnomon::bake

@@ -11,7 +11,9 @@ namespace {
 Plane<vec3> dilate_irradiance(const TexelGrid& grid, const TracedLayer& layer, const ProgressScope& scope) {
     const auto light = [&layer](size_t texel) { return rgb_at(layer.values, texel); };
     const auto is_valid = [&grid](size_t texel) { return grid.texels[texel].validity == Validity::valid; };
-    return dilate<vec3>(grid, light, is_valid, scope);
+    Plane<vec3> plane(grid.atlas.pages.texels(), vec3(0));
+    dilate<vec3>(grid, light, is_valid, plane, scope);
+    return plane;
 }
 
 Plane<vec3> finish_irradiance(const TexelGeometry& texel_geometry, const TracedLayer& layer,
@@ -19,6 +21,22 @@ Plane<vec3> finish_irradiance(const TexelGeometry& texel_geometry, const TracedL
     Plane<vec3> plane = dilate_irradiance(texel_geometry.grid, layer, scope.part(0, 0.2));
     stitch_light(texel_geometry.seams, texel_geometry.grid.atlas.pages, plane, scope.part(0.2, 0.8));
     darken_light_behind_walls(texel_geometry.grid, plane, scope.part(0.8, 1));
+    return plane;
+}
+
+/// The values of the cells that the grid has no texels for.
+Plane<float> background_of(const Pages& pages, const TracedLayer& layer, int channel) {
+    Plane<float> plane(pages.texels(), 0);
+    if (layer.coarse == nullptr) return plane;
+    const size_t density = layer.format.density;
+    const size_t width = pages.size.x;
+    parallel_for(pages.rows, [&](size_t y) {
+        for (size_t x = 0; x < width / density; ++x) {
+            const size_t cell = y / density * (width / density) + x;
+            std::fill_n(&plane[y * width + x * density], density,
+                        layer.coarse->floats[cell * layer.coarse->channels + channel]);
+        }
+    });
     return plane;
 }
 
@@ -44,7 +62,8 @@ Plane<float> finish_visibility(const TexelGeometry& texel_geometry, const Traced
         }
         return std::clamp(own + strength * excess, 0.0F, 1.0F);
     };
-    Plane<float> mask = dilate<float>(grid, sharpened, is_valid, scope.part(0, 0.2));
+    Plane<float> mask = background_of(grid.atlas.pages, layer, channel);
+    dilate<float>(grid, sharpened, is_valid, mask, scope.part(0, 0.2));
     stitch_mask(texel_geometry.seams, grid.atlas.pages, mask, scope.part(0.2, 0.8));
     darken_mask_behind_walls(grid, mask, scope.part(0.8, 1));
     return mask;

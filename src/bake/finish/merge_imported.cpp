@@ -1,8 +1,13 @@
 #include "bake/finish/merge_imported.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
+#include "bake/finish/splines.h"
 #include "bake/keys.h"
+#include "core/image_io.h"
+#include "core/parallel.h"
 
 namespace gnomon::bake {
 namespace {
@@ -22,16 +27,10 @@ void paste(Image<vec4>& page, const Image<vec4>& image, ivec2 corner, const Conv
     }
 }
 
-/// Copies one page of a layer of bytes to a corner, given in the layout's texels, of a page of `target`.
-void paste_layer(BakedLayer& target, const ivec2& page_size, const ivec3& corner, const BakedLayer& source,
-                 const ivec2& size, size_t source_page) {
-    const size_t density = source.density;
-    const size_t texel_bytes = density * source.channels;  // Of one row of a texel of the layout.
-    const size_t first_row = (static_cast<size_t>(corner.z) * page_size.y + corner.y) * density;
-    for (size_t y = 0; y < size.y * density; ++y) {
-        std::copy_n(&source.bytes[(source_page * size.y * density + y) * size.x * texel_bytes], size.x * texel_bytes,
-                    &target.bytes[((first_row + y) * page_size.x + corner.x) * texel_bytes]);
-    }
+/// The mask in a page's alpha, filtered as the renderer would, at a point given in texels.
+uint8_t filtered_alpha(const Image<vec4>& page, const vec2& coord) {
+    const float alpha = filter_mask(page.size(), coord, [&page](int x, int y) { return page.at(x, y).a; });
+    return static_cast<uint8_t>(std::lround(alpha * UINT8_MAX));
 }
 
 int chart_count(const AtlasLayout& layout) {
@@ -97,13 +96,42 @@ void MergedAtlas::pack(AtlasLayout& layout) {
     }
 }
 
-std::shared_ptr<const BakedLayer> MergedAtlas::repacked(const BakedLayer& own) const {
-    BakedLayer layer{own.name, own.channels, own.density};
-    const ivec2 size = own.density * layout_->page_size;
-    layer.bytes.assign(static_cast<size_t>(size.x) * size.y * layout_->pages * own.channels, UINT8_MAX);
-    for (int index = 0; index < own_->pages; ++index) {
+/// A tile without the layer, or with a coarser one, gets the lightmap's alpha for the fine mask, and otherwise 1.
+std::shared_ptr<const BakedLayer> MergedAtlas::repacked(const BakedLayers& sources,
+                                                        const std::vector<Image<vec4>>& pages) const {
+    if (sources.empty()) return nullptr;
+    auto finest = std::ranges::max(sources, {}, [](const auto& source) { return source ? source->density : 0; });
+    if (!finest) return nullptr;
+    if (tiles_.size() == 1) return finest;
+    const int density = finest->density;
+    const size_t channels = finest->channels;
+    const ivec2 size = density * layout_->page_size;
+    if (std::max(size.x, size.y) > max_image_side) return nullptr;
+    BakedLayer layer{finest->name, finest->channels, density};
+    layer.bytes.assign(channels * size.x * size.y * layout_->pages, UINT8_MAX);
+    for (int index = 0; index < std::ssize(tiles_); ++index) {
         const Tile& tile = tiles_[index];
-        paste_layer(layer, layout_->page_size, {tile.corner, tile.page}, own, tile.size, index);
+        const BakedLayer* source =
+            sources[index] && sources[index]->density == density ? sources[index].get() : nullptr;
+        if (source == nullptr && layer.name != fine_shadowmask_name) continue;
+        const ivec2 source_size = density * tile.size;
+        const size_t source_row = index < own_->pages ? static_cast<size_t>(index) * source_size.y : 0;
+        const ivec2 first = glm::max(density * tile.corner - gutter, 0);
+        const ivec2 end = glm::min(density * (tile.corner + tile.size) + gutter, size);
+        parallel_for(end.y - first.y, [&](size_t row) {
+            const int y = first.y + static_cast<int>(row);
+            uint8_t* target =
+                &layer.bytes[((static_cast<size_t>(tile.page) * size.y + y) * size.x + first.x) * channels];
+            for (int x = first.x; x < end.x; ++x, target += channels) {
+                const ivec2 from = glm::clamp(ivec2(x, y) - density * tile.corner, ivec2(0), source_size - 1);
+                if (source != nullptr) {
+                    std::copy_n(&source->bytes[((source_row + from.y) * source_size.x + from.x) * channels], channels,
+                                target);
+                } else {
+                    *target = filtered_alpha(pages[tile.page], (vec2(x, y) + 0.5F) / static_cast<float>(density));
+                }
+            }
+        });
     }
     return std::make_shared<const BakedLayer>(std::move(layer));
 }
@@ -123,7 +151,16 @@ void MergedAtlas::complete(BakedLighting& lighting, const BakeInput& input) cons
                   [&](const vec4& texel) { return vec4(stored(texel), uses_mask ? texel.a : 1); });
         }
     }
-    for (std::shared_ptr<const BakedLayer>& layer : lighting.layers) layer = repacked(*layer);
+    std::set<std::string_view> names{fine_shadowmask_name};
+    const BakedLayers own_layers = std::exchange(lighting.layers, {});
+    for (const auto& layer : own_layers) names.insert(layer->name);
+    for (const std::string_view name : names) {
+        BakedLayers sources(own_->pages, find_layer(own_layers, name));
+        if (name == fine_shadowmask_name && uses_mask)
+            sources.insert(sources.end(), imported_->fine_masks.begin(), imported_->fine_masks.end());
+        sources.resize(tiles_.size());
+        if (auto layer = repacked(sources, pages)) lighting.layers.push_back(std::move(layer));
+    }
     lighting.layout = layout_;
     lighting.pages = std::move(pages);
     if (own_->pages == 0 && !imported_->images.empty()) {

@@ -22,8 +22,8 @@ private:
     };
 
     void pack(AtlasLayout& layout);
-    /// A layer of bytes on the merged layout. It is 1 over the imported lightmaps.
-    std::shared_ptr<const BakedLayer> repacked(const BakedLayer& own) const;
+    /// Moves a layer of bytes to the merged layout. `sources` has that layer for each tile, or null.
+    std::shared_ptr<const BakedLayer> repacked(const BakedLayers& sources, const std::vector<Image<vec4>>& pages) const;
 
     std::shared_ptr<const AtlasLayout> own_;
     std::shared_ptr<const ImportedLighting> imported_;

@@ -3,21 +3,13 @@
 #include <numeric>
 #include <utility>
 
+#include "bake/finish/splines.h"
+
 namespace gnomon::bake {
 namespace {
 
 constexpr float stiffness = 0.05F;  // The cost of changing a texel, relative to a difference across a seam.
 constexpr int iterations = 12;      // Seams are local, so the solver converges quickly.
-
-vec4 b_spline(float t) {
-    const float s = 1 - t;
-    return vec4(s * s * s, 4 + t * t * (3 * t - 6), 4 + s * s * (3 * s - 6), t * t * t) / 6.0F;
-}
-
-vec4 catmull_rom(float t) {
-    const float s = 1 - t;
-    return 0.5F * vec4(-t * s * s, 2 + t * t * (3 * t - 5), 2 + s * s * (3 * s - 5), -s * t * t);
-}
 
 /// Let x be the plane, W the matrix that gives its filtered differences across the seams, and F a diagonal matrix of
 /// how freely each texel may change. The change is F W' y, where (W F W' + stiffness^2) y = -W x, with one y per seam

@@ -2,7 +2,6 @@
 
 #include "bake/texels/sample_points.h"
 #include "core/image.h"
-#include "trace/sampling.h"
 
 namespace gnomon::bake {
 namespace {
@@ -11,15 +10,6 @@ namespace {
 constexpr float b_spline_radius = 1.75F;
 constexpr float catmull_rom_radius = 1.3F;
 constexpr int search_radius = 3;  // In texels: the filter's radius, from anywhere in a texel.
-
-bool is_beside_a_wall(const TexelGrid& grid, const Texel& texel) {
-    if (texel.validity != Validity::valid) return false;
-    if (texel.crossed_by_wall) return true;
-    return std::ranges::any_of(four_sides, [&](const ivec2& side) {
-        const int32_t other = grid.neighbour(texel, side);
-        return other >= 0 && grid.texels[other].crossed_by_wall;
-    });
-}
 
 /// Whether a wall separates the texel from the cell at `coord`, and stands within `radius` of that cell.
 bool reads_through_wall(const TexelGrid& grid, const Texel& texel, const ivec2& coord, float radius) {
@@ -36,19 +26,6 @@ bool reads_through_wall(const TexelGrid& grid, const Texel& texel, const ivec2& 
     const Hit wall = grid.geometry().wall_between(texel.position, target, texel.face_normal);
     return wall && !is_inside(grid.atlas, wall) &&
            glm::distance(chart.texel_coord(glm::mix(texel.position, target, wall.distance)), centre) < radius;
-}
-
-/// Whether at most one of its hemisphere rays reaches the sky.
-bool is_indoors(const TexelGrid& grid, const Texel& texel) {
-    constexpr uint32_t count = 32;
-    std::array<Ray, count> rays;
-    std::array<float, count> shares{};
-    const mat3 basis = basis_around(texel.face_normal);
-    for (uint32_t index = 0; index < count; ++index) {
-        rays[index] = {texel.position, basis * cosine_direction(sobol_point(index, random_bits(1)))};
-    }
-    grid.geometry().rays().transmittances(rays, shares);
-    return std::ranges::count(shares, 0.0F) >= count - 1;
 }
 
 Image<uint8_t> footprint_image(const FlatChart& chart) {

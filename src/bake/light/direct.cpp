@@ -6,7 +6,6 @@ namespace gnomon::bake {
 namespace {
 
 constexpr uint32_t first_pass_samples = 4;  // For every texel, to find the edges of shadows.
-constexpr uint32_t edge_samples = 64;       // Near an edge, where the mask is not denoised.
 constexpr float grazing_cosine = 0.03F;     // Below this mean cosine, too few rays count to trust their result.
 constexpr float tiny_distance = 1e-12F;     // At the lamp itself there is no direction to it.
 
@@ -116,7 +115,8 @@ Ray BakeLight::ray_from(const vec3& position, const vec2& square) const {
     return {position, glm::normalize(displacement), stop_short * (distance - radius)};
 }
 
-std::vector<DirectLight> trace_direct_light(const TexelGrid& grid, const BakeLight& light, const ProgressScope& scope) {
+std::vector<DirectLight> trace_direct_light(const TexelGrid& grid, const BakeLight& light, const ProgressScope& scope,
+                                            uint32_t edge_samples) {
     std::vector<DirectLight> first_pass(grid.texels.size());
     grid.texels.for_each_group(scope.part(0, 0.4), [&](size_t first, size_t end) {
         ShadowRayBatch batch(grid, light);

@@ -32,8 +32,11 @@ struct DirectLight {
     bool facing = false;   // N.L is large enough for `visibility` to be reliable.
 };
 
+inline constexpr uint32_t default_edge_samples = 64;  // Direct light is not denoised.
+
 /// One result per texel. Sampling is adaptive: a few rays find the edges of shadows, and only those get many.
-std::vector<DirectLight> trace_direct_light(const TexelGrid& grid, const BakeLight& light, const ProgressScope& scope);
+std::vector<DirectLight> trace_direct_light(const TexelGrid& grid, const BakeLight& light, const ProgressScope& scope,
+                                            uint32_t edge_samples = default_edge_samples);
 
 /// The light's visibility, as a layer of one channel.
 TracedLayer visibility_layer(const LayerFormat& format, const std::vector<DirectLight>& direct);

@@ -150,6 +150,27 @@ bool is_inside(const Atlas& atlas, const Hit& hit) {
     return hit.back && atlas.back_side[atlas.geometry->triangle_of(hit)] != BackSide::air;
 }
 
+bool is_beside_a_wall(const TexelGrid& grid, const Texel& texel) {
+    if (texel.validity != Validity::valid) return false;
+    if (texel.crossed_by_wall) return true;
+    return std::ranges::any_of(four_sides, [&](const ivec2& side) {
+        const int32_t other = grid.neighbour(texel, side);
+        return other >= 0 && grid.texels[other].crossed_by_wall;
+    });
+}
+
+bool is_indoors(const TexelGrid& grid, const Texel& texel) {
+    constexpr uint32_t count = 32;
+    std::array<Ray, count> rays;
+    std::array<float, count> shares{};
+    const mat3 basis = basis_around(texel.face_normal);
+    for (uint32_t index = 0; index < count; ++index) {
+        rays[index] = {texel.position, basis * cosine_direction(sobol_point(index, random_bits(1)))};
+    }
+    grid.geometry().rays().transmittances(rays, shares);
+    return std::ranges::count(shares, 0.0F) >= count - 1;
+}
+
 void place_sample_points(TexelGrid& grid, const ProgressScope& scope) {
     grid.texels.for_each_group(scope.part(0, 0.9), [&grid](size_t first, size_t end) {
         const std::span<Texel> group = std::span(grid.texels.list).subspan(first, end - first);

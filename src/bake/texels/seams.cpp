@@ -43,7 +43,9 @@ struct SeamFinder {
     std::vector<Seams::Side>& found;
 
     const Texel* valid_texel(const Face& face, const vec2& coord) const {
-        const int32_t index = grid.texels.at_cell[grid.atlas.cell(face, ivec2(coord))];
+        constexpr float inset = 1.0F / 256;  // In a subdivided grid, a chart ends on the border of its last texel.
+        const ivec2 inside(glm::min(coord, vec2(grid.atlas.charts[face.chart].extent.max) - inset));
+        const int32_t index = grid.texels.at_cell[grid.atlas.cell(face, inside)];
         return index >= 0 && grid.texels[index].validity == Validity::valid ? &grid.texels[index] : nullptr;
     }
 
@@ -66,22 +68,24 @@ struct SeamFinder {
 
     /// Looks for another chart one `step` outside the edge. Adds a seam point if the surface continues smoothly there.
     void try_point(const FlatChart& chart, uint32_t triangle, const vec2& barycentric, const vec3& step) const {
+        const Face& own = grid.atlas.face(triangle, chart.back);
+        const vec2 own_coord = glm::max(point_in(own.corners, barycentric), vec2(chart.extent.min));
+        const Texel* first = valid_texel(own, own_coord);
+        if (first == nullptr) return;
         const Geometry& geometry = grid.geometry();
         const SurfacePoint point = geometry.point(triangle, barycentric, chart.back);
         constexpr float max_slope = 3;  // The ray starts and ends this many steps from the surface.
         const float height = max_slope * glm::length(step);
         const Hit hit = geometry.rays().closest_hit(
             {point.position + step + height * point.face_normal, -point.face_normal, 2 * height}, RayKind::camera);
-        const Face& own = grid.atlas.face(triangle, chart.back);
         if (!hit || !leads(own, grid.atlas.face(hit))) return;
         if (glm::dot(geometry.point(hit).normal, point.normal) < smooth_cosine) return;
 
         const Face& other = grid.atlas.face(hit);
-        const vec2 own_coord = glm::max(point_in(own.corners, barycentric), chart_start);
-        const vec2 other_coord = glm::max(point_in(other.corners, hit.barycentric), chart_start);
-        const Texel* first = valid_texel(own, own_coord);
+        const vec2 other_coord =
+            glm::max(point_in(other.corners, hit.barycentric), vec2(grid.atlas.charts[other.chart].extent.min));
         const Texel* second = valid_texel(other, other_coord);
-        if (first == nullptr || second == nullptr) return;
+        if (second == nullptr) return;
         if (geometry.wall_between(first->position, second->position, point.face_normal)) return;
         found.push_back(side(own, own_coord));
         found.push_back(side(other, other_coord));
@@ -112,7 +116,7 @@ Seams find_seams(const TexelGrid& grid, const ProgressScope& scope) {
     const std::vector<FlatChart>& charts = grid.atlas.charts;
     std::vector<std::vector<Seams::Side>> found(charts.size());
     scope.for_each(charts.size(), [&](size_t index) {
-        if (charts[index].bounce_only) return;
+        if (charts[index].bounce_only || charts[index].covered == 0) return;
         const SeamFinder finder{grid, found[index]};
         for (const Edge& edge : outline_of(grid.atlas, charts[index])) finder.walk_edge(charts[index], edge);
     });

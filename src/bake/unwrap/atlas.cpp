@@ -135,6 +135,17 @@ std::shared_ptr<const AtlasLayout> make_layout(const Atlas& atlas) {
     return layout;
 }
 
+void pack_and_lay_out(Atlas& atlas, const BakeSettings& settings, const ProgressScope& scope) {
+    if (!std::ranges::all_of(atlas.charts, &Chart::bounce_only)) atlas.charts.push_back(black_chart());
+    atlas.pages = pack_charts(atlas.charts, settings.max_atlas_size, scope);
+    if (atlas.pages.count > max_pages) {
+        fail("bake.max_atlas_size: {} would take {} pages, and the limit is {}", settings.max_atlas_size,
+             atlas.pages.count, max_pages);
+    }
+    place_faces(atlas);
+    atlas.layout = make_layout(atlas);
+}
+
 }  // namespace
 
 Atlas unwrap(const UnwrapInput& input, const ProgressScope& scope) {
@@ -149,15 +160,21 @@ Atlas unwrap(const UnwrapInput& input, const ProgressScope& scope) {
         !adopt_at_full_density(whole, input, atlas, scope.part(0.4, 0.5))) {
         adopt_within_budget(whole, input, atlas, scope.part(0.5, 0.8));
     }
-    if (!std::ranges::all_of(atlas.charts, &Chart::bounce_only)) atlas.charts.push_back(black_chart());
-    atlas.pages = pack_charts(atlas.charts, settings.max_atlas_size, scope.part(0.8, 1));
-    if (atlas.pages.count > max_pages) {
-        fail("bake.max_atlas_size: {} would take {} pages, and the limit is {}", settings.max_atlas_size,
-             atlas.pages.count, max_pages);
-    }
-    place_faces(atlas);
-    atlas.layout = make_layout(atlas);
+    pack_and_lay_out(atlas, settings, scope.part(0.8, 1));
     return atlas;
+}
+
+bool cut_at_walls(Atlas& atlas, std::span<const ThinWall> walls, const UnwrapInput& input, const ProgressScope& scope) {
+    if (walls.empty()) return false;
+    // All but the black chart, which is the last.
+    const ChartedGeometry whole{atlas.geometry, {atlas.charts.begin(), atlas.charts.end() - 1}, atlas.back_side};
+    const ChartedGeometry cut = separate_wall_strips(input.scene, whole, walls, scope);
+    Atlas fresh{.follows_sun = atlas.follows_sun, .warnings = atlas.warnings};
+    if (adopt(cut, input.settings, fresh, scope.part(0, 0.5)) > static_cast<size_t>(input.settings.max_texels))
+        return false;
+    pack_and_lay_out(fresh, input.settings, scope.part(0.5, 1));
+    atlas = std::move(fresh);
+    return true;
 }
 
 }  // namespace gnomon::bake

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "bake/unwrap/back_face_charts.h"
+#include "bake/unwrap/cut_at_walls.h"
 #include "bake/unwrap/pack.h"
 #include "scene/baked_lighting.h"
 
@@ -52,5 +52,9 @@ struct UnwrapInput {
 };
 
 Atlas unwrap(const UnwrapInput& input, const ProgressScope& scope);
+
+/// Gives each wall's strip its own chart, and packs the atlas again. Returns false and changes nothing if there are no
+/// walls, or if the new charts would exceed `max_texels`.
+bool cut_at_walls(Atlas& atlas, std::span<const ThinWall> walls, const UnwrapInput& input, const ProgressScope& scope);
 
 }  // namespace gnomon::bake

@@ -140,7 +140,7 @@ void flatten_into(const Geometry& geometry, const Chart& chart, int page_size, s
 
 vec2 FlatChart::texel_coord(const vec3& position) const {
     const dvec3 offset = dvec3(position) - origin;
-    const vec2 coord(dvec2(glm::dot(offset, axes[0]), glm::dot(offset, axes[1])) + double{chart_start});
+    const vec2 coord(dvec2(glm::dot(offset, axes[0]), glm::dot(offset, axes[1])) + dvec2(extent.min));
     return glm::clamp(coord, vec2(extent.min), vec2(extent.max));
 }
 

@@ -76,7 +76,8 @@ private:
     std::map<std::pair<uint32_t, uint32_t>, uint32_t> middles_;
 };
 
-/// Gives each piece its triangle's charts and back side. `first_piece` has an entry per whole triangle, then the total.
+}  // namespace
+
 void inherit_charts(const ChartedGeometry& whole, const std::vector<uint32_t>& first_piece, ChartedGeometry& cut) {
     for (size_t triangle = 0; triangle < whole.back_side.size(); ++triangle) {
         cut.back_side.resize(first_piece[triangle + 1], whole.back_side[triangle]);
@@ -90,8 +91,6 @@ void inherit_charts(const ChartedGeometry& whole, const std::vector<uint32_t>& f
         }
     }
 }
-
-}  // namespace
 
 std::optional<ChartedGeometry> split_long_edges(const std::shared_ptr<const Scene>& scene, const ChartedGeometry& whole,
                                                 const EdgeTest& too_long, size_t max_added) {

@@ -14,6 +14,9 @@ struct ChartedGeometry {
     std::vector<BackSide> back_side;  // Per triangle.
 };
 
+/// Gives each piece its triangle's charts and back side. `first_piece` has an entry per whole triangle, then the total.
+void inherit_charts(const ChartedGeometry& whole, const std::vector<uint32_t>& first_piece, ChartedGeometry& cut);
+
 /// Whether to split an edge. It sees only the midpoint and the length, so both of the edge's triangles get the same
 /// answer and no crack opens.
 using EdgeTest = std::function<bool(const vec3& middle, float length)>;

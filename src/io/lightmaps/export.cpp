@@ -192,6 +192,8 @@ void export_bake(const SceneDescription& description, const Scene& scene, const 
     exported.models = add_static_models(staged, scene, lighting, description.bake, images);
     add_dynamic_models(staged, scene, images, exported.models);
     exported.bake.sun_direction = lighting.mask_direction.value_or(dvec3(0));
+    const auto fine_mask = find_layer(lighting.layers, fine_shadowmask_name);
+    exported.bake.mask_detail = fine_mask ? fine_mask->density : 1;
     exported.bake.probes.clear();
     if (!lighting.probes.cubes.empty()) {
         exported.bake.probes = staged.add("probes.json", probe_file_text(lighting.probes, scene.origin));

@@ -13,7 +13,7 @@ public:
     void bind(const Frame& frame, gl::Samplers& samplers) const;
 
     bool has_live_lights() const { return live_light_count_ > 0; }
-    size_t bytes() const { return sky_image_.bytes() + lightmap_.bytes() + probes_.bytes(); }
+    size_t bytes() const { return sky_image_.bytes() + lightmap_.bytes() + fine_mask_.bytes() + probes_.bytes(); }
 
 private:
     void upload_sky(const Image<vec4>& image);
@@ -23,6 +23,7 @@ private:
     gl::Buffer live_lights_{"live lights"};
     gl::Texture sky_image_;
     gl::Texture lightmap_;
+    gl::Texture fine_mask_;  // Empty unless the bake has one.
     gl::Texture probes_;
     int live_light_count_ = 0;
     AmbientCube sky_image_light_{};

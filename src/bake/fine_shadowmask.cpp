@@ -1,0 +1,113 @@
+#include "bake/fine_shadowmask.h"
+
+#include "bake/finish/finish_layers.h"
+#include "bake/finish/splines.h"
+#include "bake/memory.h"
+#include "bake/texels/subdivide.h"
+#include "core/image_io.h"
+
+namespace gnomon::bake {
+namespace {
+
+constexpr uint32_t edge_samples = 32;  // Enough for a hard edge. Wide penumbrae come from the coarse mask.
+
+/// Per texel: whether the mask varies in it or next to it, or a wall may hide a part of it that differs.
+std::vector<uint8_t> select_edges(const TexelGrid& grid, const BakedLayer& mask) {
+    std::vector<uint8_t> selected(grid.texels.size());
+    parallel_for(selected.size(), [&](size_t index) {
+        const Texel& texel = grid.texels[index];
+        const FlatChart& chart = grid.chart_of(texel);
+        if (chart.bounce_only) return;
+        const float own = mask.floats[texel.cell];
+        bool varies = own > 0 && own < 1;
+        for (int y = -1; y <= 1; ++y) {
+            for (int x = -1; x <= 1; ++x) {
+                varies = varies || mask.floats[grid.atlas.cell(chart, ivec2(texel.coord) + ivec2(x, y))] != own;
+            }
+        }
+        selected[index] = varies || (own > 0 && texel.crossed_by_wall) ? 1 : 0;
+    });
+    return selected;
+}
+
+int choose_density(const Pages& pages, size_t edge_texels, int detail, Warnings& warnings) {
+    constexpr int highest = 4;
+    constexpr size_t max_cells = size_t{1} << 29;  // Keeps cells within 32-bit indices.
+    // The automatic choice keeps the texture within 48 MB, and traces no more texels than the default lightmap has.
+    constexpr size_t automatic_cells = 48'000'000;
+    constexpr size_t automatic_texels = 4'000'000;
+    const auto fits = [&](int density) {
+        const size_t area = static_cast<size_t>(density) * density;
+        const size_t cells = pages.stored_cells() * area;
+        if (density * std::max(pages.size.x, pages.size.y) > max_image_side || cells > max_cells) return false;
+        return detail > 0 || (cells <= automatic_cells && edge_texels * area <= automatic_texels);
+    };
+    int density = detail > 0 ? detail : highest;
+    while (density > 1 && !fits(density)) density /= 2;
+    if (density < detail) {
+        warnings.push_back(
+            fmt::format("bake.mask_detail: {} is used, since {} would make the mask too large; lower "
+                        "bake.max_atlas_size or bake.max_texels",
+                        density, detail));
+    }
+    return density;
+}
+
+/// A wide penumbra has no detail to add, only noise. So wherever the fine values in a lightmap texel differ from the
+/// filtered coarse mask by no more than their noise, they take that instead. Full light and full shadow stay exact.
+void smooth_wide_penumbrae(const Atlas& coarse, const TexelGrid& fine, TracedLayer& layer) {
+    // Quasi-random samples of an edge have a variance of about v (1 - v) / N^1.5, for a visibility of v.
+    const float noise_scale = std::pow(static_cast<float>(edge_samples), -1.5F);
+    constexpr float surely_noise = 5;  // The squared difference, in variances. Both masks are noisy.
+    constexpr float surely_detail = 10;
+    const int density = layer.format.density;
+    const std::vector<float> traced = layer.values;
+    std::vector<float> smooth(traced.size());
+    parallel_for(traced.size(), [&](size_t index) {
+        const FlatChart& chart = coarse.charts[fine.texels[index].chart];
+        const vec2 coord = (vec2(fine.texels[index].coord) + 0.5F) / static_cast<float>(density);
+        smooth[index] = filter_mask(chart.size, coord, [&](int x, int y) {
+            return layer.coarse->floats[coarse.cell(chart, {x, y})];
+        });
+    });
+    parallel_for(traced.size(), [&](size_t index) {
+        if (traced[index] == 0 || traced[index] == 1) return;
+        const Texel& texel = fine.texels[index];
+        float difference = 0;
+        float noise = 0;
+        for (int part = 0; part < density * density; ++part) {
+            const int32_t other =
+                fine.neighbour(texel, ivec2(part % density, part / density) - ivec2(texel.coord) % density);
+            if (other < 0) continue;
+            difference += (traced[other] - smooth[other]) * (traced[other] - smooth[other]);
+            noise += noise_scale * traced[other] * (1 - traced[other]);
+        }
+        if (noise > 0)
+            layer.values[index] = glm::mix(smooth[index], traced[index],
+                                           glm::smoothstep(surely_noise, surely_detail, difference / noise));
+    });
+}
+
+}  // namespace
+
+std::shared_ptr<const BakedLayer> bake_fine_shadowmask(const TexelGrid& grid, const BakeLight& sun,
+                                                       const BakedLayer& mask, int detail, Warnings& warnings,
+                                                       const ProgressScope& scope) {
+    if (detail == 1) return nullptr;
+    const std::vector<uint8_t> selected = select_edges(grid, mask);
+    const size_t edge_texels = std::ranges::count(selected, 1);
+    const int density = choose_density(grid.atlas.pages, edge_texels, detail, warnings);
+    if (density == 1 || edge_texels == 0) return nullptr;
+    const double area = density * density;
+    require_mask_memory(area * static_cast<double>(edge_texels),
+                        area * static_cast<double>(grid.atlas.pages.stored_cells()));
+
+    const TexelGeometry fine = subdivide(grid, density, selected, scope.part(0, 0.4));
+    TracedLayer layer = visibility_layer(fine_shadowmask_layer(density),
+                                         trace_direct_light(fine.grid, sun, scope.part(0.4, 0.8), edge_samples));
+    layer.coarse = &mask;
+    smooth_wide_penumbrae(grid.atlas, fine.grid, layer);
+    return std::make_shared<const BakedLayer>(finish_layer(fine, layer, scope.part(0.8, 1)));
+}
+
+}  // namespace gnomon::bake
