@@ -75,7 +75,7 @@ void LightShadows::bind(gl::Samplers& samplers) const {
     const ShadowFormat format(maps_.settings);
     const gl::Texture& texels = maps_.has_pages ? pool_.texels() : cascades_.texels();
     gl::SamplerState state = format.is_filterable() ? gl::SamplerState{} : gl::unfiltered;
-    if (format.has_mipmaps()) state = {.minify = GL_LINEAR_MIPMAP_LINEAR, .anisotropy = format.anisotropy};
+    if (format.has_mipmaps()) state.minify = GL_LINEAR_MIPMAP_LINEAR;
     if (format.holds_raw_depth()) {
         state = gl::unfiltered;
         texels.bind(glsl::shadow_compare_unit, samplers.get({.compare_depth = true}));

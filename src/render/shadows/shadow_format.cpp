@@ -72,7 +72,7 @@ GLenum ShadowFormat::texel_format() const {
 
 gl::Defines ShadowVariant::defines() const {
     gl::Defines defines;
-    defines.set("TECHNIQUE", fmt::format("techniques/{}.glsl", technique->name)).set("SHADOW_MIPMAPS", mipmaps);
+    defines.set("TECHNIQUE", fmt::format("techniques/{}.glsl", technique->name)).set("SHADOW_ANISOTROPY", anisotropy);
     if (pcf_taps > 0) defines.set("BLUR_TAPS", pcf_taps).set("PCSS_TAPS", pcss_taps);
     return defines.set("PAGES", pages).set("DEPTH_SAMPLES", samples);
 }

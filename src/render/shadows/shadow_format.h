@@ -11,7 +11,7 @@ struct ShadowVariant {
     const Technique* technique = nullptr;
     bool pages = false;
     int samples = 1;
-    bool mipmaps = false;
+    int anisotropy = 1;
     int pcf_taps = 0;  // These two are set only for look-ups in raw depth, which filter as they read.
     int pcss_taps = 0;
 
@@ -43,7 +43,7 @@ struct ShadowFormat {
     GLenum texel_format() const;
 
     /// For the passes that make the map.
-    ShadowVariant variant() const { return {technique, pages, samples, has_mipmaps()}; }
+    ShadowVariant variant() const { return {technique, pages, samples, anisotropy}; }
 
     bool operator==(const ShadowFormat&) const = default;
 };
