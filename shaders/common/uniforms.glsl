@@ -72,6 +72,8 @@ struct PageUniforms {
     float near_depth;
     float soft_radius;  // The penumbra's half-width that one level serves.
     int table_bits;     // The table has 2 to this power entries a side.
+    vec3 unused;
+    float caster_range;  // If not 0, no page holds a caster that is farther than this from its receivers.
 };
 
 struct CascadeUniforms {

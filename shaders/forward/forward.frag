@@ -47,11 +47,14 @@ float realtime_visibility(Receiver receiver, LevelChoice choice) {
 // is lifted onto the surface, as Cycles does. With barycentric weights w, vertices V and normals N, its height is half of
 //
 //   h = sum over the edges of w_i w_j (N_i - N_j).(V_i - V_j) = interpolated(N.V) - interpolated(N).interpolated(V).
+//
+// That is 0 at the vertices, whose own heights come from src/render/scene/terminator_lifts.h.
 float terminator_lift(vec3 face_normal) {
 #if PAGES
-    float h = ON_TRIANGLE(normal_dot_position) - dot(ON_TRIANGLE(smooth_normal), ON_TRIANGLE(from_eye).xyz);
+    vec2 terms = ON_TRIANGLE(terminator);
+    float h = terms.x - dot(ON_TRIANGLE(smooth_normal), ON_TRIANGLE(from_eye).xyz);
     float grazing = clamp(1.0 - dot(face_normal, lighting.to_sun) / grazing_cosine, 0.0, 1.0);
-    return gl_FrontFacing ? lift_share * grazing * max(h, 0.0) : 0.0;
+    return gl_FrontFacing ? grazing * (lift_share * max(h, 0.0) + terms.y) : 0.0;
 #else
     return 0.0;
 #endif

@@ -5,6 +5,7 @@ layout(location = 2) in vec4 uvs;
 layout(location = 3) in vec4 color;
 layout(location = 4) in vec4 lightmap_uvs;
 layout(location = 5) in vec4 lightmap_pages;
+layout(location = 12) in float lift;
 #if INSTANCED
 layout(location = normal_matrix_location) in mat3 normal_matrix;
 #endif
@@ -18,11 +19,13 @@ void main() {
 #if INSTANCED
     vec3 turned = normal_matrix * normal;
     smooth_normal = turned * inversesqrt(max(dot(turned, turned), 1e-36));
+    float scale = abs(dot(vec4(normal, 0.0) * scene_from_mesh_rows, smooth_normal));
 #else
     smooth_normal = normal;
+    float scale = 1.0;
 #endif
 #if PAGES
-    normal_dot_position = dot(smooth_normal, from_eye.xyz);
+    terminator = vec2(dot(smooth_normal, from_eye.xyz), scale * lift);
 #endif
     texture_uvs = uvs;
     vertex_color = color;

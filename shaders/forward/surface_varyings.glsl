@@ -1,7 +1,7 @@
 VARYING vec4 from_eye;  // w is 1.
 VARYING vec3 smooth_normal;
 #if PAGES
-VARYING float normal_dot_position;  // For the shadow terminator.
+VARYING vec2 terminator;  // N.V, and the vertex's own lift: see `terminator_lift`.
 #endif
 VARYING vec4 texture_uvs;
 VARYING vec4 vertex_color;

@@ -11,18 +11,19 @@ float lod_for_penumbra(Receiver receiver, float metres) {
     return max(lod_for_radius(max(metres / (shadow.pages.soft_radius * shadow.pages.unit), 1.0)), receiver.lod);
 }
 
-Lookup look_up(Receiver receiver, int finest) {
-    float farthest_caster = receiver.position.z - shadow.nearest_caster_z;
-    float penumbra = min(shadow.sun_radius * farthest_caster, shadow.widest_penumbra);
+// Narrows `penumbra`, a half-width in metres, to that of the blockers which are found within it.
+float find_penumbra(Receiver receiver, float penumbra) {
     for (int i = 0; i < search_rounds; ++i) {
-        int level = max(int(lod_for_penumbra(receiver, penumbra) + 0.5), finest);
-        MapPoint point = locate(receiver, level, 0.0);
+        MapPoint point = locate(receiver, int(lod_for_penumbra(receiver, penumbra) + 0.5), 0.0);
         float texel_size = texel_size_of(point.level);
         float blocker = blocker_depth(receiver, point, min(penumbra / texel_size, shadow.pages.soft_radius), 1.0);
         float gap = point.slot < 0 ? 0.0 : (point.depth - blocker) / point.depth_per_texel * texel_size;
         penumbra = min(shadow.sun_radius * gap, penumbra);
     }
+    return penumbra;
+}
 
+Lookup filter_penumbra(Receiver receiver, float penumbra) {
     float lod = lod_for_penumbra(receiver, penumbra);
     int level = int(ceil(lod));
     float share = 1.0 - (float(level) - lod);
@@ -37,4 +38,25 @@ Lookup look_up(Receiver receiver, int finest) {
     } while (--level >= int(lod));
     found.visibility = visibility;
     return found;
+}
+
+// Within a wide penumbra, a second look-up finds the sharper shadows of near casters. It starts on the coarsest level
+// that leaves the wide penumbra's caster out.
+Lookup look_up(Receiver receiver, int finest) {
+    float farthest_caster = receiver.position.z - shadow.nearest_caster_z;
+    float penumbra = min(shadow.sun_radius * farthest_caster, shadow.widest_penumbra);
+    Lookup darkest;
+    bool is_first = true;
+    bool again;
+    do {
+        penumbra = find_penumbra(receiver, penumbra);
+        Lookup found = filter_penumbra(receiver, penumbra);
+        if (is_first || found.visibility < darkest.visibility) darkest = found;
+        float range = shadow.sun_radius * shadow.pages.caster_range * shadow.pages.unit;
+        float level = floor(log2(max(penumbra / max(range, 1e-37), 1.0)));
+        again = is_first && range > 0.0 && found.visibility > 0.0 && level >= receiver.lod;
+        is_first = false;
+        penumbra = shadow.pages.soft_radius * shadow.pages.unit * exp2(level);
+    } while (again);
+    return darkest;
 }

@@ -1,10 +1,7 @@
 #include "bake/memory.h"
 
 #include "core/error.h"
-
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
+#include "core/memory.h"
 
 namespace gnomon::bake {
 namespace {
@@ -14,12 +11,8 @@ constexpr double bytes_per_texel = 330;  // At the peak, with gutters.
 constexpr double bytes_per_triangle = 400;
 
 /// Zero where it is not known.
-double machine_bytes() {
-#ifdef _SC_PHYS_PAGES
-    return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-#else
-    return 0;
-#endif
+double free_bytes() {
+    return static_cast<double>(available_memory().value_or(0));
 }
 
 }  // namespace
@@ -30,10 +23,10 @@ void require_memory(double texels, double triangles) {
              texel_limit);
     }
     const double needed = texels * bytes_per_texel + triangles * bytes_per_triangle;
-    const double available = machine_bytes();
+    const double available = free_bytes();
     if (available > 0 && needed > available) {
         fail(
-            "bake.max_texels: {:.0f} texels need about {:.1f} GB and this machine has {:.1f}; lower it or "
+            "bake.max_texels: {:.0f} texels need about {:.1f} GB and {:.1f} are free; lower it or "
             "bake.texels_per_metre",
             texels, needed / 1e9, available / 1e9);
     }
@@ -43,9 +36,9 @@ void require_mask_memory(double texels, double cells) {
     constexpr double bytes_per_mask_texel = 100;  // A Texel, its triangles and two results.
     constexpr double bytes_per_cell = 13;         // An index, the value, its change by stitching, and the stored byte.
     const double needed = texels * bytes_per_mask_texel + cells * bytes_per_cell;
-    const double available = machine_bytes();
+    const double available = free_bytes();
     if (available > 0 && needed > available) {
-        fail("bake.mask_detail: the mask needs about {:.1f} GB and this machine has {:.1f}; lower it", needed / 1e9,
+        fail("bake.mask_detail: the mask needs about {:.1f} GB and {:.1f} are free; lower it", needed / 1e9,
              available / 1e9);
     }
 }

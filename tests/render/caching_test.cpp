@@ -71,7 +71,7 @@ public:
 };
 
 TEST_P(Cache, ACachedFrameEqualsAFreshOne) {
-    description.shadow.technique = GetParam();
+    choose(GetParam());
     description.render.culling = Culling::occlusion;
     description.render.samples = 4;
     ModelPlacement& mover = add_box({0, 1, 0}, {1, 0.3, 2});
@@ -93,7 +93,8 @@ TEST_P(Cache, ACachedFrameEqualsAFreshOne) {
     EXPECT_EQ(test::largest_difference(draw(frame()), draw_fresh(frame())), 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Storages, Cache, testing::Values("msm", "pcf", "msm-soft"),
+INSTANTIATE_TEST_SUITE_P(Storages, Cache,
+                         testing::Values("msm", "pcf", "msm-soft", "msm@pages", "pcf@pages", "msm-soft@pages"),
                          [](const auto& named) { return std::to_string(named.index); });
 
 class Passes : public Town {
@@ -118,6 +119,22 @@ TEST_F(Passes, ShadowMapsAreRedoneOnlyWhenTheirInputsChange) {
     sun().direction.x += 1e-4;
     description.shadowmask.mode = MaskMode::baked_only;
     EXPECT_FALSE(runs_shadow_passes());
+}
+
+TEST_F(Passes, PagesAreDrawnOnlyOnce) {
+    choose("msm@pages");
+    EXPECT_TRUE(runs_shadow_passes());
+    description.shadow.bleed = 0.1;
+    EXPECT_FALSE(runs_shadow_passes());
+    sun().direction.x += 1e-4;
+    EXPECT_TRUE(runs_shadow_passes());
+}
+
+TEST_F(Passes, MipmapsLeaveABareFloorLitAcrossTheCascadesBorders) {
+    description.models.resize(1);
+    description.capture.size = {384, 256};
+    description.shadow.anisotropy = 4;
+    for (const vec4& pixel : draw(frame()).pixels) ASSERT_GT(pixel.r, 0.97);
 }
 
 TEST_F(Passes, FrustumCullingAloneWantsEnoughTiles) {

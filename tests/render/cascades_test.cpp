@@ -22,7 +22,7 @@ public:
 
     std::mt19937 random{3};
     Bounds world{vec3(-5000), vec3(5000)};
-    ShadowSettings settings;
+    ShadowSettings settings{.layout = ShadowLayout::cascades};
 };
 
 TEST_F(Cascades, HoldEveryPointThatTheyServeWithRoomForTheFilter) {

@@ -37,15 +37,21 @@ GlTest::~GlTest() {
 
 void GlTest::validate_shaders() {
     const TempFolder folder;
-    std::string files;
+    std::vector<Path> files;
     for (GLuint id = 1; id < 4096; ++id) {
         if (glIsShader(id) == GL_FALSE) continue;
         const std::string name = fmt::format("{}.{}", id, extension_of(id));
-        files += fmt::format(" \"{}\"", to_utf8(folder.write(name, source_of(id))));
+        files.push_back(folder.write(name, source_of(id)));
     }
-    if (files.empty()) return;
+    if (!files.empty()) validate_files(files);
+}
+
+void GlTest::validate_files(const std::vector<Path>& files) {
+    const TempFolder folder;
+    std::string words;
+    for (const Path& file : files) words += fmt::format(" \"{}\"", to_utf8(file));
     const Path log = folder / "log";
-    const int status = std::system(fmt::format("{}{} > \"{}\"", GLSLANG_VALIDATOR, files, to_utf8(log)).c_str());
+    const int status = std::system(fmt::format("{}{} > \"{}\"", GLSLANG_VALIDATOR, words, to_utf8(log)).c_str());
     EXPECT_EQ(status, 0) << read_file(log);
 }
 

@@ -3,6 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <memory>
+#include <vector>
+
+#include "core/files.h"
 
 namespace gnomon::test {
 
@@ -14,6 +17,7 @@ public:
 
     /// Passes every shader that the context holds to Khronos' compiler, which is stricter than Mesa's.
     static void validate_shaders();
+    static void validate_files(const std::vector<Path>& files);
 
 private:
     std::shared_ptr<void> context_;

@@ -142,6 +142,17 @@ TEST_F(Library, NoTexelGivesANaN) {
     }
 }
 
+TEST_F(Library, MomentsAndTheShadowmaskCompileForWebGl) {
+    const test::TempFolder folder;
+    const Path library = test::source_folder() / "shaders/lib";
+    for (const char* version : {"300 es\nprecision highp float;", "330 core"}) {
+        validate_files({folder.write("a.frag", fmt::format("#version {}\n{}{}out vec4 color;\nvoid main() {{ "
+                                                           "color = vec4(msm_hamburger(gl_FragCoord, 0.0)); }}\n",
+                                                           version, read_file(library / "moments.glsl"),
+                                                           read_file(library / "shadowmask.glsl")))});
+    }
+}
+
 TEST_F(Library, KnownValuesOfTheSmallFunctions) {
     const vec4 empty = evaluate("moments.glsl", "msm_quantize(msm_moments(1.0))", {{}})[0];
     EXPECT_LT(glm::distance(empty, vec4(0, 0, 0.98113F, 1)), 1e-5);

@@ -10,6 +10,7 @@ Stage::Stage() {
     description.lights = {{.name = "sun", .direction = {0, -1, 0}}};
     description.cameras = {{.position = {0, 2, 7}, .target = {0, 0, 0}, .fov = 50}};
     description.capture.size = {192, 128};
+    description.shadow.layout = ShadowLayout::cascades;
     description.shadow.max_distance = 20;
     description.shadow.resolution = 512;
     description.render.samples = 1;
@@ -46,6 +47,11 @@ ModelPlacement& Stage::add_box(dvec3 position, dvec3 size) {
     model.position = position;
     model.scale = size;
     return model;
+}
+
+void Stage::choose(std::string_view technique) {
+    description.shadow.technique = technique.substr(0, technique.find('@'));
+    description.shadow.layout = technique.ends_with("@pages") ? ShadowLayout::pages : ShadowLayout::cascades;
 }
 
 Frame Stage::frame(View view) {

@@ -20,6 +20,9 @@ public:
     Camera& camera() { return description.cameras.front(); }
     Light& sun() { return description.lights.front(); }
 
+    /// A technique, on cascades unless its name is followed by "@pages".
+    void choose(std::string_view technique);
+
     /// Loads the models if they have changed. Has the lighting of the last `bake`.
     Frame frame(View view = View::visibility);
     void bake();

@@ -9,20 +9,21 @@ namespace {
 std::vector<std::string> technique_names() {
     std::vector<std::string> names;
     for (const Technique& technique : techniques()) {
-        if (technique.storage != MapStorage::none) names.emplace_back(technique.name);
+        if (technique.storage == MapStorage::none) continue;
+        for (const char* layout : {"", "@pages"}) names.push_back(fmt::format("{}{}", technique.name, layout));
     }
     return names;
 }
 
 std::string test_name(const testing::TestParamInfo<std::string>& info) {
     std::string name = info.param;
-    std::ranges::replace(name, '-', '_');
+    for (const char sign : {'-', '@'}) std::ranges::replace(name, sign, '_');
     return name;
 }
 
 class EachTechnique : public test::Stage, public testing::WithParamInterface<std::string> {
 public:
-    EachTechnique() { description.shadow.technique = GetParam(); }
+    EachTechnique() { choose(GetParam()); }
 
     /// Over a square metre of floor.
     static float mean_round(const Image<vec4>& picture, const Frame& frame, const dvec3& point) {
@@ -79,7 +80,8 @@ TEST_P(EachTechnique, PanesAndCutOutsStopTheirShare) {
     const Biases biases = biases_of(description.shadow);
     const double tolerance = GetParam().starts_with("msm") ? 0.04 : 0.08;
     EXPECT_NEAR(mean_round(picture, now, {-2, 0, 0}), 1 - 0.5 / (1 - biases.bleed), tolerance);
-    if (!GetParam().ends_with("vsm")) EXPECT_NEAR(mean_round(picture, now, {2, 0, 0}), 0.25, tolerance);
+    if (!description.shadow.technique.ends_with("vsm"))
+        EXPECT_NEAR(mean_round(picture, now, {2, 0, 0}), 0.25, tolerance);
 }
 
 INSTANTIATE_TEST_SUITE_P(All, EachTechnique, testing::ValuesIn(technique_names()), test_name);
@@ -105,7 +107,21 @@ TEST_P(SoftTechnique, PenumbraIsAsWideAsTheSunsDiscMakesIt) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(All, SoftTechnique, testing::Values("msm-soft", "pcss"), test_name);
+TEST_P(SoftTechnique, APostKeepsItsShadowInsideATowersPenumbra) {
+    if (GetParam() == "pcss@pages") GTEST_SKIP() << "Its pages keep every caster, so the tower hides the post.";
+    description.capture.size = {384, 256};
+    camera() = {.position = {0, 0.8, 2.5}, .fov = 30};
+    sun().size = 2;
+    add_plate({-10, 40, 0}, 20);
+    add_plate({0, 0.3, 0}, 0.6);
+    const Frame now = frame();
+    const Image<vec4> picture = draw(now);
+    for (const double x : {-0.2, 0.0, 0.2}) EXPECT_LT(at(picture, now, {x, 0, 0}).r, 0.05) << x;
+    EXPECT_NEAR(at(picture, now, {0, 0, 0.6}).r, 0.5, 0.15);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, SoftTechnique, testing::Values("msm-soft", "pcss", "msm-soft@pages", "pcss@pages"),
+                         test_name);
 
 using Panes = test::Stage;
 

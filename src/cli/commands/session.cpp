@@ -29,9 +29,7 @@ Frame baked_frame(const OpenScene& open, const Camera& camera) {
     return frame;
 }
 
-HeadlessRenderer::HeadlessRenderer(const gl::DeviceOptions& options)
-    : context_(gl::open_headless_context(options)),
-      renderer_(std::getenv("XSH") ? std::optional<Path>(std::getenv("XSH")) : std::nullopt) {
+HeadlessRenderer::HeadlessRenderer(const gl::DeviceOptions& options) : context_(gl::open_headless_context(options)) {
     print_warnings(gl::device_warnings());
 }
 

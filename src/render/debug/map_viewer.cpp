@@ -45,7 +45,7 @@ ShadowView view_around_level(const LightShadows& shadows, int level, int resolut
     const Bounds box = levels_of(shadows).at(level).receivers;
     const LightSpace& light = shadows.maps().light;
     const double width = std::max(box.size().x, box.size().y);
-    const double near_z = std::min(light.bounds.min.z, box.min.z);
+    const double near_z = box.min.z;  // So that the greys are spent on the receivers.
     return {light.light_from_scene,
             dvec2(box.centre()) - width / 2,
             width / resolution,

@@ -48,6 +48,7 @@ GpuMeshes::GpuMeshes(bool instanced) : instanced_(instanced) {
     add_attribute(surfaces, 3, 4, GL_UNSIGNED_SHORT, offsetof(Vertex, color), GL_TRUE);
     add_attribute(surfaces, 4, 4, GL_FLOAT, offsetof(Vertex, lightmap_uvs));
     add_attribute(surfaces, 5, 4, GL_UNSIGNED_SHORT, offsetof(Vertex, lightmap_pages));
+    add_attribute(surfaces, 12, 1, GL_FLOAT, offsetof(Vertex, lift));
 
     glVertexArrayVertexBuffer(position_array_.id(), 0, positions_.id(), 0, sizeof(vec3));
     glVertexArrayElementBuffer(position_array_.id(), position_indices_.id());

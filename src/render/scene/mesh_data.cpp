@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "core/parallel.h"
+#include "render/scene/terminator_lifts.h"
 #include "render/uniforms.h"
 
 namespace gnomon {
@@ -24,8 +25,9 @@ constexpr double most_kept_by_lod =
     0.85;  // A level that keeps more of the last one's triangles is not worth its memory.
 
 struct DrawnMesh {
-    const Mesh* whole;  // The scene's mesh, which names the material.
-    const Mesh* shape;  // The same, or the baker's version with its large triangles split.
+    const Mesh* whole;        // The scene's mesh, which names the material.
+    const Mesh* shape;        // The same, or the baker's version with its large triangles split.
+    std::vector<vec3> lifts;  // By triangle of `shape`.
 };
 using MeshList = std::vector<DrawnMesh>;
 
@@ -155,7 +157,8 @@ void measure_shape(Cluster& cluster, const MeshData& data) {
             // See `terminator_lift` in forward.frag. Its three products of weights sum to at most a third.
             const float edge =
                 glm::dot(corner(i).normal - corner(i + 1).normal, corner(i).position - corner(i + 1).position);
-            cluster.bulge = std::max(cluster.bulge, glsl::lift_share * edge / 3);
+            cluster.bulge = std::max(cluster.bulge, glsl::lift_share * std::max(edge, 0.0F) / 3 +
+                                                        std::max({corner(0).lift, corner(1).lift, corner(2).lift}));
         }
     }
     if (glm::length(area) == 0) return;
@@ -180,6 +183,7 @@ MeshData one_cluster(std::span<const TriangleRef> triangles, const MeshList& mes
         for (int corner = 0; corner < 3; ++corner) {
             Vertex& vertex = data.vertices.emplace_back(vertex_of(mesh, mesh.triangles[triangle.index][corner]));
             if (layout != nullptr) place_in_atlas(vertex, layout->meshes[triangle.mesh], triangle.index, corner);
+            vertex.lift = meshes[triangle.mesh].lifts[triangle.index][corner];
             data.positions.push_back(vertex.position);
             cluster.bounds.add(vertex.position);
         }
@@ -222,7 +226,8 @@ MeshData join(std::vector<MeshData> parts) {
 
 MeshData optimized_mesh_data(std::span<const Mesh> meshes, std::span<const Material> materials,
                              const AtlasLayout* layout) {
-    const MeshList drawn = drawn_meshes(meshes, layout);
+    MeshList drawn = drawn_meshes(meshes, layout);
+    parallel_for(drawn.size(), [&](size_t i) { drawn[i].lifts = corner_lifts(*drawn[i].whole, *drawn[i].shape); });
     const std::vector<std::vector<TriangleRef>> clusters = split_into_clusters(drawn, materials);
     std::vector<MeshData> parts(clusters.size());
     parallel_for(parts.size(), [&](size_t i) { parts[i] = one_cluster(clusters[i], drawn, layout); });
@@ -253,6 +258,11 @@ Cluster append_whole_mesh(MeshData& data, const Mesh& mesh) {
         }
     }
     for (uint32_t i = 0; i < mesh.positions.size(); ++i) data.vertices.push_back(vertex_of(mesh, i));
+    const std::vector<vec3> lifts = corner_lifts(mesh, mesh);
+    for (size_t corner = 0; corner < cluster.indices.count; ++corner) {
+        float& lift = data.vertices[data.indices[cluster.indices.first + corner]].lift;
+        lift = std::max(lift, lifts[corner / 3][static_cast<int>(corner % 3)]);
+    }
     data.positions.insert(data.positions.end(), mesh.positions.begin(), mesh.positions.end());
     measure_shape(cluster, data);
     return cluster;

@@ -17,6 +17,7 @@ struct Vertex {
     glm::u16vec4 color;
     vec4 lightmap_uvs;            // Front, then back.
     glm::u16vec4 lightmap_pages;  // The front's page, the back's, then their charts.
+    float lift = 0;               // See terminator_lifts.h.
 };
 
 struct IndexRange {

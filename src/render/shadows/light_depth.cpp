@@ -98,6 +98,9 @@ void LightDepth::clear(int layer) const {
 }
 
 void LightDepth::clear(int layer, const gl::Rectangle& box) const {
+    // Clearing a whole attachment is several times faster for each texel.
+    const ivec3 size = texture_.shape().size;
+    if (4 * box.size().x * box.size().y > size.x * size.y) return clear(layer);
     const float farthest = 1;
     glClearTexSubImage(texture_.id(), 0, box.low.x, box.low.y, layer, box.size().x, box.size().y, 1, GL_DEPTH_COMPONENT,
                        GL_FLOAT, &farthest);

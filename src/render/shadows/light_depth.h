@@ -10,7 +10,7 @@ public:
     void reshape(const ShadowFormat& format, int layers, std::string_view label);
 
     void clear(int layer) const;
-    void clear(int layer, const gl::Rectangle& box) const;
+    void clear(int layer, const gl::Rectangle& box) const;  // At least the box.
     void copy_from(const LightDepth& other, int layer, const gl::Rectangle& box) const;
 
     /// Adds the meshes' depth, at least over the tiles and their margin. Drawing the same meshes twice does no harm.

@@ -62,7 +62,7 @@ void LightShadows::update_pages(PassContext& context, GpuScene& scene, const Vis
 }
 
 PageGrid LightShadows::page_grid() const {
-    return {ShadowFormat(maps_.settings), maps_.settings, maps_.light.light_from_scene, maps_.scene_size};
+    return {ShadowFormat(maps_.settings), maps_.settings, maps_.light, maps_.scene_size};
 }
 
 void LightShadows::bind(gl::Samplers& samplers) const {

@@ -24,7 +24,8 @@ ClusterList ViewJob::casters(const GpuMeshes& meshes, const TileSet& tiles, bool
         const bool is_blended = opacity < 1 && !format.holds_raw_depth();
         if (!cluster.casts_shadows || opacity == 0 || is_blended != translucent) return false;
         const Bounds box = view.footprint(cluster.bounds);
-        return box.min.z < view.far_z && tiles.touches_box(vec2(box.min) - pad, vec2(box.max) + pad);
+        return box.min.z < view.far_z && (view.pancakes || box.max.z >= view.near_z) &&
+               tiles.touches_box(vec2(box.min) - pad, vec2(box.max) + pad);
     });
 }
 

@@ -22,7 +22,23 @@ constexpr int levels_below_scene_size = 32;
 // Soft shadows keep the depth of casters up to this many half-boxes before the box, for the blocker search. A caster
 // that is farther away has a penumbra that belongs to a coarser level, unless the sun is smaller than about 0.02°.
 constexpr float soft_near_depth = -256;
-constexpr float soft_sigma = 0.9F;
+
+// The Gaussian of soft shadows, in texels, and the radius of the disc whose penumbra a blend of two levels matches
+// best.
+constexpr double soft_sigma = 0.7;
+constexpr double disc_per_sigma = 1.75;
+
+// For soft shadows a block is this many times as deep as the distance whose penumbra the level serves, and its view
+// holds the casters as far again before it.
+constexpr double soft_block_share = 3;
+constexpr double fewest_soft_boxes = 2;
+
+// Texels are about as fine as pixels, so there are none to hide, and pages use a narrower blur than cascades.
+constexpr double sigma_share = 0.8;
+
+bool has_soft_moments(const ShadowFormat& format) {
+    return format.technique->soft && !format.holds_raw_depth();
+}
 
 int floor_divide(int value, int divisor) {
     return (value >= 0 ? value : value - divisor + 1) / divisor;
@@ -30,36 +46,44 @@ int floor_divide(int value, int divisor) {
 
 }  // namespace
 
-PageGrid::PageGrid(const ShadowFormat& shadow_format, const ShadowSettings& settings, const dmat3& rotation,
+PageGrid::PageGrid(const ShadowFormat& shadow_format, const ShadowSettings& settings, const LightSpace& light,
                    double scene_size)
-    : format(shadow_format), light_from_scene(rotation) {
-    const bool soft_moments = format.technique->soft && !format.holds_raw_depth();
+    : format(shadow_format), light_from_scene(light.light_from_scene) {
+    const bool soft_moments = has_soft_moments(format);
     const float boxes = format.holds_raw_depth() ? boxes_per_view : 1;
-    const float sigma = getenv("XS")   ? atof(getenv("XS"))
-                        : soft_moments ? soft_sigma
-                                       : static_cast<float>(widest_sigma(settings.blur));
-    // A disc spreads an edge as widely as a Gaussian of half its radius. Multisampling and bilinear filtering add a
-    // variance of a quarter. pcss keeps its taps, and their bilinear footprint, within the apron.
-    const float soft_radius =
-        soft_moments ? 2 * std::sqrt(sigma * sigma + 0.25F) : static_cast<float>(format.apron - 1);
+    const double sigma = soft_moments ? soft_sigma : sigma_share * widest_sigma(settings.blur);
+    // Multisampling and bilinear filtering add a variance of a quarter. pcss keeps its taps within the apron.
+    const double soft_radius = soft_moments ? disc_per_sigma * std::sqrt(sigma * sigma + 0.25) : format.apron - 1;
     uniforms = {.unit = static_cast<float>(std::ldexp(scene_size, -levels_below_scene_size)),
-                .sigma = sigma,
+                .sigma = static_cast<float>(sigma),
                 .stride = static_cast<float>(glsl::tile_size - 2 * format.apron),
                 .apron = static_cast<float>(format.apron),
                 .box_step = boxes * box_step,
                 .box_shift = boxes * box_shift,
                 .box_depth = boxes * box_depth,
                 .near_depth = soft_moments ? soft_near_depth : -1,
-                .soft_radius = soft_radius};
+                .soft_radius = static_cast<float>(soft_radius)};
+
+    boxes_per_block_ = format.holds_raw_depth() ? 1 : boxes_per_view;
+    view_depth_ = boxes_per_view * box_depth;
+    if (soft_moments) {
+        // A map holds only the first surface, so a tower's wide penumbra would erase the sharp shadow of a post that
+        // stands in it. So a level leaves out the casters whose penumbrae belong to much coarser levels.
+        const double served_distance = soft_radius / std::max(light.sun_radius, 1e-9);
+        boxes_per_block_ = static_cast<int>(
+            std::clamp<double>(soft_block_share * served_distance / box_step, fewest_soft_boxes, boxes_per_view));
+        view_depth_ = static_cast<float>(2 * boxes_per_block_) * box_step + box_depth;
+        uniforms.caster_range = view_depth_;
+    }
+    // The view ends where its last box does.
+    view_start_ = static_cast<float>(boxes_per_block_ - 1) * uniforms.box_step + uniforms.box_shift +
+                  uniforms.box_depth / 2 - view_depth_;
 }
 
 bool PageGrid::operator==(const PageGrid& other) const {
     return format == other.format && light_from_scene == other.light_from_scene &&
-           uniforms.unit == other.uniforms.unit && uniforms.sigma == other.uniforms.sigma;
-}
-
-int PageGrid::boxes_per_block() const {
-    return format.holds_raw_depth() ? 1 : boxes_per_view;
+           uniforms.unit == other.uniforms.unit && uniforms.sigma == other.uniforms.sigma &&
+           view_depth_ == other.view_depth_;
 }
 
 ivec3 PageGrid::page_at(const dvec3& point, int level) const {
@@ -87,22 +111,21 @@ bool PageGrid::is_reached_by(const Page& page, const Bounds& caster) const {
 Page PageGrid::block_of(const Page& page) const {
     const auto first = [](int index, int count) { return floor_divide(index + count / 2, count) * count - count / 2; };
     const int across = (format.resolution - 2 * format.margin()) / stride();
-    return {page.level, page.dynamic_only, first(page.z, boxes_per_block()), first(page.y, across),
+    return {page.level, page.dynamic_only, first(page.z, boxes_per_block_), first(page.y, across),
             first(page.x, across)};
 }
 
 ShadowView PageGrid::view_of(const Page& block) const {
     const double texel = texel_size(block.level);
-    const int middle_box = block.z + boxes_per_block() / 2;
-    const double near_z =
-        texel * (static_cast<double>(middle_box) * uniforms.box_step + boxes_per_view * (box_shift - box_depth / 2));
+    const double near_z = texel * (static_cast<double>(block.z) * uniforms.box_step + view_start_);
     return {.light_from_scene = light_from_scene,
             .corner = texel * (dvec2(block.x, block.y) * static_cast<double>(stride()) - dvec2(format.margin())),
             .texel_size = texel,
             .resolution = format.resolution,
             .near_z = near_z,
-            .far_z = near_z + texel * boxes_per_view * box_depth,
+            .far_z = near_z + texel * view_depth_,
             .receiver_near_z = near_z,
+            .pancakes = !has_soft_moments(format),
             .casters = block.dynamic_only ? Casters::dynamic_only : Casters::all,
             .sigma = uniforms.sigma};
 }
@@ -113,14 +136,12 @@ ivec2 PageGrid::corner_in_view(const Page& page) const {
 }
 
 float PageGrid::box_centre(const Page& page) const {
-    const int from_middle = page.z - block_of(page).z - boxes_per_block() / 2;
-    const float texels =
-        static_cast<float>(from_middle) * uniforms.box_step + uniforms.box_shift - boxes_per_view * box_shift;
-    return 0.5F + texels / (boxes_per_view * box_depth);
+    const float texels = static_cast<float>(page.z - block_of(page).z) * uniforms.box_step + uniforms.box_shift;
+    return (texels - view_start_) / view_depth_;
 }
 
 float PageGrid::depth_scale() const {
-    return 2.0F * static_cast<float>(boxes_per_block());
+    return 2 * view_depth_ / uniforms.box_depth;
 }
 
 }  // namespace gnomon

@@ -28,8 +28,7 @@ struct PageHash {
 
 class PageGrid {
 public:
-    PageGrid(const ShadowFormat& format, const ShadowSettings& settings, const dmat3& light_from_scene,
-             double scene_size);
+    PageGrid(const ShadowFormat& format, const ShadowSettings& settings, const LightSpace& light, double scene_size);
 
     double texel_size(int level) const { return std::ldexp(static_cast<double>(uniforms.unit), level); }
 
@@ -64,7 +63,10 @@ public:
 
 private:
     int stride() const { return static_cast<int>(uniforms.stride); }
-    int boxes_per_block() const;
+
+    int boxes_per_block_ = 1;
+    float view_start_ = 0;  // Texels from the middle of the receivers in a block's first box to the view's near plane.
+    float view_depth_ = 0;  // Texels.
 };
 
 }  // namespace gnomon

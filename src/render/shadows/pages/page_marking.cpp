@@ -133,14 +133,25 @@ private:
             const double to = std::min(from + piece_texels * texel / glm::length(step), last);
             const double length = (to - from) / 2 + depth_slack * to;
             const double width = view.orthographic ? 1 : to;
-            mark_piece(start + (from + to) / 2 * step, length * light_step + width * light_spread, lift, span.finer);
+            // No point is nearer to the picture's own eye than its view depth.
+            const double nearest = view == maps_.viewpoint ? from : 0;
+            mark_piece({start + (from + to) / 2 * step, length * light_step + width * light_spread, nearest, lift,
+                        span.finer});
             if (to >= last) break;
             from = to;
         }
     }
 
-    /// A light-space box of receivers, around a point of scene space.
-    void mark_piece(const dvec3& scene_centre, const dvec3& half_size, float lift, float finer) {
+    struct Piece {
+        dvec3 scene_centre;
+        dvec3 half_size;  // In light space.
+        double least_distance;
+        float lift;
+        float finer;
+    };
+
+    void mark_piece(const Piece& piece) {
+        const auto& [scene_centre, half_size, least_distance, lift, finer] = piece;
         const ShadowSettings& settings = maps_.settings;
         const double radius = glm::length(half_size);
         const dvec3 offset = scene_centre - maps_.viewpoint.eye;
@@ -150,7 +161,8 @@ private:
 
         constexpr float lod_slack = 0.002F;  // The shaders' log2 may differ from this one.
         const glsl::PageUniforms& pages = rule_.shadow.pages;
-        const float least_lod = rule_.page_lod(static_cast<float>(distance - radius)) - finer - lod_slack;
+        const float least_lod =
+            rule_.page_lod(static_cast<float>(std::max(distance - radius, least_distance))) - finer - lod_slack;
         const float most_lod =
             std::max(rule_.page_lod(static_cast<float>(distance + radius)), rule_.lift_lod(lift)) + lod_slack;
         const int finest = std::max(static_cast<int>(least_lod), 0);
@@ -207,7 +219,7 @@ private:
 };
 
 /// Sets the texel size that each distance asks for. `steps` lowers the detail, by a quarter of an octave each.
-double set_detail(glsl::PageUniforms& pages, const MapSet& maps, int steps) {
+double set_detail(glsl::PageUniforms& pages, const MapSet& maps, const Viewpoint& observer, int steps) {
     const Viewpoint& view = maps.viewpoint;
     const double detail = maps.settings.detail * std::exp2(-steps / 4.0);
     const double size = 2 * view.half_size.y / maps.picture_height / detail;
@@ -216,9 +228,11 @@ double set_detail(glsl::PageUniforms& pages, const MapSet& maps, int steps) {
     // Each level needs a few pages however coarse it is, so the finest levels also go, one in each step.
     const double few_levels =
         std::ldexp(size * std::min<double>(maps.settings.max_distance, view.far_plane), steps - 32);
+    // Where the pages follow a frozen camera, they need not be far finer than a distant observer could see.
+    const double observed = size * glm::distance(observer.eye, view.eye) / 2;
     pages.size_per_metre = view.orthographic ? 0 : static_cast<float>(size / pages.unit);
-    pages.least_size =
-        static_cast<float>(std::max(std::max(precise, view.orthographic ? size : few_levels) / pages.unit, 1.0));
+    pages.least_size = static_cast<float>(
+        std::max(std::max(precise, view.orthographic ? size : std::max(few_levels, observed)) / pages.unit, 1.0));
     return detail;
 }
 
@@ -231,7 +245,7 @@ MarkedPages mark_pages(const MapSet& maps, const PageGrid& grid, const VisibleSe
     uniforms.resolution = glsl::page_pool_side;
     constexpr int most_steps = 64;
     for (int steps = 0; steps < most_steps; ++steps) {
-        const double detail = set_detail(uniforms.pages, maps, steps);
+        const double detail = set_detail(uniforms.pages, maps, visible.grid.viewpoint(), steps);
         Marker marker(maps, grid, uniforms, most_pages);
         if (marker.mark(receivers, visible.grid)) return {marker.sorted_pages(), uniforms, detail};
     }

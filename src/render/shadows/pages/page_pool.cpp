@@ -108,10 +108,7 @@ void PagePool::draw_block(const ViewJob& job, const PageGrid& grid, std::span<co
     const TileSet tiles = tiles_of(grid, pages);
     {
         const gl::PassTimer::Scope scope(job.context.timer, "shadow depth");
-        if (getenv("XC"))
-            depth_.clear(0);
-        else
-            depth_.clear(0, tiles.bounds(job.margin()));
+        depth_.clear(0, tiles.bounds(job.margin()));
         for (const GpuMeshes* meshes : {&job.scene.statics, &job.scene.dynamics}) depth_.draw(job, *meshes, tiles);
         if (job.format.holds_raw_depth()) {
             for (const auto& [page, slot] : pages) {

@@ -1,0 +1,1 @@
+gnomon_tests(gl gnomon_gl)
