@@ -222,6 +222,11 @@ private:
             ->delimiter(',')
             ->allow_extra_args(false)
             ->check(CLI::IsMember(names));
+        app.add_option("--layouts", options_.layouts, "Score under each of these; default: the scene's own")
+            ->type_name("NAMES")
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->check(CLI::IsMember({"pages", "cascades"}));
         app.add_flag("--tune", options_.tune_first, "Tune each technique's biases for this view first");
     }
 

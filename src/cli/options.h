@@ -33,6 +33,7 @@ struct Options {
     BenchMotion motion = BenchMotion::none;
     int frames = BenchOptions{}.frames;
     std::vector<std::string> techniques;  // Empty: all.
+    std::vector<std::string> layouts;     // Empty: the scene's own.
     bool tune_first = false;
 
     Path picture, reference;

@@ -6,6 +6,7 @@
 #include "measure/bench.h"
 #include "measure/tune.h"
 #include "render/renderer.h"
+#include "settings/shadow_layout.h"
 #include "settings/techniques.h"
 
 namespace gnomon {
@@ -41,17 +42,40 @@ double distance_over_all_shadows(const Truth& truth, const ShadowSettings& shado
     return *farthest / std::max(1 - shadow.fade, 0.5);
 }
 
-ShadowSettings tuned(Renderer& renderer, const Frame& frame) {
+ShadowSettings tuned(Renderer& renderer, Frame frame, const ShadowSettings& shadow) {
+    frame.shadow = shadow;
     Tuner tuner({frame});
     while (tuner.step(renderer, 0)) {
     }
     return with_biases(frame.shadow, tuner.result().biases_after);
 }
 
-TechniqueResult measure(Renderer& renderer, Frame frame, const Comparison& shared, const Image<vec4>& mask) {
+/// The rows of the comparison, with their names and settings only. A technique's layouts are neighbours.
+std::vector<TechniqueResult> chosen_rows(const ShadowSettings& own, const CompareOptions& options) {
+    const auto is_listed = [&](const ShadowSettings& shadow) {
+        return std::ranges::count(options.layouts, layout_name(shadow)) > 0;
+    };
+    std::vector<TechniqueResult> rows;
+    for (const Technique& technique : techniques()) {
+        if (!options.techniques.empty() && std::ranges::count(options.techniques, technique.name) == 0) continue;
+        const TechniqueResult plain{std::string(technique.name), with_technique(own, technique.name)};
+        if (!plain.has_maps() || options.layouts.empty() || is_listed(own)) rows.push_back(plain);
+        const ShadowSettings other = with_other_layout(plain.shadow);
+        if (plain.has_maps() && is_listed(other))
+            rows.push_back({fmt::format("{}@{}", technique.name, layout_name(other)), other});
+    }
+    return rows;
+}
+
+/// Fills in a row's figures.
+void measure(TechniqueResult& result, Renderer& renderer, Frame frame, const Comparison& shared,
+             const Image<vec4>& mask) {
     const Truth& truth = shared.truth;
-    TechniqueResult result{frame.shadow.technique, biases_of(frame.shadow), scored(renderer, frame, truth)};
-    if (technique_named(result.name).storage != MapStorage::none) {
+    frame.shadow = result.shadow;
+    result.biases = biases_of(frame.shadow);
+    renderer.release(0);  // Pages that earlier frames needed must not count as this row's memory.
+    result.with_mask = scored(renderer, frame, truth);
+    if (result.has_maps()) {
         result.bytes = renderer.shadow_bytes();
         if (frame.shadowmask.mode != MaskMode::always) {  // There the maps and the mask hold different casters.
             result.hand_over = hand_over_gap(picture_of(renderer, frame, View::realtime), mask, truth, frame.shadow);
@@ -67,7 +91,6 @@ TechniqueResult measure(Renderer& renderer, Frame frame, const Comparison& share
     result.alone = scored(renderer, frame, truth);
     frame.shadow.max_distance = shared.stretched_distance;
     result.stretched = scored(renderer, frame, truth);
-    return result;
 }
 
 /// The techniques' summed error, where the shadow maps make it: past them all show the same mask.
@@ -78,7 +101,7 @@ Image<float> error_of_the_maps(const Comparison& comparison, double shadow_dista
         const std::optional<SeenPoint>& point = truth.surfaces.pixels[index];
         if (truth.judged.pixels[index] == 0 || !point || point->depth > shadow_distance) continue;
         for (const TechniqueResult& technique : comparison.techniques) {
-            if (technique_named(technique.name).storage == MapStorage::none) continue;
+            if (!technique.has_maps()) continue;
             errors.pixels[index] +=
                 std::abs(technique.with_mask.visibility.pixels[index] / 255.0F - truth.visibility.pixels[index]);
         }
@@ -113,6 +136,10 @@ std::vector<ivec2> worst_places(const Image<float>& errors, ivec2 crop) {
 
 }  // namespace
 
+bool TechniqueResult::has_maps() const {
+    return technique_named(shadow.technique).storage != MapStorage::none;
+}
+
 Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions& options) {
     options.progress.report("tracing the truth", 0);
     Comparison result{TruthTracer(frame.scene, frame.time).trace(frame), picture_of(renderer, frame, View::shaded)};
@@ -121,16 +148,12 @@ Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions&
     result.stretched_distance = distance_over_all_shadows(result.truth, frame.shadow);
     const Image<vec4> mask = picture_of(renderer, frame, View::shadowmask);
 
-    std::vector<Technique> chosen(techniques().begin(), techniques().end());
-    std::erase_if(chosen, [&](const Technique& technique) {
-        return !options.techniques.empty() && std::ranges::count(options.techniques, technique.name) == 0;
-    });
-    for (const Technique& technique : chosen) {
-        options.progress.report(technique.name, (1.0 + std::ssize(result.techniques)) / (1.0 + std::ssize(chosen)));
-        Frame own = frame;
-        own.shadow = with_technique(frame.shadow, technique.name);
-        if (options.tune && technique.storage != MapStorage::none) own.shadow = tuned(renderer, own);
-        result.techniques.push_back(measure(renderer, own, result, mask));
+    result.techniques = chosen_rows(frame.shadow, options);
+    double steps_done = 1;  // Tracing the truth was the first.
+    for (TechniqueResult& row : result.techniques) {
+        options.progress.report(row.name, steps_done++ / (1.0 + std::ssize(result.techniques)));
+        if (options.tune && row.has_maps()) row.shadow = tuned(renderer, frame, row.shadow);
+        measure(row, renderer, frame, result, mask);
     }
     result.crop_size = glm::min(ivec2(std::max(frame.size.y / 8, 32)), frame.size);
     result.crops = worst_places(error_of_the_maps(result, frame.shadow.max_distance), result.crop_size);

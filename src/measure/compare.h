@@ -14,7 +14,8 @@ struct ScoredPicture {
 };
 
 struct TechniqueResult {
-    std::string name;
+    std::string name;  // The technique's, with `@pages` or `@cascades` if that is not the frame's own layout.
+    ShadowSettings shadow;
     Biases biases;
     ScoredPicture with_mask;
     ScoredPicture alone;      // With no mask, and so no shadows past the shadow distance.
@@ -23,11 +24,14 @@ struct TechniqueResult {
     Shimmer shimmer;
     double frame_ms = 0;  // The median shaded frame, with the sun moving so that no map is reused.
     size_t bytes = 0;     // Of the shadow maps.
+
+    /// False for the mask alone, which has no layout either.
+    bool has_maps() const;
 };
 
 struct Comparison {
     Truth truth;
-    Image<vec4> shaded;  // With the frame's own technique.
+    Image<vec4> shaded;  // With the frame's own technique and layout.
     double stretched_distance = 0;
     std::vector<TechniqueResult> techniques;
     ivec2 crop_size{0};
@@ -36,6 +40,7 @@ struct Comparison {
 
 struct CompareOptions {
     std::vector<std::string> techniques;  // Empty: all.
+    std::vector<std::string> layouts;     // Each technique is measured under each. Empty: the frame's own.
     bool tune = false;                    // Each technique gets the best biases for this view, not its defaults.
     Progress progress;
 };

@@ -1,5 +1,5 @@
-// What `shadow.layout = "auto"` stands for. Release 1.0 had only cascades, and its side files name all their keys, so
-// such files keep their layout.
+// The layouts' names and keys, and what `shadow.layout = "auto"` stands for. Release 1.0 had only cascades, and its
+// side files name all their keys, so such files keep their layout.
 #pragma once
 
 #include <string_view>
@@ -11,6 +11,28 @@ namespace gnomon {
 /// Whether a key of [shadow] is one of those that choose cascades.
 inline bool is_cascade_key(std::string_view key) {
     return key == "cascades" || key == "resolution" || key == "split" || key == "cascade_blend";
+}
+
+/// Whether a key of [shadow] has any effect under the settings' layout.
+inline bool layout_uses_key(const ShadowSettings& shadow, std::string_view key) {
+    if (shadow.uses_pages()) return !is_cascade_key(key) && key != "anisotropy";
+    return key != "detail" && key != "memory_mb" && key != "dynamic_distance";
+}
+
+inline std::string_view layout_name(const ShadowSettings& shadow) {
+    return shadow.uses_pages() ? "pages" : "cascades";
+}
+
+/// Pages for cascades, and cascades for pages. All other keys stay.
+inline ShadowSettings with_other_layout(ShadowSettings shadow) {
+    shadow.layout = shadow.uses_pages() ? ShadowLayout::cascades : ShadowLayout::pages;
+    return shadow;
+}
+
+/// The views `pages` and `cascades` draw the same. This picks the one that is called after the layout.
+inline View named_for_layout(View view, const ShadowSettings& shadow) {
+    if (view != View::pages && view != View::cascades) return view;
+    return shadow.uses_pages() ? View::pages : View::cascades;
 }
 
 /// Call after reading each key of [shadow].

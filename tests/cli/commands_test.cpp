@@ -85,6 +85,42 @@ TEST_F(Program, CompareScoresEveryTechniqueAndWritesOneSelfContainedPage) {
     EXPECT_EQ(page.find("://"), std::string::npos);
 }
 
+TEST_F(Program, CompareNamesTheRowsOfTheOtherLayout) {
+    const auto compared = [&](const std::string& layout, const Words& options) {
+        const Words command{"compare", case_scene("avenue"), "-o", "report", "--techniques", "msm,off"};
+        return succeed(command + options + quick + set({"shadow.layout=" + layout}));
+    };
+    const auto page_has = [&](const char* text) {
+        return read_file(folder / "report/index.html").find(text) != std::string::npos;
+    };
+    const json both = compared("pages", {"--layouts", "cascades,pages,cascades"});
+    const json& rows = both.at("techniques");
+    EXPECT_EQ(rows.size(), 2U);
+    EXPECT_EQ(rows.at("msm").at("layout"), "pages");
+    EXPECT_EQ(rows.at("msm@cascades").at("layout"), "cascades");
+    EXPECT_TRUE(both.at("mask_alone").at("layout").is_null());
+    EXPECT_TRUE(page_has("id=\"msm@cascades/mask\"") && page_has("Pages at detail 1") && page_has("4 cascades of 256"));
+
+    const json other = compared("cascades", {"--layouts", "pages"}).at("techniques");
+    EXPECT_EQ(other.size(), 1U);
+    EXPECT_FALSE(page_has("4 cascades"));
+    const json own = compared("cascades", {}).at("techniques");
+    EXPECT_FALSE(page_has("Pages at"));
+    for (const char* key : {"error", "bytes"}) {
+        EXPECT_EQ(other.at("msm@pages").at(key), rows.at("msm").at(key)) << key;
+        EXPECT_EQ(own.at("msm").at(key), rows.at("msm@cascades").at(key)) << key;
+    }
+    expect_refusal({"compare", case_scene("avenue"), "-o", "report", "--layouts", "auto"}, 2, "--layouts");
+}
+
+TEST_F(Program, BenchNamesTheLayout) {
+    for (const std::string layout : {"pages", "cascades"}) {
+        const Words command =
+            Words{"bench", case_scene("avenue"), "--frames", "1"} + quick + set({"shadow.layout=" + layout});
+        EXPECT_EQ(succeed(command).at("layout"), layout);
+    }
+}
+
 TEST_F(Program, TheDefaultHandsOverSmoothlyAndDoesNotShimmer) {
     const json msm =
         succeed(Words{"compare", case_scene("avenue"), "-o", ".", "--size", "480x270", "--techniques", "msm"} +

@@ -1,11 +1,13 @@
 #include "measure/compare.h"
 
+#include <algorithm>
+
 #include "cli/commands/commands.h"
 #include "cli/commands/json.h"
 #include "cli/commands/session.h"
 #include "gl/device.h"
 #include "scene/lights.h"
-#include "settings/techniques.h"
+#include "settings/shadow_layout.h"
 #include "workflow/outputs.h"
 #include "workflow/report/report.h"
 
@@ -19,7 +21,8 @@ Json or_null(const std::optional<double>& value) {
 Json json_of(const TechniqueResult& result) {
     const Biases& biases = result.biases;
     Json json = gnomon::json_of(result.with_mask.score);
-    json.update({{"frame_ms", result.frame_ms},
+    json.update({{"layout", result.has_maps() ? Json(layout_name(result.shadow)) : Json()},
+                 {"frame_ms", result.frame_ms},
                  {"bytes", result.bytes},
                  {"alone", gnomon::json_of(result.alone.score)},
                  {"stretched", gnomon::json_of(result.stretched.score)},
@@ -39,25 +42,28 @@ Json json_of(const Comparison& comparison, const ReportSubject& subject) {
               {"renderer", subject.renderer},
               {"software", subject.software},
               {"size", gnomon::json_of(comparison.shaded.size())},
+              {"layout", layout_name(subject.shadow)},
               {"max_distance", subject.shadow.max_distance},
               {"stretched_distance", comparison.stretched_distance},
               {"tuned", subject.tuned},
               {"techniques", Json::object()}};
     for (const TechniqueResult& result : comparison.techniques) {
-        const bool has_maps = technique_named(result.name).storage != MapStorage::none;
-        (has_maps ? json["techniques"][result.name] : json["mask_alone"]) = json_of(result);
+        (result.has_maps() ? json["techniques"][result.name] : json["mask_alone"]) = json_of(result);
     }
     return json;
 }
 
 std::string table_of(const Comparison& comparison) {
-    std::string text = fmt::format("{:14}{:>24}{:>18}\n{:14}{:>8}{:>8}{:>8}{:>8}{:>10}{:>11}{:>9}{:>9}{:>7}\n", "",
-                                   "with the mask", "error alone", "technique", "error", "leak", "acne", "as set",
-                                   "stretched", "hand-over", "shimmer", "ms", "MB");
+    size_t name_width = 14;  // Enough for every technique's plain name.
+    for (const TechniqueResult& result : comparison.techniques) name_width = std::max(name_width, result.name.size());
+    const auto padded = [&](std::string_view name) { return fmt::format("{:{}}", name, name_width); };
+    std::string text = fmt::format("{}{:>24}{:>18}\n{}{:>8}{:>8}{:>8}{:>8}{:>10}{:>11}{:>9}{:>9}{:>7}\n", padded(""),
+                                   "with the mask", "error alone", padded("technique"), "error", "leak", "acne",
+                                   "as set", "stretched", "hand-over", "shimmer", "ms", "MB");
     for (const TechniqueResult& result : comparison.techniques) {
         const Score& score = result.with_mask.score;
-        text += fmt::format("{:14}{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>9.2f}%{:>11}{:>9}{:>9.1f}{:>7.1f}\n",
-                            result.name, score.error, score.leak, score.acne, result.alone.score.error,
+        text += fmt::format("{}{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>9.2f}%{:>11}{:>9}{:>9.1f}{:>7.1f}\n",
+                            padded(result.name), score.error, score.leak, score.acne, result.alone.score.error,
                             result.stretched.score.error, figure_text(result.hand_over, 3),
                             figure_text(result.shimmer.overall, 4), result.frame_ms, megabytes(result.bytes));
     }
@@ -84,8 +90,9 @@ Exit run_compare(const Options& options) {
     description.capture.view = View::shaded;
     HeadlessRenderer renderer(options.device);
     const Camera& camera = camera_named(open, options.camera);
-    const Comparison comparison = compare(renderer.get(), baked_frame(open, camera),
-                                          {options.techniques, options.tune_first, console_progress()});
+    const Comparison comparison =
+        compare(renderer.get(), baked_frame(open, camera),
+                {options.techniques, options.layouts, options.tune_first, console_progress()});
     renderer.print_device_messages();
 
     const ReportSubject subject{to_utf8(open.file.filename()), camera.name,        gl::device().renderer,

@@ -6,6 +6,7 @@
 #include "core/image_io.h"
 #include "core/parallel.h"
 #include "report_sources.h"
+#include "settings/shadow_layout.h"
 #include "settings/techniques.h"
 
 namespace gnomon {
@@ -82,7 +83,7 @@ std::string table_rows(const Comparison& comparison) {
     std::string html;
     for (const TechniqueResult& result : comparison.techniques) {
         html += fmt::format("<tr data-name=\"{0}\"><th scope=\"row\" title=\"{1}\">{0}</th>", result.name,
-                            escaped(technique_named(result.name).summary));
+                            escaped(technique_named(result.shadow.technique).summary));
         for (const Cell& cell : cells_of(result)) {
             const std::string column = cell.column.empty() ? "" : fmt::format(" data-column=\"{}\"", cell.column);
             html += fmt::format("<td{}>{}</td>", column, figure_text(cell.value, cell.decimals));
@@ -90,6 +91,27 @@ std::string table_rows(const Comparison& comparison) {
         html += "</tr>\n";
     }
     return html;
+}
+
+std::string layout_text(const ShadowSettings& shadow) {
+    if (shadow.uses_pages())
+        return fmt::format("Pages at detail {:g}, in at most {:g} MB", shadow.detail, shadow.memory_mb);
+    return fmt::format("{0} cascade{1} of {2} × {2}", shadow.cascades, shadow.cascades == 1 ? "" : "s",
+                       shadow.resolution);
+}
+
+/// A line for each layout that some row has. `own` are the scene's settings.
+std::string maps_text(const Comparison& comparison, const ShadowSettings& own) {
+    const auto has_rows = [&](const ShadowSettings& shadow) {
+        return std::ranges::any_of(comparison.techniques, [&](const TechniqueResult& result) {
+            return result.has_maps() && result.shadow.uses_pages() == shadow.uses_pages();
+        });
+    };
+    std::vector<std::string> lines;
+    if (has_rows(own)) lines.push_back(layout_text(own));
+    if (const ShadowSettings other = with_other_layout(own); has_rows(other))
+        lines.push_back(fmt::format("<code>@{}</code>: {}", layout_name(other), layout_text(other)));
+    return lines.empty() ? "None" : fmt::format("{}", fmt::join(lines, "<br>"));
 }
 
 std::string crops_text(const Comparison& comparison) {
@@ -114,7 +136,7 @@ std::string report_html(const Comparison& comparison, const ReportSubject& subje
                        arg("scene", escaped(subject.scene)), arg("camera", escaped(subject.camera)),
                        arg("renderer", escaped(subject.renderer) + (subject.software ? ", a software renderer" : "")),
                        arg("width", comparison.shaded.width), arg("height", comparison.shaded.height),
-                       arg("cascades", shadow.cascades), arg("resolution", shadow.resolution), arg("blur", shadow.blur),
+                       arg("maps", maps_text(comparison, shadow)), arg("blur", shadow.blur),
                        arg("distance", shadow.max_distance), arg("stretched", comparison.stretched_distance),
                        arg("biases", subject.tuned ? "Tuned for this view, for each technique"
                                                    : "Each technique's defaults, or the scene file's"),
