@@ -27,6 +27,12 @@ Gaps gaps_to_casters(const Inspection& inspection) {
     return gaps.value_or(Gaps{});
 }
 
+/// A caster in front of the map's depth range is stored at its start, so its true distance is not known.
+std::string gap_text(const Inspection& inspection, float gap) {
+    const bool is_clamped = gap >= (inspection.depth + 1) * inspection.metres_per_depth;
+    return (is_clamped ? "at least " : "") + length_text(gap);
+}
+
 Diagnosis leak(const Inspection& inspection, float truth) {
     const Gaps gaps = gaps_to_casters(inspection);
     const std::string title = fmt::format("Leak: {:.0f}% too much light", 100 * (inspection.visibility - truth));
@@ -35,12 +41,14 @@ Diagnosis leak(const Inspection& inspection, float truth) {
         return {Kind::layered_leak, truth, title,
                 fmt::format("Casters from {} to {} in front share the filter. Their spread makes the bound cautious, "
                             "so it stays below the true share. Raise bleed, lower blur, or use more moments.",
-                            length_text(gaps.closest), length_text(gaps.farthest))};
+                            length_text(gaps.closest), gap_text(inspection, gaps.farthest))};
     }
+    // A cascade's depth range follows the shadow distance. A page's is a fixed number of its texels.
+    const char* advice = inspection.cascade ? "Lower the moment bias or the maximum distance, or raise bleed."
+                                            : "Lower the moment bias, or raise detail or bleed.";
     return {Kind::contact_leak, truth, title,
-            fmt::format("The caster is only {} in front, in a depth range of {}, and the bound has not risen yet. "
-                        "Lower the moment bias or the maximum distance, or raise bleed.",
-                        length_text(gaps.closest), length_text(2 * inspection.metres_per_depth))};
+            fmt::format("The caster is only {} in front, in a depth range of {}, and the bound has not risen yet. {}",
+                        length_text(gaps.closest), length_text(2 * inspection.metres_per_depth), advice)};
 }
 
 /// Whether the only occluder is the receiver's own sloped surface, which is shadow acne.
@@ -74,7 +82,7 @@ Diagnosis diagnose(const Inspection& inspection, const Technique& technique) {
                 "bleed, or raise the moment bias."};
     }
     if (truth > 1 - tolerance) return {Kind::lit, truth, "Lit", "Nothing under the filter lies in front of the point."};
-    const std::string gap = length_text(gaps_to_casters(inspection).closest);
+    const std::string gap = gap_text(inspection, gaps_to_casters(inspection).closest);
     if (truth < tolerance) {
         return {Kind::shadowed, truth, "In shadow",
                 fmt::format("Casters fill the filter, the closest {} in front.", gap)};

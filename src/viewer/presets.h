@@ -6,12 +6,13 @@
 
 namespace gnomon::viewer {
 
-/// A quality level. It does not change the technique, the distances or the bake.
+/// A quality level. It does not change the technique, the layout, the distances or the bake.
 struct Preset {
     const char* name;
+    double detail;
     int resolution;
-    int shadow_samples;
     int cascades;
+    int shadow_samples;
     int blur;
     int picture_samples;
     LightmapFilter lightmap_filter;
@@ -19,6 +20,8 @@ struct Preset {
 
 std::span<const Preset> presets();
 void apply(const Preset& preset, SceneDescription& description);
+
+/// Ignores the keys that the layout does not use, since the panel hides them.
 bool matches(const Preset& preset, const SceneDescription& description);
 
 }  // namespace gnomon::viewer

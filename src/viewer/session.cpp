@@ -190,12 +190,10 @@ void Session::frame_scene() {
     camera = framing(detach_camera(), *document.edited().scene, glm::max(viewport.frame().size, 1));
 }
 
-void Session::freeze_cascades(bool frozen) {
+void Session::freeze_shadows(bool frozen) {
     if (frozen && !frozen_camera_) {
         frozen_camera_ = detach_camera();
-        const double cascade_distance =
-            viewport.cascades().empty() ? description().shadow.max_distance : viewport.cascades().back().far_depth;
-        camera = observer_camera(camera, cascade_distance);
+        camera = observer_camera(camera, viewport.shadow_reach());
     } else if (!frozen && frozen_camera_) {
         camera = *frozen_camera_;
         frozen_camera_.reset();

@@ -53,9 +53,9 @@ public:
     void frame_scene();
     void capture();
 
-    /// Keeps the cascades fitted to the present camera, and moves the view outside to show them.
-    void freeze_cascades(bool frozen);
-    bool cascades_are_frozen() const { return frozen_camera_.has_value(); }
+    /// Keeps the cascades, or the pages' levels of detail, as the present camera has them, and moves the view outside.
+    void freeze_shadows(bool frozen);
+    bool shadows_are_frozen() const { return frozen_camera_.has_value(); }
 
     /// The length of the animation loop in seconds; 0 if nothing moves.
     double period() const;

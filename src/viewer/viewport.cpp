@@ -2,6 +2,7 @@
 
 #include "core/image_io.h"
 #include "gl/device.h"
+#include "settings/shadow_layout.h"
 #include "settings/techniques.h"
 #include "viewer/recoverable.h"
 
@@ -22,6 +23,8 @@ bool has_second_render(const Tools& tools) {
 Frame comparison_frame(Frame frame, const Tools& tools) {
     if (tools.comparison == compare_with_no_mask) {
         frame.shadowmask.mode = MaskMode::off;
+    } else if (tools.comparison == compare_with_other_layout) {
+        frame.shadow = with_other_layout(frame.shadow);
     } else {
         frame.shadow = with_technique(frame.shadow, tools.comparison);
     }
@@ -52,6 +55,10 @@ Frame at_truth_resolution(Frame frame) {
 
 }  // namespace
 
+std::string other_layout_label(const ShadowSettings& shadow) {
+    return fmt::format("with {}", layout_name(with_other_layout(shadow)));
+}
+
 Viewport::Viewport(const std::optional<Path>& shader_folder, CallbackQueue& callbacks, Messages& messages)
     : messages_(messages),
       renderer_(shader_folder),
@@ -80,8 +87,10 @@ void Viewport::update(Frame frame, const Tools& tools, bool continuous, double n
     update_debug_views(tools);
 
     const std::string own = tools.holding_no_mask ? std::string(compare_with_no_mask) : frame_.shadow.technique;
+    const std::string other =
+        tools.comparison == compare_with_other_layout ? other_layout_label(frame_.shadow) : tools.comparison;
     sides_[0] = shows_truth ? truth_side() : side_of(renders_[0], own);
-    sides_[1] = splits_with_truth(tools) || shows_truth ? truth_side() : side_of(renders_[1], tools.comparison);
+    sides_[1] = splits_with_truth(tools) || shows_truth ? truth_side() : side_of(renders_[1], other);
     messages_.warn(renderer_.take_warnings());
     messages_.warn(gl::take_debug_errors());
 }
@@ -116,7 +125,7 @@ void Viewport::update_debug_views(const Tools& tools) {
         debug_draw_counts_ = drawn;
         inspection_is_current_ = false;
         maps_.clear();
-        cascades_ = renderer_.map_outlines();
+        map_outlines_ = renderer_.map_outlines();
     }
     if (!point_) inspection_.reset();
     if (renders_[0].picture().texture == 0 || renders_[slot].picture().texture == 0) return;
@@ -125,9 +134,9 @@ void Viewport::update_debug_views(const Tools& tools) {
         inspection_ = renderer_.inspect(point_->position, point_->normal, slot);
         inspected_technique_ = (slot == 1 ? comparison_frame(frame_, tools) : frame_).shadow.technique;
     }
-    for (auto cascade = static_cast<int>(maps_.size()); tools.maps && cascade < std::ssize(cascades_); ++cascade) {
+    for (auto index = static_cast<int>(maps_.size()); tools.maps && index < std::ssize(map_outlines_); ++index) {
         maps_.push_back(
-            {renderer_.map_picture(cascade, MapPicture::depth), renderer_.map_picture(cascade, MapPicture::moments)});
+            {renderer_.map_picture(index, MapPicture::depth), renderer_.map_picture(index, MapPicture::moments)});
     }
 }
 
@@ -141,6 +150,12 @@ Viewport::Side Viewport::truth_side() {
     if (truth != uploaded_truth_) upload_image(to_bytes(reference_picture(*truth)), reference_);
     uploaded_truth_ = truth;
     return {{reference_.id(), true}, std::string(compare_with_truth)};
+}
+
+double Viewport::shadow_reach() const {
+    // The outlines of pages leave levels out. The last cascade may end early, where the scene does.
+    const bool has_cascades = !frame_.shadow.uses_pages() && !map_outlines_.empty();
+    return has_cascades ? map_outlines_.back().far_depth : frame_.shadow.max_distance;
 }
 
 void Viewport::reload_shaders() {

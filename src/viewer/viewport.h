@@ -12,6 +12,10 @@ namespace gnomon::viewer {
 /// What the right side of the split screen can show in place of a technique.
 inline constexpr std::string_view compare_with_truth = "ray-traced truth";
 inline constexpr std::string_view compare_with_no_mask = "no shadowmask";
+inline constexpr std::string_view compare_with_other_layout = "the other layout";
+
+/// What `compare_with_other_layout` is called beside these settings: "with cascades" or "with pages".
+std::string other_layout_label(const ShadowSettings& shadow);
 
 /// The state of the viewer's tools. It is not part of the scene, and is neither saved nor captured.
 struct Tools {
@@ -65,6 +69,9 @@ public:
     /// Whether the sides are certain to match the screen pixel for pixel.
     bool is_full_resolution() const { return !resolution_.is_reduced() && !truth_.truth(); }
 
+    /// The view depth at which the left side's real-time shadows end.
+    double shadow_reach() const;
+
     void reload_shaders();
 
     /// Inspects the surface at `place`, in normalised device coordinates. Each side has its own shadow maps.
@@ -77,8 +84,8 @@ public:
     const std::optional<SeenPoint>& inspected_point() const { return point_; }
     const std::optional<Inspection>& inspection() const { return inspection_; }
     const std::string& inspected_technique() const { return inspected_technique_; }
-    const std::vector<MapOutline>& cascades() const { return cascades_; }
-    const std::vector<std::array<unsigned, 2>>& maps() const { return maps_; }  // Depth and moments, by cascade.
+    const std::vector<MapOutline>& map_outlines() const { return map_outlines_; }
+    const std::vector<std::array<unsigned, 2>>& maps() const { return maps_; }  // Depth and moments, by outline.
     const std::deque<std::vector<gl::PassTime>>& pass_times() const { return pass_times_; }
 
 private:
@@ -104,7 +111,7 @@ private:
     std::string inspected_technique_;
     std::pair<size_t, size_t> debug_draw_counts_;  // The sides' draw counts at the last debug update.
     bool inspection_is_current_ = false;
-    std::vector<MapOutline> cascades_;
+    std::vector<MapOutline> map_outlines_;
     std::vector<std::array<unsigned, 2>> maps_;
     std::deque<std::vector<gl::PassTime>> pass_times_;
 };

@@ -1,7 +1,9 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "scene/scene.h"
 #include "scene/viewpoint.h"
+#include "settings/settings_table.h"
+#include "settings/shadow_layout.h"
 #include "viewer/camera_control.h"
 #include "viewer/diagnosis.h"
 #include "viewer/dynamic_resolution.h"
@@ -115,6 +117,29 @@ TEST(Presets, OneMatchesAtATimeAndTheDefaultsAreOne) {
     }
 }
 
+TEST(Presets, HighIsTheDefaultsAndOnlyTheLayoutsOwnKeysCount) {
+    const Preset& high = presets()[2];
+    SceneDescription description;
+    apply(presets().front(), description);
+    EXPECT_LT(description.shadow.detail, ShadowSettings{}.detail);
+    apply(high, description);
+    EXPECT_EQ(description.shadow, ShadowSettings{});
+
+    description.shadow.resolution = 64;
+    EXPECT_TRUE(matches(high, description));
+    description.shadow.layout = ShadowLayout::cascades;
+    EXPECT_FALSE(matches(high, description));
+}
+
+TEST(Panel, HidesTheKeysThatTheManualGivesToTheOtherLayout) {
+    ShadowSettings pages{.layout = ShadowLayout::pages};
+    for (const Setting& setting : settings_of(pages)) {
+        EXPECT_EQ(layout_uses_key(pages, setting.key), !setting.help.starts_with("Cascades:")) << setting.key;
+        EXPECT_EQ(layout_uses_key(with_other_layout(pages), setting.key), !setting.help.starts_with("Pages:"))
+            << setting.key;
+    }
+}
+
 TEST(Messages, AnErrorStaysUntilItsTopicHasNews) {
     Messages messages;
     messages.error("scene", "broken");
@@ -146,6 +171,23 @@ TEST(Diagnosis, NamesTheCause) {
     EXPECT_EQ(kind_of({{0.49F, 1}}, 0.3F), contact_leak);
     EXPECT_EQ(kind_of({{-0.9F, 0.5F}, {0.4F, 0.5F}}, 0.3F), layered_leak);
     EXPECT_EQ(kind_of({{0.497F, 0.3F}, {0.501F, 0.7F}}, 0.7F), acne);
+}
+
+TEST(Diagnosis, AdvisesWhatShortensTheLayoutsDepthRange) {
+    Inspection point{
+        .metres_per_depth = 10, .depth = 0.5F, .biased_depth = 0.5F, .visibility = 0.3F, .samples = {{0.49F, 1}}};
+    const auto reason = [&] { return diagnose(point, technique_named("msm")).reason; };
+    EXPECT_THAT(reason(), testing::HasSubstr("raise detail"));
+    point.cascade = 0;
+    EXPECT_THAT(reason(), testing::HasSubstr("maximum distance"));
+}
+
+TEST(Diagnosis, GivesOnlyALowerBoundForACasterInFrontOfThePage) {
+    Inspection point{.metres_per_depth = 2, .depth = 0.5F, .biased_depth = 0.5F, .visibility = 0, .samples = {{-1, 1}}};
+    const auto reason = [&] { return diagnose(point, technique_named("msm")).reason; };
+    EXPECT_THAT(reason(), testing::HasSubstr("closest at least 3 m"));
+    point.samples = {{-0.5F, 1}};
+    EXPECT_THAT(reason(), testing::HasSubstr("closest 2 m"));
 }
 
 }  // namespace

@@ -50,9 +50,9 @@ struct SessionTest : testing::Test {
 
     void SetUp() override { session.bake.automatic = false; }
 
-    /// Twice, a second apart by the session's clock, so that the picture is at full resolution.
+    /// Twice, an hour apart by the session's clock, so that the picture is at full resolution however slow a frame is.
     void update() {
-        for (int frame = 0; frame < 2; ++frame) session.update(size, false, ++now);
+        for (int frame = 0; frame < 2; ++frame) session.update(size, false, now += 3600);
     }
     bool has_picture() const { return session.viewport.sides()[0].picture.texture != 0; }
     std::vector<std::string> errors() const {
@@ -65,6 +65,7 @@ struct SessionTest : testing::Test {
 };
 
 TEST_F(SessionTest, RefusedSettingsGoBackToTheLastThatWorked) {
+    shadow.layout = ShadowLayout::cascades;
     update();
     shadow.resolution = 64;
     update();
@@ -79,6 +80,43 @@ TEST_F(SessionTest, RefusedSettingsGoBackToTheLastThatWorked) {
 
     shadow.resolution = 32;
     update();
+    EXPECT_THAT(errors(), IsEmpty());
+}
+
+TEST_F(SessionTest, TheSplitScreenShowsWhatTheOtherLayoutDraws) {
+    session.description().capture.view = View::realtime;
+    shadow.resolution = 32;
+    session.tools.split = true;
+    session.tools.comparison = compare_with_other_layout;
+    const Renderer& renderer = session.viewport.renderer();
+    update();
+    EXPECT_EQ(session.viewport.sides()[1].label, "with cascades");
+    const Image<vec4> pages = renderer.read_picture(0);
+    const Image<vec4> cascades = renderer.read_picture(1);
+    EXPECT_FALSE(pages == cascades);
+
+    shadow.layout = ShadowLayout::cascades;
+    update();
+    EXPECT_EQ(session.viewport.sides()[1].label, "with pages");
+    EXPECT_TRUE(renderer.read_picture(0) == cascades);
+    EXPECT_TRUE(renderer.read_picture(1) == pages);
+}
+
+TEST_F(SessionTest, TheMapViewerHasPicturesOfPagesAndOfCascades) {
+    session.tools.maps = true;
+    update();
+    const std::vector<MapOutline>& outlines = session.viewport.map_outlines();
+    ASSERT_THAT(outlines, Not(IsEmpty()));
+    EXPECT_EQ(session.viewport.maps().size(), outlines.size());
+    for (const MapOutline& outline : outlines) EXPECT_GT(outline.pages, 0);
+    EXPECT_EQ(session.viewport.shadow_reach(), shadow.max_distance);
+
+    shadow.layout = ShadowLayout::cascades;
+    shadow.resolution = 32;
+    shadow.cascades = 2;
+    update();
+    EXPECT_EQ(session.viewport.maps().size(), 2U);
+    for (const MapOutline& outline : outlines) EXPECT_EQ(outline.pages, 0);
     EXPECT_THAT(errors(), IsEmpty());
 }
 
@@ -97,9 +135,9 @@ TEST_F(SessionTest, WhereNoSettingsWorkTheUsersEditsStay) {
     update();
     size.x = gl::device().max_texture_size + 1;
     update();
-    shadow.resolution = 64;
+    shadow.detail = 0.5;
     update();
-    EXPECT_EQ(shadow.resolution, 64);
+    EXPECT_EQ(shadow.detail, 0.5);
     EXPECT_FALSE(has_picture());
     EXPECT_THAT(errors(), ElementsAre(Not(HasSubstr("Went back"))));
 
@@ -114,7 +152,7 @@ TEST_F(SessionTest, ALostContextEndsTheSessionWhetherOrNotItDraws) {
     const DriverFault fault;
     DriverFault::reset = GL_GUILTY_CONTEXT_RESET;
     EXPECT_THROW(update(), gl::ContextLost);
-    shadow.resolution = 64;
+    shadow.detail = 0.5;
     EXPECT_THROW(update(), gl::ContextLost);
     EXPECT_THAT(errors(), IsEmpty()) << "the program prints the one line";
 }

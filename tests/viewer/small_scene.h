@@ -6,7 +6,8 @@
 
 namespace gnomon::test {
 
-/// A floor, and a slab 2 m above it whose shadow lies in the middle of the main camera's picture.
+/// A floor, and a slab 2 m above it whose shadow lies in the middle of the main camera's picture. The file ends
+/// in [shadow], so `more` may start with keys of that table.
 inline Path write_small_scene(const TempFolder& folder, const std::string& more = "") {
     folder.write("yard.obj",
                  "v -6 0 -6\nv -6 0 6\nv 6 0 6\nv 6 0 -6\nf 1 2 3 4\n"
@@ -25,15 +26,13 @@ target = [0, 0, 0]
 name = "side"
 position = [7, 3, 1]
 target = [0, 0, 0]
-[shadow]
-max_distance = 30
-resolution = 128
-cascades = 2
 [bake]
 texels_per_metre = 3
 samples = 4
 [capture]
 size = [160, 120]
+[shadow]
+max_distance = 30
 )" + more);
 }
 

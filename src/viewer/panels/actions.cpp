@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "settings/shadow_layout.h"
 #include "viewer/presets.h"
 #include "workflow/command_text.h"
 
@@ -108,17 +109,19 @@ const std::vector<Action> actions{
     toggle(Menu::view, "Panel", {"F1", GLFW_KEY_F1}, "Show or hide this panel.", &Tools::panel),
     toggle(Menu::view, "Keys", {"?", 0}, "List the keys and what the mouse does.", &Tools::keys),
 
-    toggle(Menu::tools, "Split", {"X", 'X'}, "Put another technique, or the truth, beside this one.", &Tools::split),
+    toggle(Menu::tools, "Split", {"X", 'X'}, "Put another technique, the other layout or the truth beside this one.",
+           &Tools::split),
     toggle(Menu::tools, "Score", {"R", 'R'}, "Measure error, leak and acne against ray-traced truth.", &Tools::scores),
     toggle(Menu::tools, "Inspect", {"I", 'I'}, "Click a point to see why it has its shadow.", &Tools::inspector),
     toggle(Menu::tools, "Magnify", {"Z", 'Z'}, "Enlarge the pixels under the mouse.", &Tools::magnifier),
-    toggle(Menu::tools, "Maps", {"V", 'V'}, "Show each cascade's depth and moments.", &Tools::maps),
+    toggle(Menu::tools, "Maps", {"V", 'V'}, "Show the depth and the moments of each cascade, or level of pages.",
+           &Tools::maps),
     {Menu::tools,
      "Freeze",
      {"G", 'G'},
-     "Leave the cascades where they are, and look at them from outside.",
-     [](UiState& ui) { ui.session.freeze_cascades(!ui.session.cascades_are_frozen()); },
-     [](const UiState& ui) { return ui.session.cascades_are_frozen(); }},
+     "Keep this camera's cascades, or its pages' detail, and look from outside.",
+     [](UiState& ui) { ui.session.freeze_shadows(!ui.session.shadows_are_frozen()); },
+     [](const UiState& ui) { return ui.session.shadows_are_frozen(); }},
     toggle(Menu::tools, "Times", {"P", 'P'}, "Plot how long each pass takes.", &Tools::pass_times),
     {Menu::tools,
      "Tune",
@@ -174,9 +177,11 @@ void scene_items(Session& session, const char* title, const std::vector<Path>& s
 void preset_items(SceneDescription& description) {
     for (const Preset& preset : presets()) {
         if (ImGui::MenuItem(preset.name, nullptr, matches(preset, description))) apply(preset, description);
-        tooltip(fmt::format("{} cascades of {} texels, {} depth samples, {} blur taps, {} samples per pixel",
-                            preset.cascades, preset.resolution, preset.shadow_samples, preset.blur,
-                            preset.picture_samples));
+        const std::string maps = description.shadow.uses_pages()
+                                     ? fmt::format("Pages at detail {}", preset.detail)
+                                     : fmt::format("{} cascades of {} texels", preset.cascades, preset.resolution);
+        tooltip(fmt::format("{}, {} depth samples, {} blur taps, {} samples per pixel", maps, preset.shadow_samples,
+                            preset.blur, preset.picture_samples));
     }
 }
 
@@ -203,12 +208,13 @@ void run_shortcuts(UiState& ui, const Input& input) {
     for (const Action& action : actions) {
         if (action.shortcut.symbol == key.symbol && action.shortcut.with_ctrl == key.with_ctrl) run(action, ui);
     }
-    if (key.code >= GLFW_KEY_1 && key.code < GLFW_KEY_1 + std::ssize(view_names())) {
-        session.description().capture.view = static_cast<View>(key.code - GLFW_KEY_1);
+    if (key.code >= GLFW_KEY_1 && key.code <= GLFW_KEY_9) {
+        SceneDescription& description = session.description();
+        description.capture.view = named_for_layout(static_cast<View>(key.code - GLFW_KEY_1), description.shadow);
     }
     if (key.code == GLFW_KEY_ESCAPE) {
         session.tools = {.panel = session.tools.panel, .comparison = session.tools.comparison};
-        session.freeze_cascades(false);
+        session.freeze_shadows(false);
         while (!session.messages.shown().empty()) session.messages.dismiss(0);
     }
 }

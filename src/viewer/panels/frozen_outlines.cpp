@@ -50,15 +50,16 @@ std::array<dvec3, 8> frustum_of(const Viewpoint& view, double far_depth) {
 
 }  // namespace
 
-void draw_cascade_outlines(const Viewport& viewport, const Rect& area) {
+void draw_frozen_outlines(const Viewport& viewport, const Rect& area) {
     const Frame& frame = viewport.frame();
     const float line_width = em(0.12F);
     const WireframePainter painter{frame.viewpoint, area};
-    for (size_t index = 0; index < viewport.cascades().size(); ++index) {
-        painter.box(viewport.cascades()[index].corners, color::series.at(index), line_width);
+    // Pages are made for what the observer sees, so their boxes say nothing about the frozen camera.
+    for (const MapOutline& outline : viewport.map_outlines()) {
+        if (outline.pages == 0) painter.box(outline.corners, color::of_level(outline.level), line_width);
     }
-    if (viewport.cascades().empty() || !frame.cascade_viewpoint) return;
-    painter.box(frustum_of(*frame.cascade_viewpoint, viewport.cascades().back().far_depth), color::text, line_width);
+    if (viewport.map_outlines().empty() || !frame.cascade_viewpoint) return;
+    painter.box(frustum_of(*frame.cascade_viewpoint, viewport.shadow_reach()), color::text, line_width);
 }
 
 }  // namespace gnomon::viewer

@@ -132,14 +132,22 @@ void draw_findings(const Inspection& point, const Technique& technique, float& z
     labelled_value("Moments", four_numbers(point.moments),
                    "The means of z, z², z³ and z to the fourth under the filter.");
     labelled_value("Stored", four_numbers(point.stored), "The filtered texel of the shadow map.");
-    labelled_value("Depth z",
-                   fmt::format("{:.5f}, biased by {}", point.depth,
-                               length_text((point.depth - point.biased_depth) * point.metres_per_depth)),
-                   "The point's depth, which runs from -1 to 1 over the cascade.");
-    labelled_value("Cascade",
-                   fmt::format("{}, texel {:.0f}, {:.0f}, {} wide", point.cascade.value_or(0) + 1, point.texel.x,
-                               point.texel.y, length_text(point.texel_size)),
-                   "Where the point lies in the shadow maps.");
+    labelled_value(
+        "Depth z",
+        fmt::format("{:.5f}, biased by {}", point.depth,
+                    length_text((point.depth - point.biased_depth) * point.metres_per_depth)),
+        point.cascade
+            ? "The point's depth, which runs from -1 to 1 over the cascade."
+            : "The point's depth, which runs from -1 to 1 over the page. Casters in front of the page count as -1.");
+    const std::string texel =
+        fmt::format("texel {:.0f}, {:.0f}, {} wide", point.texel.x, point.texel.y, length_text(point.texel_size));
+    if (point.cascade) {
+        labelled_value("Cascade", fmt::format("{}, {}", *point.cascade + 1, texel),
+                       "Where the point lies in the shadow maps.");
+    } else {
+        labelled_value("Page", fmt::format("{} deep, {}", length_text(2 * point.metres_per_depth), texel),
+                       "The page's length along the sunlight, and where the point lies in it.");
+    }
 }
 
 }  // namespace
@@ -151,8 +159,9 @@ void draw_inspector(UiState& ui, const Rect& area) {
     if (const auto& inspection = viewport.inspection()) {
         draw_findings(*inspection, technique_named(viewport.inspected_technique()), ui.plot_zoom);
     } else {
-        text(viewport.inspected_point() ? "No shadow map holds this point: its shadow comes from the shadowmask alone."
-                                        : "Click a surface in the picture. Try the edge of a shadow, or a leak.");
+        text(viewport.inspected_point()
+                 ? "No shadow map holds this point: it is past the shadow distance, or needs no real-time shadow."
+                 : "Click a surface in the picture. Try the edge of a shadow, or a leak.");
     }
     ImGui::Dummy({em(width_in_ems), 0});
     ImGui::PopTextWrapPos();

@@ -44,7 +44,7 @@ void draw_tuning(Session& session);
 void navigate(UiState& ui, const Rect& area, const Input& input);
 
 void draw_viewport(UiState& ui, const Rect& area);
-void draw_cascade_outlines(const Viewport& viewport, const Rect& area);
+void draw_frozen_outlines(const Viewport& viewport, const Rect& area);
 void draw_inspector(UiState& ui, const Rect& area);
 void draw_shadow_maps(Session& session, const Rect& area);
 void draw_pass_times(Session& session, const Rect& area);

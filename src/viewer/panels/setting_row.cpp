@@ -11,6 +11,7 @@ namespace {
 
 std::string label_of(std::string_view key) {
     if (key == "fov") return "Field of view";
+    if (key == "memory_mb") return "Memory";
     if (key == "hdr") return "HDR";
     if (key == "pcss_taps") return "PCSS taps";
     std::string label(key);
@@ -34,6 +35,7 @@ constexpr double initial_far_plane = 100;
 /// Edits a field of any type, and keeps it within the setting's range and rule.
 struct Control {
     const Setting& setting;
+    std::string_view hidden_choice;
 
     double clamped(double value) const { return std::clamp(value, setting.range.min, setting.range.max); }
 
@@ -127,6 +129,7 @@ struct Control {
         const size_t current = choice.get();
         if (!ImGui::BeginCombo("##", std::string(choice.names[current]).c_str(), ImGuiComboFlags_HeightLarge)) return;
         for (size_t index = 0; index < choice.names.size(); ++index) {
+            if (choice.names[index] == hidden_choice) continue;
             if (ImGui::Selectable(std::string(choice.names[index]).c_str(), index == current)) choice.set(index);
         }
         ImGui::EndCombo();
@@ -153,14 +156,14 @@ std::string footnote_of(const Table& table, const Setting& setting) {
 
 }  // namespace
 
-void setting_row(const Table& table, const Setting& setting, const Setting& original, std::string_view label,
-                 bool enabled) {
+void setting_row(const Table& table, const Setting& setting, const Setting& original, const RowOptions& options) {
+    const auto& [label, enabled, hidden_choice] = options;
     ImGui::PushID(fmt::format("{}.{}.{}", table.kind, table.index.value_or(0), setting.key).c_str());
     const float reset_x = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight();
     ImGui::BeginGroup();
     ImGui::BeginDisabled(!enabled);
     row_label(label.empty() ? label_of(setting.key) : std::string(label), enabled);
-    std::visit(Control{setting}, setting.field);
+    std::visit(Control{setting, hidden_choice}, setting.field);
     ImGui::EndDisabled();
     ImGui::EndGroup();
     if (tooltip_is_due()) {

@@ -4,9 +4,14 @@
 
 namespace gnomon::viewer {
 
+struct RowOptions {
+    std::string_view label;  // Replaces the label derived from the key.
+    bool enabled = true;
+    std::string_view hidden_choice;  // Left out of a drop-down list.
+};
+
 /// One row of the panel: a label, a control for the setting's type, a tooltip and a reset button. `original` is the
-/// same key in the scene as it was opened. `label` replaces the label derived from the key.
-void setting_row(const Table& table, const Setting& setting, const Setting& original, std::string_view label = {},
-                 bool enabled = true);
+/// same key in the scene as it was opened.
+void setting_row(const Table& table, const Setting& setting, const Setting& original, const RowOptions& options);
 
 }  // namespace gnomon::viewer

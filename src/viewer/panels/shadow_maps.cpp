@@ -25,14 +25,19 @@ void draw_shadow_maps(Session& session, const Rect& area) {
     const float side = std::clamp(std::floor((area.size.x - em(4.5F)) / 4), em(5), em(11));
     if (viewport.maps().empty()) text("No shadow map is drawn with these settings.", color::faint);
     for (size_t index = 0; index < viewport.maps().size(); ++index) {
-        const MapOutline& cascade = viewport.cascades()[index];
+        const MapOutline& outline = viewport.map_outlines()[index];
         if (index > 0) ImGui::SameLine();
         ImGui::PushID(static_cast<int>(index));
         ImGui::BeginGroup();
-        text("To " + length_text(cascade.far_depth), color::series.at(index));
+        text("To " + length_text(outline.far_depth), color::of_level(outline.level));
         map_tile("depth", viewport.maps()[index][0], side, "Depth from the sun");
-        map_tile("moments", viewport.maps()[index][1], side, "What the technique stores, after filtering");
-        text(length_text(cascade.texel_size) + " a texel", color::faint);
+        map_tile("moments", viewport.maps()[index][1], side,
+                 outline.pages > 0
+                     ? "What the pages store. Where several lie behind each other, the one nearest to the sun."
+                     : "What the technique stores, after filtering");
+        text(length_text(outline.texel_size) + " a texel", color::faint);
+        if (outline.pages > 0)
+            text(fmt::format("{} page{}", outline.pages, outline.pages == 1 ? "" : "s"), color::faint);
         ImGui::EndGroup();
         ImGui::PopID();
     }

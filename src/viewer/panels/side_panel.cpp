@@ -2,6 +2,7 @@
 
 #include "scene/lights.h"
 #include "settings/scene_file.h"
+#include "settings/shadow_layout.h"
 #include "settings/techniques.h"
 #include "viewer/panels/actions.h"
 #include "viewer/panels/setting_row.h"
@@ -19,14 +20,19 @@ public:
                 std::string name = {})
         : table_{kind, index, std::move(name), settings_of(edited)}, originals_(settings_of(original)) {}
 
-    void draw(std::string_view key, std::string_view label = {}, bool enabled = true) const {
+    void draw(std::string_view key, const RowOptions& options = {}) const {
         const auto index = std::ranges::find(table_.settings, key, &Setting::key) - table_.settings.begin();
-        setting_row(table_, table_.settings.at(index), originals_.at(index), label, enabled);
+        setting_row(table_, table_.settings.at(index), originals_.at(index), options);
     }
 
     void draw_all_but(Keys left_out = {}) const {
+        draw_if([&](std::string_view key) { return std::ranges::count(left_out, key) == 0; });
+    }
+
+    template <typename Predicate>
+    void draw_if(const Predicate& is_shown) const {
         for (const Setting& setting : table_.settings) {
-            if (std::ranges::count(left_out, setting.key) == 0) draw(setting.key);
+            if (is_shown(setting.key)) draw(setting.key);
         }
     }
 
@@ -59,11 +65,28 @@ void main_section(SceneDescription& edited, SceneDescription& original) {
     const SettingRows shadow("shadow", edited.shadow, original.shadow);
     shadow.draw("depth_bias");
     shadow.draw("normal_bias");
-    shadow.draw("moment_bias", {}, used.moment_bias > 0);
-    shadow.draw("bleed", {}, used.bleed > 0);
+    shadow.draw("moment_bias", {.enabled = used.moment_bias > 0});
+    shadow.draw("bleed", {.enabled = used.bleed > 0});
     shadow.draw("fade");
     shadow.draw("max_distance");
-    SettingRows("shadowmask", edited.shadowmask, original.shadowmask).draw("mode", "Shadowmask");
+    SettingRows("shadowmask", edited.shadowmask, original.shadowmask).draw("mode", {"Shadowmask"});
+}
+
+/// The layout, and those of its keys that `main_section` does not have.
+void shadow_maps_section(ShadowSettings& edited, ShadowSettings& original) {
+    const SettingRows rows("shadow", edited, original);
+    rows.draw("layout", {.hidden_choice = "auto"});  // It has a meaning only while a file is read.
+    const Keys drawn{"layout",      "technique", "depth_bias", "normal_bias",
+                     "moment_bias", "bleed",     "fade",       "max_distance"};
+    rows.draw_if(
+        [&](std::string_view key) { return std::ranges::count(drawn, key) == 0 && layout_uses_key(edited, key); });
+}
+
+/// Of `pages` and `cascades`, it offers the one that is called after the layout.
+void view_choice(SceneDescription& edited, SceneDescription& original) {
+    for (View* view : {&edited.capture.view, &original.capture.view}) *view = named_for_layout(*view, edited.shadow);
+    SettingRows("capture", edited.capture, original.capture)
+        .draw("view", {.hidden_choice = layout_name(with_other_layout(edited.shadow))});
 }
 
 void camera_choice(Session& session) {
@@ -145,16 +168,13 @@ void capture_section(Session& session, SceneDescription& original) {
 void collapsible_sections(Session& session, SceneDescription& original) {
     SceneDescription& edited = session.description();
     if (ImGui::CollapsingHeader("Sun")) sun_section(session, original);
-    if (ImGui::CollapsingHeader("Shadow maps")) {
-        SettingRows("shadow", edited.shadow, original.shadow)
-            .draw_all_but({"technique", "depth_bias", "normal_bias", "moment_bias", "bleed", "fade", "max_distance"});
-    }
+    if (ImGui::CollapsingHeader("Shadow maps")) shadow_maps_section(edited.shadow, original.shadow);
     if (ImGui::CollapsingHeader("Bake")) bake_section(session, original);
     if (ImGui::CollapsingHeader("Sky and picture")) {
         const SettingRows sky("sky", edited.sky, original.sky);
-        sky.draw("color", "Sky color");
-        sky.draw("image", "Sky image");
-        sky.draw("intensity", "Sky intensity");
+        sky.draw("color", {"Sky color"});
+        sky.draw("image", {"Sky image"});
+        sky.draw("intensity", {"Sky intensity"});
         SettingRows("render", edited.render, original.render).draw_all_but();
     }
     if (ImGui::CollapsingHeader("Camera")) camera_section(session, original);
@@ -173,7 +193,7 @@ void draw_sections(UiState& ui) {
     SceneDescription original = session.document.opened().description;
     main_section(session.description(), original);
     heading("Look closer");
-    SettingRows("capture", session.description().capture, original.capture).draw("view");
+    view_choice(session.description(), original);
     camera_choice(session);
     draw_tool_buttons(ui);
     draw_tuning(session);

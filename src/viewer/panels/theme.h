@@ -23,8 +23,14 @@ inline constexpr ImU32 violet = IM_COL32(190, 140, 235, 255);
 inline constexpr ImU32 teal = IM_COL32(90, 210, 205, 255);
 inline constexpr ImU32 pink = IM_COL32(235, 140, 190, 255);
 
-/// Colours for the passes in the timing plot, and for cascades in the order of the `cascades` view.
+/// Colours for the passes in the timing plot.
 inline constexpr std::array series{bad, accent, good, sky, violet, teal, pink, faint};
+
+/// The colour that a cascade or a level of pages has in the `cascades` and `pages` views.
+constexpr ImU32 of_level(int level) {
+    constexpr std::array levels{bad, accent, good, sky};
+    return levels.at(level % levels.size());
+}
 
 constexpr ImU32 with_alpha(ImU32 rgb, unsigned alpha) {
     return (rgb & ~IM_COL32_A_MASK) | (alpha << IM_COL32_A_SHIFT);

@@ -109,8 +109,9 @@ void draw_captions(Session& session, const Rect& area) {
     if (!tools.split) return;
 
     begin_overlay("right caption", area.at({1, 0}) + vec2(-em(overlay_margin), em(overlay_margin)), {1, 0});
-    if (const auto name = technique_menu(sides[1].label, {compare_with_truth, compare_with_no_mask}))
-        tools.comparison = *name;
+    const std::string other_layout = other_layout_label(shadow);
+    if (const auto name = technique_menu(sides[1].label, {compare_with_truth, compare_with_no_mask, other_layout}))
+        tools.comparison = *name == other_layout ? std::string(compare_with_other_layout) : *name;
     if (scored && tools.comparison != compare_with_truth) draw_score(sides[1].score);
     ImGui::End();
 }
@@ -127,7 +128,7 @@ void draw_viewport(UiState& ui, const Rect& area) {
         list.AddText(im(glm::round(area.at(vec2(0.5F)) - 0.5F * from_im(ImGui::CalcTextSize(notice)))), color::faint,
                      notice);
     }
-    if (session.cascades_are_frozen()) draw_cascade_outlines(session.viewport, area);
+    if (session.shadows_are_frozen()) draw_frozen_outlines(session.viewport, area);
     if (session.tools.split) draw_divider_handle(list, area.at({session.tools.divider, 0.5F}));
     draw_inspected_point(list, session.viewport, area);
     if (session.tools.magnifier && ui.mouse_is_on_picture) draw_magnifier(list, ui, area);

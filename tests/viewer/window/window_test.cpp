@@ -139,6 +139,7 @@ TEST_F(Viewer, ReloadsAChangedSceneAndKeepsItWhenItBreaks) {
 }
 
 TEST_F(Viewer, GoesBackToTheLastSettingsWhenMemoryRunsOut) {
+    write_small_scene(folder, "cascades = 2\nresolution = 128\n");
     launch();
     const Image<Rgba8> screen = settled(upper_picture);
     const Capture before = capture();
@@ -200,6 +201,22 @@ TEST_F(Viewer, TheDividerWipesBetweenTwoSides) {
     EXPECT_LT(changed_fraction(dark, settled(shadow)), 0.01);
     desktop.drag({572, 400}, {400, 400});
     EXPECT_TRUE(changes_from(dark, shadow, 0.9));
+}
+
+TEST_F(Viewer, TheSplitScreenOffersTheOtherLayoutAndKey8ItsView) {
+    // Cascades of 16 texels blur the shadow far past its edge.
+    launch("--view realtime --set shadow.layout=pages --set shadow.resolution=16");
+    const Region right_half{{580, 220}, {200, 140}};
+    desktop.xdotool("key x");
+    const Image<Rgba8> pages = settled(right_half);
+    desktop.click({700, 26});
+    desktop.click({700, 94});  // "with cascades"
+    EXPECT_GT(changed_fraction(pages, settled(right_half)), 0.05);
+
+    desktop.xdotool("key 8");
+    const SceneDescription settings = capture().settings;
+    EXPECT_EQ(settings.capture.view, View::pages);
+    EXPECT_EQ(settings.shadow.layout, ShadowLayout::pages);
 }
 
 TEST_F(Viewer, HoldingAKeyShowsTheTruth) {
