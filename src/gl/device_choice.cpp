@@ -38,7 +38,7 @@ bool is_named_by(const ListedDevice& listed, size_t index, const std::string& wa
 DeviceKind kind_from_name(std::string_view renderer) {
     static const std::regex software("llvmpipe|softpipe|swiftshader|basic render|gdi generic");
     static const std::regex discrete(
-        R"(nvidia (?!tegra)|geforce|quadro|\bnv\w{2,3}\b|)"                               // The last is Nouveau's.
+        R"(nvidia (?!tegra)|geforce|quadro|\bnv[\da-f]{2,3}\b|)"                          // The last is Nouveau's.
         R"(firepro|instinct|radeon(\(tm\))? (rx (?!vega \d\d? graphics)|pro |r9 |vii)|)"  // AMD.
         R"(arc(\(tm\))? (pro )?[ab]\d|\(dg\d|\(bmg)");                                    // Intel.
     const std::string name = lower_case(renderer);
