@@ -5,51 +5,76 @@
 namespace gnomon::test {
 namespace {
 
-class Cases : public Program, public testing::WithParamInterface<std::string> {
+struct Case {
+    const char* name;
+    double error;  // In percent, as it is now. A change that improves it should lower this.
+    const char* setting = "shadow.technique=msm";
+};
+
+class Cases : public Program, public testing::WithParamInterface<Case> {
 protected:
     /// The mask does not depend on the bounces, so they are left out.
-    nlohmann::json scores(const Words& options) const {
-        succeed(Words{"render", case_scene(GetParam()), "--view", "visibility", "--size", "640x360", "-o", "v.png"} +
-                set({"bake.samples=1", "bake.bounces=0", "bake.denoiser=none"}) + options);
-        return succeed({"diff", "v.png",
-                        to_utf8(source_folder() / "tests/data/cases/reference" / (GetParam() + ".visibility.png"))});
+    void render(const std::string& file, const Words& options) const {
+        succeed(Words{"render", case_scene(GetParam().name), "--view", "visibility", "--size", "640x360", "-o", file} +
+                set({"bake.samples=1", "bake.bounces=0", "bake.denoiser=none", GetParam().setting}) + options);
+    }
+
+    void expect_its_score(const std::string& file) const {
+        const Path reference =
+            source_folder() / "tests/data/cases/reference" / fmt::format("{}.visibility.png", GetParam().name);
+        const nlohmann::json score = succeed({"diff", file, to_utf8(reference)});
+        // The margin is for other drivers' rounding and sample patterns.
+        EXPECT_LE(score.at("error"), 1.08 * GetParam().error + 0.03);
+        EXPECT_LE(score.at("leak"), 0.25);
+        EXPECT_LE(score.at("acne"), 0.15);
     }
 };
 
-using CasesWithoutTheMask = Cases;
-using CasesWithWidePenumbrae = Cases;
+using Variants = Cases;
 
-std::string name_of(const testing::TestParamInfo<std::string>& info) {
-    return info.param;
+std::string name_of(const testing::TestParamInfo<Case>& info) {
+    return info.param.name;
 }
 
-TEST_P(Cases, MeetTheLimitsAtDefaultSettings) {
-    const nlohmann::json result = scores({});
-    const bool past_the_distance = GetParam() == "far_shade" || GetParam() == "sheet";
-    EXPECT_LE(result.at("error"), past_the_distance ? 2 : 4);
-    EXPECT_LE(result.at("leak"), 0.5);
-    EXPECT_LE(result.at("acne"), GetParam() == "far_shade" ? 1.9 : 0.5);
+void PrintTo(const Case& tested, std::ostream* stream) {  // NOLINT(readability-identifier-naming): GoogleTest's name
+    *stream << tested.setting;
 }
 
-TEST_P(CasesWithoutTheMask, MeetTheLimitsWithMomentsAlone) {
-    const nlohmann::json result = scores(set({"shadowmask.mode=off", "shadow.max_distance=40"}));
-    EXPECT_LE(result.at("error"), 4);
-    EXPECT_LE(result.at("leak"), 3);
-    EXPECT_LE(result.at("acne"), 1);
+TEST_P(Cases, KeepTheirScoreUnderBothProfiles) {
+    for (const std::string profile : {"software", "gpu"}) render(profile + ".png", {"--profile", profile});
+    expect_its_score("software.png");
+    EXPECT_LT(difference("gpu.png", "software.png"), 0.005);
 }
 
-TEST_P(CasesWithWidePenumbrae, AreMatchedBySoftShadows) {
-    const nlohmann::json result = scores(set({"shadow.technique=msm-soft"}));
-    EXPECT_LE(result.at("error"), 1);
-    EXPECT_LE(result.at("leak"), 1);
+TEST_P(Variants, KeepTheirScore) {
+    render("v.png", {});
+    expect_its_score("v.png");
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Cases,
-                         testing::Values("avenue", "bounce", "contact", "cutout", "far_shade", "mirrored", "open_sky",
-                                         "overhead", "plates", "sealed_room", "sheet", "tower"),
+                         testing::Values(Case{"avenue", 0.31}, Case{"bounce", 0.06}, Case{"coarse_ball", 0.06},
+                                         Case{"contact", 2.05}, Case{"cutout", 0.40}, Case{"far_fence", 0.72},
+                                         Case{"far_shade", 0.16}, Case{"isometric", 0.74}, Case{"mirrored", 0.03},
+                                         Case{"open_sky", 0}, Case{"overhead", 0.05}, Case{"plates", 0.33},
+                                         Case{"sealed_room", 0}, Case{"sheet", 0.07}, Case{"telephoto", 0.31},
+                                         Case{"tower", 2.04}),
                          name_of);
-INSTANTIATE_TEST_SUITE_P(All, CasesWithoutTheMask, testing::Values("overhead", "plates", "mirrored", "tower"), name_of);
-INSTANTIATE_TEST_SUITE_P(All, CasesWithWidePenumbrae, testing::Values("contact", "tower"), name_of);
+
+constexpr const char* soft = "shadow.technique=msm-soft";
+INSTANTIATE_TEST_SUITE_P(Soft, Variants, testing::Values(Case{"contact", 0.49, soft}, Case{"tower", 0.43, soft}),
+                         name_of);
+
+constexpr const char* cascades = "shadow.layout=cascades";
+INSTANTIATE_TEST_SUITE_P(Cascades, Variants,
+                         testing::Values(Case{"avenue", 0.31, cascades}, Case{"contact", 2.18, cascades},
+                                         Case{"cutout", 0.29, cascades}, Case{"mirrored", 0.19, cascades},
+                                         Case{"overhead", 0.03, cascades}, Case{"plates", 0.39, cascades}),
+                         name_of);
+
+constexpr const char* soft_cascades = R"(shadow={technique="msm-soft", layout="cascades"})";
+INSTANTIATE_TEST_SUITE_P(SoftCascades, Variants,
+                         testing::Values(Case{"contact", 0.40, soft_cascades}, Case{"tower", 0.24, soft_cascades}),
+                         name_of);
 
 SceneDescription transformed(SceneDescription scene, double scale, const dvec3& offset) {
     for (ModelPlacement& model : scene.models) {
