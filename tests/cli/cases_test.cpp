@@ -1,4 +1,6 @@
 // The small scenes of tests/data/cases, each about one known failure, against Cycles' pictures of them.
+#include <fmt/format.h>
+
 #include "program.h"
 #include "settings/scene_file.h"
 

@@ -127,17 +127,18 @@ private:
         constexpr double piece_texels = 32;
         constexpr double depth_slack = 1e-5;  // For the rounding of stored depth, as a share of the view depth.
         double from = std::min(span.nearest, span.farthest);
+        const double shortest_piece = (last - from) / 4096;  // Bounds the work for a span that marks nothing.
         while (from <= last && !is_full()) {
             const auto distance = static_cast<float>(glm::distance(start + from * step, maps_.viewpoint.eye));
             const double texel = grid_.texel_size(static_cast<int>(rule_.page_lod(distance)));
-            const double to = std::min(from + piece_texels * texel / glm::length(step), last);
+            const double to = std::min(from + std::max(piece_texels * texel / glm::length(step), shortest_piece), last);
             const double length = (to - from) / 2 + depth_slack * to;
             const double width = view.orthographic ? 1 : to;
             // No point is nearer to the picture's own eye than its view depth.
             const double nearest = view == maps_.viewpoint ? from : 0;
             mark_piece({start + (from + to) / 2 * step, length * light_step + width * light_spread, nearest, lift,
                         span.finer});
-            if (to >= last) break;
+            if (to >= last || to <= from) break;
             from = to;
         }
     }
