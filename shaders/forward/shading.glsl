@@ -84,8 +84,8 @@ vec3 live_light(Surface surface, vec3 position) {
             float share = light.range > 0.0 ? distance / light.range : 0.0;
             float window = clamp(1.0 - share * share * share * share, 0.0, 1.0);
             float cone = clamp(dot(-to_light, light.direction) * light.cone.x + light.cone.y, 0.0, 1.0);
-            float root = window * cone / max(distance, light.radius);
-            strength = root * root;
+            float root = cone / max(distance, light.radius);
+            strength = window * root * root;
         }
         sum += strength * light.intensity * reflected(surface, to_light);
     }

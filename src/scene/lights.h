@@ -29,7 +29,7 @@ inline const Light* masked_sun(std::span<const Light> lights) {
 inline float distance_falloff(float distance, float range) {
     const float share = range > 0 ? distance / range : 0;
     const float window = std::clamp(1 - share * share * share * share, 0.0F, 1.0F);
-    return window * window / (distance * distance);
+    return window / (distance * distance);
 }
 
 /// A spot light's cone attenuates by clamp(x * cos(angle from its axis) + y, 0, 1) squared, as in KHR_lights_punctual.

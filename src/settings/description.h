@@ -52,6 +52,7 @@ struct Light {
     double angle = 45;
     double inner_angle = 0;
     dvec3 shadow_color{0};
+    bool cast_shadows = true;
     LightBake bake = LightBake::indirect;
     double indirect = 1;
     std::vector<PathKey> path;
@@ -137,6 +138,7 @@ struct BakeSettings {
     bool color = true;
     bool shadowmask = true;
     int mask_detail = 0;  // 1, 2 or 4; 0 chooses by the size of the bake.
+    bool directional = true;
     int max_atlas_size = 4096;
     int max_texels = 4'000'000;
     Path probes;             // An export's light for dynamic objects.
@@ -156,12 +158,25 @@ struct RenderSettings {
     bool operator==(const RenderSettings&) const = default;
 };
 
-enum class View { shaded, visibility, realtime, shadowmask, lightmap, reference, error, cascades, texels, pages };
+enum class View {
+    shaded,
+    visibility,
+    realtime,
+    shadowmask,
+    lightmap,
+    reference,
+    error,
+    cascades,
+    texels,
+    pages,
+    lights
+};
 
 struct CaptureSettings {
     ivec2 size{1920, 1080};
     double time = 0;
     View view = View::shaded;
+    std::string light;  // Whose visibility the views and the scores show. Empty: the sun, or else the first light.
     bool operator==(const CaptureSettings&) const = default;
 };
 

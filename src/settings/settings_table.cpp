@@ -124,7 +124,8 @@ std::vector<Setting> settings_of(Light& light) {
          "From a spot light's axis to where it starts to fade.",
          {0, 180},
          Range{0, 90}},
-        color("shadow_color", light.shadow_color, "The share of the sun's light that stays in its shadows."),
+        color("shadow_color", light.shadow_color, "The share of a live light that stays in its shadows."),
+        {"cast_shadows", &light.cast_shadows, "", "Off: the light passes through everything, live and baked."},
         {"bake", choice(light.bake, {"indirect", "all", "off"}), "",
          "indirect: bounces are baked and direct light is live. all: both are baked (the default for point and spot "
          "lights). off: nothing is."},
@@ -161,21 +162,21 @@ std::vector<Setting> settings_of(Camera& camera) {
 std::vector<Setting> settings_of(ShadowSettings& shadow) {
     const Biases& own = technique_named(shadow.technique).biases;
     return {
-        {"technique", technique_choice(shadow.technique), "", "How the sun's real-time shadows are made."},
+        {"technique", technique_choice(shadow.technique), "", "How real-time shadows are made."},
         {"layout", choice(shadow.layout, {"auto", "pages", "cascades"}), "",
          "pages: sparse maps, as fine as the picture needs. cascades: a few maps around the camera. auto: cascades if "
          "the file or --set names `cascades`, `resolution`, `split` or `cascade_blend`, and otherwise pages."},
         {"detail",
          &shadow.detail,
          "texels per pixel",
-         "Pages: how fine the maps are. Twice the detail takes four times the pages.",
+         "How fine the pages and the lamps' maps are. Twice the detail takes four times the memory.",
          {1.0 / 64, 8},
          Range{0.125, 2},
          logarithmic},
         {"memory_mb",
          &shadow.memory_mb,
          "MB",
-         "Pages: the most video memory for the maps. Past it, detail falls evenly, with a warning.",
+         "The most video memory for the pages and the lamps' maps. Past it, detail falls evenly, with a warning.",
          {4, 4096},
          Range{16, 1024},
          logarithmic},
@@ -203,7 +204,7 @@ std::vector<Setting> settings_of(ShadowSettings& shadow) {
         {"depth_bias",
          OptionalNumber{&shadow.depth_bias, own.depth_bias},
          "shadow texels",
-         "Moves receivers towards the sun. Too little gives acne; too much detaches shadows.",
+         "Moves receivers towards the light. Too little gives acne; too much detaches shadows.",
          {-1000, 1000},
          Range{0, 8}},
         {"normal_bias",
@@ -273,6 +274,8 @@ std::vector<Setting> settings_of(BakeSettings& bake) {
         {"shadowmask", &bake.shadowmask, "", "Off: no mask, and no alpha channel."},
         {"mask_detail", mask_detail_choice(bake.mask_detail), "",
          "The shadowmask's density over the lightmap's. Above 1, charts are also cut along thin walls."},
+        {"directional", &bake.directional, "",
+         "Also bakes where the light comes from, so that normal maps and highlights show under it."},
         {"max_atlas_size",
          &bake.max_atlas_size,
          "texels",
@@ -321,13 +324,15 @@ std::vector<Setting> settings_of(CaptureSettings& capture) {
         {"size", &capture.size, "pixels", "The width and height of a capture.", {1, 16384}},
         {"time", &capture.time, "s", "The moment of the animation."},
         {"view", choice(capture.view, {view_names().begin(), view_names().end()}), "", "What the picture shows."},
+        {"light", &capture.light, "",
+         "The name of the light whose visibility the views and the scores show; empty for the sun, or else the first."},
     };
 }
 
 std::span<const std::string_view> view_names() {
     static constexpr auto names =
         std::to_array<std::string_view>({"shaded", "visibility", "realtime", "shadowmask", "lightmap", "reference",
-                                         "error", "cascades", "texels", "pages"});
+                                         "error", "cascades", "texels", "pages", "lights"});
     return names;
 }
 

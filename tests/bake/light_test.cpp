@@ -124,7 +124,7 @@ TEST(Light, OfALampEndsAtItsRangeAndBouncesByItsIndirectFactor) {
                      .bake = LightBake::all}};
     const Baked once(input);
     const double window = 1 - std::pow(2.0 / 3, 4);
-    EXPECT_NEAR(once.on_floor(0, 0).r, window * window * 8 / 4 / pi, 0.01);
+    EXPECT_NEAR(once.on_floor(0, 0).r, window * 8 / 4 / pi, 0.01);
     EXPECT_EQ(once.on_floor(3, 0).r, 0);
 
     input.lights[0].bake = LightBake::indirect;
