@@ -82,11 +82,14 @@ build_windows_libraries() {
     windows_library imgui imgui LICENSE.txt cp -rT source "$windows_libraries/prefix/include/imgui"
     windows_library fmt fmtlib LICENSE.rst cross_build -DFMT_TEST=OFF -DFMT_DOC=OFF
     windows_library meshoptimizer meshoptimizer LICENSE.md cross_build
+    windows_library libwebp libwebp COPYING cross_build -DWEBP_USE_THREAD=OFF \
+        -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,LIBWEBPMUX,WEBPMUX,EXTRAS}=OFF
     windows_library GLFW glfw3 LICENSE.md cross_build -DGLFW_BUILD_{EXAMPLES,TESTS,DOCS}=OFF
     windows_library oneTBB onetbb LICENSE.txt cross_build_tbb
     windows_library Embree embree LICENSE.txt cross_build_embree
     windows_library Imath imath LICENSE.md cross_build
-    # Little of Gnomon's time goes to EXR files, so OpenEXR is optimised less, which builds faster.
+    # Little of Gnomon's time goes to Draco or OpenEXR, so they are optimised less, which builds faster.
+    windows_library Draco draco LICENSE cross_build -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG'
     windows_library OpenEXR openexr LICENSE.md cross_build -DOPENEXR_{BUILD_TOOLS,INSTALL_TOOLS,INSTALL_EXAMPLES}=OFF \
         -DCMAKE_{C,CXX}_FLAGS_RELEASE='-O1 -DNDEBUG'
 }
