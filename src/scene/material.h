@@ -32,8 +32,9 @@ struct Material {
     float normal_scale = 1;
     AlphaMode alpha_mode = AlphaMode::opaque;
     float alpha_cutoff = 0.5F;
-    bool alpha_is_textured = false;  // The base colour texture's alpha is not 1 everywhere.
-    bool double_sided = true;        // Drawn from behind too. Shadows are always cast from both sides.
+    bool alpha_is_textured = false;    // The base colour texture's alpha is not 1 everywhere.
+    bool alpha_from_vertices = false;  // Nor is that of the vertex colours, in some mesh with this material.
+    bool double_sided = true;          // Drawn from behind too. Shadows are always cast from both sides.
 
     TextureUse base_color_texture;          // sRGB, with linear alpha; an MTL's map_d is merged into it.
     TextureUse emission_texture;            // sRGB.
@@ -42,7 +43,8 @@ struct Material {
 };
 
 /// How a material blocks light. Shadow maps, bakes and the ray-traced reference all use this rule: there is a hole
-/// where the base colour texture's alpha is below `cutoff`, and elsewhere the fraction `opacity` is blocked.
+/// where the base colour texture's alpha, times the vertex colours', is below `cutoff`. Elsewhere the fraction
+/// `opacity` is blocked.
 struct ShadowOpacity {
     float cutoff = 0;  // 0: no holes.
     float opacity = 1;
@@ -51,12 +53,13 @@ struct ShadowOpacity {
 inline ShadowOpacity shadow_opacity(const Material& material) {
     constexpr float blended_cutoff = 0.5F;  // A blended texture's shadow is alpha-tested, at glTF's default cutoff.
     const float alpha = material.base_color.a;
+    const bool varies = material.alpha_is_textured || material.alpha_from_vertices;
     switch (material.alpha_mode) {
         case AlphaMode::mask:
             if (alpha < material.alpha_cutoff) return {0, 0};
-            return {material.alpha_is_textured && alpha > 0 ? material.alpha_cutoff / alpha : 0, 1};
+            return {varies && alpha > 0 ? material.alpha_cutoff / alpha : 0, 1};
         case AlphaMode::blend:
-            return {material.alpha_is_textured ? blended_cutoff : 0, alpha};
+            return {varies ? blended_cutoff : 0, alpha};
         default:
             return {};
     }

@@ -32,6 +32,11 @@ inline Bounds bounds_of(const Mesh& mesh) {
     return bounds;
 }
 
+/// The lightmap UVs that the mesh's author made: glTF's TEXCOORD_1. Empty if there are none.
+inline const std::vector<vec2>& own_lightmap_uvs(const Mesh& mesh) {
+    return mesh.lightmap_uvs.empty() ? mesh.second_uvs : mesh.lightmap_uvs;
+}
+
 /// False for a degenerate triangle: a point, a line to within rounding, or one whose corners are not finite.
 bool has_area(const dvec3& a, const dvec3& b, const dvec3& c);
 

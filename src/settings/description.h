@@ -16,6 +16,14 @@ struct PathKey {
     bool operator==(const PathKey&) const = default;
 };
 
+/// Records how settings were read. It is no part of their value, so it always compares equal.
+struct ReadFlag {
+    bool is_set = false;
+    bool operator==(const ReadFlag& /*other*/) const { return true; }
+};
+
+enum class LightmapUv { generate, own };
+
 struct ModelPlacement {
     std::string name;
     Path file;  // Paths are absolute in memory, and relative to the scene file on disk.
@@ -30,6 +38,8 @@ struct ModelPlacement {
     bool lights = true;     // Opening a scene moves the file's own lights and cameras into the description, and
     bool cameras = true;    // clears these, so that they can be edited and saved like any other.
     double texel_scale = 1;
+    LightmapUv lightmap_uv = LightmapUv::generate;
+    ReadFlag names_lightmap_uv;
     Path lightmap;
     Path back_lightmap;
     Path shadowmask;
@@ -88,12 +98,6 @@ struct Biases {
 enum class FilterKernel { automatic, sliding, tiled, plain };
 
 enum class ShadowLayout { automatic, pages, cascades };  // A scene that has been opened is never `automatic`.
-
-/// Records how settings were read. It is no part of their value, so it always compares equal.
-struct ReadFlag {
-    bool is_set = false;
-    bool operator==(const ReadFlag& /*other*/) const { return true; }
-};
 
 struct ShadowSettings {
     std::string technique = "msm";

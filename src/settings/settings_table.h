@@ -50,6 +50,7 @@ struct Setting {
     bool logarithmic = false;
     bool is_color = false;
     Rule rule = Rule::none;
+    std::string_view limits;  // For the reference page, where `range` is not all that is enforced.
 };
 
 std::vector<Setting> settings_of(ModelPlacement& model);
