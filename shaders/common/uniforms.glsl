@@ -37,6 +37,7 @@ struct DepthBlock {
     uint occupied;
     float finer;         // The most `grazing_levels` of its faces.
     float least_cosine;  // Between the light and those of its faces that may be lit.
+    uint surfaces;       // For lamps: as `occupied`, but whichever way the surfaces face.
 };
 
 // The view that is being filtered.
@@ -122,7 +123,7 @@ struct LightingUniforms {
     vec3 to_sun;
     float sun_radius;
     vec3 sun_irradiance;
-    int light_count;
+    float unused_after_sun_irradiance;
     vec3 shadow_color;
     float unused_after_shadow_color;
     vec3 sky_scale;
@@ -134,16 +135,38 @@ struct LightingUniforms {
     vec4 open_sky[6];  // The ambient cube of the unobstructed sky.
 };
 
-// A light other than the sun whose direct light is not baked.
+// A lamp: a live light other than the sun. It is in a std430 buffer.
 struct LightUniforms {
     vec3 position;
     float range;     // 0: no limit.
     vec3 direction;  // The way the light travels.
     int directional;
     vec3 intensity;
-    float radius;
-    vec2 cone;  // Scale and offset on the cosine to the axis.
-    vec2 unused;
+    float radius;  // Metres. Of a directional light, the tangent of its angular radius.
+    vec3 shadow_color;
+    float dimness_per_metre;  // See `lamp_texel_size`.
+    vec2 cone;                // Scale and offset on the cosine to the axis.
+    int mask_id;              // -1: it has no shadowmask.
+    int first_space;          // Of its pages, with one for each face of its cube. -1: it has none.
+    vec3 across;              // Directional: the x axis of its light space.
+    int follows_mask_mode;    // If not, its shadows are real-time at any distance.
+    float nearest_caster_z;   // In its light space.
+    float widest_penumbra;    // Directional: as in ShadowUniforms.
+    int has_dynamic_pages;
+    int unused;
+};
+
+// What all lamps share.
+struct LampUniforms {
+    PageUniforms pages;      // Of point and spot lights, whose `unit` is a tangent.
+    float directional_unit;  // Takes its place for directional lights.
+    float size_per_metre;    // The texel size that is wanted, per metre from the eye.
+    float least_size;        // Metres.
+    float near_plane;        // Metres from a lamp. Nothing nearer casts a shadow.
+    int unbounded_count;     // The first lamps reach every tile of the picture, and are in no tile's list.
+    int tiles_per_row;
+    int shown;  // The lamp whose visibility the view shows.
+    int unused;
 };
 
 // The rows multiply both sets of texture coordinates, so they choose a set and transform it.
@@ -180,7 +203,7 @@ struct InspectionResult {
     float visibility;
     int level;
     int is_covered;
-    ivec4 page;  // Pages: x, y and z.
+    ivec4 page;  // Pages: x, y, z, and the face of a lamp's cube.
     vec2 bound[inspection_steps];  // std430.
 };
 
@@ -190,6 +213,7 @@ const int material_block = 2;
 const int shadow_block = 3;
 const int scene_maps_block = 4;
 const int view_block = 5;
+const int lamp_block = 6;
 
 // Vertex attributes: three locations each.
 const int instance_rows_location = 6;
@@ -198,6 +222,7 @@ const int normal_matrix_location = 9;
 const int lights_buffer = 0;
 const int tiles_buffer = 1;
 const int result_buffer = 2;
+const int tile_lamps_buffer = 3;
 
 const int base_color_unit = 0;
 const int emission_unit = 1;
@@ -208,6 +233,7 @@ const int probes_unit = 5;
 const int sky_unit = 6;
 const int shadow_map_unit = 7;
 const int shadow_compare_unit = 8;
+const int summed_area_table_unit = shadow_compare_unit;  // No technique has both.
 const int scene_maps_unit = 9;
 const int light_depth_unit = 10;
 const int translucent_sum_unit = 11;
@@ -215,3 +241,6 @@ const int translucent_weight_unit = 12;
 const int blur_source_unit = 13;
 const int shadowmask_unit = 14;
 const int page_table_unit = 15;
+const int lamp_map_unit = 16;
+const int lamp_table_unit = 17;
+const int lamp_compare_unit = 24;

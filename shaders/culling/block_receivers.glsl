@@ -36,6 +36,7 @@ void find_receivers(ivec2 block, inout DepthBlock summary) {
                     if (i == 0) points[k] = view_position(corner + offset, depth);
                 }
             }
+            summary.surfaces |= slices;
             vec3 normal = normalize(cross(points[2] - points[0], points[1] - points[0]));
             vec3 other = normalize(cross(points[1] - points[3], points[2] - points[3]));
             vec3 to_eye = orthographic ? vec3(0.0, 0.0, -1.0) : -normalize(points[0]);

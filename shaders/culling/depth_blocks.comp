@@ -27,7 +27,7 @@ float depth_at(ivec2 pixel, int index) {
 void main() {
     ivec2 block = ivec2(gl_GlobalInvocationID.xy);
     int columns = (rectangle.z - rectangle.x + depth_block_size - 1) / depth_block_size;
-    DepthBlock summary = DepthBlock(0.0, 1.0, 1.0, 0u, 0.0, 1.0);
+    DepthBlock summary = DepthBlock(0.0, 1.0, 1.0, 0u, 0.0, 1.0, 0u);
     for (int y = 0; y < depth_block_size; ++y) {
         for (int x = 0; x < depth_block_size; ++x) {
             for (int i = 0; i < SAMPLES; ++i) {

@@ -1,9 +1,10 @@
 // Shades a surface or, in the other views, shows one of the terms of its shading.
 #include "forward/baked_light.glsl"
 #include "debug/diagnostics.glsl"
+#include "forward/lamps.glsl"
 #include "forward/shading.glsl"
 #include "shadows/grazing_detail.glsl"
-#include "shadows/technique.glsl"
+#include "shadows/blend_levels.glsl"
 #include "forward/tone_curve.glsl"
 #include "lib/shadowmask.glsl"
 
@@ -23,23 +24,8 @@ layout(location = 2) uniform int only_cascade;
 layout(early_fragment_tests) in;
 layout(location = 0) out vec4 result;
 
-// From one level, or from two within the band where they blend.
 float realtime_visibility(Receiver receiver, LevelChoice choice) {
-    if (ONE_CASCADE != 0) return look_up(receiver, only_cascade).visibility;
-#ifdef LOOKUP_BLENDS_LEVELS
-    receiver.lod = float(choice.level) + choice.next_share;
-    return look_up(receiver, choice.level).visibility;
-#else
-    float visibility = 0.0;
-    int last = choice.next_share > 0.0 ? choice.level + 1 : choice.level;
-    int level = choice.level;
-    do {
-        float share = level == choice.level ? 1.0 - choice.next_share : choice.next_share;
-        Lookup lookup = look_up(receiver, level);
-        visibility += share * visibility_of(lookup, receiver);
-    } while (++level <= last);
-    return visibility;
-#endif
+    return ONE_CASCADE != 0 ? look_up(receiver, only_cascade).visibility : blended_visibility(receiver, choice);
 }
 
 // The shadow terminator. A coarse mesh with smooth normals stands for a curved surface above its triangles. Where the
@@ -49,15 +35,18 @@ float realtime_visibility(Receiver receiver, LevelChoice choice) {
 //   h = sum over the edges of w_i w_j (N_i - N_j).(V_i - V_j) = interpolated(N.V) - interpolated(N).interpolated(V).
 //
 // That is 0 at the vertices, whose own heights come from src/render/scene/terminator_lifts.h.
-float terminator_lift(vec3 face_normal) {
-#if PAGES
+float terminator_height() {
+#if PAGES || LAMP_MAPS
     vec2 terms = ON_TRIANGLE(terminator);
     float h = terms.x - dot(ON_TRIANGLE(smooth_normal), ON_TRIANGLE(from_eye).xyz);
-    float grazing = clamp(1.0 - dot(face_normal, lighting.to_sun) / grazing_cosine, 0.0, 1.0);
-    return gl_FrontFacing ? grazing * (lift_share * max(h, 0.0) + terms.y) : 0.0;
+    return gl_FrontFacing ? lift_share * max(h, 0.0) + terms.y : 0.0;
 #else
     return 0.0;
 #endif
+}
+
+float terminator_lift(vec3 face_normal) {
+    return clamp(1.0 - dot(face_normal, lighting.to_sun) / grazing_cosine, 0.0, 1.0) * terminator_height();
 }
 
 // The shadows of the dynamic casters alone, which go on past the maximum distance.
@@ -68,15 +57,8 @@ float dynamic_visibility(Receiver receiver, LevelChoice choice, float view_depth
     return fade < 1.0 ? mix(realtime_visibility(receiver, choice), 1.0, fade) : 1.0;
 }
 
-struct SunVisibility {
-    float realtime;
-    float mask;
-    float fade;
-    float combined;
-};
-
-SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 face_normal, vec3 place, vec2 pixel_width) {
-    SunVisibility sun = SunVisibility(1.0, 1.0, 1.0, 1.0);
+LightVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 face_normal, vec3 place, vec2 pixel_width) {
+    LightVisibility sun = LightVisibility(1.0, 1.0, 1.0, 1.0);
     bool faces_sun = receiver.normal.z < 0.0;
 #if REALTIME_SHADOWS
     float lift = terminator_lift(face_normal);
@@ -91,13 +73,12 @@ SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 face_n
     }
     if (sun.fade < 1.0) sun.realtime = faces_sun ? realtime_visibility(lifted, choice) : 0.0;
 #endif
-    bool mask_counts = MASK_MODE != shadowmask_off && (MASK_MODE != shadowmask_distance || sun.fade > 0.0);
 #if defined(VIEW_SHADOWMASK)
     sun.mask = mask_visibility(place, pixel_width, receiver);
 #elif defined(VIEW_SHADED)
-    if (mask_counts) sun.mask = faces_sun ? mask_visibility(place, pixel_width, receiver) : 0.0;
+    if (mask_counts(MASK_MODE, sun.fade)) sun.mask = faces_sun ? mask_visibility(place, pixel_width, receiver) : 0.0;
 #else
-    if (mask_counts) sun.mask = mask_visibility(place, pixel_width, receiver);
+    if (mask_counts(MASK_MODE, sun.fade)) sun.mask = mask_visibility(place, pixel_width, receiver);
 #endif
     sun.combined = shadowmask_blend(MASK_MODE, sun.realtime, sun.mask, sun.fade);
 #if DYNAMIC_PAGES
@@ -107,6 +88,12 @@ SunVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 face_n
     }
 #endif
     return sun;
+}
+
+LightCensus sun_census(LightVisibility sun, vec3 normal) {
+    bool is_lit = lighting.sun_irradiance != vec3(0.0) && dot(normal, lighting.to_sun) > 0.0 && sun.combined >= 0.5;
+    bool has_mask = (MASK_FROM_LIGHTMAP != 0 || MASK_FROM_SCENE_MAPS != 0) && mask_counts(MASK_MODE, sun.fade);
+    return LightCensus(int(is_lit), is_lit && has_mask, false, is_lit && !has_mask && sun.fade == 1.0);
 }
 
 vec3 unit_or(vec3 vector, vec3 fallback) {
@@ -129,27 +116,51 @@ void main() {
     vec3 face_normal = unit_or(cross(dx, dy), normal);
     Receiver receiver = make_receiver(mat3(shadow.light_from_scene), scene_position, normal, face_normal, dx, dy);
     vec2 pixel_width = fwidth(gl_FrontFacing ? atlas_uvs.xy : atlas_uvs.zw);
-    SunVisibility sun = sun_visibility(scene_position, receiver, face_normal, place, pixel_width);
+    LightVisibility sun = sun_visibility(scene_position, receiver, face_normal, place, pixel_width);
     vec3 ambient = ambient_light(place, scene_position, normal);
+
+#if LAMPS
+    LampPixel pixel = lamp_pixel(LampPoint(scene_position, normal, face_normal, terminator_height()), place);
+#endif
+#if SHOWS_LAMP
+    LightUniforms lamp = lights[lamps.shown];
+    Incidence incidence = incidence_of(lamp, scene_position);
+    LightVisibility shown = lamp_visibility(lamp, incidence, pixel);
+    vec3 to_shown = incidence.to_light;
+#else
+    LightVisibility shown = sun;
+    vec3 to_shown = lighting.to_sun;
+#endif
 
 #if defined(VIEW_SHADED)
     vec3 sunlight = lighting.sun_irradiance * mix(lighting.shadow_color, vec3(1.0), sun.combined);
     vec3 radiance = surface.emission + ambient_reflection(surface, ambient, normal) +
                     sunlight * reflected(surface, lighting.to_sun);
-    if (LIVE_LIGHTS != 0) radiance += live_light(surface, scene_position);
+#if LAMPS
+    radiance += lamp_radiance(surface, pixel);
+#endif
     result = vec4(output_color(radiance), BLENDED != 0 ? surface.alpha : 1.0);
 #elif defined(VIEW_VISIBILITY)
-    result = vec4(vec3(sun.combined), 1.0);
+    result = vec4(vec3(shown.combined), 1.0);
 #elif defined(VIEW_REALTIME)
-    result = vec4(vec3(sun.realtime), 1.0);
+    result = vec4(vec3(shown.realtime), 1.0);
 #elif defined(VIEW_SHADOWMASK)
-    result = vec4(vec3(sun.mask), 1.0);
+    result = vec4(vec3(shown.mask), 1.0);
 #elif defined(VIEW_LIGHTMAP)
     result = vec4(ambient, 1.0);
+#elif defined(VIEW_LIGHTS)
+    LightCensus census = sun_census(sun, normal);
+#if LAMPS
+    count_lamps(census, pixel);
+#endif
+    result = vec4((0.8 + 0.15 * normal.y + 0.05 * normal.x) * census_color(census, ivec2(gl_FragCoord.xy)), 1.0);
 #else
     // Enough shading to show the shapes under the diagram's colours.
-    float relief = 0.22 + 0.1 * normal.y + 0.68 * sun.combined * sqrt(max(dot(normal, lighting.to_sun), 0.0));
-#if defined(VIEW_CASCADES)
+    float relief = 0.22 + 0.1 * normal.y + 0.68 * shown.combined * sqrt(max(dot(normal, to_shown), 0.0));
+#if defined(VIEW_CASCADES) && SHOWS_LAMP && LAMP_MAPS
+    LampReceiver found = lamp_receiver(lamp, incidence, pixel.point);
+    result = vec4(relief * level_color(found.receiver, found.choice, shown.fade), 1.0);
+#elif defined(VIEW_CASCADES)
     LevelChoice choice = choose_level(scene_position, 0.0, grazing_levels(dot(face_normal, lighting.to_sun)));
     result = vec4(relief * level_color(receiver, choice, sun.fade), 1.0);
 #elif AMBIENT_FROM_LIGHTMAP

@@ -24,7 +24,7 @@ void main() {
     smooth_normal = normal;
     float scale = 1.0;
 #endif
-#if PAGES
+#if PAGES || LAMP_MAPS
     terminator = vec2(dot(smooth_normal, from_eye.xyz), scale * lift);
 #endif
     texture_uvs = uvs;

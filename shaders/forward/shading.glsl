@@ -5,7 +5,6 @@
 layout(binding = emission_unit) uniform sampler2D emission_texture;
 layout(binding = metallic_roughness_unit) uniform sampler2D metallic_roughness_texture;
 layout(binding = normal_unit) uniform sampler2D normal_texture;
-layout(std430, binding = lights_buffer) readonly buffer Lights { LightUniforms lights[]; };
 
 const float dielectric_reflectance = 0.04;  // glTF's, for an index of refraction of 1.5.
 const float least_roughness = 0.06;         // A smoother highlight would be smaller than a pixel, and sparkle.
@@ -70,26 +69,6 @@ vec3 reflected(Surface surface, vec3 to_light) {
     brdf = mix(brdf, vec3(0.5 * a2 / (pi * peak * peak * masking)), fresnel);
 #endif
     return brdf * n_l;
-}
-
-vec3 live_light(Surface surface, vec3 position) {
-    vec3 sum = vec3(0.0);
-    for (int i = 0; i < lighting.light_count; ++i) {
-        LightUniforms light = lights[i];
-        vec3 to_light = -light.direction;
-        float strength = 1.0;
-        if (light.directional == 0) {
-            float distance = max(length(light.position - position), 1e-12);
-            to_light = (light.position - position) / distance;
-            float share = light.range > 0.0 ? distance / light.range : 0.0;
-            float window = clamp(1.0 - share * share * share * share, 0.0, 1.0);
-            float cone = clamp(dot(-to_light, light.direction) * light.cone.x + light.cone.y, 0.0, 1.0);
-            float root = cone / max(distance, light.radius);
-            strength = window * root * root;
-        }
-        sum += strength * light.intensity * reflected(surface, to_light);
-    }
-    return sum;
 }
 
 // `ambient` is the baked irradiance / pi for the unbumped `normal`.

@@ -1,6 +1,6 @@
 VARYING vec4 from_eye;  // w is 1.
 VARYING vec3 smooth_normal;
-#if PAGES
+#if PAGES || LAMP_MAPS
 VARYING vec2 terminator;  // N.V, and the vertex's own lift: see `terminator_lift`.
 #endif
 VARYING vec4 texture_uvs;

@@ -1,4 +1,5 @@
 // Runs the alpha test at every sample, which antialiases a cut-out's edge like any other.
+#include "scene/caster_depth.glsl"
 #include "scene/material.glsl"
 
 #if ALPHA_TESTED
@@ -37,5 +38,8 @@ void main() {
 #endif
 #if DITHERED
     if (dither_threshold() >= material.shadow_opacity) discard;
+#endif
+#if RADIAL_DEPTH
+    gl_FragDepth = caster_depth();
 #endif
 }

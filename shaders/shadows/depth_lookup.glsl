@@ -1,11 +1,13 @@
 // What the techniques that compare raw depth share.
-#include "shadows/map_point.glsl"
+#include "shadows/stored_texels.glsl"
 
-layout(binding = shadow_map_unit) uniform sampler2DArray shadow_map;
 layout(binding = shadow_compare_unit) uniform sampler2DArrayShadow shadow_compare;
+#if LAMP_MAPS
+layout(binding = lamp_compare_unit) uniform sampler2DArrayShadow lamp_compare;
+#endif
 
 float depth_at(MapPoint point, vec2 texel) {
-    return depth_from_buffer(textureLod(shadow_map, map_uv(point, texel), 0.0).r, point.near_depth);
+    return depth_from_buffer(stored_texel(point, texel).r, point.near_depth);
 }
 
 // Receiver-plane depth bias for a tap at an offset in texels (Isidoro, "Shadow Mapping: GPU-based Tips and Techniques",
@@ -16,7 +18,11 @@ float plane_offset(Receiver receiver, MapPoint point, vec2 offset) {
 
 // Hardware percentage-closer filtering: four comparisons, blended bilinearly.
 float lit_share(MapPoint point, vec2 texel, float buffer_depth) {
-    return textureGrad(shadow_compare, vec4(map_uv(point, texel), buffer_depth), vec2(0.0), vec2(0.0));
+    vec4 place = vec4(map_uv(point, texel), buffer_depth);
+#if LAMP_MAPS
+    if (reads_lamp) return textureGrad(lamp_compare, place, vec2(0.0), vec2(0.0));
+#endif
+    return textureGrad(shadow_compare, place, vec2(0.0), vec2(0.0));
 }
 
 float shadow_intensity(vec4 texel, float depth) {

@@ -1,8 +1,6 @@
 // The look-up for techniques whose texels hardware may filter. Include it after `shadow_intensity`.
-#include "shadows/map_point.glsl"
+#include "shadows/stored_texels.glsl"
 #include "lib/moments.glsl"
-
-layout(binding = shadow_map_unit) uniform sampler2DArray shadow_map;
 
 vec4 pack_texel(vec4 filtered, float moment_bias) {
     return filtered;
@@ -29,11 +27,8 @@ vec4 anisotropic_texel(Receiver receiver, inout MapPoint point) {
 
 Lookup look_up(Receiver receiver, int level) {
     MapPoint point = locate(receiver, level);
-#if SHADOW_ANISOTROPY > 1
-    vec4 texel = anisotropic_texel(receiver, point);
-#else
-    vec4 texel = textureLod(shadow_map, map_uv(point, point.texel), 0.0);
-#endif
+    bool is_anisotropic = SHADOW_ANISOTROPY > 1 && !uses_pages();
+    vec4 texel = is_anisotropic ? anisotropic_texel(receiver, point) : stored_texel(point, point.texel);
     float depth = depth_under_blur(point, shadow.depth_bias);
     return Lookup(point, texel, depth, 0.0, msm_visibility(shadow_intensity(texel, depth), shadow.bleed));
 }

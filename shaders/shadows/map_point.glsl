@@ -4,10 +4,24 @@
 #define SHARED
 #include "shadows/page_table.glsl"
 
+// `shadow` describes the light whose maps are being read: the sun, until lamps/lamp_receiver.glsl turns it to a lamp.
+// Compilers follow these assignments, so each look-up keeps only its own code.
+#if LAMP_MAPS
+layout(std140, binding = shadow_block) uniform ShadowBlock { ShadowUniforms sun_shadow; };
+ShadowUniforms shadow = sun_shadow;
+bool reads_lamp = false;
+bool is_perspective = false;  // Light space is then two tangents, and the logarithm of the distance.
+ivec2 page_offset = ivec2(0);
+#else
 layout(std140, binding = shadow_block) uniform ShadowBlock { ShadowUniforms shadow; };
+const bool reads_lamp = false;
+const bool is_perspective = false;
+const ivec2 page_offset = ivec2(0);
+#endif
 
+// Lamps have pages under either layout.
 bool uses_pages() {
-    return PAGES != 0;
+    return PAGES != 0 || reads_lamp;
 }
 
 #include "shadows/level_choice.glsl"
@@ -56,29 +70,33 @@ MapPoint locate_in_cascade(Receiver receiver, CascadeUniforms cascade, int level
                     cascade.near_depth, length(receiver.gradient), cascade.sigma, ivec3(0), 0);
 }
 
-#if PAGES
 #include "shadows/page_point.glsl"
-#else
 
 MapPoint locate(Receiver receiver, int level, float normal_bias) {
+    if (uses_pages()) return locate_in_pages(receiver, level, normal_bias);
     return locate_in_cascade(receiver, shadow.cascades[level], level, normal_bias);
 }
 
 float texel_size_of(int level) {
-    return shadow.cascades[level].texel_size;
+    return uses_pages() ? page_texel_size(level) : shadow.cascades[level].texel_size;
 }
 
 // The texture coordinates and layer of a position in the point's map, given in texels.
 vec3 map_uv(MapPoint point, vec2 texel) {
-    return vec3(texel / float(shadow.resolution), point.level);
+    return uses_pages() ? page_uv(point, texel) : vec3(texel / float(shadow.resolution), point.level);
 }
 
 // The same for texelFetch.
 ivec3 map_texel(MapPoint point, ivec2 texel) {
-    return ivec3(clamp(texel, 0, shadow.resolution - 1), point.level);
+    return uses_pages() ? page_texel(point, texel) : ivec3(clamp(texel, 0, shadow.resolution - 1), point.level);
 }
 
-#endif
+// The half-width in light space of the penumbra of a caster that lies `gap` before the receiver. For a lamp of radius R
+// that is the tangent R (1 / caster's distance - 1 / receiver's distance).
+float penumbra_across(float gap) {
+    const float widest_gap = 40.0;  // Keeps the exponential finite.
+    return shadow.sun_radius * (is_perspective ? exp(min(gap, widest_gap)) - 1.0 : gap);
+}
 
 MapPoint locate(Receiver receiver, int level) {
     return locate(receiver, level, shadow.normal_bias);

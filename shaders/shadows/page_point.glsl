@@ -2,7 +2,18 @@
 
 layout(binding = page_table_unit) uniform isampler2D page_table;
 
-float texel_size_of(int level) {
+#if LAMP_MAPS
+layout(binding = lamp_table_unit) uniform isampler2D lamp_table;
+#endif
+
+ivec4 table_entry(ivec2 place) {
+#if LAMP_MAPS
+    if (reads_lamp) return texelFetch(lamp_table, place, 0);
+#endif
+    return texelFetch(page_table, place, 0);
+}
+
+float page_texel_size(int level) {
     return shadow.pages.unit * intBitsToFloat((level + 127) << 23);  // An exact power of two, which exp2 is not.
 }
 
@@ -10,7 +21,7 @@ float texel_size_of(int level) {
 // depth. They then read the next level that has a page.
 const int most_fallbacks = 2;
 
-MapPoint locate(Receiver receiver, int level, float normal_bias) {
+MapPoint locate_in_pages(Receiver receiver, int level, float normal_bias) {
     PageUniforms grid = shadow.pages;
     vec3 size = vec3(grid.stride, grid.stride, grid.box_step);
     int bits = grid.table_bits;
@@ -22,11 +33,11 @@ MapPoint locate(Receiver receiver, int level, float normal_bias) {
     bool again;
     // One loop both probes the table and falls back, which keeps a software renderer's code short.
     do {
-        texels = receiver.position / texel_size_of(level) + receiver.normal * normal_bias;
+        texels = receiver.position / page_texel_size(level) + receiver.normal * normal_bias;
         page = floor(texels / size + vec3(0.0, 0.0, 0.5));
-        ivec4 key = ivec4(page, level + (receiver.dynamic_only ? dynamic_only_tag : 0));
+        ivec4 key = ivec4(page, level + (receiver.dynamic_only ? dynamic_only_tag : 0)) + ivec4(page_offset, 0, 0);
         int index = page_hash(key, 2 * bits) + probe;
-        entry = texelFetch(page_table, ivec2(index, index >> bits) & ((1 << bits) - 1), 0);
+        entry = table_entry(ivec2(index, index >> bits) & ((1 << bits) - 1));
         bool is_other = entry.w != 0 && ivec4(entry.xyz, entry.w & ((1 << page_tag_bits) - 1)) != key;
         bool falls_back = entry.w == 0 && level < last_level;
         probe = is_other ? probe + 1 : 0;
@@ -48,12 +59,12 @@ ivec3 slot_corner(MapPoint point) {
     return ivec3(uvec2(slot % per_row, slot / per_row % per_row) * uint(tile_size), slot / (per_row * per_row));
 }
 
-vec3 map_uv(MapPoint point, vec2 texel) {
+vec3 page_uv(MapPoint point, vec2 texel) {
     // Rounding to the 1/256 of a texel that samplers resolve makes the sum exact, and so the same in every slot.
     vec3 corner = vec3(slot_corner(point));
     return vec3((corner.xy + floor(texel * 256.0 + 0.5) / 256.0) / float(page_pool_side), corner.z);
 }
 
-ivec3 map_texel(MapPoint point, ivec2 texel) {
+ivec3 page_texel(MapPoint point, ivec2 texel) {
     return slot_corner(point) + ivec3(clamp(texel, 0, tile_size - 1), 0);
 }

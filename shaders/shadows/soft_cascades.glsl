@@ -2,7 +2,7 @@
 
 // The first blocker search is wide, and finds casters too far aside to matter. Each further one looks only within the
 // penumbra that the last one estimated. Among many layers of casters, three rounds have under half the error of one.
-const int search_rounds = 3;
+const int cascade_search_rounds = 3;
 
 // The finest cascade from `level` on that can filter over a radius in metres. Coarser ones contain finer ones.
 int level_for_radius(int level, float radius) {
@@ -22,7 +22,7 @@ Lookup soft_shadow(Receiver receiver, int level, float last_z) {
     CascadeUniforms own = shadow.cascades[level];
     float farthest_caster = (depth_in(level, receiver.position.z) - own.near_depth) / own.depth_scale;
     float penumbra = min(shadow.sun_radius * farthest_caster, shadow.widest_penumbra);
-    for (int i = 0; i < search_rounds; ++i) {
+    for (int i = 0; i < cascade_search_rounds; ++i) {
         int search_level = level_for_radius(level, penumbra);
         CascadeUniforms search = shadow.cascades[search_level];
         MapPoint point = locate(receiver, search_level, 0.0);
@@ -38,7 +38,7 @@ Lookup soft_shadow(Receiver receiver, int level, float last_z) {
 
 // A map holds only the first surface, so a tower's wide penumbra would erase the sharp shadow of a post that
 // stands in it. Fine cascades therefore leave out distant casters, whose shadow comes from the coarsest.
-Lookup look_up(Receiver receiver, int level) {
+Lookup look_up_in_cascades(Receiver receiver, int level) {
     float distant_z = shadow.distant_caster_z[level];
     float last_z = receiver.position.z;
     Lookup darkest = Lookup(locate(receiver, level), vec4(0.0), 0.0, 0.0, 2.0);  // Any result is darker.

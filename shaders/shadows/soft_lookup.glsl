@@ -10,9 +10,9 @@
 // which gives the level to filter on, with the share of the next as its fraction. The radius is in units of the one
 // that level 0 serves.
 #include "shadows/map_point.glsl"
-
-#if PAGES
-#include "shadows/soft_pages.glsl"
-#else
 #include "shadows/soft_cascades.glsl"
-#endif
+#include "shadows/soft_pages.glsl"
+
+Lookup look_up(Receiver receiver, int level) {
+    return uses_pages() ? look_up_in_pages(receiver) : look_up_in_cascades(receiver, level);
+}

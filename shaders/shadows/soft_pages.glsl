@@ -18,7 +18,7 @@ float find_penumbra(Receiver receiver, float penumbra) {
         float texel_size = texel_size_of(point.level);
         float blocker = blocker_depth(receiver, point, min(penumbra / texel_size, shadow.pages.soft_radius), 1.0);
         float gap = point.slot < 0 ? 0.0 : (point.depth - blocker) / point.depth_per_texel * texel_size;
-        penumbra = min(shadow.sun_radius * gap, penumbra);
+        penumbra = min(penumbra_across(gap), penumbra);
     }
     return penumbra;
 }
@@ -42,9 +42,9 @@ Lookup filter_penumbra(Receiver receiver, float penumbra) {
 
 // Within a wide penumbra, a second look-up finds the sharper shadows of near casters. It starts on the coarsest level
 // that leaves the wide penumbra's caster out.
-Lookup look_up(Receiver receiver, int finest) {
+Lookup look_up_in_pages(Receiver receiver) {
     float farthest_caster = receiver.position.z - shadow.nearest_caster_z;
-    float penumbra = min(shadow.sun_radius * farthest_caster, shadow.widest_penumbra);
+    float penumbra = min(penumbra_across(farthest_caster), shadow.widest_penumbra);
     Lookup darkest;
     bool is_first = true;
     bool again;

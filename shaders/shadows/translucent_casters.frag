@@ -1,5 +1,6 @@
 // Adds up the translucent casters in front of the opaque ones, in any order. Each counts by its optical depth, so
 // the light that passes all of them is exact; a receiver between two of them gets an approximation.
+#include "scene/caster_depth.glsl"
 #include "scene/material.glsl"
 #include "shadows/technique.glsl"
 #include "shadows/view.glsl"
@@ -12,7 +13,7 @@ layout(location = 0) out vec4 weighted_texel;
 layout(location = 1) out float optical_depth;
 
 void main() {
-    float value = clamp(gl_FragCoord.z, 0.0, 1.0);
+    float value = caster_depth();
     float in_front = 0.0;
     for (int i = 0; i < DEPTH_SAMPLES; ++i) {
         in_front += float(value < buffer_sample(ivec3(gl_FragCoord.xy, view.layer), i));

@@ -1,7 +1,6 @@
 // Moments filtered in floats, then quantised non-linearly to 64 bits.
 #include "lib/moments.glsl"
-
-layout(binding = shadow_map_unit) uniform sampler2DArray shadow_map;
+#include "shadows/stored_texels.glsl"
 
 vec4 encode_depth(float depth, float near_depth) {
     return msm_moments(depth);
@@ -15,19 +14,15 @@ float shadow_intensity(vec4 texel, float depth) {
     return msm_hamburger(msm_unpack_nonlinear(texel, depth), 0.0);
 }
 
-vec4 texel_at(MapPoint point, ivec2 texel) {
-    return texelFetch(shadow_map, map_texel(point, texel), 0);
-}
-
 Lookup look_up(Receiver receiver, int level) {
     MapPoint point = locate(receiver, level);
     float depth = depth_under_blur(point, shadow.depth_bias);
     ivec2 cell = ivec2(floor(point.texel - 0.5));
     vec2 t = point.texel - 0.5 - vec2(cell);
-    vec4 b = mix(mix(msm_unpack_nonlinear(texel_at(point, cell), depth),
-                     msm_unpack_nonlinear(texel_at(point, cell + ivec2(1, 0)), depth), t.x),
-                 mix(msm_unpack_nonlinear(texel_at(point, cell + ivec2(0, 1)), depth),
-                     msm_unpack_nonlinear(texel_at(point, cell + ivec2(1, 1)), depth), t.x), t.y);
+    vec4 b = mix(mix(msm_unpack_nonlinear(fetched_texel(point, cell), depth),
+                     msm_unpack_nonlinear(fetched_texel(point, cell + ivec2(1, 0)), depth), t.x),
+                 mix(msm_unpack_nonlinear(fetched_texel(point, cell + ivec2(0, 1)), depth),
+                     msm_unpack_nonlinear(fetched_texel(point, cell + ivec2(1, 1)), depth), t.x), t.y);
     float visibility = msm_visibility(msm_hamburger(b, 0.0), shadow.bleed);
-    return Lookup(point, texel_at(point, ivec2(point.texel)), depth, 0.0, visibility);
+    return Lookup(point, fetched_texel(point, ivec2(point.texel)), depth, 0.0, visibility);
 }

@@ -3,6 +3,7 @@
 // fetch, from the level whose Gaussian is as wide as is needed.
 #include "lib/moments.glsl"
 #include "lib/summed_area.glsl"
+#include "shadows/stored_texels.glsl"
 
 // A piecewise linear log2, for values from 1 on. It is the float's own bit pattern, so it costs next to nothing.
 const float mantissa_steps = 8388608.0;
@@ -41,10 +42,6 @@ float shadow_intensity(vec4 texel, float depth) {
     return msm_hamburger(moments_of(texel), 0.25 + 0.75 * depth);
 }
 
-#if PAGES
-
-layout(binding = shadow_map_unit) uniform sampler2DArray shadow_map;
-
 vec4 pack_texel(vec4 filtered, float moment_bias) {
     return filtered;
 }
@@ -54,22 +51,20 @@ float lod_for_radius(float radius) {
     return octaves(radius);
 }
 
-float blocker_depth(Receiver receiver, MapPoint point, float radius, float deepest) {
-    vec4 texel = textureLod(shadow_map, map_uv(point, point.texel), 0.0);
+float blocker_on_page(MapPoint point) {
+    vec4 texel = stored_texel(point, point.texel);
     float start = depth_under_blur(point, shadow.depth_bias);
     float blocker = unsqueeze(msm_blocker_depth(moments_of(texel), squeeze(start, point.near_depth)), point.near_depth);
     return blocker + (point.depth - start);
 }
 
-Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepest) {
-    vec4 texel = textureLod(shadow_map, map_uv(point, point.texel), 0.0);
+Lookup filter_on_page(MapPoint point) {
+    vec4 texel = stored_texel(point, point.texel);
     float depth = depth_under_blur(point, shadow.depth_bias);
     return Lookup(point, texel, depth, 0.0, msm_visibility(shadow_intensity(texel, depth), shadow.bleed));
 }
 
-#else
-
-layout(binding = shadow_map_unit) uniform usampler2DArray shadow_map;
+layout(binding = summed_area_table_unit) uniform usampler2DArray box_sums;
 
 // A fractional box touches one texel more than it is wide.
 #define TABLE_UNIT summed_area_unit(2 * max_soft_radius + 2)
@@ -83,10 +78,10 @@ const float search_box_per_disc = 0.75;
 const float search_bias = 0.15;
 const float edge_variance = 0.17;
 
-float blocker_depth(Receiver receiver, MapPoint point, float radius, float deepest) {
+float blocker_in_box(MapPoint point, float radius, float deepest) {
     int half_width = max(int(search_box_per_disc * radius + 0.5), 1);
     ivec2 centre = ivec2(point.texel);
-    vec4 texel = summed_area_mean(shadow_map, point.level, centre - half_width, centre + half_width + 1,
+    vec4 texel = summed_area_mean(box_sums, point.level, centre - half_width, centre + half_width + 1,
                                   TABLE_UNIT);
     // Starting clear of its own sloping surface keeps the receiver from counting as a blocker. The casters that this
     // skips are too close to cast a penumbra.
@@ -94,9 +89,9 @@ float blocker_depth(Receiver receiver, MapPoint point, float radius, float deepe
     return unsqueeze(msm_blocker_depth(moments_of(texel), squeeze(start, point.near_depth)), point.near_depth);
 }
 
-Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepest) {
+Lookup filter_box(MapPoint point, float radius, float deepest) {
     float half_width = box_per_disc * radius;
-    vec4 texel = summed_area_smooth_mean(shadow_map, point.level, point.texel - half_width,
+    vec4 texel = summed_area_smooth_mean(box_sums, point.level, point.texel - half_width,
                                          point.texel + half_width, TABLE_UNIT);
     float spread = sqrt(half_width * half_width / 3.0 + edge_variance);
     float depth = min(biased_depth(point, spread, shadow.depth_bias), deepest);
@@ -104,6 +99,12 @@ Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepes
     return Lookup(point, texel, depth, half_width, msm_visibility(intensity, shadow.bleed));
 }
 
-#endif
+float blocker_depth(Receiver receiver, MapPoint point, float radius, float deepest) {
+    return uses_pages() ? blocker_on_page(point) : blocker_in_box(point, radius, deepest);
+}
+
+Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepest) {
+    return uses_pages() ? filter_on_page(point) : filter_box(point, radius, deepest);
+}
 
 #include "shadows/soft_lookup.glsl"

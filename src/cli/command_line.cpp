@@ -45,6 +45,7 @@ public:
             "Exit status: 0 done, 1 bad input or a failure, 2 bad usage, 3 diff is over its threshold.");
         app_.require_subcommand(0, 1);
         add_scene_options(app_);
+        add_light(app_);
         add_device_options(app_);
         add_path(app_, "--shaders", shaders_,
                  "Load the viewer's shaders from this folder, and reload them when they change")
@@ -89,7 +90,7 @@ private:
     /// Before the command they are parsed as the viewer's, and so would pass unnoticed.
     void refuse_unused_device_options() const {
         const CLI::App& chosen = *app_.get_subcommands().front();
-        for (const char* name : {"--device", "--profile", "--gl-debug"}) {
+        for (const char* name : {"--light", "--device", "--profile", "--gl-debug"}) {
             if (app_.count(name) > 0 && chosen.get_option_no_throw(name) == nullptr) {
                 throw UsageError(fmt::format("{}: `{}` does not use it", name, chosen.get_name()));
             }
@@ -176,8 +177,17 @@ private:
 
     CLI::App& drawing_command(const std::string& name, const std::string& help, Exit (*run)(const Options&)) {
         CLI::App& app = scene_command(name, help, run);
+        add_light(app);
         add_device_options(app);
         return app;
+    }
+
+    void add_light(CLI::App& app) {
+        add_text(app, "--light", "Whose visibility the views and the scores show; default: the sun, else the first",
+                 [this](std::string name) {
+                     capture_overrides_.push_back("capture.light=" + value_text({"", &name}));
+                 })
+            ->type_name("NAME");
     }
 
     void add_device(CLI::App& app) {

@@ -6,7 +6,6 @@
 
 #include "gl/device.h"
 #include "render/renderer.h"
-#include "scene/lights.h"
 
 namespace gnomon {
 namespace {
@@ -22,8 +21,13 @@ void walk(Viewpoint& view) {
     for (dvec3* axis : {&view.right, &view.up, &view.forward}) *axis = turn * *axis;
 }
 
-/// Across the sky, so that even a sun overhead moves by the full angle.
+/// Across the sky, so that even a sun overhead moves by the full angle. A point or spot light is nudged instead.
 void turn(Light& sun, int steps) {
+    constexpr double lamp_metres = 0.001;
+    if (sun.type != LightType::directional) {
+        sun.position.x += lamp_metres * steps;
+        return;
+    }
     const dvec3 direction = glm::normalize(sun.direction);
     const dvec3 sideways = glm::cross(direction, std::abs(direction.y) < 0.99 ? dvec3(0, 1, 0) : dvec3(1, 0, 0));
     const double angle = glm::radians(sun_degrees) * steps;
@@ -52,8 +56,8 @@ std::vector<PassTiming> pass_timings(const std::vector<std::vector<gl::PassTime>
 
 Frame moved(Frame frame, BenchMotion motion, int steps) {
     for (int step = 0; motion == BenchMotion::camera && step < steps; ++step) walk(frame.viewpoint);
-    const Light* sun = find_sun(frame.lights);
-    if (motion == BenchMotion::sun && sun != nullptr) turn(frame.lights[sun - frame.lights.data()], steps);
+    const Light* light = shown_light(frame);
+    if (motion == BenchMotion::sun && light != nullptr) turn(frame.lights[light - frame.lights.data()], steps);
     return frame;
 }
 

@@ -144,7 +144,7 @@ Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions&
     options.progress.report("tracing the truth", 0);
     Comparison result{TruthTracer(frame.scene, frame.time).trace(frame), picture_of(renderer, frame, View::shaded)};
     if (!judges_any(result.truth))
-        fail("camera: there is nothing to compare, since it sees no surface turned to the sun");
+        fail("camera: there is nothing to compare, since it sees no surface turned to the light");
     result.stretched_distance = distance_over_all_shadows(result.truth, frame.shadow);
     const Image<vec4> mask = picture_of(renderer, frame, View::shadowmask);
 

@@ -14,13 +14,13 @@ namespace {
 constexpr int tile_size = 8;
 constexpr int samples_everywhere = 4;  // Later ones go only where something changes nearby.
 constexpr int nearby = 2;              // Pixels.
-constexpr float min_sun_cosine = 0.1F;
+constexpr float min_light_cosine = 0.1F;
 constexpr float min_flatness = 0.97F;  // The length of a pixel's mean normal.
 
 /// Sums over one pixel's samples.
 struct Sums {
     float light = 0;
-    float sun_cosine = 0;
+    float light_cosine = 0;
     vec3 normal{0};
     int hits = 0;
     int samples = 0;
@@ -28,7 +28,7 @@ struct Sums {
     float visibility() const { return light / static_cast<float>(samples); }
     bool judged() const {
         const auto count = static_cast<float>(samples);
-        return hits == samples && sun_cosine > min_sun_cosine * count && glm::length(normal) > min_flatness * count;
+        return hits == samples && light_cosine > min_light_cosine * count && glm::length(normal) > min_flatness * count;
     }
 };
 
@@ -48,9 +48,39 @@ SeenPoint seen_point(const SurfacePoint& point, const Hit& hit, const Viewpoint&
 
 /// Van der Corput's sequence beside the golden ratio's: even at every power of two, and unrelated to the sequence
 /// that places the samples in the pixel.
-vec2 sun_sample(uint32_t index, uint32_t seed) {
+vec2 light_sample(uint32_t index, uint32_t seed) {
     const uint32_t shift = mix_bits(~seed);
     return {unit_float(shift + glm::bitfieldReverse(index)), unit_float(mix_bits(shift) + index * 2654435769U)};
+}
+
+/// A light as one point sees it.
+struct SeenLight {
+    SunDisc disc;
+    double distance = infinity;  // To the centre of a lamp,
+    double radius = 0;           // whose sphere has this radius.
+    bool reaches = true;         // The point lies within its range and its cone.
+
+    /// To the near side of the sphere, so that a bulb modelled inside it casts no shadow.
+    float distance_along(const vec3& direction) const {
+        constexpr double stop_short = 0.9999;  // Misses a shade modelled exactly on the sphere.
+        const double aside = distance * glm::length(glm::cross(direction, disc.centre()));
+        const double along = distance * glm::dot(direction, disc.centre());
+        return static_cast<float>(stop_short * (along - std::sqrt(std::max(radius * radius - aside * aside, 0.0))));
+    }
+};
+
+/// `light` is in scene space.
+SeenLight light_seen_from(const Light& light, const vec3& position) {
+    if (light.type == LightType::directional) return {SunDisc(light.direction, light.size)};
+    const dvec3 travel = dvec3(position) - light.position;
+    const double distance = glm::length(travel);
+    if (distance == 0) return {SunDisc(light.direction, 0), 0, 0, false};
+    constexpr double most_radius = 0.9;  // Of the distance: the sphere must not swallow the point.
+    const double radius = std::min(light.size, most_radius * distance);
+    const vec2 cone = cone_scale_and_offset(light);
+    const bool reaches = (light.range == 0 || distance < light.range) &&
+                         glm::dot(travel / distance, glm::normalize(light.direction)) * cone.x + cone.y > 0;
+    return {SunDisc(travel, 2 * glm::degrees(std::asin(radius / distance))), distance, radius, reaches};
 }
 
 /// One picture's samples, added in rounds.
@@ -58,7 +88,7 @@ class Tracing {
 public:
     Tracing(const RayScene& rays, const Frame& frame)
         : rays_(rays), view_(frame.viewpoint), sums_(frame.size), wanted_(frame.size, 1) {
-        if (const Light* sun = find_sun(frame.lights)) sun_.emplace(sun->direction, sun->size);
+        if (const Light* light = shown_light(frame)) light_.emplace(*light).position -= frame.scene->origin;
         truth_ = {Image<float>(frame.size), Image<uint8_t>(frame.size), Image<std::optional<SeenPoint>>(frame.size)};
     }
 
@@ -118,22 +148,30 @@ private:
         return samples;
     }
 
-    /// Adds what the camera's ray met. Returns the ray to the sun, where one decides the sample's light.
+    /// Adds what the camera's ray met. Returns the ray to the light, where one decides the sample's light.
     std::optional<Ray> add_hit(const Sample& sample, const Hit& hit) {
         Sums& sums = sums_.at(sample.pixel.x, sample.pixel.y);
         ++sums.samples;
-        if (!hit || !sun_) sums.light += 1;
+        if (!hit || !light_) sums.light += 1;
         if (!hit) return {};
         const SurfacePoint point = surface_of(rays_, hit);
         if (sample.index == 0) truth_.surfaces.at(sample.pixel.x, sample.pixel.y) = seen_point(point, hit, view_);
         ++sums.hits;
         sums.normal += point.normal;
-        if (!sun_) return {};
-        sums.sun_cosine += std::max(glm::dot(point.normal, sun_->centre()), 0.0F);
-        vec3 to_sun = sun_->direction(sun_sample(sample.index, seed_of(sample.pixel)));
+        if (!light_) return {};
+        const SeenLight seen = light_seen_from(*light_, point.position);
+        if (seen.reaches) sums.light_cosine += std::max(glm::dot(point.normal, seen.disc.centre()), 0.0F);
+        if (!light_->cast_shadows) {
+            sums.light += 1;
+            return {};
+        }
+        vec3 to_light = seen.disc.direction(light_sample(sample.index, seed_of(sample.pixel)));
         // The part of the disc below the surface's own horizon is N·L's business, so use the opposite part.
-        if (glm::dot(point.normal, to_sun) <= 0) to_sun = -glm::reflect(to_sun, sun_->centre());
-        return Ray{point.origin_towards(to_sun), to_sun};
+        if (glm::dot(point.normal, to_light) <= 0) to_light = -glm::reflect(to_light, seen.disc.centre());
+        const vec3 origin = point.origin_towards(to_light);
+        if (std::isinf(seen.distance)) return Ray{origin, to_light};
+        const vec3 target = point.position + seen.distance_along(to_light) * to_light;
+        return Ray{origin, target - origin, 1};
     }
 
     void sample_tile(ivec2 corner, int up_to) {
@@ -165,7 +203,7 @@ private:
 
     const RayScene& rays_;
     Viewpoint view_;
-    std::optional<SunDisc> sun_;
+    std::optional<Light> light_;  // In scene space.
     Image<Sums> sums_;
     Image<uint8_t> wanted_;
     Truth truth_;

@@ -1,4 +1,4 @@
-// The sun's visibility by ray tracing: the answer that the shadow techniques approximate.
+// The shown light's visibility by ray tracing: the answer that the shadow techniques approximate.
 #pragma once
 
 #include <functional>
@@ -17,8 +17,8 @@ struct SeenPoint {
 };
 
 struct Truth {
-    Image<float> visibility;                   // The visible share of the sun's disc; 1 where there is no surface.
-    Image<uint8_t> judged;                     // 1 where one surface fills the pixel and is turned to the sun.
+    Image<float> visibility;  // The visible share of its disc or sphere; 1 off surfaces.
+    Image<uint8_t> judged;    // 1 where one surface fills the pixel and is turned to the light, in its reach.
     Image<std::optional<SeenPoint>> surfaces;  // Under each pixel's centre.
     int samples = 0;                           // Per pixel, so far.
 };
@@ -39,7 +39,7 @@ public:
     /// Whether it holds the frame's scene in the frame's pose.
     bool fits(const Frame& frame) const;
 
-    /// Depends only on the frame's viewpoint, size and sun. Throws Cancelled when asked to stop.
+    /// Depends only on the frame's viewpoint, size and shown light. Throws Cancelled when asked to stop.
     Truth trace(const Frame& frame, const TruthOptions& options = {}) const;
 
     /// The surface behind a place in the picture, which runs from -1 to 1 with y up.

@@ -36,10 +36,13 @@ std::vector<Truth> trace_all(const std::vector<Frame>& frames, const std::stop_t
 }  // namespace
 
 void require_shadow_maps(const Frame& frame) {
-    if (find_sun(frame.lights) == nullptr) fail("light: there is nothing to tune, since no light has shadow maps");
+    const Light* light = shown_light(frame);
+    if (light == nullptr) fail("light: there is nothing to tune, since the scene has no light");
+    if (!light->cast_shadows) fail("light.{}.cast_shadows: there is nothing to tune, since it is off", light->name);
     if (technique_named(frame.shadow.technique).storage == MapStorage::none) {
         fail("shadow.technique: there is nothing to tune, since \"off\" has no shadow maps");
     }
+    if (light != find_sun(frame.lights) && light->bake != LightBake::indirect) return;  // No mode applies to it.
     if (frame.shadowmask.mode == MaskMode::baked_only) {
         fail("shadowmask.mode: there is nothing to tune, since \"static\" has no shadow maps");
     }
@@ -68,7 +71,7 @@ struct Tuner::Parts {
             frames.erase(frames.begin() + index);
             truths.erase(truths.begin() + index);
         }
-        if (frames.empty()) fail("camera: there is nothing to tune, since none sees a surface turned to the sun");
+        if (frames.empty()) fail("camera: there is nothing to tune, since none sees a surface turned to the light");
     }
 };
 

@@ -1,5 +1,8 @@
 #include "render/frame.h"
 
+#include <algorithm>
+#include <array>
+
 #include "scene/lights.h"
 #include "scene/motion.h"
 #include "settings/techniques.h"
@@ -16,13 +19,32 @@ Frame frame_of(const SceneDescription& description, std::shared_ptr<const Scene>
             .viewpoint = viewpoint,
             .size = capture.size,
             .view = capture.view,
+            .light = capture.light,
             .shadow = description.shadow,
             .shadowmask = description.shadowmask,
             .render = description.render};
 }
 
+const Light* shown_light(const Frame& frame) {
+    return find_shown_light(frame.lights, frame.light);
+}
+
+bool shows_lamp(const Frame& frame) {
+    constexpr std::array of_all_lights{View::shaded, View::lightmap, View::texels, View::lights};
+    return std::ranges::count(of_all_lights, frame.view) == 0 && shown_light(frame) != find_sun(frame.lights);
+}
+
+bool has_lamps(const Frame& frame) {
+    if (frame.view != View::shaded && frame.view != View::lights) return shows_lamp(frame);
+    const Light* sun = find_sun(frame.lights);
+    return std::ranges::any_of(frame.lights, [&](const Light& light) {
+        return &light != sun && (light.bake != LightBake::all || !frame.baked);
+    });
+}
+
 bool has_realtime_shadows(const Frame& frame) {
-    return find_sun(frame.lights) != nullptr && frame.shadowmask.mode != MaskMode::baked_only &&
+    const Light* sun = find_sun(frame.lights);
+    return sun != nullptr && sun->cast_shadows && frame.shadowmask.mode != MaskMode::baked_only &&
            technique_named(frame.shadow.technique).storage != MapStorage::none;
 }
 

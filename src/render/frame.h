@@ -24,6 +24,7 @@ struct Frame {
     std::optional<Viewpoint> cascade_viewpoint;  // Makes the shadow maps and the fade follow another camera.
     ivec2 size{0};
     View view = View::shaded;  // `reference` and `error` draw as `visibility`: the renderer traces no rays.
+    std::string light;         // Whose visibility the view shows: see `find_shown_light`.
     bool linear = false;       // `shaded` gives radiance, with no exposure or tone curve.
 
     ShadowSettings shadow;
@@ -36,12 +37,21 @@ struct Frame {
 /// The description's frame at its capture size, time and view, without baked lighting.
 Frame frame_of(const SceneDescription& description, std::shared_ptr<const Scene> scene, Sky sky, const Camera& camera);
 
-/// Whether the view shows how the shadow maps or the lightmap are laid out, in sRGB colours.
+/// Whether the view shows how the shadow maps, the lightmap or the lights are laid out, in sRGB colours.
 inline bool is_diagram(View view) {
-    return view == View::cascades || view == View::pages || view == View::texels;
+    return view == View::cascades || view == View::pages || view == View::texels || view == View::lights;
 }
 
-/// Whether it has a sun, a technique, and a shadowmask mode that uses shadow maps.
+/// Null if the frame has no light.
+const Light* shown_light(const Frame& frame);
+
+/// Whether the view shows the visibility of one light, and that is not the sun.
+bool shows_lamp(const Frame& frame);
+
+/// Whether some light besides the sun is drawn live.
+bool has_lamps(const Frame& frame);
+
+/// Whether it has a sun that casts shadows, a technique, and a shadowmask mode that uses shadow maps.
 bool has_realtime_shadows(const Frame& frame);
 
 /// Sets `baked`, and `mask_is_stale` if the bake is for another sun direction.

@@ -37,6 +37,7 @@ struct Renderer::Parts {
     struct Slot {
         DepthPrepass prepass;
         LightShadows shadows;
+        Lamps lamps;
         PictureTarget target;
     };
 
@@ -72,22 +73,24 @@ struct Renderer::Parts {
         });
         const VisibleSet& visible = slot.prepass.update(context, frame, scene, slot.target);
 
-        const ShadowPlan plan = plan_shadows(frame, scene.boxes);
+        with_advice(page_advice, [&] { slot.lamps.update(context, frame, scene, visible); });
+        for (const std::string& warning : slot.lamps.warnings()) warn_once(warning);
+
+        ShadowPlan plan = plan_shadows(frame, scene.boxes);
+        plan.realtime.settings.memory_mb -= slot.lamps.megabytes();
         with_advice(frame.shadow.uses_pages() ? page_advice : cascade_advice, [&] {
             scene_maps.update_whole(context, scene, plan.scene_maps);
             slot.shadows.update(context, scene, plan.realtime, visible, uses_occlusion_culling(frame.render));
         });
         if (plan.realtime.has_pages && slot.shadows.marked().detail < frame.shadow.detail) {
-            warn_once(
-                fmt::format("shadow.memory_mb: {} MB hold too few pages for a shadow.detail of {}, so the shadows "
-                            "are coarser",
-                            frame.shadow.memory_mb, frame.shadow.detail));
+            warn_once(coarser_pages_warning(frame.shadow));
         }
 
         scene_maps.bind_as_scene_maps(context.samplers);
         slot.shadows.bind(context.samplers);
+        slot.lamps.bind(context.samplers);
         with_advice(picture_advice, [&] {
-            forward.draw({context, frame, scene.materials, lighting, visible, plan, slot.target});
+            forward.draw({context, frame, scene.materials, lighting, slot.lamps, visible, plan, slot.target});
             gl::check_errors("the frame");
         });
     }
@@ -132,9 +135,14 @@ Image<vec4> Renderer::read_picture(int slot) const {
 }
 
 std::optional<Inspection> Renderer::inspect(const vec3& position, const vec3& normal, int slot) {
-    const LightShadows* shadows = parts_->bound_shadows(slot);
-    if (shadows == nullptr) return std::nullopt;
-    std::optional<Inspection> inspection = inspect_point(parts_->context, parts_->scene, *shadows, position, normal);
+    const Parts::Slot& drawn = parts_->slots[slot];
+    std::optional<Inspection> inspection;
+    if (drawn.lamps.shown_light_is_lamp()) {
+        drawn.shadows.bind(parts_->context.samplers);
+        inspection = inspect_lamp(parts_->context, parts_->scene, drawn.lamps, position, normal);
+    } else if (const LightShadows* shadows = parts_->bound_shadows(slot)) {
+        inspection = inspect_point(parts_->context, parts_->scene, *shadows, position, normal);
+    }
     gl::reset_raster_state();
     return inspection;
 }
@@ -170,12 +178,13 @@ gl::PassTimer& Renderer::timer() {
 }
 
 size_t Renderer::shadow_bytes(int slot) const {
-    return parts_->slots[slot].shadows.bytes();
+    return parts_->slots[slot].shadows.bytes() + parts_->slots[slot].lamps.bytes();
 }
 
 size_t Renderer::total_bytes() const {
     size_t bytes = parts_->scene.bytes() + parts_->lighting.bytes() + parts_->scene_maps.bytes();
-    for (const auto& [index, slot] : parts_->slots) bytes += slot.shadows.bytes() + slot.target.bytes();
+    for (const auto& [index, slot] : parts_->slots)
+        bytes += slot.shadows.bytes() + slot.lamps.bytes() + slot.target.bytes();
     for (const auto& [key, picture] : parts_->map_pictures) bytes += picture.bytes();
     return bytes;
 }

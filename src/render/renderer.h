@@ -29,7 +29,7 @@ public:
     /// The same pixels: sRGB-encoded for a tone-mapped or diagnostic view, linear for the rest.
     Image<vec4> read_picture(int slot = 0) const;
 
-    /// Of a point in scene space, in a slot's last frame. None where no shadow map holds it.
+    /// Of a point in scene space, for the shown light of a slot's last frame. None where no shadow map holds it.
     std::optional<Inspection> inspect(const vec3& position, const vec3& normal, int slot = 0);
 
     /// From fine to coarse: a slot's cascades, or the levels that have the most pages. There are at most four.

@@ -12,6 +12,7 @@ using uint = unsigned;
 #include "common/uniforms.glsl"
 
 #define SHARED inline
+#include "lamps/lamp_levels.glsl"
 #include "shadows/page_table.glsl"
 #undef SHARED
 

@@ -7,8 +7,8 @@
 
 namespace gnomon {
 
-/// The sun is the light that has the shadow maps: the first directional light whose `bake` is `indirect`, or else the
-/// first whose `bake` is `off`. Null if there is none.
+/// The sun is the light whose mask is the lightmap's alpha, and whose maps follow `shadow.layout`: the first
+/// directional light whose `bake` is `indirect`, or else the first whose `bake` is `off`. Null if there is none.
 inline const Light* find_sun(std::span<const Light> lights) {
     for (const LightBake bake : {LightBake::indirect, LightBake::off}) {
         for (const Light& light : lights) {
@@ -22,6 +22,15 @@ inline const Light* find_sun(std::span<const Light> lights) {
 inline const Light* masked_sun(std::span<const Light> lights) {
     const Light* sun = find_sun(lights);
     return sun != nullptr && sun->bake == LightBake::indirect ? sun : nullptr;
+}
+
+/// The light whose visibility the views and the scores show: the one of that name, or else the sun, or else the first.
+/// Null if there are no lights.
+inline const Light* find_shown_light(std::span<const Light> lights, std::string_view name) {
+    const auto named = name.empty() ? lights.end() : std::ranges::find(lights, name, &Light::name);
+    if (named != lights.end()) return &*named;
+    const Light* sun = find_sun(lights);
+    return sun != nullptr || lights.empty() ? sun : lights.data();
 }
 
 /// The factor on a point or spot light's intensity: the inverse square of the distance, faded to zero at

@@ -16,7 +16,7 @@ inline bool is_cascade_key(std::string_view key) {
 /// Whether a key of [shadow] has any effect under the settings' layout.
 inline bool layout_uses_key(const ShadowSettings& shadow, std::string_view key) {
     if (shadow.uses_pages()) return !is_cascade_key(key) && key != "anisotropy";
-    return key != "detail" && key != "memory_mb" && key != "dynamic_distance";
+    return key != "dynamic_distance";
 }
 
 inline std::string_view layout_name(const ShadowSettings& shadow) {

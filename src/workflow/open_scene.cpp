@@ -8,6 +8,7 @@
 #include "io/load_scene.h"
 #include "io/load_sky.h"
 #include "scene/lights.h"
+#include "settings/nearest_word.h"
 #include "settings/scene_file.h"
 #include "settings/shadow_layout.h"
 #include "workflow/suited_defaults.h"
@@ -57,11 +58,29 @@ void give_unique_names(std::vector<Element>& elements, const std::string& kind) 
 }
 
 void name_lights_and_cameras(SceneDescription& description) {
+    const Light* sun = find_sun(description.lights);
     for (Light& light : description.lights) {
-        if (light.name.empty() && &light == find_sun(description.lights)) light.name = "sun";
+        if (light.name.empty() && &light == sun) light.name = "sun";
     }
     give_unique_names(description.lights, "light");
     give_unique_names(description.cameras, "camera");
+}
+
+/// Like --camera, it takes an index in place of a name.
+void resolve_shown_light(OpenScene& open) {
+    std::string& wanted = open.description.capture.light;
+    const std::vector<Light>& lights = open.description.lights;
+    if (wanted.empty() || std::ranges::count(lights, wanted, &Light::name) > 0) return;
+    std::vector<std::string_view> names;
+    for (const Light& light : lights) {
+        if (wanted == std::to_string(names.size())) {
+            wanted = light.name;
+            return;
+        }
+        names.push_back(light.name);
+    }
+    if (names.empty()) fail("{}: there is no light \"{}\"; the scene has none", to_utf8(open.file), wanted);
+    fail("{}: there is no light \"{}\"; did you mean \"{}\"?", to_utf8(open.file), wanted, nearest_word(wanted, names));
 }
 
 bool has_light(const OpenScene& open) {
@@ -75,14 +94,6 @@ bool has_light(const OpenScene& open) {
 void add_warnings(OpenScene& open) {
     const auto warn = [&](const std::string& text) { open.warnings.push_back(to_utf8(open.file) + ": " + text); };
     const SceneDescription& description = open.description;
-    const Light* sun = find_sun(description.lights);
-    for (const Light& light : description.lights) {
-        if (&light == sun || light.type != LightType::directional || light.bake != LightBake::indirect) continue;
-        warn(
-            fmt::format("\"{0}\" and \"{1}\" are both directional lights with bake = \"indirect\"; only \"{0}\" gets "
-                        "shadow maps and the shadowmask",
-                        sun->name, light.name));
-    }
     const std::set<Path> files = files_read_for(description, *open.scene);
     if (const auto odd = std::ranges::find_if_not(files, looks_like_utf8, to_utf8); odd != files.end()) {
         warn(fmt::format("{} is not named in UTF-8, so side files and saved scenes may not find it", to_utf8(*odd)));
@@ -132,6 +143,7 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides) {
     apply_overrides_except(open, {"model"});
     complete();
     resolve_layout(description.shadow);
+    resolve_shown_light(open);
     open.sky = load_sky(description.sky);
     add_warnings(open);
     return open;

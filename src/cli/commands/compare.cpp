@@ -75,9 +75,9 @@ std::string table_of(const Comparison& comparison) {
 Exit run_compare(const Options& options) {
     OpenScene open = open_scene_of(options);
     SceneDescription& description = open.description;
-    if (find_sun(description.lights) == nullptr) {
-        fail("{}: there is nothing to compare, since no light has shadow maps", to_utf8(open.file));
-    }
+    const Light* light = find_shown_light(description.lights, description.capture.light);
+    if (light == nullptr) fail("{}: there is nothing to compare, since the scene has no light", to_utf8(open.file));
+    if (!light->cast_shadows) fail("light.{}.cast_shadows: there is nothing to compare, since it is off", light->name);
     const Path page = options.output / "index.html";
     const Path figures = options.output / "compare.json";
     for (const Path& file : {page, figures}) require_writable(file, open);
@@ -86,7 +86,8 @@ Exit run_compare(const Options& options) {
     MaskMode& mode = description.shadowmask.mode;
     if (mode == MaskMode::off || mode == MaskMode::baked_only) mode = MaskMode::distance;
     description.bake.shadowmask = true;
-    description.lights[find_sun(description.lights) - description.lights.data()].bake = LightBake::indirect;
+    description.capture.light = light->name;
+    description.lights[light - description.lights.data()].bake = LightBake::indirect;
     description.capture.view = View::shaded;
     HeadlessRenderer renderer(options.device);
     const Camera& camera = camera_named(open, options.camera);
@@ -97,7 +98,8 @@ Exit run_compare(const Options& options) {
 
     const ReportSubject subject{to_utf8(open.file.filename()), camera.name,        gl::device().renderer,
                                 gl::device().software,         options.tune_first, description.shadow};
-    const Json json = json_of(comparison, subject);
+    Json json = json_of(comparison, subject);
+    json["light"] = light->name;
     write_file(page, report_html(comparison, subject));
     write_file(figures, json_text(json));
     print_result(options, json, fmt::format("{}\nWrote {}\n", table_of(comparison), to_utf8(page)));

@@ -4,7 +4,6 @@
 #include "cli/commands/json.h"
 #include "cli/commands/session.h"
 #include "core/format.h"
-#include "scene/lights.h"
 #include "settings/settings_table.h"
 
 namespace gnomon {
@@ -25,12 +24,12 @@ Json json_of(const Material& material) {
             {"textured", material.base_color_texture.image != nullptr}};
 }
 
-Json json_of(const Light& light, const Light* sun) {
+Json json_of(const Light& light) {
     return {{"name", light.name},
             {"type", word_of(light, "type")},
             {"bake", word_of(light, "bake")},
             {"intensity", light.intensity},
-            {"shadow_maps", &light == sun}};
+            {"shadow_maps", light.cast_shadows && light.bake != LightBake::all}};
 }
 
 /// "3: a, b, c", cut short where there are many.
@@ -63,8 +62,7 @@ Exit run_info(const Options& options) {
 
     Json materials = Json::array(), lights = Json::array(), cameras = Json::array();
     for (const Material& material : scene.materials) materials.push_back(json_of(material));
-    const Light* sun = find_sun(open.description.lights);
-    for (const Light& light : open.description.lights) lights.push_back(json_of(light, sun));
+    for (const Light& light : open.description.lights) lights.push_back(json_of(light));
     for (const Camera& camera : open.description.cameras) {
         cameras.push_back(
             {{"name", camera.name}, {"position", json_of(camera.position)}, {"target", json_of(camera.target)}});

@@ -47,6 +47,7 @@ public:
     Image<Block> blocks;
     std::vector<Span>
         opaque_spans;  // For pages: where opaque surfaces that may be lit lie, without the gaps between them.
+    std::vector<Span> surface_spans;  // For lamps: the same for all opaque surfaces.
 
 private:
     Viewpoint viewpoint_;

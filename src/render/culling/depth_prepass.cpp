@@ -29,21 +29,24 @@ std::optional<dvec3> paged_light(const Frame& frame) {
 }
 
 /// One span for each run of occupied slices.
-void add_spans(DepthGrid& grid, ivec2 block, const DepthBlock& range) {
+void add_spans(std::vector<DepthGrid::Span>& spans, uint32_t occupied, ivec2 block, const DepthBlock& range,
+               const Viewpoint& viewpoint) {
     const auto view_depth = [&](int slice) {
-        return static_cast<float>(view_depth_of(slice_start(range, slice), grid.viewpoint()));
+        return static_cast<float>(view_depth_of(slice_start(range, slice), viewpoint));
     };
-    for (uint64_t rest = range.occupied; rest != 0;) {
+    for (uint64_t rest = occupied; rest != 0;) {
         const int first = std::countr_zero(rest);
         const int end = first + std::countr_one(rest >> first);
-        grid.opaque_spans.push_back({block, view_depth(end), view_depth(first), range.finer, range.least_cosine});
+        spans.push_back({block, view_depth(end), view_depth(first), range.finer, range.least_cosine});
         rest = rest >> end << end;
     }
 }
 
 DepthGrid read_grid(PassContext& context, const Frame& frame, const PictureTarget& target) {
     std::optional<ReceiverQuery> query;
-    if (const std::optional<dvec3> to_light = paged_light(frame)) query = {frame.viewpoint, *to_light};
+    const std::optional<dvec3> to_light = paged_light(frame);
+    const bool for_lamps = has_lamps(frame);
+    if (to_light || for_lamps) query = {frame.viewpoint, to_light.value_or(dvec3(0))};
     const Image<DepthBlock> ranges = read_depth_blocks(context, target.depth(), {ivec2(0), frame.size}, 0, query);
     DepthGrid grid(frame.viewpoint, ranges.size(), dvec2(glsl::depth_block_size) / dvec2(frame.size));
     const auto view_depth = [&frame](float stored) {
@@ -54,7 +57,9 @@ DepthGrid read_grid(PassContext& context, const Frame& frame, const PictureTarge
         if (range.greatest == 0) continue;
         grid.blocks.pixels[i] = {view_depth(range.greatest), view_depth(range.least_above_zero),
                                  view_depth(range.least)};
-        add_spans(grid, ivec2(i % ranges.width, i / ranges.width), range);
+        const ivec2 block(i % ranges.width, i / ranges.width);
+        if (to_light) add_spans(grid.opaque_spans, range.occupied, block, range, frame.viewpoint);
+        if (for_lamps) add_spans(grid.surface_spans, range.surfaces, block, range, frame.viewpoint);
     }
     return grid;
 }
@@ -88,6 +93,7 @@ const VisibleSet& DepthPrepass::update(PassContext& context, const Frame& frame,
                         frame.linear,
                         frame.render.culling,
                         paged_light(frame).has_value(),
+                        has_lamps(frame),
                         scene.statics.version(),
                         scene.dynamics.version(),
                         context.programs.generation()};
@@ -145,7 +151,7 @@ VisibleSet DepthPrepass::draw(PassContext& context, const Frame& frame, GpuScene
         for (const Cluster* cluster : visible.statics.opaque) was_hidden(cluster) = false;
     } else {
         pass.draw(scene.statics, visible.statics.opaque);
-        if (paged_light(frame)) {
+        if (paged_light(frame) || has_lamps(frame)) {
             visible.grid = read_grid(context, frame, target);
         } else {
             add_all(visible.grid, visible.statics.opaque);

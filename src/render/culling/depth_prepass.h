@@ -34,6 +34,7 @@ private:
         bool linear = false;
         Culling culling = Culling::automatic;
         bool for_pages = false;
+        bool for_lamps = false;
         int static_version = 0;
         int dynamic_version = 0;
         int shader_generation = 0;

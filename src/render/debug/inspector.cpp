@@ -61,50 +61,112 @@ std::vector<float> read_window(PassContext& context, const ShadowFormat& format,
     return values;
 }
 
+/// The program is in use.
+glsl::InspectionResult look_up_point(const vec3& position, const vec3& normal) {
+    std::vector<glsl::InspectionResult> results(1);
+    glUniform3fv(0, 1, &position[0]);
+    glUniform3fv(1, 1, &normal[0]);
+    dispatch_and_read(results);
+    return results.front();
+}
+
+/// `depths` are those of the window, and `texel_size` is in metres.
+Inspection inspection_of(const glsl::InspectionResult& result, std::span<const float> depths, double texel_size,
+                         const std::vector<float>& gaussian) {
+    Inspection inspection{.texel = result.texel,
+                          .texel_size = static_cast<float>(texel_size),
+                          .stored = result.stored,
+                          .depth = result.depth,
+                          .biased_depth = result.biased_depth,
+                          .visibility = result.visibility,
+                          .samples = weighted_samples(result, depths, gaussian),
+                          .bound = {std::begin(result.bound), std::end(result.bound)}};
+    for (const auto& [z, weight] : inspection.samples)
+        inspection.moments += weight * vec4(z, z * z, z * z * z, z * z * z * z);
+    return inspection;
+}
+
+std::vector<float> filter_of(const ShadowFormat& format, const ShadowSettings& settings, double sigma) {
+    return gaussian_weights(format.holds_raw_depth() ? settings.blur : format.taps, sigma);
+}
+
+/// A page, and where to draw its depth again, which is not kept.
+struct InspectedPage {
+    Page page;
+    const PageGrid& grid;
+    ShadowView view;  // Of its block.
+    const PagePool& pool;
+    double metres_per_unit = 1;  // Of light space, at the point.
+};
+
+Inspection inspect_page(PassContext& context, GpuScene& scene, const ShadowSettings& settings,
+                        const InspectedPage& inspected, const glsl::InspectionResult& result) {
+    const auto& [page, grid, view, pool, metres_per_unit] = inspected;
+    pool.draw_depth(context, scene, view);
+    pool.depth().bind(glsl::light_depth_unit, context.samplers.get(gl::unfiltered));
+    const ivec2 texel = grid.corner_in_view(page) - grid.format.apron + ivec2(result.texel);
+    std::vector<float> depths = read_window(context, grid.format, {texel, 0});
+    for (float& depth : depths) depth = std::min((depth - grid.box_centre(page)) * grid.depth_scale(), 1.0F);
+    Inspection inspection =
+        inspection_of(result, depths, metres_per_unit * view.texel_size, filter_of(grid.format, settings, view.sigma));
+    inspection.metres_per_depth = inspection.texel_size * grid.uniforms.box_depth / 2;
+    return inspection;
+}
+
+Page page_of(const glsl::InspectionResult& result) {
+    return {.level = result.level, .z = result.page.z, .y = result.page.y, .x = result.page.x};
+}
+
 }  // namespace
 
 std::optional<Inspection> inspect_point(PassContext& context, GpuScene& scene, const LightShadows& shadows,
                                         const vec3& position, const vec3& normal) {
     const MapSet& maps = shadows.maps();
-    const ShadowFormat format(maps.settings);
-    std::vector<glsl::InspectionResult> results(1);
     context.programs.use({{"debug/inspect.comp"}, lookup_variant(maps.settings).defines()});
-    glUniform3fv(0, 1, &position[0]);
-    glUniform3fv(1, 1, &normal[0]);
-    dispatch_and_read(results);
-    const glsl::InspectionResult& result = results.front();
+    const glsl::InspectionResult result = look_up_point(position, normal);
     if (result.is_covered == 0 || maps.viewpoint.project(position).z > maps.settings.max_distance) return std::nullopt;
-
-    Inspection inspection{.texel = result.texel,
-                          .stored = result.stored,
-                          .depth = result.depth,
-                          .biased_depth = result.biased_depth,
-                          .visibility = result.visibility,
-                          .bound = {std::begin(result.bound), std::end(result.bound)}};
-    ShadowView view;
-    std::vector<float> depths;
     if (maps.has_pages) {
-        // A page's depth is not kept, so its block is drawn again.
         const PageGrid grid = shadows.page_grid();
-        const Page page{.level = result.level, .z = result.page.z, .y = result.page.y, .x = result.page.x};
-        view = grid.view_of(grid.block_of(page));
-        shadows.pool().draw_depth(context, scene, view);
-        depths = read_window(context, format, {grid.corner_in_view(page) - format.apron + ivec2(result.texel), 0});
-        for (float& depth : depths) depth = std::min((depth - grid.box_centre(page)) * grid.depth_scale(), 1.0F);
-        inspection.metres_per_depth = static_cast<float>(view.texel_size * grid.uniforms.box_depth / 2);
-    } else {
-        view = maps.cascades[result.level].view;
-        depths = read_window(context, format, {ivec2(result.texel), result.level});
-        for (float& depth : depths) depth = glm::mix(view.near_depth(), 1.0F, depth);
-        inspection.cascade = result.level;
-        inspection.metres_per_depth = static_cast<float>((view.far_z - view.receiver_near_z) / 2);
+        const Page page = page_of(result);
+        return inspect_page(context, scene, maps.settings,
+                            {page, grid, grid.view_of(grid.block_of(page)), shadows.pool()}, result);
     }
-    inspection.texel_size = static_cast<float>(view.texel_size);
-    const int taps = format.holds_raw_depth() ? maps.settings.blur : format.taps;
-    inspection.samples = weighted_samples(result, depths, gaussian_weights(taps, view.sigma));
-    for (const auto& [z, weight] : inspection.samples)
-        inspection.moments += weight * vec4(z, z * z, z * z * z, z * z * z * z);
+
+    const ShadowFormat format(maps.settings);
+    const ShadowView& view = maps.cascades[result.level].view;
+    std::vector<float> depths = read_window(context, format, {ivec2(result.texel), result.level});
+    for (float& depth : depths) depth = glm::mix(view.near_depth(), 1.0F, depth);
+    Inspection inspection =
+        inspection_of(result, depths, view.texel_size, filter_of(format, maps.settings, view.sigma));
+    inspection.cascade = result.level;
+    inspection.metres_per_depth = static_cast<float>((view.far_z - view.receiver_near_z) / 2);
     return inspection;
+}
+
+std::optional<Inspection> inspect_lamp(PassContext& context, GpuScene& scene, const Lamps& lamps, const vec3& position,
+                                       const vec3& normal) {
+    const std::optional<Lamp>& lamp = lamps.shown_lamp();
+    if (!lamp) return std::nullopt;
+    lamps.bind(context.samplers);
+    context.programs.use({{"debug/inspect.comp"}, lamps.added_to(lookup_variant(lamps.settings())).defines()});
+    std::optional<glsl::InspectionResult> darkest;
+    Page page;
+    for (const bool dynamic_only : {false, true}) {
+        glUniform1i(2, dynamic_only ? 1 : 0);
+        const glsl::InspectionResult result = look_up_point(position, normal);
+        if (result.is_covered == 0 || (darkest && result.visibility >= darkest->visibility)) continue;
+        darkest = result;
+        page = page_of(result);
+        page.dynamic_only = dynamic_only;
+        page.space = lamp->uniforms.first_space + result.page.w;
+    }
+    if (!darkest) return std::nullopt;
+
+    const LampShadows& shadows = lamps.shadows();
+    const PageGrid& grid = shadows.grid_of(page);
+    const double distance = lamp->pose.eye ? glm::distance(position, lamp->uniforms.position) : 1;
+    return inspect_page(context, scene, lamps.settings(),
+                        {page, grid, shadows.view_of(grid.block_of(page)), shadows.pool(), distance}, *darkest);
 }
 
 }  // namespace gnomon

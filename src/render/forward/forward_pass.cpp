@@ -93,12 +93,27 @@ private:
                                .instanced = meshes.is_instanced(),
                                .before_fade = zone <= before_fade,
                                .one_cascade = zone < before_fade};
-        // The other views ignore materials and lights, and so share one program.
+        if (job_.lamps.any()) add_lamps(variant);
+        // The other views ignore materials, and so share one program.
         if (frame.view != View::shaded) return variant;
-        variant.live_lights = job_.lighting.has_live_lights();
         variant.vertex_colors = std::ranges::any_of(run, &Cluster::has_colors);
         variant.set_material(job_.materials[run.front()->material]);
         return variant;
+    }
+
+    void add_lamps(SurfaceVariant& variant) const {
+        const Lamps& lamps = job_.lamps;
+        variant.lamps = true;
+        variant.shows_lamp = lamps.shows_one();
+        variant.lamp_masks = lamps.have_masks() && variant.ambient == AmbientSource::lightmap;
+        variant.lamp_mode = lamps.mask_mode();
+        if (variant.shows_lamp) {
+            variant.mode = MaskMode::baked_only;
+            variant.mask = MaskSource::none;
+            variant.dynamic_pages = false;
+        }
+        if (variant.mode == MaskMode::baked_only) variant.shadow = lamps.have_maps() ? with_maps_ : without_maps_;
+        variant.shadow = lamps.added_to(variant.shadow);
     }
 
     const Job& job_;

@@ -2,6 +2,7 @@
 
 #include "render/culling/depth_prepass.h"
 #include "render/forward/surface_variant.h"
+#include "render/lamps/lamps.h"
 #include "render/scene/gpu_lighting.h"
 #include "render/shadows/shadow_plan.h"
 
@@ -15,6 +16,7 @@ public:
         const Frame& frame;
         GpuMaterials& materials;
         const GpuLighting& lighting;
+        const Lamps& lamps;
         const VisibleSet& visible;
         const ShadowPlan& plan;
         const PictureTarget& target;

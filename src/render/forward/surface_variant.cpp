@@ -17,10 +17,14 @@ gl::ProgramKey SurfaceVariant::key() const {
     gl::Defines defines = shadow.defines();
     defines.select("VIEW", view_names()[static_cast<size_t>(view)]);
     defines.set("SKY_IMAGE", sky_image).set("TONE_MAPPED", tone_mapped).set("MULTISAMPLED", multisampled);
-    defines.set("BICUBIC", bicubic).set("LIVE_LIGHTS", live_lights);
+    defines.set("BICUBIC", bicubic);
+    defines.set("LAMPS", lamps).set("SHOWS_LAMP", shows_lamp).set("LAMP_MASKS", lamp_masks);
 
     // The modes' constants are those of lib/shadowmask.glsl, which has the scene file's names for them.
-    defines.set("MASK_MODE", fmt::format("shadowmask_{}", mask_mode_names()[static_cast<size_t>(mode)]));
+    const auto constant_of = [](MaskMode value) {
+        return fmt::format("shadowmask_{}", mask_mode_names()[static_cast<size_t>(value)]);
+    };
+    defines.set("MASK_MODE", constant_of(mode)).set("LAMP_MASK_MODE", constant_of(lamp_mode));
     defines.set("REALTIME_SHADOWS", mode != MaskMode::baked_only);
     defines.set("DYNAMIC_PAGES", dynamic_pages);
     defines.set("MASK_FROM_LIGHTMAP", mask == MaskSource::lightmap);

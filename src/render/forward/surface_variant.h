@@ -17,7 +17,10 @@ struct SurfaceVariant {
     bool tone_mapped = true;
     bool multisampled = false;
     bool bicubic = true;
-    bool live_lights = false;
+    bool lamps = false;
+    bool shows_lamp = false;
+    bool lamp_masks = false;
+    MaskMode lamp_mode = MaskMode::baked_only;
 
     // From the clusters' kind and place.
     ShadowVariant shadow;

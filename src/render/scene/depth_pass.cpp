@@ -9,6 +9,7 @@ namespace gnomon {
 void Projection::apply() const {
     glUniformMatrix4fv(0, 1, GL_FALSE, &clip_from_eye[0][0]);
     glUniform3fv(1, 1, &eye[0]);
+    if (radial_depth) glUniform3fv(2, 1, &radial_depth->x);
 }
 
 void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
@@ -40,6 +41,7 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
 
 void DepthPass::use_program(const GpuMeshes& meshes, bool alpha_tested, bool dithered) const {
     context.depth_programs.use(context.programs, {.instanced = meshes.is_instanced(),
+                                                  .radial_depth = projection.radial_depth.has_value(),
                                                   .alpha_tested = alpha_tested,
                                                   .dithered = dithered,
                                                   .for_camera = alpha_tested && for_camera,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "render/pass_context.h"
 #include "render/scene/gpu_scene.h"
 
@@ -9,8 +11,9 @@ namespace gnomon {
 struct Projection {
     mat4 clip_from_eye{1};
     vec3 eye{0};
+    std::optional<vec3> radial_depth;  // For point and spot lights: see shaders/scene/radial_depth.glsl.
 
-    /// Sets the two uniforms that every vertex shader of meshes has.
+    /// Sets the uniforms that every vertex shader of meshes has.
     void apply() const;
 };
 

@@ -4,9 +4,10 @@
 
 namespace gnomon {
 
-/// A variant of the depth-only program. All but `instanced` matter only to materials with holes.
+/// A variant of the depth-only program. All but the first two members matter only to materials with holes.
 struct DepthVariant {
     bool instanced = false;
+    bool radial_depth = false;
     bool alpha_tested = false;
     bool dithered = false;  // A translucent caster covers its share of the texels, at random.
     bool for_camera = false;
@@ -17,6 +18,7 @@ struct DepthVariant {
         gl::Defines defines;
         defines.set("INSTANCED", instanced).set("ALPHA_TESTED", alpha_tested).set("DITHERED", dithered);
         defines.set("FOR_CAMERA", for_camera).set("OPAQUE_TEXELS_ONLY", opaque_texels_only).set("SAMPLES", samples);
+        defines.set("RADIAL_DEPTH", radial_depth);
         return {{"scene/depth.vert", "scene/depth.frag"}, defines};
     }
     auto operator<=>(const DepthVariant&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "render/scene/box_maths.h"
-#include "scene/dynamic_poses.h"
 
 namespace gnomon {
 namespace {
@@ -22,12 +21,17 @@ void transform_cluster(Cluster& cluster, const DynamicPose& pose) {
             slab.half_thickness * std::abs(glm::dot(normal, mat3(linear) * slab.normal))};
 }
 
+bool has_moved(const DynamicPose& before, const DynamicPose& after) {
+    return before.scene_from_mesh != after.scene_from_mesh || before.vertices.positions != after.vertices.positions;
+}
+
 }  // namespace
 
 void DynamicMeshes::upload(const Scene& scene, GpuMeshes& meshes) {
     MeshData data;
     std::map<int, Cluster> rigid;  // By mesh.
     local_clusters_.clear();
+    poses_.clear();
     deforming_.assign(scene.dynamic_instances.size(), {});
     for (int index = 0; index < std::ssize(scene.dynamic_instances); ++index) {
         const MeshInstance& instance = scene.dynamic_instances[index];
@@ -51,10 +55,13 @@ void DynamicMeshes::upload(const Scene& scene, GpuMeshes& meshes) {
 }
 
 void DynamicMeshes::pose(const Scene& scene, double time, GpuMeshes& meshes) {
-    const std::vector<DynamicPose> poses = dynamic_poses_at(scene, time);
+    const std::vector<DynamicPose> before = std::exchange(poses_, dynamic_poses_at(scene, time));
+    for (Cluster& cluster : local_clusters_) {
+        if (before.empty() || has_moved(before[cluster.instance], poses_[cluster.instance])) ++cluster.pose_version;
+    }
     std::vector<Cluster> clusters = local_clusters_;
     for (Cluster& cluster : clusters) {
-        const DynamicPose& pose = poses[cluster.instance];
+        const DynamicPose& pose = poses_[cluster.instance];
         cluster.mirrored = pose.mirrored;
         auto& [first_vertex, vertices] = deforming_[cluster.instance];
         if (vertices.empty()) {
@@ -74,8 +81,8 @@ void DynamicMeshes::pose(const Scene& scene, double time, GpuMeshes& meshes) {
         meshes.deform(first_vertex, vertices, pose.vertices.positions);
     }
     std::vector<InstanceTransform> transforms;
-    transforms.reserve(poses.size());
-    for (const DynamicPose& pose : poses) {
+    transforms.reserve(poses_.size());
+    for (const DynamicPose& pose : poses_) {
         transforms.push_back({glm::mat3x4(glm::transpose(pose.scene_from_mesh)), pose.normal_matrix});
     }
     meshes.place(transforms, std::move(clusters));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/scene/gpu_meshes.h"
-#include "scene/scene.h"
+#include "scene/dynamic_poses.h"
 
 namespace gnomon {
 
@@ -18,6 +18,7 @@ private:
         std::vector<Vertex> vertices;
     };
 
+    std::vector<DynamicPose> poses_;       // The last ones.
     std::vector<Cluster> local_clusters_;  // One for each instance, sorted by material, with bounds in mesh space.
     std::vector<Deforming> deforming_;     // By instance; no vertices for a rigid one.
 };

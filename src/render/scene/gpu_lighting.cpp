@@ -29,23 +29,6 @@ AmbientCube ambient_cube_of(const Image<vec4>& sky) {
     return cube;
 }
 
-std::vector<glsl::LightUniforms> live_lights_of(const Frame& frame) {
-    std::vector<glsl::LightUniforms> live;
-    const Light* sun = find_sun(frame.lights);
-    for (const Light& light : frame.lights) {
-        // Lights that will be baked are drawn live until the bake arrives.
-        if (&light == sun || (light.bake == LightBake::all && frame.baked)) continue;
-        live.push_back({.position = light.position - frame.scene->origin,
-                        .range = static_cast<float>(light.range),
-                        .direction = glm::normalize(light.direction),
-                        .directional = light.type == LightType::directional ? 1 : 0,
-                        .intensity = light.color * light.intensity,
-                        .radius = static_cast<float>(light.size),
-                        .cone = cone_scale_and_offset(light)});
-    }
-    return live;
-}
-
 /// Clamps first, since a brighter value would become infinity, which filtering turns into NaN. The rounding is done
 /// here so that it matches an exported EXR: a driver may truncate instead.
 void upload_as_halves(const gl::Texture& texture, const std::vector<vec4>& texels, int layer) {
@@ -84,15 +67,8 @@ void GpuLighting::update(const Frame& frame) {
         baked_ = frame.baked;
     }
 
-    std::vector<glsl::LightUniforms> live = live_lights_of(frame);
-    live_light_count_ = static_cast<int>(live.size());
-    live.emplace_back();  // An empty buffer cannot be bound.
-    live_lights_.upload(live);
-
-    glsl::LightingUniforms uniforms{.to_sun = {0, 1, 0},
-                                    .light_count = live_light_count_,
-                                    .sky_scale = frame.sky.scale,
-                                    .sky_levels = static_cast<float>(sky_image_.levels())};
+    glsl::LightingUniforms uniforms{
+        .to_sun = {0, 1, 0}, .sky_scale = frame.sky.scale, .sky_levels = static_cast<float>(sky_image_.levels())};
     if (const Light* sun = find_sun(frame.lights)) {
         uniforms.to_sun = -glm::normalize(sun->direction);
         uniforms.sun_radius = static_cast<float>(glm::radians(sun->size / 2));
@@ -137,7 +113,6 @@ void GpuLighting::upload_baked(const BakedLighting& baked) {
 
 void GpuLighting::bind(const Frame& frame, gl::Samplers& samplers) const {
     block_.bind(GL_UNIFORM_BUFFER, glsl::lighting_block);
-    live_lights_.bind(GL_SHADER_STORAGE_BUFFER, glsl::lights_buffer);
     if (frame.sky.image) sky_image_.bind(glsl::sky_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT}));
     lightmap_.bind(glsl::lightmap_unit, samplers.get({}));
     (fine_mask_.id() != 0 ? fine_mask_ : lightmap_).bind(glsl::shadowmask_unit, samplers.get({}));

@@ -5,14 +5,13 @@
 
 namespace gnomon {
 
-/// A frame's lights, sky, lightmap and probes on the GPU.
+/// A frame's sun, sky, lightmap and probes on the GPU.
 class GpuLighting {
 public:
     /// Uploads what differs from the last frame.
     void update(const Frame& frame);
     void bind(const Frame& frame, gl::Samplers& samplers) const;
 
-    bool has_live_lights() const { return live_light_count_ > 0; }
     size_t bytes() const { return sky_image_.bytes() + lightmap_.bytes() + fine_mask_.bytes() + probes_.bytes(); }
 
 private:
@@ -20,12 +19,10 @@ private:
     void upload_baked(const BakedLighting& baked);
 
     gl::Buffer block_{"lighting"};
-    gl::Buffer live_lights_{"live lights"};
     gl::Texture sky_image_;
     gl::Texture lightmap_;
     gl::Texture fine_mask_;  // Empty unless the bake has one.
     gl::Texture probes_;
-    int live_light_count_ = 0;
     AmbientCube sky_image_light_{};
     std::shared_ptr<const Image<vec4>> sky_source_;
     std::shared_ptr<const BakedLighting> baked_;

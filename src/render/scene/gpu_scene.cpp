@@ -1,5 +1,7 @@
 #include "render/scene/gpu_scene.h"
 
+#include <algorithm>
+
 namespace gnomon {
 
 void GpuScene::update(const Frame& frame) {
@@ -25,6 +27,14 @@ void GpuScene::update(const Frame& frame) {
     }
     scene_ = frame.scene;
     time_ = frame.time;
+}
+
+bool GpuScene::has_translucent_casters() const {
+    const auto is_translucent = [&](const Cluster& cluster) {
+        return cluster.casts_shadows && shadow_opacity(materials[cluster.material]).opacity < 1;
+    };
+    return std::ranges::any_of(statics.clusters(), is_translucent) ||
+           std::ranges::any_of(dynamics.clusters(), is_translucent);
 }
 
 }  // namespace gnomon

@@ -13,6 +13,7 @@ public:
     /// Uploads what differs from the last frame.
     void update(const Frame& frame);
 
+    bool has_translucent_casters() const;
     size_t bytes() const { return materials.bytes() + statics.bytes() + dynamics.bytes(); }
 
     GpuMaterials materials;

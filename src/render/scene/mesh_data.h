@@ -48,6 +48,7 @@ struct Cluster {
     bool has_colors = false;
     int instance = 0;       // For dynamic meshes, which of the scene's dynamic instances it draws.
     bool mirrored = false;  // That instance's fronts wind clockwise.
+    int pose_version = 0;   // Counts the changes of that instance's pose.
     IndexRange indices;
     /// Ranges of `position_indices`: the full cluster, then ever coarser versions with the same border.
     std::vector<LevelOfDetail> levels;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "render/culling/depth_blocks.h"
 #include "render/uniforms.h"
@@ -60,6 +61,21 @@ bool is_occluded(const Cluster& cluster, const ViewJob& job, const gl::Rectangle
     return true;
 }
 
+/// A lamp's texels widen with the distance, so each octave of it allows another level of detail.
+void draw_for_lamp(DepthPass& pass, const ShadowView& view, const GpuMeshes& meshes, const ClusterList& casters) {
+    constexpr float narrowest_texel = 0.4F;  // At a face's corner, as a share of the width at its centre.
+    std::map<int, ClusterList> octaves;
+    for (const Cluster* cluster : casters) {
+        const float nearest = view.light_space_bounds(cluster->bounds).min.z;
+        octaves[static_cast<int>(std::floor(nearest / std::numbers::ln2))].push_back(cluster);
+    }
+    const float tolerance = narrowest_texel * pass.tolerance;
+    for (const auto& [octave, clusters] : octaves) {
+        pass.tolerance = std::ldexp(tolerance, octave);
+        pass.draw(meshes, clusters);
+    }
+}
+
 /// Depth clamping pancakes the casters before the near plane without bending their triangles. It slows a software
 /// rasteriser down, so it is on only for the clusters that need it.
 void draw_casters(const ViewJob& job, const gl::RasterState& state, const GpuMeshes& meshes,
@@ -67,13 +83,14 @@ void draw_casters(const ViewJob& job, const gl::RasterState& state, const GpuMes
     const ShadowView& view = job.view;
     DepthPass pass{job.context, job.scene.materials, view.projection(), job.format.samples};
     pass.tolerance = static_cast<float>(caster_tolerance * view.texel_size);
+    gl::apply(state);
+    if (view.lamp) return draw_for_lamp(pass, view, meshes, casters);
     ClusterList pancaked;
     ClusterList plain;
     for (const Cluster* cluster : casters) {
         const bool is_near = view.footprint(cluster->bounds).min.z <= view.near_z + view.texel_size;
         (is_near && view.pancakes ? pancaked : plain).push_back(cluster);
     }
-    gl::apply(state);
     glEnable(GL_DEPTH_CLAMP);
     pass.draw(meshes, pancaked);
     glDisable(GL_DEPTH_CLAMP);

@@ -1,21 +1,8 @@
 #include "render/shadows/light_shadows.h"
 
-#include <algorithm>
-
 #include "render/shadows/needed_tiles.h"
 
 namespace gnomon {
-namespace {
-
-bool has_translucent_casters(const GpuScene& scene) {
-    const auto is_translucent = [&](const Cluster& cluster) {
-        return cluster.casts_shadows && shadow_opacity(scene.materials[cluster.material]).opacity < 1;
-    };
-    return std::ranges::any_of(scene.statics.clusters(), is_translucent) ||
-           std::ranges::any_of(scene.dynamics.clusters(), is_translucent);
-}
-
-}  // namespace
 
 void LightShadows::update(PassContext& context, GpuScene& scene, const MapSet& maps, const VisibleSet& visible,
                           bool occlusion_culling) {
@@ -50,7 +37,7 @@ void LightShadows::update_pages(PassContext& context, GpuScene& scene, const Vis
                                 bool occlusion_culling) {
     const PageGrid grid = page_grid();
     const size_t most_pages =
-        PagePool::most_pages(grid.format, maps_.settings.memory_mb, has_translucent_casters(scene));
+        PagePool::most_pages(grid.format, maps_.settings.memory_mb, scene.has_translucent_casters());
     {
         const gl::PassTimer::Scope scope(context.timer, "page marking");
         marked_ = mark_pages(maps_, grid, visible, most_pages);
@@ -80,6 +67,7 @@ void LightShadows::bind(gl::Samplers& samplers) const {
         state = gl::unfiltered;
         texels.bind(glsl::shadow_compare_unit, samplers.get({.compare_depth = true}));
     }
+    if (format.holds_summed_area()) texels.bind(glsl::summed_area_table_unit, samplers.get(state));
     texels.bind(glsl::shadow_map_unit, samplers.get(state));
 }
 

@@ -74,6 +74,7 @@ gl::Defines ShadowVariant::defines() const {
     gl::Defines defines;
     defines.set("TECHNIQUE", fmt::format("techniques/{}.glsl", technique->name)).set("SHADOW_ANISOTROPY", anisotropy);
     if (pcf_taps > 0) defines.set("BLUR_TAPS", pcf_taps).set("PCSS_TAPS", pcss_taps);
+    defines.set("LAMP_MAPS", lamp_maps).set("DIRECTIONAL_LAMPS", directional_lamps);
     return defines.set("PAGES", pages).set("DEPTH_SAMPLES", samples);
 }
 

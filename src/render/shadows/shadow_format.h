@@ -14,6 +14,8 @@ struct ShadowVariant {
     int anisotropy = 1;
     int pcf_taps = 0;  // These two are set only for look-ups in raw depth, which filter as they read.
     int pcss_taps = 0;
+    bool lamp_maps = false;          // Look-ups also read the lamps' pages.
+    bool directional_lamps = false;  // Some of the lamps are directional.
 
     gl::Defines defines() const;
     auto operator<=>(const ShadowVariant&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm

@@ -94,10 +94,14 @@ glsl::ShadowUniforms MapSet::uniforms() const {
 ShadowPlan plan_shadows(const Frame& frame, const std::vector<Bounds>& boxes) {
     ShadowPlan plan;
     const Light* sun = find_sun(frame.lights);
+    MapSet& realtime = plan.realtime;
+    // Lamps read the biases and the fade from these too.
+    realtime = {frame.shadow, {}, frame.cascade_viewpoint.value_or(frame.viewpoint)};
+    if (!frame.shadow.uses_pages()) realtime.settings.dynamic_distance = 0;
     if (sun == nullptr || boxes.empty()) return plan;
 
-    MapSet& realtime = plan.realtime;
-    realtime = {frame.shadow, light_space_of(*sun, boxes), frame.cascade_viewpoint.value_or(frame.viewpoint)};
+    realtime.light = light_space_of(*sun, boxes);
+    if (!sun->cast_shadows) return plan;
     if (has_realtime_shadows(frame)) {
         plan.mode = frame.shadowmask.mode;
         place_maps(realtime, frame);

@@ -3,8 +3,36 @@
 #include "render/scene/box_maths.h"
 
 namespace gnomon {
+namespace {
+
+Projection perspective_projection(const ShadowView& view, const LampEye& lamp) {
+    const double half_width = view.texel_size * view.resolution / 2;
+    const dvec2 centre = view.corner + half_width - 1.0;
+    const dmat3 axes = glm::transpose(view.light_from_scene);
+    // Clip-space z only places the near plane, since the fragment shader writes the depth.
+    const dmat4 rows(dvec4((axes[0] - centre.x * axes[2]) / half_width, 0),
+                     dvec4((axes[1] - centre.y * axes[2]) / half_width, 0), dvec4(0, 0, 0, lamp.near_plane),
+                     dvec4(axes[2], 0));
+    const double scale = 1 / (view.far_z - view.near_z);
+    return {glm::transpose(rows), lamp.position, vec3(scale, -view.near_z * scale, lamp.bulb_radius)};
+}
+
+Bounds perspective_bounds(const Bounds& box, const dmat3& face_from_scene, const LampEye& lamp) {
+    const Bounds offsets{box.min - lamp.position, box.max - lamp.position};
+    const Bounds turned = transformed_bounds(offsets, face_from_scene);
+    const float nearest = glm::length(glm::clamp(vec3(0), offsets.min, offsets.max));
+    if (turned.max.z < lamp.near_plane || nearest > lamp.range) return {};
+    const float farthest = glm::length(glm::max(-offsets.min, offsets.max));
+    const float front = std::max(turned.min.z, lamp.near_plane);
+    const vec2 low = glm::min(vec2(turned.min) / front, vec2(turned.min) / turned.max.z);
+    const vec2 high = glm::max(vec2(turned.max) / front, vec2(turned.max) / turned.max.z);
+    return {{low + 1.0F, std::log(std::max(nearest, lamp.near_plane))}, {high + 1.0F, std::log(farthest)}};
+}
+
+}  // namespace
 
 Projection ShadowView::projection() const {
+    if (lamp) return perspective_projection(*this, *lamp);
     const double half_width = texel_size * resolution / 2;
     const dvec3 origin(corner + half_width, near_z);
     const vec3 eye = glm::transpose(light_from_scene) * origin;
@@ -14,8 +42,12 @@ Projection ShadowView::projection() const {
     return {clip_from_eye, eye};
 }
 
+Bounds ShadowView::light_space_bounds(const Bounds& box) const {
+    return lamp ? perspective_bounds(box, light_from_scene, *lamp) : transformed_bounds(box, light_from_scene);
+}
+
 Bounds ShadowView::footprint(const Bounds& box) const {
-    const Bounds rotated = transformed_bounds(box, light_from_scene);
+    const Bounds rotated = light_space_bounds(box);
     return {{texel_of(rotated.min), rotated.min.z}, {texel_of(rotated.max), rotated.max.z}};
 }
 

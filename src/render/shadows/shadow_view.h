@@ -8,8 +8,20 @@ namespace gnomon {
 
 enum class Casters { all, static_only, dynamic_only };
 
-/// One square depth map as a light sees it. Light space is scene space rotated so that the light travels along +z, and
-/// lengths are in metres. The projection is orthographic, and only the two functions below know that.
+/// Where a point or spot light's views look from. In metres.
+struct LampEye {
+    vec3 position{0};
+    float bulb_radius = 0;  // Triangles that lie wholly within it cast no shadow.
+    float near_plane = 0;
+    float range = infinity;  // Casters past it are left out.
+    bool operator==(const LampEye&) const = default;
+};
+
+/// One square depth map as a light sees it. Only its functions know the projection.
+///
+/// For a directional light, light space is scene space rotated so that the light travels along +z, in metres. For a
+/// lamp, the rotation is that of one face of a cube around it. Then x and y are the tangents of a direction plus 1, so
+/// that the face spans 0 to 2, and z is the natural logarithm of the distance.
 struct ShadowView {
     dmat3 light_from_scene{1};
     dvec2 corner{0};  // The light-space position of texel coordinate (0, 0).
@@ -23,8 +35,15 @@ struct ShadowView {
 
     Casters casters = Casters::all;
     double sigma = 1;  // Of the Gaussian blur, in texels.
+    std::optional<LampEye> lamp;
 
     Projection projection() const;
+
+    /// Whether OpenGL's depth clamp does the pancaking. A lamp's fragment shader does its own.
+    bool clamps_depth() const { return pancakes && !lamp; }
+
+    /// Bounds a scene-space box in light space. Empty if it is behind a lamp's face, or out of its range.
+    Bounds light_space_bounds(const Bounds& box) const;
 
     /// Bounds a scene-space box in this view: x and y are texel coordinates, and z is light-space depth.
     Bounds footprint(const Bounds& box) const;

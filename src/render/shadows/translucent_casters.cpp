@@ -6,7 +6,10 @@ namespace gnomon {
 
 gl::ProgramKey TranslucentCasters::Variant::key() const {
     return {{"scene/depth.vert", "shadows/translucent_casters.frag"},
-            shadow.defines().set("INSTANCED", instanced).set("ALPHA_TESTED", alpha_tested)};
+            shadow.defines()
+                .set("INSTANCED", instanced)
+                .set("ALPHA_TESTED", alpha_tested)
+                .set("RADIAL_DEPTH", radial_depth)};
 }
 
 bool TranslucentCasters::draw(const ViewJob& job, const TileSet& tiles) {
@@ -25,7 +28,7 @@ bool TranslucentCasters::draw(const ViewJob& job, const TileSet& tiles) {
     gl::apply({.framebuffer = framebuffer_.id(),
                .size = size,
                .scissor = tiles.bounds(job.margin()),
-               .depth_clamp = job.view.pancakes,
+               .depth_clamp = job.view.clamps_depth(),
                .blend = gl::Blend::add});
     const vec4 zero(0);
     for (const int attachment : {0, 1}) glClearNamedFramebufferfv(framebuffer_.id(), GL_COLOR, attachment, &zero[0]);
@@ -35,7 +38,8 @@ bool TranslucentCasters::draw(const ViewJob& job, const TileSet& tiles) {
         for_each_material(casters, [&](ClusterSpan run) {
             const int material = run.front()->material;
             const bool alpha_tested = shadow_opacity(job.scene.materials[material]).cutoff > 0;
-            programs_.use(job.context.programs, {job.format.variant(), meshes.is_instanced(), alpha_tested});
+            programs_.use(job.context.programs,
+                          {job.format.variant(), meshes.is_instanced(), alpha_tested, job.view.lamp.has_value()});
             projection.apply();
             job.scene.materials.bind_for_alpha_test(material, job.context.samplers);
             meshes.draw(run);

@@ -19,6 +19,7 @@ private:
         ShadowVariant shadow;
         bool instanced = false;
         bool alpha_tested = false;
+        bool radial_depth = false;
 
         gl::ProgramKey key() const;
         auto operator<=>(const Variant&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm

@@ -1,7 +1,5 @@
 #include "viewer/jobs/truth_job.h"
 
-#include "scene/lights.h"
-
 namespace gnomon::viewer {
 namespace {
 
@@ -9,9 +7,18 @@ const std::string truth_topic = "truth";
 constexpr double truth_delay_seconds = 0.15;  // So that a drag does not start a trace at every step.
 
 auto truth_inputs_of(const Frame& frame) {
-    const Light* sun = find_sun(frame.lights);
+    Light shape;  // Without its colour and brightness.
+    if (const Light* light = shown_light(frame)) {
+        shape = {.type = light->type,
+                 .position = light->position,
+                 .direction = light->direction,
+                 .size = light->size,
+                 .range = light->range,
+                 .angle = light->angle,
+                 .cast_shadows = light->cast_shadows};
+    }
     return std::tuple(frame.scene, frame.scene && frame.scene->has_dynamic_instances() ? frame.time : 0,
-                      frame.viewpoint, frame.size, sun != nullptr ? dvec4(sun->direction, sun->size) : dvec4(0));
+                      frame.viewpoint, frame.size, frame.lights.empty(), shape);
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ constexpr float zoom_per_wheel_step = 1.3F;
 constexpr float min_plot_zoom = 0.02F;
 constexpr float max_plot_zoom = 100;
 
-/// The plot's axes: depth from the sun runs to the right, and the occluded fraction runs up.
+/// The plot's axes: depth from the light runs to the right, and the occluded fraction runs up.
 struct Axes {
     Rect area;
     float first = -1;
@@ -79,7 +79,7 @@ void draw_plot(const Inspection& point, float true_visibility, float& zoom) {
         zoom =
             std::clamp(zoom * std::pow(zoom_per_wheel_step, ImGui::GetIO().MouseWheel), min_plot_zoom, max_plot_zoom);
     tooltip(
-        "For a receiver at each depth, the share of the sunlight that is stopped. Blue counts the depths under the "
+        "For a receiver at each depth, the share of the light that is stopped. Blue counts the depths under the "
         "filter. Orange is what the technique makes of its few stored numbers; where it lies below the blue at "
         "the point, light leaks.",
         "The wheel zooms.");
@@ -99,7 +99,7 @@ void draw_plot(const Inspection& point, float true_visibility, float& zoom) {
     list.PopClipRect();
 
     const float left = ImGui::GetCursorPosX();
-    text(length_text((point.depth - axes.first) * point.metres_per_depth) + " towards the sun", color::faint);
+    text(length_text((point.depth - axes.first) * point.metres_per_depth) + " towards the light", color::faint);
     ImGui::SameLine(left + axes.at(point.depth, 0).x - area.corner.x - ImGui::CalcTextSize("the point").x / 2);
     text("the point", color::faint);
 }
@@ -146,7 +146,7 @@ void draw_findings(const Inspection& point, const Technique& technique, float& z
                        "Where the point lies in the shadow maps.");
     } else {
         labelled_value("Page", fmt::format("{} deep, {}", length_text(2 * point.metres_per_depth), texel),
-                       "The page's length along the sunlight, and where the point lies in it.");
+                       "The page's length along the light, and where the point lies in it.");
     }
 }
 

@@ -89,6 +89,20 @@ void view_choice(SceneDescription& edited, SceneDescription& original) {
         .draw("view", {.hidden_choice = layout_name(with_other_layout(edited.shadow))});
 }
 
+/// Only a scene with several lights offers it.
+void light_choice(SceneDescription& edited) {
+    if (edited.lights.size() < 2) return;
+    const Light* shown = find_shown_light(edited.lights, edited.capture.light);
+    row_label("Light");
+    if (ImGui::BeginCombo("##light", shown->name.c_str())) {
+        for (const Light& light : edited.lights) {
+            if (ImGui::Selectable(light.name.c_str(), &light == shown)) edited.capture.light = light.name;
+        }
+        ImGui::EndCombo();
+    }
+    tooltip("Whose visibility the views, the scores, the inspector and the tuner work with.");
+}
+
 void camera_choice(Session& session) {
     const std::vector<Camera>& cameras = session.description().cameras;
     const bool moved = std::ranges::count(cameras, session.camera) == 0;
@@ -124,9 +138,9 @@ void light_rows(const SettingRows& rows, const Light& light) {
         case LightType::directional:
             return rows.draw_all_but({"name", "position", "range", "angle", "inner_angle"});
         case LightType::point:
-            return rows.draw_all_but({"name", "direction", "angle", "inner_angle", "shadow_color"});
+            return rows.draw_all_but({"name", "direction", "angle", "inner_angle"});
         case LightType::spot:
-            return rows.draw_all_but({"name", "shadow_color"});
+            return rows.draw_all_but({"name"});
     }
 }
 
@@ -151,7 +165,7 @@ void bake_section(Session& session, SceneDescription& original) {
 }
 
 void capture_section(Session& session, SceneDescription& original) {
-    SettingRows("capture", session.description().capture, original.capture).draw_all_but({"view"});
+    SettingRows("capture", session.description().capture, original.capture).draw_all_but({"view", "light"});
     row_label("");
     if (button("Size of the window", "Capture as many pixels as the picture has on screen.", ImGui::CalcItemWidth())) {
         session.description().capture.size = glm::max(session.viewport.frame().size, 1);
@@ -194,6 +208,7 @@ void draw_sections(UiState& ui) {
     main_section(session.description(), original);
     heading("Look closer");
     view_choice(session.description(), original);
+    light_choice(session.description());
     camera_choice(session);
     draw_tool_buttons(ui);
     draw_tuning(session);

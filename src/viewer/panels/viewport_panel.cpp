@@ -81,7 +81,7 @@ void draw_score(const std::optional<Score>& score) {
         ImGui::EndGroup();
         tooltip(help);
     };
-    row("Error", &Score::error, "The mean difference from ray-traced visibility, on surfaces turned to the sun.");
+    row("Error", &Score::error, "The mean difference from ray-traced visibility, on surfaces turned to the light.");
     row("Leak", &Score::leak, "The share of deep shadow that shows more than 10% light.");
     row("Acne", &Score::acne, "The share of open sunlight that shows less than 90% light.");
 }

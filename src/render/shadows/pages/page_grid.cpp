@@ -111,8 +111,9 @@ bool PageGrid::is_reached_by(const Page& page, const Bounds& caster) const {
 Page PageGrid::block_of(const Page& page) const {
     const auto first = [](int index, int count) { return floor_divide(index + count / 2, count) * count - count / 2; };
     const int across = (format.resolution - 2 * format.margin()) / stride();
-    return {page.level, page.dynamic_only, first(page.z, boxes_per_block_), first(page.y, across),
-            first(page.x, across)};
+    return {
+        page.level, page.dynamic_only, first(page.z, boxes_per_block_), first(page.y, across), first(page.x, across),
+        page.space};
 }
 
 ShadowView PageGrid::view_of(const Page& block) const {

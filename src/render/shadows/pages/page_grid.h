@@ -16,9 +16,12 @@ struct Page {
     int z = 0;
     int y = 0;
     int x = 0;
+    int space = 0;  // Tells apart the light spaces that share a pool.
 
     /// As the shaders name it.
-    ivec4 key() const { return {x, y, z, level + (dynamic_only ? glsl::dynamic_only_tag : 0)}; }
+    ivec4 key() const {
+        return {ivec2(x, y) + glsl::space_offset(space), z, level + (dynamic_only ? glsl::dynamic_only_tag : 0)};
+    }
     auto operator<=>(const Page&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 

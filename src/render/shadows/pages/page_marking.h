@@ -17,6 +17,9 @@ struct MarkedPages {
 /// lowered in steps until they fit.
 MarkedPages mark_pages(const MapSet& maps, const PageGrid& grid, const VisibleSet& visible, size_t most_pages);
 
+/// What the user is told when the detail had to be lowered.
+std::string coarser_pages_warning(const ShadowSettings& settings);
+
 /// The light-space bounds of each dynamic caster.
 std::vector<Bounds> dynamic_caster_boxes(const GpuMeshes& dynamics, const dmat3& light_from_scene);
 

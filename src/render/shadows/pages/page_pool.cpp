@@ -57,15 +57,24 @@ void PagePool::update(PassContext& context, GpuScene& scene, const Request& requ
     static_casters_ = request.static_casters;
     forget_stale_pages({grid, static_casters_ ? scene.statics.version() : 0, context.programs.generation()}, scene,
                        request.cache);
+    draw_missing(context, scene, request, [&](const Page& block) {
+        ShadowView view = grid.view_of(block);
+        if (!static_casters_) view.casters = Casters::dynamic_only;
+        return view;
+    });
+}
+
+void PagePool::draw_missing(PassContext& context, GpuScene& scene, const Request& request,
+                            const std::function<ShadowView(const Page& block)>& view_of) {
+    const PageGrid& grid = request.grid;
+    format_ = grid.format;
     reserve(request);
 
     const std::vector<PageSlots::Placed> missing = slots_.assign(request.pages);
     std::map<Page, std::vector<PageSlots::Placed>> blocks;
     for (const PageSlots::Placed& placed : missing) blocks[grid.block_of(placed.page)].push_back(placed);
     for (const auto& [block, pages] : blocks) {
-        ShadowView view = grid.view_of(block);
-        if (!static_casters_) view.casters = Casters::dynamic_only;
-        draw_block({context, scene, grid.format, view, 0, request.occlusion_culling}, grid, pages);
+        draw_block({context, scene, grid.format, view_of(block), 0, request.occlusion_culling}, grid, pages);
     }
     if (table_.id() == 0 || !missing.empty() || !std::ranges::equal(request.pages, listed_))
         upload_table(request.pages);
@@ -153,9 +162,9 @@ void PagePool::upload_table(std::span<const Page> pages) {
 }
 
 void PagePool::draw_depth(PassContext& context, GpuScene& scene, ShadowView view) const {
-    if (!inputs_) return;
+    if (depth().id() == 0) return;
     if (!static_casters_) view.casters = Casters::dynamic_only;
-    const ViewJob job{context, scene, inputs_->grid.format, view};
+    const ViewJob job{context, scene, format_, view};
     depth_.clear(0);
     for (const GpuMeshes* meshes : {&scene.statics, &scene.dynamics})
         depth_.draw(job, *meshes, TileSet({view.resolution}, true));

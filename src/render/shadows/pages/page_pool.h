@@ -8,8 +8,8 @@
 
 namespace gnomon {
 
-/// The stored pages of one light, and the table that shaders find them by. The table lists only the pages that the
-/// frame needs, so a picture does not depend on what else is still cached.
+/// The stored pages of the sun, or of all lamps, and the table that shaders find them by. The table lists only the
+/// pages that the frame needs, so a picture does not depend on what else is still cached.
 class PagePool {
 public:
     struct Request {
@@ -26,6 +26,11 @@ public:
 
     /// Draws and filters those of the pages that are missing or out of date.
     void update(PassContext& context, GpuScene& scene, const Request& request);
+
+    // The two steps of `update`, for pages of several light spaces. Those differ only in the views of their blocks.
+    void forget_if(const std::function<bool(const Page&)>& is_stale) { slots_.erase_if(is_stale); }
+    void draw_missing(PassContext& context, GpuScene& scene, const Request& request,
+                      const std::function<ShadowView(const Page& block)>& view_of);
 
     /// Draws all of any view's depth into `depth()`, for the inspector and the map viewer.
     void draw_depth(PassContext& context, GpuScene& scene, ShadowView view) const;
@@ -54,6 +59,7 @@ private:
     void upload_table(std::span<const Page> pages);
 
     std::optional<Inputs> inputs_;
+    ShadowFormat format_;
     bool static_casters_ = true;
     int dynamic_version_ = 0;
     std::vector<Bounds> dynamic_casters_;  // In light space, in the pose that the pages show.

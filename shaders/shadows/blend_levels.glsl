@@ -1,0 +1,18 @@
+// The real-time visibility of a receiver: from one level, or from two within the band where they blend.
+#include "shadows/technique.glsl"
+
+float blended_visibility(Receiver receiver, LevelChoice choice) {
+#ifdef LOOKUP_BLENDS_LEVELS
+    receiver.lod = float(choice.level) + choice.next_share;
+    if (uses_pages()) return look_up(receiver, choice.level).visibility;
+#endif
+    float visibility = 0.0;
+    int last = choice.next_share > 0.0 ? choice.level + 1 : choice.level;
+    int level = choice.level;
+    do {
+        float share = level == choice.level ? 1.0 - choice.next_share : choice.next_share;
+        Lookup lookup = look_up(receiver, level);
+        visibility += share * visibility_of(lookup, receiver);
+    } while (++level <= last);
+    return visibility;
+}
