@@ -1,8 +1,10 @@
 #include "cli/program.h"
+#include "core/signals.h"
 #include "core/system.h"
 #include "viewer/viewer.h"
 
 int main(int argc, char** argv) {
+    gnomon::handle_termination_signals();
     const std::shared_ptr<void> console = gnomon::use_utf8_console();
     return gnomon::run_program(argc, argv, [](const gnomon::Options& options) {
         return gnomon::run_viewer(

@@ -3,7 +3,7 @@
 #include "scene/material.glsl"
 
 #if ALPHA_TESTED
-in vec3 uv;
+in vec4 uv;
 #endif
 
 // Raw depth cannot be blended, so there a translucent caster covers texels at random. Depth is part of the hash,
@@ -23,12 +23,13 @@ void main() {
 #if ALPHA_TESTED
     int covered = 0;
     for (int i = 0; i < SAMPLES; ++i) {
-        vec3 at_sample = SAMPLES > 1 ? interpolateAtSample(uv, i) : uv;
+        vec4 at_sample = SAMPLES > 1 ? interpolateAtSample(uv, i) : uv;
         vec2 sample_uv = at_sample.xy / at_sample.z;  // llvmpipe would use the pixel centre's w.
         // Mipmaps would thin out or fill in distant foliage. A shadow map stands still and is blurred, so it can do
         // without; the camera leans towards the sharper levels.
         float alpha = FOR_CAMERA != 0 ? texture(base_color_texture, sample_uv, sharpening_lod_bias).a
                                       : textureLod(base_color_texture, sample_uv, 0.0).a;
+        alpha *= 1.0 - at_sample.w / at_sample.z;
         if (alpha >= (OPAQUE_TEXELS_ONLY != 0 ? opaque_alpha : material.shadow_cutoff)) covered |= 1 << i;
     }
     if (covered == 0) discard;

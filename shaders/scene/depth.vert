@@ -7,13 +7,14 @@
 
 #if ALPHA_TESTED
 layout(location = 2) in vec4 uvs;
-out vec3 uv;  // z is 1.
+layout(location = 3) in vec4 color;
+out vec4 uv;  // z is 1. w is 1 less the vertex alpha, so that opaque vertices interpolate exactly.
 #endif
 
 void main() {
     gl_Position = clip_from_eye * vec4(position_from_eye(), 1.0);
 #if ALPHA_TESTED
-    uv = vec3(texture_uv(base_color_unit, uvs), position.w);
+    uv = vec4(texture_uv(base_color_unit, uvs), position.w, 1.0 - color.a);
 #endif
 #if RADIAL_DEPTH
     from_lamp = vec4(position_from_eye(), position.w);

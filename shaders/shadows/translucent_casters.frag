@@ -6,7 +6,7 @@
 #include "shadows/view.glsl"
 
 #if ALPHA_TESTED
-in vec3 uv;
+in vec4 uv;
 #endif
 
 layout(location = 0) out vec4 weighted_texel;
@@ -20,7 +20,7 @@ void main() {
     }
     float opacity = material.shadow_opacity * in_front / float(DEPTH_SAMPLES);
 #if ALPHA_TESTED
-    if (textureLod(base_color_texture, uv.xy, 0.0).a < material.shadow_cutoff) discard;
+    if (textureLod(base_color_texture, uv.xy, 0.0).a * (1.0 - uv.w) < material.shadow_cutoff) discard;
 #endif
     const float least_transmittance = 1e-4;  // Keeps the logarithm finite.
     optical_depth = -log(max(1.0 - opacity, least_transmittance));

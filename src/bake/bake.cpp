@@ -86,6 +86,7 @@ private:
             if (cut_at_walls(fresh.atlas, walls, wanted, scope.part(0.45, 0.5)))
                 cover_with_texels(fresh, scope.part(0.5, 0.75));
         }
+        fresh.atlas.own_pages = arrange_own_pages(fresh.atlas, fresh.atlas.warnings, scope.part(0.75, 0.75));
         record_time("texels");
         texel_geometry->seams = find_seams(fresh, scope.part(0.75, 1));
         record_time("seams");
@@ -215,6 +216,7 @@ private:
         bake_.layout_key = key;
         const Atlas& atlas = grid().atlas;
         bake_.layout = atlas.layout;
+        bake_.own_pages = atlas.own_pages;
         bake_.warnings = atlas.warnings;
         bake_.covered_texels = 0;
         for (const FlatChart& chart : atlas.charts) bake_.covered_texels += chart.bounce_only ? 0 : chart.covered;

@@ -4,6 +4,7 @@
 #include "bake/finish/merge_imported.h"
 #include "bake/light/probes.h"
 #include "bake/texels/seams.h"
+#include "bake/unwrap/own_pages.h"
 
 namespace gnomon {
 
@@ -15,7 +16,8 @@ struct Bake {
     Warnings warnings;
 
     std::shared_ptr<const AtlasLayout> layout;
-    BakedLayers layers;  // See bake/layers.h.
+    std::shared_ptr<const bake::OwnPages> own_pages;  // Null unless a model has `lightmap_uv = "own"`.
+    BakedLayers layers;                               // See bake/layers.h.
     dvec3 mask_direction{0};
     bake::SplitProbes probes;
     std::shared_ptr<const bake::MergedAtlas> merged;  // Null unless lighting is imported. Not cached.

@@ -15,8 +15,8 @@ struct ImportMerger {
 
     std::shared_ptr<const Bake> operator()(std::shared_ptr<const Bake> own) {
         if (!imported || own->merged) return own;
-        if (!merged || !merged->was_made_for(own->layout))
-            merged = std::make_shared<MergedAtlas>(own->layout, imported);
+        const auto& layout = own->own_pages ? own->own_pages->layout : own->layout;
+        if (!merged || !merged->was_made_for(layout)) merged = std::make_shared<MergedAtlas>(layout, imported);
         auto whole = std::make_shared<Bake>(*own);
         whole->merged = merged;
         return whole;

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "bake/bake_data.h"
+#include "core/staged_files.h"
 
 namespace gnomon {
 namespace bake {
@@ -92,6 +93,10 @@ void transfer(Stream& stream, AnyBake& bake) {
     values(stream, bake.probes.non_sun.bounds, bake.probes.non_sun.size);
     lists(stream, bake.probes.non_sun.cubes, bake.probes.sun);
     stream.pointer(bake.layout, [&stream](auto& layout) { transfer_layout(stream, layout); });
+    stream.pointer(bake.own_pages, [&stream](auto& own) {
+        stream.pointer(own.layout, [&stream](auto& layout) { transfer_layout(stream, layout); });
+        lists(stream, own.sources);
+    });
     stream.length(bake.layers);
     for (auto& entry : bake.layers) {
         stream.pointer(entry, [&stream](auto& layer) {
@@ -132,36 +137,35 @@ std::string encode(const Bake& bake) {
     return std::move(writer.bytes);
 }
 
-/// Removes the least recently used entries, and files that killed processes left half written. Other processes may be
-/// doing the same, so errors are ignored.
+/// Removes the least recently used entries. Other processes may be doing the same, so errors are ignored.
 void trim(const Path& folder, const Path& newest, uintmax_t max_bytes) {
-    constexpr std::chrono::hours abandoned_after(1);  // No write takes this long.
+    std::vector<CacheEntry> entries = cache_entries(folder);
+    std::stable_partition(entries.begin(), entries.end(),
+                          [&](const CacheEntry& entry) { return entry.file == newest; });
     std::error_code ignored;
-    std::vector<std::pair<fs::file_time_type, Path>> entries;
-    for (fs::directory_iterator file(folder, ignored); file != fs::directory_iterator(); file.increment(ignored)) {
-        const Path& path = file->path();
-        const fs::file_time_type used = fs::last_write_time(path, ignored);
-        if (path.extension() == extension && path != newest) entries.emplace_back(used, path);
-        if (path.extension() == ".partial" && used < fs::file_time_type::clock::now() - abandoned_after) {
-            fs::remove(path, ignored);
-        }
-    }
-    std::ranges::sort(entries, std::greater());
-    const auto size_of = [](const Path& path) {
-        std::error_code error;
-        const uintmax_t size = fs::file_size(path, error);
-        return error ? 0 : size;
-    };
-    uintmax_t total = size_of(newest);
-    for (const auto& [used, path] : entries) {
-        total += size_of(path);
-        if (total > max_bytes) fs::remove(path, ignored);
+    uintmax_t total = 0;
+    for (const CacheEntry& entry : entries) {
+        total += entry.bytes;
+        if (total > max_bytes && entry.file != newest) fs::remove(entry.file, ignored);
     }
 }
 
 }  // namespace
 
+std::vector<CacheEntry> cache_entries(const Path& folder) {
+    std::vector<CacheEntry> entries;
+    std::error_code ignored;
+    for (fs::directory_iterator file(folder, ignored); file != fs::directory_iterator(); file.increment(ignored)) {
+        std::error_code gone;
+        CacheEntry entry{file->path(), file->file_size(gone), file->last_write_time(ignored)};
+        if (!gone && entry.file.extension() == extension) entries.push_back(std::move(entry));
+    }
+    std::ranges::sort(entries, std::greater(), &CacheEntry::last_used);
+    return entries;
+}
+
 std::shared_ptr<const Bake> load_cached(const Path& folder, const Hash& key, Warnings& warnings) {
+    remove_abandoned_files(folder);
     const Path path = entry_path(folder, key);
     std::error_code ignored;
     if (!fs::exists(path, ignored)) return nullptr;

@@ -4,6 +4,7 @@
 #include "bake/finish/splines.h"
 #include "bake/memory.h"
 #include "bake/texels/subdivide.h"
+#include "bake/unwrap/own_pages.h"
 #include "core/image_io.h"
 
 namespace gnomon::bake {
@@ -28,6 +29,10 @@ std::vector<uint8_t> select_edges(const TexelGrid& grid, const BakedLayer& mask)
         selected[index] = varies || (own > 0 && texel.crossed_by_wall) ? 1 : 0;
     });
     return selected;
+}
+
+Pages drawn_pages(const Atlas& atlas) {
+    return atlas.own_pages ? Pages{atlas.own_pages->layout->page_size, atlas.own_pages->layout->pages} : atlas.pages;
 }
 
 int choose_density(const Pages& pages, size_t edge_texels, int detail, Warnings& warnings) {
@@ -96,7 +101,7 @@ std::shared_ptr<const BakedLayer> bake_fine_shadowmask(const TexelGrid& grid, co
     if (detail == 1) return nullptr;
     const std::vector<uint8_t> selected = select_edges(grid, mask);
     const size_t edge_texels = std::ranges::count(selected, 1);
-    const int density = choose_density(grid.atlas.pages, edge_texels, detail, warnings);
+    const int density = choose_density(drawn_pages(grid.atlas), edge_texels, detail, warnings);
     if (density == 1 || edge_texels == 0) return nullptr;
     const double area = density * density;
     require_mask_memory(area * static_cast<double>(edge_texels),

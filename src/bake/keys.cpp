@@ -66,10 +66,12 @@ bool needs_texels(const Scene& scene) {
 
 Hash texel_geometry_key(const BakeInput& input) {
     const Scene& scene = *input.scene;
-    std::vector<dvec3> mesh_settings;
+    std::vector<dvec4> mesh_settings;
     for (const MeshInstance& mesh : scene.static_instances) {
         const double texel_scale = mesh.model < std::ssize(scene.models) ? scene.models[mesh.model].texel_scale : 1;
-        mesh_settings.emplace_back(texel_scale, is_baked_elsewhere(scene, mesh), mesh.casts_shadows);
+        const bool own_uvs =
+            mesh.model < std::ssize(scene.models) && scene.models[mesh.model].lightmap_uv == LightmapUv::own;
+        mesh_settings.emplace_back(texel_scale, is_baked_elsewhere(scene, mesh), mesh.casts_shadows, own_uvs);
     }
     Hash hash = scene.content;
     hash.add(baker_version).add(mesh_settings).add(lamp_positions(input)).add(cuts_at_thin_walls(input.settings));

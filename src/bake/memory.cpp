@@ -6,7 +6,6 @@
 namespace gnomon::bake {
 namespace {
 
-constexpr double texel_limit = 256e6;    // Keeps cells, with their gutters, within 32-bit indices.
 constexpr double bytes_per_texel = 330;  // At the peak, with gutters.
 constexpr double bytes_per_triangle = 400;
 
@@ -18,10 +17,6 @@ double free_bytes() {
 }  // namespace
 
 void require_memory(double texels, double triangles) {
-    if (texels > texel_limit) {
-        fail("bake.max_texels: {:.0f} texels are past the limit of {:.0f}; lower it or bake.texels_per_metre", texels,
-             texel_limit);
-    }
     const double needed = texels * bytes_per_texel + triangles * bytes_per_triangle;
     const double available = free_bytes();
     if (available > 0 && needed > available) {

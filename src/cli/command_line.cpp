@@ -61,6 +61,8 @@ public:
         scene_command("info", "Show triangles, bounds, materials, lights and warnings", run_info);
         add_diff();
         add_device(command("devices", "List the OpenGL devices, their limits, and which would draw", run_devices));
+        command("cache", "Show where the bakes are kept, and their size", run_cache)
+            .add_flag("--clear", options_.clear_cache, "Remove them all");
         command("settings", "Print the reference of every scene-file key, as Markdown", run_settings);
     }
 

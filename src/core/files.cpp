@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <random>
 
 #include "core/error.h"
+#include "core/staged_files.h"
 
 namespace gnomon {
 
@@ -34,7 +34,16 @@ std::string lower_case_extension(const Path& path) {
 std::string read_file(const Path& path) {
     std::error_code error;
     const std::uintmax_t size = fs::file_size(path, error);
-    if (error) fail("{}: cannot read: {}", to_utf8(path), error.message());
+    if (error) {
+        // Off Windows, a path with a drive letter counts as relative, and so ends up inside another.
+        const std::string text = to_utf8(path);
+        const size_t colon = std::min(text.find(":\\"), text.find(":/"));
+        if (colon != std::string::npos && colon >= 2 && text[colon - 2] == '/') {
+            fail("{}: cannot read: it is a path on a Windows drive; write it relative to the scene file",
+                 text.substr(colon - 1));
+        }
+        fail("{}: cannot read: {}", text, error.message());
+    }
     std::string bytes(size, '\0');
     if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
         fail("{}: cannot read: {}", to_utf8(path), std::generic_category().message(errno));
@@ -43,21 +52,9 @@ std::string read_file(const Path& path) {
 }
 
 void write_file(const Path& path, std::string_view bytes) {
-    std::error_code error;
-    if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
-    const Path partial = path.parent_path() / fmt::format(".gnomon-{:08x}.partial", std::random_device()());
-    if (!error) {
-        std::ofstream file(partial, std::ios::binary);
-        file.write(bytes.data(), std::ssize(bytes));
-        file.close();
-        if (!file) error.assign(errno != 0 ? errno : EIO, std::generic_category());
-    }
-    if (!error) fs::rename(partial, path, error);
-    if (error) {
-        std::error_code ignored;
-        fs::remove(partial, ignored);
-        fail("{}: cannot write: {}", to_utf8(path), error.message());
-    }
+    StagedFiles staged(path.parent_path());
+    staged.add(path.filename(), bytes);
+    staged.commit();
 }
 
 }  // namespace gnomon

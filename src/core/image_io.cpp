@@ -2,6 +2,7 @@
 
 #include <stb_image.h>
 #include <stb_image_write.h>
+#include <webp/decode.h>
 
 #include <algorithm>
 #include <climits>
@@ -53,6 +54,30 @@ Image<glm::vec<4, Value>> decode(std::string_view bytes, std::string_view name, 
     return image;
 }
 
+bool is_webp(std::string_view bytes) {
+    constexpr size_t form_offset = 8;  // A RIFF file's form follows its tag and its length.
+    return bytes.starts_with("RIFF") && bytes.substr(std::min(form_offset, bytes.size())).starts_with("WEBP");
+}
+
+Image<Rgba8> decode_webp(std::string_view bytes, std::string_view name) {
+    const ivec2 size = image_size(bytes, name);
+    const std::unique_ptr<uint8_t, void (*)(void*)> values(
+        WebPDecodeRGBA(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), nullptr, nullptr), WebPFree);
+    if (!values) fail("{}: the image is damaged, cut short or animated", name);
+    Image<Rgba8> image(size);
+    std::copy_n(values.get(), 4 * image.pixels.size(), reinterpret_cast<uint8_t*>(image.pixels.data()));
+    return image;
+}
+
+template <typename Pixel>
+Image<vec4> to_unit_range(const Image<Pixel>& stored) {
+    constexpr float white = std::numeric_limits<typename Pixel::value_type>::max();
+    Image<vec4> image(stored.size());
+    std::ranges::transform(stored.pixels, image.pixels.begin(),
+                           [&](const Pixel& pixel) { return vec4(pixel) / white; });
+    return image;
+}
+
 }  // namespace
 
 void check_image_size(int64_t width, int64_t height, std::string_view name) {
@@ -66,8 +91,11 @@ ivec2 image_size(std::string_view bytes, std::string_view name) {
     if (bytes.size() > INT_MAX) fail("{}: over the limit of 2 GB for an image file", name);
     ivec2 size{0};
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
-    if (stbi_info_from_memory(data, static_cast<int>(bytes.size()), &size.x, &size.y, nullptr) == 0) {
-        fail("{}: not a readable PNG, JPEG, TGA or BMP image of up to {} pixels a side", name, max_image_side);
+    const int is_readable =
+        is_webp(bytes) ? WebPGetInfo(data, bytes.size(), &size.x, &size.y)
+                       : stbi_info_from_memory(data, static_cast<int>(bytes.size()), &size.x, &size.y, nullptr);
+    if (is_readable == 0) {
+        fail("{}: not a readable PNG, JPEG, WebP, TGA or BMP image of up to {} pixels a side", name, max_image_side);
     }
     const int64_t height = std::abs(int64_t{size.y});  // A top-down BMP has a negative height.
     check_image_size(size.x, height, name);
@@ -75,7 +103,7 @@ ivec2 image_size(std::string_view bytes, std::string_view name) {
 }
 
 Image<Rgba8> decode_image(std::string_view bytes, std::string_view name) {
-    return decode<stbi_uc>(bytes, name, stbi_load_from_callbacks);
+    return is_webp(bytes) ? decode_webp(bytes, name) : decode<stbi_uc>(bytes, name, stbi_load_from_callbacks);
 }
 
 Image<vec4> read_float_image(const Path& path) {
@@ -84,11 +112,8 @@ Image<vec4> read_float_image(const Path& path) {
     constexpr std::string_view radiance_magic = "#?";
     if (is_exr(bytes)) return decode_exr(bytes, name);
     if (bytes.starts_with(radiance_magic)) return decode<float>(bytes, name, stbi_loadf_from_callbacks);
-    const auto stored = decode<stbi_us>(bytes, name, stbi_load_16_from_callbacks);
-    Image<vec4> image(stored.size());
-    std::ranges::transform(stored.pixels, image.pixels.begin(),
-                           [](const auto& pixel) { return vec4(pixel) / 65535.F; });
-    return image;
+    if (is_webp(bytes)) return to_unit_range(decode_webp(bytes, name));
+    return to_unit_range(decode<stbi_us>(bytes, name, stbi_load_16_from_callbacks));
 }
 
 bool holds_linear_light(const Path& image_file) {

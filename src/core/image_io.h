@@ -18,7 +18,7 @@ void check_image_size(int64_t width, int64_t height, std::string_view name);
 /// Reads only the header, of the formats that `decode_image` accepts.
 ivec2 image_size(std::string_view bytes, std::string_view name);
 
-/// PNG, JPEG, TGA or BMP, as stored: no colour conversion. `name` is for messages.
+/// PNG, JPEG, WebP, TGA or BMP, as stored: no colour conversion. `name` is for messages.
 Image<Rgba8> decode_image(std::string_view bytes, std::string_view name);
 
 /// EXR and Radiance HDR as stored; other formats scaled to 0..1 with no colour conversion.

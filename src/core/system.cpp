@@ -21,6 +21,13 @@ bool standard_error_is_terminal() {
     return _isatty(_fileno(stderr)) != 0;
 }
 
+std::shared_ptr<void> try_lock_file(const Path& file) {
+    const HANDLE handle = CreateFileW(file.c_str(), GENERIC_WRITE, FILE_SHARE_DELETE, nullptr, OPEN_ALWAYS,
+                                      FILE_ATTRIBUTE_NORMAL, nullptr);
+    if (handle == INVALID_HANDLE_VALUE) return nullptr;
+    return {handle, CloseHandle};
+}
+
 std::shared_ptr<void> use_utf8_console() {
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
@@ -37,6 +44,8 @@ std::shared_ptr<void> use_utf8_console() {
 
 #else
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 namespace gnomon {
@@ -48,6 +57,16 @@ Path executable_folder() {
 
 bool standard_error_is_terminal() {
     return isatty(STDERR_FILENO) != 0;
+}
+
+std::shared_ptr<void> try_lock_file(const Path& file) {
+    const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
+    if (descriptor < 0) return nullptr;
+    std::shared_ptr<FILE> stream(fdopen(descriptor, "w"), [](FILE* opened) {
+        if (opened != nullptr) std::fclose(opened);
+    });
+    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0) return nullptr;
+    return stream;
 }
 
 std::shared_ptr<void> use_utf8_console() {

@@ -12,6 +12,10 @@ Path executable_folder();
 
 bool standard_error_is_terminal();
 
+/// Locks a file, which is made if need be, until the returned object or the process ends. Null if it is locked already,
+/// or cannot be.
+[[nodiscard]] std::shared_ptr<void> try_lock_file(const Path& file);
+
 /// Makes the standard streams carry UTF-8 with bare line feeds on every system, while the returned object lives.
 [[nodiscard]] std::shared_ptr<void> use_utf8_console();
 

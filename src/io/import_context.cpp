@@ -15,6 +15,16 @@ std::string printable(std::string_view text) {
     return safe;
 }
 
+void refuse_utf16(std::string_view text, std::string_view file) {
+    // Every other byte of ASCII text is then zero.
+    const auto is_wide = [text](size_t zero) {
+        return text.size() >= 4 && text[zero] == 0 && text[zero + 2] == 0 && text[1 - zero] != 0 && text[3 - zero] != 0;
+    };
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") || is_wide(0) || is_wide(1)) {
+        fail("{}: is UTF-16; save it as UTF-8", file);
+    }
+}
+
 void ImportWarnings::add(const std::string& kind, std::string_view item) {
     const std::scoped_lock lock(mutex_);
     items_[kind].insert(printable(item));

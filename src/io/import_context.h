@@ -19,6 +19,9 @@ inline constexpr double max_material_value = 1e6;
 /// `text` with its control characters replaced, for quoting a file in a one-line message.
 std::string printable(std::string_view text);
 
+/// Throws an Error that says so if `text` is UTF-16, with or without a byte-order mark.
+void refuse_utf16(std::string_view text, std::string_view file);
+
 /// The faults of a model that could still be opened, grouped by kind. Safe to add to from several threads.
 class ImportWarnings {
 public:

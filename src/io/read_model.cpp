@@ -1,5 +1,6 @@
 #include "io/read_model.h"
 
+#include <algorithm>
 #include <atomic>
 
 #include "core/parallel.h"
@@ -39,6 +40,17 @@ size_t repair_primitives(Model& model) {
     return not_finite;
 }
 
+void note_vertex_alpha(Model& model) {
+    for (const std::vector<Primitive>& shape : model.shapes) {
+        for (const Primitive& primitive : shape) {
+            Material& material = model.materials[primitive.mesh.material];
+            if (material.alpha_mode == AlphaMode::opaque) continue;
+            material.alpha_from_vertices |=
+                std::ranges::any_of(primitive.mesh.colors, [](const vec4& color) { return color.a < 1; });
+        }
+    }
+}
+
 }  // namespace
 
 Model read_model(const Path& file, TextureStore& textures, Warnings& warnings) {
@@ -48,6 +60,7 @@ Model read_model(const Path& file, TextureStore& textures, Warnings& warnings) {
     if (const size_t dropped = repair_primitives(model); dropped > 0) {
         context.warnings.add("triangles left out", fmt::format("{} with NaN or infinite corners", dropped));
     }
+    note_vertex_alpha(model);
     if (const std::string summary = context.warnings.summary(); !summary.empty()) {
         warnings.push_back(fmt::format("{}: {}", to_utf8(file), summary));
     }

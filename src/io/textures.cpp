@@ -29,18 +29,6 @@ Rgba8 stretched(const Texture& texture, ivec2 pixel, ivec2 size) {
     return {glm::mix(row(low.y), row(high.y), share.y) + 0.5F};
 }
 
-template <typename Combine>
-Image<Rgba8> combined(const Texture& first, const Texture& second, const Combine& combine) {
-    const ivec2 size = glm::max(first ? first->size() : ivec2(1), second ? second->size() : ivec2(1));
-    Image<Rgba8> image(size);
-    for (int y = 0; y < size.y; ++y) {
-        for (int x = 0; x < size.x; ++x) {
-            image.at(x, y) = combine(stretched(first, {x, y}, size), stretched(second, {x, y}, size));
-        }
-    }
-    return image;
-}
-
 }  // namespace
 
 Texture TextureStore::find_or_make(const std::string& key, const std::function<Image<Rgba8>()>& make) {
@@ -55,25 +43,39 @@ Texture TextureStore::find_or_make(const std::string& key, const std::function<I
 
 Texture TextureStore::decode(std::string_view bytes, std::string_view name) {
     return find_or_make(Hash().add_bytes(std::as_bytes(std::span(bytes))).hex(), [&] {
-        const ivec2 size = image_size(bytes, name);
-        {
-            const std::scoped_lock lock(mutex_);
-            pixels_ += static_cast<uint64_t>(size.x) * size.y;
-            if (pixels_ > limits::texture_pixels) {
-                fail("{}: the scene's textures are over the limit of {} pixels", name, limits::texture_pixels);
+        count_pixels(image_size(bytes, name), name);
+        return decode_image(bytes, name);
+    });
+}
+
+void TextureStore::count_pixels(ivec2 size, std::string_view name) {
+    const std::scoped_lock lock(mutex_);
+    pixels_ += static_cast<uint64_t>(size.x) * size.y;
+    if (pixels_ > limits::texture_pixels) {
+        fail("{}: the scene's textures are over the limit of {} pixels", name, limits::texture_pixels);
+    }
+}
+
+Texture TextureStore::combine(std::string_view recipe, const Texture& first, const Texture& second,
+                              const std::function<Rgba8(Rgba8, Rgba8)>& mix) {
+    return find_or_make(key_of(recipe, first, second), [&] {
+        const ivec2 size = glm::max(first ? first->size() : ivec2(1), second ? second->size() : ivec2(1));
+        count_pixels(size, "a texture made from two others");
+        Image<Rgba8> image(size);
+        for (int y = 0; y < size.y; ++y) {
+            for (int x = 0; x < size.x; ++x) {
+                image.at(x, y) = mix(stretched(first, {x, y}, size), stretched(second, {x, y}, size));
             }
         }
-        return decode_image(bytes, name);
+        return image;
     });
 }
 
 Texture TextureStore::with_opacity(const Texture& color, const Texture& mask) {
     const int channel = has_transparency(*mask) ? 3 : 1;
     if (color == mask && channel == 3) return color;
-    return find_or_make(key_of("opacity", color, mask), [&] {
-        return combined(color, mask,
-                        [&](Rgba8 rgb, Rgba8 opacity) { return Rgba8(rgb.r, rgb.g, rgb.b, opacity[channel]); });
-    });
+    return combine("opacity", color, mask,
+                   [&](Rgba8 rgb, Rgba8 opacity) { return Rgba8(rgb.r, rgb.g, rgb.b, opacity[channel]); });
 }
 
 Texture TextureStore::normals_from_heights(const Texture& heights) {
@@ -95,10 +97,8 @@ Texture TextureStore::normals_from_heights(const Texture& heights) {
 }
 
 Texture TextureStore::roughness_and_metallic(const Texture& roughness, const Texture& metallic) {
-    return find_or_make(key_of("surface", roughness, metallic), [&] {
-        return combined(roughness, metallic,
-                        [](Rgba8 rough, Rgba8 metal) { return Rgba8(255, rough.g, metal.b, 255); });
-    });
+    return combine("surface", roughness, metallic,
+                   [](Rgba8 rough, Rgba8 metal) { return Rgba8(255, rough.g, metal.b, 255); });
 }
 
 bool has_transparency(const Image<Rgba8>& image) {

@@ -18,6 +18,10 @@ class TextureStore {
 public:
     Texture decode(std::string_view bytes, std::string_view name);
 
+    /// Mixes two images pixel by pixel, at the larger size. One that is null is white. `recipe` identifies `mix`.
+    Texture combine(std::string_view recipe, const Texture& first, const Texture& second,
+                    const std::function<Rgba8(Rgba8, Rgba8)>& mix);
+
     /// `color` (white if null) with its alpha taken from `mask`: from the mask's alpha, or its grey level if it has
     /// none.
     Texture with_opacity(const Texture& color, const Texture& mask);
@@ -30,6 +34,7 @@ public:
 
 private:
     Texture find_or_make(const std::string& key, const std::function<Image<Rgba8>()>& make);
+    void count_pixels(ivec2 size, std::string_view name);
 
     std::mutex mutex_;
     std::map<std::string, Texture> images_;

@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include "core/error.h"
 #include "core/find_file.h"
+#include "settings/byte_escapes.h"
 #include "settings/conflicts.h"
 #include "settings/reader.h"
 #include "settings/scene_file.h"
@@ -15,6 +18,17 @@ const toml::node& node_of(const Conflict& conflict, const toml::table& root) {
     return *(table[conflict.key] ? table[conflict.key] : table).node();
 }
 
+/// Whether the text parses past that line once its backslashes are slashes.
+bool backslash_is_at_fault(std::string text, toml::source_index line) {
+    std::ranges::replace(text, '\\', '/');
+    try {
+        static_cast<void>(toml::parse(text));
+        return true;
+    } catch (const toml::parse_error& problem) {
+        return problem.source().begin.line > line;
+    }
+}
+
 toml::table parse(const Path& path) {
     std::error_code error;
     if (std::filesystem::file_size(path, error) > max_file_bytes && !error) {
@@ -25,7 +39,9 @@ toml::table parse(const Path& path) {
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& problem) {
-        fail("{}:{}: {}", to_utf8(path), problem.source().begin.line, problem.description());
+        const toml::source_index line = problem.source().begin.line;
+        fail("{}:{}: {}", to_utf8(path), line,
+             backslash_is_at_fault(text, line) ? backslash_advice : problem.description());
     }
 }
 
@@ -35,7 +51,7 @@ SceneDescription read_scene_file(const Path& path) {
     const toml::table root = parse(path);
     TomlReader::Source source{to_utf8(path), true, absolute_path(path).parent_path()};
     const auto saved_in = root["saved_in"].value_exact<std::string>();
-    if (saved_in) source.saved_in = path_from_utf8(*saved_in);
+    if (saved_in) source.saved_in = path_from_utf8(unescape_stray_bytes(*saved_in));
     const TomlReader reader(std::move(source));
 
     SceneDescription description;

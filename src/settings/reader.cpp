@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/find_file.h"
+#include "settings/byte_escapes.h"
 #include "settings/nearest_word.h"
 #include "settings/path_properties.h"
 #include "settings/scene_file.h"
@@ -148,7 +149,7 @@ int TomlReader::whole_number(const Value& value) const {
 
 std::string TomlReader::text(const Value& value) const {
     if (!value.node.is_string()) expected(value, "text in quotes");
-    return value.node.as_string()->get();
+    return unescape_stray_bytes(value.node.as_string()->get());
 }
 
 dvec3 TomlReader::vector(const Value& value) const {
@@ -224,7 +225,7 @@ void TomlReader::read(const Value& value, std::string* field) const {
 void TomlReader::read(const Value& value, Path* field) const {
     const std::string name = text(value);
     if (std::ranges::any_of(name, is_control)) {
-        refuse(value.node, value.key, "a backslash in double quotes is an escape: write / or use single quotes");
+        refuse(value.node, value.key, backslash_advice);
     }
     field->clear();
     if (name.empty()) return;

@@ -7,6 +7,9 @@
 
 namespace gnomon {
 
+inline constexpr std::string_view backslash_advice =
+    "a backslash in double quotes is an escape: write / or use single quotes";
+
 /// "light.sun", "model.0" or "shadow": what messages and --set call a table.
 std::string table_key(const Table& table);
 

@@ -31,6 +31,20 @@ Setting ruled(Rule rule, Setting setting) {
     return setting;
 }
 
+Setting limited_to(std::string_view limits, Setting setting) {
+    setting.limits = limits;
+    return setting;
+}
+
+Choice lightmap_uv_choice(ModelPlacement& model) {
+    Choice result = choice(model.lightmap_uv, {"generate", "own"});
+    result.set = [&model](size_t index) {
+        model.lightmap_uv = static_cast<LightmapUv>(index);
+        model.names_lightmap_uv.is_set = true;
+    };
+    return result;
+}
+
 Choice technique_choice(std::string& technique) {
     Choice result{{},
                   [&technique] { return static_cast<size_t>(&technique_named(technique) - techniques().data()); },
@@ -94,6 +108,9 @@ std::vector<Setting> settings_of(ModelPlacement& model) {
          {1e-4, 1e4},
          Range{0.1, 8},
          logarithmic},
+        {"lightmap_uv", lightmap_uv_choice(model), "",
+         "generate: the model is unwrapped for the bake. own: it is baked into its second UV set, as that is laid "
+         "out."},
         {"lightmap", &model.lightmap, "",
          "A bake made elsewhere, over the model's second UV set. Its alpha is the shadowmask."},
         {"back_lightmap", &model.back_lightmap, "",
@@ -113,9 +130,11 @@ std::vector<Setting> settings_of(Light& light) {
         color("color", light.color, "Multiplies the intensity."),
         {"intensity", &light.intensity, "", "Irradiance on a facing surface; for a point or spot light, at 1 m.",
          not_negative, Range{0, directional ? 10.0 : 100.0}},
-        {"size", &light.size, directional ? "degrees" : "m",
-         "A directional light's angular diameter, or another's radius (by default 0.05 m). Widens the penumbra.",
-         not_negative, Range{0, directional ? 10.0 : 1.0}},
+        limited_to(
+            "0 to 90 for a directional light; otherwise 0 or more",
+            {"size", &light.size, directional ? "degrees" : "m",
+             "A directional light's angular diameter, or another's radius (by default 0.05 m). Widens the penumbra.",
+             not_negative, Range{0, directional ? 10.0 : 1.0}}),
         {"range", &light.range, "m", "Where a point or spot light has faded to nothing; 0 for no limit.", not_negative},
         {"angle", &light.angle, "degrees", "From a spot light's axis to its cone's edge.", {0.01, 180}, Range{1, 90}},
         {"inner_angle",
@@ -321,7 +340,8 @@ std::vector<Setting> settings_of(RenderSettings& render) {
 
 std::vector<Setting> settings_of(CaptureSettings& capture) {
     return {
-        {"size", &capture.size, "pixels", "The width and height of a capture.", {1, 16384}},
+        limited_to("1 to 16384, and as many pixels as 8192 x 8192",
+                   {"size", &capture.size, "pixels", "The width and height of a capture.", {1, 16384}}),
         {"time", &capture.time, "s", "The moment of the animation."},
         {"view", choice(capture.view, {view_names().begin(), view_names().end()}), "", "What the picture shows."},
         {"light", &capture.light, "",

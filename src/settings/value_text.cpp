@@ -5,6 +5,7 @@
 
 #include "core/find_file.h"
 #include "core/format.h"
+#include "settings/byte_escapes.h"
 #include "settings/path_properties.h"
 #include "settings/settings_table.h"
 
@@ -13,7 +14,7 @@ namespace {
 
 std::string quoted(std::string_view text) {
     std::ostringstream stream;
-    stream << toml::toml_formatter(toml::value<std::string>(std::string(text)),
+    stream << toml::toml_formatter(toml::value<std::string>(escape_stray_bytes(text)),
                                    toml::format_flags::allow_unicode_strings);
     return stream.str();
 }

@@ -19,9 +19,7 @@ struct TracedMesh {
         return mesh->casts_shadows && material->double_sided && shadow.cutoff == 0 && shadow.opacity >= 1;
     }
     bool has_hole_at(uint32_t triangle, const vec2& barycentric) const {
-        if (shadow.cutoff == 0 || !material->base_color_texture.image) return false;
-        const TextureUse& texture = material->base_color_texture;
-        return texture_alpha(texture, texture_uv(texture, *mesh, triangle, barycentric)) < shadow.cutoff;
+        return shadow.cutoff > 0 && cutout_alpha_at(*material, *mesh, triangle, barycentric) < shadow.cutoff;
     }
 };
 

@@ -67,6 +67,12 @@ vec3 texture_color(const TextureUse& texture, const vec2& uv) {
     return {linear_from_byte[bytes.r], linear_from_byte[bytes.g], linear_from_byte[bytes.b]};
 }
 
+float cutout_alpha_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric) {
+    const TextureUse& texture = material.base_color_texture;
+    const float alpha = texture.image ? texture_alpha(texture, texture_uv(texture, mesh, triangle, barycentric)) : 1;
+    return mesh.colors.empty() ? alpha : alpha * interpolate(mesh.colors, mesh.triangles[triangle], barycentric).a;
+}
+
 vec3 base_color_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric) {
     const vec3 color =
         vec3(material.base_color) * color_or_white(material.base_color_texture, mesh, triangle, barycentric);

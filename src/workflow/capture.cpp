@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/staged_files.h"
 #include "measure/truth.h"
 #include "measure/tune.h"
 #include "settings/scene_file.h"
@@ -10,10 +11,6 @@
 
 namespace gnomon {
 namespace {
-
-Path side_file_of(Path picture) {
-    return picture += ".toml";
-}
 
 /// The biases are written as numbers, since a later version may have other defaults.
 std::string side_text(SceneDescription description, const Path& picture) {
@@ -64,11 +61,14 @@ void capture(Renderer& renderer, const OpenScene& open, const CaptureRequest& re
     use_bake(frame, request.baked);
     frame.linear = lower_case_extension(request.file) == ".exr";
     const bool is_srgb = frame.view == View::error || is_diagram(frame.view);
-    write_picture(request.file, render_picture(renderer, frame, request.slot, request.progress, request.truth),
-                  is_srgb);
+    const std::string picture = encode_picture(
+        request.file, render_picture(renderer, frame, request.slot, request.progress, request.truth), is_srgb);
+    StagedFiles staged(request.file.parent_path());
+    staged.add(request.file.filename(), picture);
     if (!reproduces_itself(open, request.file)) {
-        write_file(side_file_of(request.file), side_text(open.description, request.file));
+        staged.add(side_file_of(request.file).filename(), side_text(open.description, request.file));
     }
+    staged.commit();
 }
 
 }  // namespace gnomon

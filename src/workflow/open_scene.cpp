@@ -8,6 +8,7 @@
 #include "io/load_scene.h"
 #include "io/load_sky.h"
 #include "scene/lights.h"
+#include "scene/model.h"
 #include "settings/nearest_word.h"
 #include "settings/scene_file.h"
 #include "settings/shadow_layout.h"
@@ -91,12 +92,33 @@ bool has_light(const OpenScene& open) {
            std::ranges::any_of(open.scene->materials, glows) || std::ranges::any_of(open.description.models, prelit);
 }
 
+/// Names the files that have lightmap UVs of their own, where the scene does not say whether to use them.
+std::string models_with_unused_uvs(const Scene& scene) {
+    std::set<Path> files;
+    for (const MeshInstance& instance : scene.static_instances) {
+        const ModelPlacement& model = scene.models[instance.model];
+        const Mesh& mesh = scene.meshes[instance.mesh].primitive->mesh;
+        if (model.names_lightmap_uv.is_set || !model.lightmap.empty() || own_lightmap_uvs(mesh).empty()) continue;
+        const Material& material = scene.materials[instance.material];
+        const bool is_for_textures =
+            mesh.lightmap_uvs.empty() &&
+            (material.base_color_texture.second_uv_set || material.emission_texture.second_uv_set ||
+             material.metallic_roughness_texture.second_uv_set || material.normal_texture.second_uv_set);
+        if (!is_for_textures) files.insert(model.file);
+    }
+    if (files.empty()) return "";
+    const std::string first = to_utf8(files.begin()->filename());
+    return files.size() == 1 ? first : fmt::format("{} and {} more files", first, files.size() - 1);
+}
+
 void add_warnings(OpenScene& open) {
     const auto warn = [&](const std::string& text) { open.warnings.push_back(to_utf8(open.file) + ": " + text); };
     const SceneDescription& description = open.description;
-    const std::set<Path> files = files_read_for(description, *open.scene);
-    if (const auto odd = std::ranges::find_if_not(files, looks_like_utf8, to_utf8); odd != files.end()) {
-        warn(fmt::format("{} is not named in UTF-8, so side files and saved scenes may not find it", to_utf8(*odd)));
+    if (const std::string files = models_with_unused_uvs(*open.scene); !files.empty()) {
+        warn(
+            fmt::format("the second UV set of {} is not used; set the model's lightmap_uv to \"own\" to bake into it, "
+                        "or to \"generate\" to go on without",
+                        files));
     }
     if (!description.shadow.uses_pages() && description.shadow.dynamic_distance > description.shadow.max_distance) {
         warn("shadow.dynamic_distance: not used, since it needs shadow.layout = \"pages\"");

@@ -1,10 +1,7 @@
 #include "workflow/outputs.h"
 
-#include <cerrno>
-#include <fstream>
-#include <random>
-
 #include "core/image_io.h"
+#include "core/staged_files.h"
 #include "io/load_scene.h"
 
 namespace gnomon {
@@ -21,12 +18,7 @@ void require_writable(const Path& file) {
     if (const fs::file_status status = fs::status(file, error); fs::exists(status) && !fs::is_regular_file(status)) {
         fail("{}: cannot write: it is {}", to_utf8(file), fs::is_directory(status) ? "a folder" : "not a plain file");
     }
-    if (error != std::errc::filename_too_long) error.clear();
-    if (!error && file.has_parent_path()) fs::create_directories(file.parent_path(), error);
-    const Path probe = file.parent_path() / fmt::format(".gnomon-{:08x}.partial", std::random_device()());
-    if (!error && !std::ofstream(probe)) error.assign(errno, std::generic_category());
-    if (error) fail("{}: cannot write: {}", to_utf8(file), error.message());
-    fs::remove(probe, error);
+    StagedFiles(file.parent_path()).add(file.filename(), "");
 }
 
 void require_writable(const Path& file, const OpenScene& open) {
@@ -43,14 +35,30 @@ void require_picture_name(const Path& file) {
         fail("{}: a picture's name must end in .png or .exr", to_utf8(file));
 }
 
-void write_picture(const Path& file, Image<vec4> picture, bool is_srgb) {
-    if (lower_case_extension(file) == ".png") return write_file(file, encode_png(to_bytes(picture), Channels::rgb));
+Path side_file_of(Path picture) {
+    return picture += ".toml";
+}
+
+std::string encode_picture(const Path& file, Image<vec4> picture, bool is_srgb) {
+    if (lower_case_extension(file) == ".png") return encode_png(to_bytes(picture), Channels::rgb);
     if (is_srgb) {
         for (vec4& pixel : picture.pixels) {
             pixel = {linear_from_srgb(pixel.r), linear_from_srgb(pixel.g), linear_from_srgb(pixel.b), 1};
         }
     }
-    write_file(file, encode_exr(picture, Channels::rgb, ExrPrecision::full));
+    return encode_exr(picture, Channels::rgb, ExrPrecision::full);
+}
+
+void write_picture(const Path& file, Image<vec4> picture, bool is_srgb) {
+    const std::string bytes = encode_picture(file, std::move(picture), is_srgb);
+    StagedFiles staged(file.parent_path());
+    staged.add(file.filename(), bytes);
+    const Path side_file = side_file_of(file);
+    std::error_code absent;
+    if (fs::is_regular_file(side_file, absent) && read_file(side_file).find("\nsaved_in = ") != std::string::npos) {
+        staged.remove(side_file.filename());
+    }
+    staged.commit();
 }
 
 }  // namespace gnomon

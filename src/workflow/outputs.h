@@ -16,7 +16,12 @@ void require_writable(const Path& file, const OpenScene& open);
 /// Throws unless the name ends in .png or .exr.
 void require_picture_name(const Path& file);
 
+Path side_file_of(Path picture);
+
 /// As the name says. A PNG takes the values as they are; an EXR takes them as linear, decoded if `is_srgb`.
+std::string encode_picture(const Path& file, Image<vec4> picture, bool is_srgb);
+
+/// For a picture that has no side file. That of an earlier capture with this name is removed.
 void write_picture(const Path& file, Image<vec4> picture, bool is_srgb);
 
 }  // namespace gnomon

@@ -57,14 +57,14 @@ TEST(Cache, DropsWhatWasUsedLongestAgoAndWhatAKillLeft) {
         fs::last_write_time(path, fs::file_time_type::clock::now() - std::chrono::hours(hours));
         return path;
     };
-    const std::vector<Path> kept{aged("recent.bake", 2), aged("notes.txt", 9), aged(".now.partial", 0)};
-    const std::vector<Path> dropped{aged("old.bake", 5), aged(".killed.partial", 2)};
+    const std::vector<Path> kept{aged("recent.bake", 2), aged("notes.txt", 9)};
+    const std::vector<Path> dropped{aged("old.bake", 5), aged(".gnomon-0.partial", 0)};
     const BakeInput input = make_input({floor_tile({0, 0, 0}, 1)});
     Warnings warnings;
     bake::store_cached(folder.path(), *bake_lighting(input, {}).bake, warnings, 180'000);
     for (const Path& path : kept) EXPECT_TRUE(fs::exists(path)) << path;
-    for (const Path& path : dropped) EXPECT_FALSE(fs::exists(path)) << path;
     EXPECT_NE(bake::load_cached(folder.path(), bake_key(input), warnings), nullptr);
+    for (const Path& path : dropped) EXPECT_FALSE(fs::exists(path)) << path;
 }
 
 }  // namespace

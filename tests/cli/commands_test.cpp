@@ -176,9 +176,35 @@ TEST_F(Program, TheSettingsPageIsUpToDate) {
         << "Run: build/gnomon settings > docs/settings.md";
 }
 
+TEST_F(Program, CacheShowsAndClearsTheBakesAlone) {
+    EXPECT_EQ(succeed({"cache"}).at("bakes"), 0);
+    const Words bake = Words{"bake", case_scene("contact")} + quick;
+    succeed(bake);
+    const nlohmann::json shown = succeed({"cache"});
+    const Path cache = shown.at("folder").get<std::string>();
+    EXPECT_EQ(shown.at("bakes"), 1);
+    EXPECT_EQ(shown.at("bytes"), std::filesystem::directory_iterator(cache)->file_size());
+    write_file(cache / "notes.txt", "mine");
+    EXPECT_EQ(succeed({"cache", "--clear"}).at("removed_bytes"), shown.at("bytes"));
+    EXPECT_EQ(read_file(cache / "notes.txt"), "mine");
+    EXPECT_EQ(succeed(bake).at("cached"), false);
+}
+
+TEST_F(Program, TheLimitsOfTheSettingsPageAreThoseEnforced) {
+    const std::string page = run({"settings"}).output;
+    const auto with = [](const std::string& setting) { return Words{"info", case_scene("contact"), "--set", setting}; };
+    for (const auto& [key, stated, most] : {std::tuple("light.0.size", "| 0 to 90 for a directional light", 90),
+                                            {"bake.max_texels", "| 256 to 268435456 |", 268'435'456}}) {
+        EXPECT_THAT(page, testing::HasSubstr(stated));
+        succeed(with(fmt::format("{}={}", key, most)));
+        expect_refusal(with(fmt::format("{}={}", key, most + 1)), 1, std::to_string(most));
+    }
+}
+
 TEST_F(Program, TheCommandsPageNamesEveryOption) {
     const std::string page = read_file(source_folder() / "docs/commands.md");
-    for (const std::string command : {"", "render", "bake", "compare", "tune", "bench", "info", "diff", "settings"}) {
+    for (const std::string command :
+         {"", "render", "bake", "compare", "tune", "bench", "info", "diff", "cache", "settings"}) {
         std::istringstream help(run_shell("gnomon " + command + " --help").output);
         for (std::string word; help >> word;) {
             if (!word.starts_with("--")) continue;

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "core/image_io.h"
 #include "program.h"
 #include "support/gltf_builder.h"
@@ -100,7 +102,6 @@ TEST_F(Export, CarriesTheFineMaskBesideItsPages) {
 
     folder.write("baked/lightmap-0.fine_shadowmask.png", read_file(folder / "baked/shadowmask-0.png"));
     expect_refusal({"bake", "baked/scene.toml"}, 1, "must be 2 or 4 times");
-    // A later export without a fine mask does not use the files that this one leaves.
     succeed(Words{"bake", "source/town.toml", "-o", "baked"} + pages + set({"bake.mask_detail=1"}));
     succeed({"bake", "baked/scene.toml"});
 }
@@ -127,6 +128,46 @@ TEST_F(Export, ReplacesAnEarlierExportButNotAUsersSceneFile) {
     succeed({"bake", "source/town.toml", "-o", "baked"});
     succeed({"bake", "source/town.toml", "-o", "baked", "--set", "shadow.fade=0.125"});
     EXPECT_THAT(read_file(folder / "baked/scene.toml"), HasSubstr("fade = 0.125"));
+}
+
+TEST_F(Export, LeavesNothingOfAnEarlierOneAndAllOfTheUsersFiles) {
+    const auto names_in = [&](const std::string& name) {
+        std::set<std::string> names;
+        for (const auto& entry : fs::directory_iterator(folder / name)) names.insert(to_utf8(entry.path().filename()));
+        return names;
+    };
+    const Words small = Words{"bake", "source/box.obj"} + quick;
+    succeed(small + Words{"-o", "fresh"});
+    succeed({"bake", "source/town.toml", "-o", "baked", "--set", "bake.max_atlas_size=32"});
+    fs::copy(source_folder() / "tests/data/format1/export", folder / "released");
+    std::set<std::string> wanted = names_in("fresh");
+    wanted.insert({"notes.txt", "dynamic-7.glb", "sky.png"});
+    for (const std::string earlier : {"baked", "released"}) {
+        for (const char* name : {"/notes.txt", "/dynamic-7.glb", "/sky.png", "/.gnomon-0.partial/lightmap-0.exr"}) {
+            folder.write(earlier + name, "mine");
+        }
+        succeed(small + Words{"-o", earlier});
+        EXPECT_EQ(names_in(earlier), wanted);
+    }
+
+    folder.write("baked/probes.json", "mine");
+    EXPECT_THAT(run({"bake", "source/town.toml", "-o", "baked"}).errors, HasSubstr("probes.json: no export made"));
+    EXPECT_EQ(read_file(folder / "baked/probes.json"), "mine");
+}
+
+TEST_F(Export, KeepsAModelsOwnUvsSoThatItsFileNeedsNoChange) {
+    write_floor();
+    folder.write("own.toml", R"(format = 1
+        model = [{file = "floor.glb", lightmap_uv = "own", texel_scale = 4}, {file = "source/box.obj", scale = 0.5, position = [0.3, 0.25, 0]}]
+        light = [{direction = [-1, -1, 0.5]}]
+        camera = [{position = [0, 5, 0], target = [0, 0, 0], up = [0, 0, -1], ortho_height = 2}]
+        capture = {size = [64, 64], view = "shadowmask"})");
+    succeed({"render", "own.toml", "-o", "baked.png"});
+    succeed({"bake", "own.toml", "-o", "baked"});
+    succeed({"render", "own.toml", "-o", "imported.png", "--set", "model.0.lightmap=baked/lightmap-0.exr", "--set",
+             "bake.mask_detail=4"});
+    EXPECT_LT(picture("baked.png").at(16, 40).r, 0.05);
+    EXPECT_LT(difference("baked.png", "imported.png"), 0.05);
 }
 
 TEST_F(Export, ATurnedSunDoesNotShowTheOldMask) {

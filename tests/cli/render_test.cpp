@@ -1,6 +1,7 @@
 #include "program.h"
 #include "settings/scene_file.h"
 #include "settings/settings_table.h"
+#include "support/gltf_builder.h"
 #include "workflow/command_text.h"
 
 namespace gnomon::test {
@@ -67,6 +68,48 @@ TEST_F(Render, AnExrHoldsRadianceAndDataViewsAreLinearInBothFormats) {
     for (const std::string file : {"light.exr", "light.png"}) {
         succeed(open_floor + Words{"-o", file, "--view", "lightmap"});
         EXPECT_NEAR(picture(file).at(80, 45).b, 0.6, 0.01) << file;
+    }
+}
+
+TEST_F(Render, APictureIsNeverLeftBesideAnothersSideFile) {
+    render("a.png");
+    render("b.png");
+    succeed({"diff", "a.png", "a.png", "-o", "b.png"});
+    EXPECT_FALSE(fs::exists(folder / "b.png.toml"));
+
+    // Files of one block hold this picture, but not its side file.
+    const Image<vec4> before = picture("a.png");
+    const Outcome outcome =
+        run_shell(fmt::format("trap '' XFSZ && ulimit -f 1 && gnomon render '{}' --view reference --size 4x4 -o a.png",
+                              case_scene("contact")));
+    EXPECT_THAT(outcome.errors, testing::HasSubstr("a.png.toml: cannot write"));
+    EXPECT_EQ(picture("a.png"), before);
+}
+
+TEST_F(Render, VertexAlphaCutsWithinATriangle) {
+    // A roof from x = -1 to 1, whose alpha falls from 1 to 0. At its cutoff of 0.25, it ends at x = 0.5.
+    GltfBuilder file;
+    nlohmann::json mesh;
+    mesh["primitives"][0] = {{"mode", 5},
+                             {"material", file.add("materials", {{"alphaMode", "MASK"}, {"alphaCutoff", 0.25}})},
+                             {"attributes",
+                              {{"POSITION", file.floats("VEC3", {-1, 1, -1, -1, 1, 1, 1, 1, -1, 1, 1, 1})},
+                               {"COLOR_0", file.floats("VEC4", {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 0})}}}};
+    file.add("nodes", {{"mesh", file.add("meshes", mesh)}});
+    folder.write("roof.glb", file.glb());
+    folder.write("floor.obj", "v -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nf 1 2 3 4\n");
+    folder.write("roof.toml", R"(format = 1
+        model = [{file = "roof.glb"}, {file = "floor.obj"}]
+        light = [{direction = [1, -1, 0]}]
+        camera = [{position = [0, 5, 0], target = [0, 0, 0], up = [0, 0, -1], ortho_height = 1}]
+        capture = {size = [160, 40]})");
+    for (const char* view : {"realtime", "shadowmask", "reference"}) {
+        succeed({"render", "roof.toml", "--view", view, "-o", "roof.png"});
+        const Image<vec4> seen = picture("roof.png");
+        // The lit roof, then its shadow through the part that is cut away, and the floor past that shadow's end.
+        for (const auto& [x, visibility] : {std::pair(0.4, 1), {0.6, 0}, {1.4, 0}, {1.6, 1}}) {
+            EXPECT_NEAR(seen.at(static_cast<int>(80 + 40 * x), 20).r, visibility, 0.1) << view << " at " << x;
+        }
     }
 }
 

@@ -162,6 +162,26 @@ TEST_F(DamagedFiles, Glb) {
     });
 }
 
+TEST_F(DamagedFiles, CompressedGeometry) {
+    std::filesystem::copy(source_folder() / "tests/data/compressed", folder.path());
+    for (const std::string name :
+         {"meshopt_ext", "meshopt_khr", "meshopt_fine", "draco_edgebreaker", "draco_sequential"}) {
+        SCOPED_TRACE(name);
+        const std::string text = read_file(folder / (name + ".gltf"));
+        survive(200, [&](Mutator& mutator) {
+            folder.write("m.gltf", mutator.damage_json(text));
+            open("m.gltf");
+        });
+        const std::string streams = read_file(folder / (name + ".bin"));
+        survive(200, [&](Mutator& mutator) {
+            std::string damaged = mutator.damage(streams);
+            damaged.resize(streams.size());
+            folder.write(name + ".bin", damaged);
+            open(name + ".gltf");
+        });
+    }
+}
+
 TEST_F(DamagedFiles, SceneFile) {
     survive(1000, [&](Mutator& mutator) {
         folder.write("s.toml", mutator.damage(scene_text));
@@ -173,6 +193,7 @@ TEST_F(DamagedFiles, Images) {
     const std::string runs = "\2\2\0\x08\x88\x10\x88\x20\x08stripes!\x88\x81"s;
     for (const std::string& bytes :
          {encode_png(to_bytes(gradient()), Channels::rgba), encode_exr(gradient(), Channels::rgba, ExrPrecision::half),
+          read_file(source_folder() / "tests/data/compressed/baseColor.webp"),
           "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 8\n" + (runs + runs),
           "\0\0\x0a\0\0\0\0\0\0\0\0\0\2\0\2\0\x18\0\x83rgb"s}) {
         survive(300, [&](Mutator& mutator) {

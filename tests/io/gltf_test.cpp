@@ -212,6 +212,44 @@ TEST_F(Gltf, VertexAlphaCutsTrianglesAway) {
     EXPECT_THAT(message(), HasSubstr("no triangles"));
 }
 
+TEST_F(Gltf, SpecularGlossinessBecomesTheSameMetalOrDielectric) {
+    const auto converted = [&](const json& glossy) {
+        file.document["materials"][0] = {{"extensions", {{"KHR_materials_pbrSpecularGlossiness", glossy}}}};
+        primitive()["material"] = 0;
+        return open()->materials.at(0);
+    };
+    const Material gold =
+        converted({{"diffuseFactor", {0, 0, 0, 1}}, {"specularFactor", {1, 0.75, 0.25}}, {"glossinessFactor", 0.75}});
+    EXPECT_THAT(dvec3(gold.base_color), is_at(1, 0.75, 0.25, 1e-4));
+    EXPECT_THAT(dvec3(gold.metallic, gold.roughness, 0), is_at(1, 0.25, 0, 1e-4));
+    const Material chalk = converted({{"diffuseFactor", {0.5, 0.25, 1, 1}}, {"specularFactor", {0, 0, 0}}});
+    EXPECT_EQ(chalk.base_color, vec4(0.5, 0.25, 1, 1));
+    EXPECT_EQ(chalk.metallic + chalk.specular, 0);
+
+    // Glossy copper on the left, and rough green paint on the right. 56 is 4% in sRGB.
+    for (const std::vector<Rgba8>& pixels :
+         {std::vector<Rgba8>{{0, 0, 0, 255}, {20, 180, 40, 9}}, {{240, 160, 130, 200}, {56, 56, 56, 55}}}) {
+        Image<Rgba8> image({2, 1});
+        image.pixels = pixels;
+        file.add("textures",
+                 {{"source", file.add("images", {{"bufferView", file.add_view(encode_png(image, Channels::rgba))}})}});
+    }
+    const Material both =
+        converted({{"diffuseTexture", {{"index", 0}}}, {"specularGlossinessTexture", {{"index", 1}}}});
+    EXPECT_THAT(both.base_color_texture.image->pixels, ElementsAre(Rgba8(240, 160, 130, 255), Rgba8(20, 180, 40, 9)));
+    EXPECT_THAT(both.metallic_roughness_texture.image->pixels,
+                ElementsAre(Rgba8(255, 55, 255, 255), Rgba8(255, 200, 0, 255)));
+    EXPECT_EQ(both.metallic * both.roughness, 1);
+}
+
+TEST_F(Gltf, Utf16IsNamed) {
+    std::string wide;
+    for (const char letter : file.gltf("a.bin")) wide += {letter, '\0'};
+    for (const std::string& text : {wide, "\xff\xfe" + wide, '\0' + wide}) {
+        EXPECT_THAT(refusal("m.gltf", text), HasSubstr("m.gltf: is UTF-16"));
+    }
+}
+
 TEST_F(Gltf, IntegersMayHaveAZeroFraction) {
     node() = {{"mesh", 0.0}, {"name", "a\" 1.0"}, {"translation", {10.0, 1.05, 0}}};
     file.document["accessors"][0]["count"] = 3.0;
@@ -264,7 +302,7 @@ TEST_F(Gltf, BrokenFilesAreRefusedWithTheCause) {
         file.document[json::json_pointer(pointer)] = value;
         return message();
     };
-    EXPECT_THAT(with("/extensionsRequired/0", "KHR_draco_mesh_compression"), HasSubstr("KHR_draco_mesh_compression"));
+    EXPECT_THAT(with("/extensionsRequired/0", "EXT_future"), HasSubstr("EXT_future"));
     EXPECT_THAT(with("/asset/version", "1.0"), HasSubstr("only 2.0"));
     EXPECT_THAT(with("/nodes/0/children/0", 0), HasSubstr("cycle"));
     EXPECT_THAT(with("/nodes/0/mesh", 7), HasSubstr("there is no mesh 7"));

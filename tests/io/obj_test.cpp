@@ -134,6 +134,23 @@ TEST_F(Obj, ANumberThatCannotBeReadIsNotTakenForBlack) {
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("m.mtl:2")));
 }
 
+TEST_F(Obj, AColourOfBytesIsReadAsSrgbWithAWarning) {
+    EXPECT_THAT(dvec3(material_of("Kd 230 25 25").base_color), is_at(0.791, 0.0097, 0.0097, 1e-3));
+    EXPECT_EQ(material_of("Ke 230 25 25").emission, vec3(230, 25, 25));
+    EXPECT_THAT(warnings, ElementsAre(testing::AllOf(HasSubstr("0 to 255"), HasSubstr("m.mtl:2"))));
+}
+
+TEST_F(Obj, DecimalCommasAndUtf16AreNamed) {
+    for (const char* line : {"v 1 -0,5 2", "vt 0,5 0,5", "vn 0 0,7 0,7"}) {
+        EXPECT_THAT(refusal("a.obj", triangle + line), HasSubstr("a.obj:8: a number has a decimal comma"));
+    }
+    load("a.obj", triangle + "v 1 2 3 # 0,5");
+    EXPECT_EQ(material_of("Kd 1 0,5 0").base_color.r, 0.8F);
+    folder.write("wide.mtl", std::string("\xff\xfen\0e\0w\0", 8));
+    load("a.obj", "mtllib wide.mtl\nusemtl m\n" + triangle);
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("decimal comma"), HasSubstr("wide.mtl: is UTF-16")));
+}
+
 TEST_F(Obj, DissolveAndTransparencyBlend) {
     EXPECT_EQ(material_of("d 1\nTr 0").alpha_mode, AlphaMode::opaque);
     EXPECT_EQ(material_of("Tr 1").alpha_mode, AlphaMode::opaque);

@@ -44,11 +44,41 @@ TEST(OpenScene, ABareModelsShadowDistanceIgnoresTheFade) {
               opened(case_file("box.obj")).description.shadow.max_distance);
 }
 
-TEST(OpenScene, WarnsOfANameThatASceneFileCannotHold) {
+TEST(OpenScene, ASideFileFindsAModelWhateverBytesItsPathHas) {
     const test::TempFolder folder;
-    const std::string model = read_file(case_file("box.obj"));
-    EXPECT_THAT(opened(folder.write("caf\xe9/box.obj", model)).warnings, Contains(HasSubstr("UTF-8")));
-    EXPECT_THAT(opened(folder.write("café/box.obj", model)).warnings, Not(Contains(HasSubstr("UTF-8"))));
+    // Latin-1, a surrogate, an overlong slash, UTF-8, and the character that stands for a byte.
+    for (const std::string name : {"caf\xe9", "\xed\xa0\x80", "\xc0\xaf", "café", "\xef\x9f\xa9"}) {
+        const OpenScene open = opened(folder.write(name + "/" + name + ".obj", read_file(case_file("box.obj"))));
+        const std::string text = side_file_text(open.description, folder / name);
+        for (const std::string& place : {name, std::string("moved")}) {
+            EXPECT_EQ(opened(folder.write(place + "/a.png.toml", text)).description.models, open.description.models);
+        }
+    }
+}
+
+TEST(OpenScene, APathOnAWindowsDriveIsNamed) {
+    const test::TempFolder folder;
+    const auto with = [&](const std::string& file) {
+        return [&, file] { opened(folder.write("s.toml", "[[model]]\nfile = " + file)); };
+    };
+    EXPECT_THAT(with(R"("C:\Users\me\box.obj")"), ThrowsMessage<Error>(HasSubstr("s.toml:2: a backslash")));
+    EXPECT_THAT(with(R"('C:\Users\me\box.obj')"), ThrowsMessage<Error>(HasSubstr("Windows drive")));
+    EXPECT_THAT(with(R"('a\b.obj' x)"), ThrowsMessage<Error>(Not(HasSubstr("backslash"))));
+}
+
+TEST(OpenScene, SaysOnceThatASecondUvSetIsNotUsed) {
+    const test::TempFolder folder;
+    test::GltfBuilder file;
+    for (int copy = 0; copy < 2; ++copy) {
+        file.add("nodes", {{"mesh", file.triangle_mesh()}});
+        const int uvs = file.floats("VEC2", {0, 0, 1, 0, 0, 1});
+        file.document["meshes"][copy]["primitives"][0]["attributes"]["TEXCOORD_1"] = uvs;
+    }
+    const Path model = folder.write("m.glb", file.glb());
+    EXPECT_THAT(opened(model).warnings, ElementsAre(AllOf(HasSubstr("m.glb is not used"), HasSubstr("lightmap_uv"))));
+    for (const char* setting : {"model.0.lightmap_uv=own", "model.0.lightmap_uv=generate", "model.0.dynamic=true"}) {
+        EXPECT_THAT(opened(model, {setting}).warnings, ElementsAre());
+    }
 }
 
 TEST(OpenScene, ABareModelIsFramedLitAndShadowedAtAnyScale) {

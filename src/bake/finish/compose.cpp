@@ -77,6 +77,7 @@ std::shared_ptr<const BakedLighting> compose(const Bake& bake, const BakeInput& 
                              lighting->has_mask ? mask->floats[cell] : 1};
         });
     }
+    if (bake.own_pages) bake::move_to_own_pages(*bake.own_pages, *lighting);
     if (!input.settings.hdr) reduce_to_bytes(lighting->pages);
 
     lighting->probes = bake.probes.non_sun;

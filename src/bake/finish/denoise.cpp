@@ -57,7 +57,9 @@ struct FilterPass {
         const float radius = static_cast<float>(step) / chart.density;
         const vec3 along = glm::cross(vec3(chart.axes[1]), texel.normal);
         const vec3 x = glm::dot(along, along) > 0 ? glm::normalize(along) : vec3(0);
-        const vec3 aside = static_cast<float>(tap.x) * x + static_cast<float>(tap.y) * glm::cross(texel.normal, x);
+        const vec3 aside =
+            chart.own ? chart.density * grid.scene_offset(texel, tap)
+                      : static_cast<float>(tap.x) * x + static_cast<float>(tap.y) * glm::cross(texel.normal, x);
         constexpr float height = 0.3F;  // Of the tap's distance. It allows the surface to bend by 17 degrees.
         return {texel.position + radius * (aside + height * texel.normal), -texel.normal, 2 * height * radius};
     }

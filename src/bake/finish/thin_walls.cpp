@@ -14,18 +14,18 @@ constexpr int search_radius = 3;  // In texels: the filter's radius, from anywhe
 /// Whether a wall separates the texel from the cell at `coord`, and stands within `radius` of that cell.
 bool reads_through_wall(const TexelGrid& grid, const Texel& texel, const ivec2& coord, float radius) {
     const FlatChart& chart = grid.chart_of(texel);
-    const vec2 from = chart.texel_coord(texel.position);
+    const vec2 from = grid.texel_coord(texel, texel.position);
     const vec2 centre = vec2(coord) + 0.5F;
     const int32_t other = grid.neighbour(texel, coord - ivec2(texel.coord));
     const bool has_sample_point = other >= 0 && grid.texels[other].validity == Validity::valid;
     constexpr float stop_short = 0.99F;  // Misses a wall that stands on that edge.
     // A gutter cell represents the nearest point of the chart's edge.
     const vec2 to = glm::mix(from, glm::clamp(centre, vec2(chart.extent.min), vec2(chart.extent.max)), stop_short);
-    const vec3 target = has_sample_point ? grid.texels[other].position
-                                         : texel.position + chart.scene_offset(to - from, texel.face_normal);
+    const vec3 target =
+        has_sample_point ? grid.texels[other].position : texel.position + grid.scene_offset(texel, to - from);
     const Hit wall = grid.geometry().wall_between(texel.position, target, texel.face_normal);
     return wall && !is_inside(grid.atlas, wall) &&
-           glm::distance(chart.texel_coord(glm::mix(texel.position, target, wall.distance)), centre) < radius;
+           glm::distance(grid.texel_coord(texel, glm::mix(texel.position, target, wall.distance)), centre) < radius;
 }
 
 Image<uint8_t> footprint_image(const FlatChart& chart) {

@@ -111,10 +111,8 @@ vec3 texel_albedo(const Geometry& geometry, const TexelShape& shape, uint32_t se
         const Material& material = geometry.material(triangle);
         const Mesh& mesh = geometry.mesh(triangle);
         const uint32_t index = geometry.index_in_mesh(triangle);
-        const TextureUse& texture = material.base_color_texture;
-        const bool in_hole =
-            material.alpha_is_textured && texture.image &&
-            texture_alpha(texture, texture_uv(texture, mesh, index, barycentric)) < shadow_opacity(material).cutoff;
+        const float cutoff = shadow_opacity(material).cutoff;
+        const bool in_hole = cutoff > 0 && cutout_alpha_at(material, mesh, index, barycentric) < cutoff;
         constexpr float hole_weight = 1e-3F;  // Not zero, so that a texel that is all hole still has a colour.
         sum += (in_hole ? hole_weight : 1) * vec4(base_color_at(material, mesh, index, barycentric), 1);
     }

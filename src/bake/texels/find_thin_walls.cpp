@@ -73,7 +73,11 @@ std::vector<ThinWall> find_thin_walls(const TexelGrid& grid, const ProgressScope
     constexpr size_t max_walls = 1024;  // Each takes a pass over the triangles. The longest are kept.
     std::vector<std::vector<ThinWall>> by_chart(grid.atlas.charts.size());
     scope.for_each(by_chart.size(), [&](size_t chart) {
-        if (!grid.atlas.charts[chart].bounce_only) by_chart[chart] = walls_on_chart(grid, chart);
+        const FlatChart& flat = grid.atlas.charts[chart];
+        if (flat.bounce_only || flat.triangles.empty()) return;
+        const Geometry& geometry = grid.geometry();
+        if (!uses_own_uvs(geometry.scene(), geometry.mesh_index(flat.triangles.front())))
+            by_chart[chart] = walls_on_chart(grid, chart);
     });
     std::vector<ThinWall> walls;
     for (const std::vector<ThinWall>& some : by_chart) walls.insert(walls.end(), some.begin(), some.end());

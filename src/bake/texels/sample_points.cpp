@@ -41,7 +41,7 @@ CornerRays sample_at_centroid(const TexelGrid& grid, TexelShape& shape, Texel& t
         const vec2 beyond = vec2(texel.coord) + vec2(corner % 2 == 0 ? -overshoot.x : far_corner.x,
                                                      corner < 2 ? -overshoot.y : far_corner.y);
         const vec2 to = glm::clamp(beyond, vec2(chart.extent.min) + inset, vec2(chart.extent.max) - inset);
-        const vec3 displacement = chart.scene_offset(to - from, texel.face_normal);
+        const vec3 displacement = grid.scene_offset(texel, to - from);
         corner_rays[corner] =
             displacement == vec3(0) ? Ray{texel.position, texel.face_normal, 0} : Ray{texel.position, displacement, 1};
     }

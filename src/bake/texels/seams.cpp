@@ -62,6 +62,8 @@ struct SeamFinder {
     /// Each seam is found from one side only: the denser one.
     bool leads(const Face& own, const Face& other) const {
         const std::vector<FlatChart>& charts = grid.atlas.charts;
+        if (own.chart == other.chart)
+            return charts[own.chart].own && &own < &other;  // As a tube's island meets itself.
         return other.chart >= 0 && !charts[other.chart].bounce_only &&
                std::tie(charts[own.chart].density, own.chart) > std::tie(charts[other.chart].density, other.chart);
     }

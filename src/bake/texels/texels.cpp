@@ -92,7 +92,48 @@ void list_chart(const Atlas& atlas, uint32_t chart_index, Texels& texels) {
     for_each_cover([&](int x, int y, uint32_t triangle) { triangles[slots.at(x, y)++] = triangle; });
 }
 
+/// A chart that is no projection is still flat within each triangle.
+struct TriangleMapping {
+    dvec3 scene_corner;
+    dvec2 chart_corner;
+    glm::dmat2x3 scene_edges;
+    glm::dmat2 chart_edges;
+};
+
+/// Of the texel's triangle that faces most as its sample point does.
+TriangleMapping mapping_at(const TexelGrid& grid, const Texel& texel) {
+    const auto triangles =
+        std::span(grid.texels.triangles[texel.chart]).subspan(texel.first_triangle, texel.triangle_count);
+    const uint32_t triangle = std::ranges::max(
+        triangles, {}, [&](uint32_t each) { return glm::dot(grid.geometry().normal(each), texel.face_normal); });
+    const Corners scene = grid.geometry().corners(triangle);
+    const FlatTriangle& flat = grid.atlas.face(triangle, false).corners;
+    return {scene[0], flat[0], {scene[1] - scene[0], scene[2] - scene[0]}, {flat[1] - flat[0], flat[2] - flat[0]}};
+}
+
 }  // namespace
+
+vec3 TexelGrid::scene_offset(const Texel& texel, const vec2& offset) const {
+    const FlatChart& chart = chart_of(texel);
+    if (!chart.own) return chart.scene_offset(offset, texel.face_normal);
+    const TriangleMapping mapping = mapping_at(*this, texel);
+    if (glm::determinant(mapping.chart_edges) == 0) return vec3(0);
+    const dvec3 displacement = mapping.scene_edges * (glm::inverse(mapping.chart_edges) * dvec2(offset));
+    constexpr double max_stretch = 8;  // A triangle that is squeezed more in the UVs would send the offset far away.
+    const double longest = max_stretch * glm::length(offset) / chart.density;
+    return glm::length(displacement) > longest ? longest * glm::normalize(displacement) : displacement;
+}
+
+vec2 TexelGrid::texel_coord(const Texel& texel, const vec3& position) const {
+    const FlatChart& chart = chart_of(texel);
+    if (!chart.own) return chart.texel_coord(position);
+    const TriangleMapping mapping = mapping_at(*this, texel);
+    const auto across = glm::transpose(mapping.scene_edges);  // By least squares.
+    const dvec2 barycentric =
+        glm::inverse(across * mapping.scene_edges) * (across * (dvec3(position) - mapping.scene_corner));
+    return glm::clamp(vec2(mapping.chart_corner + mapping.chart_edges * barycentric), vec2(chart.extent.min),
+                      vec2(chart.extent.max));
+}
 
 void TexelGrid::texels_at(std::span<const Hit> hits, std::span<int32_t> indices) const {
     // Three separate loops, so that the cache misses of different rays overlap.

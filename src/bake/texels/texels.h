@@ -56,6 +56,12 @@ struct TexelGrid {
     const Geometry& geometry() const { return *atlas.geometry; }
     const FlatChart& chart_of(const Texel& texel) const { return atlas.charts[texel.chart]; }
 
+    /// Converts an offset in texels to one in scene space, along the surface at a texel that has its `face_normal`.
+    vec3 scene_offset(const Texel& texel, const vec2& offset) const;
+    /// From a position on the surface near such a texel to its chart's texel coordinates, clamped to the chart's
+    /// extent.
+    vec2 texel_coord(const Texel& texel, const vec3& position) const;
+
     /// The index of the texel at an offset in the same chart, or -1.
     int32_t neighbour(const Texel& texel, const ivec2& offset) const {
         const FlatChart& chart = chart_of(texel);

@@ -2,14 +2,18 @@
 
 #include "bake/memory.h"
 #include "bake/unwrap/budget.h"
+#include "bake/unwrap/own_charts.h"
 
 namespace gnomon::bake {
 namespace {
 
-constexpr int max_pages = 2048;  // The layers that OpenGL 4.5 promises for an array texture.
+float longest_edge(const Atlas& atlas) {
+    return static_cast<float>(atlas.page_limit - chart_margin);
+}
 
-float longest_edge(const BakeSettings& settings) {
-    return static_cast<float>(settings.max_atlas_size - chart_margin);
+/// What the models' own UVs leave of `max_texels`.
+size_t texels_to_generate(const Atlas& atlas, const BakeSettings& settings) {
+    return settings.max_texels - atlas.own.texels;
 }
 
 ChartedGeometry make_charts(const UnwrapInput& input, const ProgressScope& scope) {
@@ -20,7 +24,12 @@ ChartedGeometry make_charts(const UnwrapInput& input, const ProgressScope& scope
     for (Chart& chart : charted.charts) {
         constexpr float bounce_only_density = 0.5F;  // These texels are never drawn, and bounced light is smooth.
         if (chart.bounce_only) chart.density *= bounce_only_density;
+        if (chart.back) continue;  // A model's own UVs are for its fronts alone.
+        std::erase_if(chart.triangles, [&](uint32_t triangle) {
+            return uses_own_uvs(*input.scene, charted.geometry->mesh_index(triangle));
+        });
     }
+    std::erase_if(charted.charts, [](const Chart& chart) { return chart.triangles.empty(); });
     return charted;
 }
 
@@ -31,10 +40,10 @@ float greatest_density(const ChartedGeometry& charted) {
 }
 
 /// Flattens the charts into the atlas. Returns the number of covered texels.
-size_t adopt(const ChartedGeometry& charted, const BakeSettings& settings, Atlas& atlas, const ProgressScope& scope) {
+size_t adopt(const ChartedGeometry& charted, Atlas& atlas, const ProgressScope& scope) {
     atlas.geometry = charted.geometry;
     atlas.back_side = charted.back_side;
-    atlas.charts = flatten_charts(*atlas.geometry, charted.charts, settings.max_atlas_size, scope.part(0, 0.5));
+    atlas.charts = flatten_charts(*atlas.geometry, charted.charts, atlas.page_limit, scope.part(0, 0.5));
     scope.part(0.5, 1).for_each(atlas.charts.size(),
                                 [&](size_t index) { trace_footprint(*atlas.geometry, atlas.charts[index]); });
     size_t covered = 0;
@@ -45,33 +54,34 @@ size_t adopt(const ChartedGeometry& charted, const BakeSettings& settings, Atlas
 /// Returns false if that takes more than `max_texels`.
 bool adopt_at_full_density(const ChartedGeometry& whole, const UnwrapInput& input, Atlas& atlas,
                            const ProgressScope& scope) {
-    const auto budget = static_cast<size_t>(input.settings.max_texels);
-    const float longest = longest_edge(input.settings) / greatest_density(whole);
+    const size_t budget = texels_to_generate(atlas, input.settings);
+    const float longest = longest_edge(atlas) / greatest_density(whole);
     const auto too_long = [longest](const vec3& /*middle*/, float length) { return length > longest; };
     const std::optional<ChartedGeometry> cut = split_long_edges(input.scene, whole, too_long, budget);
-    return cut && adopt(*cut, input.settings, atlas, scope) <= budget;
+    return cut && adopt(*cut, atlas, scope) <= budget;
 }
 
 void adopt_within_budget(const ChartedGeometry& whole, const UnwrapInput& input, Atlas& atlas,
                          const ProgressScope& scope) {
     constexpr int max_attempts = 8;
     const BakeSettings& settings = input.settings;
+    const auto allowed = static_cast<int>(texels_to_generate(atlas, settings));
     const DetailField detail(
         find_features(*whole.geometry, input.to_sun, input.lamps, 1 / greatest_density(whole), scope.part(0, 0.5)));
-    const Budget budget(input.scene, whole, detail, longest_edge(settings), settings.max_texels, scope.part(0.5, 0.7));
+    const Budget budget(input.scene, whole, detail, longest_edge(atlas), allowed, scope.part(0.5, 0.7));
 
     constexpr double first_margin = 0.92;  // Aims under the limit, so that one attempt usually does.
     constexpr double retry_margin = 0.97;
     // The estimate ignores the charts' outlines, so each attempt corrects the target by what was really covered.
-    double target = first_margin * settings.max_texels;
+    double target = first_margin * allowed;
     ChartedGeometry reduced;
     double covered = infinity;
-    for (int attempt = 0; attempt < max_attempts && covered > settings.max_texels; ++attempt) {
+    for (int attempt = 0; attempt < max_attempts && covered > allowed; ++attempt) {
         reduced = budget.reduce_to(target);
-        covered = static_cast<double>(adopt(reduced, settings, atlas, scope.part(attempt == 0 ? 0.7 : 1, 1)));
-        target = retry_margin * std::min(target, estimate_texels(reduced)) * settings.max_texels / covered;
+        covered = static_cast<double>(adopt(reduced, atlas, scope.part(attempt == 0 ? 0.7 : 1, 1)));
+        target = retry_margin * std::min(target, estimate_texels(reduced)) * allowed / covered;
     }
-    if (covered > settings.max_texels) {
+    if (covered > allowed) {
         fail("bake.max_texels: {} is too few, since the scene's {} charts need a texel each", settings.max_texels,
              atlas.charts.size());
     }
@@ -94,8 +104,7 @@ void place_faces(Atlas& atlas) {
         const FlatChart& chart = atlas.charts[index];
         for (const uint32_t triangle : chart.triangles) {
             atlas.faces[2 * size_t{triangle} + (chart.back ? 1 : 0)] = {
-                chart.project(atlas.geometry->corners(triangle)), static_cast<int32_t>(index),
-                atlas.cell(chart, {0, 0})};
+                chart.project(*atlas.geometry, triangle), static_cast<int32_t>(index), atlas.cell(chart, {0, 0})};
         }
     });
 }
@@ -136,12 +145,11 @@ std::shared_ptr<const AtlasLayout> make_layout(const Atlas& atlas) {
 }
 
 void pack_and_lay_out(Atlas& atlas, const BakeSettings& settings, const ProgressScope& scope) {
+    std::ranges::move(make_own_charts(*atlas.geometry, atlas.own.squares), std::back_inserter(atlas.charts));
     if (!std::ranges::all_of(atlas.charts, &Chart::bounce_only)) atlas.charts.push_back(black_chart());
-    atlas.pages = pack_charts(atlas.charts, settings.max_atlas_size, scope);
-    if (atlas.pages.count > max_pages) {
-        fail("bake.max_atlas_size: {} would take {} pages, and the limit is {}", settings.max_atlas_size,
-             atlas.pages.count, max_pages);
-    }
+    // A chart of a model's own UVs may be as large as a page, and has its gutter here too.
+    const int largest_page = settings.max_atlas_size + (atlas.own.squares.empty() ? 0 : 2 * own_gutter);
+    atlas.pages = pack_charts(atlas.charts, largest_page, scope);
     place_faces(atlas);
     atlas.layout = make_layout(atlas);
 }
@@ -152,11 +160,12 @@ Atlas unwrap(const UnwrapInput& input, const ProgressScope& scope) {
     const BakeSettings& settings = input.settings;
     const ChartedGeometry whole = make_charts(input, scope.part(0, 0.4));
     const double asked = estimate_texels(whole);
-    require_memory(std::min<double>(asked, settings.max_texels), whole.geometry->triangle_count());
+    OwnUvPlan plan = plan_own_uvs(*whole.geometry, settings, asked);
+    Atlas atlas{.warnings = std::move(plan.warnings), .page_limit = plan.page_limit, .own = std::move(plan.own)};
+    require_memory(std::min<double>(asked + atlas.own.texels, settings.max_texels), whole.geometry->triangle_count());
 
-    Atlas atlas;
     constexpr double max_overestimate = 1.5;  // An estimate this far over the limit is not worth checking.
-    if (asked > max_overestimate * settings.max_texels ||
+    if (asked > max_overestimate * texels_to_generate(atlas, settings) ||
         !adopt_at_full_density(whole, input, atlas, scope.part(0.4, 0.5))) {
         adopt_within_budget(whole, input, atlas, scope.part(0.5, 0.8));
     }
@@ -166,12 +175,14 @@ Atlas unwrap(const UnwrapInput& input, const ProgressScope& scope) {
 
 bool cut_at_walls(Atlas& atlas, std::span<const ThinWall> walls, const UnwrapInput& input, const ProgressScope& scope) {
     if (walls.empty()) return false;
-    // All but the black chart, which is the last.
-    const ChartedGeometry whole{atlas.geometry, {atlas.charts.begin(), atlas.charts.end() - 1}, atlas.back_side};
+    // The generated charts come first, then those of the models' own UVs, and the black one last.
+    const auto end = std::find_if(atlas.charts.begin(), atlas.charts.end() - 1,
+                                  [](const FlatChart& chart) { return chart.own.has_value(); });
+    const ChartedGeometry whole{atlas.geometry, {atlas.charts.begin(), end}, atlas.back_side};
     const ChartedGeometry cut = separate_wall_strips(input.scene, whole, walls, scope);
-    Atlas fresh{.follows_sun = atlas.follows_sun, .warnings = atlas.warnings};
-    if (adopt(cut, input.settings, fresh, scope.part(0, 0.5)) > static_cast<size_t>(input.settings.max_texels))
-        return false;
+    Atlas fresh{
+        .follows_sun = atlas.follows_sun, .warnings = atlas.warnings, .page_limit = atlas.page_limit, .own = atlas.own};
+    if (adopt(cut, fresh, scope.part(0, 0.5)) > texels_to_generate(atlas, input.settings)) return false;
     pack_and_lay_out(fresh, input.settings, scope.part(0.5, 1));
     atlas = std::move(fresh);
     return true;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "bake/unwrap/cut_at_walls.h"
+#include "bake/unwrap/own_uvs.h"
 #include "bake/unwrap/pack.h"
 #include "scene/baked_lighting.h"
 
@@ -15,6 +16,8 @@ struct Face {
     int32_t chart = -1;       // -1: it has no texels.
     uint32_t first_cell = 0;  // The cell of the chart's top left corner.
 };
+
+struct OwnPages;
 
 /// The charts and their places. The pages are stacked into one tall image; a *cell* is an index into it, row * width +
 /// column.
@@ -28,6 +31,9 @@ struct Atlas {
     // The scene was over `max_texels`, so the densities depend on the sun's shadow edges.
     bool follows_sun = false;
     Warnings warnings;
+    int page_limit = 0;  // The largest side of a page that is drawn, in texels.
+    OwnUvs own;
+    std::shared_ptr<const OwnPages> own_pages;  // If `own` has squares, these are drawn in place of `layout`.
 
     const Face& face(uint32_t triangle, bool back) const { return faces[2 * size_t{triangle} + (back ? 1 : 0)]; }
     const Face& face(const Hit& hit) const { return face(geometry->triangle_of(hit), hit.back); }

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "bake/unwrap/own_uvs.h"
 #include "bake/unwrap/raster.h"
 
 namespace gnomon::bake {
@@ -60,7 +61,7 @@ EdgeKey edge_key(const Corners& corners, int edge) {
 
 class StripCutter {
 public:
-    explicit StripCutter(const Geometry& geometry) {
+    explicit StripCutter(const Geometry& geometry) : geometry_(geometry) {
         for (uint32_t triangle = 0; triangle < geometry.triangle_count(); ++triangle)
             pieces_.push_back({triangle, geometry.corners(triangle)});
     }
@@ -110,7 +111,8 @@ private:
         };
         std::vector<size_t> found;
         for (size_t index = 0; index < pieces_.size(); ++index) {
-            if (std::ranges::any_of(pieces_[index].corners, is_within)) found.push_back(index);
+            if (std::ranges::none_of(pieces_[index].corners, is_within)) continue;
+            if (!uses_own_uvs(geometry_.scene(), geometry_.mesh_index(pieces_[index].whole))) found.push_back(index);
         }
         return found;
     }
@@ -138,6 +140,7 @@ private:
         return false;
     }
 
+    const Geometry& geometry_;
     std::vector<TrianglePiece> pieces_;
 };
 

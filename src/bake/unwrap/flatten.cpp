@@ -1,5 +1,6 @@
 #include "bake/unwrap/flatten.h"
 
+#include "bake/unwrap/own_uvs.h"
 #include "core/image.h"
 #include "trace/sampling.h"
 
@@ -144,7 +145,13 @@ vec2 FlatChart::texel_coord(const vec3& position) const {
     return glm::clamp(coord, vec2(extent.min), vec2(extent.max));
 }
 
-FlatTriangle FlatChart::project(const Corners& corners) const {
+FlatTriangle FlatChart::project(const Geometry& geometry, uint32_t triangle) const {
+    if (own) {
+        FlatTriangle flat = scaled(own_uvs_of(geometry, triangle), own->side);
+        for (vec2& point : flat) point -= vec2(own->origin);
+        return flat;
+    }
+    const Corners corners = geometry.corners(triangle);
     return {texel_coord(corners[0]), texel_coord(corners[1]), texel_coord(corners[2])};
 }
 
@@ -173,7 +180,7 @@ void trace_footprint(const Geometry& geometry, FlatChart& chart) {
     constexpr uint8_t covered = 2;
     Image<uint8_t> marks(chart.size);
     for (const uint32_t triangle : chart.triangles) {
-        const FlatTriangle flat = chart.project(geometry.corners(triangle));
+        const FlatTriangle flat = chart.project(geometry, triangle);
         for_each_texel(flat, filter_radius, chart.size, [&](int x, int y) { marks.at(x, y) |= read; });
         for_each_texel(flat, coverage_radius, chart.size, [&](int x, int y) { marks.at(x, y) |= covered; });
     }

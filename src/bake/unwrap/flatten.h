@@ -1,6 +1,8 @@
 // Unwrapping, third step: each chart is rotated and scaled to fit a grid of texels.
 #pragma once
 
+#include <optional>
+
 #include "bake/unwrap/charts.h"
 #include "bake/unwrap/raster.h"
 
@@ -18,6 +20,13 @@ struct TexelSpan {
     int last = 0;
 };
 
+/// Where a chart lies in its model's own UVs. See own_uvs.h.
+struct OwnGrid {
+    int square = 0;
+    int side = 0;     // Of that square, in texels.
+    ivec2 origin{0};  // The chart's first texel in it.
+};
+
 /// A chart with its own grid of texels.
 struct FlatChart : Chart {
     dvec3 origin{0};
@@ -27,10 +36,14 @@ struct FlatChart : Chart {
     std::vector<TexelSpan> footprint;  // The texels that the filter reads; no other chart may use them.
     size_t covered = 0;                // The number of texels that its triangles overlap.
     ivec2 corner{0};                   // Its position in the stacked pages.
+    std::optional<OwnGrid> own;        // If set, the chart is no projection, and has no `normal`, `origin` or `axes`.
 
+    /// The triangle in the chart's texel coordinates.
+    FlatTriangle project(const Geometry& geometry, uint32_t triangle) const;
+
+    // These two are for projections alone. TexelGrid has them for any chart.
     /// From scene space to the chart's texel coordinates, clamped to `extent`.
     vec2 texel_coord(const vec3& position) const;
-    FlatTriangle project(const Corners& corners) const;
     /// Converts an offset in texels to one in scene space that lies in the plane with this normal.
     vec3 scene_offset(const vec2& texels, const vec3& plane_normal) const;
 };

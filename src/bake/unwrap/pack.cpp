@@ -146,6 +146,10 @@ Pages pack_charts(std::vector<FlatChart>& charts, int largest_page, const Progre
     const ivec2 page = choose_page_size(charts, largest_page);
     const int rows = pack_rows(std::move(kept), page, 0, scope);
     Pages pages{.size = {page.x, std::min(page.y, rows)}, .count = (rows + page.y - 1) / page.y};
+    constexpr int max_pages = 2048;  // The layers that OpenGL 4.5 promises for an array texture.
+    if (pages.count > max_pages) {
+        fail("bake.max_atlas_size: {} would take {} pages, and the limit is {}", largest_page, pages.count, max_pages);
+    }
     pages.rows = pages.size.y * pages.count;
     pages.rows += pack_rows(std::move(bounce_only), page, pages.rows, scope.part(1, 1));
     return pages;

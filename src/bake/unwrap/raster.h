@@ -25,6 +25,11 @@ inline vec2 point_in(const FlatTriangle& triangle, const vec2& barycentric) {
     return triangle[0] + barycentric.x * (triangle[1] - triangle[0]) + barycentric.y * (triangle[2] - triangle[0]);
 }
 
+inline FlatTriangle scaled(FlatTriangle triangle, int factor) {
+    for (vec2& corner : triangle) corner *= static_cast<float>(factor);
+    return triangle;
+}
+
 /// The range of x of the part of a triangle between two values of y.
 inline vec2 extent_in_band(const FlatTriangle& triangle, float bottom, float top) {
     vec2 extent(infinity, -infinity);
@@ -56,6 +61,20 @@ void for_each_texel(const FlatTriangle& triangle, float radius, const ivec2& siz
         const int last_column = std::min(last(extent.y), size.x - 1);
         for (int x = first(extent.x); x <= last_column; ++x) visit(x, y);
     }
+}
+
+/// Calls `visit(x, y)` for each texel whose centre is clearly inside, so triangles that only touch share none.
+template <typename Visit>
+void for_each_centre_inside(const FlatTriangle& triangle, const ivec2& size, const Visit& visit) {
+    constexpr float clearly = 1.0F / 64;  // In texels. More than the rounding errors on the largest page.
+    const float side = cross(triangle[1] - triangle[0], triangle[2] - triangle[0]) < 0 ? -1 : 1;
+    for_each_texel(triangle, 0, size, [&](int x, int y) {
+        for (int edge = 0; edge < 3; ++edge) {
+            const vec2 along = triangle[(edge + 1) % 3] - triangle[edge];
+            if (side * cross(along, vec2(x, y) + 0.5F - triangle[edge]) <= clearly * glm::length(along)) return;
+        }
+        visit(x, y);
+    });
 }
 
 }  // namespace gnomon::bake

@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "bake/unwrap/own_uvs.h"
+
 namespace gnomon::bake {
 namespace {
 
@@ -104,7 +106,8 @@ std::optional<ChartedGeometry> split_long_edges(const std::shared_ptr<const Scen
             return EdgeSplitter::edge_to_split(mesh, corners, too_long) >= 0;
         };
         std::optional<EdgeSplitter> splitter;
-        if (std::ranges::any_of(mesh.triangles, needs_split)) splitter.emplace(mesh, too_long);
+        if (!uses_own_uvs(*scene, index) && std::ranges::any_of(mesh.triangles, needs_split))
+            splitter.emplace(mesh, too_long);
         for (const uvec3& triangle : mesh.triangles) {
             const size_t pieces = splitter ? splitter->add(triangle, max_added - added + 1) : 1;
             added += pieces - 1;

@@ -13,6 +13,7 @@ Exit run_bench(const Options& options);
 Exit run_info(const Options& options);
 Exit run_diff(const Options& options);
 Exit run_devices(const Options& options);
+Exit run_cache(const Options& options);
 Exit run_settings(const Options& options);
 
 }  // namespace gnomon

@@ -10,6 +10,7 @@ namespace {
 constexpr std::string_view introduction = R"(# Settings
 
 Every key of a [scene file](scene-file.md), which `--set KEY=VALUE` can also override. `gnomon settings` prints this page.
+No number may be larger than 1e12 in size, and "above 0" means 1e-12 or more.
 )";
 
 std::string range_text(const Range& range) {
@@ -23,7 +24,7 @@ std::string allowed_text(const Setting& setting) {
     if (const auto* choice = std::get_if<Choice>(&setting.field))
         return fmt::format("`{}`", fmt::join(choice->names, "`, `"));
     if (std::holds_alternative<bool*>(setting.field)) return "`true`, `false`";
-    return range_text(setting.range);
+    return setting.limits.empty() ? range_text(setting.range) : std::string(setting.limits);
 }
 
 std::string default_text(const Setting& setting) {

@@ -2,27 +2,21 @@
 
 #include <algorithm>
 #include <array>
+#include <nlohmann/json.hpp>
 
+#include "io/gltf/compression.h"
 #include "io/gltf/uri.h"
 
 namespace gnomon::gltf {
 namespace {
 
-constexpr std::array<std::string_view, 9> supported_extensions{"EXT_mesh_gpu_instancing",
-                                                               "KHR_lights_punctual",
-                                                               "KHR_materials_emissive_strength",
-                                                               "KHR_materials_pbrSpecularGlossiness",
-                                                               "KHR_materials_specular",
-                                                               "KHR_materials_transmission",
-                                                               "KHR_materials_unlit",
-                                                               "KHR_mesh_quantization",
-                                                               "KHR_texture_transform"};
-
-/// The start of a string from the file, short enough and safe for a one-line message.
-std::string excerpt(std::string_view text) {
-    constexpr size_t longest = 200;
-    return printable(text.substr(0, longest));
-}
+/// A file may require these. Those of image formats that cannot be decoded cost it only its textures.
+constexpr auto supported_extensions = std::to_array<std::string_view>(
+    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_avif", "EXT_texture_webp",
+     "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_materials_emissive_strength",
+     "KHR_materials_pbrSpecularGlossiness", "KHR_materials_specular", "KHR_materials_transmission",
+     "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_meshopt_compression", "KHR_texture_basisu",
+     "KHR_texture_transform", "MSFT_texture_dds"});
 
 struct Chunks {
     std::string_view json;
@@ -60,13 +54,21 @@ Chunks split_glb(std::string_view bytes, std::string_view name) {
 
 }  // namespace
 
+std::string excerpt(std::string_view text) {
+    constexpr size_t longest = 200;
+    return printable(text.substr(0, longest));
+}
+
 File::File(ImportContext& context) : name_(to_utf8(context.file)) {
     const std::string_view bytes = storage_.emplace_back(read_file(context.file));
     const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes, name_) : Chunks{bytes};
+    refuse_utf16(chunks.json, name_);
     json_ = parse_json(chunks.json, name_);
     if (!chunks.binary) storage_.clear();
     check_version_and_extensions();
     read_buffers(context, chunks.binary);
+    expand_meshopt(*this);
+    expand_draco(*this);
     read_image_uris(context);
 }
 
@@ -88,6 +90,10 @@ void File::check_version_and_extensions() const {
 void File::read_buffers(ImportContext& context, std::optional<std::string_view> binary_chunk) {
     for (const JsonValue buffer : (*this)["buffers"].elements()) {
         const size_t index = buffers_.size();
+        if (meshopt_extension_of(buffer)["fallback"].is_true()) {  // Only for readers that cannot decode.
+            buffers_.emplace_back();
+            continue;
+        }
         const std::string_view uri = buffer["uri"].text();
         std::string_view bytes = binary_chunk.value_or("");
         if (!uri.empty()) {
@@ -97,7 +103,9 @@ void File::read_buffers(ImportContext& context, std::optional<std::string_view> 
             bytes = storage_.emplace_back(std::move(*read));
         }
         const size_t length = buffer["byteLength"].count().value_or(bytes.size());
-        if (length > bytes.size()) {
+        // A meshopt fallback need not say that it is one. Any buffer but a .glb's first is one if it has no URI.
+        const bool has_data = !uri.empty() || (index == 0 && binary_chunk);
+        if (has_data && length > bytes.size()) {
             fail("{}: buffer {} is cut short: it has {} bytes and needs {}", name_, index, bytes.size(), length);
         }
         buffers_.push_back(bytes.substr(0, length));
@@ -127,7 +135,10 @@ JsonValue File::at(JsonValue array, int index, std::string_view kind) const {
 }
 
 std::string_view File::buffer_view_bytes(int view) const {
-    const JsonValue range = at((*this)["bufferViews"], view, "buffer view");
+    return range_bytes(at((*this)["bufferViews"], view, "buffer view"), view);
+}
+
+std::string_view File::range_bytes(JsonValue range, int view) const {
     check_index(range["buffer"].index(), buffers_.size(), "buffer");
     const std::string_view buffer = buffers_[range["buffer"].index()];
     const size_t offset = range["byteOffset"].count().value_or(0);
@@ -145,6 +156,27 @@ std::string_view File::image_bytes(int image) const {
 std::string File::image_name(int image) const {
     const std::string_view uri = at((*this)["images"], image, "image")["uri"].text();
     return uri.empty() || is_data_uri(uri) ? fmt::format("image {}", image) : excerpt(uri);
+}
+
+int File::append(const std::string& array, nlohmann::json element) {
+    nlohmann::json& elements = (*json_)[array];
+    if (!elements.is_array()) elements = nlohmann::json::array();
+    elements.push_back(std::move(element));
+    return static_cast<int>(elements.size()) - 1;
+}
+
+int File::add_buffer(std::string bytes) {
+    buffers_.emplace_back(storage_.emplace_back(std::move(bytes)));
+    return append("buffers", {{"byteLength", buffers_.back().size()}});
+}
+
+void File::drop_extension(std::string_view extension) {
+    for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
+        if ((*this)[list].size() == 0) continue;
+        auto& names = (*json_)[list].get_ref<nlohmann::json::array_t&>();
+        std::erase_if(names, [&](const nlohmann::json& each) { return JsonValue(each).text() == extension; });
+        if (names.empty()) json_->erase(list);
+    }
 }
 
 }  // namespace gnomon::gltf

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <array>
 
 #include "core/parallel.h"
 #include "io/gltf/gltf_parts.h"
+#include "io/gltf/specular_glossiness.h"
 
 namespace gnomon::gltf {
 namespace {
@@ -10,6 +12,10 @@ namespace {
 constexpr int filter_nearest = 9728;
 constexpr int wrap_clamp_to_edge = 33071;
 constexpr int wrap_mirrored_repeat = 33648;
+
+/// The extensions for image formats that are not decoded, and the formats' names.
+constexpr std::array undecoded_formats{std::pair("KHR_texture_basisu", "KTX2"), std::pair("EXT_texture_avif", "AVIF"),
+                                       std::pair("MSFT_texture_dds", "DDS")};
 
 /// A factor in 0..1.
 float factor_or(JsonValue value, double fallback) {
@@ -61,16 +67,38 @@ private:
 
 struct MaterialReader {
     const File& file;
+    ImportContext& context;
     ImageCache& images;
     JsonValue source;
     Material& material;
     int& second_uv_set;
 
+    /// The texture's WebP image if that is there, or else its plain one. -1 if it has only formats that are not
+    /// decoded.
+    int image_of(JsonValue texture) const {
+        const int webp = texture.extension("EXT_texture_webp")["source"].index();
+        const int plain = texture["source"].index();
+        return webp >= 0 && (plain < 0 || !file.image_bytes(webp).empty()) ? webp : plain;
+    }
+
+    void warn_of_format(JsonValue texture) const {
+        for (const auto& [extension, format] : undecoded_formats) {
+            const int image = texture.extension(extension)["source"].index();
+            if (image < 0) continue;
+            context.warnings.add(fmt::format("{} textures without a PNG, JPEG or WebP fallback are not read", format),
+                                 file.image_name(image));
+        }
+    }
+
     /// `info` is a glTF textureInfo, or absent. Returns false if it names an image that is missing or unreadable.
     bool load(TextureUse& use, JsonValue info) {
         if (info["index"].index() < 0) return true;
         const JsonValue texture = file.at(file["textures"], info["index"].index(), "texture");
-        if (const int image = texture["source"].index(); image >= 0) use.image = images.get(image);
+        if (const int image = image_of(texture); image >= 0) {
+            use.image = images.get(image);
+        } else {
+            warn_of_format(texture);
+        }
         if (const int index = texture["sampler"].index(); index >= 0) {
             const JsonValue sampler = file.at(file["samplers"], index, "sampler");
             use.wrap_u = wrap_of(sampler["wrapS"]);
@@ -85,16 +113,21 @@ struct MaterialReader {
         return use.image != nullptr;
     }
 
-    void read_color(JsonValue factor, JsonValue texture) {
+    void read_color(JsonValue factor, JsonValue info) {
         material.base_color = glm::clamp(factor.vector_or(dvec4(1)), 0.0, 1.0);
-        if (!load(material.base_color_texture, texture)) material.base_color *= vec4(vec3(missing_texture_grey), 1);
+        if (!load(material.base_color_texture, info) &&
+            image_of(file["textures"].element(info["index"].index())) >= 0) {
+            material.base_color *= vec4(vec3(missing_texture_grey), 1);
+        }
     }
 
-    void read_specular_glossiness(JsonValue glossy) {
-        constexpr float typical_glossiness = 0.4F;  // Stands in for the glossiness texture, which is not read.
-        read_color(glossy["diffuseFactor"], glossy["diffuseTexture"]);
-        const bool textured = glossy["specularGlossinessTexture"].is_object();
-        material.roughness = 1 - factor_or(glossy["glossinessFactor"], 1) * (textured ? typical_glossiness : 1);
+    void read_specular_glossiness(JsonValue extension) {
+        read_color(extension["diffuseFactor"], extension["diffuseTexture"]);
+        SpecularGlossiness glossy{vec3(glm::clamp(extension["specularFactor"].vector_or(dvec4(1)), 0.0, 1.0)),
+                                  factor_or(extension["glossinessFactor"], 1)};
+        if (load(glossy.texture, extension["specularGlossinessTexture"])) {
+            convert_to_metallic_roughness(material, glossy, context.textures);
+        }  // Without their texture, the usual factors of 1 would turn the whole surface into a mirror.
     }
 
     void read_metallic_roughness(JsonValue pbr) {
@@ -167,7 +200,8 @@ Materials read_materials(const File& file, ImportContext& context) {
     result.materials.back().name = "default";
     ImageCache images(file, context);
     parallel_for(sources.size(), [&](size_t index) {
-        MaterialReader{file, images, sources.element(index), result.materials[index], result.second_uv_sets[index]}
+        MaterialReader{
+            file, context, images, sources.element(index), result.materials[index], result.second_uv_sets[index]}
             .read();
     });
     return result;

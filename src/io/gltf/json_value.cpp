@@ -40,6 +40,13 @@ JsonValue JsonValue::operator[](std::string_view key) const {
     return found == value_->end() ? JsonValue() : JsonValue(*found);
 }
 
+std::vector<std::string> JsonValue::keys() const {
+    std::vector<std::string> all;
+    if (!is_object()) return all;
+    for (const auto& member : value_->items()) all.push_back(member.key());
+    return all;
+}
+
 size_t JsonValue::size() const {
     return exists() && value_->is_array() ? value_->size() : 0;
 }
@@ -92,10 +99,16 @@ dvec4 JsonValue::vector_or(dvec4 fallback) const {
     return fallback;
 }
 
-std::shared_ptr<const nlohmann::json> parse_json(std::string_view text, std::string_view file) {
+void erase_extension(nlohmann::json& owner, const std::string& name) {
+    if (!JsonValue(owner).extension(name).exists()) return;
+    owner["extensions"].erase(name);
+    if (owner["extensions"].empty()) owner.erase("extensions");
+}
+
+std::shared_ptr<nlohmann::json> parse_json(std::string_view text, std::string_view file) {
     check_nesting(text, file);
     try {
-        return std::make_shared<const nlohmann::json>(nlohmann::json::parse(text));
+        return std::make_shared<nlohmann::json>(nlohmann::json::parse(text));
     } catch (const nlohmann::json::parse_error& error) {
         const auto line = std::ranges::count(text.substr(0, error.byte), '\n') + 1;
         fail("{}:{}: {}", file, line, error.byte > text.size() ? "the JSON is cut short" : "not valid JSON");

@@ -27,6 +27,9 @@ public:
     /// An object's glTF extension: `(*this)["extensions"][name]`.
     JsonValue extension(std::string_view name) const { return (*this)["extensions"][name]; }
 
+    /// Empty unless it is an object.
+    std::vector<std::string> keys() const;
+
     // For arrays. Any other value has no elements.
     size_t size() const;
     JsonValue element(size_t index) const;
@@ -56,7 +59,10 @@ private:
     const nlohmann::json* value_ = nullptr;
 };
 
+/// Removes a glTF extension from an object, if it has it.
+void erase_extension(nlohmann::json& owner, const std::string& name);
+
 /// Errors name `file` and the line.
-std::shared_ptr<const nlohmann::json> parse_json(std::string_view text, std::string_view file);
+std::shared_ptr<nlohmann::json> parse_json(std::string_view text, std::string_view file);
 
 }  // namespace gnomon::gltf

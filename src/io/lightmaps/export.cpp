@@ -1,11 +1,10 @@
 #include "io/lightmaps/export.h"
 
 #include <algorithm>
-#include <random>
 
-#include "core/find_file.h"
 #include "core/image_io.h"
 #include "io/gltf/glb.h"
+#include "io/lightmaps/export_folder.h"
 #include "io/lightmaps/lit_models.h"
 #include "io/lightmaps/probe_file.h"
 #include "io/load_scene.h"
@@ -14,55 +13,6 @@
 
 namespace gnomon {
 namespace {
-
-namespace fs = std::filesystem;
-
-/// Marks a scene file as an export's, which may be overwritten. Existing exports have this text, so it must not change.
-constexpr std::string_view export_mark = "# Exported by Gnomon. The next export to this folder replaces this file.";
-
-/// Gathers files in a hidden folder, and moves them into place once all are written.
-class StagedFolder {
-public:
-    StagedFolder(const Path& folder, std::set<Path> inputs)
-        : folder_(absolute_path(folder / "file").parent_path()),
-          staging_(folder_ / fmt::format(".gnomon-{:08x}.partial", std::random_device()())),
-          inputs_(std::move(inputs)) {}
-    ~StagedFolder() {
-        std::error_code ignored;
-        fs::remove_all(staging_, ignored);
-    }
-    StagedFolder(const StagedFolder&) = delete;
-    StagedFolder& operator=(const StagedFolder&) = delete;
-
-    /// Returns where the file will be.
-    Path add(const std::string& name, std::string_view bytes) {
-        Path file = folder_ / name;
-        std::error_code error;
-        if (fs::is_directory(file, error)) fail("{}: cannot write: it is a folder", to_utf8(file));
-        if (std::ranges::any_of(inputs_, [&](const Path& input) { return fs::equivalent(input, file, error); })) {
-            if (read_file(file) == bytes) return file;
-            fail("{}: the scene is read from this file, so it is not written over; choose another folder",
-                 to_utf8(file));
-        }
-        write_file(staging_ / name, bytes);
-        names_.push_back(name);
-        return file;
-    }
-
-    void complete() const {
-        for (const std::string& name : names_) {
-            std::error_code error;
-            fs::rename(staging_ / name, folder_ / name, error);
-            if (error) fail("{}: cannot write: {}", to_utf8(folder_ / name), error.message());
-        }
-    }
-
-private:
-    Path folder_;
-    Path staging_;
-    std::set<Path> inputs_;
-    std::vector<std::string> names_;
-};
 
 /// The largest value in the pages, which a PNG stores as white.
 float brightest(const std::vector<Image<vec4>>& pages) {
@@ -98,7 +48,7 @@ Image<Rgba8> page_of(const BakedLayer& layer, const ivec2& page_size, size_t pag
     return image;
 }
 
-std::vector<Path> add_pages(StagedFolder& staged, const BakedLighting& lighting, const BakeSettings& settings,
+std::vector<Path> add_pages(ExportFolder& staged, const BakedLighting& lighting, const BakeSettings& settings,
                             float scale) {
     const Channels with_mask = settings.color ? Channels::rgba : Channels::grey_alpha;
     const Channels channels = lighting.has_mask ? with_mask : (settings.color ? Channels::rgb : Channels::grey);
@@ -125,7 +75,7 @@ std::string name_of(const LitGroup& group) {
     return group.casts_shadows ? name : name + "-no-shadows";
 }
 
-std::vector<ModelPlacement> add_static_models(StagedFolder& staged, const Scene& scene, const BakedLighting& lighting,
+std::vector<ModelPlacement> add_static_models(ExportFolder& staged, const Scene& scene, const BakedLighting& lighting,
                                               const BakeSettings& settings, const EncodedImages& images) {
     const float scale = settings.hdr ? 1 : brightest(lighting.pages);
     const std::vector<Path> pages = add_pages(staged, lighting, settings, scale);
@@ -158,7 +108,7 @@ Model moving_part_of(const ModelInstance& instance) {
     return model;
 }
 
-void add_dynamic_models(StagedFolder& staged, const Scene& scene, const EncodedImages& images,
+void add_dynamic_models(ExportFolder& staged, const Scene& scene, const EncodedImages& images,
                         std::vector<ModelPlacement>& models) {
     std::map<std::tuple<const Model*, AnimationSet, bool>, Path> files;
     for (const auto& shared : scene.dynamic_models) {
@@ -176,17 +126,9 @@ void add_dynamic_models(StagedFolder& staged, const Scene& scene, const EncodedI
 
 }  // namespace
 
-void check_export_folder(const Path& folder) {
-    const Path file = folder / exported_scene_name;
-    std::error_code absent;
-    if (std::filesystem::is_regular_file(file, absent) && read_file(file).find(export_mark) == std::string::npos) {
-        fail("{}: no export made this file, so it is not written over; choose another folder", to_utf8(file));
-    }
-}
-
 void export_bake(const SceneDescription& description, const Scene& scene, const BakedLighting& lighting,
                  const Path& folder) {
-    StagedFolder staged(folder, files_read_for(description, scene));
+    ExportFolder staged(folder, files_read_for(description, scene));
     const EncodedImages images = encode_textures(scene.materials);
     SceneDescription exported = description;
     exported.models = add_static_models(staged, scene, lighting, description.bake, images);
@@ -201,8 +143,7 @@ void export_bake(const SceneDescription& description, const Scene& scene, const 
     if (const Path& sky = description.sky.image; !sky.empty()) {
         exported.sky.image = staged.add("sky" + lower_case_extension(sky), read_file(sky));
     }
-    staged.add(exported_scene_name, fmt::format("{}\n{}", export_mark, scene_file_text(exported, folder)));
-    staged.complete();
+    staged.complete(scene_file_text(exported, folder));
 }
 
 }  // namespace gnomon

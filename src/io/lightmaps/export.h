@@ -11,8 +11,8 @@ inline constexpr const char* exported_scene_name = "scene.toml";
 /// Throws if the folder has a scene file of that name that is not an export's. Call it before baking.
 void check_export_folder(const Path& folder);
 
-/// Writes a self-contained folder whose scene file renders the same without baking; docs/export.md lists its files. A
-/// failure leaves an earlier export as it was.
+/// Writes a self-contained folder whose scene file renders the same without baking; docs/export.md lists its files. An
+/// earlier export is replaced whole, or left as it was if this one fails.
 void export_bake(const SceneDescription& description, const Scene& scene, const BakedLighting& lighting,
                  const Path& folder);
 

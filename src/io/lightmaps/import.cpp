@@ -134,7 +134,7 @@ private:
     }
 
     MeshLayout layout_of(const Mesh& mesh, const ModelPlacement& model) {
-        const std::vector<vec2>& uvs = mesh.lightmap_uvs.empty() ? mesh.second_uvs : mesh.lightmap_uvs;
+        const std::vector<vec2>& uvs = own_lightmap_uvs(mesh);
         if (uvs.empty()) {
             fail("{}: mesh \"{}\" has no second UV set (glTF's TEXCOORD_1), which the lightmap {} needs",
                  to_utf8(model.file), mesh.name, to_utf8(model.lightmap.filename()));

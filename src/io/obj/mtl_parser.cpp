@@ -56,14 +56,28 @@ MtlTexture* find_map(MtlMaterial& material, std::string_view keyword) {
     return keyword == "map_pm" ? &material.metallic_map : nullptr;
 }
 
-/// Returns false if the arguments are not numbers.
-bool parse_values(std::string_view keyword, std::string_view rest, MtlMaterial& material) {
+/// Decodes a colour that was typed from a colour picker, as sRGB from 0 to 255. Returns what to warn of, or null.
+const char* mend_color(dvec3& color) {
+    constexpr double largest_unit_value = 2;  // Leaves room for colours that overshoot 1 a little.
+    const double largest = std::max({color.r, color.g, color.b});
+    if (largest <= largest_unit_value) return nullptr;
+    if (largest > 255 || color != glm::floor(color)) return "colours over 1, clamped (MTL's run from 0 to 1)";
+    for (int channel = 0; channel < 3; ++channel) {
+        color[channel] = linear_from_srgb(static_cast<float>(std::max(color[channel], 0.0) / 255));
+    }
+    return "colours of 0 to 255, read as sRGB (MTL's run from 0 to 1)";
+}
+
+/// Returns what to warn of, or null.
+const char* parse_values(std::string_view keyword, std::string_view rest, MtlMaterial& material) {
+    if (has_decimal_comma(rest.substr(0, rest.find('#')))) return "decimal commas, so ignored (write 0.5, not 0,5)";
     if (rest.starts_with("-halo")) take_word(rest);
     std::vector<double> numbers = take_numbers(rest);
-    if (numbers.empty()) return false;
+    if (numbers.empty()) return "not numbers, so ignored";
     const double value = numbers.front();
     numbers.resize(3, value);  // A colour of one number is grey.
-    const dvec3 color(numbers[0], numbers[1], numbers[2]);
+    dvec3 color(numbers[0], numbers[1], numbers[2]);
+    const char* fault = keyword == "kd" || keyword == "ks" ? mend_color(color) : nullptr;
     if (keyword == "kd") material.diffuse = color;
     if (keyword == "ks") material.specular = color;
     if (keyword == "ke") material.emission = color;
@@ -73,12 +87,13 @@ bool parse_values(std::string_view keyword, std::string_view rest, MtlMaterial& 
     if (keyword == "tr") material.transparency = value >= 1 ? 0 : value;
     if (keyword == "pr") material.roughness = value >= 0 ? std::optional(value) : std::nullopt;
     if (keyword == "pm") material.metallic = value;
-    return true;
+    return fault;
 }
 
 }  // namespace
 
 std::vector<MtlMaterial> parse_mtl(std::string_view text, std::string_view file, ImportWarnings& warnings) {
+    refuse_utf16(text, file);
     std::vector<MtlMaterial> materials;
     for (Statements statements(text); statements.next();) {
         const std::string keyword = lower_case(statements.keyword);
@@ -87,9 +102,9 @@ std::vector<MtlMaterial> parse_mtl(std::string_view text, std::string_view file,
         if (materials.empty()) continue;
         if (MtlTexture* texture = find_map(materials.back(), keyword)) {
             parse_texture(arguments, *texture);
-        } else if (std::ranges::count(number_keywords, keyword) > 0 &&
-                   !parse_values(keyword, arguments, materials.back())) {
-            warnings.add("not numbers, so ignored", fmt::format("{}:{}", file, statements.line));
+        } else if (std::ranges::count(number_keywords, keyword) > 0) {
+            const char* fault = parse_values(keyword, arguments, materials.back());
+            if (fault != nullptr) warnings.add(fault, fmt::format("{}:{}", file, statements.line));
         }
     }
     return materials;

@@ -48,6 +48,9 @@ public:
         while (statements_.next()) {
             const std::string_view keyword = statements_.keyword;
             const std::string_view numbers = statements_.arguments.substr(0, statements_.arguments.find('#'));
+            if ((keyword == "v" || keyword == "vt" || keyword == "vn") && has_decimal_comma(numbers)) {
+                refuse("a number has a decimal comma; OBJ needs a point, as in 0.5");
+            }
             if (keyword == "v") {
                 add_vertex(numbers);
             } else if (keyword == "vt") {
@@ -194,7 +197,7 @@ private:
 }  // namespace
 
 ObjFile parse_obj(std::string_view text, std::string_view file, ImportWarnings& warnings) {
-    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) fail("{}: is UTF-16; save it as UTF-8", file);
+    refuse_utf16(text, file);
     // Zero bytes are allowed only as padding at the end.
     const size_t zero = text.find('\0');
     if (zero != std::string_view::npos && zero < text.find_last_not_of('\0')) {

@@ -32,6 +32,16 @@ bool looks_like_a_number(std::string_view word) {
     return std::ranges::all_of(word, belongs) && std::ranges::any_of(word, is_digit);
 }
 
+bool has_decimal_comma(std::string_view text) {
+    while (text.find(',') != std::string_view::npos) {
+        const std::string_view word = take_word(text);
+        const size_t comma = word.find(',');
+        if (comma == std::string_view::npos || word.find('.') != std::string_view::npos) continue;
+        if (looks_like_a_number(word.substr(0, comma)) && looks_like_a_number(word.substr(comma + 1))) return true;
+    }
+    return false;
+}
+
 std::optional<double> parse_number(std::string_view word) {
     if (word.starts_with('+')) word.remove_prefix(1);
     double number = 0;

@@ -12,6 +12,9 @@ std::string_view take_word(std::string_view& text);
 /// Whether `word` has a digit, and only characters that a number may have. False for "nan" and for "0,5".
 bool looks_like_a_number(std::string_view word);
 
+/// Whether a word of `text` is a number such as "0,5", which a program wrote in its user's locale.
+bool has_decimal_comma(std::string_view text);
+
 /// The number that `word` starts with, in any locale. One too large for a double is infinite. None for "nan" and "inf".
 std::optional<double> parse_number(std::string_view word);
 

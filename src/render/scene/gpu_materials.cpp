@@ -67,7 +67,10 @@ void GpuMaterials::bind(int index, gl::Samplers& samplers, int anisotropy) {
 
 void GpuMaterials::bind_for_alpha_test(int index, gl::Samplers& samplers) {
     bind_block(index);
-    bind_texture(bindings_[index].alpha_test, materials_[index].base_color_texture, glsl::base_color_unit, samplers, 1);
+    static const TextureUse white{
+        std::make_shared<const Image<Rgba8>>(ivec2(1), Rgba8(255))};  // For vertex alpha alone.
+    const TextureUse& own = materials_[index].base_color_texture;
+    bind_texture(bindings_[index].alpha_test, own.image ? own : white, glsl::base_color_unit, samplers, 1);
 }
 
 void GpuMaterials::bind_block(int index) const {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "core/staged_files.h"
+
+namespace gnomon {
+
+/// Replaces the export in a folder as a whole, and touches no other file. An export's scene file starts with comments
+/// that list its other files, each with a hash of its content.
+class ExportFolder {
+public:
+    /// `inputs` are the files that the scene is read from. They are never changed or removed.
+    ExportFolder(const Path& folder, std::set<Path> inputs);
+
+    /// Returns where the file will be. Throws if one that no export made is in the way.
+    Path add(const std::string& name, std::string_view bytes);
+
+    /// Adds the scene file, and puts everything in place.
+    void complete(std::string_view scene_text);
+
+private:
+    bool is_input(const Path& file) const;
+
+    Path folder_;
+    std::set<Path> inputs_;
+    std::map<std::string, std::string> earlier_;  // Hashes by name. Empty where the hash is not known.
+    std::map<std::string, std::string> files_;
+    StagedFiles staged_;
+};
+
+}  // namespace gnomon
