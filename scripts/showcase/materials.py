@@ -28,6 +28,7 @@ LEAVES = Material("leaves", "leaves", cut_out=True, sheet=True)
 CLOTH = Material("cloth", roughness=0.9, sheet=True)
 BRONZE = Material("bronze", roughness=0.38, metallic=1)
 AWNING = Material("awning", opacity=0.7, sheet=True)
+FLAME = Material("flame", emission=(1, 0.72, 0.36))
 
 MARBLE: Vec3 = (1, 0.95, 0.86)
 TERRACOTTA: Vec3 = (0.62, 0.24, 0.12)

@@ -1,5 +1,6 @@
 """The showcase, and small scenes that each teach one thing."""
 from aqueduct import aqueduct
+from dusk import dusk_parts
 from landscape import fields, mountains
 from materials import MARBLE, PAVING, PLASTER, TERRACOTTA
 from maths import Vec3
@@ -39,6 +40,19 @@ def showcase() -> Scene:
         "shadow": {"max_distance": 60},
         "bake": {"texels_per_metre": 6, "bounces": 2, "samples": 32},
     })
+
+
+def dusk() -> Scene:
+    models, lamps = dusk_parts()
+    return Scene("dusk", "Lanterns, a lit inn whose door swings, and a lamp that is carried about.\n"
+                 "Choose a light in the panel to see its visibility, or choose the view `lights`.", models, {
+                     "light": lamps,
+                     "sky": {"image": "evening.hdr", "intensity": 0.075},
+                     "camera": [camera("main", (4.6, 4.8, 14), (1.4, 1.3, -6), 46),
+                                camera("inn", (-8.3, 1.9, -9.6), (-1.5, 0.9, -4), 65),
+                                camera("lane", (4.4, 2.6, 0), (9, 1.2, -30), 50)],
+                     "shadow": {"max_distance": 30},
+                     "bake": {"texels_per_metre": 6, "bounces": 2, "samples": 32}})
 
 
 def paved(name: str, width: float, start: float, end: float) -> Model:
@@ -94,4 +108,4 @@ def penumbra() -> Scene:
 
 
 def all_scenes() -> list[Scene]:
-    return [showcase(), hand_over(), light_leak(), penumbra()]
+    return [showcase(), dusk(), hand_over(), light_leak(), penumbra()]
