@@ -150,10 +150,14 @@ struct LightUniforms {
     int first_space;          // Of its pages, with one for each face of its cube. -1: it has none.
     vec3 across;              // Directional: the x axis of its light space.
     int follows_mask_mode;    // If not, its shadows are real-time at any distance.
-    float nearest_caster_z;   // In its light space.
-    float widest_penumbra;    // Directional: as in ShadowUniforms.
+    float nearest_z;  // In its light space. No surface is nearer.
+    float origin_z;   // Point and spot: as in src/render/shadows/shadow_view.h.
     int has_dynamic_pages;
-    int unused;
+    float second_wall_distance;  // These three are for soft shadows: see src/render/lamps/nearby_walls.h.
+    vec3 to_wall;
+    float wall_distance;
+    vec3 unused;
+    float widest_penumbra;  // Directional: as in ShadowUniforms.
 };
 
 // What all lamps share.

@@ -45,11 +45,17 @@ LampReceiver cube_receiver(LightUniforms light, vec3 position, vec3 face_normal,
     float clamped = max(abs(facing), stretch / steepest_slope) * (facing < 0.0 ? -1.0 : 1.0);
     vec2 gradient = ray.xy / (stretch * stretch) - plane.xy / clamped;
 
+    bool is_behind_wall = dot(position - light.position, light.to_wall) > light.wall_distance;
+    float room = is_behind_wall ? light.wall_distance : light.second_wall_distance;
     // An angle spans `stretch` times its tangent around the face's centre, and the square of that away from it.
-    shadow.sun_radius = light.radius / axial_depth * sqrt(stretch);
-    shadow.nearest_caster_z = light.nearest_caster_z;
+    shadow.sun_radius = min(light.radius, radius_per_wall_distance * room) / axial_depth * sqrt(stretch);
+    shadow.nearest_caster_z = light.nearest_z;
     shadow.widest_penumbra = min(shadow.sun_radius * (1.0 / nearest_blocker_share - 1.0), widest_lamp_penumbra);
-    vec3 place = vec3(clamp(ray.xy + 1.0, 0.0, last_face_position), log(distance));
+    // A filter that reached the horizon of the point's own plane would take that plane for a caster.
+    const float share_of_elevation = 0.5;
+    shadow.widest_penumbra = min(shadow.widest_penumbra, share_of_elevation * abs(facing));
+    float z = max(log(max(distance, nearest_texel_share * texel_size)) - light.origin_z, light.nearest_z);
+    vec3 place = vec3(clamp(ray.xy + 1.0, 0.0, last_face_position), z);
     return LampReceiver(Receiver(place, vec3(0.0), gradient, vec2(0.0), vec2(0.0), 0.0, false),
                         level_at_lod(lamp_lod(texel_size / (axial_depth * lamps.pages.unit), false)), face);
 }
@@ -57,7 +63,7 @@ LampReceiver cube_receiver(LightUniforms light, vec3 position, vec3 face_normal,
 LampReceiver directional_receiver(LightUniforms light, vec3 position, vec3 face_normal, float texel_size) {
     shadow.pages.unit = lamps.directional_unit;
     shadow.sun_radius = light.radius;
-    shadow.nearest_caster_z = light.nearest_caster_z;
+    shadow.nearest_caster_z = light.nearest_z;
     shadow.widest_penumbra = light.widest_penumbra;
     mat3 rotation = transpose(mat3(light.across, cross(light.direction, light.across), light.direction));
     return LampReceiver(make_receiver(rotation, position, vec3(0.0), face_normal, vec3(0.0), vec3(0.0)),
@@ -73,8 +79,9 @@ LampReceiver lamp_receiver(LightUniforms light, Incidence incidence, LampPoint p
 
     // The point moves before its face is chosen, so that it cannot leave it.
     float grazing = clamp(1.0 - dot(point.face_normal, incidence.to_light) / grazing_cosine, 0.0, 1.0);
-    float lift = grazing * (min(point.terminator_height, most_lift * texel_size) + grazing_lift_texels * texel_size);
-    vec3 position = point.position + point.normal * (lift + shadow.normal_bias * texel_size);
+    float width = is_directional(light) ? texel_size : min(texel_size, widest_texel(lamps, incidence.distance));
+    float lift = grazing * (min(point.terminator_height, most_lift * width) + grazing_lift_texels * width);
+    vec3 position = point.position + point.normal * (lift + shadow.normal_bias * width);
 
     reads_lamp = true;
     is_perspective = !is_directional(light);

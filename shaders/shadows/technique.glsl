@@ -7,6 +7,8 @@
 //
 //   vec4 encode_depth(float depth, float near_depth)    what is averaged over a texel's samples, and blurred
 //   vec4 pack_texel(vec4 filtered, float moment_bias)   what is stored
+//
+// It reads its texels through stored_texels.glsl or depth_lookup.glsl, which serve the sun and the lamps alike.
 #include "shadows/map_point.glsl"
 
 // The forward pass uses only `visibility`. The inspector shows the rest.

@@ -66,6 +66,14 @@ constexpr const char* soft = "shadow.technique=msm-soft";
 INSTANTIATE_TEST_SUITE_P(Soft, Variants, testing::Values(Case{"contact", 0.49, soft}, Case{"tower", 0.43, soft}),
                          name_of);
 
+INSTANTIATE_TEST_SUITE_P(Lamps, Cases,
+                         testing::Values(Case{"lamp_walker", 0.17}, Case{"next_room", 0.37}, Case{"spot_fence", 2.86}),
+                         name_of);
+INSTANTIATE_TEST_SUITE_P(SoftLamps, Variants,
+                         testing::Values(Case{"lamp_walker", 0.12, soft}, Case{"next_room", 0.24, soft},
+                                         Case{"spot_fence", 1.82, soft}),
+                         name_of);
+
 constexpr const char* cascades = "shadow.layout=cascades";
 INSTANTIATE_TEST_SUITE_P(Cascades, Variants,
                          testing::Values(Case{"avenue", 0.31, cascades}, Case{"contact", 2.18, cascades},

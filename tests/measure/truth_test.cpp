@@ -60,8 +60,28 @@ TEST_P(TruthAgainstCycles, HasTheSameVisibilityAndJudgesTheSamePixels) {
 
 INSTANTIATE_TEST_SUITE_P(Cases, TruthAgainstCycles,
                          testing::Values("avenue", "bounce", "contact", "cutout", "far_shade", "mirrored", "open_sky",
-                                         "overhead", "plates", "sealed_room", "sheet", "tower"),
+                                         "overhead", "plates", "sealed_room", "sheet", "tower", "lamp_walker",
+                                         "next_room"),
                          [](const auto& info) { return info.param; });
+
+TEST(Truth, ALampsIsTheVisibleShareOfItsSphere) {
+    const test::TempFolder folder;
+    Frame frame = floor_under("{file = 'roof.obj', position = [0, 10, 0]}", 8, folder);
+    frame.lights.push_back({.name = "bulb", .type = LightType::point, .position = {0, 30, 0}, .size = 1});
+    frame.light = "bulb";
+    const Truth truth = truth_of(frame);
+    const double radius = 0.5;  // The edge is twice as far from the lamp as from the floor.
+    for (int x = 0; x < 40; ++x) {
+        const double chord = std::clamp((x - 19.5) / 20 / radius, -1.0, 1.0);
+        EXPECT_NEAR(column_mean(truth, x), (std::acos(chord) - chord * std::sqrt(1 - chord * chord)) / pi, 0.01) << x;
+    }
+
+    EXPECT_EQ(truth.judged.at(2, 20), 1);
+    frame.lights.back().range = 25;
+    EXPECT_EQ(truth_of(frame).judged.at(2, 20), 0);
+    frame.lights.back().cast_shadows = false;
+    EXPECT_EQ(column_mean(truth_of(frame), 39), 1);
+}
 
 TEST(Truth, AnEdgesPenumbraIsTheSegmentOfADisc) {
     const test::TempFolder folder;

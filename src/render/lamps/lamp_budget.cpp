@@ -12,8 +12,13 @@ namespace {
 // wide.
 constexpr int most_detail_steps = 24;
 
-// The memory is shared out in this many parts. A pool that shrinks loses its pages, so the shares should seldom change.
-constexpr int memory_parts = 8;
+/// The memory is shared out in a few equal parts. A pool that shrinks loses its pages, so the shares should seldom
+/// change.
+int memory_parts(const ShadowSettings& settings) {
+    constexpr double most_parts = 8;
+    constexpr double smallest_pool_mb = 7;  // One layer of the widest texels, and the buffers that it is drawn in.
+    return static_cast<int>(std::clamp(settings.memory_mb / smallest_pool_mb, 2.0, most_parts));
+}
 
 glsl::LampUniforms uniforms_at(const LampMarking& marking, int steps) {
     const Frame& frame = marking.frame;
@@ -39,14 +44,16 @@ size_t page_count(const std::vector<std::vector<Page>>& pages) {
 }
 
 /// Enough parts for what the lamps want. If the sun has pages too, at most the lamps' share of what both want.
-int parts_for_lamps(const Frame& frame, size_t wanted, const std::function<size_t(int parts)>& pages_in) {
-    if (!frame.shadow.uses_pages() || !has_realtime_shadows(frame)) return memory_parts;
+int parts_for_lamps(const Frame& frame, size_t wanted, bool translucent_casters,
+                    const std::function<size_t(int parts)>& pages_in) {
+    const int all = memory_parts(frame.shadow);
+    if (!frame.shadow.uses_pages() || !has_realtime_shadows(frame)) return all;
     constexpr double sun_texels_per_pixel = 8;  // Typical, with its two levels and its thin boxes.
     const double sun_pages =
         sun_texels_per_pixel * frame.size.x * frame.size.y * std::pow(frame.shadow.detail / glsl::tile_size, 2);
     const double share = static_cast<double>(wanted) / (static_cast<double>(wanted) + sun_pages);
-    const int most = std::clamp(static_cast<int>(std::lround(share * memory_parts)), 1, memory_parts - 1);
-    int parts = 1;
+    const int most = std::min(static_cast<int>(std::lround(share * all)), all - 1);
+    int parts = std::min(translucent_casters ? 2 : 1, all - 1);  // Their buffers alone may fill one part.
     while (parts < most && pages_in(parts) < wanted + wanted / 4) ++parts;
     return parts;
 }
@@ -70,19 +77,20 @@ void leave_out_lamps(LampPages& fitted, const LampMarking& marking) {
 }  // namespace
 
 LampPages fit_lamp_pages(const LampMarking& marking, bool translucent_casters) {
-    const double part = marking.frame.shadow.memory_mb / memory_parts;
+    const int all_parts = memory_parts(marking.frame.shadow);
+    const double part = marking.frame.shadow.memory_mb / all_parts;
     const auto pages_in = [&](int parts) {
         return PagePool::most_pages(marking.grids.cube.format, parts * part, translucent_casters);
     };
     LampPages fitted;
     const auto mark = [&](int steps) {
         fitted.uniforms = uniforms_at(marking, steps);
-        fitted.pages = mark_lamp_pages(marking, fitted.uniforms, pages_in(memory_parts));
+        fitted.pages = mark_lamp_pages(marking, fitted.uniforms, pages_in(all_parts));
         return page_count(fitted.pages);
     };
 
     size_t count = mark(0);
-    const int parts = parts_for_lamps(marking.frame, count, pages_in);
+    const int parts = parts_for_lamps(marking.frame, count, translucent_casters, pages_in);
     fitted.megabytes = parts * part;
     fitted.most_pages = pages_in(parts);
     fitted.is_coarser = count > fitted.most_pages;

@@ -16,15 +16,21 @@ constexpr double dim_irradiance = 0.05;
 // A shade that is modelled exactly on the lamp's sphere still counts as inside it.
 constexpr double bulb_slack = 1.001;
 
-float distance_to_nearest_caster(const GpuScene& scene, const LampEye& eye) {
-    float nearest = infinity;
+// A page on the coarsest level is 3.1 deep. With z = 0 this far before a lamp's range, one such page holds all from
+// there down to a twentieth of it.
+constexpr float range_z = 1.45F;
+
+/// A little less than the distance to any surface, since a point that is looked up may be lifted off its own.
+float nearest_distance(const GpuScene& scene, const LampEye& eye) {
+    constexpr float for_lift = 0.8F;
+    float nearest = std::numeric_limits<float>::max();
     for (const GpuMeshes* meshes : {&scene.statics, &scene.dynamics}) {
         for (const Cluster& cluster : meshes->clusters()) {
             const vec3 closest = glm::clamp(eye.position, cluster.bounds.min, cluster.bounds.max);
-            if (cluster.casts_shadows) nearest = std::min(nearest, glm::distance(closest, eye.position));
+            nearest = std::min(nearest, glm::distance(closest, eye.position));
         }
     }
-    return std::max(std::min(nearest, std::numeric_limits<float>::max()), eye.near_plane);
+    return std::max(for_lift * nearest, eye.near_plane);
 }
 
 void place_directional(Lamp& lamp, const Light& light, const GpuScene& scene) {
@@ -34,7 +40,7 @@ void place_directional(Lamp& lamp, const Light& light, const GpuScene& scene) {
     uniforms.directional = 1;
     uniforms.radius = static_cast<float>(space.sun_radius);
     uniforms.across = glm::transpose(space.light_from_scene)[0];
-    uniforms.nearest_caster_z = space.bounds.min.z;
+    uniforms.nearest_z = space.bounds.min.z;
     uniforms.widest_penumbra = static_cast<float>(space.widest_penumbra);
 }
 
@@ -50,8 +56,10 @@ void place_bulb(Lamp& lamp, const Light& light, const Frame& frame, bool is_show
         uniforms.cone = cone_scale_and_offset(light);
         if (light.type == LightType::spot) lamp.cone_angle = glm::radians(light.angle);
     }
+    uniforms.origin_z =
+        std::log(light.range > 0 ? static_cast<float>(light.range) : frame.scene->bounds.diagonal()) - range_z;
     lamp.pose.eye = {uniforms.position, static_cast<float>(bulb_slack * light.size), lamp_near_plane(*frame.scene),
-                     uniforms.range > 0 ? uniforms.range : infinity};
+                     uniforms.range > 0 ? uniforms.range : infinity, uniforms.origin_z};
 }
 
 }  // namespace
@@ -96,8 +104,8 @@ std::vector<Lamp> lamps_of(const Frame& frame, const GpuScene& scene) {
             continue;
         }
         place_bulb(lamp, light, frame, &light == shown);
-        if (has_maps && technique.soft && lamp.pose.eye)
-            lamp.uniforms.nearest_caster_z = std::log(distance_to_nearest_caster(scene, *lamp.pose.eye));
+        if (has_maps && lamp.pose.eye)
+            lamp.uniforms.nearest_z = std::log(nearest_distance(scene, *lamp.pose.eye)) - lamp.uniforms.origin_z;
     }
     std::ranges::stable_partition(lamps, &Lamp::is_unbounded);
     return lamps;

@@ -59,11 +59,16 @@ public:
         const Interval to_lamp = around(glm::distance(sphere.centre, light_.position), sphere.radius);
         const Interval texel{texel_size(to_eye.low, to_lamp.low, view_depth.low),
                              texel_size(to_eye.high, to_lamp.high, view_depth.high)};
-        const float radius = sphere.radius + std::min(sphere.lift, glsl::most_lift * texel.high) +
-                             (glsl::grazing_lift_texels + bias_texels_) * texel.high;
+        const float width =
+            lamp_.pose.eye ? std::min(texel.high, glsl::widest_texel(shared_, to_lamp.high)) : texel.high;
+        const float lift =
+            std::min(sphere.lift, glsl::most_lift * width) + (glsl::grazing_lift_texels + bias_texels_) * width;
+        const float radius = sphere.radius + lift;
         if (!lamp_.pose.eye) return mark_directional(sphere.centre, radius, texel);
+        const Interval distance{std::max(to_lamp.low - lift, shared_.near_plane),
+                                std::max(std::min(to_lamp.high, lamp_.pose.eye->range) + lift, 2 * shared_.near_plane)};
         for (int face = 0; face < glsl::cube_faces; ++face)
-            mark_face(face, rotations_[face] * (sphere.centre - light_.position), radius, texel);
+            mark_face(face, rotations_[face] * (sphere.centre - light_.position), radius, distance, texel);
     }
 
     std::vector<Page> sorted_pages() const {
@@ -129,7 +134,7 @@ private:
 
     void mark_directional(const vec3& scene_centre, float radius, Interval texel) {
         const dvec3 centre = lamp_.pose.light_from_scene * dvec3(scene_centre);
-        const auto drop = static_cast<float>(centre.z + radius - light_.nearest_caster_z);
+        const auto drop = static_cast<float>(centre.z + radius - light_.nearest_z);
         const ivec2 levels = levels_for(texel, std::min(light_.radius * drop, light_.widest_penumbra));
         for (int level = levels.x; level <= levels.y; ++level) {
             const double pad = radius + grid_.texel_size(level);  // One texel covers the shaders' rounding.
@@ -137,20 +142,24 @@ private:
         }
     }
 
+    double z_at(double distance, double texel_width) const {
+        const double z = std::log(std::max(distance, glsl::nearest_texel_share * texel_width)) - light_.origin_z;
+        return std::max<double>(z, light_.nearest_z);
+    }
+
     /// `centre` is the sphere's, from the lamp and turned to the face.
-    void mark_face(int face, const vec3& centre, float radius, Interval texel) {
+    void mark_face(int face, const vec3& centre, float radius, Interval distance, Interval texel) {
         const Interval axial{std::max({centre.z, std::abs(centre.x), std::abs(centre.y)}) - radius, centre.z + radius};
         if (axial.low > axial.high || axial.high < 0) return;
         const float front = std::max(axial.low, shared_.near_plane);
         const float back = std::max(axial.high, shared_.near_plane);
         const vec2 low = glm::min((vec2(centre) - radius) / front, (vec2(centre) - radius) / back) + 1.0F;
         const vec2 high = glm::max((vec2(centre) + radius) / front, (vec2(centre) + radius) / back) + 1.0F;
-        const float distance = glm::length(centre);
-        const float nearest = std::max(distance - radius, shared_.near_plane);
-        const float farthest_z = std::log(std::max(distance + radius, 2 * shared_.near_plane));
+        const double farthest_z = z_at(distance.high, texel.high);
 
         constexpr float most_stretch = 2.28F;  // 3 to the power 3/4, at a face's corner.
-        const float blocker = std::max(std::exp(light_.nearest_caster_z), glsl::nearest_blocker_share * nearest);
+        const float blocker =
+            std::max(std::exp(light_.nearest_z + light_.origin_z), glsl::nearest_blocker_share * distance.low);
         const float penumbra = std::min(most_stretch * light_.radius / blocker, glsl::widest_lamp_penumbra);
         const ivec2 levels = levels_for({texel.low / back, texel.high / front}, penumbra);
         for (int level = levels.x; level <= levels.y; ++level) {
@@ -160,7 +169,8 @@ private:
             const auto on_face = [](const dvec2& place) {
                 return glm::clamp(place, 0.0, double{glsl::last_face_position});
             };
-            mark_box(face, level, {on_face(dvec2(low) - pad), std::log(std::max<double>(nearest, first_read)) - pad},
+            mark_box(face, level,
+                     {on_face(dvec2(low) - pad), z_at(std::max<double>(distance.low, first_read), texel.low) - pad},
                      {on_face(dvec2(high) + pad), farthest_z + pad});
         }
     }

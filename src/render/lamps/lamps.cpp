@@ -69,9 +69,11 @@ glsl::LampUniforms Lamps::update_shadows(PassContext& context, const Frame& fram
     std::vector<Page> pages;
     for (size_t index = 0; index < lamps.size(); ++index) {
         const std::vector<Page>& own = fitted.pages[index];
-        lamps[index].uniforms.has_dynamic_pages = std::ranges::any_of(own, &Page::dynamic_only) ? 1 : 0;
-        if (only == nullptr || only == &frame.lights[lamps[index].index])
-            pages.insert(pages.end(), own.begin(), own.end());
+        Lamp& lamp = lamps[index];
+        lamp.uniforms.has_dynamic_pages = std::ranges::any_of(own, &Page::dynamic_only) ? 1 : 0;
+        if (grids.cube.format.technique->soft && lamp.pose.eye && !own.empty())
+            walls_.find(scene.statics, *lamp.pose.eye, lamp.uniforms);
+        if (only == nullptr || only == &frame.lights[lamp.index]) pages.insert(pages.end(), own.begin(), own.end());
     }
     shadows_.update(context, scene, {frame, grids, lamps, pages, fitted.most_pages});
     fitted.uniforms.pages.table_bits = shadows_.pool().table_bits();

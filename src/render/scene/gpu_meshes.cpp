@@ -1,5 +1,7 @@
 #include "render/scene/gpu_meshes.h"
 
+#include <algorithm>
+
 #include "render/uniforms.h"
 
 namespace gnomon {
@@ -34,6 +36,14 @@ IndexRange coarsest_within(const Cluster& cluster, float tolerance) {
     size_t level = cluster.levels.size() - 1;
     while (level > 0 && cluster.levels[level].error >= tolerance) --level;
     return cluster.levels[level].indices;
+}
+
+template <typename T>
+std::vector<T> read_values(const gl::Buffer& buffer, size_t first, size_t count) {
+    std::vector<T> values(count);
+    glGetNamedBufferSubData(buffer.id(), static_cast<GLintptr>(first * sizeof(T)),
+                            static_cast<GLsizeiptr>(count * sizeof(T)), values.data());
+    return values;
 }
 
 }  // namespace
@@ -108,6 +118,18 @@ void GpuMeshes::draw(ClusterSpan clusters) const {
 void GpuMeshes::draw_positions(ClusterSpan clusters, float tolerance) const {
     draw_ranges(position_array_.id(), clusters,
                 [=](const Cluster& cluster) { return coarsest_within(cluster, tolerance); });
+}
+
+std::vector<vec3> GpuMeshes::read_triangles(const Cluster& cluster) const {
+    const IndexRange range = cluster.levels.front().indices;
+    if (range.count == 0) return {};
+    const auto indices = read_values<uint32_t>(position_indices_, range.first, range.count);
+    const auto [first, last] = std::ranges::minmax(indices);
+    const auto positions = read_values<vec3>(positions_, first, last - first + 1);
+    std::vector<vec3> corners;
+    corners.reserve(indices.size());
+    for (const uint32_t index : indices) corners.push_back(positions[index - first]);
+    return corners;
 }
 
 size_t GpuMeshes::bytes() const {

@@ -34,6 +34,9 @@ public:
     /// The same for depth alone, at the coarsest level of detail that strays by less than `tolerance` metres.
     void draw_positions(ClusterSpan clusters, float tolerance) const;
 
+    /// Three corners for each of the cluster's triangles, as they are stored. It waits for the GPU.
+    std::vector<vec3> read_triangles(const Cluster& cluster) const;
+
     template <typename Predicate>
     ClusterList select(const Predicate& wanted) const {
         ClusterList selection;

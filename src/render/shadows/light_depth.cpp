@@ -66,7 +66,7 @@ void draw_for_lamp(DepthPass& pass, const ShadowView& view, const GpuMeshes& mes
     constexpr float narrowest_texel = 0.4F;  // At a face's corner, as a share of the width at its centre.
     std::map<int, ClusterList> octaves;
     for (const Cluster* cluster : casters) {
-        const float nearest = view.light_space_bounds(cluster->bounds).min.z;
+        const float nearest = view.light_space_bounds(cluster->bounds).min.z + view.lamp->origin_z;
         octaves[static_cast<int>(std::floor(nearest / std::numbers::ln2))].push_back(cluster);
     }
     const float tolerance = narrowest_texel * pass.tolerance;

@@ -14,7 +14,7 @@ Projection perspective_projection(const ShadowView& view, const LampEye& lamp) {
                      dvec4((axes[1] - centre.y * axes[2]) / half_width, 0), dvec4(0, 0, 0, lamp.near_plane),
                      dvec4(axes[2], 0));
     const double scale = 1 / (view.far_z - view.near_z);
-    return {glm::transpose(rows), lamp.position, vec3(scale, -view.near_z * scale, lamp.bulb_radius)};
+    return {glm::transpose(rows), lamp.position, vec3(scale, -(view.near_z + lamp.origin_z) * scale, lamp.bulb_radius)};
 }
 
 Bounds perspective_bounds(const Bounds& box, const dmat3& face_from_scene, const LampEye& lamp) {
@@ -26,7 +26,8 @@ Bounds perspective_bounds(const Bounds& box, const dmat3& face_from_scene, const
     const float front = std::max(turned.min.z, lamp.near_plane);
     const vec2 low = glm::min(vec2(turned.min) / front, vec2(turned.min) / turned.max.z);
     const vec2 high = glm::max(vec2(turned.max) / front, vec2(turned.max) / turned.max.z);
-    return {{low + 1.0F, std::log(std::max(nearest, lamp.near_plane))}, {high + 1.0F, std::log(farthest)}};
+    return {{low + 1.0F, std::log(std::max(nearest, lamp.near_plane)) - lamp.origin_z},
+            {high + 1.0F, std::log(farthest) - lamp.origin_z}};
 }
 
 }  // namespace

@@ -14,6 +14,8 @@ struct LampEye {
     float bulb_radius = 0;  // Triangles that lie wholly within it cast no shadow.
     float near_plane = 0;
     float range = infinity;  // Casters past it are left out.
+    float origin_z = 0;      // The logarithm of the distance at which light-space z is 0.
+
     bool operator==(const LampEye&) const = default;
 };
 
@@ -21,7 +23,7 @@ struct LampEye {
 ///
 /// For a directional light, light space is scene space rotated so that the light travels along +z, in metres. For a
 /// lamp, the rotation is that of one face of a cube around it. Then x and y are the tangents of a direction plus 1, so
-/// that the face spans 0 to 2, and z is the natural logarithm of the distance.
+/// that the face spans 0 to 2, and z is the natural logarithm of the distance, less `LampEye::origin_z`.
 struct ShadowView {
     dmat3 light_from_scene{1};
     dvec2 corner{0};  // The light-space position of texel coordinate (0, 0).
