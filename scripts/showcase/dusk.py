@@ -8,7 +8,7 @@ from maths import Vec3, add, turn
 from model import Model
 from plants import leafy_tree
 from scene_file import Table
-from shapes import arcade, ball, box, lathe, square_lathe
+from shapes import arcade, ball, box, lathe
 from square import IRON, bench, column, pot, table
 
 INN: Vec3 = (-3.5, 0, -7)  # The middle of its floor. Its front faces +Z.
@@ -58,13 +58,13 @@ def wall(model: Model, length: float, openings: list[Opening]) -> None:
 
 def inn(room: Model, houses: Model, dice: random.Random) -> None:
     front, side = (DEPTH - THICKNESS) / 2, (WIDTH - THICKNESS) / 2
+    walls: list[tuple[float, list[Opening]]] = [(0, [window(-3.9), window(-1.4), DOORWAY, window(3.8)]),
+                                                (90, [window(-1.8), window(1.8)]), (180, []), (270, [])]
     with room.at(INN):
-        for degrees, openings in (0, [window(-3.9), window(-1.4), DOORWAY, window(3.8)]), (180, []):
-            with room.at(degrees=degrees), room.at((0, 0, front)):
-                wall(room, WIDTH, openings)
-        for degrees, openings in (90, [window(-1.8), window(1.8)]), (-90, []):
-            with room.at(degrees=degrees), room.at((0, 0, side)):
-                wall(room, DEPTH - 2 * THICKNESS, openings)
+        for degrees, openings in walls:
+            out, length = (side, DEPTH - 2 * THICKNESS) if degrees % 180 else (front, WIDTH)
+            with room.at(degrees=degrees), room.at((0, 0, out)):
+                wall(room, length, openings)
         box(room, PLASTER, (0, HEIGHT, 0), (WIDTH + 0.3, 0.2, DEPTH + 0.3), (0.5, 0.36, 0.24), floating=True)
         box(room, PLASTER, (0, 0, -2.9), (6, 1.05, 0.7), TIMBER)
         for x in -2.6, 2.6:
@@ -92,9 +92,9 @@ def door() -> Model:
 
 def lantern(model: Model, flame: Vec3) -> None:
     """The flame lies within its light's sphere, and so casts no shadow. The cap does."""
-    ball(model, FLAME, flame, 0.98 * FLAME_RADIUS, CANDLE, 8)
+    ball(model, FLAME, flame, 0.8 * FLAME_RADIUS, CANDLE, 8)
     with model.at(flame):
-        square_lathe(model, PLASTER, [(0, 0.14), (0.13, 0.14), (0.02, 0.25), (0.01, 0.45)], IRON)
+        lathe(model, PLASTER, [(0, 0.14), (0.14, 0.14), (0.02, 0.25), (0.01, 0.45)], 20, IRON)
 
 
 def lamp(name: str, position: Vec3, intensity: float, reach: float, **keys: object) -> Table:
