@@ -4,6 +4,7 @@
 #include "core/find_file.h"
 #include "settings/scene_file.h"
 #include "settings/settings_table.h"
+#include "settings/shadow_layout.h"
 #include "support/folders.h"
 
 namespace gnomon {
@@ -70,9 +71,10 @@ TEST(Overrides, OnlyWhatDiffersIsListed) {
 }
 
 TEST(Overrides, TheyLeadFromAnyDescriptionToAnyOther) {
-    const std::vector<SceneDescription> scenes{
+    std::vector<SceneDescription> scenes{
         read_scene_file(test::source_folder() / "tests/data/format1/every_key.toml"), description_with_every_table(),
         with({}), with({"light.0.type=point", "light.0.size=0.53", "light.2.name=sun"})};
+    for (SceneDescription& scene : scenes) resolve_layout(scene.shadow);
     for (const SceneDescription& from : scenes) {
         for (const SceneDescription& to : scenes) {
             SceneDescription scene = from;

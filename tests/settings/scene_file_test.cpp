@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/find_file.h"
 #include "settings/settings_table.h"
+#include "settings/shadow_layout.h"
 #include "support/folders.h"
 
 namespace gnomon {
@@ -73,6 +74,7 @@ TEST_F(SceneFile, TheFrozenSampleOfFormat1KeepsItsMeaning) {
                       90,
                       {{.time = 0, .target = dvec3(0)}, {.time = 1.5, .target = dvec3(1, 0, 0)}}}));
     EXPECT_EQ(scene.shadow, (ShadowSettings{.technique = "msm-nonlinear",
+                                            .layout = ShadowLayout::cascades,
                                             .resolution = 512,
                                             .samples = 2,
                                             .cascades = 3,
@@ -121,6 +123,7 @@ TEST_F(SceneFile, WrittenTextReadsBackExactly) {
 TEST_F(SceneFile, EveryDefaultIsAllowedAndExplained) {
     SceneDescription scene = description_with_every_table();
     scene.models[0].file = absolute_path(folder / "a.obj");
+    resolve_layout(scene.shadow);
     EXPECT_EQ(read(scene_file_text(scene, folder.path())), scene);
     for (const Table& table : tables_of(scene)) {
         for (const Setting& setting : table.settings) {
