@@ -73,7 +73,8 @@ struct PageUniforms {
     float near_depth;
     float soft_radius;  // The penumbra's half-width that one level serves.
     int table_bits;     // The table has 2 to this power entries a side.
-    vec3 unused;
+    vec2 unused;
+    float most_finer;    // The most levels by which grazing light may refine a face's pages.
     float caster_range;  // If not 0, no page holds a caster that is farther than this from its receivers.
 };
 

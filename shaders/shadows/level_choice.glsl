@@ -57,5 +57,6 @@ LevelChoice level_at_lod(float lod) {
 // For pages, the shadow terminator moves the point by `lift` metres, and grazing light asks for `finer` levels.
 LevelChoice choose_level(vec3 scene_position, float lift, float finer) {
     if (!uses_pages()) return choose_cascade(scene_position);
-    return level_at_lod(max(page_lod(length(scene_position - shadow.eye)) - finer, lift_lod(lift)));
+    float lod = page_lod(length(scene_position - shadow.eye)) - min(finer, shadow.pages.most_finer);
+    return level_at_lod(max(lod, lift_lod(lift)));
 }

@@ -35,7 +35,9 @@ vec4 encode_depth(float depth, float near_depth) {
 }
 
 vec4 moments_of(vec4 texel) {
-    return msm_bias_16(msm_dequantize(texel), shadow.moment_bias);
+    // Pages round their moments to 16 bits, which is coarser than a summed-area table does.
+    const float page_rounding = 4e-5;
+    return msm_bias_16(msm_dequantize(texel), shadow.moment_bias + (uses_pages() ? page_rounding : 0.0));
 }
 
 float shadow_intensity(vec4 texel, float depth) {

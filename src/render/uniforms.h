@@ -5,7 +5,7 @@
 
 namespace gnomon::glsl {
 
-using glm::clamp, glm::floor, glm::log2, glm::max;
+using glm::clamp, glm::floor, glm::log2, glm::max, glm::min;
 
 using uint = unsigned;
 

@@ -109,6 +109,28 @@ TEST_F(Pages, PastTheBudgetDetailFallsAndNoShadowGoesMissing) {
     EXPECT_EQ(test::largest_difference(picture, draw_fresh(now)), 0);
 }
 
+TEST_F(Pages, PagesUnderARoofShareASlotAndASlitStillLightsTheFloor) {
+    description.capture.size = {960, 540};
+    draw(frame());
+    const size_t in_the_open = renderer.shadow_bytes();
+    renderer.release(0);
+
+    // The slit is 4 cm wide, which is about five pixels, and runs along an axis of the light's texels.
+    for (const double x : {-20.02, 20.02}) add_plate({x, 8, 0}, 40);
+    Frame now = frame();
+    const Image<vec4> picture = draw(now);
+    EXPECT_LT(renderer.shadow_bytes(), in_the_open - 10'000'000);
+    for (const double z : {0.0, 1.0, 2.0, 3.0}) {
+        EXPECT_GT(at(picture, now, {0, 0, z}).r, 0.7) << z;
+        for (const double x : {-1.5, -0.1, 0.1, 1.5}) EXPECT_LT(at(picture, now, {x, 0, z}).r, 0.01) << x << " " << z;
+    }
+    camera().position.x += 0.7;
+    now = frame();
+    EXPECT_EQ(test::largest_difference(draw(now), draw_fresh(now)), 0);
+    description.models.pop_back();
+    EXPECT_GT(draw_at(View::visibility, {1.5, 0, 0}).r, 0.99);
+}
+
 TEST_F(Pages, ATiltedPaneReceivesShadowsAndNeedsFewPages) {
     description.capture.size = {384, 256};
     description.sky.intensity = 0;

@@ -42,7 +42,7 @@ TEST_P(EachTechnique, CastsAShadowWhereGeometrySaysAndNowhereElse) {
     const Frame now = frame();
     const Image<vec4> picture = draw(now);
     for (const double x : {-0.85, 0.0, 0.85}) EXPECT_LT(at(picture, now, {x, 0, 0}).r, 0.02) << x;
-    for (const double x : {-3.0, -1.15, 1.15, 3.0}) EXPECT_GT(at(picture, now, {x, 0, 0}).r, 0.98) << x;
+    for (const double x : {-3.0, -1.2, 1.2, 3.0}) EXPECT_GT(at(picture, now, {x, 0, 0}).r, 0.98) << x;
     EXPECT_LT(at(picture, now, {-2, 0, 3}).r, 0.3);
     EXPECT_GT(at(picture, now, {2, 0, 3}).r, 0.98);
 

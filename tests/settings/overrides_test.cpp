@@ -71,9 +71,9 @@ TEST(Overrides, OnlyWhatDiffersIsListed) {
 }
 
 TEST(Overrides, TheyLeadFromAnyDescriptionToAnyOther) {
-    std::vector<SceneDescription> scenes{
-        read_scene_file(test::source_folder() / "tests/data/format1/every_key.toml"), description_with_every_table(),
-        with({}), with({"light.0.type=point", "light.0.size=0.53", "light.2.name=sun"})};
+    std::vector<SceneDescription> scenes{read_scene_file(test::source_folder() / "tests/data/format1/every_key.toml"),
+                                         description_with_every_table(), with({}),
+                                         with({"light.0.type=point", "light.0.size=0.53", "light.2.name=sun"})};
     for (SceneDescription& scene : scenes) resolve_layout(scene.shadow);
     for (const SceneDescription& from : scenes) {
         for (const SceneDescription& to : scenes) {

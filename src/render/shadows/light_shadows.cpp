@@ -38,12 +38,14 @@ void LightShadows::update_pages(PassContext& context, GpuScene& scene, const Vis
     const PageGrid grid = page_grid();
     const size_t most_pages =
         PagePool::most_pages(grid.format, maps_.settings.memory_mb, scene.has_translucent_casters());
-    {
-        const gl::PassTimer::Scope scope(context.timer, "page marking");
-        marked_ = mark_pages(maps_, grid, visible, most_pages);
-    }
+    if (!maps_.settings.cache) pool_.forget_umbra();
+    marked_ = mark_pages(context, maps_, grid, visible, most_pages, [&](std::span<const Page> pages) {
+        if (!maps_.static_casters) return std::vector<Page>(pages.begin(), pages.end());
+        return pool_.outside_umbra(context, scene, grid, maps_.light, pages, occlusion_culling);
+    });
     pool_.update(context, scene,
-                 {grid, marked_.pages, most_pages, maps_.static_casters, maps_.settings.cache, occlusion_culling});
+                 {grid, marked_.pages, most_pages, maps_.static_casters, maps_.settings.cache, occlusion_culling,
+                  marked_.stored});
     uniforms_ = marked_.uniforms;
     uniforms_.pages.table_bits = pool_.table_bits();
 }

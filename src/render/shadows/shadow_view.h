@@ -6,7 +6,8 @@
 
 namespace gnomon {
 
-enum class Casters { all, static_only, dynamic_only };
+/// `occluders` are the static casters that are opaque, have no cut-outs and are made of large triangles.
+enum class Casters { all, static_only, dynamic_only, occluders };
 
 /// Where a point or spot light's views look from. In metres.
 struct LampEye {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "gl/raster_state.h"
@@ -21,23 +20,31 @@ public:
     TileSet() = default;
     explicit TileSet(const TileGrid& grid, bool full = false);
 
-    void add_box(vec2 low, vec2 high);
-    bool touches_box(vec2 low, vec2 high) const;
+    /// Casters behind the light-space depth `deepest` cannot change these tiles.
+    void add_box(vec2 low, vec2 high, float deepest = infinity);
+    bool touches_box(vec2 low, vec2 high, float nearest = absent) const;
 
     TileSet& operator|=(const TileSet& other);
     TileSet& operator-=(const TileSet& other);
 
-    bool empty() const;
+    bool empty() const { return size() == 0; }
     std::vector<ivec2> corners() const;
     /// The tiles' bounds grown by `margin`, within the view.
     gl::Rectangle bounds(int margin = 0) const;
 
+    /// Splits the set into parts that nearly fill their bounds. A slanting row of tiles, as a wall makes, is far
+    /// cheaper to draw in such parts.
+    std::vector<TileSet> compact_parts() const;
+
 private:
+    static constexpr float absent = -infinity;
+
+    int size() const;
     gl::Rectangle tiles_under(vec2 low, vec2 high) const;
 
     TileGrid grid_;
     int side_ = 0;
-    std::vector<uint8_t> members_;
+    std::vector<float> deepest_;  // By tile.
 };
 
 }  // namespace gnomon

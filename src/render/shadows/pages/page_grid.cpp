@@ -98,6 +98,11 @@ Bounds PageGrid::receivers_of(const Page& page) const {
     return {low, low + size};
 }
 
+double PageGrid::box_near_z(const Page& page) const {
+    return texel_size(page.level) *
+           (static_cast<double>(page.z) * uniforms.box_step + uniforms.box_shift - uniforms.box_depth / 2);
+}
+
 bool PageGrid::is_reached_by(const Page& page, const Bounds& caster) const {
     const Bounds box = receivers_of(page);
     const auto texel = static_cast<float>(texel_size(page.level));

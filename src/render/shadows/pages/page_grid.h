@@ -25,6 +25,9 @@ struct Page {
     auto operator<=>(const Page&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
+/// Pages in the umbra share a slot, so a frame may have this many pages for each slot of the pool.
+inline constexpr size_t most_pages_per_slot = 4;
+
 struct PageHash {
     size_t operator()(const Page& page) const { return glsl::page_hash(page.key(), 31); }
 };
@@ -40,6 +43,9 @@ public:
 
     /// The light-space box of the points that read the page.
     Bounds receivers_of(const Page& page) const;
+
+    /// The light-space depth at which the page's box begins.
+    double box_near_z(const Page& page) const;
 
     /// Whether a caster within this light-space box can change the page.
     bool is_reached_by(const Page& page, const Bounds& caster) const;

@@ -66,7 +66,7 @@ private:
             // No point is nearer to the picture's own eye than its view depth.
             const double nearest = view == maps_.viewpoint ? from : 0;
             mark_piece({start + (from + to) / 2 * step, length * light_step + width * light_spread, nearest, lift,
-                        span.finer});
+                        std::min(span.finer, rule_.shadow.pages.most_finer)});
             if (to >= last || to <= from) break;
             from = to;
         }
@@ -163,12 +163,16 @@ double set_detail(glsl::PageUniforms& pages, const MapSet& maps, const Viewpoint
     pages.size_per_metre = view.orthographic ? 0 : static_cast<float>(size / pages.unit);
     pages.least_size = static_cast<float>(
         std::max(std::max(precise, view.orthographic ? size : std::max(few_levels, observed)) / pages.unit, 1.0));
+    // A large picture's texels are already fine enough for grazing light, and refining them costs the most.
+    constexpr double finest_rows = 1536;
+    pages.most_finer = static_cast<float>(std::max(std::log2(finest_rows / maps.picture_height), 0.0));
     return detail;
 }
 
 }  // namespace
 
-MarkedPages mark_pages(const MapSet& maps, const PageGrid& grid, const VisibleSet& visible, size_t most_pages) {
+MarkedPages mark_pages(PassContext& context, const MapSet& maps, const PageGrid& grid, const VisibleSet& visible,
+                       size_t slots, const PageSieve& sieve) {
     const Receivers receivers = find_receivers(visible, visible.grid.opaque_spans);
     std::vector<Bounds> dynamic_casters;
     if (maps.has_dynamic_pages)
@@ -179,8 +183,15 @@ MarkedPages mark_pages(const MapSet& maps, const PageGrid& grid, const VisibleSe
     constexpr int most_steps = 64;
     for (int steps = 0; steps < most_steps; ++steps) {
         const double detail = set_detail(uniforms.pages, maps, visible.grid.viewpoint(), steps);
-        Marker marker(maps, grid, uniforms, most_pages);
-        if (marker.mark(receivers, dynamic_casters, visible.grid)) return {marker.sorted_pages(), uniforms, detail};
+        Marker marker(maps, grid, uniforms, most_pages_per_slot * slots);
+        {
+            const gl::PassTimer::Scope scope(context.timer, "page marking");
+            if (!marker.mark(receivers, dynamic_casters, visible.grid)) continue;
+        }
+        MarkedPages marked{marker.sorted_pages(), {}, uniforms, detail};
+        marked.stored = sieve(marked.pages);
+        const size_t shared_slots = marked.stored.size() < marked.pages.size() ? 1 : 0;
+        if (marked.stored.size() + shared_slots <= slots) return marked;
     }
     fail("shadow.memory_mb: {} MB hold too few pages at any detail; raise it, or lower shadow.normal_bias",
          maps.settings.memory_mb);

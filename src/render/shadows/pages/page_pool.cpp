@@ -16,6 +16,9 @@ constexpr int slots_per_layer = slots_per_row * slots_per_row;
 // The table has at least this many entries for each page, so that nearly every search ends at its first.
 constexpr size_t entries_per_page = 8;
 
+// Stands for all the pages in the umbra.
+constexpr Page umbra_page{.level = -1};
+
 ivec3 place_of_slot(int slot) {
     return {ivec2(slot % slots_per_row, slot % slots_per_layer / slots_per_row) * glsl::tile_size,
             slot / slots_per_layer};
@@ -31,11 +34,13 @@ int table_side(size_t pages) {
     return side;
 }
 
-TileSet tiles_of(const PageGrid& grid, std::span<const PageSlots::Placed> pages) {
+TileSet tiles_of(const PageGrid& grid, const ShadowView& view, std::span<const PageSlots::Placed> pages) {
     TileSet tiles(grid.tile_grid());
     for (const PageSlots::Placed& placed : pages) {
         const vec2 corner = grid.corner_in_view(placed.page);
-        tiles.add_box(corner, corner);
+        // All that lies behind a box counts as one surface. A sixteenth more allows for rounding.
+        const double end = grid.box_centre(placed.page) + (17.0 / 16) / grid.depth_scale();
+        tiles.add_box(corner, corner, static_cast<float>(std::lerp(view.near_z, view.far_z, end)));
     }
     return tiles;
 }
@@ -47,9 +52,17 @@ size_t PagePool::most_pages(const ShadowFormat& format, double megabytes, bool t
     size_t scratch = gl::bytes_of({.format = format.depth_format(), .size = view, .samples = format.samples});
     if (translucent_casters && !format.holds_raw_depth()) scratch += TranslucentCasters::bytes_for(format.resolution);
     // The table's side doubles, so it has up to four times the entries that it needs.
-    const size_t layer = gl::bytes_of(pool_shape(format, 1)) + slots_per_layer * 4 * entries_per_page * sizeof(ivec4);
+    const size_t entries = most_pages_per_slot * slots_per_layer * 4 * entries_per_page;
+    const size_t layer = gl::bytes_of(pool_shape(format, 1)) + entries * sizeof(ivec4);
     const double layers = (megabytes * 1e6 - static_cast<double>(scratch)) / static_cast<double>(layer);
     return slots_per_layer * static_cast<size_t>(std::clamp<double>(layers, 1, gl::device().max_array_layers));
+}
+
+std::vector<Page> PagePool::outside_umbra(PassContext& context, GpuScene& scene, const PageGrid& grid,
+                                          const LightSpace& light, std::span<const Page> pages,
+                                          bool occlusion_culling) {
+    depth_.reshape(grid.format, 1, "the casters' depth");
+    return umbra_.outside({context, scene, grid, light, depth_, occlusion_culling}, pages);
 }
 
 void PagePool::update(PassContext& context, GpuScene& scene, const Request& request) {
@@ -68,16 +81,29 @@ void PagePool::draw_missing(PassContext& context, GpuScene& scene, const Request
                             const std::function<ShadowView(const Page& block)>& view_of) {
     const PageGrid& grid = request.grid;
     format_ = grid.format;
-    reserve(request);
+    const std::span<const Page> stored = request.stored.value_or(request.pages);
+    std::vector<Page> needed(stored.begin(), stored.end());
+    if (stored.size() < request.pages.size()) needed.push_back(umbra_page);
+    reserve(request, needed.size());
 
-    const std::vector<PageSlots::Placed> missing = slots_.assign(request.pages);
+    const std::vector<PageSlots::Placed> missing = slots_.assign(needed);
     std::map<Page, std::vector<PageSlots::Placed>> blocks;
     for (const PageSlots::Placed& placed : missing) blocks[grid.block_of(placed.page)].push_back(placed);
     for (const auto& [block, pages] : blocks) {
-        draw_block({context, scene, grid.format, view_of(block), 0, request.occlusion_culling}, grid, pages);
+        const ShadowView view = view_of(block);
+        const ViewJob job{context, scene, grid.format, view, 0, request.occlusion_culling};
+        if (pages.front().page == umbra_page) {
+            fill_umbra_page(job, grid, pages.front().slot);
+        } else {
+            draw_block(job, grid, pages);
+        }
     }
-    if (table_.id() == 0 || !missing.empty() || !std::ranges::equal(request.pages, listed_))
-        upload_table(request.pages);
+    if (table_.id() != 0 && missing.empty() && std::ranges::equal(request.pages, listed_) &&
+        std::ranges::equal(stored, stored_))
+        return;
+    listed_.assign(request.pages.begin(), request.pages.end());
+    stored_.assign(stored.begin(), stored.end());
+    upload_table();
 }
 
 void PagePool::forget_stale_pages(const Inputs& inputs, const GpuScene& scene, bool keep) {
@@ -97,11 +123,10 @@ void PagePool::forget_stale_pages(const Inputs& inputs, const GpuScene& scene, b
 }
 
 /// The pool grows with the need, up to the budget. Spare slots keep the pages that have just left the picture.
-void PagePool::reserve(const Request& request) {
+void PagePool::reserve(const Request& request, size_t needed) {
     const ShadowFormat& format = request.grid.format;
     depth_.reshape(format, 1, "the casters' depth");
     const auto capacity = static_cast<size_t>(slots_.capacity());
-    const size_t needed = request.pages.size();
     const bool fits = texels_.shape().format == format.texel_format() && capacity > 0 &&
                       capacity <= request.most_pages && capacity >= std::min(needed + needed / 8, request.most_pages);
     if (fits) return;
@@ -114,11 +139,13 @@ void PagePool::reserve(const Request& request) {
 
 /// One drawing of the depth serves all the boxes of a column.
 void PagePool::draw_block(const ViewJob& job, const PageGrid& grid, std::span<const PageSlots::Placed> pages) {
-    const TileSet tiles = tiles_of(grid, pages);
+    const TileSet tiles = tiles_of(grid, job.view, pages);
     {
         const gl::PassTimer::Scope scope(job.context.timer, "shadow depth");
         depth_.clear(0, tiles.bounds(job.margin()));
-        for (const GpuMeshes* meshes : {&job.scene.statics, &job.scene.dynamics}) depth_.draw(job, *meshes, tiles);
+        for (const TileSet& part : tiles.compact_parts()) {
+            for (const GpuMeshes* meshes : {&job.scene.statics, &job.scene.dynamics}) depth_.draw(job, *meshes, part);
+        }
         if (job.format.holds_raw_depth()) {
             for (const auto& [page, slot] : pages) {
                 const ivec2 from = grid.corner_in_view(page) - job.format.apron;
@@ -136,7 +163,7 @@ void PagePool::draw_block(const ViewJob& job, const PageGrid& grid, std::span<co
     while (!pages.empty()) {
         size_t count = 1;
         while (count < pages.size() && (!by_box || pages[count].page.z == pages[0].page.z)) ++count;
-        const TileSet part = tiles_of(grid, pages.first(count));
+        const TileSet part = tiles_of(grid, job.view, pages.first(count));
         MomentFilter::Work work{depth(), texels_, part, {}, grid.uniforms.near_depth, grid.depth_scale()};
         for (const auto& [page, slot] : pages.first(count)) {
             const ivec3 to = place_of_slot(slot);
@@ -148,17 +175,30 @@ void PagePool::draw_block(const ViewJob& job, const PageGrid& grid, std::span<co
     }
 }
 
-void PagePool::upload_table(std::span<const Page> pages) {
-    const int side = table_side(pages.size());
+/// With its box far behind the depth buffer's range, whatever that holds is clamped to the front.
+void PagePool::fill_umbra_page(const ViewJob& job, const PageGrid& grid, int slot) {
+    constexpr float far_behind = 1000;
+    const ivec3 to = place_of_slot(slot);
+    const TileSet no_casters(grid.tile_grid());
+    const glsl::FilterTile output{ivec2(0), ivec2(to), to.z, far_behind};
+    filter_.run(job, {depth(), texels_, no_casters, {output}, grid.uniforms.near_depth, grid.depth_scale()});
+}
+
+void PagePool::upload_table() {
+    const int side = table_side(listed_.size());
     table_.reshape({.format = GL_RGBA32I, .size = {side, side, 1}}, "the page table");
     std::vector<ivec4> entries(static_cast<size_t>(side) * side, ivec4(0));
-    for (const Page& page : pages) {
+    for (const Page& page : listed_) {
         size_t index = glsl::page_hash(page.key(), 2 * table_bits());
         while (entries[index].w != 0) index = (index + 1) % entries.size();
-        entries[index] = page.key() + ivec4(0, 0, 0, (slots_.slot_of(page) + 1) << glsl::page_tag_bits);
+        entries[index] = page.key() + ivec4(0, 0, 0, (slot_of(page) + 1) << glsl::page_tag_bits);
     }
     table_.upload(entries.data(), GL_INT);
-    listed_.assign(pages.begin(), pages.end());
+}
+
+int PagePool::slot_of(const Page& page) const {
+    const bool is_stored = stored_.size() == listed_.size() || std::ranges::binary_search(stored_, page);
+    return slots_.slot_of(is_stored ? page : umbra_page);
 }
 
 void PagePool::draw_depth(PassContext& context, GpuScene& scene, ShadowView view) const {
@@ -172,7 +212,7 @@ void PagePool::draw_depth(PassContext& context, GpuScene& scene, ShadowView view
 }
 
 ivec3 PagePool::place_of(const Page& page) const {
-    return place_of_slot(slots_.slot_of(page));
+    return place_of_slot(slot_of(page));
 }
 
 int PagePool::table_bits() const {

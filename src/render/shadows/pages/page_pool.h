@@ -5,6 +5,7 @@
 #include "render/shadows/light_depth.h"
 #include "render/shadows/moment_filter.h"
 #include "render/shadows/pages/page_slots.h"
+#include "render/shadows/pages/umbra.h"
 
 namespace gnomon {
 
@@ -19,10 +20,17 @@ public:
         bool static_casters = true;
         bool cache = true;
         bool occlusion_culling = false;
+        /// If set, only these of the pages, in sorted order, get slots of their own. The others lie in the umbra.
+        std::optional<std::span<const Page>> stored;
     };
 
     /// How many pages fit into a budget in megabytes, beside the buffers that they are drawn in.
     static size_t most_pages(const ShadowFormat& format, double megabytes, bool translucent_casters);
+
+    /// Those of the pages that do not lie wholly in the static casters' umbra.
+    std::vector<Page> outside_umbra(PassContext& context, GpuScene& scene, const PageGrid& grid,
+                                    const LightSpace& light, std::span<const Page> pages, bool occlusion_culling);
+    void forget_umbra() { umbra_ = {}; }
 
     /// Draws and filters those of the pages that are missing or out of date.
     void update(PassContext& context, GpuScene& scene, const Request& request);
@@ -54,9 +62,11 @@ private:
     };
 
     void forget_stale_pages(const Inputs& inputs, const GpuScene& scene, bool keep);
-    void reserve(const Request& request);
+    void reserve(const Request& request, size_t needed);
     void draw_block(const ViewJob& job, const PageGrid& grid, std::span<const PageSlots::Placed> pages);
-    void upload_table(std::span<const Page> pages);
+    void fill_umbra_page(const ViewJob& job, const PageGrid& grid, int slot);
+    void upload_table();
+    int slot_of(const Page& page) const;
 
     std::optional<Inputs> inputs_;
     ShadowFormat format_;
@@ -65,6 +75,8 @@ private:
     std::vector<Bounds> dynamic_casters_;  // In light space, in the pose that the pages show.
     PageSlots slots_;
     std::vector<Page> listed_;  // In the table.
+    std::vector<Page> stored_;  // Those of them with a slot of their own.
+    Umbra umbra_;
 
     LightDepth depth_;
     MomentFilter filter_;
