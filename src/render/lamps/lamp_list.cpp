@@ -107,7 +107,7 @@ std::vector<Lamp> lamps_of(const Frame& frame, const GpuScene& scene) {
         if (has_maps && lamp.pose.eye)
             lamp.uniforms.nearest_z = std::log(nearest_distance(scene, *lamp.pose.eye)) - lamp.uniforms.origin_z;
     }
-    std::ranges::stable_partition(lamps, &Lamp::is_unbounded);
+    std::ranges::stable_sort(lamps, std::greater(), &Lamp::is_unbounded);
     return lamps;
 }
 
