@@ -1,7 +1,9 @@
 #include "scene/attachments.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <span>
 
 #include "core/error.h"
 #include "scene/model_limits.h"
@@ -15,19 +17,27 @@ struct NodeSample {
     dmat4 world_from_node{1};
 };
 
-/// A STEP key on the node or an ancestor is a jump, such as a camera cut. This adds two samples just before each and
-/// two from it on, so that a spline through the samples neither smooths the jump nor overshoots after it.
-void add_jump_times(std::vector<double>& times, const ModelInstance& instance, int node) {
-    constexpr double gap = 1e-4;       // Seconds between those samples: far less than a frame.
-    constexpr size_t max_jumps = 600;  // More than this is continuous motion that was exported in steps.
-    std::set<int> chain;
-    for (; node >= 0; node = instance.model->nodes[node].parent) chain.insert(node);
-    std::set<double> jumps;
+/// The times of the STEP keys, by node.
+std::multimap<int, std::span<const float>> step_times_of(const ModelInstance& instance) {
+    std::multimap<int, std::span<const float>> steps;
     for (const size_t index : instance.animations) {
         for (const Channel& channel : instance.model->animations[index].channels) {
-            if (channel.interpolation != Interpolation::step || !chain.contains(channel.node)) continue;
-            jumps.insert(channel.times.begin(), channel.times.end());
+            if (channel.interpolation == Interpolation::step) steps.emplace(channel.node, channel.times);
         }
+    }
+    return steps;
+}
+
+/// A STEP key on the node or an ancestor is a jump, such as a camera cut. This adds two samples just before each and
+/// two from it on, so that a spline through the samples neither smooths the jump nor overshoots after it.
+void add_jump_times(std::vector<double>& times, const Model& model,
+                    const std::multimap<int, std::span<const float>>& steps, int node) {
+    constexpr double gap = 1e-4;       // Seconds between those samples: far less than a frame.
+    constexpr size_t max_jumps = 600;  // More than this is continuous motion that was exported in steps.
+    std::set<double> jumps;
+    for (; node >= 0 && !steps.empty(); node = model.nodes[node].parent) {
+        const auto [first, end] = steps.equal_range(node);
+        for (auto entry = first; entry != end; ++entry) jumps.insert(entry->second.begin(), entry->second.end());
     }
     if (jumps.size() > max_jumps) return;
     const double period = times.back();
@@ -38,26 +48,41 @@ void add_jump_times(std::vector<double>& times, const ModelInstance& instance, i
     times.erase(std::unique(times.begin(), times.end()), times.end());
 }
 
-/// A node's transform through one loop, or just once if it stands still.
-std::vector<NodeSample> sample_node(const ModelInstance& instance, int node) {
+/// For each light or camera, its node's transform through one loop, or just once if it stands still. The model is posed
+/// once for each time, however many of them there are.
+template <typename Attached>
+std::vector<std::vector<NodeSample>> sample_nodes(const ModelInstance& instance,
+                                                  const std::vector<Attached>& attached) {
+    if (attached.empty()) return {};
     constexpr int max_steps = 600;  // Each becomes a key of a path, which side files write out.
     const Model& model = *instance.model;
-    const bool animated = node_motions(model, instance.animations)[node].moves;
-    const double period =
-        std::max(period_of(instance.placement), animated ? duration_of(model, instance.animations) : 0);
-    std::vector<double> times = loop_sample_times(period, max_steps);
-    add_jump_times(times, instance, node);
-    std::vector<NodeSample> samples;
-    for (const double time : times) {
-        const dmat4 transform = world_from_model(instance.placement, time) *
-                                pose_at(model, instance.animations, time).model_from_node[node];
-        const double size = glm::length(transform[0]) + glm::length(transform[1]) + glm::length(transform[2]) +
-                            glm::length(transform[3]);
-        if (!(size < limits::extent)) {
-            fail("{}: a light or camera lies past the limit of {:g} m", to_utf8(instance.placement.file),
-                 limits::extent);
+    const std::vector<NodeMotion> motions = node_motions(model, instance.animations);
+    const auto steps = step_times_of(instance);
+    const double placement_period = period_of(instance.placement);
+    const double moving_period = std::max(placement_period, duration_of(model, instance.animations));
+    std::map<double, std::vector<size_t>> wanted_at;
+    for (size_t index = 0; index < attached.size(); ++index) {
+        const int node = attached[index].node;
+        std::vector<double> times =
+            loop_sample_times(motions[node].moves ? moving_period : placement_period, max_steps);
+        add_jump_times(times, model, steps, node);
+        for (const double time : times) wanted_at[time].push_back(index);
+    }
+
+    std::vector<std::vector<NodeSample>> samples(attached.size());
+    for (const auto& [time, indices] : wanted_at) {
+        const dmat4 placed = world_from_model(instance.placement, time);
+        const ModelPose pose = pose_at(model, instance.animations, time);
+        for (const size_t index : indices) {
+            const dmat4 transform = placed * pose.model_from_node[attached[index].node];
+            const double size = glm::length(transform[0]) + glm::length(transform[1]) + glm::length(transform[2]) +
+                                glm::length(transform[3]);
+            if (!(size < limits::extent)) {
+                fail("{}: a light or camera lies past the limit of {:g} m", to_utf8(instance.placement.file),
+                     limits::extent);
+            }
+            samples[index].push_back({time, transform});
         }
-        samples.push_back({time, transform});
     }
     return samples;
 }
@@ -85,10 +110,11 @@ bool is_level(const NodeSample& sample) {
 std::vector<Light> lights_of(const ModelInstance& instance) {
     const double scale = mean_scale(instance.placement);
     std::vector<Light> lights;
+    const auto samples = sample_nodes(instance, instance.model->lights);
     for (const auto& [original, node] : instance.model->lights) {
         Light& light = lights.emplace_back(original);
         const bool has_position = light.type != LightType::directional;
-        for (const auto& [time, transform] : sample_node(instance, node)) {
+        for (const auto& [time, transform] : samples[lights.size() - 1]) {
             PathKey& key = light.path.emplace_back(PathKey{.time = time});
             if (has_position) key.position = transform[3];
             if (light.type != LightType::point) key.direction = -axis_of(transform, 2);
@@ -110,9 +136,10 @@ std::vector<Camera> cameras_of(const ModelInstance& instance, const dvec3& scene
     // The viewer orbits the target. It lies at the view depth of the scene's centre, but at least this far ahead.
     const double min_target_distance = 0.1 * scene_diagonal;
     std::vector<Camera> cameras;
+    const auto all_samples = sample_nodes(instance, instance.model->cameras);
     for (const auto& [original, node] : instance.model->cameras) {
         Camera& camera = cameras.emplace_back(original);
-        const std::vector<NodeSample> samples = sample_node(instance, node);
+        const std::vector<NodeSample>& samples = all_samples[cameras.size() - 1];
         const dmat4& start = samples.front().world_from_node;
         const double distance =
             std::max(glm::dot(dvec3(start[3]) - scene_centre, axis_of(start, 2)), min_target_distance);
