@@ -1,6 +1,7 @@
 // Sky and bounced light, from the lightmap, the probes or the open sky; and the shadowmask, from the lightmap or from
 // the maps of the whole scene.
 #include "shadows/map_point.glsl"
+#include "forward/lamp_masks.glsl"
 #include "forward/sky.glsl"
 #include "lib/bicubic.glsl"
 #include "lib/moments.glsl"

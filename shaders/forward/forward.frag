@@ -1,5 +1,6 @@
 // Shades a surface or, in the other views, shows one of the terms of its shading.
 #include "forward/baked_light.glsl"
+#include "forward/baked_reflection.glsl"
 #include "debug/diagnostics.glsl"
 #include "forward/lamps.glsl"
 #include "forward/shading.glsl"
@@ -134,7 +135,7 @@ void main() {
 
 #if defined(VIEW_SHADED)
     vec3 sunlight = lighting.sun_irradiance * mix(lighting.shadow_color, vec3(1.0), sun.combined);
-    vec3 radiance = surface.emission + ambient_reflection(surface, ambient, normal) +
+    vec3 radiance = surface.emission + baked_reflection(surface, ambient, place, scene_position, normal) +
                     sunlight * reflected(surface, lighting.to_sun);
 #if LAMPS
     radiance += lamp_radiance(surface, pixel);

@@ -73,9 +73,9 @@ vec3 reflected(Surface surface, vec3 to_light) {
 
 // `ambient` is the baked irradiance / pi for the unbumped `normal`.
 vec3 ambient_reflection(Surface surface, vec3 ambient, vec3 normal) {
-    // The lightmap has no direction. Assuming that more light comes from above lets bumps show in shade.
+    // Where the bake has no directions, assuming that more light comes from above lets bumps show in shade.
     const float evenness = 2.5;  // A bump that faces up gets (2.5 + 1) / (2.5 - 1) times the light of one facing down.
-    if (NORMAL_TEXTURE != 0) ambient *= (evenness + surface.normal.y) / (evenness + normal.y);
+    if (NORMAL_TEXTURE != 0 && DIRECTIONAL == 0) ambient *= (evenness + surface.normal.y) / (evenness + normal.y);
 #if SPECULAR
     // What share of the sky is open is guessed from how much of its light arrives. The rest reflects the ambient light.
     float open = clamp(dot(ambient, vec3(1.0)) / max(dot(open_sky_light(normal), vec3(1.0)), 1e-12), 0.0, 1.0);

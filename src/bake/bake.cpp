@@ -6,8 +6,9 @@
 #include "bake/bake_data.h"
 #include "bake/fine_shadowmask.h"
 #include "bake/finish/finish_layers.h"
+#include "bake/finish/lamp_masks.h"
 #include "bake/keys.h"
-#include "bake/light/direct.h"
+#include "bake/light/local_light.h"
 #include "bake/texels/find_thin_walls.h"
 #include "bake/texels/sample_points.h"
 
@@ -34,6 +35,8 @@ public:
         bake_.key = bake_key(input);
         bake_.texel_geometry_key = texel_geometry_key(input);
         if (sun_ != nullptr) bake_.mask_direction = glm::normalize(sun_->direction);
+        for (const Light* lamp : masked_lamps(input.lights))
+            bake_.masked_lamps.push_back(place_of(*lamp, input.scene->origin));
     }
 
     /// The numbers are each stage's interval on the progress bar.
@@ -42,10 +45,11 @@ public:
             if (!reuse_texel_geometry())
                 build_texel_geometry(progress("unwrap", 0, 0.1), progress("texels", 0.1, 0.18));
             bake_shadowmask(progress("shadowmask", 0.18, 0.23));
-            trace_lamps(progress("lights", 0.23, 0.26));
+            trace_lamps_and_emitters(progress("lights", 0.23, 0.29));
+            bake_lamp_masks(progress("lights", 0.29, 0.3));
             {  // The tracer's memory is freed before the fine mask takes its own.
-                BounceTracer bounces = propagate_light(progress("bounces", 0.26, 0.35));
-                gather_light(bounces, progress("bounces", 0.35, 0.75));
+                BounceTracer bounces = propagate_light(progress("bounces", 0.3, 0.38));
+                gather_light(bounces, progress("bounces", 0.38, 0.75));
                 finish_light(bounces, input_.settings.denoiser, progress("denoise", 0.75, 0.87));
                 bake_light_probes(bounces, progress("denoise", 0.87, 0.88));
             }
@@ -97,7 +101,7 @@ private:
         direct_.assign(grid().texels.size(), {});
         if (sun_ != nullptr) {
             const std::vector<DirectLight> sun =
-                trace_direct_light(grid(), {*sun_, input_.scene->origin}, scope.part(0, 0.8));
+                trace_direct_light(grid(), {*sun_, grid().geometry()}, scope.part(0, 0.8));
             parallel_for(sun.size(), [&](size_t texel) { direct_[texel].sun = vec3(sun[texel].irradiance); });
             add_layers(std::array{visibility_layer(shadowmask_layer, sun)}, scope.part(0.8, 1));
         }
@@ -105,25 +109,25 @@ private:
         if (options_.on_preview) preview_shadowmask();
     }
 
-    void trace_lamps(const ProgressScope& scope) {
-        const double share = 1.0 / static_cast<double>(input_.lights.size());
-        for (size_t index = 0; index < input_.lights.size(); ++index) {
-            const Light& light = input_.lights[index];
-            if (&light == sun_ || light.bake == LightBake::off) continue;
-            const std::vector<DirectLight> lamp = trace_direct_light(grid(), {light, input_.scene->origin},
-                                                                     scope.part(index * share, (index + 1) * share));
-            if (light.bake == LightBake::all) lamp_light_.resize(lamp.size());
-            parallel_for(lamp.size(), [&](size_t texel) {
-                const vec3 arriving = vec3(light.color * light.intensity) * lamp[texel].irradiance;
-                direct_[texel].non_sun += static_cast<float>(light.indirect) * arriving;
-                if (light.bake == LightBake::all) lamp_light_[texel] += arriving;
-            });
-        }
+    void trace_lamps_and_emitters(const ProgressScope& scope) {
+        lights_.emplace(input_.lights, grid().atlas);
+        local_ = trace_local_light(grid(), *lights_, input_.settings.samples, needs_directions(input_), scope);
+        const std::vector<vec3> to_bounce = std::exchange(local_.to_bounce, {});
+        parallel_for(to_bounce.size(), [&](size_t texel) { direct_[texel].non_sun = to_bounce[texel]; });
         record_time("lights");
     }
 
+    void bake_lamp_masks(const ProgressScope& scope) {
+        const std::vector<LampMaskTexel> masks = std::exchange(local_.masks, {});
+        if (masks.empty() || grid().atlas.pages.count == 0) return;
+        for (auto& layer : finish_lamp_masks(grid(), lights_->masked, masks, input_.settings.mask_detail, scope))
+            put(std::move(layer));
+        record_time("lamp_masks");
+    }
+
     BounceTracer propagate_light(const ProgressScope& scope) {
-        return {grid(), sky_, input_.settings, std::exchange(direct_, {}), scope};
+        const BounceSources sources{sky_, lights_->emitters, local_.emitter_importance};
+        return {grid(), sources, input_.settings, needs_directions(input_), std::exchange(direct_, {}), scope};
     }
 
     void gather_light(BounceTracer& bounces, const ProgressScope& scope) {
@@ -145,14 +149,22 @@ private:
     }
 
     void finish_light(const BounceTracer& bounces, Denoiser denoiser, const ProgressScope& scope) {
-        std::array<TracedLayer, 2> layers = bounces.layers();
+        std::vector<TracedLayer> layers = bounces.layers();
         record_time("bounces");
+        // Sampled direct light is a layer of its own to the denoiser, which filters it only as far as its noise needs.
+        const bool has_sampled = !local_.sampled.values.empty();
+        if (has_sampled) layers.push_back(local_.sampled);
         denoise(grid(), denoiser, layers, scope.part(0, 0.67));
         record_time("denoise");
-        // The lamps' direct light is added after denoising, which would blur its shadows.
-        std::vector<float>& light = layers.front().values;
-        parallel_for(lamp_light_.size(),
-                     [&](size_t texel) { set_rgb(light, texel, rgb_at(light, texel) + lamp_light_[texel]); });
+        if (has_sampled) {
+            add_light_of(layers.back(), layers.front());
+            layers.pop_back();
+        }
+        add_light_of(local_.exact, layers.front());
+        if (needs_directions(input_)) {
+            layers.push_back(direction_of(layers[0], light_direction_layer));
+            if (sun_ != nullptr) layers.push_back(direction_of(layers[1], sun_bounce_direction_layer));
+        }
         add_layers(layers, scope.part(0.67, 1));
         record_time("seams");
     }
@@ -160,14 +172,14 @@ private:
     void bake_light_probes(const BounceTracer& bounces, const ProgressScope& scope) {
         if (!needs_probes(input_)) return;
         bake_.probes =
-            bake_probes(grid(), input_.scene->motion_bounds, {bounces, sky_, input_.lights}, input_.settings, scope);
+            bake_probes(grid(), input_.scene->motion_bounds, {bounces, sky_, *lights_}, input_.settings, scope);
         record_time("probes");
     }
 
     void refine_shadowmask(const ProgressScope& scope) {
         if (sun_ == nullptr) return;
         const auto mask = find_layer(bake_.layers, shadowmask_layer.name);
-        auto fine = bake_fine_shadowmask(grid(), {*sun_, input_.scene->origin}, *mask, input_.settings.mask_detail,
+        auto fine = bake_fine_shadowmask(grid(), {*sun_, grid().geometry()}, *mask, input_.settings.mask_detail,
                                          bake_.warnings, scope);
         if (fine) put(std::move(fine));
         record_time("fine_shadowmask");
@@ -241,7 +253,8 @@ private:
     Stopwatch lap_;
     Bake bake_;                       // Previews are copies of it.
     std::vector<SplitLight> direct_;  // Per texel: the direct light that it bounces.
-    std::vector<vec3> lamp_light_;    // Per texel, or empty: the direct light that goes into the lightmap.
+    std::optional<LocalLights> lights_;
+    LocalLight local_;
 };
 
 }  // namespace

@@ -19,6 +19,7 @@ struct Bake {
     std::shared_ptr<const bake::OwnPages> own_pages;  // Null unless a model has `lightmap_uv = "own"`.
     BakedLayers layers;                               // See bake/layers.h.
     dvec3 mask_direction{0};
+    std::vector<LampPlace> masked_lamps;  // By id.
     bake::SplitProbes probes;
     std::shared_ptr<const bake::MergedAtlas> merged;  // Null unless lighting is imported. Not cached.
 

@@ -9,7 +9,7 @@ namespace gnomon {
 namespace {
 
 /// Raise this with every change to the results or to the cache's format.
-constexpr uint32_t baker_version = 7;
+constexpr uint32_t baker_version = 8;
 
 /// Remembers the last image, which is too large to hash every frame.
 Hash image_hash(const std::shared_ptr<const Image<vec4>>& image) {
@@ -32,6 +32,7 @@ vec3 unit_direction(const Light& light) {
 
 void add_light(Hash& hash, const Light& light, const dvec3& origin) {
     hash.add(light.type).add(light.bake).add(light.size).add(light.color).add(light.intensity).add(light.indirect);
+    hash.add(light.cast_shadows);
     if (light.type != LightType::point) hash.add(unit_direction(light));
     if (light.type != LightType::directional) hash.add(vec3(light.position - origin)).add(light.range);
     if (light.type == LightType::spot) hash.add(light.angle).add(light.inner_angle);
@@ -57,6 +58,12 @@ std::vector<vec3> lamp_positions(const BakeInput& input) {
 
 bool needs_probes(const BakeInput& input) {
     return !input.scene->motion_bounds.empty() && input.settings.probes.empty();
+}
+
+bool needs_directions(const BakeInput& input) {
+    return input.settings.directional && std::ranges::any_of(input.scene->materials, [](const Material& material) {
+               return material.normal_texture.image || material.specular > 0 || material.metallic > 0;
+           });
 }
 
 bool needs_texels(const Scene& scene) {
@@ -91,12 +98,12 @@ Hash bake_key(const BakeInput& input) {
     const Light* sun = masked_sun(input.lights);
     for (const Light& light : input.lights) {
         if (&light == sun) {
-            hash.add(light.size);
+            hash.add(light.size).add(light.cast_shadows);
         } else if (light.bake != LightBake::off) {
             add_light(hash, light, input.scene->origin);
         }
     }
-    hash.add(input.settings.mask_detail);
+    hash.add(input.settings.mask_detail).add(bake::needs_directions(input));
     add_imports(hash, *input.scene, input.settings);
     hash.add(input.sky.scale);
     if (input.sky.image) hash.add(image_hash(input.sky.image));

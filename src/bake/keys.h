@@ -15,6 +15,8 @@ inline bool cuts_at_thin_walls(const BakeSettings& settings) {
 }
 
 bool needs_probes(const BakeInput& input);
+/// A Lambertian surface with no normal map looks the same wherever its light comes from.
+bool needs_directions(const BakeInput& input);
 bool needs_texels(const Scene& scene);
 
 /// Hashes everything that the texel geometry depends on, except the sun.

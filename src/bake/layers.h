@@ -12,6 +12,7 @@ namespace gnomon::bake {
 enum class Quantity {
     irradiance,  // RGB, divided by pi, for the cubic B-spline.
     visibility,  // One light to a channel, from 0 to 1, for the Catmull-Rom spline.
+    direction,   // As `direction_name` describes, from 0 to 1.
 };
 
 enum class LayerStorage {
@@ -32,6 +33,11 @@ struct LayerFormat {
 inline constexpr LayerFormat light_layer{"light", Quantity::irradiance, 3, 1, true};
 /// The bounced light of a white sun of unit intensity.
 inline constexpr LayerFormat sun_bounce_layer{"sun_bounce", Quantity::irradiance, 3, 1, true};
+/// Where the light of those two comes from. compose() mixes them into the layer `direction_name`.
+inline constexpr LayerFormat light_direction_layer{"light_direction",  Quantity::direction, 3, 1, false,
+                                                   LayerStorage::bytes};
+inline constexpr LayerFormat sun_bounce_direction_layer{"sun_bounce_direction", Quantity::direction, 3, 1, false,
+                                                        LayerStorage::bytes};
 /// The sun's visibility: the lightmap's alpha.
 inline constexpr LayerFormat shadowmask_layer{"shadowmask", Quantity::visibility, 1, 1, false};
 /// The same at a higher density, which `bake.mask_detail` decides.
@@ -47,7 +53,17 @@ struct TracedLayer {
     std::vector<uint8_t> facing;   // Per value, for visibility only: see DirectLight::facing.
     /// For visibility on a grid from subdivide(): the layer at density 1, which fills the cells that were left out.
     const BakedLayer* coarse = nullptr;
+    /// For direct light, whose gradients a wide filter would flatten: the share of noise that the denoiser leaves in,
+    /// for each texel between its taps.
+    float tolerated_noise = 0;
+    std::vector<vec3> leans;  // Per texel, or empty. For irradiance only: the sum of lean_of() over its light.
 };
+
+/// The lean (see `direction_name`) of light from one direction, times its luminance. Such vectors can be summed.
+inline vec3 lean_of(float brightness, const vec3& to_light, const vec3& normal) {
+    constexpr float mean_cosine = 2.0F / 3;  // Of even light, weighted by its irradiance.
+    return brightness * (to_light - mean_cosine * normal);
+}
 
 /// One texel of interleaved RGB values.
 inline vec3 rgb_at(const std::vector<float>& values, size_t texel) {

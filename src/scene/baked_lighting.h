@@ -47,6 +47,15 @@ struct BakedLayer {
 /// The shadowmask at 2 or 4 times the lightmap's density, in bytes. It is filtered like the lightmap's alpha.
 inline constexpr std::string_view fine_shadowmask_name = "fine_shadowmask";
 
+/// Where the lightmap's light comes from: three bytes, `direction_zero + direction_steps * lean`. The *lean* is the
+/// mean direction to the light, weighted by irradiance, less that of even light, which is 2/3 of the normal.
+inline constexpr std::string_view direction_name = "direction";
+inline constexpr uint8_t direction_zero = 128;
+inline constexpr float direction_steps = 100;  // A lean is at most 1.21 long.
+
+/// All that a lamp's mask depends on: its type, size, position in scene space, range, direction and angle.
+using LampPlace = std::array<float, 10>;
+
 using BakedLayers = std::vector<std::shared_ptr<const BakedLayer>>;
 
 /// Null if there is no layer of that name.
@@ -76,6 +85,8 @@ struct BakedLighting {
     BakedLayers layers;  // Those of bytes, which have textures of their own.
     bool has_mask = false;
     std::optional<dvec3> mask_direction;  // The sun's unit direction for the mask; none if it was baked elsewhere.
+    std::vector<LampPlace> masked_lamps;  // By id, or empty: see scene/lamp_masks.h.
+    uint32_t lamp_overflow = 0;           // The overflow bits of all their texels together.
     ProbeGrid probes;
 };
 

@@ -55,8 +55,11 @@ SceneDescription read_scene_file(const Path& path) {
     const TomlReader reader(std::move(source));
 
     SceneDescription description;
-    // Side files name every key, so one without this key is from release 1.0, and keeps that release's bake.
-    if (saved_in) description.bake.mask_detail = 1;
+    // Side files name every key, so one without these is from release 1.0, and keeps that release's bake.
+    if (saved_in) {
+        description.bake.mask_detail = 1;
+        description.bake.directional = false;
+    }
     // Check the format first, so that a newer file is refused for its format and not for its unknown keys.
     if (const toml::node* format = root.get("format")) reader.read_top_level(description, "format", *format);
     for (const auto& [key, node] : root) {

@@ -33,7 +33,7 @@ TEST(Light, InAFurnaceIsAGeometricSeries) {
         for (const vec3& direction : {down, vec3(1, 0.99F, 0.98F), vec3(0.3F, 0.2F, -1)}) {
             for (int channel = 0; channel < 3; ++channel) {
                 const double albedo = input.scene->materials[0].base_color[channel];
-                const double expected = 2 * (1 - std::pow(albedo, bounces)) / (1 - albedo);
+                const double expected = 2 * (1 - std::pow(albedo, bounces + 1)) / (1 - albedo);
                 EXPECT_NEAR(baked.seen(vec3(0), direction)[channel], expected, 0.02 * expected) << bounces;
             }
         }

@@ -88,6 +88,10 @@ Mesh with_material(Mesh mesh, int material) {
     return mesh;
 }
 
+Light point_lamp(const dvec3& position, LightBake bake) {
+    return {.type = LightType::point, .position = position, .size = 0.05, .bake = bake};
+}
+
 Light sun_light(const dvec3& direction, double size) {
     return {.direction = direction, .size = size};
 }
@@ -127,10 +131,16 @@ BakeInput small_yard(float scale) {
 BakeInput busy_input() {
     BakeInput input = make_input({floor_tile({0, 0, 0}, 50), ball({1, 1, 0}, 0.8F), box({-2, 0, -1}, {-1, 1.5F, 1})});
     input.lights = {sun_light({0.5, -0.75, -0.43}),
-                    {.type = LightType::point, .position = {0, 2, 2}, .bake = LightBake::all}};
+                    {.type = LightType::point, .position = {0, 2, 2}, .bake = LightBake::all},
+                    point_lamp({0, 3, -2}, LightBake::indirect)};
     input.sky.scale = {0.5F, 1, 3};
     input.settings.max_texels = 12'000;
-    edit_scene(input, [](Scene& scene) { scene.motion_bounds = {vec3(0), vec3(1)}; });
+    edit_scene(input, [](Scene& scene) {
+        scene.motion_bounds = {vec3(0), vec3(1)};
+        scene.materials[0].specular = 1;
+        scene.materials.push_back({.emission = vec3(2)});
+        add_static_mesh(scene, with_material(box({2, 1, 2}, {2.2F, 1.2F, 2.2F}), 1));
+    });
     return input;
 }
 
@@ -138,6 +148,7 @@ void expect_same(const BakedLighting& first, const BakedLighting& second) {
     EXPECT_TRUE(first.pages == second.pages);
     EXPECT_TRUE(std::ranges::equal(first.layers, second.layers, {}, &BakedLayer::bytes, &BakedLayer::bytes));
     EXPECT_TRUE(first.probes.cubes == second.probes.cubes);
+    EXPECT_TRUE(first.masked_lamps == second.masked_lamps);
     EXPECT_TRUE(first.mask_direction == second.mask_direction);
 }
 
@@ -190,6 +201,42 @@ vec4 Baked::seen(const vec3& from, const vec3& direction) const {
         sum.a = fine_mask_at(*mask, mask->density * page.size(), face.page, uv);
     }
     return {vec3(sum), glm::clamp(sum.a, 0.0F, 1.0F)};
+}
+
+vec2 Baked::place_on_floor(const BakedLayer& layer, float x, float z) const {
+    const Hit hit = rays_->closest_hit({{x, 1e-3F, z}, down}, RayKind::camera);
+    const FacePlacement& face = face_at(hit);
+    const vec2 uv = interpolate(std::vector(face.uvs.begin(), face.uvs.end()), {0, 1, 2}, hit.barycentric);
+    return (uv + vec2(0, face.page)) * vec2(layer.density * lighting.layout->page_size);
+}
+
+float Baked::lamp_mask_on_floor(int id, float x, float z) const {
+    const auto byte = [&](std::string_view name, const ivec2& cell, int channel) {
+        const BakedLayer& layer = *find_layer(lighting.layers, name);
+        return layer.bytes.at(4 * (cell.y * layer.density * lighting.layout->page_size.x + cell.x) + channel);
+    };
+    const vec2 place = place_on_floor(*find_layer(lighting.layers, "lamp_masks"), x, z) - 0.5F;
+    float sum = 0;
+    for (int tap = 0; tap < 4; ++tap) {
+        const ivec2 cell = ivec2(glm::floor(place)) + ivec2(tap % 2, tap / 2);
+        const vec2 weights = 1.0F - glm::abs(place - vec2(cell));
+        int channel = 0;
+        while (channel < 4 && byte("lamp_ids_low", cell, channel) + 256 * byte("lamp_ids_high", cell, channel) != id)
+            ++channel;
+        if (channel < 4) {
+            sum += weights.x * weights.y * byte("lamp_masks", cell, channel) / 255;
+        } else if ((byte("lamp_overflow", cell, id % 32 / 8) >> id % 8 & 1) != 0) {
+            return -1;
+        }
+    }
+    return sum;
+}
+
+vec3 Baked::lean_on_floor(float x, float z) const {
+    const BakedLayer& layer = *find_layer(lighting.layers, direction_name);
+    const ivec2 cell(place_on_floor(layer, x, z));
+    const uint8_t* bytes = &layer.bytes.at(3 * (cell.y * lighting.layout->page_size.x + cell.x));
+    return (vec3(bytes[0], bytes[1], bytes[2]) - 128.0F) / 100.0F;
 }
 
 float Baked::density_on_floor(float x, float z) const {

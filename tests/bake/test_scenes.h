@@ -16,6 +16,7 @@ Mesh box(const vec3& min, const vec3& max);
 Mesh ball(const vec3& centre, float radius);
 Mesh with_material(Mesh mesh, int material);
 
+Light point_lamp(const dvec3& position, LightBake bake);
 Light sun_light(const dvec3& direction, double size = 0.53);
 
 /// As a model of its own, where it stands.
@@ -44,6 +45,10 @@ public:
     vec4 seen(const vec3& from, const vec3& direction) const;
     /// On a floor at height 0.
     vec4 on_floor(float x, float z) const { return seen({x, 1e-3F, z}, {0, -1, 0}); }
+    /// The mask of lamp `id` on the floor at height 0, filtered bilinearly. Negative where the lamp has no channel.
+    float lamp_mask_on_floor(int id, float x, float z) const;
+    /// Of the nearest texel: see `direction_name`.
+    vec3 lean_on_floor(float x, float z) const;
     /// In texels per metre, of the floor at height 0.
     float density_on_floor(float x, float z) const;
 
@@ -52,6 +57,8 @@ public:
 
 private:
     const FacePlacement& face_at(const Hit& hit) const;
+    /// In a layer's texels, with the pages stacked.
+    vec2 place_on_floor(const BakedLayer& layer, float x, float z) const;
 
     std::shared_ptr<const Scene> scene_;
     std::vector<Mesh> placed_;

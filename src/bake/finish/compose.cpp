@@ -1,6 +1,7 @@
 #include "bake/bake_data.h"
 #include "bake/keys.h"
 #include "bake/layers.h"
+#include "scene/lamp_masks.h"
 
 namespace gnomon {
 namespace {
@@ -52,6 +53,28 @@ struct Mixer {
     }
 };
 
+/// Weights the directions of the light's two parts by their luminances. Null if the bake has none.
+std::shared_ptr<const BakedLayer> mixed_direction(const BakedLayers& layers, const vec3& sun_color) {
+    const auto light_direction = find_layer(layers, bake::light_direction_layer.name);
+    if (!light_direction) return nullptr;
+    auto mixed = std::make_shared<BakedLayer>(*light_direction);
+    mixed->name = direction_name;
+    const auto sun_direction = find_layer(layers, bake::sun_bounce_direction_layer.name);
+    if (!sun_direction) return mixed;
+    const auto light = find_layer(layers, bake::light_layer.name);
+    const auto sun_bounce = find_layer(layers, bake::sun_bounce_layer.name);
+    parallel_for(mixed->bytes.size() / 3, [&](size_t cell) {
+        const float from_sun = luminance(sun_color * bake::rgb_at(sun_bounce->floats, cell));
+        if (from_sun <= 0) return;
+        const float share = from_sun / (from_sun + luminance(bake::rgb_at(light->floats, cell)));
+        for (size_t index = 3 * cell; index < 3 * cell + 3; ++index) {
+            const float byte = glm::mix<float>(mixed->bytes[index], sun_direction->bytes[index], share);
+            mixed->bytes[index] = static_cast<uint8_t>(std::lround(byte));
+        }
+    });
+    return mixed;
+}
+
 }  // namespace
 
 std::shared_ptr<const BakedLighting> compose(const Bake& bake, const BakeInput& input) {
@@ -65,9 +88,13 @@ std::shared_ptr<const BakedLighting> compose(const Bake& bake, const BakeInput& 
     const auto mask = find_layer(bake.layers, bake::shadowmask_layer.name);
     lighting->has_mask = input.settings.shadowmask && sun != nullptr && mask && !mask->floats.empty();
     for (const auto& layer : bake.layers) {
-        const bool is_switched_off = layer->name == fine_shadowmask_name && !lighting->has_mask;
-        if (!layer->bytes.empty() && !is_switched_off) lighting->layers.push_back(layer);
+        const bool is_switched_off = (layer->name == fine_shadowmask_name && !lighting->has_mask) ||
+                                     (is_lamp_layer(layer->name) && !input.settings.shadowmask);
+        const bool is_mixed =
+            layer->name == bake::light_direction_layer.name || layer->name == bake::sun_bounce_direction_layer.name;
+        if (!layer->bytes.empty() && !is_switched_off && !is_mixed) lighting->layers.push_back(layer);
     }
+    if (auto direction = mixed_direction(bake.layers, mix.sun_color)) lighting->layers.push_back(std::move(direction));
     if (lighting->has_mask) lighting->mask_direction = bake.mask_direction;
     for (size_t index = 0; index < static_cast<size_t>(bake.layout->pages); ++index) {
         std::vector<vec4>& texels = lighting->pages.emplace_back(bake.layout->page_size).pixels;
@@ -86,6 +113,8 @@ std::shared_ptr<const BakedLighting> compose(const Bake& bake, const BakeInput& 
         std::ranges::transform(cube, bake.probes.sun[probe], cube.begin(), mix);
     }
     if (bake.merged) bake.merged->complete(*lighting, input);
+    if (find_layer(lighting->layers, lamp_layer_names.front())) lighting->masked_lamps = bake.masked_lamps;
+    lighting->lamp_overflow = lamp_overflow_of(lighting->layers);
     return lighting;
 }
 

@@ -17,6 +17,7 @@ struct NoisyLight {
 struct NoisyTexels {
     size_t layers;
     std::vector<NoisyLight> values;
+    std::vector<vec3> leans;  // For each value, or empty. They are filtered with the light's weights.
 
     std::span<NoisyLight> operator[](size_t texel) { return {&values[texel * layers], layers}; }
     std::span<const NoisyLight> operator[](size_t texel) const { return {&values[texel * layers], layers}; }
@@ -25,6 +26,7 @@ struct NoisyTexels {
 struct FilterPass {
     const TexelGrid& grid;
     const NoisyTexels& input;
+    std::span<const float> tolerated_noise;  // By layer.
     int step;
 
     /// Finds the taps of a group of texels. A tap outside the chart is placed in the tangent plane, and a short ray
@@ -79,11 +81,13 @@ struct FilterPass {
     }
 
     /// Symmetric in its arguments, so that the filter conserves energy.
-    static float light_weight(const NoisyLight& own, const NoisyLight& other) {
+    static float light_weight(const NoisyLight& own, const NoisyLight& other, float tolerated_share) {
         constexpr float tolerance = 8;  // The squared difference, in variances, at which the weight is a quarter.
         constexpr float tiny_variance = 1e-30F;  // Avoids 0 / 0.
         const float difference = luminance(own.mean) - luminance(other.mean);
-        const float allowed = tolerance * (own.variance + other.variance) + tiny_variance;
+        const float tolerated = tolerated_share * (luminance(own.mean) + luminance(other.mean));
+        const float allowed =
+            tolerance * std::max(own.variance + other.variance - tolerated * tolerated, 0.0F) + tiny_variance;
         const float share = allowed / (allowed + difference * difference);
         return share * share;
     }
@@ -118,23 +122,28 @@ struct FilterPass {
         return weights;
     }
 
-    void filter(size_t index, const TapTexels& tap_texels, std::span<NoisyLight> output) const {
+    void filter(size_t index, const TapTexels& tap_texels, NoisyTexels& output) const {
         // Each pass makes neighbours more correlated, so the variance falls less than for independent taps.
         constexpr float correlation = 1.6F;
         const std::array<float, taps.size()> weights = geometric_weights(index, tap_texels);
+        const bool has_leans = !input.leans.empty();
         for (size_t layer = 0; layer < input.layers; ++layer) {
             const NoisyLight& own = input[index][layer];
             NoisyLight sum = own;
+            vec3 lean = has_leans ? input.leans[index * input.layers + layer] : vec3(0);
             float total = 1;
             for (size_t tap = 0; tap < taps.size(); ++tap) {
                 if (weights[tap] == 0) continue;
                 const NoisyLight& other = input[tap_texels[tap]][layer];
-                const float weight = weights[tap] * light_weight(own, other);
+                const float weight =
+                    weights[tap] * light_weight(own, other, tolerated_noise[layer] * static_cast<float>(step));
                 sum.mean += weight * other.mean;
                 sum.variance += weight * weight * other.variance;
+                if (has_leans) lean += weight * input.leans[tap_texels[tap] * input.layers + layer];
                 total += weight;
             }
-            output[layer] = {sum.mean / total, sum.variance * std::min(correlation / (total * total), 1.0F)};
+            output[index][layer] = {sum.mean / total, sum.variance * std::min(correlation / (total * total), 1.0F)};
+            if (has_leans) output.leans[index * input.layers + layer] = lean / total;
         }
     }
 };
@@ -143,6 +152,7 @@ struct FilterPass {
 NoisyTexels interleave_with_blurred_variance(const TexelGrid& grid, std::span<TracedLayer* const> layers,
                                              const ProgressScope& scope) {
     NoisyTexels noisy{layers.size(), std::vector<NoisyLight>(grid.texels.size() * layers.size())};
+    if (!layers.front()->leans.empty()) noisy.leans.resize(noisy.values.size());
     scope.for_each(grid.texels.size(), [&](size_t index) {
         TapTexels neighbours{};
         for (size_t tap = 0; tap < taps.size(); ++tap) neighbours[tap] = grid.neighbour(grid.texels[index], taps[tap]);
@@ -153,6 +163,7 @@ NoisyTexels interleave_with_blurred_variance(const TexelGrid& grid, std::span<Tr
                 if (other >= 0) sum += vec2(variances[other], 1);
             }
             noisy[index][layer] = {rgb_at(layers[layer]->values, index), sum.x / sum.y};
+            if (!noisy.leans.empty()) noisy.leans[index * layers.size() + layer] = layers[layer]->leans[index];
         }
     });
     return noisy;
@@ -163,16 +174,17 @@ NoisyTexels interleave_with_blurred_variance(const TexelGrid& grid, std::span<Tr
 void denoise_guided(const TexelGrid& grid, std::span<TracedLayer* const> layers, const ProgressScope& scope) {
     if (layers.empty()) return;
     NoisyTexels input = interleave_with_blurred_variance(grid, layers, scope.part(0, 0));
+    std::vector<float> tolerated_noise;
+    for (const TracedLayer* layer : layers) tolerated_noise.push_back(layer->tolerated_noise);
     for (TracedLayer* layer : layers) *layer = {layer->format};  // Frees them while the bake's memory is at its peak.
     NoisyTexels output = input;
     for (size_t round = 0; round < steps.size(); ++round) {
-        const FilterPass pass{grid, input, steps[round]};
+        const FilterPass pass{grid, input, tolerated_noise, steps[round]};
         const double share = 1.0 / steps.size();
         grid.texels.for_each_group(scope.part(round * share, (round + 1) * share), [&](size_t first, size_t end) {
             std::array<TapTexels, Texels::group_size> tap_texels{};
             pass.find_tap_texels(first, end, tap_texels);
-            for (size_t index = first; index < end; ++index)
-                pass.filter(index, tap_texels[index - first], output[index]);
+            for (size_t index = first; index < end; ++index) pass.filter(index, tap_texels[index - first], output);
         });
         std::swap(input, output);
     }
@@ -181,6 +193,9 @@ void denoise_guided(const TexelGrid& grid, std::span<TracedLayer* const> layers,
         std::vector<float>& values = layers[layer]->values;
         values.resize(3 * grid.texels.size());
         parallel_for(grid.texels.size(), [&](size_t texel) { set_rgb(values, texel, input[texel][layer].mean); });
+        std::vector<vec3>& leans = layers[layer]->leans;
+        leans.resize(input.leans.size() / layers.size());
+        parallel_for(leans.size(), [&](size_t texel) { leans[texel] = input.leans[texel * layers.size() + layer]; });
     }
 }
 

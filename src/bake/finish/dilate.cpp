@@ -39,13 +39,14 @@ private:
 
     bool fill_from(const ivec2& coord, const std::array<ivec2, 4>& offsets) {
         Value sum(0);
-        float count = 0;
+        int count = 0;
         for (const ivec2& offset : offsets) {
             if (known(coord + offset) == 0) continue;
             sum += plane_[atlas_.cell(chart_, coord + offset)];
             ++count;
+            if (std::is_integral_v<Value>) break;
         }
-        if (count > 0) plane_[atlas_.cell(chart_, coord)] = sum / count;
+        if (count > 0) plane_[atlas_.cell(chart_, coord)] = sum / Value(count);
         return count > 0;
     }
 
@@ -79,6 +80,8 @@ void dilate(const TexelGrid& grid, const std::function<Value(size_t)>& value,
 
 template void dilate(const TexelGrid&, const std::function<float(size_t)>&, const std::function<bool(size_t)>&,
                      Plane<float>&, const ProgressScope&);
+template void dilate(const TexelGrid&, const std::function<int32_t(size_t)>&, const std::function<bool(size_t)>&,
+                     Plane<int32_t>&, const ProgressScope&);
 template void dilate(const TexelGrid&, const std::function<vec3(size_t)>&, const std::function<bool(size_t)>&,
                      Plane<vec3>&, const ProgressScope&);
 

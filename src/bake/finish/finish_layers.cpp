@@ -8,7 +8,7 @@
 namespace gnomon::bake {
 namespace {
 
-Plane<vec3> dilate_irradiance(const TexelGrid& grid, const TracedLayer& layer, const ProgressScope& scope) {
+Plane<vec3> dilate_vectors(const TexelGrid& grid, const TracedLayer& layer, const ProgressScope& scope) {
     const auto light = [&layer](size_t texel) { return rgb_at(layer.values, texel); };
     const auto is_valid = [&grid](size_t texel) { return grid.texels[texel].validity == Validity::valid; };
     Plane<vec3> plane(grid.atlas.pages.texels(), vec3(0));
@@ -16,11 +16,11 @@ Plane<vec3> dilate_irradiance(const TexelGrid& grid, const TracedLayer& layer, c
     return plane;
 }
 
-Plane<vec3> finish_irradiance(const TexelGeometry& texel_geometry, const TracedLayer& layer,
-                              const ProgressScope& scope) {
-    Plane<vec3> plane = dilate_irradiance(texel_geometry.grid, layer, scope.part(0, 0.2));
+Plane<vec3> finish_vectors(const TexelGeometry& texel_geometry, const TracedLayer& layer, const ProgressScope& scope) {
+    Plane<vec3> plane = dilate_vectors(texel_geometry.grid, layer, scope.part(0, 0.2));
     stitch_light(texel_geometry.seams, texel_geometry.grid.atlas.pages, plane, scope.part(0.2, 0.8));
-    darken_light_behind_walls(texel_geometry.grid, plane, scope.part(0.8, 1));
+    if (layer.format.quantity == Quantity::irradiance)
+        darken_light_behind_walls(texel_geometry.grid, plane, scope.part(0.8, 1));
     return plane;
 }
 
@@ -89,13 +89,38 @@ void denoise(const TexelGrid& grid, Denoiser denoiser, std::span<TracedLayer> la
     }
     if (denoiser == Denoiser::guided) denoise_guided(grid, noisy, scope);
     if (denoiser != Denoiser::oidn) return;
+    std::vector<Plane<vec3>> planes;
+    for (size_t index = 0; index < noisy.size(); ++index) {
+        const ProgressScope part = scope.part(1.0 * index / noisy.size(), (index + 1.0) / noisy.size());
+        planes.push_back(denoise_with_oidn(grid, dilate_vectors(grid, *noisy[index], part.part(0, 0)), part));
+    }
+    // The network has no weights to filter the leans with, so they come from the guided filter.
+    if (!noisy.empty() && !noisy.front()->leans.empty()) denoise_guided(grid, noisy, scope.part(1, 1));
     for (size_t index = 0; index < noisy.size(); ++index) {
         TracedLayer& layer = *noisy[index];
-        const ProgressScope part = scope.part(1.0 * index / noisy.size(), (index + 1.0) / noisy.size());
-        const Plane<vec3> plane = denoise_with_oidn(grid, dilate_irradiance(grid, layer, part.part(0, 0)), part);
-        parallel_for(grid.texels.size(),
-                     [&](size_t texel) { set_rgb(layer.values, texel, plane[grid.texels[texel].cell]); });
+        parallel_for(grid.texels.size(), [&](size_t texel) {
+            const vec3& light = planes[index][grid.texels[texel].cell];
+            const float guided = luminance(rgb_at(layer.values, texel));
+            if (!layer.leans.empty() && guided > 0) layer.leans[texel] *= luminance(light) / guided;
+            set_rgb(layer.values, texel, light);
+        });
     }
+}
+
+void add_light_of(const TracedLayer& source, TracedLayer& target) {
+    parallel_for(source.values.size(), [&](size_t index) { target.values[index] += source.values[index]; });
+    parallel_for(source.leans.size(), [&](size_t texel) { target.leans[texel] += source.leans[texel]; });
+}
+
+TracedLayer direction_of(const TracedLayer& light, const LayerFormat& format) {
+    TracedLayer layer{format, std::vector<float>(light.values.size())};
+    parallel_for(light.leans.size(), [&](size_t texel) {
+        const float brightness = luminance(rgb_at(light.values, texel));
+        const vec3 lean = brightness > 0 ? light.leans[texel] / brightness : vec3(0);
+        const vec3 stored = (float{direction_zero} + direction_steps * lean) / float{UINT8_MAX};
+        set_rgb(layer.values, texel, glm::clamp(stored, 0.0F, 1.0F));
+    });
+    return layer;
 }
 
 BakedLayer finish_layer(const TexelGeometry& texel_geometry, const TracedLayer& layer, const ProgressScope& scope) {
@@ -105,8 +130,8 @@ BakedLayer finish_layer(const TexelGeometry& texel_geometry, const TracedLayer& 
     if (format.storage == LayerStorage::floats) baked.floats.resize(values);
     if (format.storage == LayerStorage::bytes) baked.bytes.resize(values);
 
-    if (format.quantity == Quantity::irradiance) {
-        const Plane<vec3> plane = finish_irradiance(texel_geometry, layer, scope);
+    if (format.quantity != Quantity::visibility) {
+        const Plane<vec3> plane = finish_vectors(texel_geometry, layer, scope);
         for (int channel = 0; channel < 3; ++channel) {
             store_channel(baked, channel, [&](size_t cell) { return plane[cell][channel]; });
         }

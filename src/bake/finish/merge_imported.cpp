@@ -96,7 +96,8 @@ void MergedAtlas::pack(AtlasLayout& layout) {
     }
 }
 
-/// A tile without the layer, or with a coarser one, gets the lightmap's alpha for the fine mask, and otherwise 1.
+/// A tile without the layer, or with a coarser one, gets the lightmap's alpha for the fine mask, even light for
+/// the direction, and otherwise 1.
 std::shared_ptr<const BakedLayer> MergedAtlas::repacked(const BakedLayers& sources,
                                                         const std::vector<Image<vec4>>& pages) const {
     if (sources.empty()) return nullptr;
@@ -108,7 +109,8 @@ std::shared_ptr<const BakedLayer> MergedAtlas::repacked(const BakedLayers& sourc
     const ivec2 size = density * layout_->page_size;
     if (std::max(size.x, size.y) > max_image_side) return nullptr;
     BakedLayer layer{finest->name, finest->channels, density};
-    layer.bytes.assign(channels * size.x * size.y * layout_->pages, UINT8_MAX);
+    layer.bytes.assign(channels * size.x * size.y * layout_->pages,
+                       layer.name == direction_name ? direction_zero : uint8_t{UINT8_MAX});
     for (int index = 0; index < std::ssize(tiles_); ++index) {
         const Tile& tile = tiles_[index];
         const BakedLayer* source =
@@ -151,14 +153,17 @@ void MergedAtlas::complete(BakedLighting& lighting, const BakeInput& input) cons
                   [&](const vec4& texel) { return vec4(stored(texel), uses_mask ? texel.a : 1); });
         }
     }
-    std::set<std::string_view> names{fine_shadowmask_name};
+    std::set<std::string_view> names;
     const BakedLayers own_layers = std::exchange(lighting.layers, {});
     for (const auto& layer : own_layers) names.insert(layer->name);
+    for (const BakedLayers& layers : imported_->layers) {
+        for (const auto& layer : layers) names.insert(layer->name);
+    }
     for (const std::string_view name : names) {
         BakedLayers sources(own_->pages, find_layer(own_layers, name));
-        if (name == fine_shadowmask_name && uses_mask)
-            sources.insert(sources.end(), imported_->fine_masks.begin(), imported_->fine_masks.end());
-        sources.resize(tiles_.size());
+        const bool is_switched_off = name == fine_shadowmask_name && !uses_mask;
+        for (const BakedLayers& layers : imported_->layers)
+            sources.push_back(is_switched_off ? nullptr : find_layer(layers, name));
         if (auto layer = repacked(sources, pages)) lighting.layers.push_back(std::move(layer));
     }
     lighting.layout = layout_;

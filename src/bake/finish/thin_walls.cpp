@@ -9,6 +9,7 @@ namespace {
 // In texels: beyond this distance, each filter has no noticeable positive weight.
 constexpr float b_spline_radius = 1.75F;
 constexpr float catmull_rom_radius = 1.3F;
+constexpr float bilinear_radius = 1;
 constexpr int search_radius = 3;  // In texels: the filter's radius, from anywhere in a texel.
 
 /// Whether a wall separates the texel from the cell at `coord`, and stands within `radius` of that cell.
@@ -35,7 +36,20 @@ Image<uint8_t> footprint_image(const FlatChart& chart) {
     return owned;
 }
 
-/// `outshines(bright, dark)` says whether two values differ enough for a leak to show.
+template <typename Value>
+Value darker_of(const Value& first, const Value& second) {
+    return glm::min(first, second);
+}
+
+/// Blocks the lamps that `dark` knows to be blocked.
+LampMaskTexel darker_of(LampMaskTexel bright, const LampMaskTexel& dark) {
+    for (size_t channel = 0; channel < lamp_channels; ++channel) {
+        if (!dark.lists(bright.ids[channel]) && !dark.has_lost(bright.ids[channel])) bright.visibilities[channel] = 0;
+    }
+    return bright;
+}
+
+/// `is_much_brighter(bright, dark)` says whether two values differ enough for a leak to show.
 template <typename Value, typename Outshines>
 void darken_chart(const TexelGrid& grid, size_t chart_index, float radius, Plane<Value>& plane,
                   const Outshines& is_much_brighter) {
@@ -60,7 +74,7 @@ void darken_chart(const TexelGrid& grid, size_t chart_index, float radius, Plane
         }
         if (changes.size() > earlier_changes && !is_indoors(grid, texel)) changes.resize(earlier_changes);
     }
-    for (const auto& [cell, value] : changes) plane[cell] = glm::min(plane[cell], value);
+    for (const auto& [cell, value] : changes) plane[cell] = darker_of(plane[cell], value);
 }
 
 }  // namespace
@@ -78,6 +92,14 @@ void darken_mask_behind_walls(const TexelGrid& grid, Plane<float>& mask, const P
     const auto is_much_brighter = [](float bright, float dark) { return dark == 0 && bright > 0; };
     scope.for_each(grid.atlas.charts.size(),
                    [&](size_t chart) { darken_chart(grid, chart, catmull_rom_radius, mask, is_much_brighter); });
+}
+
+void darken_lamp_masks_behind_walls(const TexelGrid& grid, Plane<LampMaskTexel>& masks, const ProgressScope& scope) {
+    const auto is_much_brighter = [](const LampMaskTexel& bright, const LampMaskTexel& dark) {
+        return darker_of(bright, dark).visibilities != bright.visibilities;
+    };
+    scope.for_each(grid.atlas.charts.size(),
+                   [&](size_t chart) { darken_chart(grid, chart, bilinear_radius, masks, is_much_brighter); });
 }
 
 }  // namespace gnomon::bake

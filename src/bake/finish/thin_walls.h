@@ -5,10 +5,12 @@
 #pragma once
 
 #include "bake/finish/dilate.h"
+#include "scene/lamp_masks.h"
 
 namespace gnomon::bake {
 
 void darken_light_behind_walls(const TexelGrid& grid, Plane<vec3>& light, const ProgressScope& scope);
 void darken_mask_behind_walls(const TexelGrid& grid, Plane<float>& mask, const ProgressScope& scope);
+void darken_lamp_masks_behind_walls(const TexelGrid& grid, Plane<LampMaskTexel>& masks, const ProgressScope& scope);
 
 }  // namespace gnomon::bake

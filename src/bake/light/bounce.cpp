@@ -1,6 +1,7 @@
 #include "bake/light/bounce.h"
 
 #include <bit>
+#include <glm/ext/vector_int3_sized.hpp>
 
 #include "trace/sampling.h"
 #include "trace/texture_lookup.h"
@@ -83,9 +84,15 @@ private:
 template <typename Value>
 using PerLane = std::array<Value, Texels::group_size>;
 
+struct HighlightSample {
+    vec3 light{0};
+    vec3 direction{0};
+};
+
 /// One shadow ray per lane, at one of the sky's highlights.
-PerLane<vec3> sample_highlights(const RayScene& scene, const SkyLight& sky, const GroupSampler& group, int sample) {
-    PerLane<vec3> light{};
+PerLane<HighlightSample> sample_highlights(const RayScene& scene, const SkyLight& sky, const GroupSampler& group,
+                                           int sample) {
+    PerLane<HighlightSample> light{};
     if (sky.highlights().empty()) return light;
     PerLane<Ray> rays;
     PerLane<float> shares{};
@@ -95,10 +102,10 @@ PerLane<vec3> sample_highlights(const RayScene& scene, const SkyLight& sky, cons
         const SurfacePoint& point = group.point(lane, sample);
         const float cosine = std::max(glm::dot(point.normal, highlight.direction), 0.0F);
         rays[lane] = {point.origin_towards(highlight.direction), highlight.direction, cosine > 0 ? infinity : 0};
-        light[lane] = highlight.irradiance * (cosine / pi);
+        light[lane] = {highlight.irradiance * (cosine / pi), highlight.direction};
     }
     scene.transmittances(std::span(rays).first(group.count()), shares);
-    for (size_t lane = 0; lane < group.count(); ++lane) light[lane] *= shares[lane];
+    for (size_t lane = 0; lane < group.count(); ++lane) light[lane].light *= shares[lane];
     return light;
 }
 
@@ -135,8 +142,8 @@ std::vector<vec3> find_albedos(const TexelGrid& grid, const ProgressScope& scope
 
 struct BounceTracer::StoredRays {
     std::vector<std::array<int32_t, stored_rays>> hit_texels;  // Texel indices, or -1.
-    std::vector<vec3> sky;                                     // Summed over the rays, like `emission`.
-    std::vector<vec3> emission;
+    std::vector<vec3> unbounced;                               // From the sky and from emitters, summed over the rays.
+    std::vector<std::array<glm::i8vec3, stored_rays>> leans;   // In `direction_steps`. Empty if none are wanted.
 };
 
 template <typename Take>
@@ -156,29 +163,34 @@ void BounceTracer::trace(int first, int count, const ProgressScope& scope, const
             for (size_t lane = 0; lane < group.count(); ++lane) rays[lane] = group.ray(lane, sample);
             rays_.closest_hits(std::span(rays).first(group.count()), RayKind::light, hits);
             if (bounces_ > 0) grid_.texels_at(std::span(hits).first(group.count()), hit_texels);
-            const PerLane<vec3> highlights = sample_highlights(grid_.geometry().rays(), sky_, group, sample);
+            const auto highlights = sample_highlights(grid_.geometry().rays(), sources_.sky, group, sample);
             for (size_t lane = 0; lane < group.count(); ++lane) {
-                take(group.texel(lane), sample, SampleHit{rays[lane], hits[lane], hit_texels[lane]}, highlights[lane]);
+                const SampleHit sample_hit{rays[lane], hits[lane], hit_texels[lane], group.point(lane, sample).normal};
+                take(group.texel(lane), sample, sample_hit, highlights[lane]);
             }
         }
     });
 }
 
-BounceTracer::BounceTracer(const TexelGrid& grid, const SkyLight& sky, const BakeSettings& settings,
-                           const std::vector<SplitLight>& direct, const ProgressScope& scope)
+BounceTracer::BounceTracer(const TexelGrid& grid, const BounceSources& sources, const BakeSettings& settings,
+                           bool with_leans, const std::vector<SplitLight>& direct, const ProgressScope& scope)
     : grid_(grid),
-      sky_(sky),
+      sources_(sources),
       rays_(grid.geometry().rays().meshes(), grid.geometry().scene().materials, Traversal::fast),
       bounces_(settings.bounces),
       planned_samples_(settings.samples),
       samples_(std::min(settings.samples, stored_rays)),
       reflected_(grid.texels.size()),
-      sums_(grid.texels.size()) {
+      sums_(grid.texels.size()),
+      leans_(with_leans ? grid.texels.size() : 0, {vec3(0), vec3(0)}) {
     const StoredRays rays = trace_first_rays(scope.part(0, 0.7));
     if (bounces_ > 0) propagate(rays, direct, scope.part(0.7, 0.95));
     scope.part(0.95, 1).for_each(sums_.size(), [&](size_t texel) {
-        for (const int32_t hit_texel : rays.hit_texels[texel]) {
-            if (hit_texel >= 0) sums_[texel].add(reflected_[hit_texel]);
+        for (int sample = 0; sample < stored_rays; ++sample) {
+            const int32_t hit_texel = rays.hit_texels[texel][sample];
+            if (hit_texel < 0) continue;
+            sums_[texel].add(reflected_[hit_texel]);
+            if (with_leans) add_lean(texel, reflected_[hit_texel], vec3(rays.leans[texel][sample]) / direction_steps);
         }
     });
 }
@@ -187,15 +199,23 @@ BounceTracer::StoredRays BounceTracer::trace_first_rays(const ProgressScope& sco
     std::array<int32_t, stored_rays> nowhere{};
     nowhere.fill(-1);
     const size_t count = grid_.texels.size();
-    StoredRays rays{std::vector(count, nowhere), std::vector<vec3>(count), std::vector<vec3>(count)};
-    trace(0, samples_, scope, [&](size_t texel, int sample, const SampleHit& sample_hit, const vec3& highlight) {
-        const vec3 sky = sample_hit.hit ? highlight : highlight + sky_.diffuse_radiance(sample_hit.ray.direction);
-        const vec3 emission = sample_hit.hit && bounces_ > 0 ? grid_.geometry().emission(sample_hit.hit) : vec3(0);
-        rays.hit_texels[texel][sample] = sample_hit.hit_texel;
-        rays.sky[texel] += sky;
-        rays.emission[texel] += emission;
-        sums_[texel].add({sky + emission});
-    });
+    StoredRays rays{std::vector(count, nowhere), std::vector<vec3>(count)};
+    rays.leans.resize(leans_.size());
+    trace(0, samples_, scope,
+          [&](size_t texel, int sample, const SampleHit& sample_hit, const HighlightSample& highlight) {
+              const vec3 found = sample_hit.hit ? emission_of(texel, sample_hit)
+                                                : sources_.sky.diffuse_radiance(sample_hit.ray.direction);
+              rays.hit_texels[texel][sample] = sample_hit.hit_texel;
+              rays.unbounced[texel] += found + highlight.light;
+              sums_[texel].add({found + highlight.light});
+              if (leans_.empty()) return;
+              const vec3 lean = lean_of(1, sample_hit.ray.direction, sample_hit.normal);
+              // A ray that was mirrored above its triangle can lean a little more than a byte holds.
+              rays.leans[texel][sample] =
+                  glm::round(glm::clamp(direction_steps * lean, -float{INT8_MAX}, float{INT8_MAX}));
+              add_lean(texel, {found}, lean);
+              add_lean(texel, {highlight.light}, lean_of(1, highlight.direction, sample_hit.normal));
+          });
     return rays;
 }
 
@@ -206,9 +226,8 @@ void BounceTracer::propagate(const StoredRays& rays, const std::vector<SplitLigh
     for (int bounce = 0; bounce < bounces_; ++bounce) {
         const ProgressScope part = scope.part(0.4 + 0.6 * bounce / bounces_, 0.4 + 0.6 * (bounce + 1) / bounces_);
         part.for_each(next.size(), [&](size_t texel) {
-            SplitLight arriving{rays.sky[texel]};
+            SplitLight arriving{rays.unbounced[texel]};
             if (bounce > 0) {
-                arriving.non_sun += rays.emission[texel];
                 for (const int32_t hit_texel : rays.hit_texels[texel]) {
                     if (hit_texel >= 0) arriving += reflected_[hit_texel];
                 }
@@ -222,11 +241,20 @@ void BounceTracer::propagate(const StoredRays& rays, const std::vector<SplitLigh
 }
 
 SplitLight BounceTracer::radiance_of(const SampleHit& sample_hit) const {
-    if (!sample_hit.hit) return {sky_.diffuse_radiance(sample_hit.ray.direction)};
-    if (bounces_ == 0) return {};
-    SplitLight radiance = sample_hit.hit_texel >= 0 ? reflected_[sample_hit.hit_texel] : SplitLight{};
-    radiance.non_sun += grid_.geometry().emission(sample_hit.hit);
-    return radiance;
+    if (!sample_hit.hit) return {sources_.sky.diffuse_radiance(sample_hit.ray.direction)};
+    return sample_hit.hit_texel >= 0 ? reflected_[sample_hit.hit_texel] : SplitLight{};
+}
+
+vec3 BounceTracer::emission_of(size_t texel, const SampleHit& sample_hit) const {
+    if (!sample_hit.hit || grid_.geometry().material(sample_hit.hit).emission == vec3(0)) return vec3(0);
+    const float importance = sources_.emitter_importance.empty() ? 0 : sources_.emitter_importance[texel];
+    return sources_.emitters.found_by_chance(receiver_of(grid_, grid_.texels[texel]), importance, sample_hit.normal,
+                                             sample_hit.ray, sample_hit.hit);
+}
+
+void BounceTracer::add_lean(size_t texel, const SplitLight& light, const vec3& unit_lean) {
+    leans_[texel][0] += luminance(light.non_sun) * unit_lean;
+    leans_[texel][1] += luminance(light.sun) * unit_lean;
 }
 
 SplitLight BounceTracer::radiance_along(const Ray& ray, const Hit& hit) const {
@@ -236,12 +264,18 @@ SplitLight BounceTracer::radiance_along(const Ray& ray, const Hit& hit) const {
 }
 
 void BounceTracer::add_samples(int count, const ProgressScope& scope) {
-    trace(samples_, count, scope, [this](size_t texel, int sample, const SampleHit& sample_hit, const vec3& highlight) {
-        SplitLight radiance = radiance_of(sample_hit);
-        radiance.non_sun += highlight;
-        sums_[texel].add(radiance);
-        if (sample / run_length % 2 == 1) sums_[texel].odd_runs += radiance.luminances();
-    });
+    trace(samples_, count, scope,
+          [this](size_t texel, int sample, const SampleHit& sample_hit, const HighlightSample& highlight) {
+              SplitLight radiance = radiance_of(sample_hit);
+              radiance.non_sun += emission_of(texel, sample_hit);
+              if (!leans_.empty()) {
+                  add_lean(texel, radiance, lean_of(1, sample_hit.ray.direction, sample_hit.normal));
+                  leans_[texel][0] += lean_of(luminance(highlight.light), highlight.direction, sample_hit.normal);
+              }
+              radiance.non_sun += highlight.light;
+              sums_[texel].add(radiance);
+              if (sample / run_length % 2 == 1) sums_[texel].odd_runs += radiance.luminances();
+          });
     samples_ += count;
 }
 
@@ -261,11 +295,12 @@ Estimate BounceTracer::Sum::estimate(int samples) const {
     return {mean, disagreement * disagreement + min_share * if_random};
 }
 
-std::array<TracedLayer, 2> BounceTracer::layers() const {
-    std::array layers{TracedLayer{light_layer}, TracedLayer{sun_bounce_layer}};
+std::vector<TracedLayer> BounceTracer::layers() const {
+    std::vector layers{TracedLayer{light_layer}, TracedLayer{sun_bounce_layer}};
     for (TracedLayer& layer : layers) {
         layer.values.resize(3 * sums_.size());
         layer.variances.resize(sums_.size());
+        layer.leans.resize(leans_.size());
     }
     parallel_for(sums_.size(), [&](size_t texel) {
         const int samples =
@@ -275,6 +310,8 @@ std::array<TracedLayer, 2> BounceTracer::layers() const {
         set_rgb(layers[1].values, texel, estimate.mean.sun);
         layers[0].variances[texel] = estimate.variance.x;
         layers[1].variances[texel] = estimate.variance.y;
+        for (size_t part = 0; part < layers.size() && !leans_.empty(); ++part)
+            layers[part].leans[texel] = leans_[texel][part] / static_cast<float>(samples);
     });
     return layers;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bake/layers.h"
+#include "bake/light/emitters.h"
 #include "bake/light/sky_light.h"
 #include "bake/texels/texels.h"
 
@@ -31,19 +32,25 @@ struct Estimate {
     vec2 variance{0};  // Of the luminances of the mean's two parts.
 };
 
+struct BounceSources {
+    const SkyLight& sky;
+    const Emitters& emitters;
+    std::span<const float> emitter_importance;  // Per texel; empty if there are no emitters.
+};
+
 class BounceTracer {
 public:
     /// Traces each texel's first few samples, then propagates light along those same rays once for each bounce.
     /// `direct` is each texel's direct irradiance / pi.
-    BounceTracer(const TexelGrid& grid, const SkyLight& sky, const BakeSettings& settings,
+    BounceTracer(const TexelGrid& grid, const BounceSources& sources, const BakeSettings& settings, bool with_leans,
                  const std::vector<SplitLight>& direct, const ProgressScope& scope);
 
     int samples() const { return samples_; }
     void add_samples(int count, const ProgressScope& scope);
     /// The samples so far, as `light_layer` and `sun_bounce_layer`.
-    std::array<TracedLayer, 2> layers() const;
+    std::vector<TracedLayer> layers() const;
 
-    /// The radiance that arrives along a ray, without the sky's highlights.
+    /// The radiance that arrives along a ray, without emission and the sky's highlights.
     SplitLight radiance_along(const Ray& ray, const Hit& hit) const;
 
 private:
@@ -62,10 +69,13 @@ private:
         const Ray& ray;
         const Hit& hit;
         int32_t hit_texel;  // A texel's index, or -1.
+        vec3 normal{0};     // Where the ray starts.
     };
     struct StoredRays;
 
     SplitLight radiance_of(const SampleHit& sample_hit) const;
+    vec3 emission_of(size_t texel, const SampleHit& sample_hit) const;
+    void add_lean(size_t texel, const SplitLight& light, const vec3& unit_lean);
 
     /// Calls `take(texel, sample, sample_hit, highlight)` for `count` samples of each texel, starting at `first`.
     template <typename Take>
@@ -74,13 +84,14 @@ private:
     void propagate(const StoredRays& rays, const std::vector<SplitLight>& direct, const ProgressScope& scope);
 
     const TexelGrid& grid_;
-    const SkyLight& sky_;
+    BounceSources sources_;
     RayScene rays_;
     int bounces_;
     int planned_samples_;
     int samples_;
     std::vector<SplitLight> reflected_;  // Per texel: its outgoing radiance, without emission.
     std::vector<Sum> sums_;
+    std::vector<std::array<vec3, 2>> leans_;  // Per texel, or empty: summed for the two parts of its light.
 };
 
 }  // namespace gnomon::bake

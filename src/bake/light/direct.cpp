@@ -5,70 +5,18 @@
 namespace gnomon::bake {
 namespace {
 
-constexpr uint32_t first_pass_samples = 4;  // For every texel, to find the edges of shadows.
-constexpr float grazing_cosine = 0.03F;     // Below this mean cosine, too few rays count to trust their result.
-constexpr float tiny_distance = 1e-12F;     // At the lamp itself there is no direction to it.
+constexpr float grazing_cosine = 0.03F;  // Below this mean cosine, too few rays count to trust their result.
+constexpr float tiny_distance = 1e-12F;  // At the lamp itself there is no direction to it.
 
-/// Gathers the shadow rays of several texels, to trace them in packets.
-class ShadowRayBatch {
-public:
-    ShadowRayBatch(const TexelGrid& grid, const BakeLight& light) : grid_(grid), light_(light), shape_(grid) {}
-
-    void add(size_t index, uint32_t samples) {
-        const Texel& texel = grid_.texels[index];
-        if (texel.validity == Validity::sealed || is_surely_unlit(texel)) return;
-        shape_.clip_to(texel);
-        const size_t first_ray = rays_.size();
-        const uvec2 scramble = random_bits(index);
-        for (uint32_t sample = 0; sample < samples; ++sample) {
-            const SurfacePoint point = shape_.unoccluded_point(sobol_point(sample, scramble));
-            Ray ray = light_.ray_from(point.position, r2_point(sample, index));
-            const float cosine = glm::dot(ray.direction, point.normal);
-            if (cosine <= 0) continue;
-            ray.origin = point.origin_towards(ray.direction);
-            rays_.push_back(ray);
-            weights_.emplace_back(cosine,
-                                  std::max(glm::dot(light_.arriving_at(point.position), point.normal), 0.0F) / pi);
-        }
-        if (rays_.size() > first_ray) entries_.push_back({index, first_ray, rays_.size(), samples});
-    }
-
-    void trace(std::vector<DirectLight>& direct) const {
-        std::vector<float> shares(rays_.size());
-        grid_.geometry().rays().transmittances(rays_, shares);
-        for (const Entry& entry : entries_) {
-            vec2 seen(0);
-            float cosines = 0;
-            for (size_t ray = entry.first_ray; ray < entry.end_ray; ++ray) {
-                seen += shares[ray] * weights_[ray];
-                cosines += weights_[ray].x;
-            }
-            direct[entry.texel] = {seen.x / cosines, seen.y / entry.samples, cosines > grazing_cosine * entry.samples};
-        }
-    }
-
-private:
-    struct Entry {
-        size_t texel, first_ray, end_ray;
-        uint32_t samples;
-    };
-
-    /// Whether the whole texel faces away from the light.
-    bool is_surely_unlit(const Texel& texel) const {
-        const vec3 arriving = light_.arriving_at(texel.position);
-        constexpr float one_triangle_cosine = -0.3F;  // Leaves room for the light's size and for the normals' spread.
-        constexpr float several_triangles_cosine = -0.8F;  // Such a texel may wrap round a corner.
-        const float turned_away = texel.triangle_count == 1 ? one_triangle_cosine : several_triangles_cosine;
-        return glm::dot(arriving, texel.normal) <= turned_away * glm::length(arriving);
-    }
-
-    const TexelGrid& grid_;
-    const BakeLight& light_;
-    TexelShape shape_;
-    std::vector<Ray> rays_;
-    std::vector<vec2> weights_;  // Per ray: its cosine, and its irradiance / pi.
-    std::vector<Entry> entries_;
-};
+/// Whether the whole texel is sealed in, or faces away from the light.
+bool is_surely_unlit(const Texel& texel, const BakeLight& light) {
+    if (texel.validity == Validity::sealed) return true;
+    const vec3 arriving = light.arriving_at(texel.position);
+    constexpr float one_triangle_cosine = -0.3F;       // Leaves room for the light's size and for the normals' spread.
+    constexpr float several_triangles_cosine = -0.8F;  // Such a texel may wrap round a corner.
+    const float turned_away = texel.triangle_count == 1 ? one_triangle_cosine : several_triangles_cosine;
+    return glm::dot(arriving, texel.normal) <= turned_away * glm::length(arriving);
+}
 
 bool is_near_an_edge(const TexelGrid& grid, const std::vector<DirectLight>& first_pass, size_t index) {
     const DirectLight& own = first_pass[index];
@@ -85,13 +33,40 @@ bool is_near_an_edge(const TexelGrid& grid, const std::vector<DirectLight>& firs
 
 }  // namespace
 
-BakeLight::BakeLight(const Light& light, const dvec3& scene_origin)
-    : distant_(light.type == LightType::directional),
+BakeLight::BakeLight(const Light& light, const Geometry& geometry)
+    : geometry_(&geometry),
+      distant_(light.type == LightType::directional),
+      casts_shadows_(light.cast_shadows),
       disc_(light.type == LightType::point ? dvec3(0, -1, 0) : light.direction, distant_ ? light.size : 0),
-      position_(light.position - scene_origin),
-      radius_(static_cast<float>(light.size)),
+      position_(light.position - geometry.scene().origin),
+      radius_(static_cast<float>(distant_ ? std::sin(glm::radians(light.size) / 2) : light.size)),
       range_(static_cast<float>(light.range)),
-      cone_(cone_scale_and_offset(light)) {}
+      cone_(cone_scale_and_offset(light)) {
+    if (distant_ || !casts_shadows_ || radius_ == 0) return;
+    constexpr int rays = 64;
+    constexpr float past_sphere = 1.5F;  // So that some ray finds a wall which only just cuts it.
+    for (int index = 0; index < rays && !touches_wall_; ++index)
+        touches_wall_ = cutting_wall(sphere_direction(index, rays), past_sphere * radius_).has_value();
+}
+
+std::optional<float> BakeLight::cutting_wall(const vec3& direction, float max_distance) const {
+    constexpr float bulb_tolerance = 1.01F;  // For a bulb that is modelled exactly on the sphere.
+    constexpr float step = 0.01F;            // Of the radius: past a hit on the bulb.
+    const auto is_inside = [this](const vec3& corner) {
+        return glm::distance(corner, position_) <= bulb_tolerance * radius_;
+    };
+    for (float start = 0; start < max_distance; start += step * radius_) {
+        const Ray ray{position_ + start * direction, direction, max_distance - start};
+        const Hit hit = geometry_->rays().closest_hit(ray, RayKind::solid);
+        if (!hit) break;
+        start += hit.distance;
+        const uint32_t triangle = geometry_->triangle_of(hit);
+        if (std::ranges::all_of(geometry_->corners(triangle), is_inside)) continue;
+        if (start * std::abs(glm::dot(direction, geometry_->normal(triangle))) < radius_) return start;
+        break;
+    }
+    return std::nullopt;
+}
 
 vec3 BakeLight::arriving_at(const vec3& position) const {
     if (distant_) return disc_.centre();
@@ -102,35 +77,94 @@ vec3 BakeLight::arriving_at(const vec3& position) const {
     return to_light * (cone * cone * distance_falloff(std::max(distance, radius_), range_));
 }
 
+float BakeLight::most_irradiance(const Receiver& receiver) const {
+    const auto facing = [&](float cosine) { return std::clamp(cosine + receiver.normal_spread, 0.0F, 1.0F); };
+    if (distant_) return facing(glm::dot(receiver.normal, disc_.centre()) + radius_);
+    const vec3 offset = position_ - receiver.position;
+    const float distance = std::max(glm::length(offset), tiny_distance);
+
+    // The receiver spans this angle, which brings its rim nearer to a spot light's axis.
+    const float angle = receiver.radius / distance;
+    const float to_axis = glm::dot(offset, disc_.centre()) / distance;
+    const float nearer = std::min(angle * (std::sqrt(std::max(1 - to_axis * to_axis, 0.0F)) + angle), 2.0F);
+    const float cone = std::clamp((to_axis + nearer) * cone_.x + cone_.y, 0.0F, 1.0F);
+
+    const float gap = std::max(distance - receiver.radius, 0.0F);
+    const float softened = std::max({gap, radius_, receiver.radius});
+    const float window = range_ > 0 ? distance_falloff(1, range_ / std::max(gap, tiny_distance)) : 1;
+    return facing((glm::dot(receiver.normal, offset) + radius_) / distance) * cone * cone * window /
+           (softened * softened);
+}
+
 Ray BakeLight::ray_from(const vec3& position, const vec2& square) const {
-    if (distant_) return {position, disc_.direction(square)};
+    if (distant_) return {position, disc_.direction(square), casts_shadows_ ? infinity : 0};
     const float distance = glm::distance(position_, position);
     if (distance < tiny_distance) return {position, {0, 1, 0}, 0};
     constexpr float max_radius = 0.9F;     // Of the distance: the sphere must not swallow the point.
     constexpr float stop_short = 0.9999F;  // Misses a shade modelled exactly on the sphere.
+    // The part of the sphere that sticks through a wall lights nothing behind it.
+    const vec3 to_centre = (position_ - position) / distance;
+    if (const auto wall = touches_wall_ ? cutting_wall(-to_centre, stop_short * distance) : std::nullopt) {
+        constexpr float past_wall = 0.9F;
+        return {position, to_centre, distance - past_wall * *wall};
+    }
     // The ray ends at the lamp's sphere, so that a bulb modelled inside it, or a ceiling behind it, casts no shadow.
     const float radius = std::min(radius_, max_radius * distance);
-    const vec3 displacement =
-        basis_around((position_ - position) / distance) * vec3(radius * disc_point(square), distance);
-    return {position, glm::normalize(displacement), stop_short * (distance - radius)};
+    const vec3 displacement = basis_around(to_centre) * vec3(radius * disc_point(square), distance);
+    return {position, glm::normalize(displacement), casts_shadows_ ? stop_short * (distance - radius) : 0};
+}
+
+void ShadowRayBatch::add(TexelPoints& points, const BakeLight& light, uint32_t samples, DirectLight& result) {
+    const size_t first_ray = rays_.size();
+    for (uint32_t sample = 0; sample < samples; ++sample) {
+        const SurfacePoint point = points[sample];
+        Ray ray = light.ray_from(point.position, r2_point(sample, points.texel()));
+        const float cosine = glm::dot(ray.direction, point.normal);
+        if (cosine <= 0) continue;
+        ray.origin = point.origin_towards(ray.direction);
+        rays_.push_back(ray);
+        weights_.emplace_back(cosine, std::max(glm::dot(light.arriving_at(point.position), point.normal), 0.0F) / pi);
+    }
+    if (rays_.size() > first_ray) entries_.push_back({&result, first_ray, rays_.size(), samples});
+}
+
+void ShadowRayBatch::trace(const RayScene& scene) {
+    shares_.resize(rays_.size());
+    scene.transmittances(rays_, shares_);
+    for (const Entry& entry : entries_) {
+        vec2 seen(0);
+        float cosines = 0;
+        for (size_t ray = entry.first_ray; ray < entry.end_ray; ++ray) {
+            seen += shares_[ray] * weights_[ray];
+            cosines += weights_[ray].x;
+        }
+        *entry.result = {seen.x / cosines, seen.y / entry.samples, cosines > grazing_cosine * entry.samples, true};
+    }
+    rays_.clear();
+    weights_.clear();
+    entries_.clear();
 }
 
 std::vector<DirectLight> trace_direct_light(const TexelGrid& grid, const BakeLight& light, const ProgressScope& scope,
                                             uint32_t edge_samples) {
+    const auto trace = [&](std::vector<DirectLight>& results, uint32_t samples, const ProgressScope& part,
+                           const auto& is_wanted) {
+        grid.texels.for_each_group(part, [&](size_t first, size_t end) {
+            TexelPoints points(grid);
+            ShadowRayBatch batch;
+            for (size_t index = first; index < end; ++index) {
+                if (!is_wanted(index) || is_surely_unlit(grid.texels[index], light)) continue;
+                points.select(index);
+                batch.add(points, light, samples, results[index]);
+            }
+            batch.trace(grid.geometry().rays());
+        });
+    };
     std::vector<DirectLight> first_pass(grid.texels.size());
-    grid.texels.for_each_group(scope.part(0, 0.4), [&](size_t first, size_t end) {
-        ShadowRayBatch batch(grid, light);
-        for (size_t index = first; index < end; ++index) batch.add(index, first_pass_samples);
-        batch.trace(first_pass);
-    });
+    trace(first_pass, first_pass_samples, scope.part(0, 0.4), [](size_t /*index*/) { return true; });
     std::vector<DirectLight> direct = first_pass;
-    grid.texels.for_each_group(scope.part(0.4, 1), [&](size_t first, size_t end) {
-        ShadowRayBatch batch(grid, light);
-        for (size_t index = first; index < end; ++index) {
-            if (is_near_an_edge(grid, first_pass, index)) batch.add(index, edge_samples);
-        }
-        batch.trace(direct);
-    });
+    trace(direct, edge_samples, scope.part(0.4, 1),
+          [&](size_t index) { return is_near_an_edge(grid, first_pass, index); });
     return direct;
 }
 

@@ -46,35 +46,55 @@ vec3 probe_position(const ProbeGrid& probe_grid, size_t index) {
                                        last;
 }
 
-void add_surroundings(const TexelGrid& grid, const BounceTracer& bounces, const vec3& position, int count,
+void add_sampled_light(const Geometry& geometry, const LightSet& lights, const LightCut& cut, const Receiver& receiver,
+                       Probe& probe) {
+    constexpr uint32_t samples = 128;
+    for (uint32_t index = 0; index < samples && !cut.rest.empty(); ++index) {
+        const LightSample sample =
+            lights.sample(cut, receiver, {receiver.position}, (index + 0.5) / samples, r2_point(index, 0));
+        if (sample.arriving == vec3(0)) continue;
+        const float visibility = geometry.rays().transmittance(sample.ray);
+        probe.add(sample.ray.direction, {sample.arriving * (visibility / (pi * samples))});
+    }
+}
+
+void add_surroundings(const TexelGrid& grid, const ProbeLighting& lighting, const Receiver& receiver, int count,
                       Probe& probe) {
+    const Emitters& emitters = lighting.lights.emitters;
+    LightCut cut;
+    emitters.find_cut(receiver, cut);
+    add_sampled_light(grid.geometry(), emitters, cut, receiver, probe);
     int inside = 0;
     for (int index = 0; index < count; ++index) {
-        const Ray ray{position, sphere_direction(index, count)};
+        const Ray ray{receiver.position, sphere_direction(index, count)};
         const Hit hit = grid.geometry().rays().closest_hit(ray, RayKind::light);
+        SplitLight radiance = lighting.bounces.radiance_along(ray, hit);
+        if (hit) radiance.non_sun += emitters.found_by_chance(receiver, cut.rest_importance(), vec3(0), ray, hit);
         constexpr float sphere_over_pi = 4;  // The sphere's solid angle, divided by pi as all stored light is.
-        probe.add(ray.direction, bounces.radiance_along(ray, hit) * (sphere_over_pi / static_cast<float>(count)));
+        probe.add(ray.direction, radiance * (sphere_over_pi / static_cast<float>(count)));
         inside += is_inside(grid.atlas, hit) ? 1 : 0;
     }
     constexpr int buried_one_in = 4;  // The same share of rays as marks a texel as buried.
     probe.buried = buried_one_in * inside > count;
 }
 
-void add_direct_light(const Geometry& geometry, const ProbeLighting& lighting, const vec3& position, Probe& probe) {
-    constexpr uint32_t lamp_samples = 16;
-    constexpr uint32_t highlight_samples = 64;
-    for (const Light& light : lighting.lights) {
-        if (light.bake != LightBake::all) continue;
-        const BakeLight source(light, geometry.scene().origin);
-        const vec3 arriving = source.arriving_at(position);
-        if (arriving == vec3(0)) continue;
+void add_lamps(const Geometry& geometry, const Lamps& lamps, const Receiver& receiver, Probe& probe) {
+    constexpr uint32_t samples = 16;
+    LightCut cut;
+    lamps.tree().find_strongest(receiver, exact_baked_lamps, false, cut);
+    for (const LightCut::Exact& exact : cut.exact) {
+        const Lamps::Lamp& lamp = lamps[exact.light];
         float visibility = 0;
-        for (uint32_t sample = 0; sample < lamp_samples; ++sample) {
-            visibility += geometry.rays().transmittance(source.ray_from(position, r2_point(sample, 0))) / lamp_samples;
-        }
-        probe.add(arriving, {vec3(light.color * light.intensity) * (visibility / pi)});
+        for (uint32_t sample = 0; sample < samples; ++sample)
+            visibility += geometry.rays().transmittance(lamp.source.ray_from(receiver.position, r2_point(sample, 0)));
+        probe.add(lamp.source.arriving_at(receiver.position), {lamp.color * (visibility / (pi * samples))});
     }
-    const std::vector<SkyLight::Highlight>& highlights = lighting.sky.highlights();
+    add_sampled_light(geometry, lamps, cut, receiver, probe);
+}
+
+void add_sky_highlights(const Geometry& geometry, const SkyLight& sky, const vec3& position, Probe& probe) {
+    constexpr uint32_t highlight_samples = 64;
+    const std::vector<SkyLight::Highlight>& highlights = sky.highlights();
     for (size_t sample = 0; sample < highlight_samples && !highlights.empty(); ++sample) {
         const SkyLight::Highlight& highlight = highlights[(2 * sample + 1) * highlights.size() / highlight_samples / 2];
         const float visibility = geometry.rays().transmittance({position, highlight.direction});
@@ -121,9 +141,11 @@ SplitProbes bake_probes(const TexelGrid& grid, const Bounds& motion, const Probe
     constexpr int max_rays = 4096;
     const int rays = std::clamp(rays_per_sample * lighting.bounces.samples(), min_rays, max_rays);
     scope.for_each(probes.size(), [&](size_t index) {
-        const vec3 position = probe_position(probe_grid, index);
-        add_surroundings(grid, lighting.bounces, position, rays, probes[index]);
-        add_direct_light(geometry, lighting, position, probes[index]);
+        const Receiver receiver{.position = probe_position(probe_grid, index),
+                                .radius = static_cast<float>(receiver_radius / settings.texels_per_metre)};
+        add_surroundings(grid, lighting, receiver, rays, probes[index]);
+        add_lamps(geometry, lighting.lights.baked, receiver, probes[index]);
+        add_sky_highlights(geometry, lighting.sky, receiver.position, probes[index]);
     });
     while (dilate_probes(probe_grid.size, probes)) {
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bake/light/bounce.h"
+#include "bake/light/local_light.h"
 
 namespace gnomon::bake {
 
@@ -13,7 +14,7 @@ struct SplitProbes {
 struct ProbeLighting {
     const BounceTracer& bounces;
     const SkyLight& sky;
-    std::span<const Light> lights;  // The direct light of those whose `bake` is `all` is included.
+    const LocalLights& lights;  // The direct light of the emitters and the baked lamps is included.
 };
 
 SplitProbes bake_probes(const TexelGrid& grid, const Bounds& motion, const ProbeLighting& lighting,

@@ -1,5 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/json.h"
+#include "cli/commands/lamp_masks.h"
 #include "cli/commands/session.h"
 #include "io/lightmaps/export.h"
 #include "workflow/outputs.h"
@@ -26,6 +27,7 @@ Exit run_bake(const Options& options) {
     std::string text = fmt::format(
         "{} {} texels on {} page{} of {}x{} in {:.1f} s\n", result.cached ? "Loaded" : "Baked", result.covered_texels,
         atlas.pages, atlas.pages == 1 ? "" : "s", atlas.page_size.x, atlas.page_size.y, result.seconds.at("total"));
+    report_lamp_masks(input, json, text);
     if (!options.output.empty()) {
         export_bake(open.description, *open.scene, *lighting, options.output);
         json["scene"] = to_utf8(exported);

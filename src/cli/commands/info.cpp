@@ -2,9 +2,11 @@
 
 #include "cli/commands/commands.h"
 #include "cli/commands/json.h"
+#include "cli/commands/lamp_masks.h"
 #include "cli/commands/session.h"
 #include "core/format.h"
 #include "settings/settings_table.h"
+#include "workflow/bake_input.h"
 
 namespace gnomon {
 namespace {
@@ -68,19 +70,20 @@ Exit run_info(const Options& options) {
             {{"name", camera.name}, {"position", json_of(camera.position)}, {"target", json_of(camera.target)}});
     }
 
-    const Json json{{"triangles", scene.triangle_count},
-                    {"dynamic_triangles", dynamic},
-                    {"bounds", {json_of(low), json_of(high)}},
-                    {"period", scene.period},
-                    {"materials", materials},
-                    {"lights", lights},
-                    {"cameras", cameras},
-                    {"warnings", open.warnings}};
+    Json json{{"triangles", scene.triangle_count},
+              {"dynamic_triangles", dynamic},
+              {"bounds", {json_of(low), json_of(high)}},
+              {"period", scene.period},
+              {"materials", materials},
+              {"lights", lights},
+              {"cameras", cameras},
+              {"warnings", open.warnings}};
     std::string text = fmt::format("triangles  {}, of which {} dynamic\n", scene.triangle_count, dynamic);
     text += fmt::format("bounds     {} to {} m\n", point_text(low), point_text(high));
     if (scene.period > 0) text += fmt::format("animation  {:.6g} s\n", scene.period);
     text += fmt::format("materials  {}\nlights     {}\ncameras    {}\nwarnings   {}\n", listing(materials),
                         listing(lights), listing(cameras), open.warnings.size());
+    report_lamp_masks(bake_input_of(open), json, text);
     print_result(options, json, text);
     return Exit::done;
 }

@@ -5,10 +5,12 @@
 #include "core/image_io.h"
 #include "io/gltf/glb.h"
 #include "io/lightmaps/export_folder.h"
+#include "io/lightmaps/lamp_file.h"
 #include "io/lightmaps/lit_models.h"
 #include "io/lightmaps/probe_file.h"
 #include "io/load_scene.h"
 #include "scene/model_instance.h"
+#include "scene/motion.h"
 #include "settings/scene_file.h"
 
 namespace gnomon {
@@ -136,6 +138,11 @@ void export_bake(const SceneDescription& description, const Scene& scene, const 
     exported.bake.sun_direction = lighting.mask_direction.value_or(dvec3(0));
     const auto fine_mask = find_layer(lighting.layers, fine_shadowmask_name);
     exported.bake.mask_detail = fine_mask ? fine_mask->density : 1;
+    exported.bake.directional = find_layer(lighting.layers, direction_name) != nullptr;
+    if (!lighting.masked_lamps.empty()) {
+        const std::vector<Light> lights = lights_at(description.lights, description.capture.time);
+        staged.add(lamp_file_name, lamp_file_text(lighting, lights, scene.origin));
+    }
     exported.bake.probes.clear();
     if (!lighting.probes.cubes.empty()) {
         exported.bake.probes = staged.add("probes.json", probe_file_text(lighting.probes, scene.origin));

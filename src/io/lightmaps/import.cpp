@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/image_io.h"
+#include "io/lightmaps/layer_files.h"
 #include "io/lightmaps/probe_file.h"
 #include "scene/lights.h"
 
@@ -54,28 +55,6 @@ Image<vec4> read_lightmap(const Path& file, const Path& mask, double scale) {
     return mask.empty() ? image : with_mask(image, read_float_image(mask));
 }
 
-/// An export keeps a page's fine mask beside it, and records its density as `bake.mask_detail`.
-Path fine_mask_file(Path lightmap) {
-    return lightmap.replace_extension(fmt::format("{}.png", fine_shadowmask_name));
-}
-
-/// Null if the lightmap has none.
-std::shared_ptr<const BakedLayer> read_fine_mask(const Path& lightmap, const ivec2& size, int detail) {
-    const Path file = fine_mask_file(lightmap);
-    std::error_code absent;
-    if (detail <= 1 || !std::filesystem::exists(file, absent)) return nullptr;
-    const Image<Rgba8> image = decode_image(read_file(file), to_utf8(file));
-    const int density = image.width / size.x;
-    if ((density != 2 && density != 4) || image.size() != density * size) {
-        fail("{}: is {}x{}, and must be 2 or 4 times its lightmap's {}x{}", to_utf8(file), image.width, image.height,
-             size.x, size.y);
-    }
-    BakedLayer layer{std::string(fine_shadowmask_name), 1, density};
-    layer.bytes.reserve(image.pixels.size());
-    for (const Rgba8& texel : image.pixels) layer.bytes.push_back(texel.r);
-    return std::make_shared<const BakedLayer>(std::move(layer));
-}
-
 /// The connected component of each vertex, by union-find.
 std::vector<int> islands_of(const Mesh& mesh) {
     std::vector<int> parents(mesh.positions.size());
@@ -93,8 +72,9 @@ std::vector<int> islands_of(const Mesh& mesh) {
 
 class Importer {
 public:
+    explicit Importer(const LayerImport& layers) : layers_(layers) {}
+
     ImportedLighting run(const Scene& scene, const BakeSettings& settings) && {
-        mask_detail_ = settings.mask_detail;
         for (const MeshInstance& instance : scene.static_instances) {
             const ModelPlacement& model = scene.models[instance.model];
             result_.meshes.push_back(model.lightmap.empty() ? MeshLayout{}
@@ -111,7 +91,7 @@ private:
         if (is_new) {
             const Image<vec4>& image = result_.images.emplace_back(read_lightmap(lightmap, mask, scale));
             result_.has_mask |= std::ranges::any_of(image.pixels, [](const vec4& texel) { return texel.a < 1; });
-            result_.fine_masks.push_back(mask.empty() ? read_fine_mask(lightmap, image.size(), mask_detail_) : nullptr);
+            result_.layers.push_back(mask.empty() ? read_layer_files(lightmap, image.size(), layers_) : BakedLayers());
             texels_ += image.pixels.size();
             if (texels_ > max_imported_texels)
                 fail("{}: the lightmaps are over the limit of {} texels", to_utf8(lightmap), max_imported_texels);
@@ -149,9 +129,9 @@ private:
         return layout;
     }
 
+    LayerImport layers_;
     ImportedLighting result_;
     std::map<std::tuple<Path, Path, double>, int> pages_;
-    int mask_detail_ = 0;
     int charts_ = 0;
     size_t texels_ = 0;
     double covered_ = 0;
@@ -189,7 +169,8 @@ std::shared_ptr<const ImportedLighting> import_lighting(const Scene& scene, std:
     const auto has_lightmap = [](const ModelPlacement& model) { return !model.lightmap.empty(); };
     std::shared_ptr<const ImportedLighting> imported;
     if (std::ranges::any_of(scene.models, has_lightmap) || !settings.probes.empty()) {
-        imported = std::make_shared<ImportedLighting>(Importer().run(scene, settings));
+        imported = std::make_shared<ImportedLighting>(
+            Importer({settings, lights, scene.origin, warnings}).run(scene, settings));
     }
     add_warnings(scene, lights, settings, imported && imported->has_mask, warnings);
     return imported;
@@ -205,9 +186,10 @@ void add_imports(Hash& key, const Scene& scene, const BakeSettings& settings) {
     for (const ModelPlacement& model : scene.models) {
         if (model.lightmap.empty()) continue;
         for (const Path* file : {&model.lightmap, &model.back_lightmap, &model.shadowmask}) add_file(*file);
-        add_file(fine_mask_file(model.lightmap));
-        if (!model.back_lightmap.empty()) add_file(fine_mask_file(model.back_lightmap));
-        key.add(model.lightmap_scale);
+        for (const Path* lightmap : {&model.lightmap, &model.back_lightmap}) {
+            if (!lightmap->empty()) std::ranges::for_each(layer_files_of(*lightmap), add_file);
+        }
+        key.add(model.lightmap_scale).add(settings.shadowmask).add(settings.directional);
     }
     add_file(settings.probes);
 }

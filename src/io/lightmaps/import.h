@@ -9,7 +9,7 @@ namespace gnomon {
 struct ImportedLighting {
     std::vector<Image<vec4>> images;  // Linear and scaled, with the mask in alpha.
     std::vector<MeshLayout> meshes;   // One per static mesh, empty if it is baked here. Their pages are `images`.
-    BakedLayers fine_masks;           // One per image, of one page each; null where it has none.
+    std::vector<BakedLayers> layers;  // For each image: see io/lightmaps/layer_files.h.
     bool has_mask = false;
     ProbeGrid probes;
     size_t covered_texels = 0;

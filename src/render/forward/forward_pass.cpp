@@ -98,6 +98,8 @@ private:
         if (frame.view != View::shaded) return variant;
         variant.vertex_colors = std::ranges::any_of(run, &Cluster::has_colors);
         variant.set_material(job_.materials[run.front()->material]);
+        variant.directional = (variant.normal_texture || variant.specular) && frame.baked &&
+                              find_layer(frame.baked->layers, direction_name);
         return variant;
     }
 

@@ -36,6 +36,7 @@ gl::ProgramKey SurfaceVariant::key() const {
     defines.set("VERTEX_COLORS", vertex_colors).set("BLENDED", blended).set("SPECULAR", specular);
     defines.set("BASE_COLOR_TEXTURE", base_color_texture).set("EMISSION_TEXTURE", emission_texture);
     defines.set("METALLIC_ROUGHNESS_TEXTURE", metallic_roughness_texture).set("NORMAL_TEXTURE", normal_texture);
+    defines.set("DIRECTIONAL", directional);
     return {{"forward/forward.vert", "forward/forward.frag"}, defines};
 }
 

@@ -40,6 +40,7 @@ struct SurfaceVariant {
     bool emission_texture = false;
     bool metallic_roughness_texture = false;
     bool normal_texture = false;
+    bool directional = false;  // The bake has directions, and the material shows them.
 
     void set_material(const Material& material);
     gl::ProgramKey key() const;

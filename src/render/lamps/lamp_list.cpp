@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "render/shadows/light_space.h"
+#include "scene/lamp_masks.h"
 #include "scene/lights.h"
 #include "settings/techniques.h"
 
@@ -81,7 +82,8 @@ std::vector<Lamp> lamps_of(const Frame& frame, const GpuScene& scene) {
     const Light* sun = find_sun(frame.lights);
     const Light* shown = shows_lamp(frame) ? shown_light(frame) : nullptr;
     const Technique& technique = technique_named(frame.shadow.technique);
-    const std::vector<int> mask_ids(frame.lights.size(), -1);
+    const std::vector<int> mask_ids = frame.baked ? lamp_mask_ids(*frame.baked, frame.lights, frame.scene->origin)
+                                                  : std::vector(frame.lights.size(), no_mask);
 
     std::vector<Lamp> lamps;
     for (int index = 0; index < std::ssize(frame.lights); ++index) {
@@ -99,6 +101,7 @@ std::vector<Lamp> lamps_of(const Frame& frame, const GpuScene& scene) {
                          .mask_id = mask_ids[index],
                          .first_space = has_maps ? glsl::cube_faces * index : -1,
                          .follows_mask_mode = light.bake == LightBake::indirect ? 1 : 0};
+        lamp.mask_has_gaps = mask_ids[index] == no_mask || mask_has_gaps(*frame.baked, mask_ids[index]);
         if (light.type == LightType::directional) {
             place_directional(lamp, light, scene);
             continue;

@@ -3,6 +3,7 @@
 #include <glm/gtc/packing.hpp>
 
 #include "core/parallel.h"
+#include "render/scene/baked_textures.h"
 #include "render/uniforms.h"
 #include "scene/lights.h"
 
@@ -36,20 +37,6 @@ void upload_as_halves(const gl::Texture& texture, const std::vector<vec4>& texel
     parallel_for(texels.size(),
                  [&](size_t i) { halves[i] = glm::packHalf4x16(glm::min(texels[i], glsl::largest_half)); });
     texture.upload(halves.data(), GL_HALF_FLOAT, layer);
-}
-
-/// Its one channel reads as alpha, so that shaders can take it in the lightmap's place.
-gl::Texture fine_mask_texture(const BakedLighting& baked) {
-    gl::Texture texture;
-    const auto mask = find_layer(baked.layers, fine_shadowmask_name);
-    if (!mask) return texture;
-    const ivec3 size(mask->density * baked.layout->page_size, baked.layout->pages);
-    texture.reshape({GL_TEXTURE_2D_ARRAY, GL_R8, size}, "fine shadowmask");
-    glTextureParameteri(texture.id(), GL_TEXTURE_SWIZZLE_A, GL_RED);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glTextureSubImage3D(texture.id(), 0, 0, 0, 0, size.x, size.y, size.z, GL_RED, GL_UNSIGNED_BYTE, mask->bytes.data());
-    return texture;
 }
 
 }  // namespace
@@ -100,6 +87,8 @@ void GpuLighting::upload_baked(const BakedLighting& baked) {
         for (int layer = 0; const Image<vec4>& page : baked.pages) upload_as_halves(lightmap_, page.pixels, layer++);
     }
     fine_mask_ = fine_mask_texture(baked);
+    direction_ = direction_texture(baked);
+    lamp_masks_ = lamp_mask_texture(baked);
     const ProbeGrid& grid = baked.probes;
     if (grid.cubes.empty()) return;
     probes_.reshape({GL_TEXTURE_3D, GL_RGBA16F, grid.size * ivec3(1, 1, 6)}, "probes");
@@ -116,6 +105,8 @@ void GpuLighting::bind(const Frame& frame, gl::Samplers& samplers) const {
     if (frame.sky.image) sky_image_.bind(glsl::sky_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT}));
     lightmap_.bind(glsl::lightmap_unit, samplers.get({}));
     (fine_mask_.id() != 0 ? fine_mask_ : lightmap_).bind(glsl::shadowmask_unit, samplers.get({}));
+    direction_.bind(glsl::direction_unit, samplers.get({}));
+    lamp_masks_.bind(glsl::lamp_masks_unit);
     probes_.bind(glsl::probes_unit, samplers.get({}));
 }
 

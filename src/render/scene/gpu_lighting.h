@@ -12,7 +12,10 @@ public:
     void update(const Frame& frame);
     void bind(const Frame& frame, gl::Samplers& samplers) const;
 
-    size_t bytes() const { return sky_image_.bytes() + lightmap_.bytes() + fine_mask_.bytes() + probes_.bytes(); }
+    size_t bytes() const {
+        return sky_image_.bytes() + lightmap_.bytes() + fine_mask_.bytes() + direction_.bytes() + lamp_masks_.bytes() +
+               probes_.bytes();
+    }
 
 private:
     void upload_sky(const Image<vec4>& image);
@@ -21,7 +24,9 @@ private:
     gl::Buffer block_{"lighting"};
     gl::Texture sky_image_;
     gl::Texture lightmap_;
-    gl::Texture fine_mask_;  // Empty unless the bake has one.
+    gl::Texture fine_mask_;  // These three are empty unless the bake has them.
+    gl::Texture direction_;
+    gl::Texture lamp_masks_;
     gl::Texture probes_;
     AmbientCube sky_image_light_{};
     std::shared_ptr<const Image<vec4>> sky_source_;

@@ -1,0 +1,44 @@
+// The lamps' shadowmasks: see src/scene/lamp_masks.h. Each of a texel's four words holds, from its lowest byte up, a
+// lamp's visibility, two bytes of that lamp's id, and one byte of the texel's overflow bits.
+#include "common/uniforms.glsl"
+
+layout(binding = lamp_masks_unit) uniform usampler2DArray lamp_mask_texels;
+
+// The four texels of a bilinear filter. They may list different lamps, so the sampler cannot filter them.
+struct LampMasks {
+    uvec4 ids[4];
+    vec4 visibilities[4];  // Times the filter's weight.
+    uvec4 overflow;
+};
+
+// `place` is (u, v, page) in the lightmap.
+LampMasks lamp_masks_at(vec3 place) {
+    ivec2 size = textureSize(lamp_mask_texels, 0).xy;
+    vec2 position = place.xy * vec2(size) - 0.5;
+    vec2 cell = floor(position);
+    LampMasks masks;
+    for (int tap = 0; tap < 4; ++tap) {
+        vec2 corner = cell + vec2(tap & 1, tap >> 1);
+        vec2 weights = 1.0 - abs(position - corner);
+        ivec3 texel = ivec3(clamp(ivec2(corner), ivec2(0), size - 1), int(place.z + 0.5));
+        uvec4 words = texelFetch(lamp_mask_texels, texel, 0);
+        masks.ids[tap] = (words >> 8) & 0xFFFFu;
+        masks.visibilities[tap] = vec4(words & 0xFFu) * (weights.x * weights.y / 255.0);
+        uvec4 bits = (words >> 24) << uvec4(0, 8, 16, 24);
+        masks.overflow[tap] = bits.x | bits.y | bits.z | bits.w;
+    }
+    return masks;
+}
+
+// The lamp's baked visibility. It is negative where the lamp has lost its channel, and needs its shadow map.
+float lamp_mask(LampMasks masks, int id) {
+    uint overflow_bit = 1u << (id & 31);
+    float visibility = 0.0;
+    bool is_lost = false;
+    for (int tap = 0; tap < 4; ++tap) {
+        bvec4 is_own = equal(masks.ids[tap], uvec4(id));
+        visibility += dot(vec4(is_own), masks.visibilities[tap]);
+        is_lost = is_lost || (!any(is_own) && (masks.overflow[tap] & overflow_bit) != 0u);
+    }
+    return is_lost ? -1.0 : visibility;
+}

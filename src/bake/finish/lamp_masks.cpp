@@ -1,0 +1,87 @@
+#include "bake/finish/lamp_masks.h"
+
+#include "bake/finish/thin_walls.h"
+#include "bake/light/lamp_channels.h"
+#include "bake/texels/subdivide.h"
+#include "core/image_io.h"
+
+namespace gnomon::bake {
+namespace {
+
+void scatter_lamp_masks(const TexelGrid& grid, std::span<const LampMaskTexel> traced, Plane<LampMaskTexel>& plane,
+                        const ProgressScope& scope) {
+    Plane<int32_t> sources(plane.size(), -1);
+    dilate<int32_t>(
+        grid, [](size_t texel) { return static_cast<int32_t>(texel); },
+        [&grid](size_t texel) { return grid.texels[texel].validity == Validity::valid; }, sources, scope);
+    parallel_for(plane.size(), [&](size_t cell) {
+        if (sources[cell] >= 0) plane[cell] = traced[sources[cell]];
+    });
+}
+
+bool is_partial(uint8_t visibility) {
+    return visibility > 0 && visibility < UINT8_MAX;
+}
+
+bool has_room_for_fine_masks(const Pages& pages, int detail) {
+    constexpr size_t automatic_cells = 4'000'000;  // 64 MB.
+    constexpr size_t max_cells = size_t{1} << 26;  // 1 GB.
+    return detail != 1 && max_lamp_mask_density * std::max(pages.size.x, pages.size.y) <= max_image_side &&
+           pages.stored_cells() * max_lamp_mask_density * max_lamp_mask_density <=
+               (detail == 0 ? automatic_cells : max_cells);
+}
+
+/// A fine texel keeps the lamps of the coarse one that it lies in, and traces again those in whose penumbra that is.
+std::vector<LampMaskTexel> trace_fine_masks(const TexelGrid& fine, const Lamps& lamps,
+                                            const Plane<LampMaskTexel>& enlarged, const ProgressScope& scope) {
+    constexpr uint32_t samples = 32;
+    std::vector<LampMaskTexel> masks(fine.texels.size());
+    fine.texels.for_each_group(scope, [&](size_t first, size_t end) {
+        TexelPoints points(fine);
+        ShadowRayBatch batch;
+        for (size_t texel = first; texel < end; ++texel) {
+            LampMaskTexel& mask = masks[texel] = enlarged[fine.texels[texel].cell];
+            points.select(texel);
+            std::array<DirectLight, lamp_channels> traced{};
+            for (size_t channel = 0; channel < lamp_channels; ++channel) {
+                if (is_partial(mask.visibilities[channel]))
+                    batch.add(points, lamps[mask.ids[channel]].source, samples, traced[channel]);
+            }
+            batch.trace(fine.geometry().rays());
+            for (size_t channel = 0; channel < lamp_channels; ++channel) {
+                if (traced[channel].traced) mask.visibilities[channel] = visibility_byte(traced[channel].visibility);
+            }
+        }
+    });
+    return masks;
+}
+
+}  // namespace
+
+BakedLayers finish_lamp_masks(const TexelGrid& grid, const Lamps& lamps, std::span<const LampMaskTexel> traced,
+                              int detail, const ProgressScope& scope) {
+    const Pages& pages = grid.atlas.pages;
+    Plane<LampMaskTexel> coarse(pages.texels());
+    scatter_lamp_masks(grid, traced, coarse, scope.part(0, 0.1));
+    darken_lamp_masks_behind_walls(grid, coarse, scope.part(0.1, 0.2));
+    if (!has_room_for_fine_masks(pages, detail))
+        return lamp_layers_of(std::span(coarse).first(pages.stored_cells()), 1);
+
+    std::vector<uint8_t> selected(grid.texels.size());
+    parallel_for(selected.size(), [&](size_t index) {
+        const Texel& texel = grid.texels[index];
+        const bool on_edge = std::ranges::any_of(coarse[texel.cell].visibilities, is_partial);
+        selected[index] = on_edge && !grid.chart_of(texel).bounce_only ? 1 : 0;
+    });
+    constexpr int density = max_lamp_mask_density;
+    const TexelGrid fine = subdivide(grid, density, selected, scope.part(0.2, 0.5)).grid;
+    Plane<LampMaskTexel> plane(fine.atlas.pages.texels());
+    const size_t width = fine.atlas.pages.size.x;
+    parallel_for(plane.size(), [&](size_t cell) {
+        plane[cell] = coarse[cell / width / density * pages.size.x + cell % width / density];
+    });
+    scatter_lamp_masks(fine, trace_fine_masks(fine, lamps, plane, scope.part(0.5, 0.9)), plane, scope.part(0.9, 1));
+    return lamp_layers_of(plane, density);
+}
+
+}  // namespace gnomon::bake
