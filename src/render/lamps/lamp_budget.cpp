@@ -12,6 +12,10 @@ namespace {
 // wide.
 constexpr int most_detail_steps = 24;
 
+// A texel's width over a pixel's. The sun's pages are finer where its light is slanting. Lamps have no such rule, and
+// light most of their surfaces at a slant.
+constexpr double lamp_texel_share = 0.75;
+
 /// The memory is shared out in a few equal parts. A pool that shrinks loses its pages, so the shares should seldom
 /// change.
 int memory_parts(const ShadowSettings& settings) {
@@ -24,7 +28,7 @@ glsl::LampUniforms uniforms_at(const LampMarking& marking, int steps) {
     const Frame& frame = marking.frame;
     const Viewpoint view = frame.cascade_viewpoint.value_or(frame.viewpoint);
     const double detail = frame.shadow.detail * std::exp2(-steps / 4.0);
-    const double size = 2 * view.half_size.y / frame.size.y / detail;
+    const double size = lamp_texel_share * 2 * view.half_size.y / frame.size.y / detail;
     // Positions are floats. A texel spans at least 16 of their steps near the eye.
     const double precise = std::ldexp(glm::length(view.eye), -19);
     // Where the pages follow a frozen camera, they need not be far finer than a distant observer could see.
