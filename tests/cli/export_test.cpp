@@ -166,7 +166,7 @@ TEST_F(Export, KeepsAModelsOwnUvsSoThatItsFileNeedsNoChange) {
     succeed({"bake", "own.toml", "-o", "baked"});
     succeed({"render", "own.toml", "-o", "imported.png", "--set", "model.0.lightmap=baked/lightmap-0.exr", "--set",
              "bake.mask_detail=4"});
-    EXPECT_LT(picture("baked.png").at(16, 40).r, 0.05);
+    EXPECT_LT(picture("baked.png").at(24, 38).r, 0.05);
     EXPECT_LT(difference("baked.png", "imported.png"), 0.05);
 }
 
