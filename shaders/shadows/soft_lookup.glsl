@@ -6,9 +6,10 @@
 // which take a radius in texels, and ignore whatever lies behind the depth `deepest`. On pages it also needs
 //
 //   float lod_for_radius(float radius)
+//   const float search_reach, filter_reach
 //
-// which gives the level to filter on, with the share of the next as its fraction. The radius is in units of the one
-// that level 0 serves.
+// The first gives the level that serves a radius, with the share of the next as its fraction. The radius is in units of
+// the one that level 0 serves. On each level, the search and the filter reach those multiples of its radius.
 #include "shadows/map_point.glsl"
 #include "shadows/soft_cascades.glsl"
 #include "shadows/soft_pages.glsl"

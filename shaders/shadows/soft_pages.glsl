@@ -1,5 +1,5 @@
 // The part of soft_lookup.glsl for pages. Their levels are a pyramid, in which each serves penumbrae twice as wide as
-// the last. A blocker search finds the penumbra, and the two levels that bracket it are blended.
+// the last. A blocker search finds the penumbra, and it is filtered on the finest level whose filter reaches as far.
 
 #define LOOKUP_BLENDS_LEVELS
 
@@ -14,7 +14,7 @@ float lod_for_penumbra(Receiver receiver, float metres) {
 // Narrows `penumbra`, a half-width in metres, to that of the blockers which are found within it.
 float find_penumbra(Receiver receiver, float penumbra) {
     for (int i = 0; i < search_rounds; ++i) {
-        MapPoint point = locate(receiver, int(lod_for_penumbra(receiver, penumbra) + 0.5), 0.0);
+        MapPoint point = locate(receiver, int(lod_for_penumbra(receiver, penumbra / search_reach) + 0.5), 0.0);
         float texel_size = texel_size_of(point.level);
         float blocker = blocker_depth(receiver, point, min(penumbra / texel_size, shadow.pages.soft_radius), 1.0);
         float gap = point.slot < 0 ? 0.0 : (point.depth - blocker) / point.depth_per_texel * texel_size;
@@ -24,14 +24,14 @@ float find_penumbra(Receiver receiver, float penumbra) {
 }
 
 Lookup filter_penumbra(Receiver receiver, float penumbra) {
-    float lod = lod_for_penumbra(receiver, penumbra);
+    float lod = lod_for_penumbra(receiver, penumbra / filter_reach);
     int level = int(ceil(lod));
     float share = 1.0 - (float(level) - lod);
     float visibility = 0.0;
     Lookup found;
     do {
         MapPoint point = locate(receiver, level);
-        float radius = clamp(penumbra / texel_size_of(point.level), 1.0, shadow.pages.soft_radius);
+        float radius = clamp(penumbra / texel_size_of(point.level), 1.0, filter_reach * shadow.pages.soft_radius);
         found = filter_disc(receiver, point, radius, 1.0);
         visibility += share * visibility_of(found, receiver);
         share = 1.0 - share;

@@ -1,6 +1,6 @@
 // Moment soft shadows (Peters, Muenstermann, Wetzstein and Klein, JCGT 6(1), 2017): blocker searches and a filter whose
-// cost does not grow with the penumbra. On cascades each reads one box of a summed-area table. On pages each is one
-// fetch, from the level whose Gaussian is as wide as is needed.
+// cost does not grow with the penumbra. On cascades each reads one box of a summed-area table. On pages a search is
+// one fetch and the filter is seven, from a level whose texels suit the penumbra.
 #include "lib/moments.glsl"
 #include "lib/summed_area.glsl"
 #include "shadows/stored_texels.glsl"
@@ -48,9 +48,15 @@ vec4 pack_texel(vec4 filtered, float moment_bias) {
     return filtered;
 }
 
-// The blend of two levels grows about linearly in width with the share of the wider one.
+// The Gaussian's tails find blockers past its own radius. The filter's taps stay within a page's apron of 3 texels.
+const float search_reach = 1.4;
+const float filter_reach = 2.75;
+
+// A level gives way to the next over a short band, just past the widest radius that it serves.
 float lod_for_radius(float radius) {
-    return octaves(radius);
+    const float band = 0.2;
+    float lod = octaves(radius);
+    return floor(lod) + min(fract(lod) / band, 1.0);
 }
 
 float blocker_on_page(MapPoint point) {
@@ -60,8 +66,21 @@ float blocker_on_page(MapPoint point) {
     return blocker + (point.depth - start);
 }
 
-Lookup filter_on_page(MapPoint point) {
+// Moments are linear, so a ring of six taps and its centre widen the page's Gaussian before the one solve. The finer
+// texels place an edge more exactly than a coarser level would, and the profile is nearer to a disc's.
+Lookup filter_on_page(MapPoint point, float radius) {
+    // Along an axis, a disc has a variance of radius^2 / 4, and the taps one of 3/7 ring^2.
+    float own_radius = shadow.pages.soft_radius;
+    float variance = max(radius * radius - own_radius * own_radius, 0.0) / 4.0;
+    float ring = sqrt(7.0 / 3.0 * variance);
+    // At 15, 75 and 135 degrees.
+    const vec2 spokes[3] = vec2[](vec2(0.9659, 0.2588), vec2(0.2588, 0.9659), vec2(-0.7071, 0.7071));
     vec4 texel = stored_texel(point, point.texel);
+    for (int i = 0; i < 3; ++i) {
+        texel += stored_texel(point, point.texel + ring * spokes[i]) + stored_texel(point, point.texel - ring * spokes[i]);
+    }
+    texel /= 7.0;
+    point.sigma = sqrt(point.sigma * point.sigma + variance);
     float depth = depth_under_blur(point, shadow.depth_bias);
     return Lookup(point, texel, depth, 0.0, msm_visibility(shadow_intensity(texel, depth), shadow.bleed));
 }
@@ -106,7 +125,7 @@ float blocker_depth(Receiver receiver, MapPoint point, float radius, float deepe
 }
 
 Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepest) {
-    return uses_pages() ? filter_on_page(point) : filter_box(point, radius, deepest);
+    return uses_pages() ? filter_on_page(point, radius) : filter_box(point, radius, deepest);
 }
 
 #include "shadows/soft_lookup.glsl"

@@ -45,4 +45,7 @@ float lod_for_radius(float radius) {
     return ceil(log2(radius));
 }
 
+const float search_reach = 1.0;
+const float filter_reach = 1.0;
+
 #include "shadows/soft_lookup.glsl"

@@ -8,11 +8,11 @@ namespace {
 // Beyond this the sliding window's state no longer fits in a CPU's registers and nearest cache.
 constexpr int most_sliding_taps = 15;
 
-// On pages, soft shadows come from a pyramid of Gaussians. This many taps hold one that is wide enough to hide its
-// texels when it is magnified.
-constexpr int soft_page_taps = 5;
+// On pages, soft shadows start from a narrow Gaussian, which this many taps hold.
+constexpr int soft_page_taps = 3;
 
-// On pages, pcss reads this far from a point, and takes wider penumbrae from coarser levels.
+// On pages, soft techniques read this far from a point, and take wider penumbrae from coarser levels.
+constexpr int soft_moments_apron = 3;
 constexpr int pcss_apron = 8;
 
 FilterKernel kernel_for(const ShadowSettings& settings, int taps) {
@@ -40,7 +40,8 @@ ShadowFormat::ShadowFormat(const ShadowSettings& settings)
     if (has_moments) samples = gl::device().available_samples(settings.samples);
     if (pages) {
         resolution = page_view_resolution(settings, samples);
-        apron = has_moments ? 1 : (technique->soft ? pcss_apron : settings.blur / 2 + 2);
+        const int soft_apron = has_moments ? soft_moments_apron : pcss_apron;
+        apron = technique->soft ? soft_apron : (has_moments ? 1 : settings.blur / 2 + 2);
     }
     if (!has_moments || holds_summed_area()) return;
     taps = technique->soft ? soft_page_taps : settings.blur;

@@ -23,9 +23,8 @@ constexpr int levels_below_scene_size = 32;
 // that is farther away has a penumbra that belongs to a coarser level, unless the sun is smaller than about 0.02°.
 constexpr float soft_near_depth = -256;
 
-// The Gaussian of soft shadows, in texels, and the radius of the disc whose penumbra a blend of two levels matches
-// best.
-constexpr double soft_sigma = 0.7;
+// The Gaussian of soft shadows, in texels, and the radius of the disc whose penumbra it matches best.
+constexpr double soft_sigma = 0.5;
 constexpr double disc_per_sigma = 1.75;
 
 // For soft shadows a block is this many times as deep as the distance whose penumbra the level serves, and its view
