@@ -62,6 +62,10 @@ gnomon_package_or_headers(CLI11 CLI11::CLI11 CLI/CLI.hpp libcli11-dev)
 gnomon_package_or_headers(nlohmann_json nlohmann_json::nlohmann_json nlohmann/json.hpp nlohmann-json3-dev)
 gnomon_package_or_headers(tomlplusplus tomlplusplus::tomlplusplus toml++/toml.h libtomlplusplus-dev)
 gnomon_headers(xxhash xxhash::headers xxhash.h libxxhash-dev)
+find_package(ZLIB QUIET)
+if(NOT ZLIB_FOUND)
+    gnomon_note_missing(zlib zlib1g-dev)
+endif()
 find_package(OpenImageDenoise 2 CONFIG QUIET)
 
 # stb and Dear ImGui have no build system. Where the system has not made libraries of them, they are compiled here.

@@ -43,6 +43,14 @@ install_packages() {
         "${missing[@]}" >&2
 }
 
+# Into node_modules, as package-lock.json lists them. Other builds of Node.js bring their own npm, and conflict with Debian's.
+install_node_packages() {
+    command -v npm >/dev/null || install_packages node
+    [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] && return
+    say "installing the packages of package.json into $root/node_modules"
+    npm --prefix "$root" ci --ignore-scripts --no-audit --no-fund >&2
+}
+
 # Debian has no Open Image Denoise. Only its own files are kept, so it runs on the system's oneTBB and C++ library.
 install_denoiser() {
     local prefix=$build/oidn scratch

@@ -38,6 +38,7 @@ public:
 
     void add(const ModelInstance& instance) {
         scene_.models.push_back(instance.placement);
+        scene_.model_instances.push_back(std::make_shared<const ModelInstance>(instance));
         const Model& model = *instance.model;
         if (first_materials_.try_emplace(&model, static_cast<int>(scene_.materials.size())).second) {
             std::ranges::copy(model.materials, std::back_inserter(scene_.materials));
@@ -69,7 +70,9 @@ private:
                             .model = static_cast<int>(scene_.models.size()) - 1,
                             .casts_shadows = instance.placement.cast_shadows,
                             .pose = std::move(poses[index]),
-                            .deforms = is_skinned(*instance.model, drawn) || !drawn.primitive->targets.empty()});
+                            .deforms = is_skinned(*instance.model, drawn) || !drawn.primitive->targets.empty(),
+                            .node = drawn.node,
+                            .node_copy = drawn.instance});
         }
         return made;
     }
@@ -121,7 +124,7 @@ private:
         }
         scene_.period = std::max(scene_.period, period_of(instance));
         std::ranges::move(made, std::back_inserter(scene_.dynamic_instances));
-        scene_.dynamic_models.push_back(std::make_shared<const ModelInstance>(instance));
+        scene_.dynamic_models.push_back(scene_.model_instances.back());
     }
 
     Scene& scene_;

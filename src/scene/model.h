@@ -29,6 +29,7 @@ struct Primitive {
     bool flat = false;             // Flat shaded: a pose that deforms it computes the face normals again.
     std::vector<MorphTarget> targets;
     std::vector<std::vector<Influence>> influences;  // Each set has one entry per vertex.
+    int file_index = 0;                              // Its position among the primitives of its glTF mesh.
 };
 
 struct Transform {
@@ -51,6 +52,7 @@ struct Node {
     int skin = -1;                 // Index into Model::skins.
     std::vector<double> weights;   // Of the morph targets.
     std::vector<dmat4> instances;  // EXT_mesh_gpu_instancing: copies within the node. If empty, it draws just one.
+    int file_index = 0;            // Its position among the nodes of its glTF file.
 };
 
 struct Skin {

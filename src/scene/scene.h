@@ -33,13 +33,17 @@ struct MeshInstance {
 
     /// Whether it is skinned or has morph targets. If not, it is rigid: a matrix alone places it.
     bool deforms = false;
+
+    size_t node = 0;       // The node of its model that draws it,
+    size_t node_copy = 0;  // and which of that node's `instances` it is.
 };
 
 /// The models of a scene file, loaded and placed. Positions are in *scene space*, which is world space less `origin`.
 /// Floats then stay precise however far the models stand from the world's origin.
 struct Scene {
     dvec3 origin{0};
-    std::vector<ModelPlacement> models;  // The [[model]] tables that it was loaded from.
+    std::vector<ModelPlacement> models;                                 // The [[model]] tables that it was loaded from.
+    std::vector<std::shared_ptr<const ModelInstance>> model_instances;  // One for each of `models`.
     std::vector<Path> referenced_files;  // The materials, buffers and textures that the model files name.
     std::vector<Material> materials;
     std::vector<SharedMesh> meshes;

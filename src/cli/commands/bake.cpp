@@ -2,7 +2,9 @@
 #include "cli/commands/json.h"
 #include "cli/commands/lamp_masks.h"
 #include "cli/commands/session.h"
+#include "cli/console.h"
 #include "io/lightmaps/export.h"
+#include "workflow/engine_files.h"
 #include "workflow/outputs.h"
 
 namespace gnomon {
@@ -29,7 +31,10 @@ Exit run_bake(const Options& options) {
         atlas.pages, atlas.pages == 1 ? "" : "s", atlas.page_size.x, atlas.page_size.y, result.seconds.at("total"));
     report_lamp_masks(input, json, text);
     if (!options.output.empty()) {
-        export_bake(open.description, *open.scene, *lighting, options.output);
+        const EngineFiles for_engines = engine_files(open, *lighting);
+        print_warnings(export_bake(open.description, *open.scene, *lighting, options.output, for_engines.files));
+        print_warnings(for_engines.warnings);
+        json["not_kept"] = for_engines.not_kept;
         json["scene"] = to_utf8(exported);
         text += fmt::format("Exported {}\n", to_utf8(exported));
     }

@@ -132,6 +132,7 @@ std::vector<std::vector<Primitive>> read_meshes(const File& file, const std::vec
         for (const JsonValue source : mesh["primitives"].elements()) {
             meshes[index].push_back(read_primitive(file, source, materials));
             meshes[index].back().mesh.name = name.empty() ? fmt::format("mesh {}", index) : name;
+            meshes[index].back().file_index = static_cast<int>(meshes[index].size()) - 1;
         }
     });
     return meshes;
@@ -146,7 +147,7 @@ Node read_node_transform(const File& file, int index) {
         if (numbers.size() != count) fail("{}: node {} has a garbled transform", file.name(), index);
         return true;
     };
-    Node node{.name = std::string(source["name"].text())};
+    Node node{.name = std::string(source["name"].text()), .file_index = index};
     if (read("matrix", 16)) {
         node.matrix = glm::make_mat4(numbers.data());
         return node;

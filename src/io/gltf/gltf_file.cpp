@@ -59,8 +59,10 @@ std::string excerpt(std::string_view text) {
     return printable(text.substr(0, longest));
 }
 
-File::File(ImportContext& context) : name_(to_utf8(context.file)) {
-    const std::string_view bytes = storage_.emplace_back(read_file(context.file));
+File::File(ImportContext& context) : File(context, read_file(context.file)) {}
+
+File::File(ImportContext& context, std::string content) : name_(to_utf8(context.file)) {
+    const std::string_view bytes = storage_.emplace_back(std::move(content));
     const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes, name_) : Chunks{bytes};
     refuse_utf16(chunks.json, name_);
     json_ = parse_json(chunks.json, name_);
@@ -174,7 +176,8 @@ void File::drop_extension(std::string_view extension) {
     for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
         if ((*this)[list].size() == 0) continue;
         auto& names = (*json_)[list].get_ref<nlohmann::json::array_t&>();
-        std::erase_if(names, [&](const nlohmann::json& each) { return JsonValue(each).text() == extension; });
+        if (std::erase_if(names, [&](const nlohmann::json& each) { return JsonValue(each).text() == extension; }) > 0)
+            dropped_extensions_.emplace(extension);
         if (names.empty()) json_->erase(list);
     }
 }

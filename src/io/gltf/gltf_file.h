@@ -17,6 +17,8 @@ std::string excerpt(std::string_view text);
 class File {
 public:
     explicit File(ImportContext& context);
+    /// For a file that is only in memory.
+    File(ImportContext& context, std::string content);
     File(const File&) = delete;
     File& operator=(const File&) = delete;
 
@@ -25,6 +27,9 @@ public:
 
     /// A member of the JSON's root, such as "nodes".
     JsonValue operator[](std::string_view key) const { return JsonValue(*json_)[key]; }
+
+    /// The root, unchecked, for copying.
+    const nlohmann::json& json() const { return *json_; }
 
     /// `kind` names what the array holds, for the error message.
     void check_index(int index, size_t count, std::string_view kind) const;
@@ -47,6 +52,7 @@ public:
     int add_buffer(std::string bytes);
     /// Removes it from the lists of those that are used and required.
     void drop_extension(std::string_view extension);
+    const std::set<std::string>& dropped_extensions() const { return dropped_extensions_; }
 
 private:
     void check_version_and_extensions() const;
@@ -58,6 +64,7 @@ private:
     std::deque<std::string> storage_;  // What `buffers_` points into. A deque never moves its elements.
     std::vector<std::string_view> buffers_;
     std::vector<std::string> images_;  // Empty for an image in a buffer view.
+    std::set<std::string> dropped_extensions_;
 };
 
 }  // namespace gnomon::gltf

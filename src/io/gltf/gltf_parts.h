@@ -21,6 +21,9 @@ struct PrimitiveSize {
 /// From the accessors' counts alone, so that limits can be checked before any memory is taken.
 PrimitiveSize primitive_size(const File& file, JsonValue primitive);
 
+/// The primitive's triangles as they are in the file, by the file's vertex indices.
+std::vector<uvec3> file_triangles(const File& file, JsonValue primitive);
+
 /// A primitive of points or lines gives no triangles.
 Primitive read_primitive(const File& file, JsonValue source, const Materials& materials);
 

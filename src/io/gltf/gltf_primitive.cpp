@@ -132,6 +132,10 @@ PrimitiveSize primitive_size(const File& file, JsonValue primitive) {
     return {triangles, vertices * (1 + primitive["targets"].size())};
 }
 
+std::vector<uvec3> file_triangles(const File& file, JsonValue primitive) {
+    return triangle_count(file, primitive) > 0 ? read_triangles(file, primitive) : std::vector<uvec3>();
+}
+
 Primitive read_primitive(const File& file, JsonValue source, const Materials& materials) {
     Primitive primitive;
     Mesh& mesh = primitive.mesh;

@@ -128,8 +128,8 @@ void add_dynamic_models(ExportFolder& staged, const Scene& scene, const EncodedI
 
 }  // namespace
 
-void export_bake(const SceneDescription& description, const Scene& scene, const BakedLighting& lighting,
-                 const Path& folder) {
+Warnings export_bake(const SceneDescription& description, const Scene& scene, const BakedLighting& lighting,
+                     const Path& folder, const ExportFiles& more) {
     ExportFolder staged(folder, files_read_for(description, scene));
     const EncodedImages images = encode_textures(scene.materials);
     SceneDescription exported = description;
@@ -150,7 +150,17 @@ void export_bake(const SceneDescription& description, const Scene& scene, const 
     if (const Path& sky = description.sky.image; !sky.empty()) {
         exported.sky.image = staged.add("sky" + lower_case_extension(sky), read_file(sky));
     }
+    Warnings warnings;
+    for (const auto& [name, bytes] : more) {
+        if (staged.is_free(name)) {
+            staged.add(name, bytes);
+        } else {
+            warnings.push_back(fmt::format(
+                "{}: not written, since a file of yours has that name; choose another folder", to_utf8(folder / name)));
+        }
+    }
     staged.complete(scene_file_text(exported, folder));
+    return warnings;
 }
 
 }  // namespace gnomon

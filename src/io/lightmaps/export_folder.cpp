@@ -86,6 +86,13 @@ bool ExportFolder::is_input(const Path& file) const {
                                [&](const Path& input) { return std::filesystem::equivalent(input, file, absent); });
 }
 
+bool ExportFolder::is_free(const std::string& name) const {
+    std::error_code absent;
+    const Path file = folder_ / name;
+    return !std::filesystem::exists(file, absent) ||
+           (earlier_.contains(name) && is_plain_file(file) && !is_input(file));
+}
+
 Path ExportFolder::add(const std::string& name, std::string_view bytes) {
     Path file = folder_ / name;
     std::error_code absent;

@@ -17,6 +17,9 @@ public:
     /// Returns where the file will be. Throws if one that no export made is in the way.
     Path add(const std::string& name, std::string_view bytes);
 
+    /// Whether add() may write a file of this name.
+    bool is_free(const std::string& name) const;
+
     /// Adds the scene file, and puts everything in place.
     void complete(std::string_view scene_text);
 

@@ -8,6 +8,7 @@
 #include "report_sources.h"
 #include "settings/shadow_layout.h"
 #include "settings/techniques.h"
+#include "workflow/data_uri.h"
 
 namespace gnomon {
 namespace {
@@ -28,17 +29,7 @@ std::string escaped(std::string_view text) {
 }
 
 std::string png_address(const Image<Rgba8>& image, Channels channels) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const std::string bytes = encode_png(image, channels);
-    std::string text = "data:image/png;base64,";
-    for (size_t start = 0; start < bytes.size(); start += 3) {
-        const size_t count = std::min<size_t>(bytes.size() - start, 3);
-        uint32_t bits = 0;
-        for (size_t byte = 0; byte < count; ++byte)
-            bits |= static_cast<uint8_t>(bytes[start + byte]) << (16 - 8 * byte);
-        for (size_t digit = 0; digit < 4; ++digit) text += digit <= count ? digits[bits >> (18 - 6 * digit) & 63] : '=';
-    }
-    return text;
+    return data_uri("image/png", encode_png(image, channels));
 }
 
 std::string grey_image_tag(std::string_view id, const Image<uint8_t>& grey) {

@@ -1,34 +1,51 @@
 "use strict";
 // The table and the hidden grey images hold the data. All else on the page is drawn from them.
 
-const byId = (id) => document.getElementById(id);
-const rows = [...document.querySelectorAll("tbody tr")];
-const names = rows.map((row) => row.dataset.name);
-const crops = JSON.parse(byId("crops").dataset.crops);
-const chosen = (group) => document.querySelector(`input[name=${group}]:checked`).value;
-const figureOf = (name, column) => Number(rows[names.indexOf(name)].querySelector(`[data-column=${column}]`).textContent);
+/** @typedef {HTMLImageElement | HTMLCanvasElement} Picture */
+/** @typedef {{left: number, middle: number, width: number}} LabelBox */
 
+/** @type {(id: string) => any} The page has every id that is asked for. */
+const byId = (id) => document.getElementById(id);
+const rows = [...document.querySelectorAll("tr")].filter((row) => row.matches("tbody tr"));
+const names = rows.map((row) => row.dataset.name ?? "");
+/** @type {number[][]} Each is x, y, width and height. */
+const crops = JSON.parse(byId("crops").dataset.crops);
+/** @type {(group: string) => string} */
+const chosen = (group) => /** @type {HTMLInputElement} */ (document.querySelector(`input[name=${group}]:checked`)).value;
+/** @type {(name: string, column: string) => number} */
+const figureOf = (name, column) => Number(rows[names.indexOf(name)].querySelector(`[data-column=${column}]`)?.textContent);
+/** @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
+const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+
+/** @type {(parent: Element, tag: string, attributes?: Record<string, string | number>, text?: string | number) => any} */
 function add(parent, tag, attributes = {}, text = "") {
   const child = parent.appendChild(document.createElementNS(parent.namespaceURI, tag));
-  for (const [name, value] of Object.entries(attributes)) child.setAttribute(name, value);
-  child.textContent = text;
+  for (const [name, value] of Object.entries(attributes)) child.setAttribute(name, String(value));
+  child.textContent = String(text);
   return child;
 }
 
+/** @type {(canvas: HTMLCanvasElement, source: Picture, crop?: number[]) => HTMLCanvasElement} */
 function paint(canvas, source, [x, y, width, height] = [0, 0, source.width, source.height]) {
   Object.assign(canvas, { width, height });
-  canvas.getContext("2d").drawImage(source, -x, -y);
+  contextOf(canvas).drawImage(source, -x, -y);
   return canvas;
 }
 
+/** @type {(image: Picture) => ImageData} */
 function pixelsOf(image) {
-  return paint(document.createElement("canvas"), image).getContext("2d").getImageData(0, 0, image.width, image.height);
+  return contextOf(paint(document.createElement("canvas"), image)).getImageData(0, 0, image.width, image.height);
 }
 
-let truth, judged;
+/** @type {Uint8ClampedArray} */
+let truth;
+/** @type {Uint8ClampedArray} */
+let judged;
+/** @type {Map<string, HTMLCanvasElement>} */
 let errorMaps = new Map();
 
 // The colours of the `error` view.
+/** @type {(image: Picture) => HTMLCanvasElement} */
 function errorMap(image) {
   const map = pixelsOf(image);
   const seen = map.data;
@@ -41,15 +58,17 @@ function errorMap(image) {
     seen[at + 2] = base + share * ((excess > 0 ? 31 : 255) - base);
   }
   const canvas = paint(document.createElement("canvas"), image);
-  canvas.getContext("2d").putImageData(map, 0, 0);
+  contextOf(canvas).putImageData(map, 0, 0);
   return canvas;
 }
 
+/** @type {(name: string, kind?: string) => Picture} */
 function pictureOf(name, kind = chosen("kind")) {
   const image = byId(name === "truth" ? name : `${name}/${chosen("mode")}`);
   if (kind === "visibility") return image;
-  if (!errorMaps.has(name)) errorMaps.set(name, errorMap(image));
-  return errorMaps.get(name);
+  const map = errorMaps.get(name) ?? errorMap(image);
+  errorMaps.set(name, map);
+  return map;
 }
 
 function markBestFigures() {
@@ -63,26 +82,29 @@ function markBestFigures() {
 }
 
 // Round ticks that span the values, and the place of a value between `from` and `to`.
+/** @type {(values: number[], from: number, to: number) => {ticks: number[], place: (value: number) => number}} */
 function axis(values, from, to) {
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const rough = Math.max(high - low, 0.1 * high, 0.01) / 6;
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const [first, last] = [Math.max(Math.ceil(low / step - 1.2), 0), Math.floor(high / step + 1.2)];
   const ticks = Array.from({ length: last - first + 1 }, (_, index) => Number(((first + index) * step).toPrecision(6)));
   return { ticks, place: (value) => from + ((to - from) * (value / step - first)) / (last - first) };
 }
 
 // Beside its point where there is room; else on the other side, or on a line above or below.
+/** @type {(label: SVGTextElement, x: number, y: number, taken: LabelBox[]) => void} */
 function placeLabel(label, x, y, taken) {
   const width = label.getComputedTextLength();
   const places = [0, -15, 15, -30, 30].flatMap((rise) => [[x + 10, y + rise], [x - 10 - width, y + rise]]);
+  /** @type {(place: number[]) => boolean} */
   const isFree = ([left, middle]) => left + width < 1115 &&
     taken.every((box) => left > box.left + box.width || left + width < box.left || Math.abs(middle - box.middle) > 13);
   const [left, middle] = places.find(isFree) ?? places[0];
   taken.push({ left, middle, width });
-  label.setAttribute("x", left);
-  label.setAttribute("y", middle + 4);
+  label.setAttribute("x", String(left));
+  label.setAttribute("y", String(middle + 4));
 }
 
 function drawPlot() {
@@ -122,6 +144,7 @@ function drawWipe() {
   });
 }
 
+/** @type {(parent: Element, name: string, picture: Picture, crop?: number[]) => Element} */
 function addFigure(parent, name, picture, crop) {
   const figure = add(parent, "figure");
   paint(add(figure, "canvas"), picture, crop);
@@ -145,9 +168,11 @@ function drawMaps() {
   }
 }
 
+/** @type {(event: MouseEvent) => void} */
 function moveFirstCrop(event) {
   const box = byId("wipe").getBoundingClientRect();
   const { width, height } = byId("truth");
+  /** @type {(share: number, size: number, whole: number) => number} */
   const corner = (share, size, whole) => Math.max(Math.min(Math.round(share * whole - size / 2), whole - size), 0);
   crops[0][0] = corner((event.clientX - box.left) / box.width, crops[0][2], width);
   crops[0][1] = corner((event.clientY - box.top) / box.height, crops[0][3], height);
@@ -169,7 +194,7 @@ window.addEventListener("load", () => {
   }
   byId("mode").addEventListener("change", drawAll);
   byId("kind").addEventListener("change", () => [drawWipe, drawCrops].forEach((draw) => draw()));
-  byId("split").addEventListener("input", (event) => byId("wipe").style.setProperty("--split", `${event.target.value}%`));
+  byId("split").addEventListener("input", () => byId("wipe").style.setProperty("--split", `${byId("split").value}%`));
   byId("wipe").addEventListener("dblclick", moveFirstCrop);
   markBestFigures();
   drawAll();

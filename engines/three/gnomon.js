@@ -1,0 +1,399 @@
+// Lights a scene.glb from `gnomon bake -o` in three.js, with WebGLRenderer. MIT licence. See docs/engines.md.
+//
+//   const gltf = await new GLTFLoader().loadAsync("scene.glb");
+//   const bake = await applyBake(gltf);
+//   scene.add(gltf.scene);
+//   renderer.shadowMap.enabled = true;
+//   bake.update(camera);  // Before each frame.
+import * as THREE from "three";
+
+const extensionName = "GNOMON_baked_light";
+const maskModes = ["distance", "overlay", "always", "static", "off"];
+
+/** @typedef {import("three/addons/loaders/GLTFLoader.js").GLTF} GLTF */
+/** @typedef {Record<string, any>} Json */
+
+const vertexDeclarations = /* glsl */ `
+attribute vec2 bakedFront, bakedBack;
+attribute vec4 bakedPlacement;  // The scale, the offset, and how many pages further on.
+uniform vec2 bakedPages;
+centroid varying vec4 vBakedUvs;
+flat varying vec3 vBakedSides;  // The two pages, and whether three.js takes the back for the front.
+`;
+
+const vertexCode = /* glsl */ `
+vBakedUvs = vec4(bakedFront, bakedBack) * bakedPlacement.x + bakedPlacement.yzyz;
+vBakedSides = vec3(bakedPages + bakedPlacement.w, 0.0);
+#ifdef USE_INSTANCING
+if (determinant(instanceMatrix) < 0.0) vBakedSides.z = 1.0;
+#endif
+#ifdef FLIP_SIDED
+vBakedSides.z = 1.0 - vBakedSides.z;
+#endif
+`;
+
+// three.js biases a shadow look-up along the normal, which would bury a sheet whose back is to the sun.
+const shadowBiasCode = /* glsl */ `
+#ifdef DOUBLE_SIDED
+if (dot(transformedNormal, mat3(viewMatrix) * bakedToSun) < 0.0) transformedNormal = -transformedNormal;
+#endif
+`;
+
+const lightmapFunctions = /* glsl */ `
+uniform highp sampler2DArray bakedIrradiance, bakedMask, bakedFineMask;
+uniform vec3 bakedToSun;
+uniform vec3 bakedFade;  // The depths at which it starts and ends, and the index of the mode.
+centroid varying vec4 vBakedUvs;
+flat varying vec3 vBakedSides;
+
+vec3 bakedPlace() {
+  return gl_FrontFacing == (vBakedSides.z == 0.0) ? vec3(vBakedUvs.xy, vBakedSides.x) : vec3(vBakedUvs.zw, vBakedSides.y);
+}
+
+// The cubic B-spline, from four bilinear taps (Sigg and Hadwiger, GPU Gems 2, chapter 20).
+vec3 bakedLight(vec3 viewPosition, vec3 viewNormal) {
+  vec3 place = bakedPlace();
+  vec2 size = vec2(textureSize(bakedIrradiance, 0).xy);
+  vec2 cell = floor(place.xy * size - 0.5), t = place.xy * size - 0.5 - cell, s = 1.0 - t;
+  vec2 share = s * s * s / 6.0 + 2.0 / 3.0 - t * t * (1.0 - 0.5 * t);
+  vec2 low = (cell + 0.5 - s * s * s / 6.0 / share) / size;
+  vec2 high = (cell + 1.5 + t * t * t / 6.0 / (1.0 - share)) / size;
+  #define BAKED_TAP(u, v) textureLod(bakedIrradiance, vec3(u.x, v.y, place.z), 0.0).rgb
+  return mix(mix(BAKED_TAP(high, high), BAKED_TAP(low, high), share.x),
+             mix(BAKED_TAP(high, low), BAKED_TAP(low, low), share.x), share.y);
+}
+
+// The Catmull-Rom spline, which keeps an edge sharp. Its two inner weights share one bilinear tap.
+float bakedSharpMask(vec3 place) {
+  vec2 size = vec2(textureSize(bakedFineMask, 0).xy);
+  vec2 cell = floor(place.xy * size - 0.5), t = place.xy * size - 0.5 - cell, s = 1.0 - t;
+  vec2 weights[3] = vec2[](-0.5 * t * s * s, 1.0 + 0.5 * t * s, -0.5 * s * t * t);
+  vec2 steps[3] = vec2[](vec2(-1.0), (1.0 + s * s * (1.5 * s - 2.5)) / weights[1], vec2(2.0));
+  float sum = 0.0;
+  for (int y = 0; y < 3; ++y) for (int x = 0; x < 3; ++x) {
+    vec2 uv = (cell + 0.5 + vec2(steps[x].x, steps[y].y)) / size;
+    sum += weights[x].x * weights[y].y * textureLod(bakedFineMask, vec3(uv, place.z), 0.0).r;
+  }
+  return saturate(sum);
+}
+
+// A directional light's colour, with the mask joined to three.js's own shadow if it is the sun that was baked.
+vec3 bakedSunlight(vec3 direction, vec3 unshadowed, vec3 shadowed, float depth) {
+  const float sameDirection = 0.99999;  // The cosine of a quarter of a degree.
+  vec3 place = bakedPlace();
+  vec2 texels = fwidth(place.xy) * vec2(textureSize(bakedFineMask, 0).xy);
+  if (dot(direction, mat3(viewMatrix) * bakedToSun) < sameDirection) return shadowed;
+  int mode = int(bakedFade.z);
+  float fade = 1.0;
+  #if defined(USE_SHADOWMAP) && NUM_DIR_LIGHT_SHADOWS > 0
+  fade = smoothstep(bakedFade.x, bakedFade.y, depth);
+  #endif
+  vec3 faded = mix(shadowed, unshadowed, fade);
+  if (mode == 4 || (mode == 0 && fade == 0.0)) return faded;
+  // The fine mask would shimmer where a pixel spans several of its texels.
+  float mask = mix(bakedSharpMask(place), textureLod(bakedMask, place, 0.0).r, smoothstep(2.0, 4.0, sqrt(texels.x * texels.y)));
+  if (mode == 0) return mix(shadowed, mask * unshadowed, fade);
+  return mode == 3 ? mask * unshadowed : min(faded, mask * unshadowed);
+}
+`;
+
+const probeFunctions = /* glsl */ `
+uniform highp sampler3D bakedProbes;  // The six faces of the ambient cubes are stacked along z.
+uniform mat4 bakedFromWorld;
+uniform vec3 bakedProbeCorner, bakedProbesPerMetre;
+
+vec3 bakedLight(vec3 viewPosition, vec3 viewNormal) {
+  vec3 position = (bakedFromWorld * vec4((viewPosition - viewMatrix[3].xyz) * mat3(viewMatrix), 1.0)).xyz;
+  vec3 normal = normalize(mat3(bakedFromWorld) * (viewNormal * mat3(viewMatrix)));
+  vec3 size = vec3(textureSize(bakedProbes, 0)), grid = size / vec3(1.0, 1.0, 6.0);
+  vec3 cell = clamp((position - bakedProbeCorner) * bakedProbesPerMetre, vec3(0.0), grid - 1.0) + 0.5;
+  vec3 light = vec3(0.0);
+  for (int axis = 0; axis < 3; ++axis) {
+    float face = float(2 * axis) + (normal[axis] < 0.0 ? 1.0 : 0.0);
+    light += normal[axis] * normal[axis] * textureLod(bakedProbes, (cell + vec3(0.0, 0.0, face * grid.z)) / size, 0.0).rgb;
+  }
+  return light;
+}
+`;
+
+// The bake holds the sky already, so it replaces ambient light. Without an environment map, metals reflect it too.
+const indirectCode = /* glsl */ `
+irradiance = PI * bakedLight(geometryPosition, geometryNormal);
+#if defined(RE_IndirectSpecular) && !defined(USE_ENVMAP)
+radiance += irradiance / PI;
+#endif
+`;
+
+/**
+ * @param {string} source One of three.js's shaders.
+ * @param {string} mark
+ * @param {string} code
+ * @param {string} [after] The mark is looked for past this.
+ */
+function insertBefore(source, mark, code, after = "") {
+  const start = source.indexOf(after);
+  const at = source.indexOf(mark, start);
+  if (start < 0 || at < 0) throw new Error(`gnomon.js does not know the shaders of three.js r${THREE.REVISION}`);
+  return `${source.slice(0, at)}${code}\n${source.slice(at)}`;
+}
+
+/**
+ * @param {GLTF} gltf
+ * @param {number} bufferView
+ */
+async function inflate(gltf, bufferView) {
+  const stream = new Blob([await gltf.parser.getDependency("bufferView", bufferView)]).stream();
+  return new Response(stream.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+}
+
+/**
+ * @template {THREE.Texture} Texture
+ * @param {Texture} texture
+ * @param {THREE.PixelFormat} format
+ * @param {THREE.TextureDataType} type
+ */
+function filtered(texture, format, type) {
+  return Object.assign(texture, { format, type, minFilter: THREE.LinearFilter, magFilter: THREE.LinearFilter, needsUpdate: true });
+}
+
+/**
+ * @param {GLTF} gltf
+ * @param {Json} bake
+ * @param {Json | undefined} layer
+ */
+async function loadLayer(gltf, bake, layer) {
+  if (!layer) return filtered(new THREE.DataArrayTexture(Uint8Array.of(255)), THREE.RedFormat, THREE.UnsignedByteType);
+  const bytes = await inflate(gltf, layer.bufferView);
+  const isLight = layer.format === "rgb9e5";
+  const texture = new THREE.DataArrayTexture(isLight ? new Uint32Array(bytes) : new Uint8Array(bytes),
+    bake.pageSize[0] * layer.density, bake.pageSize[1] * layer.density, bake.pages);
+  return isLight ? filtered(texture, THREE.RGBFormat, THREE.UnsignedInt5999Type)
+    : filtered(texture, THREE.RedFormat, THREE.UnsignedByteType);
+}
+
+/**
+ * @param {GLTF} gltf
+ * @param {Json} probes
+ */
+async function probeUniforms(gltf, { min, max, size, bufferView }) {
+  const cubes = new Float32Array(await inflate(gltf, bufferView));
+  const count = cubes.length / 18;
+  const texels = new Uint16Array(4 * 6 * count);
+  cubes.forEach((light, index) => {
+    const [probe, face, channel] = [Math.floor(index / 18), Math.floor(index / 3) % 6, index % 3];
+    texels[4 * (face * count + probe) + channel] = THREE.DataUtils.toHalfFloat(light);
+  });
+  const texture = new THREE.Data3DTexture(texels, size[0], size[1], 6 * size[2]);
+  return {
+    bakedProbes: { value: filtered(texture, THREE.RGBAFormat, THREE.HalfFloatType) },
+    bakedProbeCorner: { value: min },
+    bakedProbesPerMetre: { value: [0, 1, 2].map((axis) => max[axis] > min[axis] ? (size[axis] - 1) / (max[axis] - min[axis]) : 0) },
+  };
+}
+
+/**
+ * A geometry that shares the mesh's buffers, and adds what is this copy's own: its place in the atlas.
+ * @param {THREE.BufferGeometry} shared
+ * @param {Json} sides The material's part of the extension.
+ * @param {Json[]} placements
+ */
+function placedGeometry(shared, { front, back = front }, placements) {
+  const geometry = new THREE.BufferGeometry();
+  const { name, index, morphAttributes, morphTargetsRelative, boundingBox, boundingSphere, userData } = shared;
+  Object.assign(geometry, { name, index, morphAttributes, morphTargetsRelative, boundingBox, boundingSphere, userData });
+  const uvs = (/** @type {number} */ set) => shared.getAttribute(set <= 3 ? `uv${set}` : `texcoord_${set}`);
+  const numbers = placements.flatMap(({ scale, offset, page }) => [scale, ...offset, page - front.page]);
+  geometry.attributes = {
+    ...shared.attributes,
+    bakedFront: uvs(front.texCoord),
+    bakedBack: uvs(back.texCoord),
+    bakedPlacement: new THREE.InstancedBufferAttribute(Float32Array.from(numbers), 4),
+  };
+  return geometry;
+}
+
+/** A loaded bake. */
+export class Bake {
+  /**
+   * Use `applyBake`.
+   * @param {THREE.Object3D} root
+   * @param {Json} json
+   * @param {Record<string, THREE.IUniform>} uniforms
+   */
+  constructor(root, json, uniforms) {
+    /** The camera that Gnomon renders from. @type {THREE.PerspectiveCamera | THREE.OrthographicCamera | undefined} */
+    this.camera = undefined;
+    /** @type {THREE.DirectionalLight | undefined} */
+    this.sun = undefined;
+    /** The sky's mean radiance, for a background. */
+    this.sky = new THREE.Color().fromArray(json.sky);
+    /** The view depth at which three.js's shadows have faded into the mask. @type {number} */
+    this.maxDistance = json.sun?.maxDistance ?? 0;
+    /** The share of that distance which the fade takes. @type {number} */
+    this.fade = json.sun?.fade ?? 0;
+    /** As `shadowmask.mode` in a scene file. @type {string} */
+    this.mode = json.sun?.mode ?? "off";
+    /** @private */
+    this.root = root;
+    /** In the root's space. @private */
+    this.toSun = new THREE.Vector3(0, 1, 0);
+    /** @private @type {Record<string, THREE.IUniform>} */
+    this.uniforms = {
+      ...uniforms,
+      bakedToSun: { value: new THREE.Vector3() },
+      bakedFade: { value: new THREE.Vector3() },
+      bakedFromWorld: { value: new THREE.Matrix4() },
+    };
+    /** @private @type {WeakSet<THREE.Material>} */
+    this.patched = new WeakSet();
+  }
+
+  /**
+   * Call it before each frame. It fits the sun's shadow map to the view, and follows the scene's root if that moves.
+   * @param {THREE.Camera} camera
+   */
+  update(camera) {
+    this.root.updateWorldMatrix(true, false);
+    this.uniforms.bakedFromWorld.value.copy(this.root.matrixWorld).invert();
+    this.uniforms.bakedToSun.value.copy(this.toSun).transformDirection(this.root.matrixWorld);
+    const shortestFade = 1e-4;  // smoothstep needs two different edges.
+    const start = this.maxDistance * (1 - Math.max(this.fade, shortestFade));
+    this.uniforms.bakedFade.value.set(start, this.maxDistance, maskModes.indexOf(this.mode));
+    if (this.sun) this.fitShadow(this.sun, camera);
+  }
+
+  /**
+   * Makes an object of your own cast and receive shadows, and take its ambient light from the probes.
+   * @param {THREE.Object3D} object
+   */
+  lightDynamic(object) {
+    object.traverse((part) => {
+      if (!(part instanceof THREE.Mesh)) return;
+      part.castShadow = part.receiveShadow = true;
+      for (const material of [part.material].flat()) this.patch(material);
+    });
+  }
+
+  /** Frees the bake's textures. */
+  dispose() {
+    for (const { value } of Object.values(this.uniforms)) if (value instanceof THREE.Texture) value.dispose();
+  }
+
+  /**
+   * The map covers a sphere round the view, in whole texels, so that shadows do not shimmer when the camera moves.
+   * @private
+   * @param {THREE.DirectionalLight} sun
+   * @param {THREE.Camera} camera
+   */
+  fitShadow(sun, camera) {
+    camera.updateWorldMatrix(true, false);
+    sun.updateWorldMatrix(true, true);
+    sun.shadow.updateMatrices(sun);
+    const depth = this.maxDistance;
+    const { 0: xScale, 5: yScale, 15: isOrthographic } = camera.projectionMatrix.elements;
+    const corner = Math.hypot(1 / xScale, 1 / yScale) * (isOrthographic ? 1 : depth);
+    const ahead = isOrthographic ? depth / 2 : Math.min((corner * corner + depth * depth) / (2 * depth), depth);
+    const radius = Math.hypot(corner, depth - ahead);
+    const view = sun.shadow.camera;
+    const centre = camera.getWorldDirection(new THREE.Vector3()).multiplyScalar(ahead)
+      .add(camera.getWorldPosition(new THREE.Vector3())).applyMatrix4(view.matrixWorldInverse);
+    const texel = 2 * radius / sun.shadow.mapSize.x;
+    const [x, y] = [centre.x, centre.y].map((value) => texel * Math.round(value / texel));
+    const casterRadii = 8;  // How far towards the sun casters are drawn.
+    Object.assign(view, { left: x - radius, right: x + radius, bottom: y - radius, top: y + radius });
+    Object.assign(view, { near: -centre.z - casterRadii * radius, far: radius - centre.z }).updateProjectionMatrix();
+    sun.shadow.normalBias = 1.5 * texel;
+    sun.shadow.bias = -texel / (view.far - view.near);
+  }
+
+  /**
+   * @private
+   * @param {THREE.Material} material
+   */
+  patch(material) {
+    const sides = material.userData.gltfExtensions?.[extensionName];
+    material.shadowSide = THREE.DoubleSide;  // As in the mask.
+    const isLit = material instanceof THREE.MeshStandardMaterial || material instanceof THREE.MeshLambertMaterial;
+    if (!isLit || this.patched.has(material) || !(sides || this.uniforms.bakedProbes)) return;
+    this.patched.add(material);
+    material.customProgramCacheKey = () => sides ? "gnomon lightmap" : "gnomon probes";
+    material.onBeforeCompile = (shader) => {
+      Object.assign(shader.uniforms, this.uniforms);
+      shader.fragmentShader = insertBefore(shader.fragmentShader, "void main", sides ? lightmapFunctions : probeFunctions);
+      shader.fragmentShader = insertBefore(shader.fragmentShader, "#include <lights_fragment_end>", indirectCode);
+      shader.vertexShader = insertBefore(shader.vertexShader, "void main", "uniform vec3 bakedToSun;");
+      shader.vertexShader = insertBefore(shader.vertexShader, "#include <shadowmap_vertex>", shadowBiasCode);
+      if (!sides) return;
+      shader.uniforms.bakedPages = { value: [sides.front.page, (sides.back ?? sides.front).page] };
+      shader.vertexShader = insertBefore(shader.vertexShader, "void main", vertexDeclarations);
+      shader.vertexShader = insertBefore(shader.vertexShader, "#include <begin_vertex>", vertexCode);
+      const lights = insertBefore(THREE.ShaderChunk.lights_fragment_begin, "RE_Direct(",
+        "directLight.color = bakedSunlight(directLight.direction, directionalLight.color, directLight.color, vViewPosition.z);",
+        "getDirectionalLightInfo");
+      shader.fragmentShader = shader.fragmentShader.replace("#include <lights_fragment_begin>", lights);
+    };
+    material.needsUpdate = true;
+  }
+
+  /**
+   * @internal
+   * @param {THREE.Object3D} part An object that three.js made for a glTF node.
+   * @param {Json} own The node's part of the extension.
+   * @param {{isSun: boolean, isCamera: boolean}} role
+   */
+  adopt(part, own, { isSun, isCamera }) {
+    if (part instanceof THREE.Mesh) {
+      const sides = part.material.userData.gltfExtensions?.[extensionName];
+      const whole = { scale: 1, offset: [0, 0], page: sides?.front.page };
+      if (sides) part.geometry = placedGeometry(part.geometry, sides, own.placements ?? [whole]);
+      this.patch(part.material);
+      part.castShadow = own.castShadows ?? true;
+      part.receiveShadow = true;
+    } else if (part instanceof THREE.Light && own.light) {
+      part.intensity = own.light.bake === "all" ? 0 : own.light.intensity;
+      // The lightmap and the probes hold such a light. Hiding it would hide its children too.
+      if (own.light.bake === "all") part.layers.disableAll();
+      part.castShadow = isSun && own.light.castShadows;
+      if (isSun && part instanceof THREE.DirectionalLight) {
+        this.sun = part;
+        part.shadow.mapSize.set(4096, 4096);
+        this.toSun.copy(part.getWorldDirection(new THREE.Vector3()));
+      }
+    } else if (isCamera && (part instanceof THREE.PerspectiveCamera || part instanceof THREE.OrthographicCamera)) {
+      this.camera = part;
+    }
+  }
+}
+
+/**
+ * Gives a loaded scene.glb its baked light. Call it once, before the scene is moved.
+ * @param {GLTF} gltf
+ */
+export async function applyBake(gltf) {
+  const { json } = gltf.parser;
+  const baked = json.extensions?.[extensionName];
+  if (baked?.format !== 1) throw new Error(`This file has no ${extensionName} of format 1: is it an export's scene.glb?`);
+  const { irradiance, shadowmask, fine_shadowmask: fine } = baked.layers;
+  const [light, mask] = await Promise.all([irradiance, shadowmask].map((layer) => loadLayer(gltf, baked, layer)));
+  const bake = new Bake(gltf.scene, baked, {
+    bakedIrradiance: { value: light },
+    bakedMask: { value: mask },
+    bakedFineMask: { value: fine ? await loadLayer(gltf, baked, fine) : mask },
+    ...baked.probes && await probeUniforms(gltf, baked.probes),
+  });
+
+  /** @type {THREE.Object3D[]} */
+  const nodes = await gltf.parser.getDependencies("node");
+  const isNode = new Set(nodes);
+  nodes.forEach((node, index) => {
+    const role = { isSun: index === baked.sun?.node, isCamera: index === baked.camera };
+    // A node with several primitives, or with a mesh and a light, becomes a group of parts.
+    const visit = (/** @type {THREE.Object3D} */ part) => {
+      bake.adopt(part, json.nodes[index].extensions?.[extensionName] ?? {}, role);
+      part.children.filter((child) => !isNode.has(child)).forEach(visit);
+    };
+    visit(node);
+  });
+  if (bake.camera) bake.update(bake.camera);
+  return bake;
+}

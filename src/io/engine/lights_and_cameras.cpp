@@ -1,0 +1,166 @@
+#include "io/engine/lights_and_cameras.h"
+
+#include <algorithm>
+#include <array>
+
+#include "scene/attachments.h"
+#include "scene/motion.h"
+#include "scene/viewpoint.h"
+
+namespace gnomon::engine {
+namespace {
+
+/// What tells that a light of the description is a model's: its kind, and where it is. Names are not unique.
+std::array<double, 7> identity_of(const Light& light) {
+    const dvec3 position = light.type == LightType::directional ? dvec3(0) : light.position;
+    const dvec3 direction = light.type == LightType::point ? dvec3(0) : light.direction;
+    return {static_cast<double>(light.type), position.x, position.y, position.z, direction.x, direction.y, direction.z};
+}
+
+/// As KHR_lights_punctual.
+Json punctual_light(const Light& light) {
+    constexpr double lumens_per_watt = 683;
+    constexpr std::array types{"directional", "point", "spot"};
+    const double brightest = std::max({light.color.r, light.color.g, light.color.b, 1.0});
+    Json json{{"type", types[static_cast<size_t>(light.type)]},
+              {"color", json_of(light.color / brightest)},
+              {"intensity", light.intensity * brightest * lumens_per_watt}};
+    if (light.type != LightType::directional && light.range > 0) json["range"] = light.range;
+    if (light.type == LightType::spot) {
+        constexpr double widest_inner_share = 0.999;  // The inner cone must be the narrower.
+        json["spot"] = {{"innerConeAngle", glm::radians(std::min(light.inner_angle, widest_inner_share * light.angle))},
+                        {"outerConeAngle", glm::radians(light.angle)}};
+    }
+    return json;
+}
+
+Json light_extension(const Light& light) {
+    constexpr std::array bakes{"indirect", "all", "off"};
+    return {{"bake", bakes[static_cast<size_t>(light.bake)]},
+            {"intensity", light.intensity * std::max({light.color.r, light.color.g, light.color.b, 1.0})},
+            {"size", light.size},
+            {"castShadows", light.cast_shadows}};
+}
+
+Transform light_transform(const Light& light, double time) {
+    const Light moved = lights_at({light}, time).front();
+    Transform transform{.translation = light.type == LightType::directional ? dvec3(0) : moved.position};
+    if (light.type == LightType::point) return transform;
+    const dvec3 forward = glm::normalize(moved.direction);
+    constexpr double nearly_vertical = 0.999;
+    transform.rotation =
+        glm::quatLookAtRH(forward, std::abs(forward.y) > nearly_vertical ? dvec3(0, 0, -1) : dvec3(0, 1, 0));
+    return transform;
+}
+
+/// Adds a light for the node, from its earlier one if it has one, which other nodes may share.
+void define_light(SceneDocument& document, int node, const Light& light) {
+    const int earlier = JsonValue(document.root["nodes"][node]).extension(lights_extension)["light"].index();
+    Json& lights = document.extend(document.root, lights_extension)["lights"];
+    Json json = earlier >= 0 ? lights.at(earlier) : Json{{"name", light.name}};
+    json.erase("range");
+    json.update(punctual_light(light));
+    lights.push_back(std::move(json));
+    document.root["nodes"][node]["extensions"][lights_extension]["light"] = lights.size() - 1;
+}
+
+Json camera_json(const Camera& camera, const Viewpoint& view) {
+    // Gnomon's automatic near plane needs reversed floating-point depth, which few engines have.
+    constexpr double usual_near_plane = 0.1;
+    constexpr double near_per_far = 1e-3;
+    Json projection{{"znear", view.near_plane}, {"zfar", view.far_plane}};
+    if (view.orthographic) {
+        projection.update({{"xmag", view.half_size.x}, {"ymag", view.half_size.y}});
+    } else {
+        projection["znear"] = camera.near_plane.value_or(std::min(usual_near_plane, near_per_far * view.far_plane));
+        projection["yfov"] = glm::radians(camera.fov);
+    }
+    const char* type = view.orthographic ? "orthographic" : "perspective";
+    return {{"name", camera.name}, {"type", type}, {type, projection}};
+}
+
+}  // namespace
+
+std::vector<int> add_lights(SceneDocument& document, const SceneDescription& description, const Scene& scene,
+                            std::span<const int> first_nodes) {
+    struct InFile {
+        int node;
+        const Light* light;  // As the file has it.
+    };
+    std::multimap<std::array<double, 7>, InFile> unclaimed;
+    for (size_t model = 0; model < first_nodes.size(); ++model) {
+        const ModelInstance& instance = *scene.model_instances[model];
+        const std::vector<Light> placed = lights_of(instance);
+        for (size_t index = 0; index < placed.size(); ++index) {
+            const auto& [light, node] = instance.model->lights[index];
+            unclaimed.emplace(identity_of(placed[index]),
+                              InFile{first_nodes[model] + instance.model->nodes[node].file_index, &light});
+        }
+    }
+    std::vector<int> nodes;
+    for (const Light& light : description.lights) {
+        const auto found = unclaimed.lower_bound(identity_of(light));
+        if (found != unclaimed.end() && found->first == identity_of(light)) {
+            nodes.push_back(found->second.node);
+            if (punctual_light(light) != punctual_light(*found->second.light))
+                define_light(document, nodes.back(), light);
+            unclaimed.erase(found);
+        } else {
+            nodes.push_back(document.add_root(light.name, period_of(light.path),
+                                              [&](double time) { return light_transform(light, time); }));
+            define_light(document, nodes.back(), light);
+        }
+        document.extend(document.root["nodes"][nodes.back()], baked_light_extension)["light"] = light_extension(light);
+    }
+    for (const auto& [identity, left] : unclaimed) {
+        erase_extension(document.root["nodes"][left.node], lights_extension);
+        document.not_kept["lights that the scene file leaves out or moves"].insert(left.light->name);
+    }
+    return nodes;
+}
+
+std::vector<int> add_cameras(SceneDocument& document, const SceneDescription& description, const Scene& scene,
+                             std::span<const int> first_nodes) {
+    const auto identity = [](const Camera& camera) {
+        const auto& [position, target, up] = std::tie(camera.position, camera.target, camera.up);
+        return std::array{position.x,
+                          position.y,
+                          position.z,
+                          target.x,
+                          target.y,
+                          target.z,
+                          up.x,
+                          up.y,
+                          up.z,
+                          camera.fov,
+                          camera.ortho_height.value_or(0)};
+    };
+    std::map<decltype(identity(Camera())), int> in_files;
+    for (size_t model = 0; model < first_nodes.size(); ++model) {
+        const ModelInstance& instance = *scene.model_instances[model];
+        const std::vector<Camera> placed = cameras_of(instance, scene.origin, scene.bounds.diagonal());
+        for (size_t index = 0; index < placed.size(); ++index) {
+            const Node& node = instance.model->nodes[instance.model->cameras[index].node];
+            in_files.emplace(identity(placed[index]), first_nodes[model] + node.file_index);
+        }
+    }
+    std::vector<int> nodes;
+    for (const Camera& camera : description.cameras) {
+        if (const auto found = in_files.find(identity(camera)); found != in_files.end()) {
+            nodes.push_back(found->second);
+            continue;
+        }
+        const auto view_at = [&](double time) {
+            return viewpoint_of(camera_at(camera, time), scene, description.capture.size);
+        };
+        nodes.push_back(document.add_root(camera.name, period_of(camera.path), [&](double time) {
+            const Viewpoint view = view_at(time);
+            return Transform{view.eye + scene.origin, glm::quat_cast(dmat3(view.right, view.up, -view.forward))};
+        }));
+        const int index = document.add("cameras", camera_json(camera, view_at(0)));
+        document.root["nodes"][nodes.back()]["camera"] = index;
+    }
+    return nodes;
+}
+
+}  // namespace gnomon::engine

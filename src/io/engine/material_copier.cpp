@@ -1,0 +1,70 @@
+#include "io/engine/material_copier.h"
+
+namespace gnomon::engine {
+namespace {
+
+/// glTF's own default is a white metal, which would not show a lightmap.
+Json default_material(SceneDocument& document) {
+    const Material plain;
+    Json json{{"name", "default"}, {"doubleSided", plain.double_sided}};
+    json["pbrMetallicRoughness"] = {{"baseColorFactor", json_of(plain.base_color)}, {"metallicFactor", plain.metallic}};
+    document.extend(json, "KHR_materials_specular")["specularFactor"] = plain.specular;
+    return json;
+}
+
+}  // namespace
+
+/// By the convention of glTF and its extensions, a reference to a texture has a name that ends in "Texture".
+void MaterialCopier::renumber_textures(Json& value) const {
+    if (!value.is_object()) return;
+    std::vector<std::string> lost;
+    for (const auto& [key, member] : value.items()) {
+        const int texture = JsonValue(member)["index"].index();
+        if (key.ends_with("Texture") && texture >= 0) {
+            shift_index(member, "index", source_.first().texture);
+            // Grey stands in only for a colour.
+            if (source_.lacks_image(texture) && key != "baseColorTexture" && key != "diffuseTexture")
+                lost.push_back(key);
+        } else if (key != "extras") {
+            renumber_textures(member);
+        }
+    }
+    // As in Gnomon's own pictures, the factors that these textures would have held down are not applied alone.
+    for (const std::string& key : lost) {
+        value.erase(key);
+        if (key == "metallicRoughnessTexture") value["metallicFactor"] = 0;
+        if (key == "emissiveTexture") value.erase("emissiveFactor");
+    }
+}
+
+int MaterialCopier::index_of(int material, const std::optional<LightmapUse>& use) {
+    if (const auto found = indices_.find({material, use}); found != indices_.end()) return found->second;
+    Json json = material >= 0 ? source_.copy_of("materials", material) : default_material(document_);
+    if (erase_extension(json, lightmap_extension))
+        source_.report("earlier lightmaps, which the bake replaces", JsonValue(json)["name"].text());
+    renumber_textures(json);
+    if (use) {
+        document_.extend(json, lightmap_extension) = {{"index", document_.lightmap_textures.at(use->page)},
+                                                      {"texCoord", use->uv_set},
+                                                      {"intensity", document_.lightmap_intensity}};
+        Json& own = document_.extend(json, baked_light_extension);
+        own["front"] = {{"texCoord", use->uv_set}, {"page", use->page}};
+        if (use->back_page) own["back"] = {{"texCoord", use->uv_set + 1}, {"page", *use->back_page}};
+    }
+    int index = source_.first().material + material;
+    if (material >= 0 && document_.root["materials"][index].is_null()) {
+        document_.root["materials"][index] = std::move(json);
+    } else {
+        index = document_.add("materials", std::move(json));
+    }
+    return indices_[{material, use}] = index;
+}
+
+void MaterialCopier::finish() {
+    for (int material = 0; material < std::ssize(source_.file()["materials"]); ++material) {
+        if (document_.root["materials"][source_.first().material + material].is_null())
+            index_of(material, std::nullopt);
+    }
+}
+
+}  // namespace gnomon::engine

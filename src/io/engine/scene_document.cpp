@@ -1,0 +1,68 @@
+#include "io/engine/scene_document.h"
+
+#include "scene/motion.h"
+
+namespace gnomon::engine {
+namespace {
+
+dvec4 gltf_order(const glm::dquat& rotation) {
+    return {rotation.x, rotation.y, rotation.z, rotation.w};
+}
+
+}  // namespace
+
+int SceneDocument::add_root(const std::string& name, double period,
+                            const std::function<Transform(double time)>& transform_at) {
+    const Transform start = transform_at(0);
+    const int node = add("nodes", {{"name", name},
+                                   {"translation", json_of(start.translation)},
+                                   {"rotation", json_of(gltf_order(start.rotation))},
+                                   {"scale", json_of(start.scale)}});
+    scene_roots.push_back(node);
+    if (period <= 0) return node;
+
+    constexpr int max_steps = 3600;
+    std::vector<float> times;
+    std::vector<vec3> translations;
+    std::vector<vec4> rotations;
+    for (const double time : loop_sample_times(period, max_steps)) {
+        const Transform transform = transform_at(time);
+        times.push_back(static_cast<float>(time));
+        translations.emplace_back(transform.translation);
+        rotations.emplace_back(gltf_order(transform.rotation));
+    }
+    const int input = add_accessor(std::span<const float>(times), 1, true);
+    Json animation{{"name", name + " motion"}};
+    const auto add_channel = [&](const char* path, const float* values, int components) {
+        const int output = add_accessor(std::span(values, components * times.size()), components);
+        const size_t sampler = animation["samplers"].size();
+        animation["samplers"].push_back({{"input", input}, {"output", output}});
+        animation["channels"].push_back({{"sampler", sampler}, {"target", {{"node", node}, {"path", path}}}});
+    };
+    add_channel("translation", &translations[0].x, 3);
+    add_channel("rotation", &rotations[0].x, 4);
+    add("animations", std::move(animation));
+    return node;
+}
+
+void shift_index(Json& owner, const char* key, int offset) {
+    if (const int index = JsonValue(owner)[key].index(); index >= 0) owner[key] = int64_t{index} + offset;
+}
+
+void shift_indices(Json& owner, const char* key, int offset) {
+    if (JsonValue(owner)[key].size() == 0) return;
+    for (Json& index : owner[key]) index = int64_t{JsonValue(index).index()} + offset;
+}
+
+Json* find_extension(Json& owner, const char* extension) {
+    return JsonValue(owner).extension(extension).exists() ? &owner["extensions"][extension] : nullptr;
+}
+
+bool erase_extension(Json& owner, const char* extension) {
+    if (find_extension(owner, extension) == nullptr) return false;
+    owner["extensions"].erase(extension);
+    if (owner["extensions"].empty()) owner.erase("extensions");
+    return true;
+}
+
+}  // namespace gnomon::engine

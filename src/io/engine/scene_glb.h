@@ -1,0 +1,23 @@
+// The file that engines load: the user's own scene, with its bake. docs/scene-glb.md describes it.
+#pragma once
+
+#include <set>
+
+#include "scene/instanced_lighting.h"
+#include "scene/scene.h"
+
+namespace gnomon {
+
+/// What the models' files hold and the export does not: for each kind of loss, the names of what suffers it.
+using NotKept = std::map<std::string, std::set<std::string>>;
+
+struct SceneGlb {
+    std::string bytes;
+    NotKept not_kept;
+};
+
+/// Reads the scene's glTF files again, since a Model holds only what Gnomon draws. `sky` is its mean radiance.
+SceneGlb scene_glb(const SceneDescription& description, const Scene& scene, const InstancedLighting& lighting,
+                   const vec3& sky);
+
+}  // namespace gnomon

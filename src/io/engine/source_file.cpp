@@ -1,0 +1,236 @@
+#include "io/engine/source_file.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/image_io.h"
+#include "io/engine/vertex_data.h"
+
+namespace gnomon::engine {
+namespace {
+
+/// Whether the extension holds no indices, or only ones that are renumbered here.
+bool is_understood(std::string_view extension) {
+    constexpr std::array<std::string_view, 12> names{
+        "EXT_texture_avif",       "EXT_texture_webp",    "KHR_animation_pointer", "KHR_node_hoverability",
+        "KHR_node_selectability", "KHR_node_visibility", "KHR_texture_basisu",    "KHR_texture_transform",
+        baked_light_extension,    instancing_extension,  lightmap_extension,      lights_extension};
+    return extension.starts_with("KHR_materials_") || std::ranges::count(names, extension) > 0;
+}
+
+/// Floats cannot hold vertices that lie far from the file's origin, so those are stored relative to their node.
+std::string obj_as_glb(Model model) {
+    std::vector<Primitive>& parts = model.shapes.front();
+    if (parts.empty()) {
+        model.nodes.front().shape = -1;
+        return glb_of(model, {});
+    }
+    const dvec3 centre = glm::round(parts.front().positions.front());
+    double radius = 1;
+    for (const Primitive& part : parts) {
+        for (const dvec3& position : part.positions) radius = std::max(radius, glm::distance(position, centre));
+    }
+    constexpr double far_in_radii = 16;  // Past this, more than four bits of a float would be lost.
+    if (glm::length(centre) > far_in_radii * radius) {
+        model.nodes.front().transform.translation = centre;
+        for (Primitive& part : parts) {
+            for (dvec3& position : part.positions) position -= centre;
+        }
+    }
+    return glb_of(model, encode_textures(model.materials));
+}
+
+/// Null for a format that glTF does not allow.
+const char* mime_type_of(std::string_view bytes) {
+    const auto has = [&](size_t at, std::string_view mark) {
+        return bytes.size() >= at && bytes.substr(at).starts_with(mark);
+    };
+    if (has(1, "PNG")) return "image/png";
+    if (has(0, "\xFF\xD8")) return "image/jpeg";
+    if (has(8, "WEBP")) return "image/webp";
+    if (has(1, "KTX 20")) return "image/ktx2";
+    return has(4, "ftypavi") ? "image/avif" : nullptr;
+}
+
+/// Whether the file has buffer views or accessors that only an extension can be using.
+bool has_extension_data(const gltf::File& file) {
+    std::set<int> views;
+    for (const JsonValue image : file["images"].elements()) views.insert(image["bufferView"].index());
+    for (const JsonValue accessor : file["accessors"].elements()) {
+        for (const JsonValue part : {accessor, accessor["sparse"]["indices"], accessor["sparse"]["values"]})
+            views.insert(part["bufferView"].index());
+    }
+    views.erase(-1);
+    return views.size() < file["bufferViews"].size();
+}
+
+}  // namespace
+
+SourceFile::SourceFile(SceneDocument& document, const Path& path, const Model& model)
+    : document_(document),
+      model_(model),
+      is_obj_(lower_case_extension(path) == ".obj"),
+      context_{path, unused_textures_},
+      file_(context_, is_obj_ ? obj_as_glb(model) : read_file(path)) {
+    const JsonValue root(document.root);
+    const bool is_first = !root["asset"].exists();
+    first_ = {.texture = document.count("textures"),
+              .material = document.count("materials"),
+              .mesh = document.count("meshes"),
+              .camera = document.count("cameras"),
+              .light = static_cast<int>(root.extension(lights_extension)["lights"].size()),
+              .variant = static_cast<int>(root.extension(variants_extension)["variants"].size())};
+    const int first_image = document.count("images");
+    copy_images();
+    copy_textures(first_image);
+    for (int index = 0; index < std::ssize(file_["cameras"]); ++index)
+        document.add("cameras", copy_of("cameras", index));
+    for (size_t index = 0; index < file_["materials"].size(); ++index) document.add("materials", {});
+    // An OBJ's one mesh becomes a mesh for each of its parts.
+    for (size_t index = 0; !is_obj_ && index < file_["meshes"].size(); ++index) document.add("meshes", {});
+    copy_root_extensions();
+    copy_asset();
+    declare_extensions(!is_first || has_extension_data(file_));
+}
+
+void SourceFile::copy_images() {
+    for (int index = 0; index < std::ssize(file_["images"]); ++index) {
+        std::string_view bytes = file_.image_bytes(index);
+        std::string converted;
+        if (mime_type_of(bytes) == nullptr) {
+            try {
+                converted = encode_png(decode_image(bytes, file_.name()), Channels::rgba);
+            } catch (const Error&) {
+                const vec4 grey(vec3(srgb_from_linear(missing_texture_grey)), 1);
+                converted = encode_png(to_bytes(Image<vec4>({1, 1}, grey)), Channels::rgb);
+                missing_images_.insert(index);
+                report("images that are missing or unreadable", file_.image_name(index));
+            }
+            bytes = converted;
+        }
+        Json image = copy_of("images", index);
+        const std::string uri(file_["images"].element(index)["uri"].text());
+        if (!image.contains("name") && !uri.empty() && !uri.starts_with("data:")) {
+            const std::string name = uri.substr(uri.find_last_of("/\\") + 1);
+            image["name"] = name.substr(0, name.rfind('.'));
+        }
+        image.erase("uri");
+        image["bufferView"] = document_.add_view(std::as_bytes(std::span(bytes)));
+        image["mimeType"] = mime_type_of(bytes);
+        document_.add("images", std::move(image));
+    }
+}
+
+void SourceFile::copy_textures(int first_image) {
+    const int first_sampler = document_.count("samplers");
+    for (int index = 0; index < std::ssize(file_["samplers"]); ++index)
+        document_.add("samplers", copy_of("samplers", index));
+    for (int index = 0; index < std::ssize(file_["textures"]); ++index) {
+        Json texture = copy_of("textures", index);
+        shift_index(texture, "source", first_image);
+        shift_index(texture, "sampler", first_sampler);
+        if (JsonValue(texture)["extensions"].is_object()) {
+            for (Json& other_format : texture["extensions"]) shift_index(other_format, "source", first_image);
+        }
+        document_.add("textures", std::move(texture));
+    }
+}
+
+void SourceFile::copy_root_extensions() {
+    if (!file_["extensions"].is_object()) return;
+    for (const auto& [name, content] : file_.json().at("extensions").items()) {
+        if (name == baked_light_extension) continue;
+        Json& merged = document_.root["extensions"][name];
+        const char* list = name == lights_extension ? "lights" : (name == variants_extension ? "variants" : nullptr);
+        if (merged.is_null()) {
+            merged = content;
+            copy_extension_data(merged, true);
+        } else if (list != nullptr && JsonValue(content)[list].size() > 0) {
+            for (const Json& item : content.at(list)) merged[list].push_back(item);
+        } else if (merged != content) {
+            report("top-level data that an earlier model also has", name);
+        }
+    }
+}
+
+void SourceFile::copy_asset() {
+    Json& asset = document_.root["asset"];
+    asset["version"] = "2.0";
+    asset["generator"] = "Gnomon";
+    if (is_obj_) return;
+    if (const std::string_view notice = file_["asset"]["copyright"].text(); !notice.empty()) {
+        const std::string earlier = asset.value("copyright", "");
+        if (earlier.find(notice) == std::string::npos)
+            asset["copyright"] = earlier.empty() ? std::string(notice) : fmt::format("{}; {}", earlier, notice);
+    }
+    const auto keep = [&](const Json& from, Json& to, const char* key, const char* label) {
+        if (!from.contains(key)) return;
+        if (to.emplace(key, from.at(key)).first.value() != from.at(key))
+            report("top-level data that an earlier model also has", label);
+    };
+    keep(file_.json(), document_.root, "extras", "extras");
+    keep(file_.json().at("asset"), asset, "extras", "asset.extras");
+    keep(file_.json().at("asset"), asset, "extensions", "asset.extensions");
+}
+
+void SourceFile::declare_extensions(bool is_renumbered) {
+    const std::string compression = "compression, since the geometry is stored as floats";
+    for (const std::string& name : file_.dropped_extensions()) report(compression, name);
+    for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
+        for (const JsonValue entry : file_[list].elements()) {
+            const std::string name(entry.text());
+            if (name == "KHR_mesh_quantization") {
+                report(compression, name);
+                continue;
+            }
+            if (is_renumbered && !is_understood(name))
+                report("indices inside unknown extensions, which are copied but not renumbered", name);
+            Json& declared = document_.root[list];
+            if (std::find(declared.begin(), declared.end(), Json(name)) == declared.end()) declared.push_back(name);
+        }
+    }
+}
+
+void SourceFile::copy_extension_data(Json& value, bool in_extension) {
+    if (value.is_array()) {
+        for (Json& element : value) copy_extension_data(element, in_extension);
+    }
+    if (!value.is_object()) return;
+    for (const auto& [key, member] : value.items()) {
+        const int index = JsonValue(member).index();
+        if (in_extension && key == "bufferView" && index >= 0) {
+            const auto [entry, is_new] = views_.try_emplace(index);
+            if (is_new) entry->second = document_.add_view(std::as_bytes(std::span(file_.buffer_view_bytes(index))));
+            member = entry->second;
+        } else if (in_extension && key == "accessor" && index >= 0) {
+            member = copy_accessor(index);
+        } else if (key != "extras") {
+            copy_extension_data(member, in_extension || key == "extensions");
+        }
+    }
+}
+
+Json SourceFile::copy_of(const char* array, int index) {
+    if (!file_.at(file_[array], index, array).is_object()) return Json::object();
+    Json copy = file_.json().at(array).at(index);
+    erase_extension(copy, baked_light_extension);
+    copy_extension_data(copy, false);
+    return copy;
+}
+
+bool SourceFile::lacks_image(int texture) const {
+    return missing_images_.contains(file_["textures"].element(texture)["source"].index());
+}
+
+int SourceFile::copy_accessor(int index, std::string_view attribute) {
+    const std::pair key(index, std::string(attribute));
+    if (const auto found = accessors_.find(key); found != accessors_.end()) return found->second;
+    return accessors_[key] = add_values(document_, attribute, read_values(file_, index));
+}
+
+void SourceFile::report(const std::string& kind, std::string_view item) {
+    const std::string name = to_utf8(context_.file.filename());
+    document_.not_kept[kind].insert(item.empty() ? name : fmt::format("{}: {}", name, item));
+}
+
+}  // namespace gnomon::engine

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "io/engine/scene_glb.h"
+#include "io/lightmaps/export.h"
+#include "workflow/open_scene.h"
+
+namespace gnomon {
+
+struct EngineFiles {
+    ExportFiles files;  // scene.glb and preview.html.
+    NotKept not_kept;
+    Warnings warnings;  // A line for each kind in `not_kept`.
+};
+
+/// The part of an export that is for other programs. If a model's file is too damaged or too large to be copied, there
+/// are no files and a warning says why: the rest of the export does not need them.
+EngineFiles engine_files(const OpenScene& open, const BakedLighting& lighting);
+
+}  // namespace gnomon

@@ -1,0 +1,18 @@
+import test from "node:test";
+import { expectWithin, exportPicture } from "../web/support/pictures.js";
+import { Folder, set } from "../web/support/program.js";
+import { writeScenes } from "../web/support/yard.js";
+import { blenderPictures } from "./programs.js";
+
+const folder = new Folder();
+writeScenes(folder);
+
+for (const name of ["yard", "town"]) {
+  test(`Blender shows the ${name} as Gnomon does`, (context) => {
+    folder.gnomon("bake", `${name}.toml`, "-o", name);
+    const [baked, lit] = blenderPictures(folder, name);
+    expectWithin(context, `Blender ${name} baked`, 3, baked, exportPicture(folder, name, { live: false }));
+    // Before Blender 4, a rough Principled surface is brighter than a Lambertian one.
+    expectWithin(context, `Blender ${name} lit`, 10, lit, exportPicture(folder, name, { live: true }, ...set("shadow.max_distance=50")));
+  });
+}

@@ -1,0 +1,12 @@
+# The tests that need Node.js, Chromium and the packages of package.json. scripts/test installs all three.
+find_program(NODE_PROGRAM node)
+if(NODE_PROGRAM AND EXISTS ${PROJECT_SOURCE_DIR}/node_modules)
+    file(GLOB files CONFIGURE_DEPENDS *.test.js)
+    foreach(file ${files})
+        get_filename_component(name ${file} NAME_WE)
+        add_test(NAME web.${name} COMMAND ${NODE_PROGRAM} ${file})
+        set_tests_properties(web.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT GNOMON=$<TARGET_FILE:gnomon>)
+    endforeach()
+else()
+    message(NOTICE "The web tests are left out: they need Node.js, and `npm ci` in ${PROJECT_SOURCE_DIR}")
+endif()
