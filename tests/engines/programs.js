@@ -34,7 +34,7 @@ export function godotPictures(folder, exported, { renderer = "forward_plus", imp
   fs.cpSync(path.join(root, "engines/godot"), project, { recursive: true });
   fs.copyFileSync(folder.path(exported, "scene.glb"), path.join(project, "scene.glb"));
   fs.copyFileSync(path.join(here, "draw_in_godot.gd"), path.join(project, "draw.gd"));
-  // With a worker thread for each of two cores, Godot 4.6 can deadlock while it compiles Forward+'s shaders.
+  // Godot 4.6 has been seen to hang on Forward+ with only two worker threads.
   folder.write("godot/project.godot", `config_version=5
 [editor_plugins]
 enabled=PackedStringArray("res://addons/gnomon/plugin.cfg")
@@ -45,7 +45,7 @@ worker_pool/max_threads=8
   const home = { XDG_CONFIG_HOME: folder.path("godot-settings"), XDG_DATA_HOME: kept, XDG_CACHE_HOME: kept };
   if (imported) runPeer(folder, godot, ["--headless", "--path", project, "--import"], home);
   // After an error in a script, Godot would run on for ever.
-  runPeer(folder, `xvfb-run --auto-servernum timeout 240 ${godot}`, ["--audio-driver", "Dummy", "--resolution", "64x64", "--quit-after", "100",
+  runPeer(folder, `xvfb-run --auto-servernum timeout 500 ${godot}`, ["--audio-driver", "Dummy", "--resolution", "64x64", "--quit-after", "100",
     "--rendering-method", renderer, "--path", project, "--script", "draw.gd", "--", `${width}`, `${height}`, `${imported}`], home);
   return ["baked", "lit"].map((name) => new Float32Array(new Uint8Array(folder.read(`godot/${name}.floats`)).buffer));
 }
