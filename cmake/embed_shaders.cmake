@@ -9,6 +9,6 @@ foreach(name ${names})
     string(APPEND arrays "static const char ${array}[] = {${bytes}0};\n")
     string(APPEND entries "    {\"${name}\", ${array}},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"gl/embedded_shaders.h\"\n${arrays}"
-     "std::span<const gnomon::gl::EmbeddedShader> gnomon::gl::embedded_shaders() {\n"
+file(WRITE ${OUTPUT} "#include \"core/embedded_shaders.h\"\n${arrays}"
+     "std::span<const gnomon::EmbeddedShader> gnomon::embedded_shaders() {\n"
      "  static const EmbeddedShader all[] = {\n${entries}  };\n  return all;\n}\n")

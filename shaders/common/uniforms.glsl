@@ -219,6 +219,7 @@ const int shadow_block = 3;
 const int scene_maps_block = 4;
 const int view_block = 5;
 const int lamp_block = 6;
+const int parameter_block = 7;
 
 // Vertex attributes: three locations each.
 const int instance_rows_location = 6;

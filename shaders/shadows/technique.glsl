@@ -1,4 +1,4 @@
-// Includes the file named by TECHNIQUE, which defines
+// Includes the technique's file (see docs/techniques.md), which defines
 //
 //   Lookup look_up(Receiver receiver, int level)        the receiver's visibility, from one shadow map
 //   float shadow_intensity(vec4 texel, float depth)     the same for any depth, for the inspector's plot
@@ -25,4 +25,6 @@ float visibility_of(Lookup lookup, Receiver receiver) {
     return lookup.point.slot >= 0 ? lookup.visibility : float(receiver.dynamic_only);
 }
 
+// The uniform block `parameters`, if its header declares any.
+#include TECHNIQUE_PARAMETERS
 #include TECHNIQUE

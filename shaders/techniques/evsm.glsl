@@ -1,5 +1,13 @@
 // Exponential variance shadow maps (Lauritzen and McCool, "Layered Variance Shadow Maps", 2008), with both warps.
 // The moment bias is the least variance, measured in depth.
+//
+//! name = "Exponential variance shadow maps"
+//! storage = "rgba32f"
+//! depth_bias = 1.2
+//! normal_bias = 0.1
+//! moment_bias = 1e-7
+//! bleed = 0.1
+//! order = 9
 
 const vec2 exponents = vec2(40.0, -5.0);  // exp(2 * 40) still fits a float.
 

@@ -1,4 +1,11 @@
 // One depth comparison (Williams, 1978).
+//
+//! name = "One depth comparison"
+//! storage = "depth"
+//! depth_bias = 1.8
+//! normal_bias = 0.2
+//! order = 10
+
 #include "shadows/depth_lookup.glsl"
 
 Lookup look_up(Receiver receiver, int level) {

@@ -1,4 +1,12 @@
 // Moment shadow maps whose solver knows that no depth lies outside the range.
+//
+//! name = "Four 16-bit moments, Hausdorff solver"
+//! storage = "rgba16"
+//! depth_bias = 1.5
+//! moment_bias = 6e-5
+//! bleed = 0.02
+//! order = 3
+
 #include "lib/moments.glsl"
 
 vec4 encode_depth(float depth, float near_depth) {

@@ -1,4 +1,13 @@
 // Moments filtered in floats, then quantised non-linearly to 64 bits.
+//
+//! name = "Four moments, quantised non-linearly"
+//! storage = "rgba16"
+//! linear = false
+//! depth_bias = 2
+//! moment_bias = 3e-7
+//! bleed = 0.02
+//! order = 4
+
 #include "lib/moments.glsl"
 #include "shadows/stored_texels.glsl"
 

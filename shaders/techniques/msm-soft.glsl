@@ -1,6 +1,15 @@
 // Moment soft shadows (Peters, Muenstermann, Wetzstein and Klein, JCGT 6(1), 2017): blocker searches and a filter whose
 // cost does not grow with the penumbra. On cascades each reads one box of a summed-area table. On pages a search is
 // one fetch and the filter is seven, from a level whose texels suit the penumbra.
+//
+//! name = "Contact-hardening moments"
+//! storage = "summed_area"
+//! soft = true
+//! depth_bias = 1.1
+//! moment_bias = 2e-5
+//! bleed = 0.02
+//! order = 5
+
 #include "lib/moments.glsl"
 #include "lib/summed_area.glsl"
 #include "shadows/stored_texels.glsl"

@@ -1,4 +1,12 @@
 // Moment shadow maps in 64 bits a texel.
+//
+//! name = "Four 16-bit moments, Hamburger solver"
+//! storage = "rgba16"
+//! depth_bias = 1.5
+//! moment_bias = 6e-5
+//! bleed = 0.02
+//! order = 1
+
 #include "lib/moments.glsl"
 
 vec4 encode_depth(float depth, float near_depth) {

@@ -1,4 +1,12 @@
 // Moment shadow maps in floats: twice the memory for a far smaller moment bias.
+//
+//! name = "Four 32-bit moments, Hamburger solver"
+//! storage = "rgba32f"
+//! depth_bias = 2
+//! moment_bias = 3e-7
+//! bleed = 0.02
+//! order = 2
+
 #include "lib/moments.glsl"
 
 vec4 encode_depth(float depth, float near_depth) {

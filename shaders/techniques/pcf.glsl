@@ -1,5 +1,12 @@
 // Percentage-closer filtering (Reeves, Salesin and Cook, 1987) with the same Gaussian as the moment maps.
 // Each bilinear comparison covers two texels a side, so 9 x 9 taps take 25.
+//
+//! name = "Percentage-closer filtering"
+//! storage = "depth"
+//! depth_bias = 1.8
+//! normal_bias = 0.1
+//! order = 6
+
 #include "shadows/depth_lookup.glsl"
 #include "shadows/gaussian.glsl"
 

@@ -1,4 +1,12 @@
 // Percentage-closer soft shadows (Fernando, 2005): PCSS_TAPS taps for each blocker search, and to filter.
+//
+//! name = "Percentage-closer soft shadows"
+//! storage = "depth"
+//! soft = true
+//! depth_bias = 1.5
+//! normal_bias = 0.2
+//! order = 7
+
 #include "common/maths.glsl"
 #include "shadows/depth_lookup.glsl"
 

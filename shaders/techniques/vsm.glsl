@@ -1,4 +1,12 @@
 // Variance shadow maps (Donnelly and Lauritzen, I3D 2006). The moment bias is the least variance.
+//
+//! name = "Variance shadow maps"
+//! storage = "rg32f"
+//! depth_bias = 0.8
+//! normal_bias = 0.05
+//! moment_bias = 1e-6
+//! bleed = 0.2
+//! order = 8
 
 vec4 encode_depth(float depth, float near_depth) {
     return vec4(depth, depth * depth, 0.0, 0.0);

@@ -7,7 +7,7 @@
 #include "cli/commands/commands.h"
 #include "settings/nearest_word.h"
 #include "settings/settings_table.h"
-#include "settings/techniques.h"
+#include "settings/technique_file.h"
 #include "workflow/bundled_scenes.h"
 
 namespace gnomon {
@@ -54,9 +54,7 @@ public:
         add_output(scene_command("bake", "Bake the lightmap and the shadowmask into the cache", run_bake), "DIR",
                    "Also export meshes, lightmaps and a scene file to this folder");
         add_compare();
-        add_output(drawing_command("tune", "Search the biases and the bleed with the least error", run_tune),
-                   "NEW.toml", "The scene file to write")
-            ->required();
+        add_tune();
         add_bench();
         scene_command("info", "Show triangles, bounds, materials, lights and warnings", run_info);
         add_diff();
@@ -229,17 +227,29 @@ private:
         add_output(app, "DIR", "The folder for index.html and compare.json")->required();
         std::vector<std::string> names;
         for (const Technique& technique : techniques()) names.emplace_back(technique.name);
-        app.add_option("--techniques", options_.techniques, "Only these, with commas between")
+        const auto is_technique = [names](const std::string& name) {
+            if (names_technique_file(name) || std::ranges::count(names, name) > 0) return std::string();
+            return fmt::format("must be among {}, or a .glsl file, not \"{}\"", fmt::join(names, ", "), name);
+        };
+        app.add_option("--techniques", options_.techniques, "Only these names or .glsl files, with commas between")
             ->type_name("NAMES")
             ->delimiter(',')
             ->allow_extra_args(false)
-            ->check(CLI::IsMember(names));
+            ->check(is_technique);
         app.add_option("--layouts", options_.layouts, "Score under each of these; default: the scene's own")
             ->type_name("NAMES")
             ->delimiter(',')
             ->allow_extra_args(false)
             ->check(CLI::IsMember({"pages", "cascades"}));
         app.add_flag("--tune", options_.tune_first, "Tune each technique's biases for this view first");
+    }
+
+    void add_tune() {
+        CLI::App& app = drawing_command("tune", "Search the technique's biases, bleed and parameters", run_tune);
+        add_output(app, "NEW.toml", "The scene file to write")->required();
+        app.add_option("--minimise,--minimize", options_.tune_goal, "The figure to lower; default: error")
+            ->type_name("FIGURE")
+            ->check(CLI::IsMember({"error", "leak", "acne"}));
     }
 
     void add_bench() {

@@ -35,6 +35,7 @@ struct Options {
     std::vector<std::string> techniques;  // Empty: all.
     std::vector<std::string> layouts;     // Empty: the scene's own.
     bool tune_first = false;
+    std::string tune_goal = "error";
     bool clear_cache = false;
 
     Path picture, reference;

@@ -1,5 +1,7 @@
 #include "gl/programs.h"
 
+#include <algorithm>
+
 #include "gl/errors.h"
 
 namespace gnomon::gl {
@@ -33,6 +35,22 @@ Handle compile(const ShaderFiles& files, const std::string& name, const Defines&
     return shader;
 }
 
+/// What a message calls a program: by its attached code if it has any, since a fault most likely lies there.
+std::string program_name(const ProgramKey& key) {
+    for (const auto& [macro, file] : key.defines.attached()) {
+        if (!file.text.empty()) return fmt::format("{}: in {}", file.name, key.stages.back());
+    }
+    return key.stages.back();
+}
+
+bool attach_different_versions(const Defines& first, const Defines& second) {
+    return std::ranges::any_of(first.attached(), [&](const auto& entry) {
+        const auto other = second.attached().find(entry.first);
+        return other != second.attached().end() && other->second.name == entry.second.name &&
+               other->second.text != entry.second.text;
+    });
+}
+
 }  // namespace
 
 Handle build_program(const ShaderFiles& files, const ProgramKey& key) {
@@ -48,7 +66,7 @@ Handle build_program(const ShaderFiles& files, const ProgramKey& key) {
         // NVIDIA's log opens with a heading, so the line of the error is looked for.
         const size_t error = log.find("error");
         const size_t start = error == std::string::npos ? 0 : log.rfind('\n', error) + 1;
-        fail("{}: {}", key.stages.back(), log.substr(start, log.find('\n', start) - start));
+        fail("{}: {}", program_name(key), log.substr(start, log.find('\n', start) - start));
     }
     return program;
 }
@@ -56,9 +74,12 @@ Handle build_program(const ShaderFiles& files, const ProgramKey& key) {
 Programs::Programs(std::optional<Path> folder) : folder_(std::move(folder)), files_(read_shader_files(folder_)) {}
 
 const Handle& Programs::get(const ProgramKey& key) {
-    auto found = programs_.find(key);
-    if (found == programs_.end()) found = programs_.emplace(key, build_program(files_, key)).first;
-    return found->second;
+    if (const auto found = programs_.find(key); found != programs_.end()) return found->second;
+    Handle program = build_program(files_, key);
+    // Otherwise each saved version of a file would keep its programs for good.
+    dropped_ += std::erase_if(
+        programs_, [&](const auto& entry) { return attach_different_versions(entry.first.defines, key.defines); });
+    return programs_.emplace(key, std::move(program)).first->second;
 }
 
 void Programs::reload() {

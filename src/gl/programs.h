@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "gl/objects.h"
 #include "gl/shader_source.h"
 
@@ -19,7 +21,8 @@ class Programs {
 public:
     explicit Programs(std::optional<Path> folder);
 
-    /// The handle stays valid, also across reloads. The look-up compares strings: see ProgramVariants for draws.
+    /// The handle stays valid, also across reloads, until a program is built from another version of one of its
+    /// attached files. The look-up compares strings: see ProgramVariants for draws.
     const Handle& get(const ProgramKey& key);
     void use(const ProgramKey& key) { glUseProgram(get(key).id()); }
 
@@ -29,11 +32,15 @@ public:
     /// Counts reloads, so that caches can drop what older shaders made.
     int generation() const { return generation_; }
 
+    /// How many handles have ceased to be valid.
+    size_t dropped() const { return dropped_; }
+
 private:
     std::optional<Path> folder_;
     ShaderFiles files_;
     std::map<ProgramKey, Handle> programs_;
     int generation_ = 0;
+    size_t dropped_ = 0;
 };
 
 /// Switches between the variants of a program with no work on strings. `Variant` is a small struct of numbers and
@@ -42,6 +49,7 @@ template <typename Variant>
 class ProgramVariants {
 public:
     void use(Programs& programs, const Variant& variant) {
+        if (std::exchange(dropped_, programs.dropped()) != programs.dropped()) known_.clear();
         const Handle*& program = known_[variant];
         if (program == nullptr) program = &programs.get(variant.key());
         glUseProgram(program->id());
@@ -49,6 +57,7 @@ public:
 
 private:
     std::map<Variant, const Handle*> known_;
+    size_t dropped_ = 0;
 };
 
 }  // namespace gnomon::gl

@@ -7,8 +7,8 @@
 #include <set>
 #include <sstream>
 
+#include "core/embedded_shaders.h"
 #include "core/error.h"
-#include "gl/embedded_shaders.h"
 
 namespace gnomon::gl {
 namespace {
@@ -22,37 +22,51 @@ public:
         source_.origins.push_back(std::move(origin));
     }
 
-    void include(const std::string& name, const std::string& from) {
+    /// `word` is a file's name or a macro.
+    void include(const std::string& word, const std::string& from) {
+        const auto macro = defines_.values().find(word);
+        const std::string& name = macro == defines_.values().end() ? word : macro->second;
         if (!included_.insert(name).second) return;
+        if (const auto attached = defines_.attached().find(name); attached != defines_.attached().end())
+            return add_lines(attached->second.name, attached->second.text, true);
         const auto file = files_.find(name);
-        if (file == files_.end()) fail("{}: there is no shader file {}", from, name);
-        constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-        std::istringstream lines(file->second.substr(file->second.starts_with(byte_order_mark) ? 3 : 0));
-        int number = 0;
-        for (std::string line; std::getline(lines, line);) {
-            std::string origin = fmt::format("{}:{}", name, ++number);
-            if (line.starts_with("#include")) {
-                include(included_name(line), origin);
-            } else {
-                add_line(line, std::move(origin));
-            }
-        }
+        if (file == files_.end()) fail("{}: there is no shader file {} among Gnomon's", from, name);
+        add_lines(name, file->second, false);
     }
 
     ShaderSource take() { return std::move(source_); }
 
 private:
-    std::string included_name(const std::string& line) const {
-        std::string directive;
+    void add_lines(const std::string& name, const std::string& text, bool is_attached) {
+        constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+        std::istringstream lines(text.substr(text.starts_with(byte_order_mark) ? 3 : 0));
+        int number = 0;
+        for (std::string line; std::getline(lines, line);) {
+            std::string origin = fmt::format("{}{}:{}", is_attached ? "" : context_, name, ++number);
+            if (const std::optional<std::string> word = included_word(line)) {
+                if (is_attached) context_ = origin + ": in ";
+                include(*word, origin);
+            } else {
+                add_line(line, std::move(origin));
+            }
+        }
+        if (is_attached && number > 0) context_ = name + ": in ";
+    }
+
+    static std::optional<std::string> included_word(std::string_view line) {
+        constexpr std::string_view directive = "#include";
+        line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+        if (!line.starts_with(directive)) return {};
         std::string word;
-        std::istringstream(line) >> directive >> std::quoted(word);
-        const auto macro = defines_.values().find(word);
-        return macro == defines_.values().end() ? word : macro->second;
+        std::istringstream(std::string(line.substr(directive.size()))) >> std::quoted(word, '"', '\0');
+        std::ranges::replace(word, '\\', '/');
+        return word;
     }
 
     const ShaderFiles& files_;
     const Defines& defines_;
     std::set<std::string> included_;
+    std::string context_;  // Starts the origins of the lines that follow an attached file.
     ShaderSource source_;
 };
 
@@ -77,6 +91,11 @@ Defines& Defines::set(const std::string& name, std::string value) {
     return *this;
 }
 
+Defines& Defines::attach(const std::string& macro, AttachedFile file) {
+    attached_[macro] = std::move(file);
+    return *this;
+}
+
 Defines& Defines::select(std::string_view kind, std::string_view name) {
     std::string macro = fmt::format("{}_{}", kind, name);
     for (char& letter : macro) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
@@ -97,7 +116,7 @@ std::string first_error(const ShaderSource& source, const std::string& log) {
     static const std::regex located(R"((?:ERROR: 0:|0[:(])(\d{1,7})(?:\(\d+\)|\) )?: (?!warning)([^\r\n]*))");
     std::smatch match;
     if (!std::regex_search(log, match, located))
-        return fmt::format("{}: {}", source.origins[0], log.substr(0, log.find('\n')));
+        return fmt::format("{}: {}", source.origins.back(), log.substr(0, log.find('\n')));
     const size_t line = std::clamp<size_t>(std::stoul(match[1]), 1, source.origins.size());
     return fmt::format("{}: {}", source.origins[line - 1], match.str(2));
 }

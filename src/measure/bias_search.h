@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "measure/tune.h"
+#include "settings/techniques.h"
 
 namespace gnomon {
 
@@ -10,8 +11,9 @@ namespace gnomon {
 /// halve the steps when nothing does. The caller scores each trial, so it can draw them at its own pace.
 class BiasSearch {
 public:
-    /// Tries `start` first, then the technique's `defaults`, whose zero moment bias or bleed is left alone.
-    BiasSearch(const Biases& start, const Biases& defaults);
+    /// Tries `start` first, then the technique's defaults. What the technique ignores, or marks as not to be tuned, is
+    /// left alone.
+    BiasSearch(const Biases& start, const Technique& technique, TuneGoal goal = &Score::error);
 
     /// What to score next; none once the search is over.
     std::optional<Biases> next() const { return next_; }
@@ -22,13 +24,17 @@ public:
 
 private:
     struct Move {
-        double Biases::*bias;
+        double Biases::*bias;  // Null for a parameter.
         int sign;
+        Parameter parameter;
     };
 
     Biases after(const Move& move) const;
+    double cost_of(const Score& score) const;
     void plan();
 
+    TuneGoal goal_;
+    int max_trials_;
     std::vector<Move> moves_;
     Biases defaults_;
     std::vector<Biases> tried_;

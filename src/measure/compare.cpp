@@ -1,13 +1,15 @@
 #include "measure/compare.h"
 
 #include <algorithm>
+#include <set>
 
+#include "core/find_file.h"
 #include "gl/device.h"
 #include "measure/bench.h"
 #include "measure/tune.h"
 #include "render/renderer.h"
 #include "settings/shadow_layout.h"
-#include "settings/techniques.h"
+#include "settings/technique_file.h"
 
 namespace gnomon {
 namespace {
@@ -56,13 +58,15 @@ std::vector<TechniqueResult> chosen_rows(const ShadowSettings& own, const Compar
         return std::ranges::count(options.layouts, layout_name(shadow)) > 0;
     };
     std::vector<TechniqueResult> rows;
-    for (const Technique& technique : techniques()) {
-        if (!options.techniques.empty() && std::ranges::count(options.techniques, technique.name) == 0) continue;
-        const TechniqueResult plain{std::string(technique.name), with_technique(own, technique.name)};
+    std::set<std::string> taken;
+    for (const TechniqueRef& technique : options.techniques) {
+        std::string name = technique->name;
+        for (int number = 2; !taken.insert(name).second; ++number) name = fmt::format("{}-{}", technique->name, number);
+        const TechniqueResult plain{name, with_technique(own, technique)};
         if (!plain.has_maps() || options.layouts.empty() || is_listed(own)) rows.push_back(plain);
         const ShadowSettings other = with_other_layout(plain.shadow);
         if (plain.has_maps() && is_listed(other))
-            rows.push_back({fmt::format("{}@{}", technique.name, layout_name(other)), other});
+            rows.push_back({fmt::format("{}@{}", name, layout_name(other)), other});
     }
     return rows;
 }
@@ -137,10 +141,34 @@ std::vector<ivec2> worst_places(const Image<float>& errors, ivec2 crop) {
 }  // namespace
 
 bool TechniqueResult::has_maps() const {
-    return technique_named(shadow.technique).storage != MapStorage::none;
+    return shadow.technique->storage != MapStorage::none;
+}
+
+std::vector<TechniqueRef> techniques_to_compare(const std::vector<std::string>& names, const ShadowSettings& own) {
+    std::vector<TechniqueRef> chosen;
+    const auto add = [&](const TechniqueRef& technique) {
+        if (std::ranges::count(chosen, technique) == 0) chosen.push_back(technique);
+    };
+    for (const Technique& technique : techniques()) {
+        if (names.empty() || std::ranges::count(names, technique.name) > 0) add(technique.name);
+    }
+    if (names.empty()) add(own.technique);
+    for (const std::string& name : names) {
+        if (!names_technique_file(name)) continue;
+        add(TechniqueRef(read_technique(absolute_path(find_file({}, name).value_or(path_from_utf8(name))))));
+    }
+    std::ranges::stable_partition(chosen,
+                                  [](const TechniqueRef& technique) { return technique->storage != MapStorage::none; });
+    return chosen;
 }
 
 Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions& options) {
+    for (const TechniqueRef& technique : options.techniques) {
+        if (technique->file.empty()) continue;
+        Frame trial = frame;  // So that a file which does not compile fails now, and not after all the others.
+        trial.shadow = with_technique(frame.shadow, technique);
+        picture_of(renderer, trial, View::visibility);
+    }
     options.progress.report("tracing the truth", 0);
     Comparison result{TruthTracer(frame.scene, frame.time).trace(frame), picture_of(renderer, frame, View::shaded)};
     if (!judges_any(result.truth))

@@ -14,7 +14,9 @@ struct ScoredPicture {
 };
 
 struct TechniqueResult {
-    std::string name;  // The technique's, with `@pages` or `@cascades` if that is not the frame's own layout.
+    /// The technique's, with `-2` and so on if an earlier one has it too, and with `@pages` or `@cascades` if that is
+    /// not the frame's own layout.
+    std::string name;
     ShadowSettings shadow;
     Biases biases;
     ScoredPicture with_mask;
@@ -39,11 +41,15 @@ struct Comparison {
 };
 
 struct CompareOptions {
-    std::vector<std::string> techniques;  // Empty: all.
-    std::vector<std::string> layouts;     // Each technique is measured under each. Empty: the frame's own.
-    bool tune = false;                    // Each technique gets the best biases for this view, not its defaults.
+    std::vector<TechniqueRef> techniques;  // From `techniques_to_compare`.
+    std::vector<std::string> layouts;      // Each technique is measured under each. Empty: the frame's own.
+    bool tune = false;                     // Each technique gets the best biases for this view, not its defaults.
     Progress progress;
 };
+
+/// The built-in techniques that `names` lists, then the .glsl files, then any technique without maps. With no names:
+/// all the built-in ones, and the scene's own. Throws if a file cannot be read.
+std::vector<TechniqueRef> techniques_to_compare(const std::vector<std::string>& names, const ShadowSettings& own);
 
 /// `frame` has its baked lighting, and a shadowmask mode that uses the mask and the shadow maps.
 Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions& options);

@@ -39,8 +39,9 @@ void require_shadow_maps(const Frame& frame) {
     const Light* light = shown_light(frame);
     if (light == nullptr) fail("light: there is nothing to tune, since the scene has no light");
     if (!light->cast_shadows) fail("light.{}.cast_shadows: there is nothing to tune, since it is off", light->name);
-    if (technique_named(frame.shadow.technique).storage == MapStorage::none) {
-        fail("shadow.technique: there is nothing to tune, since \"off\" has no shadow maps");
+    if (frame.shadow.technique->storage == MapStorage::none) {
+        fail("shadow.technique: there is nothing to tune, since \"{}\" has no shadow maps",
+             frame.shadow.technique->name);
     }
     if (light != find_sun(frame.lights) && light->bake != LightBake::indirect) return;  // No mode applies to it.
     if (frame.shadowmask.mode == MaskMode::baked_only) {
@@ -52,9 +53,9 @@ void require_shadow_maps(const Frame& frame) {
 }
 
 struct Tuner::Parts {
-    explicit Parts(std::vector<Frame> all)
+    Parts(std::vector<Frame> all, TuneGoal goal)
         : frames(small_frames(std::move(all))),
-          search(biases_of(frames.front().shadow), technique_named(frames.front().shadow.technique).biases) {}
+          search(biases_of(frames.front().shadow), *frames.front().shadow.technique, goal) {}
 
     std::vector<Frame> frames;
     BiasSearch search;
@@ -75,7 +76,7 @@ struct Tuner::Parts {
     }
 };
 
-Tuner::Tuner(std::vector<Frame> frames) : parts_(std::make_unique<Parts>(std::move(frames))) {
+Tuner::Tuner(std::vector<Frame> frames, TuneGoal goal) : parts_(std::make_unique<Parts>(std::move(frames), goal)) {
     require_shadow_maps(parts_->frames.front());
     parts_->tracing = std::async(std::launch::async, trace_all, parts_->frames, parts_->stop.get_token());
 }
@@ -116,11 +117,12 @@ TuneResult Tuner::result() const {
 }
 
 ShadowSettings with_biases(ShadowSettings shadow, const Biases& biases) {
-    const Biases& own = technique_named(shadow.technique).biases;
+    const Biases& own = shadow.technique->biases;
     shadow.depth_bias = biases.depth_bias;
     shadow.normal_bias = biases.normal_bias;
     if (own.moment_bias != 0) shadow.moment_bias = biases.moment_bias;
     if (own.bleed != 0) shadow.bleed = biases.bleed;
+    shadow.parameters = biases.parameters;
     return shadow;
 }
 

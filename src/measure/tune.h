@@ -10,18 +10,21 @@ namespace gnomon {
 
 class Renderer;
 
+/// The figure that tuning lowers.
+using TuneGoal = double Score::*;
+
 struct TuneResult {
     Biases biases_before, biases_after;
     Score before, after;  // Means over the frames.
     int trials = 0;
 };
 
-/// Searches one technique's biases and bleed for the least error against ray-traced truth, a picture at a time.
+/// Searches one technique's biases, bleed and parameters against ray-traced truth, a picture at a time.
 class Tuner {
 public:
     /// One frame per camera, all of one scene with the same shadow settings and with their baked lighting. They are
     /// drawn small. The truth is traced on other threads, which destruction stops.
-    explicit Tuner(std::vector<Frame> frames);
+    explicit Tuner(std::vector<Frame> frames, TuneGoal goal = &Score::error);
     ~Tuner();
 
     /// Draws at most one picture, into `slot`, and waits for nothing else. Returns false once the search is over.
@@ -41,7 +44,7 @@ private:
 /// Throws, as Tuner does, for a frame in which no bias changes anything.
 void require_shadow_maps(const Frame& frame);
 
-/// The settings with those of the biases set that their technique uses.
+/// The settings with those of the biases set that their technique uses, and its parameters.
 ShadowSettings with_biases(ShadowSettings shadow, const Biases& biases);
 
 }  // namespace gnomon

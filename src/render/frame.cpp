@@ -45,7 +45,7 @@ bool has_lamps(const Frame& frame) {
 bool has_realtime_shadows(const Frame& frame) {
     const Light* sun = find_sun(frame.lights);
     return sun != nullptr && sun->cast_shadows && frame.shadowmask.mode != MaskMode::baked_only &&
-           technique_named(frame.shadow.technique).storage != MapStorage::none;
+           frame.shadow.technique->storage != MapStorage::none;
 }
 
 void use_bake(Frame& frame, std::shared_ptr<const BakedLighting> baked) {

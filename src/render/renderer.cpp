@@ -39,6 +39,7 @@ struct Renderer::Parts {
         LightShadows shadows;
         Lamps lamps;
         PictureTarget target;
+        gl::Buffer parameters{"the technique's parameters"};
     };
 
     PassContext context;
@@ -63,6 +64,8 @@ struct Renderer::Parts {
     }
 
     void draw(const Frame& frame, Slot& slot) {
+        slot.parameters.upload_one(parameter_block_of(frame.shadow));
+        slot.parameters.bind(GL_UNIFORM_BUFFER, glsl::parameter_block);
         with_advice(scene_advice, [&] {
             scene.update(frame);
             lighting.update(frame);
@@ -99,6 +102,7 @@ struct Renderer::Parts {
     const LightShadows* bound_shadows(int slot = 0) {
         LightShadows& shadows = slots[slot].shadows;
         if (!shadows.maps().has_maps()) return nullptr;
+        slots[slot].parameters.bind(GL_UNIFORM_BUFFER, glsl::parameter_block);
         if (!shadows.maps().has_pages) shadows.update_whole(context, scene, MapSet(shadows.maps()));
         shadows.bind(context.samplers);
         return &shadows;
@@ -114,8 +118,8 @@ void Renderer::draw(const Frame& frame, int slot) {
     parts_->check_samples("render.samples", frame.render.samples);
     try {
         parts_->draw(frame, parts_->slots[slot]);
-    } catch (const gl::OutOfMemory&) {
-        // The caches may describe work that was never done, and their memory is needed.
+    } catch (const Error&) {
+        // The caches may describe work that was never done, and their memory may be needed.
         release(slot);
         parts_->scene_maps = {};
         gl::reset_raster_state();
@@ -138,6 +142,7 @@ std::optional<Inspection> Renderer::inspect(const vec3& position, const vec3& no
     const Parts::Slot& drawn = parts_->slots[slot];
     std::optional<Inspection> inspection;
     if (drawn.lamps.shown_light_is_lamp()) {
+        drawn.parameters.bind(GL_UNIFORM_BUFFER, glsl::parameter_block);
         drawn.shadows.bind(parts_->context.samplers);
         inspection = inspect_lamp(parts_->context, parts_->scene, drawn.lamps, position, normal);
     } else if (const LightShadows* shadows = parts_->bound_shadows(slot)) {

@@ -20,7 +20,8 @@ public:
     ~Renderer();
 
     /// Draws into one of several pictures. Each has its own shadow maps, so a split screen keeps both cached.
-    /// Throws gl::OutOfMemory, after which a frame with lower settings can be drawn, or gl::ContextLost.
+    /// Throws gl::OutOfMemory, after which a frame with lower settings can be drawn, or gl::ContextLost. If the
+    /// technique does not compile, the Error names its file and line.
     void draw(const Frame& frame, int slot = 0);
 
     /// A GL_TEXTURE_2D of what `draw` made, ready to show: its first row is the picture's bottom.

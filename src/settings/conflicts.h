@@ -8,7 +8,7 @@ namespace gnomon {
 struct Conflict {
     std::string_view kind;        // Of the table: "camera", "capture", ...
     std::optional<size_t> index;  // Set for an element of a list of tables.
-    std::string_view key;
+    std::string key;              // It may go on with a dot and a name.
     std::string cause;
 };
 

@@ -1,6 +1,9 @@
 // A scene file as plain data, in world space. settings_table.cpp gives each field its key, range, unit and help.
 #pragma once
 
+#include <compare>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -87,12 +90,36 @@ struct Camera {
     bool operator==(const Camera&) const = default;
 };
 
+/// The values of a technique's own parameters, by name.
+using Parameters = std::map<std::string, double>;
+
+/// The numbers that tuning searches.
 struct Biases {
     double depth_bias = 0;
     double normal_bias = 0;
     double moment_bias = 0;
     double bleed = 0;
+    Parameters parameters;
     bool operator==(const Biases&) const = default;
+};
+
+struct Technique;  // See techniques.h.
+
+/// A technique as it was when its file was read. Copies share it. Two are equal if their file and its text are.
+class TechniqueRef {
+public:
+    /// A built-in technique. Throws for an unknown name.
+    TechniqueRef(const char* name);
+    TechniqueRef(const std::string& name);
+    explicit TechniqueRef(Technique technique);
+
+    const Technique& operator*() const { return *technique_; }
+    const Technique* operator->() const { return technique_.get(); }
+    std::strong_ordering operator<=>(const TechniqueRef& other) const;
+    bool operator==(const TechniqueRef& other) const;
+
+private:
+    std::shared_ptr<const Technique> technique_;
 };
 
 enum class FilterKernel { automatic, sliding, tiled, plain };
@@ -100,7 +127,9 @@ enum class FilterKernel { automatic, sliding, tiled, plain };
 enum class ShadowLayout { automatic, pages, cascades };  // A scene that has been opened is never `automatic`.
 
 struct ShadowSettings {
-    std::string technique = "msm";
+    TechniqueRef technique = "msm";
+    ReadFlag technique_has_changed;  // Since the side file that names it was written.
+    Parameters parameters;           // Those that are left out have the technique's defaults.
     ShadowLayout layout = ShadowLayout::automatic;
     ReadFlag names_cascade_key;  // The file or --set named a key that only cascades use.
     double detail = 1;

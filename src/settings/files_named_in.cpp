@@ -1,10 +1,11 @@
 #include "settings/scene_file.h"
 #include "settings/settings_table.h"
+#include "settings/techniques.h"
 
 namespace gnomon {
 
 std::set<Path> files_named_in(const SceneDescription& description) {
-    std::set<Path> files;
+    std::set<Path> files{description.shadow.technique->file};
     SceneDescription copy = description;  // The table's settings point at fields that can be written.
     for (const Table& table : tables_of(copy)) {
         for (const Setting& setting : table.settings) {

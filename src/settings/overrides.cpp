@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "settings/reader.h"
 #include "settings/scene_file.h"
+#include "settings/techniques.h"
 
 namespace gnomon {
 namespace {
@@ -37,16 +38,14 @@ toml::table parse_value(std::string_view text, bool wants_text) {
     return toml::table{{"value", std::string(text)}};
 }
 
-/// Removes the index or name of a model, light or camera from the front of `key`, and returns its table. Names may hold
-/// dots, so the longest match wins.
-const Table& take_element(std::string_view& key, std::string_view kind, const std::vector<Table>& tables) {
+/// Removes the index or name of a model, light or camera from the front of `key`, and returns its table, or null.
+/// Names may hold dots, so the longest match wins.
+const Table* take_element(std::string_view& key, std::string_view kind, const std::vector<Table>& tables) {
     const Table* best = nullptr;
     std::string_view rest = key;
-    std::vector<std::string> choices;
     for (const Table& table : tables) {
         if (table.kind != kind || !table.index) continue;
-        if (take(key, std::to_string(*table.index))) return table;
-        choices.push_back(table.name.empty() ? std::to_string(*table.index) : table.name);
+        if (take(key, std::to_string(*table.index))) return &table;
         for (const std::string& name : {table.name, '"' + table.name + '"'}) {
             std::string_view after = key;
             if (!take(after, name) || after.size() > rest.size()) continue;
@@ -57,13 +56,40 @@ const Table& take_element(std::string_view& key, std::string_view kind, const st
             rest = after;
         }
     }
-    if (best == nullptr) {
-        if (choices.empty()) choices.emplace_back("none");
-        fail("--set {0}.{1}: there is no {0} \"{2}\"; the scene has {3:.200}", kind, key, take_word(rest),
-             fmt::to_string(fmt::join(choices, ", ")));
-    }
     key = rest;
-    return *best;
+    return best;
+}
+
+[[noreturn]] void refuse_element(std::string_view key, std::string_view kind, const std::vector<Table>& tables) {
+    std::vector<std::string> choices;
+    for (const Table& table : tables) {
+        if (table.kind == kind) choices.push_back(table_key(table).substr(kind.size() + 1));
+    }
+    if (choices.empty()) choices.emplace_back("none");
+    fail("--set {0}.{1}: there is no {0} \"{2}\"; the scene has {3:.200}; --set '{0}.NAME={{...}}' adds one", kind, key,
+         key.substr(0, key.find('.')), fmt::to_string(fmt::join(choices, ", ")));
+}
+
+/// The name for a new element, if `key` is just that: in quotes, without dots, or the next index, which gives none.
+std::optional<std::string> new_element_name(std::string_view key, size_t count) {
+    if (key.size() > 2 && key.front() == '"' && key.find('"', 1) == key.size() - 1)
+        return std::string(key.substr(1, key.size() - 2));
+    if (key == std::to_string(count)) return "";
+    const bool is_index = key.find_first_not_of("0123456789") == std::string_view::npos;
+    if (is_index || key.find_first_of(".\"") != std::string_view::npos) return {};
+    return std::string(key);
+}
+
+/// Only a whole table adds an element, so that a misspelt name before a single key is still an error.
+void add_new_element(SceneDescription& description, const TomlReader& reader, std::string_view kind,
+                     std::string_view key, std::string_view text) {
+    std::vector<Table> tables = tables_of(description);
+    const auto count = std::ranges::count(tables, kind, &Table::kind);
+    const std::optional<std::string> name = new_element_name(key, count);
+    if (!name || !text.starts_with('{')) refuse_element(key, kind, tables);
+    add_element(description, kind, *name);
+    tables = tables_of(description);
+    reader.read_table(std::ranges::find(tables, kind, &Table::kind)[count], *parse_value(text, false).get("value"));
 }
 
 /// Puts `value` at a key like "1.position.0" inside `node`. Returns false if there is no such place.
@@ -113,6 +139,12 @@ std::string list_text(const std::vector<Table>& tables, std::string_view kind) {
     return fmt::format("[{}]", fmt::join(elements, ", "));
 }
 
+/// Whether its value is one of a list of words, which need no quotes.
+bool is_word(const Setting& setting) {
+    const auto* field = std::get_if<TechniqueField>(&setting.field);
+    return field != nullptr ? field->shadow->technique->file.empty() : std::holds_alternative<Choice>(setting.field);
+}
+
 /// Refers to the table by name if that is a plain word and no other name starts with it; otherwise by index.
 std::string unambiguous_key(Table table, const std::vector<Table>& tables) {
     const bool plain =
@@ -142,10 +174,11 @@ void apply_override(SceneDescription& description, std::string_view assignment) 
     if (sample == kinds.end()) reader.refuse_top_level(toml::table(), kind);
 
     const std::vector<Table> tables = tables_of(description);
-    const Table& table =
-        sample->index ? take_element(key, kind, tables) : *std::ranges::find(tables, kind, &Table::kind);
-    if (key.empty()) return reader.read_table(table, *parse_value(text, false).get("value"));
-    override_setting(reader, table, key, text);
+    const Table* table =
+        sample->index ? take_element(key, kind, tables) : &*std::ranges::find(tables, kind, &Table::kind);
+    if (table == nullptr) return add_new_element(description, reader, kind, key, text);
+    if (key.empty()) return reader.read_table(*table, *parse_value(text, false).get("value"));
+    override_setting(reader, *table, key, text);
 }
 
 std::vector<std::string> overrides_between(const SceneDescription& from, const SceneDescription& to) {
@@ -168,7 +201,7 @@ std::vector<std::string> overrides_between(const SceneDescription& from, const S
             const Setting& goal = goals[table].settings[row];
             std::string text = value_text(goal);
             if (text == value_text(tables[table].settings[row])) continue;
-            if (std::holds_alternative<Choice>(goal.field)) std::erase(text, '"');
+            if (is_word(goal)) std::erase(text, '"');
             add(fmt::format("{}.{}={}", unambiguous_key(tables[table], tables), goal.key, text));
             tables = tables_of(current);
         }

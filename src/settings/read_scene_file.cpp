@@ -6,6 +6,7 @@
 #include "settings/conflicts.h"
 #include "settings/reader.h"
 #include "settings/scene_file.h"
+#include "settings/techniques.h"
 
 namespace gnomon {
 namespace {
@@ -15,7 +16,8 @@ constexpr std::uintmax_t max_file_bytes = 64 << 20;  // A larger file is most li
 /// The node whose line the message gives: the conflict's key, or its table if the file leaves the key out.
 const toml::node& node_of(const Conflict& conflict, const toml::table& root) {
     const auto table = conflict.index ? root[conflict.kind][*conflict.index] : root[conflict.kind];
-    return *(table[conflict.key] ? table[conflict.key] : table).node();
+    const auto entry = table.at_path(conflict.key);
+    return *(entry ? entry : table).node();
 }
 
 /// Whether the text parses past that line once its backslashes are slashes.
@@ -45,6 +47,14 @@ toml::table parse(const Path& path) {
     }
 }
 
+/// The parameters were set for the file as it was then, so they are fitted to what it is now.
+void check_technique_hash(ShadowSettings& shadow, const std::string& hash) {
+    const Technique& technique = *shadow.technique;
+    if (technique.file.empty() || !technique.problem.empty() || technique.hash == hash) return;
+    shadow = with_technique(shadow, shadow.technique);
+    shadow.technique_has_changed.is_set = true;
+}
+
 }  // namespace
 
 SceneDescription read_scene_file(const Path& path) {
@@ -63,8 +73,11 @@ SceneDescription read_scene_file(const Path& path) {
     // Check the format first, so that a newer file is refused for its format and not for its unknown keys.
     if (const toml::node* format = root.get("format")) reader.read_top_level(description, "format", *format);
     for (const auto& [key, node] : root) {
-        if (key.str() != "saved_in" || !saved_in) reader.read_top_level(description, key.str(), node);
+        const bool is_record = node.is_string() && (key.str() == "saved_in" || key.str() == "technique_hash");
+        if (!is_record) reader.read_top_level(description, key.str(), node);
     }
+    if (const auto hash = root["technique_hash"].value_exact<std::string>())
+        check_technique_hash(description.shadow, *hash);
     if (const auto conflict = first_conflict(description)) {
         reader.refuse(node_of(*conflict, root), key_of(*conflict), conflict->cause);
     }

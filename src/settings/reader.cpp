@@ -9,6 +9,7 @@
 #include "settings/nearest_word.h"
 #include "settings/path_properties.h"
 #include "settings/scene_file.h"
+#include "settings/technique_file.h"
 
 namespace gnomon {
 namespace {
@@ -255,6 +256,38 @@ void TomlReader::read(const Value& value, std::vector<PathKey>* field) const {
         keys.push_back(key);
     }
     *field = std::move(keys);
+}
+
+void TomlReader::read(const Value& value, const TechniqueField& field) const {
+    const std::string name = value.node.value_or(std::string());
+    if (!names_technique_file(name)) {
+        std::vector<std::string_view> names;
+        for (const Technique& technique : techniques()) names.emplace_back(technique.name);
+        if (std::ranges::count(names, name) == 0)
+            expected(value, fmt::format("one of {}, or a .glsl file", fmt::join(names, ", ")));
+        return set_technique(*field.shadow, name);
+    }
+    Path file;
+    read(value, &file);
+    Technique technique{.name = to_utf8(file.stem()), .file = file};
+    try {
+        technique = read_technique(file);
+    } catch (const Error& error) {
+        technique.problem = error.what();  // As with a missing model, --set can still replace it.
+    }
+    set_technique(*field.shadow, TechniqueRef(std::move(technique)));
+}
+
+/// They are checked against the technique once all keys have been read, since that may be set later.
+void TomlReader::read(const Value& value, Parameters* field) const {
+    if (!value.node.is_table()) expected(value, "a table like {exponent = 40}");
+    Parameters parameters;
+    for (const auto& [name, node] : *value.node.as_table()) {
+        const Value entry{node, fmt::format("{}.{}", value.key, name.str()), value.setting, value.table};
+        if (!is_parameter_name(name.str())) refuse(node, entry.key, "no parameter can have that name");
+        if (node.value_exact<std::string>() != "auto") parameters[std::string(name.str())] = number(entry);
+    }
+    *field = std::move(parameters);
 }
 
 }  // namespace gnomon

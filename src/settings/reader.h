@@ -58,6 +58,8 @@ private:
     void read(const Value& value, Path* field) const;
     void read(const Value& value, const Choice& field) const;
     void read(const Value& value, std::vector<PathKey>* field) const;
+    void read(const Value& value, const TechniqueField& field) const;
+    void read(const Value& value, Parameters* field) const;
 
     /// Fails with "must be WHAT, not VALUE".
     [[noreturn]] void expected(const Value& value, std::string_view what) const;

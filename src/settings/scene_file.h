@@ -20,7 +20,7 @@ SceneDescription read_scene_file(const Path& path);
 std::string scene_file_text(const SceneDescription& description, const Path& folder);
 
 /// The scene file that is saved beside a capture. It also records `folder`, as `saved_in`, so that it still finds its
-/// models if it is moved without them.
+/// models if it is moved without them, and the hash of a technique's file, as `technique_hash`.
 std::string side_file_text(const SceneDescription& description, const Path& folder);
 
 /// Applies one `--set KEY=VALUE`. Paths in it are relative to the working folder.
@@ -30,7 +30,7 @@ void apply_override(SceneDescription& description, std::string_view assignment);
 std::vector<std::string> overrides_between(const SceneDescription& from, const SceneDescription& to);
 
 /// Fails if values that are each in range conflict, such as a far plane before the near plane. The message starts
-/// with `source`.
+/// with `source`. Also fails if the technique's file could not be read.
 void check_description(const SceneDescription& description, std::string_view source);
 
 /// Every path among its settings: models, lightmaps, the sky's image and so on.

@@ -45,14 +45,6 @@ Choice lightmap_uv_choice(ModelPlacement& model) {
     return result;
 }
 
-Choice technique_choice(std::string& technique) {
-    Choice result{{},
-                  [&technique] { return static_cast<size_t>(&technique_named(technique) - techniques().data()); },
-                  [&technique](size_t index) { technique = techniques()[index].name; }};
-    for (const Technique& known : techniques()) result.names.push_back(known.name);
-    return result;
-}
-
 Choice mask_detail_choice(int& detail) {
     static constexpr std::array details{0, 1, 2, 4};
     return {{"auto", "1", "2", "4"},
@@ -179,9 +171,11 @@ std::vector<Setting> settings_of(Camera& camera) {
 }
 
 std::vector<Setting> settings_of(ShadowSettings& shadow) {
-    const Biases& own = technique_named(shadow.technique).biases;
+    const Biases& own = shadow.technique->biases;
     return {
-        {"technique", technique_choice(shadow.technique), "", "How real-time shadows are made."},
+        {"technique", TechniqueField{&shadow}, "",
+         "How real-time shadows are made: a built-in technique, or a .glsl file of your own."},
+        {"parameters", &shadow.parameters, "", "The numbers that the technique's file declares for itself, by name."},
         {"layout", choice(shadow.layout, {"auto", "pages", "cascades"}), "",
          "pages: sparse maps, as fine as the picture needs. cascades: a few maps around the camera. auto: cascades if "
          "the file or --set names `cascades`, `resolution`, `split` or `cascade_blend`, and otherwise pages."},
@@ -386,6 +380,12 @@ bool reset_list(SceneDescription& description, std::string_view kind, size_t cou
     if (kind == "light") description.lights.assign(count, {});
     if (kind == "camera") description.cameras.assign(count, {});
     return kind == "model" || kind == "light" || kind == "camera";
+}
+
+void add_element(SceneDescription& description, std::string_view kind, const std::string& name) {
+    if (kind == "model") description.models.push_back({.name = name});
+    if (kind == "light") description.lights.push_back({.name = name});
+    if (kind == "camera") description.cameras.push_back({.name = name});
 }
 
 }  // namespace gnomon

@@ -23,8 +23,13 @@ struct OptionalNumber {
     std::optional<double> automatic;  // What applies while unset, where that is one known number.
 };
 
+/// A built-in technique's name, or a file's path. It is set with `set_technique`.
+struct TechniqueField {
+    ShadowSettings* shadow;
+};
+
 using Field = std::variant<bool*, int*, double*, OptionalNumber, dvec3*, ivec2*, std::string*, Path*, Choice,
-                           std::vector<PathKey>*>;
+                           std::vector<PathKey>*, TechniqueField, Parameters*>;
 
 struct Range {
     double min = -1e12;
@@ -81,10 +86,13 @@ SceneDescription description_with_every_table();
 /// Leaves a list of tables with `count` default elements. Returns false if `kind` is no list.
 bool reset_list(SceneDescription& description, std::string_view kind, size_t count);
 
+/// Appends a default element to the models, the lights or the cameras.
+void add_element(SceneDescription& description, std::string_view kind, const std::string& name);
+
 /// The value as a scene file in `folder` has it. Without a folder, paths stay absolute.
 std::string value_text(const Setting& setting, const Path& folder = {});
 
-/// An empty path or list of keys, or a number left automatic.
+/// An empty path, list of keys or table of parameters, or a number left automatic.
 bool is_unset(const Setting& setting);
 
 /// The words for the values of View and MaskMode, in the enumerations' order.

@@ -8,6 +8,7 @@
 #include "settings/byte_escapes.h"
 #include "settings/path_properties.h"
 #include "settings/settings_table.h"
+#include "settings/techniques.h"
 
 namespace gnomon {
 namespace {
@@ -48,6 +49,17 @@ struct ValueText {
         return (*this)(&text);
     }
 
+    std::string operator()(const TechniqueField& field) const {
+        const Technique& technique = *field.shadow->technique;
+        return technique.file.empty() ? (*this)(&technique.name) : (*this)(&technique.file);
+    }
+
+    std::string operator()(const Parameters* parameters) const {
+        std::vector<std::string> texts;
+        for (const auto& [name, value] : *parameters) texts.push_back(fmt::format("{} = {}", name, (*this)(&value)));
+        return fmt::format("{{{}}}", fmt::join(texts, ", "));
+    }
+
     std::string operator()(const std::vector<PathKey>* keys) const {
         std::vector<std::string> texts;
         for (const PathKey& key : *keys) {
@@ -70,7 +82,7 @@ std::string value_text(const Setting& setting, const Path& folder) {
 bool is_unset(const Setting& setting) {
     if (const auto* number = std::get_if<OptionalNumber>(&setting.field)) return !*number->value;
     const std::string text = value_text(setting);
-    return text == "\"\"" || text == "[]";
+    return text == "\"\"" || text == "[]" || text == "{}";
 }
 
 }  // namespace gnomon

@@ -3,6 +3,7 @@
 #include "settings/scene_file.h"
 #include "settings/settings_table.h"
 #include "settings/shadow_layout.h"
+#include "settings/techniques.h"
 
 namespace gnomon {
 namespace {
@@ -32,8 +33,10 @@ std::string scene_file_text(const SceneDescription& description, const Path& fol
 
 std::string side_file_text(const SceneDescription& description, const Path& folder) {
     Path home = real_folder(folder);
-    return fmt::format("format = {}\nsaved_in = {}\n{}", scene_file_format, value_text({"saved_in", &home}),
-                       tables_text(description, home));
+    std::string text = fmt::format("format = {}\nsaved_in = {}\n", scene_file_format, value_text({"saved_in", &home}));
+    const Technique& technique = *description.shadow.technique;
+    if (!technique.file.empty()) text += fmt::format("technique_hash = \"{}\"\n", technique.hash);
+    return text + tables_text(description, home);
 }
 
 }  // namespace gnomon

@@ -1,5 +1,7 @@
 #include "viewer/copy_setting.h"
 
+#include "settings/techniques.h"
+
 namespace gnomon::viewer {
 namespace {
 
@@ -12,6 +14,9 @@ struct CopyField {
     }
     void operator()(const OptionalNumber& to) const { *to.value = *std::get<OptionalNumber>(from).value; }
     void operator()(const Choice& to) const { to.set(std::get<Choice>(from).get()); }
+    void operator()(const TechniqueField& to) const {
+        set_technique(*to.shadow, std::get<TechniqueField>(from).shadow->technique);
+    }
 };
 
 }  // namespace

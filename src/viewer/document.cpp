@@ -3,6 +3,7 @@
 #include "io/load_scene.h"
 #include "io/load_sky.h"
 #include "settings/scene_file.h"
+#include "settings/techniques.h"
 #include "viewer/merge_edits.h"
 #include "workflow/capture.h"
 
@@ -14,6 +15,7 @@ const std::string scene_topic = "scene";
 std::vector<Path> files_of(const OpenScene& open) {
     std::vector<Path> files{open.file};
     std::ranges::copy(files_read_for(open.description, *open.scene), std::back_inserter(files));
+    std::erase(files, open.description.shadow.technique->file);  // It reloads by itself, without the models.
     return files;
 }
 

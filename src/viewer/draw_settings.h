@@ -13,10 +13,11 @@ struct DrawSettings {
     View view = View::shaded;
     bool split = false;
     std::string comparison;
+    TechniqueRef other_technique;
 
     static DrawSettings of(const SceneDescription& description, const Tools& tools) {
-        return {description.shadow, description.shadowmask, description.render, description.capture.view,
-                tools.split,        tools.comparison};
+        return {description.shadow, description.shadowmask, description.render,   description.capture.view,
+                tools.split,        tools.comparison,       tools.other_technique};
     }
 
     void restore(SceneDescription& description, Tools& tools) const {
@@ -26,6 +27,7 @@ struct DrawSettings {
         description.capture.view = view;
         tools.split = split;
         tools.comparison = comparison;
+        tools.other_technique = other_technique;
     }
 
     bool operator==(const DrawSettings&) const = default;

@@ -5,6 +5,7 @@
 #include "gl/device.h"
 #include "scene/lights.h"
 #include "scene/motion.h"
+#include "settings/technique_file.h"
 #include "viewer/camera_control.h"
 #include "viewer/recent_scenes.h"
 #include "viewer/recoverable.h"
@@ -13,6 +14,8 @@
 
 namespace gnomon::viewer {
 namespace {
+
+const std::string picture_topic = "picture";
 
 double last_time(const std::vector<PathKey>& path) {
     return path.empty() ? 0 : path.back().time;
@@ -39,6 +42,7 @@ Session::Session(const OpenScene& first, const Camera& first_camera, const std::
 
 void Session::on_opened(bool reloaded) {
     tuning.reset();
+    techniques.add(description().shadow.technique);
     const std::vector<Camera>& cameras = description().cameras;
     if (reloaded) {
         const auto same = std::ranges::find(cameras, chosen_camera_.name, &Camera::name);
@@ -52,6 +56,29 @@ void Session::on_opened(bool reloaded) {
     fly_speed = std::min<double>(description().shadow.max_distance, document.edited().scene->bounds.diagonal()) /
                 seconds_to_cross;
     remember_scene();
+}
+
+void Session::open_file(const Path& file) {
+    if (!names_technique_file(to_utf8(file))) return document.open(file);
+    if (const auto technique = read_technique_file(file))
+        description().shadow = with_technique(description().shadow, *technique);
+}
+
+/// Wherever an older version is in use, the new one takes its place. If that does not compile, the frame falls back.
+std::optional<TechniqueRef> Session::read_technique_file(const Path& file) {
+    try {
+        const TechniqueRef technique = techniques.read(file);
+        ShadowSettings& shadow = description().shadow;
+        if (is_same_source(*shadow.technique, *technique)) shadow = with_technique(shadow, technique);
+        if (is_same_source(*tools.other_technique, *technique)) tools.other_technique = technique;
+        reported_failure_.reset();
+        messages.clear(picture_topic);
+        messages.note("technique", "Read " + menu_name(*technique));
+        return technique;
+    } catch (const Error& error) {
+        messages.error("technique", error.what());
+        return {};
+    }
 }
 
 void Session::remember_scene() {
@@ -95,7 +122,6 @@ void Session::update_picture_and_jobs(ivec2 size, bool dragging, double now) {
 }
 
 void Session::draw_or_fall_back(ivec2 size, bool continuous, double now) {
-    const std::string topic = "picture";
     const auto draw = [&] {
         viewport.update(frame(size), tools, continuous, now);
         return viewport.failure();
@@ -106,15 +132,15 @@ void Session::draw_or_fall_back(ivec2 size, bool continuous, double now) {
         if (viewport.is_reduced() || working_settings_ == wanted) return;
         working_settings_ = wanted;
         reported_failure_.reset();
-        return messages.clear(topic);
+        return messages.clear(picture_topic);
     }
     if (working_settings_ && working_settings_ != wanted) {
         working_settings_->restore(description(), tools);
-        if (!draw()) return messages.error(topic, *failure + ". Went back to the last settings that worked.");
+        if (!draw()) return messages.error(picture_topic, *failure + ". Went back to the last settings that worked.");
     }
     // Nothing is known to work now, perhaps because the window has grown. The user's next edits stay as they are.
     working_settings_.reset();
-    if (failure != std::exchange(reported_failure_, failure)) messages.error(topic, *failure);
+    if (failure != std::exchange(reported_failure_, failure)) messages.error(picture_topic, *failure);
 }
 
 void Session::capture() {
@@ -155,7 +181,9 @@ bool Session::watch_files() {
     document.reload_if_files_changed();
     const bool shaders_changed = shader_watch_.poll();
     if (shaders_changed) viewport.reload_shaders();
-    return shaders_changed || document.loading() != was_loading;
+    const std::vector<Path> saved_techniques = techniques.changed_files();
+    for (const Path& file : saved_techniques) read_technique_file(file);
+    return shaders_changed || !saved_techniques.empty() || document.loading() != was_loading;
 }
 
 bool Session::animating() const {

@@ -4,6 +4,7 @@
 #include "viewer/draw_settings.h"
 #include "viewer/jobs/capture_job.h"
 #include "viewer/jobs/tune_job.h"
+#include "viewer/technique_list.h"
 #include "viewer/viewport.h"
 
 namespace gnomon::viewer {
@@ -19,6 +20,7 @@ public:
     CaptureJob captures;
     TuneJob tuning;
     Tools tools;
+    TechniqueList techniques;
 
     Camera camera;         // Follows its path, if it has one, until the user moves it.
     double fly_speed = 1;  // Metres per second.
@@ -34,7 +36,10 @@ public:
     /// gl::ContextLost, which is thrown.
     void update(ivec2 size, bool dragging, double now);
 
-    /// Starts a reload of the scene or the shaders if their files have changed. Returns whether it did.
+    /// Opens a scene or a model, or switches to the technique in a .glsl file.
+    void open_file(const Path& file);
+
+    /// Starts a reload of the scene, the shaders or a technique if their files have changed. Returns whether it did.
     bool watch_files();
 
     /// Whether `update` should run every frame.
@@ -63,6 +68,7 @@ public:
 private:
     void on_opened(bool reloaded);
     void remember_scene();
+    std::optional<TechniqueRef> read_technique_file(const Path& file);
     void advance_time(double now);
     void update_picture_and_jobs(ivec2 size, bool dragging, double now);
     void draw_or_fall_back(ivec2 size, bool continuous, double now);

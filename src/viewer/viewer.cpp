@@ -82,7 +82,7 @@ private:
         Session& session = ui_.session;
         const float scale = window_.content_scale() * ui_.text_scale;
         if (!gui_ || gui_->scale() != scale) gui_.emplace(window_, scale);
-        for (const Path& file : window_.take_dropped_files()) session.document.open(file);
+        for (const Path& file : window_.take_dropped_files()) session.open_file(file);
 
         const Input& input = window_.input().next_frame();
         const bool input_is_drained = window_.input().empty();

@@ -5,6 +5,7 @@
 #include "settings/shadow_layout.h"
 #include "settings/techniques.h"
 #include "viewer/recoverable.h"
+#include "viewer/technique_list.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -26,9 +27,14 @@ Frame comparison_frame(Frame frame, const Tools& tools) {
     } else if (tools.comparison == compare_with_other_layout) {
         frame.shadow = with_other_layout(frame.shadow);
     } else {
-        frame.shadow = with_technique(frame.shadow, tools.comparison);
+        frame.shadow = with_technique(frame.shadow, tools.other_technique);
     }
     return frame;
+}
+
+std::string comparison_label(const ShadowSettings& shadow, const Tools& tools) {
+    if (tools.comparison == compare_with_technique) return menu_name(*tools.other_technique);
+    return tools.comparison == compare_with_other_layout ? other_layout_label(shadow) : tools.comparison;
 }
 
 /// Only the size is reduced. Other settings would need other shader variants, and compiling stalls a software renderer.
@@ -86,9 +92,9 @@ void Viewport::update(Frame frame, const Tools& tools, bool continuous, double n
     draw_sides(tools, divisor);
     update_debug_views(tools);
 
-    const std::string own = tools.holding_no_mask ? std::string(compare_with_no_mask) : frame_.shadow.technique;
-    const std::string other =
-        tools.comparison == compare_with_other_layout ? other_layout_label(frame_.shadow) : tools.comparison;
+    const std::string own =
+        tools.holding_no_mask ? std::string(compare_with_no_mask) : menu_name(*frame_.shadow.technique);
+    const std::string other = comparison_label(frame_.shadow, tools);
     sides_[0] = shows_truth ? truth_side() : side_of(renders_[0], own);
     sides_[1] = splits_with_truth(tools) || shows_truth ? truth_side() : side_of(renders_[1], other);
     messages_.warn(renderer_.take_warnings());

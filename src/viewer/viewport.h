@@ -9,7 +9,8 @@
 
 namespace gnomon::viewer {
 
-/// What the right side of the split screen can show in place of a technique.
+/// What the right side of the split screen can show.
+inline constexpr std::string_view compare_with_technique = "another technique";
 inline constexpr std::string_view compare_with_truth = "ray-traced truth";
 inline constexpr std::string_view compare_with_no_mask = "no shadowmask";
 inline constexpr std::string_view compare_with_other_layout = "the other layout";
@@ -21,7 +22,8 @@ std::string other_layout_label(const ShadowSettings& shadow);
 struct Tools {
     bool panel = true;
     bool split = false;
-    std::string comparison = "vsm";
+    std::string comparison{compare_with_technique};
+    TechniqueRef other_technique = "vsm";
     float divider = 0.5F;  // As a fraction of the picture's width.
     bool scores = false;
     bool inspector = false;
@@ -83,7 +85,7 @@ public:
     const TruthJob& truth() const { return truth_; }
     const std::optional<SeenPoint>& inspected_point() const { return point_; }
     const std::optional<Inspection>& inspection() const { return inspection_; }
-    const std::string& inspected_technique() const { return inspected_technique_; }
+    const Technique& inspected_technique() const { return *inspected_technique_; }
     const std::vector<MapOutline>& map_outlines() const { return map_outlines_; }
     const std::vector<std::array<unsigned, 2>>& maps() const { return maps_; }  // Depth and moments, by outline.
     const std::deque<std::vector<gl::PassTime>>& pass_times() const { return pass_times_; }
@@ -108,7 +110,7 @@ private:
     std::optional<SeenPoint> point_;
     std::optional<Inspection> inspection_;
     bool point_is_on_the_right_ = false;
-    std::string inspected_technique_;
+    TechniqueRef inspected_technique_ = "off";
     std::pair<size_t, size_t> debug_draw_counts_;  // The sides' draw counts at the last debug update.
     bool inspection_is_current_ = false;
     std::vector<MapOutline> map_outlines_;

@@ -12,7 +12,7 @@
 namespace gnomon {
 namespace {
 
-/// The biases are written as numbers, since a later version may have other defaults.
+/// The biases and parameters are written as numbers, since a later version may have other defaults.
 std::string side_text(SceneDescription description, const Path& picture) {
     description.shadow = with_biases(description.shadow, biases_of(description.shadow));
     return side_file_text(description, picture.parent_path());
@@ -65,7 +65,7 @@ void capture(Renderer& renderer, const OpenScene& open, const CaptureRequest& re
         request.file, render_picture(renderer, frame, request.slot, request.progress, request.truth), is_srgb);
     StagedFiles staged(request.file.parent_path());
     staged.add(request.file.filename(), picture);
-    if (!reproduces_itself(open, request.file)) {
+    if (!reproduces_itself(open, request.file) || open.description.shadow.technique_has_changed.is_set) {
         staged.add(side_file_of(request.file).filename(), side_text(open.description, request.file));
     }
     staged.commit();

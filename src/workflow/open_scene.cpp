@@ -12,6 +12,7 @@
 #include "settings/nearest_word.h"
 #include "settings/scene_file.h"
 #include "settings/shadow_layout.h"
+#include "settings/techniques.h"
 #include "workflow/suited_defaults.h"
 
 namespace gnomon {
@@ -122,6 +123,10 @@ void add_warnings(OpenScene& open) {
     }
     if (!description.shadow.uses_pages() && description.shadow.dynamic_distance > description.shadow.max_distance) {
         warn("shadow.dynamic_distance: not used, since it needs shadow.layout = \"pages\"");
+    }
+    if (description.shadow.technique_has_changed.is_set) {
+        warn(fmt::format("{} has changed since this capture was made, so the picture may differ",
+                         to_utf8(description.shadow.technique->file)));
     }
     if (!has_light(open)) warn("nothing lights the scene: the sky is black and no light shines");
     for (const Camera& camera : description.cameras) {

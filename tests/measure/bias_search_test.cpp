@@ -6,7 +6,7 @@ namespace gnomon {
 namespace {
 
 TuneResult searched(const Biases& start, const Biases& defaults, const std::function<double(const Biases&)>& error) {
-    BiasSearch search(start, defaults);
+    BiasSearch search(start, {.biases = defaults});
     while (const std::optional<Biases> trial = search.next()) search.record({error(*trial)});
     EXPECT_EQ(search.progress(), 1);
     return search.result();
@@ -38,6 +38,42 @@ TEST(BiasSearch, LeavesAloneWhatTheTechniqueIgnores) {
     const TuneResult result = searched({0, 0, 1e-3, 0.5}, {1, 0.5}, bowl);
     EXPECT_EQ(result.biases_after.moment_bias, 1e-3);
     EXPECT_EQ(result.biases_after.bleed, 0.5);
+}
+
+TEST(BiasSearch, FindsParametersWithinTheirRangesAndLeavesTheFixedOnes) {
+    const Technique technique{.biases = {1, 0, 0, 0, {{"scale", 1}, {"taps", 2}, {"edge", 0}, {"fixed", 0}}},
+                              .parameters = {{.name = "scale", .min = 0.01, .max = 100, .is_logarithmic = true},
+                                             {.name = "taps", .min = 1, .max = 9, .is_integer = true},
+                                             {.name = "edge", .min = -1, .max = 1},
+                                             {.name = "fixed", .is_tuned = false}}};
+    Biases start = technique.biases;
+    start.parameters["fixed"] = 0.5;
+    BiasSearch search(start, technique);
+    while (const std::optional<Biases> trial = search.next()) {
+        const Parameters& tried = trial->parameters;
+        search.record({2 + std::abs(std::log10(tried.at("scale") / 20)) + std::abs(tried.at("taps") - 6.8) +
+                       tried.at("edge") + tried.at("fixed")});
+    }
+    const Parameters& found = search.result().biases_after.parameters;
+    EXPECT_NEAR(found.at("scale"), 20, 3);
+    EXPECT_EQ(found.at("taps"), 7);
+    EXPECT_EQ(found.at("edge"), -1);
+    EXPECT_EQ(found.at("fixed"), 0.5);
+}
+
+// Acne ends at a depth bias of 3, and leak begins at 1. The error is least between them.
+TEST(BiasSearch, LowersTheChosenFigureNoFurtherThanItNeeds) {
+    const auto best_bias = [](TuneGoal goal) {
+        BiasSearch search({2.5}, {.biases = {2.5}}, goal);
+        while (const std::optional<Biases> trial = search.next()) {
+            const double bias = trial->depth_bias;
+            search.record({1 + std::abs(bias - 2), std::max(bias - 1, 0.0), std::max(3 - bias, 0.0)});
+        }
+        return search.result().biases_after.depth_bias;
+    };
+    EXPECT_NEAR(best_bias(&Score::error), 2, 0.05);
+    EXPECT_NEAR(best_bias(&Score::leak), 1, 0.05);
+    EXPECT_NEAR(best_bias(&Score::acne), 3, 0.05);
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ public:
 
 std::vector<std::string> lamp_technique_names() {
     // Lamps have pages under either layout, but share their programs with the sun's look-up.
-    std::vector<std::string> names{"msm", "msm-soft", "pcf"};
+    std::vector<std::string> names{"msm", "msm-soft", "pcf", "esm@pages"};
     for (const Technique& technique : techniques()) {
         if (technique.storage != MapStorage::none) names.push_back(fmt::format("{}@pages", technique.name));
     }

@@ -50,7 +50,9 @@ ModelPlacement& Stage::add_box(dvec3 position, dvec3 size) {
 }
 
 void Stage::choose(std::string_view technique) {
-    description.shadow.technique = technique.substr(0, technique.find('@'));
+    const std::string name(technique.substr(0, technique.find('@')));
+    description.shadow.technique =
+        name == "esm" ? TechniqueRef(read_technique(source_folder() / "examples/techniques/esm.glsl")) : name;
     description.shadow.layout = technique.ends_with("@pages") ? ShadowLayout::pages : ShadowLayout::cascades;
 }
 

@@ -2,7 +2,7 @@
 
 #include "gl_test.h"
 #include "render/renderer.h"
-#include "settings/techniques.h"
+#include "settings/technique_file.h"
 #include "support/folders.h"
 
 namespace gnomon::test {
@@ -20,7 +20,7 @@ public:
     Camera& camera() { return description.cameras.front(); }
     Light& sun() { return description.lights.front(); }
 
-    /// A technique, on cascades unless its name is followed by "@pages".
+    /// A built-in technique or the manual's "esm", on cascades unless its name is followed by "@pages".
     void choose(std::string_view technique);
 
     /// Loads the models if they have changed. Has the lighting of the last `bake`.

@@ -7,7 +7,7 @@ namespace gnomon {
 namespace {
 
 std::vector<std::string> technique_names() {
-    std::vector<std::string> names;
+    std::vector<std::string> names{"esm", "esm@pages"};
     for (const Technique& technique : techniques()) {
         if (technique.storage == MapStorage::none) continue;
         for (const char* layout : {"", "@pages"}) names.push_back(fmt::format("{}{}", technique.name, layout));
@@ -80,7 +80,7 @@ TEST_P(EachTechnique, PanesAndCutOutsStopTheirShare) {
     const Biases biases = biases_of(description.shadow);
     const double tolerance = GetParam().starts_with("msm") ? 0.04 : 0.08;
     EXPECT_NEAR(mean_round(picture, now, {-2, 0, 0}), 1 - 0.5 / (1 - biases.bleed), tolerance);
-    if (!description.shadow.technique.ends_with("vsm"))
+    if (!description.shadow.technique->name.ends_with("vsm"))
         EXPECT_NEAR(mean_round(picture, now, {2, 0, 0}), 0.25, tolerance);
 }
 

@@ -32,7 +32,7 @@ TEST(Overrides, ElementsGoByNameOrIndex) {
 }
 
 TEST(Overrides, AWordNeedsNoQuotes) {
-    EXPECT_EQ(with({"shadow.technique=msm-soft"}).shadow.technique, "msm-soft");
+    EXPECT_EQ(with({"shadow.technique=msm-soft"}).shadow.technique, TechniqueRef("msm-soft"));
     EXPECT_EQ(with({"shadowmask.mode=\"off\""}).shadowmask.mode, MaskMode::off);
     EXPECT_EQ(with({"model.0.name=1984"}).models[0].name, "1984");
     EXPECT_EQ(with({"sky.image=a=b c.hdr"}).sky.image, absolute_path("a=b c.hdr"));
@@ -44,6 +44,24 @@ TEST(Overrides, TablesAndListsMayBeSetWhole) {
     EXPECT_THAT(with({"light=[{name='moon'}]"}).lights, ElementsAre(Light{.name = "moon"}));
 }
 
+TEST(Overrides, ATableUnderANewNameOrTheNextIndexAddsAnElement) {
+    const SceneDescription scene =
+        with({"light.bulb={type='point', position=[0,2,0]}", "light.bulb.range=4", "light.\"Lamp.002\"={}",
+              "light.sun={size=2}", "camera.1={fov=20}", "model.tree={file='tree.obj', scale=2}"});
+    ASSERT_EQ(scene.lights.size(), 5U);
+    EXPECT_EQ(scene.lights[0].size, 2);
+    EXPECT_EQ(scene.lights[3], (Light{.name = "bulb",
+                                      .type = LightType::point,
+                                      .position = {0, 2, 0},
+                                      .size = 0.05,
+                                      .range = 4,
+                                      .bake = LightBake::all}));
+    EXPECT_EQ(scene.lights[4], Light{.name = "Lamp.002"});
+    EXPECT_EQ(scene.cameras.at(1), Camera{.fov = 20});
+    EXPECT_EQ(scene.models.at(1),
+              (ModelPlacement{.name = "tree", .file = absolute_path("tree.obj"), .scale = dvec3(2)}));
+}
+
 TEST(Overrides, EachMistakeNamesTheKeyAndCause) {
     const std::vector<std::array<std::string, 2>> mistakes{
         {"shadow.blurr=3", "--set shadow.blurr: unknown key; did you mean \"blur\""},
@@ -53,6 +71,9 @@ TEST(Overrides, EachMistakeNamesTheKeyAndCause) {
         {"shadow.blur", "KEY=VALUE"},
         {"light.moon.size=1", "there is no light \"moon\"; the scene has sun, Lamp, Lamp.001"},
         {"model.1.scale=1", "there is no model \"1\""},
+        {"model.2={file='a.obj'}", "there is no model \"2\""},
+        {"camera.top.fov=9", "'camera.NAME={...}' adds one"},
+        {"camera.top={fob=9}", "--set camera.top.fob: unknown key"},
         {"light.sun.color.3=1", "has no element \"3\""},
         {"light.sun.color=[1,2", "--set light.sun.color: must be a list of 3"},
     };

@@ -102,6 +102,60 @@ TEST_F(SessionTest, TheSplitScreenShowsWhatTheOtherLayoutDraws) {
     EXPECT_TRUE(renderer.read_picture(1) == pages);
 }
 
+struct OwnTechnique : SessionTest {
+    /// A technique whose shadows have the same visibility everywhere.
+    void save(const std::string& visibility, const std::string& maximum = "1") {
+        folder.write("flat.glsl",
+                     "//! storage = 'depth'\n//! parameters.grey = {default = 0.5, min = 0, max = " + maximum +
+                         "}\n#include \"shadows/depth_lookup.glsl\"\n"
+                         "Lookup look_up(Receiver receiver, int level) {\n"
+                         "    return Lookup(locate(receiver, level), vec4(0.0), 0.0, 0.0, " +
+                         visibility + ");\n}\n");
+        for (int poll = 0; poll < 2; ++poll) session.watch_files();
+        update();
+    }
+
+    void SetUp() override {
+        SessionTest::SetUp();
+        session.description().capture.view = View::realtime;
+        save("parameters.grey");
+        session.open_file(folder / "flat.glsl");
+        update();
+    }
+
+    float shown(int side = 0) { return session.viewport.renderer().read_picture(side).at(32, 24).r; }
+};
+
+TEST_F(OwnTechnique, ReloadsWhenSavedAndKeepsTheLastGoodVersion) {
+    EXPECT_NEAR(shown(), 0.5, 0.01);
+    shadow.parameters["grey"] = 0.8;
+    save("parameters.grey / 2.0");
+    EXPECT_NEAR(shown(), 0.4, 0.01);
+
+    save("undeclared");
+    EXPECT_THAT(errors(), ElementsAre(HasSubstr("flat.glsl:5: ")));
+    EXPECT_NEAR(shown(), 0.4, 0.01);
+    save("parameters.grey / 2.0");
+    EXPECT_THAT(errors(), IsEmpty());
+
+    save("parameters.grey", "oops");
+    EXPECT_THAT(errors(), ElementsAre(HasSubstr("flat.glsl:2: ")));
+    save("parameters.grey", "0.6");
+    EXPECT_THAT(errors(), IsEmpty());
+    EXPECT_NEAR(shown(), 0.6, 0.01);
+    EXPECT_FALSE(session.document.loading());
+}
+
+TEST_F(OwnTechnique, ReloadsOnTheRightOfTheSplitScreenToo) {
+    session.tools.split = true;
+    session.tools.other_technique = session.techniques.all().back();
+    shadow = with_technique(shadow, "hard");
+    save("0.25");
+    EXPECT_EQ(session.viewport.sides()[1].label, "flat.glsl");
+    EXPECT_NEAR(shown(1), 0.25, 0.01);
+    EXPECT_EQ(session.viewport.sides()[0].label, "hard");
+}
+
 TEST_F(SessionTest, TheMapViewerHasPicturesOfPagesAndOfCascades) {
     session.tools.maps = true;
     update();

@@ -3,6 +3,7 @@
 #include "cli/commands/session.h"
 #include "gl/device.h"
 #include "settings/shadow_layout.h"
+#include "settings/techniques.h"
 
 namespace gnomon {
 
@@ -17,10 +18,10 @@ Exit run_bench(const Options& options) {
     const std::string_view motion = motion_names.at(static_cast<size_t>(options.motion));
     const size_t bytes = renderer.get().total_bytes();
     const size_t shadow_bytes = renderer.get().shadow_bytes();
-    std::string text =
-        fmt::format("{}{}\n{}x{}, {} on {}, motion {}, {} frames\n\n{:<24}{:>10}{:>10}\n", device.renderer,
-                    device.software ? ", a software renderer" : "", frame.size.x, frame.size.y, frame.shadow.technique,
-                    layout_name(frame.shadow), motion, options.frames, "ms", "median", "mean");
+    std::string text = fmt::format("{}{}\n{}x{}, {} on {}, motion {}, {} frames\n\n{:<24}{:>10}{:>10}\n",
+                                   device.renderer, device.software ? ", a software renderer" : "", frame.size.x,
+                                   frame.size.y, frame.shadow.technique->name, layout_name(frame.shadow), motion,
+                                   options.frames, "ms", "median", "mean");
     const auto add_row = [&text](std::string_view name, const Timing& timing) {
         text += fmt::format("{:<24}{:>10.2f}{:>10.2f}\n", name, timing.median, timing.mean);
     };
@@ -38,7 +39,7 @@ Exit run_bench(const Options& options) {
                     {"software", device.software},
                     {"profile", gl::profile().name},
                     {"size", json_of(frame.size)},
-                    {"technique", frame.shadow.technique},
+                    {"technique", frame.shadow.technique->name},
                     {"layout", layout_name(frame.shadow)},
                     {"motion", motion},
                     {"frames", options.frames},

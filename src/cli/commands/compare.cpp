@@ -8,6 +8,7 @@
 #include "gl/device.h"
 #include "scene/lights.h"
 #include "settings/shadow_layout.h"
+#include "settings/techniques.h"
 #include "workflow/outputs.h"
 #include "workflow/report/report.h"
 
@@ -32,7 +33,9 @@ Json json_of(const TechniqueResult& result) {
                  {"depth_bias", biases.depth_bias},
                  {"normal_bias", biases.normal_bias},
                  {"moment_bias", biases.moment_bias},
-                 {"bleed", biases.bleed}});
+                 {"bleed", biases.bleed},
+                 {"parameters", biases.parameters},
+                 {"technique", technique_key(*result.shadow.technique)}});
     return json;
 }
 
@@ -78,6 +81,7 @@ Exit run_compare(const Options& options) {
     const Light* light = find_shown_light(description.lights, description.capture.light);
     if (light == nullptr) fail("{}: there is nothing to compare, since the scene has no light", to_utf8(open.file));
     if (!light->cast_shadows) fail("light.{}.cast_shadows: there is nothing to compare, since it is off", light->name);
+    const std::vector<TechniqueRef> chosen = techniques_to_compare(options.techniques, description.shadow);
     const Path page = options.output / "index.html";
     const Path figures = options.output / "compare.json";
     for (const Path& file : {page, figures}) require_writable(file, open);
@@ -91,9 +95,8 @@ Exit run_compare(const Options& options) {
     description.capture.view = View::shaded;
     HeadlessRenderer renderer(options.device);
     const Camera& camera = camera_named(open, options.camera);
-    const Comparison comparison =
-        compare(renderer.get(), baked_frame(open, camera),
-                {options.techniques, options.layouts, options.tune_first, console_progress()});
+    const Comparison comparison = compare(renderer.get(), baked_frame(open, camera),
+                                          {chosen, options.layouts, options.tune_first, console_progress()});
     renderer.print_device_messages();
 
     const ReportSubject subject{to_utf8(open.file.filename()), camera.name,        gl::device().renderer,

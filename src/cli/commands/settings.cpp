@@ -23,6 +23,11 @@ std::string range_text(const Range& range) {
 std::string allowed_text(const Setting& setting) {
     if (const auto* choice = std::get_if<Choice>(&setting.field))
         return fmt::format("`{}`", fmt::join(choice->names, "`, `"));
+    if (std::holds_alternative<TechniqueField>(setting.field)) {
+        std::string names;
+        for (const Technique& technique : techniques()) names += fmt::format("`{}`, ", technique.name);
+        return names + "or [a file](techniques.md)";
+    }
     if (std::holds_alternative<bool*>(setting.field)) return "`true`, `false`";
     return setting.limits.empty() ? range_text(setting.range) : std::string(setting.limits);
 }

@@ -4,6 +4,7 @@
 #include "cli/commands/json.h"
 #include "cli/commands/session.h"
 #include "settings/scene_file.h"
+#include "settings/techniques.h"
 #include "workflow/outputs.h"
 
 namespace gnomon {
@@ -30,13 +31,26 @@ Json json_of(const Biases& biases, const Score& score) {
     json.update({{"depth_bias", biases.depth_bias},
                  {"normal_bias", biases.normal_bias},
                  {"moment_bias", biases.moment_bias},
-                 {"bleed", biases.bleed}});
+                 {"bleed", biases.bleed},
+                 {"parameters", biases.parameters}});
     return json;
 }
 
 std::string row_of(std::string_view name, const Biases& biases, const Score& score) {
     return fmt::format("{:<7}{:>11.3g}{:>13.3g}{:>13.2g}{:>7.3g}{:>8.2f}%{:>7.2f}%{:>7.2f}%\n", name, biases.depth_bias,
                        biases.normal_bias, biases.moment_bias, biases.bleed, score.error, score.leak, score.acne);
+}
+
+std::string parameter_rows(const TuneResult& result) {
+    std::string text;
+    for (const auto& [name, value] : result.biases_after.parameters)
+        text += fmt::format("\n{}: from {} to {}", name, result.biases_before.parameters.at(name), value);
+    return text.empty() ? text : text + "\n";
+}
+
+TuneGoal tune_goal_named(std::string_view name) {
+    if (name == "leak") return &Score::leak;
+    return name == "acne" ? &Score::acne : &Score::error;
 }
 
 }  // namespace
@@ -49,7 +63,7 @@ Exit run_tune(const Options& options) {
     require_shadow_maps(frame_of(open.description, open.scene, open.sky, open.description.cameras.front()));
 
     HeadlessRenderer renderer(options.device);
-    Tuner tuner(frames_to_tune(open, options));
+    Tuner tuner(frames_to_tune(open, options), tune_goal_named(options.tune_goal));
     const Progress progress = console_progress();
     const Stopwatch clock;
     while (tuner.step(renderer.get(), 0)) progress.report("tuning", tuner.progress());
@@ -60,18 +74,19 @@ Exit run_tune(const Options& options) {
     tuned.shadow = with_biases(tuned.shadow, result.biases_after);
     write_file(options.output, scene_file_text(tuned, options.output.parent_path()));
 
-    const Json json{{"technique", tuned.shadow.technique},
+    const Json json{{"technique", tuned.shadow.technique->name},
+                    {"minimised", options.tune_goal},
                     {"before", json_of(result.biases_before, result.before)},
                     {"after", json_of(result.biases_after, result.after)},
                     {"trials", result.trials},
                     {"seconds", clock.seconds()},
                     {"scene", to_utf8(options.output)}};
     print_result(options, json,
-                 fmt::format("        depth_bias  normal_bias  moment_bias  bleed    error    leak    acne\n{}{}"
+                 fmt::format("        depth_bias  normal_bias  moment_bias  bleed    error    leak    acne\n{}{}{}"
                              "\n{} trials in {:.0f} s. Wrote {}\n",
                              row_of("before", result.biases_before, result.before),
-                             row_of("after", result.biases_after, result.after), result.trials, clock.seconds(),
-                             to_utf8(options.output)));
+                             row_of("after", result.biases_after, result.after), parameter_rows(result), result.trials,
+                             clock.seconds(), to_utf8(options.output)));
     return Exit::done;
 }
 

@@ -12,6 +12,7 @@
 #include "scene/model_instance.h"
 #include "scene/motion.h"
 #include "settings/scene_file.h"
+#include "settings/techniques.h"
 
 namespace gnomon {
 namespace {
@@ -149,6 +150,10 @@ Warnings export_bake(const SceneDescription& description, const Scene& scene, co
     }
     if (const Path& sky = description.sky.image; !sky.empty()) {
         exported.sky.image = staged.add("sky" + lower_case_extension(sky), read_file(sky));
+    }
+    if (Technique technique = *description.shadow.technique; !technique.file.empty()) {
+        technique.file = staged.add("technique.glsl", technique.text);
+        exported.shadow.technique = TechniqueRef(std::move(technique));
     }
     Warnings warnings;
     for (const auto& [name, bytes] : more) {

@@ -44,7 +44,7 @@ public:
           programs_(programs),
           projection_(projection_of(job.frame.viewpoint)),
           with_maps_(lookup_variant(job.frame.shadow)),
-          without_maps_(lookup_variant(with_technique({}, "off"))) {}
+          without_maps_(lookup_variant({.technique = "off"})) {}
 
     /// Under the software profile, a cluster that needs only part of the shadow code gets a program without the rest.
     int zone_of(const Cluster& cluster) const {

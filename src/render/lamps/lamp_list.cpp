@@ -81,7 +81,7 @@ ShadowView LampPose::facing(int face, ShadowView view) const {
 std::vector<Lamp> lamps_of(const Frame& frame, const GpuScene& scene) {
     const Light* sun = find_sun(frame.lights);
     const Light* shown = shows_lamp(frame) ? shown_light(frame) : nullptr;
-    const Technique& technique = technique_named(frame.shadow.technique);
+    const Technique& technique = *frame.shadow.technique;
     const std::vector<int> mask_ids = frame.baked ? lamp_mask_ids(*frame.baked, frame.lights, frame.scene->origin)
                                                   : std::vector(frame.lights.size(), no_mask);
 

@@ -51,7 +51,7 @@ void fit_depth(ShadowView& view, double nearest, double farthest, const LightSpa
     view.far_z = farthest + margin / 4;
     view.near_z = view.receiver_near_z;
     // A blocker search needs the casters' true depth.
-    if (technique_named(settings.technique).soft) view.near_z = std::min<double>(view.near_z, under.min.z);
+    if (settings.technique->soft) view.near_z = std::min<double>(view.near_z, under.min.z);
 }
 
 /// The map's width less a border for the filter and less one snapping step.
@@ -123,7 +123,7 @@ double widest_sigma(int taps) {
 }
 
 int filter_radius(const ShadowSettings& settings) {
-    return lookup_margin + (technique_named(settings.technique).soft ? glsl::max_soft_radius : settings.blur / 2);
+    return lookup_margin + (settings.technique->soft ? glsl::max_soft_radius : settings.blur / 2);
 }
 
 std::vector<Cascade> fit_cascades(const LightSpace& light, const Viewpoint& viewpoint, const ShadowSettings& settings) {
@@ -141,7 +141,7 @@ std::vector<Cascade> fit_cascades(const LightSpace& light, const Viewpoint& view
         }
         cascades.push_back({fit_sphere(centre, radius, light, settings), limit});
     }
-    if (technique_named(settings.technique).soft) leave_out_distant_casters(cascades, light.sun_radius);
+    if (settings.technique->soft) leave_out_distant_casters(cascades, light.sun_radius);
     match_blurs(cascades, settings.blur);
     return cascades;
 }

@@ -9,8 +9,9 @@ namespace {
 constexpr GLbitfield written_images = GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT;
 
 gl::Defines with_target(gl::Defines defines, const gl::Texture& target) {
-    const GLenum format = target.shape().format;
-    return defines.set("TARGET_FORMAT", format == GL_RGBA16 ? "rgba16" : (format == GL_RG32F ? "rg32f" : "rgba32f"));
+    static const std::map<GLenum, std::string> qualifiers{
+        {GL_RGBA16, "rgba16"}, {GL_R32F, "r32f"}, {GL_RG32F, "rg32f"}, {GL_RGBA32F, "rgba32f"}};
+    return defines.set("TARGET_FORMAT", qualifiers.at(target.shape().format));
 }
 
 void set_weights(const ViewJob& job) {

@@ -15,7 +15,7 @@ double first_distance(const MapSet& maps, size_t index) {
     if (index + 1 == maps.cascades.size() && std::ranges::any_of(maps.cascades, leaves_out)) return 0;
     const Cascade& finer = maps.cascades[index - 1];
     const bool outgrows_finer = maps.light.widest_penumbra > glsl::max_soft_radius * finer.view.texel_size;
-    if (technique_named(maps.settings.technique).soft && outgrows_finer) return 0;
+    if (maps.settings.technique->soft && outgrows_finer) return 0;
     return finer.limit * (1 - maps.settings.cascade_blend);
 }
 

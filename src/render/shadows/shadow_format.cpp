@@ -1,5 +1,7 @@
 #include "render/shadows/shadow_format.h"
 
+#include <bit>
+
 #include "gl/device.h"
 
 namespace gnomon {
@@ -13,7 +15,7 @@ constexpr int soft_page_taps = 3;
 
 // On pages, soft techniques read this far from a point, and take wider penumbrae from coarser levels.
 constexpr int soft_moments_apron = 3;
-constexpr int pcss_apron = 8;
+constexpr int soft_depth_apron = 8;
 
 FilterKernel kernel_for(const ShadowSettings& settings, int taps) {
     FilterKernel kernel = settings.kernel;
@@ -32,15 +34,30 @@ int page_view_resolution(const ShadowSettings& settings, int samples) {
     return side;
 }
 
+/// Each member stands on the line that declares its parameter, so that an error about its name points there.
+std::string parameter_block_text(const Technique& technique) {
+    if (technique.parameters.empty()) return "";
+    std::string text = "layout(std140, binding = parameter_block) uniform ParameterBlock {";
+    size_t line = 1;
+    for (const Parameter& parameter : technique.parameters) {
+        for (; line < parameter.line; ++line) text += '\n';
+        text += fmt::format(" {} {};", parameter.is_integer ? "int" : "float", parameter.name);
+    }
+    return text + " } parameters;";
+}
+
 }  // namespace
 
 ShadowFormat::ShadowFormat(const ShadowSettings& settings)
-    : technique(&technique_named(settings.technique)), pages(settings.uses_pages()), resolution(settings.resolution) {
+    : technique(settings.technique), pages(settings.uses_pages()), resolution(settings.resolution) {
     const bool has_moments = !holds_raw_depth() && technique->storage != MapStorage::none;
-    if (has_moments) samples = gl::device().available_samples(settings.samples);
+    if (has_moments) {
+        samples = gl::device().available_samples(settings.samples);
+        parameters = settings.parameters;
+    }
     if (pages) {
         resolution = page_view_resolution(settings, samples);
-        const int soft_apron = has_moments ? soft_moments_apron : pcss_apron;
+        const int soft_apron = has_moments ? soft_moments_apron : soft_depth_apron;
         apron = technique->soft ? soft_apron : (has_moments ? 1 : settings.blur / 2 + 2);
     }
     if (!has_moments || holds_summed_area()) return;
@@ -60,6 +77,8 @@ GLenum ShadowFormat::texel_format() const {
     switch (technique->storage) {
         case MapStorage::unorm16x4:
             return GL_RGBA16;
+        case MapStorage::float32x1:
+            return GL_R32F;
         case MapStorage::float32x2:
             return GL_RG32F;
         case MapStorage::float32x4:
@@ -73,10 +92,29 @@ GLenum ShadowFormat::texel_format() const {
 
 gl::Defines ShadowVariant::defines() const {
     gl::Defines defines;
-    defines.set("TECHNIQUE", fmt::format("techniques/{}.glsl", technique->name)).set("SHADOW_ANISOTROPY", anisotropy);
+    const std::string source = source_name(*technique);
+    if (technique->file.empty()) {
+        defines.set("TECHNIQUE", source);  // By name, so that it reloads with the other shaders.
+    } else {
+        defines.attach("TECHNIQUE", {source, technique->text});
+    }
+    defines.attach("TECHNIQUE_PARAMETERS", {source, parameter_block_text(*technique)});
+    defines.set("SHADOW_ANISOTROPY", anisotropy);
     if (pcf_taps > 0) defines.set("BLUR_TAPS", pcf_taps).set("PCSS_TAPS", pcss_taps);
     defines.set("LAMP_MAPS", lamp_maps).set("DIRECTIONAL_LAMPS", directional_lamps);
     return defines.set("PAGES", pages).set("DEPTH_SAMPLES", samples);
+}
+
+std::array<uint32_t, max_parameters> parameter_block_of(const ShadowSettings& settings) {
+    const Parameters values = biases_of(settings).parameters;
+    std::array<uint32_t, max_parameters> words{};
+    size_t index = 0;
+    for (const Parameter& parameter : settings.technique->parameters) {
+        const double value = values.at(parameter.name);
+        words.at(index++) = parameter.is_integer ? std::bit_cast<uint32_t>(static_cast<int32_t>(value))
+                                                 : std::bit_cast<uint32_t>(static_cast<float>(value));
+    }
+    return words;
 }
 
 ShadowVariant lookup_variant(const ShadowSettings& settings) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "gl/objects.h"
 #include "gl/shader_source.h"
 #include "settings/techniques.h"
@@ -8,7 +10,7 @@ namespace gnomon {
 
 /// The macros of every shader that includes a technique.
 struct ShadowVariant {
-    const Technique* technique = nullptr;
+    TechniqueRef technique = "off";
     bool pages = false;
     int samples = 1;
     int anisotropy = 1;
@@ -23,7 +25,7 @@ struct ShadowVariant {
 
 /// How shadow maps are stored and filtered: the settings, resolved for this device.
 struct ShadowFormat {
-    const Technique* technique = nullptr;
+    TechniqueRef technique;
     bool pages = false;
     int resolution = 0;  // Of a view.
     int apron = 0;       // Pages: texels that are stored beyond each side, for look-ups to read.
@@ -32,6 +34,7 @@ struct ShadowFormat {
     int anisotropy = 1;
     FilterKernel kernel = FilterKernel::sliding;  // Never `automatic`.
     double packed_moment_bias = 0;                // For techniques that apply the bias before they store a texel.
+    Parameters parameters;                        // As far as the stored texels may depend on them.
 
     explicit ShadowFormat(const ShadowSettings& settings = {});
 
@@ -49,6 +52,9 @@ struct ShadowFormat {
 
     bool operator==(const ShadowFormat&) const = default;
 };
+
+/// The uniform block `parameters`, as the technique's shaders declare it.
+std::array<uint32_t, max_parameters> parameter_block_of(const ShadowSettings& settings);
 
 /// For the passes that read the map.
 ShadowVariant lookup_variant(const ShadowSettings& settings);

@@ -61,7 +61,7 @@ const std::vector<Action> actions{
     {Menu::file,
      "Open...",
      {"Ctrl+O", 'O', true},
-     "Open a scene file or a model. Dropping one on the window does too.",
+     "Open a scene file, a model or a technique's .glsl file. Dropping one on the window does too.",
      [](UiState& ui) { show_file_dialog(ui, FileDialog::Purpose::open); }},
     {Menu::file,
      "Reload",
@@ -126,7 +126,7 @@ const std::vector<Action> actions{
     {Menu::tools,
      "Tune",
      {"U", 'U'},
-     "Search the biases and the bleed for the least error over the scene's cameras.",
+     "Search the biases, the bleed and the parameters for the least error over the scene's cameras.",
      [](UiState& ui) { ui.session.tuning.active() ? ui.session.tuning.reset() : ui.session.tuning.request(); },
      [](const UiState& ui) { return ui.session.tuning.active(); }},
 };
@@ -213,7 +213,9 @@ void run_shortcuts(UiState& ui, const Input& input) {
         description.capture.view = named_for_layout(static_cast<View>(key.code - GLFW_KEY_1), description.shadow);
     }
     if (key.code == GLFW_KEY_ESCAPE) {
-        session.tools = {.panel = session.tools.panel, .comparison = session.tools.comparison};
+        session.tools = {.panel = session.tools.panel,
+                         .comparison = session.tools.comparison,
+                         .other_technique = session.tools.other_technique};
         session.freeze_shadows(false);
         while (!session.messages.shown().empty()) session.messages.dismiss(0);
     }

@@ -12,7 +12,8 @@ using Purpose = FileDialog::Purpose;
 
 bool can_be_opened(const Path& file) {
     const std::string extension = lower_case_extension(file);
-    return extension == ".toml" || extension == ".obj" || extension == ".gltf" || extension == ".glb";
+    return extension == ".toml" || extension == ".obj" || extension == ".gltf" || extension == ".glb" ||
+           extension == ".glsl";
 }
 
 void enter_folder(FileDialog& dialog, const Path& folder) {
@@ -64,7 +65,7 @@ void confirm(FileDialog& dialog, Session& session) {
             return enter_folder(dialog, file);
         }
         if (dialog.purpose == Purpose::open) {
-            session.document.open(file);
+            session.open_file(file);
         } else {
             session.document.save_as(file.has_extension() ? file : file += ".toml", session.camera);
         }
@@ -88,7 +89,7 @@ void draw_file_dialog(UiState& ui, const Input& input) {
     FileDialog& dialog = ui.dialog;
     if (dialog.purpose == Purpose::none) return;
     const bool saving = dialog.purpose == Purpose::save;
-    const char* title = saving ? "Save as a new scene file" : "Open a scene or a model";
+    const char* title = saving ? "Save as a new scene file" : "Open a scene, a model or a technique";
     if (!ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);
     const vec2 screen = from_im(ImGui::GetIO().DisplaySize);
     ImGui::SetNextWindowPos(im(0.5F * screen), ImGuiCond_Always, {0.5F, 0.5F});

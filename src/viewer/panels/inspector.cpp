@@ -127,7 +127,7 @@ void draw_findings(const Inspection& point, const Technique& technique, float& z
     labelled_value("True depths",
                    fmt::format("{:.1f}% light, from {} samples", 100 * diagnosis.true_visibility, point.samples.size()),
                    "Every depth under the filter, compared with the point's.", color::sky);
-    labelled_value(std::string(technique.name).c_str(), fmt::format("{:.1f}% light", 100 * point.visibility),
+    labelled_value(technique.name.c_str(), fmt::format("{:.1f}% light", 100 * point.visibility),
                    "The real-time visibility, from the technique's own shader, after bleed reduction.", color::accent);
     labelled_value("Moments", four_numbers(point.moments),
                    "The means of z, z², z³ and z to the fourth under the filter.");
@@ -157,7 +157,7 @@ void draw_inspector(UiState& ui, const Rect& area) {
     if (!begin_tool_window("Pixel inspector", ui.session.tools.inspector, area, {1, 1})) return;
     ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + em(width_in_ems));
     if (const auto& inspection = viewport.inspection()) {
-        draw_findings(*inspection, technique_named(viewport.inspected_technique()), ui.plot_zoom);
+        draw_findings(*inspection, viewport.inspected_technique(), ui.plot_zoom);
     } else {
         text(viewport.inspected_point()
                  ? "No shadow map holds this point: it is past the shadow distance, or needs no real-time shadow."

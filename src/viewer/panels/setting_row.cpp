@@ -4,7 +4,9 @@
 #include <cctype>
 
 #include "viewer/copy_setting.h"
+#include "viewer/panels/technique_items.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/technique_list.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -35,7 +37,7 @@ constexpr double initial_far_plane = 100;
 /// Edits a field of any type, and keeps it within the setting's range and rule.
 struct Control {
     const Setting& setting;
-    std::string_view hidden_choice;
+    const RowOptions& options;
 
     double clamped(double value) const { return std::clamp(value, setting.range.min, setting.range.max); }
 
@@ -129,11 +131,20 @@ struct Control {
         const size_t current = choice.get();
         if (!ImGui::BeginCombo("##", std::string(choice.names[current]).c_str(), ImGuiComboFlags_HeightLarge)) return;
         for (size_t index = 0; index < choice.names.size(); ++index) {
-            if (choice.names[index] == hidden_choice) continue;
+            if (choice.names[index] == options.hidden_choice) continue;
             if (ImGui::Selectable(std::string(choice.names[index]).c_str(), index == current)) choice.set(index);
         }
         ImGui::EndCombo();
     }
+
+    void operator()(const TechniqueField& field) const {
+        const std::string shown = menu_name(*field.shadow->technique);
+        if (!ImGui::BeginCombo("##", shown.c_str(), ImGuiComboFlags_HeightLarge)) return;
+        if (const auto chosen = technique_items(options.techniques, shown)) set_technique(*field.shadow, *chosen);
+        ImGui::EndCombo();
+    }
+
+    void operator()(Parameters* /*parameters*/) const {}  // Each gets a row of its own.
 
     void operator()(std::vector<PathKey>* keys) const {
         text(keys->empty() ? "none" : fmt::format("{} keys", keys->size()), color::faint);
@@ -157,13 +168,13 @@ std::string footnote_of(const Table& table, const Setting& setting) {
 }  // namespace
 
 void setting_row(const Table& table, const Setting& setting, const Setting& original, const RowOptions& options) {
-    const auto& [label, enabled, hidden_choice] = options;
+    const bool enabled = options.enabled;
     ImGui::PushID(fmt::format("{}.{}.{}", table.kind, table.index.value_or(0), setting.key).c_str());
     const float reset_x = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight();
     ImGui::BeginGroup();
     ImGui::BeginDisabled(!enabled);
-    row_label(label.empty() ? label_of(setting.key) : std::string(label), enabled);
-    std::visit(Control{setting, hidden_choice}, setting.field);
+    row_label(options.label.empty() ? label_of(setting.key) : std::string(options.label), enabled);
+    std::visit(Control{setting, options}, setting.field);
     ImGui::EndDisabled();
     ImGui::EndGroup();
     if (tooltip_is_due()) {

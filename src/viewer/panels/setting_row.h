@@ -7,7 +7,8 @@ namespace gnomon::viewer {
 struct RowOptions {
     std::string_view label;  // Replaces the label derived from the key.
     bool enabled = true;
-    std::string_view hidden_choice;  // Left out of a drop-down list.
+    std::string_view hidden_choice;            // Left out of a drop-down list.
+    std::span<const TechniqueRef> techniques;  // What the technique's list offers.
 };
 
 /// One row of the panel: a label, a control for the setting's type, a tooltip and a reset button. `original` is the

@@ -54,19 +54,40 @@ void list_section(std::string_view kind, std::vector<Element>& edited, std::vect
     }
 }
 
-void main_section(SceneDescription& edited, SceneDescription& original) {
+/// A row for each of the technique's own parameters. Both settings have the same technique.
+void parameter_rows(ShadowSettings& edited, const ShadowSettings& original) {
+    const Parameters values = biases_of(edited).parameters;
+    const Parameters originals = biases_of(original).parameters;
+    for (const Parameter& parameter : edited.technique->parameters) {
+        const Range range{parameter.min, parameter.max};
+        const auto bound_to = [&](double& number) {
+            return Setting{parameter.name, &number, "", parameter.help, range, range, parameter.is_logarithmic};
+        };
+        double value = values.at(parameter.name);
+        double original_value = originals.at(parameter.name);
+        setting_row({.kind = "shadow.parameters"}, bound_to(value), bound_to(original_value), {});
+        if (parameter.is_integer) value = std::round(value);
+        if (value != values.at(parameter.name)) edited.parameters[parameter.name] = value;
+    }
+}
+
+void main_section(Session& session, SceneDescription& original) {
+    SceneDescription& edited = session.description();
     heading("Sun shadows");
     ShadowSettings chosen = edited.shadow;
-    SettingRows("shadow", chosen, original.shadow).draw("technique");
-    edited.shadow = with_technique(edited.shadow, chosen.technique);
+    SettingRows("shadow", chosen, original.shadow).draw("technique", {.techniques = session.techniques.all()});
+    // The reset button gives a file as it was when the scene was opened, so its latest version is looked up.
+    if (chosen.technique != edited.shadow.technique)
+        edited.shadow = with_technique(edited.shadow, session.techniques.add(chosen.technique));
 
     original.shadow = with_technique(original.shadow, edited.shadow.technique);
-    const Biases& used = technique_named(edited.shadow.technique).biases;
+    const Biases& used = edited.shadow.technique->biases;
     const SettingRows shadow("shadow", edited.shadow, original.shadow);
     shadow.draw("depth_bias");
     shadow.draw("normal_bias");
     shadow.draw("moment_bias", {.enabled = used.moment_bias > 0});
     shadow.draw("bleed", {.enabled = used.bleed > 0});
+    parameter_rows(edited.shadow, original.shadow);
     shadow.draw("fade");
     shadow.draw("max_distance");
     SettingRows("shadowmask", edited.shadowmask, original.shadowmask).draw("mode", {"Shadowmask"});
@@ -76,7 +97,7 @@ void main_section(SceneDescription& edited, SceneDescription& original) {
 void shadow_maps_section(ShadowSettings& edited, ShadowSettings& original) {
     const SettingRows rows("shadow", edited, original);
     rows.draw("layout", {.hidden_choice = "auto"});  // It has a meaning only while a file is read.
-    const Keys drawn{"layout",      "technique", "depth_bias", "normal_bias",
+    const Keys drawn{"layout",      "technique", "parameters", "depth_bias",  "normal_bias",
                      "moment_bias", "bleed",     "fade",       "max_distance"};
     rows.draw_if(
         [&](std::string_view key) { return std::ranges::count(drawn, key) == 0 && layout_uses_key(edited, key); });
@@ -205,7 +226,7 @@ void collapsible_sections(Session& session, SceneDescription& original) {
 void draw_sections(UiState& ui) {
     Session& session = ui.session;
     SceneDescription original = session.document.opened().description;
-    main_section(session.description(), original);
+    main_section(session, original);
     heading("Look closer");
     view_choice(session.description(), original);
     light_choice(session.description());

@@ -28,6 +28,11 @@ void figures(const TuneResult& result) {
     bias_row("Normal bias", &Biases::normal_bias);
     bias_row("Moment bias", &Biases::moment_bias);
     bias_row("Bleed", &Biases::bleed);
+    for (const auto& [name, after] : result.biases_after.parameters) {
+        const double before = result.biases_before.parameters.at(name);
+        if (before != after)
+            comparison_row(name.c_str(), fmt::format("{:.4g}", before), fmt::format("{:.4g}", after), color::text);
+    }
 }
 
 void biases_button(const char* label, ShadowSettings& shadow, const ShadowSettings& source) {
@@ -36,6 +41,7 @@ void biases_button(const char* label, ShadowSettings& shadow, const ShadowSettin
                             &ShadowSettings::bleed}) {
         chosen.*bias = source.*bias;
     }
+    chosen.parameters = source.parameters;
     if (button(label, "Use these biases, to see the difference.", em(5), chosen == shadow)) shadow = chosen;
 }
 

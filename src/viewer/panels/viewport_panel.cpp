@@ -1,6 +1,6 @@
 // The picture, and what is drawn over it.
-#include "settings/techniques.h"
 #include "viewer/panels/panels.h"
+#include "viewer/panels/technique_items.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -55,21 +55,32 @@ void draw_inspected_point(ImDrawList& list, const Viewport& viewport, const Rect
     list.AddCircle(centre, em(0.5F), color::accent, 24, em(0.14F));
 }
 
-/// A drop-down list of `others` and the techniques. Returns the name that was clicked, if any.
-std::optional<std::string> technique_menu(const std::string& shown, std::initializer_list<std::string_view> others) {
-    std::optional<std::string> chosen;
+bool begin_side_menu(const std::string& shown) {
     ImGui::SetNextItemWidth(em(11));
-    if (!ImGui::BeginCombo("##technique", shown.c_str(), ImGuiComboFlags_HeightLargest)) return chosen;
-    const auto item = [&](std::string_view name) {
-        if (ImGui::Selectable(std::string(name).c_str(), name == shown)) chosen = name;
-    };
-    for (const std::string_view name : others) item(name);
-    for (const Technique& technique : techniques()) {
-        item(technique.name);
-        tooltip(technique.summary);
+    return ImGui::BeginCombo("##technique", shown.c_str(), ImGuiComboFlags_HeightLargest);
+}
+
+void left_side_menu(Session& session, const std::string& shown) {
+    if (!begin_side_menu(shown)) return;
+    ShadowSettings& shadow = session.description().shadow;
+    if (const auto chosen = technique_items(session.techniques.all(), shown)) shadow = with_technique(shadow, *chosen);
+    ImGui::EndCombo();
+}
+
+void right_side_menu(Session& session, const std::string& shown) {
+    if (!begin_side_menu(shown)) return;
+    Tools& tools = session.tools;
+    for (const std::string_view comparison : {compare_with_truth, compare_with_no_mask, compare_with_other_layout}) {
+        const std::string name = comparison == compare_with_other_layout
+                                     ? other_layout_label(session.description().shadow)
+                                     : std::string(comparison);
+        if (ImGui::Selectable(name.c_str(), comparison == tools.comparison)) tools.comparison = comparison;
+    }
+    if (const auto chosen = technique_items(session.techniques.all(), shown)) {
+        tools.comparison = compare_with_technique;
+        tools.other_technique = *chosen;
     }
     ImGui::EndCombo();
-    return chosen;
 }
 
 void draw_score(const std::optional<Score>& score) {
@@ -87,18 +98,17 @@ void draw_score(const std::optional<Score>& score) {
 }
 
 void draw_captions(Session& session, const Rect& area) {
-    Tools& tools = session.tools;
+    const Tools& tools = session.tools;
     const View view = session.viewport.frame().view;
     const auto& sides = session.viewport.sides();
     const bool scored = tools.scores || view == View::error;
     if (!tools.split && !scored && !tools.holding_truth && !tools.holding_no_mask && view != View::reference) return;
 
     begin_overlay("left caption", area.corner + em(overlay_margin), {0, 0});
-    ShadowSettings& shadow = session.description().shadow;
-    if (!tools.split) {
+    if (tools.split) {
+        left_side_menu(session, sides[0].label);
+    } else {
         text(sides[0].label, color::accent);
-    } else if (const auto name = technique_menu(sides[0].label, {})) {
-        shadow = with_technique(shadow, *name);
     }
     if (scored) draw_score(sides[0].score);
     if (view == View::error) {
@@ -109,9 +119,7 @@ void draw_captions(Session& session, const Rect& area) {
     if (!tools.split) return;
 
     begin_overlay("right caption", area.at({1, 0}) + vec2(-em(overlay_margin), em(overlay_margin)), {1, 0});
-    const std::string other_layout = other_layout_label(shadow);
-    if (const auto name = technique_menu(sides[1].label, {compare_with_truth, compare_with_no_mask, other_layout}))
-        tools.comparison = *name == other_layout ? std::string(compare_with_other_layout) : *name;
+    right_side_menu(session, sides[1].label);
     if (scored && tools.comparison != compare_with_truth) draw_score(sides[1].score);
     ImGui::End();
 }

@@ -74,7 +74,7 @@ std::string table_rows(const Comparison& comparison) {
     std::string html;
     for (const TechniqueResult& result : comparison.techniques) {
         html += fmt::format("<tr data-name=\"{0}\"><th scope=\"row\" title=\"{1}\">{0}</th>", result.name,
-                            escaped(technique_named(result.shadow.technique).summary));
+                            escaped(result.shadow.technique->summary));
         for (const Cell& cell : cells_of(result)) {
             const std::string column = cell.column.empty() ? "" : fmt::format(" data-column=\"{}\"", cell.column);
             html += fmt::format("<td{}>{}</td>", column, figure_text(cell.value, cell.decimals));

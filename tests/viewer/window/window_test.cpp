@@ -262,6 +262,18 @@ TEST_F(Viewer, TuningMendsBadBiases) {
     EXPECT_LT(capture().settings.shadow.normal_bias.value_or(8), 4);
 }
 
+TEST_F(Viewer, ATechniqueFileGetsItsSliderAndReloads) {
+    const std::string text = read_file(source_folder() / "examples/techniques/esm.glsl");
+    folder.write("esm.glsl", text);
+    launch("--set shadow.technique=esm.glsl");
+    constexpr int exponent_y = bleed_y + 28;
+    desktop.drag({slider_right - 20, exponent_y}, {slider_left - 20, exponent_y});
+    EXPECT_NEAR(capture().settings.shadow.parameters.at("exponent"), 5, 1e-3);
+
+    folder.write("esm.glsl", "oops;\n" + text);
+    EXPECT_TRUE(desktop.logs("esm.glsl:1: ")) << desktop.log();
+}
+
 TEST_F(Viewer, PlaysSavesOpensAndCopies) {
     write_small_scene(folder,
                       "[[model]]\nfile = 'yard.obj'\nscale = 0.1\nposition = [0, 1, 0]\ndynamic = true\n"

@@ -2,7 +2,7 @@
 
 #include <span>
 
-namespace gnomon::gl {
+namespace gnomon {
 
 struct EmbeddedShader {
     const char* name;  // Relative to shaders/.
@@ -12,4 +12,4 @@ struct EmbeddedShader {
 /// Defined by cmake/embed_shaders.cmake.
 std::span<const EmbeddedShader> embedded_shaders();
 
-}  // namespace gnomon::gl
+}  // namespace gnomon

@@ -1,0 +1,20 @@
+#include "viewer/panels/technique_items.h"
+
+#include "viewer/panels/widgets.h"
+#include "viewer/technique_list.h"
+
+namespace gnomon::viewer {
+
+std::optional<TechniqueRef> technique_items(std::span<const TechniqueRef> offered, const std::string& shown) {
+    std::optional<TechniqueRef> chosen;
+    for (const TechniqueRef& technique : offered) {
+        const std::string name = menu_name(*technique);
+        ImGui::PushID(technique_key(*technique).c_str());  // Files in different folders may share a name.
+        if (ImGui::Selectable(name.c_str(), name == shown)) chosen = technique;
+        tooltip(technique->summary, to_utf8(technique->file));
+        ImGui::PopID();
+    }
+    return chosen;
+}
+
+}  // namespace gnomon::viewer
