@@ -3,7 +3,7 @@
 //! name = "Exponential shadow maps"
 //! storage = "r32f"
 //! depth_bias = 0.3
-//! parameters.exponent = {default = 80, min = 5, max = 84, logarithmic = true, help = "More leaks less at contact."}
+//! parameters.exponent = {default = 80, min = 1, max = 84, logarithmic = true, help = "More leaks less at contact."}
 
 // Depth is at most 1, so exp(84) is the largest value, and a float still holds the sum of a texel's samples.
 vec4 encode_depth(float depth, float near_depth) {

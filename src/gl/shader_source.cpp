@@ -46,6 +46,10 @@ private:
             if (const std::optional<std::string> word = included_word(line)) {
                 if (is_attached) context_ = origin + ": in ";
                 include(*word, origin);
+            } else if (is_attached && without_indent(line).starts_with("#extension")) {
+                // GLSL allows it only before any code, so it moves to just after the version.
+                source_.text.insert(source_.text.find('\n') + 1, line + '\n');
+                source_.origins.insert(source_.origins.begin() + 1, std::move(origin));
             } else {
                 add_line(line, std::move(origin));
             }
@@ -53,9 +57,13 @@ private:
         if (is_attached && number > 0) context_ = name + ": in ";
     }
 
+    static std::string_view without_indent(std::string_view line) {
+        return line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
+    }
+
     static std::optional<std::string> included_word(std::string_view line) {
         constexpr std::string_view directive = "#include";
-        line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+        line = without_indent(line);
         if (!line.starts_with(directive)) return {};
         std::string word;
         std::istringstream(std::string(line.substr(directive.size()))) >> std::quoted(word, '"', '\0');

@@ -5,8 +5,12 @@
 #include <numeric>
 #include <vector>
 
+#include "core/find_file.h"
+
 namespace gnomon {
 namespace {
+
+constexpr size_t max_letters = 64;  // Longer than any key. It bounds the time and memory.
 
 /// The Levenshtein distance, with a swap of adjacent letters as one edit. It ignores the letter case of `typed`.
 size_t edit_distance(std::string_view typed, std::string_view known) {
@@ -30,7 +34,6 @@ size_t edit_distance(std::string_view typed, std::string_view known) {
 }  // namespace
 
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known) {
-    constexpr size_t max_letters = 64;        // Longer than any key. It bounds the time and memory.
     constexpr size_t min_substring = 3;       // One or two letters occur in too many keys to mean anything.
     constexpr double substring_factor = 0.3;  // "distance" is nearer to "max_distance" than four edits suggest.
     word = word.substr(0, max_letters);
@@ -38,6 +41,11 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
         const bool is_substring = word.size() >= min_substring && candidate.find(word) != std::string_view::npos;
         return static_cast<double>(edit_distance(word, candidate)) * (is_substring ? substring_factor : 1);
     });
+}
+
+bool looks_misspelt(std::string_view word, std::string_view known) {
+    if (word.size() < 3 || word.size() > max_letters || known.size() > max_letters) return false;
+    return std::isdigit(static_cast<unsigned char>(word.back())) == 0 && edit_distance(word, lower_case(known)) <= 1;
 }
 
 }  // namespace gnomon

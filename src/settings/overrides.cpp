@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "settings/nearest_word.h"
 #include "settings/reader.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"
@@ -80,16 +81,23 @@ std::optional<std::string> new_element_name(std::string_view key, size_t count) 
     return std::string(key);
 }
 
-/// Only a whole table adds an element, so that a misspelt name before a single key is still an error.
-void add_new_element(SceneDescription& description, const TomlReader& reader, std::string_view kind,
-                     std::string_view key, std::string_view text) {
+/// Adds the element that `key` starts with, and leaves the rest of `key`. Only a whole table adds one, or the key that
+/// one would set first, so that a misspelt name is still an error.
+Table add_new_element(SceneDescription& description, std::string_view kind, std::string_view& key, bool is_table) {
     std::vector<Table> tables = tables_of(description);
     const auto count = std::ranges::count(tables, kind, &Table::kind);
-    const std::optional<std::string> name = new_element_name(key, count);
-    if (!name || !text.starts_with('{')) refuse_element(key, kind, tables);
+    const std::string_view first_key = kind == "model" ? ".file" : (kind == "light" ? ".type" : ".position");
+    const size_t name_size = key.size() - (key.ends_with(first_key) ? first_key.size() : 0);
+    const std::optional<std::string> name = new_element_name(key.substr(0, name_size), count);
+    const auto is_meant = [&](const Table& table) {
+        return table.kind == kind && looks_misspelt(key.substr(0, name_size), table.name);
+    };
+    const bool is_wanted = name_size == key.size() ? is_table : std::ranges::none_of(tables, is_meant);
+    if (!name || !is_wanted) refuse_element(key, kind, tables);
+    key.remove_prefix(std::min(name_size + 1, key.size()));
     add_element(description, kind, *name);
     tables = tables_of(description);
-    reader.read_table(std::ranges::find(tables, kind, &Table::kind)[count], *parse_value(text, false).get("value"));
+    return std::ranges::find(tables, kind, &Table::kind)[count];
 }
 
 /// Puts `value` at a key like "1.position.0" inside `node`. Returns false if there is no such place.
@@ -174,11 +182,17 @@ void apply_override(SceneDescription& description, std::string_view assignment) 
     if (sample == kinds.end()) reader.refuse_top_level(toml::table(), kind);
 
     const std::vector<Table> tables = tables_of(description);
-    const Table* table =
+    const Table* known =
         sample->index ? take_element(key, kind, tables) : &*std::ranges::find(tables, kind, &Table::kind);
-    if (table == nullptr) return add_new_element(description, reader, kind, key, text);
-    if (key.empty()) return reader.read_table(*table, *parse_value(text, false).get("value"));
-    override_setting(reader, *table, key, text);
+    const Table table = known != nullptr ? *known : add_new_element(description, kind, key, text.starts_with('{'));
+    if (!key.empty()) return override_setting(reader, table, key, text);
+    const toml::table parsed = parse_value(text, false);
+    if (text.starts_with('{') && !parsed["value"].is_table()) {
+        fail(
+            "--set {}: must be a TOML table, with its words in quotes, not {:.60}; the shell needs quotes round it all",
+            table_key(table), text);
+    }
+    reader.read_table(table, *parsed.get("value"));
 }
 
 std::vector<std::string> overrides_between(const SceneDescription& from, const SceneDescription& to) {

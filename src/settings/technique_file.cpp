@@ -9,6 +9,7 @@
 #include "core/hash.h"
 #include "settings/nearest_word.h"
 #include "settings/reader.h"
+#include "settings/technique_code.h"
 
 namespace gnomon {
 namespace {
@@ -152,7 +153,9 @@ Technique read_technique(const Path& file) {
     std::error_code error;
     if (std::filesystem::file_size(file, error) > max_technique_bytes && !error)
         fail("{}: a technique's file may have at most {} MB", to_utf8(file), max_technique_bytes >> 20);
-    return parse_technique(to_utf8(file.stem()), file, read_file(file));
+    Technique technique = parse_technique(to_utf8(file.stem()), file, read_file(file));
+    check_technique_code(technique);
+    return technique;
 }
 
 }  // namespace gnomon

@@ -19,7 +19,7 @@ TEST_F(UsersTechnique, TheManualsExampleLeaksAsItsExponentSays) {
         choose(layout);
         description.models.back().position.y = description.shadow.uses_pages() ? 0.06 : 0.1;
         description.shadow.detail = 0.25;
-        for (const double exponent : {5.0, 10.0}) {  // The second shows that the maps are made again.
+        for (const double exponent : {2.0, 4.0}) {  // The second shows that the maps are made again.
             description.shadow.parameters["exponent"] = exponent;
             const Frame now = frame();
             const float seen = at(draw(now), now, {0, 0, 0}).r;
@@ -67,7 +67,8 @@ TEST_F(UsersTechnique, ErrorsNameTheFileAndLineAndTheNextVersionDraws) {
         use(mistake[0]);
         EXPECT_THAT([&] { draw(frame()); }, testing::ThrowsMessage<Error>(testing::HasSubstr(mistake[1])));
     }
-    use(header + encode + solve + include);
+    use("#version 450\n/* é\n#include \"none.glsl\" */\n" + header + encode +
+        "#extension GL_ARB_gpu_shader5 : enable\n" + solve + include);
     EXPECT_NEAR(draw_at(View::visibility, {0, 0, 0}).r, 0.25, 1e-3);
 }
 

@@ -62,6 +62,13 @@ TEST(Overrides, ATableUnderANewNameOrTheNextIndexAddsAnElement) {
               (ModelPlacement{.name = "tree", .file = absolute_path("tree.obj"), .scale = dvec3(2)}));
 }
 
+TEST(Overrides, TheKeyThatOneWouldSetFirstAddsAnElementToo) {
+    EXPECT_EQ(with({"light.bulb.type=point", "light.bulb.range=4", "light.bulb2.type=spot", "model.1.file=tree.obj",
+                    "camera.top.position=[0,9,1]"}),
+              with({"light.bulb={type='point', range=4}", "light.bulb2={type='spot'}", "model.1={file='tree.obj'}",
+                    "camera.top={position=[0,9,1]}"}));
+}
+
 TEST(Overrides, EachMistakeNamesTheKeyAndCause) {
     const std::vector<std::array<std::string, 2>> mistakes{
         {"shadow.blurr=3", "--set shadow.blurr: unknown key; did you mean \"blur\""},
@@ -73,6 +80,9 @@ TEST(Overrides, EachMistakeNamesTheKeyAndCause) {
         {"model.1.scale=1", "there is no model \"1\""},
         {"model.2={file='a.obj'}", "there is no model \"2\""},
         {"camera.top.fov=9", "'camera.NAME={...}' adds one"},
+        {"light.snu.type=point", "there is no light \"snu\""},
+        {"light.lamp.type=spot", "there is no light \"lamp\""},
+        {"light.bulb={type=point}", "--set light.bulb: must be a TOML table, with its words in quotes"},
         {"camera.top={fob=9}", "--set camera.top.fob: unknown key"},
         {"light.sun.color.3=1", "has no element \"3\""},
         {"light.sun.color=[1,2", "--set light.sun.color: must be a list of 3"},

@@ -39,6 +39,14 @@ TEST_F(TechniqueFile, TheHeaderDeclaresIt) {
     EXPECT_TRUE(technique.parameters[0].is_logarithmic && technique.parameters[1].is_integer);
 }
 
+TEST_F(TechniqueFile, EachBuiltInOneIsAlsoValidAsAUsersFile) {
+    for (const Technique& built_in : techniques()) {
+        const Technique copy = read_technique(test::source_folder() / "shaders" / source_name(built_in));
+        EXPECT_EQ(copy.storage, built_in.storage);
+        EXPECT_EQ(copy.biases, built_in.biases);
+    }
+}
+
 TEST_F(TechniqueFile, ItIsTheSameAsWindowsSavesAndNamesIt) {
     const TechniqueRef plain(read_technique(file));
     std::string windows = "\xEF\xBB\xBF";
@@ -64,6 +72,9 @@ TEST_F(TechniqueFile, EachMistakeNamesTheFileAndLine) {
         {start + "parameters.a = {default = 3, min = 0, max = 2}", ":3: parameters.a: default must lie"},
         {start + "parameters.a = {default = 1, min = 0, max = 2, logarithmic = true}", ":3: parameters.a: a log"},
         {start + "parameters.a = {default = 0.5, min = 0, max = 2, integer = true}", ":3: parameters.a: an integer"},
+        {start + "\n/* */ // /*\n/* open", ":5: this comment is never closed"},
+        {start + "\nvec4 encode_depth(float z, float near) {\nif (z > 0) {}\nreturn vec4(shadow.bleed); }",
+         ":6: encode_depth runs while the map is made"},
         {many, ":3: parameters: a technique may have at most 16"},
         {std::string("\xFF\xFE/\0/\0", 6), ": not UTF-8"},
         {std::string((1 << 20) + 1, ' '), ": a technique's file may have at most 1 MB"},

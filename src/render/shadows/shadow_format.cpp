@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "gl/device.h"
+#include "settings/technique_code.h"
 
 namespace gnomon {
 namespace {
@@ -96,7 +97,7 @@ gl::Defines ShadowVariant::defines() const {
     if (technique->file.empty()) {
         defines.set("TECHNIQUE", source);  // By name, so that it reloads with the other shaders.
     } else {
-        defines.attach("TECHNIQUE", {source, technique->text});
+        defines.attach("TECHNIQUE", {source, technique_code(*technique)});
     }
     defines.attach("TECHNIQUE_PARAMETERS", {source, parameter_block_text(*technique)});
     defines.set("SHADOW_ANISOTROPY", anisotropy);

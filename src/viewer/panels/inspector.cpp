@@ -114,7 +114,11 @@ void labelled_value(const char* name, const std::string& value, const char* help
 }
 
 std::string four_numbers(const vec4& value) {
-    return fmt::format("{:.5f}  {:.5f}  {:.5f}  {:.5f}", value.x, value.y, value.z, value.w);
+    const auto shown = [](float number) {  // Exponential techniques store numbers of any size.
+        const bool is_plain = number == 0 || (std::abs(number) >= 1e-5F && std::abs(number) < 10);
+        return is_plain ? fmt::format("{:.5f}", number) : fmt::format("{:.2e}", number);
+    };
+    return fmt::format("{}  {}  {}  {}", shown(value.x), shown(value.y), shown(value.z), shown(value.w));
 }
 
 void draw_findings(const Inspection& point, const Technique& technique, float& zoom) {

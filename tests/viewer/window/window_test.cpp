@@ -268,7 +268,7 @@ TEST_F(Viewer, ATechniqueFileGetsItsSliderAndReloads) {
     launch("--set shadow.technique=esm.glsl");
     constexpr int exponent_y = bleed_y + 28;
     desktop.drag({slider_right - 20, exponent_y}, {slider_left - 20, exponent_y});
-    EXPECT_NEAR(capture().settings.shadow.parameters.at("exponent"), 5, 1e-3);
+    EXPECT_NEAR(capture().settings.shadow.parameters.at("exponent"), 1, 1e-3);
 
     folder.write("esm.glsl", "oops;\n" + text);
     EXPECT_TRUE(desktop.logs("esm.glsl:1: ")) << desktop.log();
