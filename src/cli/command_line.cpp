@@ -9,6 +9,7 @@
 #include "settings/settings_table.h"
 #include "settings/technique_file.h"
 #include "workflow/bundled_scenes.h"
+#include "workflow/sweep/sweep.h"
 
 namespace gnomon {
 namespace {
@@ -22,6 +23,21 @@ ivec2 parse_size(const std::string& text) {
         throw UsageError(fmt::format("--size: must be WIDTHxHEIGHT, like 1920x1080, not \"{}\"", text));
     }
     return size;
+}
+
+PixelRect parse_crop(const std::string& text) {
+    std::array<int, 4> numbers{};
+    const char* at = text.c_str();
+    bool good = true;
+    for (size_t index = 0; good && index < numbers.size(); ++index) {
+        const auto [end, error] = std::from_chars(at, text.c_str() + text.size(), numbers[index]);
+        good = error == std::errc() && *end == (index + 1 < numbers.size() ? ',' : '\0') &&
+               numbers[index] >= (index < 2 ? 0 : 1);
+        at = end + 1;
+    }
+    if (!good)
+        throw UsageError(fmt::format("--crop: must be X,Y,WIDTH,HEIGHT, like 800,400,200,100, not \"{}\"", text));
+    return {{numbers[0], numbers[1]}, {numbers[2], numbers[3]}};
 }
 
 /// Unlike CLI::Range, it refuses NaN.
@@ -42,9 +58,10 @@ public:
         app_.set_version_flag("--version", "gnomon " GNOMON_VERSION);
         app_.footer(
             "With no command, gnomon opens SCENE, or the showcase, in the viewer.\n"
-            "Exit status: 0 done, 1 bad input or a failure, 2 bad usage, 3 diff is over its threshold.");
+            "Exit status: 0 done, 1 bad input or a failure, 2 bad usage, 3 a picture is past a threshold.");
         app_.require_subcommand(0, 1);
         add_scene_options(app_);
+        add_view(app_);
         add_light(app_);
         add_device_options(app_);
         add_path(app_, "--shaders", shaders_,
@@ -54,6 +71,9 @@ public:
         add_output(scene_command("bake", "Bake the lightmap and the shadowmask into the cache", run_bake), "DIR",
                    "Also export meshes, lightmaps and a scene file to this folder");
         add_compare();
+        add_score();
+        add_sweep();
+        add_check();
         add_tune();
         add_bench();
         scene_command("info", "Show triangles, bounds, materials, lights and warnings", run_info);
@@ -77,23 +97,46 @@ public:
             throw UsageError(error.what());
         }
         if (options_.command == nullptr) refuse_mistyped_command(to_utf8(options_.scene));
-        if (options_.command != nullptr && app_.count("SCENE") > 0)
-            throw UsageError("the command must come before SCENE");
-        if (options_.command != nullptr) refuse_unused_device_options();
+        if (options_.command != nullptr) check_options_of(*app_.get_subcommands().front());
+        options_.arguments.assign(argv + std::min(argc, 1), argv + argc);
+        options_.scene_as_typed = options_.scene;
         options_.scene = bundled_scene_named(options_.scene).value_or(options_.scene);
         options_.overrides.insert(options_.overrides.end(), capture_overrides_.begin(), capture_overrides_.end());
         if (!shaders_.empty()) options_.shader_folder = shaders_;
+        if (options_.command == run_sweep) parse_variations();
         return options_;
     }
 
 private:
-    /// Before the command they are parsed as the viewer's, and so would pass unnoticed.
-    void refuse_unused_device_options() const {
-        const CLI::App& chosen = *app_.get_subcommands().front();
-        for (const char* name : {"--light", "--device", "--profile", "--gl-debug"}) {
-            if (app_.count(name) > 0 && chosen.get_option_no_throw(name) == nullptr) {
-                throw UsageError(fmt::format("{}: `{}` does not use it", name, chosen.get_name()));
-            }
+    /// Options before the command are parsed as the viewer's, so the command's own grammar has not seen them.
+    void check_options_of(const CLI::App& chosen) {
+        if (app_.count("SCENE") > 0) throw UsageError("the command must come before SCENE");
+        for (const CLI::Option* early : app_.get_options()) {
+            if (early->count() == 0) continue;
+            const std::string name = early->get_name();
+            const CLI::Option* own = chosen.get_option_no_throw(name);
+            if (own == nullptr) throw UsageError(fmt::format("{}: `{}` does not use it", name, chosen.get_name()));
+            if (own->count() > 0 && name != "--set") throw UsageError(name + ": is given twice");
+        }
+        if (options_.all_cameras && app_.count("--camera") > 0) throw UsageError("--camera excludes --all-cameras");
+
+        // Release 1.0 offered these to every command with a scene, so scripts that pass them must keep running.
+        const auto warn_if_given = [&](const std::string& name, std::string_view cause) {
+            if (app_.count(name) + chosen.count(name) == 0) return;
+            options_.warnings.push_back(fmt::format("{}: has no effect, since {}", name, cause));
+        };
+        if (options_.command == run_compare) warn_if_given("--view", "`compare` chooses its own views");
+        if (options_.command == run_bake && options_.output.empty()) {
+            for (const char* name : {"--camera", "--size", "--view"}) warn_if_given(name, "nothing is exported");
+        }
+    }
+
+    void parse_variations() {
+        try {
+            for (const std::string& text : variations_) options_.variations.push_back(parse_variation(text));
+            check_variations(options_.variations, options_.overrides);
+        } catch (const Error& error) {
+            throw UsageError(error.what());
         }
     }
 
@@ -153,13 +196,33 @@ private:
         app.add_option_function<double>("--time", time, "Of the animation; default: 0")
             ->type_name("SECONDS")
             ->check(between(Range{}.min, Range{}.max));
+        add_threads(app);
+        return add_path(app, "SCENE", options_.scene,
+                        "A scene file, a bare .obj, .gltf or .glb, or a bundled scene's name");
+    }
+
+    void add_view(CLI::App& app) {
         add_text(app, "--view", "Default: shaded",
                  [this](const std::string& name) { capture_overrides_.push_back("capture.view=" + name); })
             ->type_name("NAME")
             ->check(CLI::IsMember(std::vector<std::string>(view_names().begin(), view_names().end())));
-        add_threads(app);
-        return add_path(app, "SCENE", options_.scene,
-                        "A scene file, a bare .obj, .gltf or .glb, or a bundled scene's name");
+    }
+
+    void add_crop(CLI::App& app) {
+        add_text(app, "--crop", "Only this rectangle of the picture, in pixels from the top left",
+                 [this](const std::string& text) { options_.crop = parse_crop(text); })
+            ->type_name("X,Y,W,H");
+    }
+
+    void add_thresholds(CLI::App& app) {
+        const auto add = [&](const std::string& name, std::optional<double>& limit, const std::string& help) {
+            app.add_option_function<double>(
+                   name, [&limit](double percent) { limit = percent; }, help)
+                ->type_name("PERCENT")
+                ->check(between(0, 1e12));
+        };
+        add("--max-error", options_.thresholds.max_error, "Exit with status 3 above this mean error");
+        add("--max-difference", options_.thresholds.max_difference, "Exit with status 3 if any pixel is further off");
     }
 
     CLI::App& command(const std::string& name, const std::string& help, Exit (*run)(const Options&)) {
@@ -172,6 +235,7 @@ private:
     CLI::App& scene_command(const std::string& name, const std::string& help, Exit (*run)(const Options&)) {
         CLI::App& app = command(name, help, run);
         add_scene_options(app)->required();
+        add_view(app);
         return app;
     }
 
@@ -220,6 +284,9 @@ private:
             ->type_name("RATE")
             ->check(between(1e-6, 1e6))
             ->needs(sequence);
+        app.add_flag("--rebake", options_.rebake, "Bake again for each picture in which a light has moved")
+            ->needs(sequence);
+        add_crop(app);
     }
 
     void add_compare() {
@@ -242,6 +309,42 @@ private:
             ->allow_extra_args(false)
             ->check(CLI::IsMember({"pages", "cascades"}));
         app.add_flag("--tune", options_.tune_first, "Tune each technique's biases for this view first");
+    }
+
+    void add_score() {
+        CLI::App& app = command("score", "Judge any engine's picture of visibility against the truth", run_score);
+        add_scene_options(app)->required();
+        add_path(app, "PICTURE", options_.picture, "Linear: 1 where the light reaches, and 0 in shadow")->required();
+        app.get_option("--size")->description("Default: the picture's");
+        add_light(app);
+        add_crop(app);
+        add_output(app, "MAP.png", "A heat map: red where the picture is too bright, blue where it is too dark");
+        app.add_flag("--flip", options_.flip, "The picture is upside down");
+        app.add_flag("--srgb", options_.srgb, "The picture is sRGB-encoded");
+        add_thresholds(app);
+    }
+
+    void add_sweep() {
+        CLI::App& app = drawing_command("sweep", "Draw, score and time each value of one or two keys", run_sweep);
+        add_output(app, "DIR", "The folder for the pictures, the figures, the plot and the contact sheet")->required();
+        app.add_option("--vary", variations_, "A,B,C or FROM:TO:COUNT or FROM:TO:COUNT:log; twice for a grid")
+            ->type_name("KEY=VALUES")
+            ->allow_extra_args(false)
+            ->required();
+        add_crop(app);
+    }
+
+    void add_check() {
+        CLI::App& app = command("check", "Draw a folder's captures again, and report those that differ", run_check);
+        add_path(app, "DIR", options_.captures, "Holds pictures with their side files, at any depth")
+            ->type_name("")
+            ->required();
+        add_output(app, "DIR", "The folder for index.html and junit.xml");
+        app.add_flag("--update", options_.update, "Replace the pictures that differ");
+        add_thresholds(app);
+        add_device_options(app);
+        add_threads(app);
+        app.footer("With no threshold, any difference fails.");
     }
 
     void add_tune() {
@@ -271,16 +374,14 @@ private:
         add_path(app, "A", options_.picture, "The picture to judge")->required();
         add_path(app, "B", options_.reference, "The reference; its transparent pixels are left out")->required();
         add_output(app, "MAP.png", "A heat map: red where A is brighter, blue where it is darker");
-        const auto limit = [this](double percent) { options_.max_error = percent; };
-        app.add_option_function<double>("--max-error", limit, "Exit with status 3 above this mean error")
-            ->type_name("PERCENT")
-            ->check(between(0, 1e12));
+        add_thresholds(app);
         add_threads(app);
     }
 
     CLI::App app_{"Gnomon: see, tune and trust real-time shadows.", "gnomon"};
     Options options_;
     std::vector<std::string> capture_overrides_;
+    std::vector<std::string> variations_;
     Path shaders_;
 };
 

@@ -98,4 +98,9 @@ BenchResult bench(Renderer& renderer, const Frame& frame, const BenchOptions& op
     return {timing_of(frame_times), pass_timings(pass_times)};
 }
 
+double moving_sun_milliseconds(Renderer& renderer, Frame frame, const Progress& progress) {
+    frame.view = View::shaded;
+    return bench(renderer, frame, {BenchMotion::sun, gl::profile().timed_frames, false, progress}).frame.median;
+}
+
 }  // namespace gnomon

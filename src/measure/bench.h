@@ -44,6 +44,9 @@ Frame moved(Frame frame, BenchMotion motion, int steps);
 /// Draws into slot 0, after a warm-up. The bake is kept, and dynamic meshes stand still.
 BenchResult bench(Renderer& renderer, const Frame& frame, const BenchOptions& options);
 
+/// The time that `compare` and `sweep` give: the median shaded frame while the sun moves, so that no map is reused.
+double moving_sun_milliseconds(Renderer& renderer, Frame frame, const Progress& progress = {});
+
 Timing timing_of(std::vector<double> milliseconds);
 
 }  // namespace gnomon

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "core/find_file.h"
-#include "gl/device.h"
 #include "measure/bench.h"
 #include "measure/tune.h"
 #include "render/renderer.h"
@@ -87,9 +86,7 @@ void measure(TechniqueResult& result, Renderer& renderer, Frame frame, const Com
         result.shimmer = shimmer_of(renderer, frame, truth);
     }
 
-    frame.view = View::shaded;
-    const int frames = gl::profile().timed_frames;
-    result.frame_ms = bench(renderer, frame, {BenchMotion::sun, frames, false}).frame.median;
+    result.frame_ms = moving_sun_milliseconds(renderer, frame);
 
     frame.shadowmask.mode = MaskMode::off;
     result.alone = scored(renderer, frame, truth);
@@ -186,6 +183,18 @@ Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions&
     result.crop_size = glm::min(ivec2(std::max(frame.size.y / 8, 32)), frame.size);
     result.crops = worst_places(error_of_the_maps(result, frame.shadow.max_distance), result.crop_size);
     return result;
+}
+
+std::optional<Verdict> verdict_of(const Comparison& comparison) {
+    const auto error = [](const TechniqueResult* row) { return row->with_mask.score.error; };
+    const auto cost = [&](const TechniqueResult* row) { return error(row) * row->frame_ms; };
+    std::vector<const TechniqueResult*> rows;
+    for (const TechniqueResult& row : comparison.techniques) {
+        if (row.has_maps()) rows.push_back(&row);
+    }
+    if (rows.empty()) return {};
+    std::ranges::sort(rows, {}, &TechniqueResult::frame_ms);  // Of equals, the faster wins.
+    return Verdict{std::ranges::min(rows, {}, error), std::ranges::min(rows, {}, cost)};
 }
 
 }  // namespace gnomon

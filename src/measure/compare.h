@@ -54,4 +54,13 @@ std::vector<TechniqueRef> techniques_to_compare(const std::vector<std::string>& 
 /// `frame` has its baked lighting, and a shadowmask mode that uses the mask and the shadow maps.
 Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions& options);
 
+/// Rows of a comparison, judged with the mask.
+struct Verdict {
+    const TechniqueResult* best;      // It has the least error.
+    const TechniqueResult* cheapest;  // For its error: it has the least product of error and frame time.
+};
+
+/// Among the rows that have shadow maps; none if no row has.
+std::optional<Verdict> verdict_of(const Comparison& comparison);
+
 }  // namespace gnomon

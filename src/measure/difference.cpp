@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/format.h"
 #include "measure/truth.h"
 
 namespace gnomon {
@@ -19,7 +20,7 @@ float gap_between(float value, float reference) {
 
 }  // namespace
 
-Difference difference(const Image<vec4>& picture, const Image<vec4>& reference) {
+Difference difference(const Image<vec4>& picture, const Image<vec4>& reference, float map_gain) {
     const ivec2 size = reference.size();
     Difference result{.map = Image<vec4>(size)};
     Truth truth{Image<float>(size), Image<uint8_t>(size)};
@@ -33,7 +34,8 @@ Difference difference(const Image<vec4>& picture, const Image<vec4>& reference) 
         grey.pixels[index] = vec4(mean_of(a));
         truth.visibility.pixels[index] = level;
         truth.judged.pixels[index] = judged;
-        result.map.pixels[index] = heat_color(level, mean_of(a) < mean_of(b) ? -mean_of(gaps) : mean_of(gaps), judged);
+        const float excess = mean_of(a) < mean_of(b) ? -mean_of(gaps) : mean_of(gaps);
+        result.map.pixels[index] = heat_color(level, map_gain * excess, judged);
         if (!judged) continue;
         sum += mean_of(gaps);
         result.largest = std::max(result.largest, 100.0 * std::max({gaps.r, gaps.g, gaps.b}));
@@ -43,6 +45,14 @@ Difference difference(const Image<vec4>& picture, const Image<vec4>& reference) 
     result.score = score(grey, truth);
     result.score.error = 100 * sum / static_cast<double>(std::max<size_t>(result.judged_pixels, 1));
     return result;
+}
+
+std::string excess_over(const Thresholds& thresholds, const Difference& found) {
+    if (thresholds.max_error && found.score.error > *thresholds.max_error)
+        return fmt::format("the error, {:.3g}%, is over {}%", found.score.error, *thresholds.max_error);
+    if (thresholds.max_difference && found.largest > *thresholds.max_difference)
+        return fmt::format("the largest difference, {:.3g}%, is over {}%", found.largest, *thresholds.max_difference);
+    return "";
 }
 
 }  // namespace gnomon

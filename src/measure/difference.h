@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "measure/score.h"
 
 namespace gnomon {
@@ -12,7 +15,17 @@ struct Difference {
     Image<vec4> map;  // Red where the picture is brighter than the reference, blue where it is darker.
 };
 
-/// Of two pictures of one size, over the pixels where the reference's alpha is above a half.
-Difference difference(const Image<vec4>& picture, const Image<vec4>& reference);
+/// Of two pictures of one size, over the pixels where the reference's alpha is above a half. `map_gain` multiplies the
+/// differences in the map alone.
+Difference difference(const Image<vec4>& picture, const Image<vec4>& reference, float map_gain = 1);
+
+/// In percent. One that is not set limits nothing.
+struct Thresholds {
+    std::optional<double> max_error;       // On the mean.
+    std::optional<double> max_difference;  // On any one pixel.
+};
+
+/// Says which threshold is passed, and by what; empty if none is.
+std::string excess_over(const Thresholds& thresholds, const Difference& found);
 
 }  // namespace gnomon

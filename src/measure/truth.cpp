@@ -86,8 +86,8 @@ SeenLight light_seen_from(const Light& light, const vec3& position) {
 /// One picture's samples, added in rounds.
 class Tracing {
 public:
-    Tracing(const RayScene& rays, const Frame& frame)
-        : rays_(rays), view_(frame.viewpoint), sums_(frame.size), wanted_(frame.size, 1) {
+    Tracing(const RayScene& rays, const Frame& frame, const PixelRect& region)
+        : rays_(rays), view_(frame.viewpoint), region_(region), sums_(frame.size), wanted_(frame.size, 1) {
         if (const Light* light = shown_light(frame)) light_.emplace(*light).position -= frame.scene->origin;
         truth_ = {Image<float>(frame.size), Image<uint8_t>(frame.size), Image<std::optional<SeenPoint>>(frame.size)};
     }
@@ -123,6 +123,7 @@ private:
 
     void choose_pixels(int y) {
         for (int x = 0; x < sums_.width; ++x) {
+            if (!region_.contains({x, y})) continue;
             const ivec2 low = glm::max(ivec2(x, y) - nearby, 0);
             const ivec2 high = glm::min(ivec2(x, y) + nearby, sums_.size() - 1);
             bool varies = false;
@@ -141,7 +142,7 @@ private:
         const ivec2 end = glm::min(corner + tile_size, sums_.size());
         for (int y = corner.y; y < end.y; ++y) {
             for (int x = corner.x; x < end.x; ++x) {
-                if (wanted_.at(x, y) == 0) continue;
+                if (wanted_.at(x, y) == 0 || !region_.contains({x, y})) continue;
                 for (int index = sums_.at(x, y).samples; index < up_to; ++index) samples.push_back({{x, y}, index});
             }
         }
@@ -203,6 +204,7 @@ private:
 
     const RayScene& rays_;
     Viewpoint view_;
+    PixelRect region_;
     std::optional<Light> light_;  // In scene space.
     Image<Sums> sums_;
     Image<uint8_t> wanted_;
@@ -236,11 +238,14 @@ bool TruthTracer::fits(const Frame& frame) const {
 }
 
 Truth TruthTracer::trace(const Frame& frame, const TruthOptions& options) const {
-    Tracing tracing(parts_->rays, frame);
     std::vector<int> rounds{options.samples};
     while (rounds.back() > 1)
         rounds.push_back(rounds.back() > samples_everywhere ? std::max(rounds.back() / 2, samples_everywhere) : 1);
     std::ranges::reverse(rounds);
+    // In each round, a pixel's samples depend on those nearby.
+    const int margin = nearby * static_cast<int>(rounds.size());
+    const PixelRect region = options.region.value_or(PixelRect{ivec2(0), frame.size});
+    Tracing tracing(parts_->rays, frame, {region.corner - margin, region.size + 2 * margin});
     for (size_t round = 0; round < rounds.size(); ++round) {
         if (round > 0 && options.on_preview) options.on_preview(tracing.truth());
         tracing.sample_up_to(rounds[round], [&](double share) {
@@ -256,9 +261,22 @@ std::optional<SeenPoint> TruthTracer::pick(const Viewpoint& viewpoint, dvec2 pla
     return seen_point(surface_of(parts_->rays, hit), hit, viewpoint);
 }
 
+Truth cropped(Truth truth, const std::optional<PixelRect>& rect) {
+    truth.visibility = cropped(std::move(truth.visibility), rect);
+    truth.judged = cropped(std::move(truth.judged), rect);
+    if (!truth.surfaces.empty()) truth.surfaces = cropped(std::move(truth.surfaces), rect);
+    return truth;
+}
+
 Image<vec4> reference_picture(const Truth& truth) {
     Image<vec4> picture(truth.visibility.size());
     std::ranges::transform(truth.visibility.pixels, picture.pixels.begin(), [](float v) { return vec4(v, v, v, 1); });
+    return picture;
+}
+
+Image<vec4> marked_reference(const Truth& truth) {
+    Image<vec4> picture = reference_picture(truth);
+    for (size_t index = 0; index < picture.pixels.size(); ++index) picture.pixels[index].a = truth.judged.pixels[index];
     return picture;
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/pixel_rect.h"
 #include "core/progress.h"
 #include "render/frame.h"
 
@@ -28,6 +29,8 @@ struct TruthOptions {
     Progress progress;
     /// Called from the tracing thread with ever better unfinished pictures.
     std::function<void(const Truth&)> on_preview;
+    /// If set, only these pixels are traced, and they come out as in the whole picture. The others mean nothing.
+    std::optional<PixelRect> region;
 };
 
 /// A scene at one moment, ready for rays. Making one is slow; it may then be used from any threads at once.
@@ -50,7 +53,12 @@ private:
     std::unique_ptr<Parts> parts_;
 };
 
-/// The `reference` view.
+Truth cropped(Truth truth, const std::optional<PixelRect>& rect);
+
+/// The `reference` view, to be looked at.
 Image<vec4> reference_picture(const Truth& truth);
+
+/// The same to be measured against: its alpha is 1 at the judged pixels, and 0 elsewhere.
+Image<vec4> marked_reference(const Truth& truth);
 
 }  // namespace gnomon

@@ -55,16 +55,36 @@ void check_technique_hash(ShadowSettings& shadow, const std::string& hash) {
     shadow.technique_has_changed.is_set = true;
 }
 
+CaptureRecord read_capture_record(const toml::table& root, const TomlReader& reader, ivec2 picture_size) {
+    CaptureRecord record;
+    if (const toml::node* node = root.get("crop")) {
+        const auto numbers = root["crop"];
+        const PixelRect crop{{numbers[0].value_or(-1), numbers[1].value_or(-1)},
+                             {numbers[2].value_or(-1), numbers[3].value_or(-1)}};
+        if (numbers[4] || !crop.lies_in(picture_size))
+            reader.refuse(*node, "crop", "must be [x, y, width, height], within capture.size");
+        record.crop = crop;
+    }
+    if (const toml::node* node = root.get("baked_at")) {
+        const double seconds = node->value_or(double{infinity});
+        if (!(std::abs(seconds) <= Range{}.max)) reader.refuse(*node, "baked_at", "must be a time in seconds");
+        record.baked_at = seconds;
+    }
+    return record;
+}
+
 }  // namespace
 
-SceneDescription read_scene_file(const Path& path) {
+SideFile read_side_file(const Path& path) {
+    SideFile file;
     const toml::table root = parse(path);
     TomlReader::Source source{to_utf8(path), true, absolute_path(path).parent_path()};
     const auto saved_in = root["saved_in"].value_exact<std::string>();
     if (saved_in) source.saved_in = path_from_utf8(unescape_stray_bytes(*saved_in));
+    source.strays = &file.strays;
     const TomlReader reader(std::move(source));
 
-    SceneDescription description;
+    SceneDescription& description = file.description;
     // Side files name every key, so one without these is from release 1.0, and keeps that release's bake.
     if (saved_in) {
         description.bake.mask_detail = 1;
@@ -73,15 +93,21 @@ SceneDescription read_scene_file(const Path& path) {
     // Check the format first, so that a newer file is refused for its format and not for its unknown keys.
     if (const toml::node* format = root.get("format")) reader.read_top_level(description, "format", *format);
     for (const auto& [key, node] : root) {
-        const bool is_record = node.is_string() && (key.str() == "saved_in" || key.str() == "technique_hash");
-        if (!is_record) reader.read_top_level(description, key.str(), node);
+        const bool is_origin = node.is_string() && (key.str() == "saved_in" || key.str() == "technique_hash");
+        const bool is_record = saved_in && (key.str() == "crop" || key.str() == "baked_at");
+        if (!is_origin && !is_record) reader.read_top_level(description, key.str(), node);
     }
     if (const auto hash = root["technique_hash"].value_exact<std::string>())
         check_technique_hash(description.shadow, *hash);
     if (const auto conflict = first_conflict(description)) {
         reader.refuse(node_of(*conflict, root), key_of(*conflict), conflict->cause);
     }
-    return description;
+    file.record = read_capture_record(root, reader, description.capture.size);
+    return file;
+}
+
+SceneDescription read_scene_file(const Path& path) {
+    return read_side_file(path).description;
 }
 
 }  // namespace gnomon

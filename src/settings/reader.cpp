@@ -234,6 +234,8 @@ void TomlReader::read(const Value& value, Path* field) const {
     if (!found && source_.saved_in) {
         // That folder may no longer exist, so resolve any ".." in the text and not in the file system.
         found = find_file({}, to_utf8((*source_.saved_in / path_from_utf8(name)).lexically_normal()));
+        if (found)
+            source_.strays->push_back({absolute_path(source_.folder / path_from_utf8(name)), absolute_path(*found)});
     }
     // A missing file is not an error until it is loaded, so that --set can still replace it.
     *field = absolute_path(found.value_or(source_.folder / path_from_utf8(name)));

@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include "settings/settings_table.h"
+#include "settings/side_file.h"
 
 namespace gnomon {
 
@@ -20,6 +21,7 @@ public:
         bool has_lines = false;        // Whether messages give a line number.
         Path folder;                   // Relative paths start here.
         std::optional<Path> saved_in;  // A side file's first folder, which is tried if `folder` lacks the file.
+        std::vector<StrayFile>* strays = nullptr;  // With `saved_in`: gets the files that are found there.
     };
 
     explicit TomlReader(Source source) : source_(std::move(source)) {}

@@ -3,6 +3,7 @@
 #include "settings/scene_file.h"
 #include "settings/settings_table.h"
 #include "settings/shadow_layout.h"
+#include "settings/side_file.h"
 #include "settings/techniques.h"
 
 namespace gnomon {
@@ -37,6 +38,14 @@ std::string side_file_text(const SceneDescription& description, const Path& fold
     const Technique& technique = *description.shadow.technique;
     if (!technique.file.empty()) text += fmt::format("technique_hash = \"{}\"\n", technique.hash);
     return text + tables_text(description, home);
+}
+
+std::string with_capture_record(std::string text, const CaptureRecord& record) {
+    std::string keys;
+    if (const auto& crop = record.crop)
+        keys += fmt::format("crop = [{}, {}, {}, {}]\n", crop->corner.x, crop->corner.y, crop->size.x, crop->size.y);
+    if (record.baked_at) keys += fmt::format("baked_at = {}\n", *record.baked_at);
+    return text.insert(text.find("\n["), keys);  // Top-level keys come before the first table.
 }
 
 }  // namespace gnomon

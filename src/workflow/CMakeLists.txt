@@ -1,4 +1,4 @@
-gnomon_library(workflow PUBLIC gnomon_measure gnomon_bake)
+gnomon_library(workflow PUBLIC gnomon_measure gnomon_bake PRIVATE stb::stb)
 
 # From the folder of the executable, so that an installation or a checkout may be moved.
 include(GNUInstallDirs)
@@ -7,15 +7,15 @@ file(RELATIVE_PATH source_assets ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/ass
 set_source_files_properties(bundled_scenes.cpp PROPERTIES COMPILE_DEFINITIONS
                             "GNOMON_INSTALLED_ASSETS=\"${installed_assets}\";GNOMON_SOURCE_ASSETS=\"${source_assets}\"")
 
-foreach(kind html css js)
-    file(READ report/report.${kind} report_${kind})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/report.${kind})
+# The pages' sources become string constants. A file's variable is its name, with _ for the dot.
+file(GLOB page_sources CONFIGURE_DEPENDS */*.html */*.css */*.js)
+foreach(source ${page_sources})
+    get_filename_component(name ${source} NAME)
+    string(MAKE_C_IDENTIFIER ${name} variable)
+    file(READ ${source} ${variable})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
 endforeach()
-configure_file(report/report_sources.h.in generated/report_sources.h @ONLY)
-foreach(part preview.html glb.js drawing.js preview.js)
-    string(MAKE_C_IDENTIFIER ${part} variable)
-    file(READ preview/${part} ${variable})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS preview/${part})
+foreach(page check preview report)
+    configure_file(${page}/${page}_sources.h.in generated/${page}_sources.h @ONLY)
 endforeach()
-configure_file(preview/preview_sources.h.in generated/preview_sources.h @ONLY)
 target_include_directories(gnomon_workflow PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

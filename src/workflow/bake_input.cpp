@@ -4,9 +4,10 @@
 
 namespace gnomon {
 
-BakeInput bake_input_of(const OpenScene& open) {
+BakeInput bake_input_of(const OpenScene& open, std::optional<double> time) {
     const SceneDescription& description = open.description;
-    return {open.scene, lights_at(description.lights, description.capture.time), open.sky, description.bake};
+    return {open.scene, lights_at(description.lights, time.value_or(description.capture.time)), open.sky,
+            description.bake};
 }
 
 }  // namespace gnomon

@@ -5,7 +5,7 @@
 
 namespace gnomon {
 
-/// What the baker needs of an open scene. Animated lights are placed at the description's capture time.
-BakeInput bake_input_of(const OpenScene& open);
+/// What the baker needs of an open scene. Animated lights are placed at `time`, by default the capture's.
+BakeInput bake_input_of(const OpenScene& open, std::optional<double> time = {});
 
 }  // namespace gnomon

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/staged_files.h"
+#include "measure/score.h"
 #include "measure/truth.h"
 #include "measure/tune.h"
 #include "settings/scene_file.h"
@@ -13,14 +14,30 @@ namespace gnomon {
 namespace {
 
 /// The biases and parameters are written as numbers, since a later version may have other defaults.
-std::string side_text(SceneDescription description, const Path& picture) {
+std::string side_text(SceneDescription description, const CaptureRequest& request) {
     description.shadow = with_biases(description.shadow, biases_of(description.shadow));
-    return side_file_text(description, picture.parent_path());
+    return with_capture_record(side_file_text(description, request.file.parent_path()), request.record);
 }
 
 /// A side file may make its own picture again, as long as it still describes it.
-bool reproduces_itself(const OpenScene& open, const Path& picture) {
-    return is_same_file(side_file_of(picture), open.file) && read_scene_file(open.file) == open.description;
+bool reproduces_itself(const OpenScene& open, const Path& picture, const CaptureRecord& record) {
+    if (!is_same_file(side_file_of(picture), open.file)) return false;
+    const SideFile stored = read_side_file(open.file);
+    return stored.description == open.description && stored.record == record;
+}
+
+/// The whole frame in any view. A crop is cut from it, since the shadow maps depend on all that is in view.
+Image<vec4> render_picture(Renderer& renderer, const Frame& frame, const CaptureRequest& request) {
+    const auto truth = [&] {
+        if (request.truth != nullptr) return *request.truth;
+        return TruthTracer(frame.scene, frame.time)
+            .trace(frame, {.progress = request.progress, .region = request.record.crop});
+    };
+    if (frame.view == View::reference) return marked_reference(truth());
+    renderer.draw(frame, request.slot);
+    Image<vec4> picture = renderer.read_picture(request.slot);
+    if (frame.view == View::error) return error_picture(picture, truth());
+    return picture;
 }
 
 }  // namespace
@@ -37,38 +54,48 @@ SceneDescription seen_from(SceneDescription description, const Camera& camera) {
     return description;
 }
 
-Image<vec4> render_picture(Renderer& renderer, const Frame& frame, int slot, const Progress& progress,
-                           const Truth* traced) {
-    const auto truth = [&] {
-        return traced != nullptr ? *traced : TruthTracer(frame.scene, frame.time).trace(frame, {.progress = progress});
-    };
-    if (frame.view == View::reference) return reference_picture(truth());
-    renderer.draw(frame, slot);
-    Image<vec4> picture = renderer.read_picture(slot);
-    if (frame.view == View::error) return error_picture(picture, truth());
-    return picture;
+CaptureRecord capture_record_of(const OpenScene& open) {
+    if (lower_case_extension(open.file) != ".toml") return {};
+    SideFile stored = read_side_file(open.file);
+    if (stored.description.capture.size != open.description.capture.size) stored.record.crop.reset();
+    if (stored.description.capture.time != open.description.capture.time) stored.record.baked_at.reset();
+    return stored.record;
 }
 
-void check_capture_file(const OpenScene& open, const Path& file) {
+void check_crop(const std::optional<PixelRect>& crop, ivec2 size) {
+    if (!crop || crop->lies_in(size)) return;
+    fail("--crop: {},{},{},{} does not lie within the picture, which is {}x{}", crop->corner.x, crop->corner.y,
+         crop->size.x, crop->size.y, size.x, size.y);
+}
+
+void check_capture_file(const OpenScene& open, const Path& file, const CaptureRecord& record) {
+    check_crop(record.crop, open.description.capture.size);
     require_picture_name(file);
     require_writable(file, open);
-    if (!reproduces_itself(open, file)) require_writable(side_file_of(file), open);
+    if (!reproduces_itself(open, file, record)) require_writable(side_file_of(file), open);
 }
 
-void capture(Renderer& renderer, const OpenScene& open, const CaptureRequest& request) {
-    check_capture_file(open, request.file);
+Image<vec4> draw_capture(Renderer& renderer, const OpenScene& open, const CaptureRequest& request) {
     Frame frame = frame_of(open.description, open.scene, open.sky, open.description.cameras.front());
     use_bake(frame, request.baked);
     frame.linear = lower_case_extension(request.file) == ".exr";
     const bool is_srgb = frame.view == View::error || is_diagram(frame.view);
-    const std::string picture = encode_picture(
-        request.file, render_picture(renderer, frame, request.slot, request.progress, request.truth), is_srgb);
+    return as_stored(request.file, cropped(render_picture(renderer, frame, request), request.record.crop), is_srgb);
+}
+
+void save_capture(const Image<vec4>& picture, const OpenScene& open, const CaptureRequest& request) {
+    const bool marks_pixels = open.description.capture.view == View::reference;
+    const std::string bytes = encode_picture(request.file, picture, marks_pixels ? Channels::rgba : Channels::rgb);
     StagedFiles staged(request.file.parent_path());
-    staged.add(request.file.filename(), picture);
-    if (!reproduces_itself(open, request.file) || open.description.shadow.technique_has_changed.is_set) {
-        staged.add(side_file_of(request.file).filename(), side_text(open.description, request.file));
-    }
+    staged.add(request.file.filename(), bytes);
+    if (!is_same_file(side_file_of(request.file), open.file) || open.description.shadow.technique_has_changed.is_set)
+        staged.add(side_file_of(request.file).filename(), side_text(open.description, request));
     staged.commit();
+}
+
+void capture(Renderer& renderer, const OpenScene& open, const CaptureRequest& request) {
+    check_capture_file(open, request.file, request.record);
+    save_capture(draw_capture(renderer, open, request), open, request);
 }
 
 }  // namespace gnomon

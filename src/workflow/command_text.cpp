@@ -22,7 +22,8 @@ std::string shell_word(std::string_view text) {
 
 }  // namespace
 
-std::string render_command_text(const OpenScene& opened, const SceneDescription& edited, const Camera& camera) {
+std::string render_command_text(const OpenScene& opened, const SceneDescription& edited, const Camera& camera,
+                                const Path& scene) {
     // The camera takes the place of its namesake, or of the first, so that only what differs is listed.
     SceneDescription wanted = edited;
     auto place = std::ranges::find(wanted.cameras, camera.name, &Camera::name);
@@ -45,10 +46,16 @@ std::string render_command_text(const OpenScene& opened, const SceneDescription&
     };
     if (wanted.shadow.uses_pages() && std::ranges::any_of(overrides, chooses_cascades))
         overrides.emplace_back("shadow.layout=pages");
-    std::string text = "gnomon render " + shell_word(to_utf8(absolute_path(opened.file)));
+    std::string text = "gnomon render " + shell_word(to_utf8(scene.empty() ? absolute_path(opened.file) : scene));
     if (place != wanted.cameras.begin()) text += " --camera " + shell_word(name);
     for (const std::string& assignment : overrides) text += " --set " + shell_word(assignment);
     return text + " -o capture.png";
+}
+
+std::string command_text(std::span<const std::string> arguments) {
+    std::string text = "gnomon";
+    for (const std::string& argument : arguments) text += " " + shell_word(argument);
+    return text;
 }
 
 }  // namespace gnomon

@@ -7,7 +7,11 @@
 namespace gnomon {
 
 /// The `gnomon render` command, quoted for a POSIX shell, that draws `camera` with the settings of `edited`.
-/// `opened` is the scene as `open_scene` returned it.
-std::string render_command_text(const OpenScene& opened, const SceneDescription& edited, const Camera& camera);
+/// `opened` is the scene as `open_scene` returned it. The command calls it `scene`, by default its absolute path.
+std::string render_command_text(const OpenScene& opened, const SceneDescription& edited, const Camera& camera,
+                                const Path& scene = {});
+
+/// `gnomon` and its arguments, quoted in the same way.
+std::string command_text(std::span<const std::string> arguments);
 
 }  // namespace gnomon

@@ -5,6 +5,7 @@
 #include "io/import_context.h"
 #include "preview_sources.h"
 #include "workflow/data_uri.h"
+#include "workflow/markup.h"
 
 namespace gnomon {
 namespace {
@@ -16,11 +17,7 @@ constexpr const char* scene_glb_name = "scene.glb";
 std::string preview_html(std::string_view glb) {
     constexpr size_t max_embedded_bytes = size_t{32} << 20;
     const std::string address = glb.size() <= max_embedded_bytes ? data_uri("model/gltf-binary", glb) : scene_glb_name;
-    std::string script;
-    // The modules become one script, in which they need no imports.
-    for (const std::string_view part : preview_scripts) script += part;
-    for (size_t at = 0; (at = script.find("\nimport ")) != std::string::npos;)
-        script.erase(at, script.find('\n', at + 1) - at);
+    const std::string script = joined_modules(preview_scripts);
     std::string page(preview_page);
     for (const auto& [mark, text] :
          {std::pair<std::string_view, std::string_view>{"/*script*/", script}, {"{scene}", address}})

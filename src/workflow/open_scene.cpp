@@ -12,6 +12,7 @@
 #include "settings/nearest_word.h"
 #include "settings/scene_file.h"
 #include "settings/shadow_layout.h"
+#include "settings/side_file.h"
 #include "settings/techniques.h"
 #include "workflow/suited_defaults.h"
 
@@ -112,6 +113,16 @@ std::string models_with_unused_uvs(const Scene& scene) {
     return files.size() == 1 ? first : fmt::format("{} and {} more files", first, files.size() - 1);
 }
 
+/// Each file once, unless an override has replaced it.
+void warn_of_strays(OpenScene& open, const std::vector<StrayFile>& strays) {
+    std::set<Path> in_use = files_named_in(open.description);
+    for (const StrayFile& stray : strays) {
+        if (in_use.erase(stray.found) == 0) continue;
+        open.warnings.push_back(fmt::format("{}: {} is missing; using {}, from where the capture was saved",
+                                            to_utf8(open.file), to_utf8(stray.wanted), to_utf8(stray.found)));
+    }
+}
+
 void add_warnings(OpenScene& open) {
     const auto warn = [&](const std::string& text) { open.warnings.push_back(to_utf8(open.file) + ": " + text); };
     const SceneDescription& description = open.description;
@@ -145,20 +156,24 @@ void add_warnings(OpenScene& open) {
 
 }  // namespace
 
-OpenScene open_scene(const Path& file, std::span<const std::string> overrides) {
+OpenScene open_scene(const Path& file, std::span<const std::string> overrides, const OpenScene* earlier) {
     OpenScene open{file, {overrides.begin(), overrides.end()}};
     SceneDescription& description = open.description;
     const bool bare = is_bare_model(file);
+    std::vector<StrayFile> strays;
     if (bare) {
         description.models.push_back({.name = to_utf8(file.stem()), .file = absolute_path(file)});
     } else {
-        description = read_scene_file(file);
+        SideFile read = read_side_file(file);
+        description = std::move(read.description);
+        strays = std::move(read.strays);
     }
 
     // Lights and cameras may still come from the model files, so their overrides wait.
     apply_overrides_except(open, {"light", "camera"});
     if (description.models.empty()) fail("{}: the scene is empty: it has no [[model]]", to_utf8(file));
-    open.scene = load_scene(description.models, open.warnings);
+    const bool has_models = earlier != nullptr && earlier->scene->models == description.models;
+    open.scene = has_models ? earlier->scene : load_scene(description.models, open.warnings);
 
     adopt_lights_and_cameras(description, *open.scene);
     if (bare) suit_to_bare_model(description, *open.scene);
@@ -171,7 +186,9 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides) {
     complete();
     resolve_layout(description.shadow);
     resolve_shown_light(open);
-    open.sky = load_sky(description.sky);
+    const bool has_sky = earlier != nullptr && earlier->description.sky == description.sky;
+    open.sky = has_sky ? earlier->sky : load_sky(description.sky);
+    warn_of_strays(open, strays);
     add_warnings(open);
     return open;
 }

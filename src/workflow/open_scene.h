@@ -15,7 +15,8 @@ struct OpenScene {
 };
 
 /// Opens a scene file, or a bare model with a sun, camera and distances that suit it. `overrides` are KEY=VALUE.
-OpenScene open_scene(const Path& file, std::span<const std::string> overrides = {});
+/// If `earlier` has the same models or sky, they are shared and not read again, and their warnings are not repeated.
+OpenScene open_scene(const Path& file, std::span<const std::string> overrides = {}, const OpenScene* earlier = nullptr);
 
 /// By name or index; the first if `name` is empty.
 const Camera& camera_named(const OpenScene& open, std::string_view name);

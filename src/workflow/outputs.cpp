@@ -1,8 +1,10 @@
 #include "workflow/outputs.h"
 
-#include "core/image_io.h"
+#include <algorithm>
+
 #include "core/staged_files.h"
 #include "io/load_scene.h"
+#include "measure/judge.h"
 
 namespace gnomon {
 
@@ -39,18 +41,30 @@ Path side_file_of(Path picture) {
     return picture += ".toml";
 }
 
-std::string encode_picture(const Path& file, Image<vec4> picture, bool is_srgb) {
-    if (lower_case_extension(file) == ".png") return encode_png(to_bytes(picture), Channels::rgb);
-    if (is_srgb) {
-        for (vec4& pixel : picture.pixels) {
-            pixel = {linear_from_srgb(pixel.r), linear_from_srgb(pixel.g), linear_from_srgb(pixel.b), 1};
-        }
-    }
-    return encode_exr(picture, Channels::rgb, ExrPrecision::full);
+std::string as_file_name(std::string text) {
+    const auto is_unsafe = [](unsigned char letter) {
+        return letter < 128 && std::isalnum(letter) == 0 && letter != '-';
+    };
+    std::ranges::replace_if(text, is_unsafe, '_');
+    return text;
+}
+
+Image<vec4> as_stored(const Path& file, Image<vec4> picture, bool is_srgb) {
+    if (lower_case_extension(file) != ".png")
+        return is_srgb ? decoded_from_srgb(std::move(picture)) : std::move(picture);
+    const Image<Rgba8> bytes = to_bytes(picture);
+    std::ranges::transform(bytes.pixels, picture.pixels.begin(),
+                           [](const Rgba8& pixel) { return vec4(pixel) / 255.0F; });
+    return picture;
+}
+
+std::string encode_picture(const Path& file, const Image<vec4>& stored, Channels channels) {
+    if (lower_case_extension(file) == ".png") return encode_png(to_bytes(stored), channels);
+    return encode_exr(stored, channels, ExrPrecision::full);
 }
 
 void write_picture(const Path& file, Image<vec4> picture, bool is_srgb) {
-    const std::string bytes = encode_picture(file, std::move(picture), is_srgb);
+    const std::string bytes = encode_picture(file, as_stored(file, std::move(picture), is_srgb), Channels::rgb);
     StagedFiles staged(file.parent_path());
     staged.add(file.filename(), bytes);
     const Path side_file = side_file_of(file);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image.h"
+#include "core/image_io.h"
 #include "workflow/open_scene.h"
 
 namespace gnomon {
@@ -18,8 +18,15 @@ void require_picture_name(const Path& file);
 
 Path side_file_of(Path picture);
 
-/// As the name says. A PNG takes the values as they are; an EXR takes them as linear, decoded if `is_srgb`.
-std::string encode_picture(const Path& file, Image<vec4> picture, bool is_srgb);
+/// Users' text as part of a file's name: it cannot lead out of the folder, and needs no quoting.
+std::string as_file_name(std::string text);
+
+/// The values that a file of that name holds. A PNG rounds them to bytes; an EXR takes them as linear, decoded if
+/// `is_srgb`.
+Image<vec4> as_stored(const Path& file, Image<vec4> picture, bool is_srgb);
+
+/// As a PNG or an EXR, as the name says.
+std::string encode_picture(const Path& file, const Image<vec4>& stored, Channels channels);
 
 /// For a picture that has no side file. That of an earlier capture with this name is removed.
 void write_picture(const Path& file, Image<vec4> picture, bool is_srgb);

@@ -62,6 +62,7 @@ TEST_F(Program, DiffFailsOnlyPastItsThreshold) {
     EXPECT_GT(picture("map.png").at(3, 3).b, 2 * picture("map.png").at(3, 3).r);
     EXPECT_EQ(run({"diff", "speck.png", "white.png", "--max-error", "0.9"}).status, 3);
     EXPECT_EQ(run({"diff", "white.png", "white.png", "--max-error", "0"}).status, 0);
+    EXPECT_EQ(run({"diff", "speck.png", "white.png", "--max-error", "2", "--max-difference", "99"}).status, 3);
     expect_refusal({"diff", "small.png", "white.png"}, 1, "5x5");
     expect_refusal({"diff", "speck.png", "white.png", "-o", "white.png"}, 1, "one of the two");
 }
@@ -171,6 +172,31 @@ TEST_F(Program, TuneRecoversFromBadSettings) {
     }
 }
 
+TEST_F(Program, NoOptionIsIgnoredInSilence) {
+    const std::string scene = case_scene("plates");
+    const std::vector<std::pair<Words, Words>> unused{
+        {{"--shaders", "."}, {"render", scene, "-o", "a.png"}},
+        {{"--set", "shadow.blur=3"}, {"diff", "a.png", "b.png"}},
+        {{"--size", "8x8"}, {"check", "."}},
+        {{"--view", "error"}, {"score", scene, "a.png"}},
+        {{"--device", "0"}, {"score", scene, "a.png"}},
+        {{"--camera", "main"}, {"cache"}},
+        {{"--time", "1"}, {"settings"}},
+        {{"--threads", "1"}, {"devices"}},
+        {{"--light", "sun"}, {"bake", scene}},
+        {{"--crop", "0,0,4,4"}, {"bench", scene}},
+        {{"--rebake"}, {"render", scene, "-o", "a.png"}},
+        {{"--camera", "main"}, {"render", scene, "-o", "a.png", "--all-cameras"}},
+        {{"--time", "1"}, {"info", scene, "--time", "2"}}};
+    for (const auto& [option, command] : unused) {
+        expect_refusal(option + command, 2, option[0]);
+        expect_refusal(command + option, 2, option[0]);
+    }
+    const json capture = succeed({"--size", "8x4", "--time", "2", "info", scene, "--view", "error"}).at("capture");
+    EXPECT_EQ(capture, json::parse(R"({"camera": "main", "size": [8, 4], "time": 2, "view": "error"})"));
+    EXPECT_THAT(run(Words{"bake", case_scene("open_sky")} + quick).errors, HasSubstr("--size: has no effect"));
+}
+
 TEST_F(Program, TheSettingsPageIsUpToDate) {
     EXPECT_EQ(read_file(source_folder() / "docs/settings.md"), run({"settings"}).output)
         << "Run: build/gnomon settings > docs/settings.md";
@@ -202,9 +228,11 @@ TEST_F(Program, TheLimitsOfTheSettingsPageAreThoseEnforced) {
 }
 
 TEST_F(Program, TheCommandsPageNamesEveryOption) {
-    const std::string page = read_file(source_folder() / "docs/commands.md");
-    for (const std::string command :
-         {"", "render", "bake", "compare", "tune", "bench", "info", "diff", "cache", "settings"}) {
+    for (const std::string command : {"", "render", "bake", "compare", "score", "sweep", "check", "tune", "bench",
+                                      "info", "diff", "cache", "settings"}) {
+        std::string page = read_file(source_folder() / "docs/commands.md");
+        const Path own_page = source_folder() / "docs" / (command + ".md");
+        if (std::filesystem::exists(own_page)) page += read_file(own_page);
         std::istringstream help(run_shell("gnomon " + command + " --help").output);
         for (std::string word; help >> word;) {
             if (!word.starts_with("--")) continue;

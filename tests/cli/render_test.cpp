@@ -1,3 +1,4 @@
+#include "core/pixel_rect.h"
 #include "program.h"
 #include "settings/scene_file.h"
 #include "settings/settings_table.h"
@@ -121,10 +122,37 @@ TEST_F(Render, OneCommandCapturesEveryCamera) {
     EXPECT_NE(picture("out/x-front.png"), picture("side.png"));
 }
 
-TEST_F(Render, APictureOfASequenceEqualsACaptureAtItsTime) {
+TEST_F(Render, ACropHasThePixelsOfTheWholePictureAndItsSideFileKeepsIt) {
+    for (const std::string view : {"shaded", "reference", "error"}) {
+        render("whole.exr", {"--view", view});
+        render("part.exr", {"--view", view, "--crop", "51,33,40,21"});
+        succeed({"render", "part.exr.toml", "-o", "again.exr"});
+        EXPECT_EQ(picture("part.exr"), cropped(picture("whole.exr"), PixelRect{{51, 33}, {40, 21}})) << view;
+        EXPECT_EQ(picture("again.exr"), picture("part.exr")) << view;
+    }
+    const Words command = Words{"render", case_scene("plates"), "-o", "x.png"} + quick;
+    expect_refusal(command + Words{"--crop", "150,0,11,5"}, 1, "160x90");
+    expect_refusal(command + Words{"--crop", "2147483647,0,2147483647,5"}, 1, "160x90");
+    for (const char* bad : {"1,2,3", "1,2,3,0", "1,2,3,4,", "1,2,3,x"})
+        expect_refusal(command + Words{"--crop", bad}, 2, "--crop");
+}
+
+TEST_F(Render, ASequenceUnderAMovingSunBakesOnceAndItsShadowsStillMove) {
+    const Words sunrise =
+        set({"light.0.path=[{time=0, direction=[0,-1,0]}, {time=4, direction=[1,-3,0]}]", "shadow.max_distance=1"});
+    const Words sequence = sunrise + Words{"--view", "visibility", "--sequence", "3", "--fps", "0.5"};
+    EXPECT_EQ(render("x.png", sequence).at("bakes"), 1);
+    render("truth.png", sunrise + Words{"--view", "reference", "--time", "2"});
+    EXPECT_LT(difference("x-0001.png", "truth.png"), difference("x-0000.png", "truth.png") / 4);
+    EXPECT_EQ(succeed({"render", "x-0001.png.toml", "-o", "again.png"}).at("bakes"), 0);
+    EXPECT_EQ(picture("again.png"), picture("x-0001.png"));
+    EXPECT_EQ(render("x.png", sequence + set({"light.0.bake=all"})).at("bakes"), 3);
+}
+
+TEST_F(Render, APictureOfARebakedSequenceEqualsACaptureAtItsTime) {
     const Words motion = set({"model.3.dynamic=true", "model.3.spin=[0,40,0]",
                               "light.0.path=[{time=0, direction=[0,-1,0]}, {time=4, direction=[1,-1,0]}]"});
-    EXPECT_THAT(render("x.png", motion + Words{"--sequence", "3", "--fps", "2", "--time", "1"}).at("files"),
+    EXPECT_THAT(render("x.png", motion + Words{"--sequence", "3", "--fps", "2", "--time", "1", "--rebake"}).at("files"),
                 ElementsAre("x-0000.png", "x-0001.png", "x-0002.png"));
     render("single.png", motion + Words{"--time", "2"});
     EXPECT_EQ(picture("x-0002.png"), picture("single.png"));

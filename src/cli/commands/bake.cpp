@@ -4,13 +4,15 @@
 #include "cli/commands/session.h"
 #include "cli/console.h"
 #include "io/lightmaps/export.h"
+#include "workflow/capture.h"
 #include "workflow/engine_files.h"
 #include "workflow/outputs.h"
 
 namespace gnomon {
 
 Exit run_bake(const Options& options) {
-    const OpenScene open = open_scene_of(options);
+    OpenScene open = open_scene_of(options);
+    open.description = seen_from(open.description, camera_named(open, options.camera));
     const Path exported = options.output / exported_scene_name;
     if (!options.output.empty()) {
         require_writable(exported, open);

@@ -8,6 +8,9 @@ namespace gnomon {
 Exit run_render(const Options& options);
 Exit run_bake(const Options& options);
 Exit run_compare(const Options& options);
+Exit run_score(const Options& options);
+Exit run_sweep(const Options& options);
+Exit run_check(const Options& options);
 Exit run_tune(const Options& options);
 Exit run_bench(const Options& options);
 Exit run_info(const Options& options);

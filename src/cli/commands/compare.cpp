@@ -9,6 +9,7 @@
 #include "scene/lights.h"
 #include "settings/shadow_layout.h"
 #include "settings/techniques.h"
+#include "workflow/command_text.h"
 #include "workflow/outputs.h"
 #include "workflow/report/report.h"
 
@@ -53,6 +54,9 @@ Json json_of(const Comparison& comparison, const ReportSubject& subject) {
     for (const TechniqueResult& result : comparison.techniques) {
         (result.has_maps() ? json["techniques"][result.name] : json["mask_alone"]) = json_of(result);
     }
+    const std::optional<Verdict> verdict = verdict_of(comparison);
+    json["best"] = verdict ? Json(verdict->best->name) : Json();
+    json["cheapest"] = verdict ? Json(verdict->cheapest->name) : Json();
     return json;
 }
 
@@ -60,23 +64,27 @@ std::string table_of(const Comparison& comparison) {
     size_t name_width = 14;  // Enough for every technique's plain name.
     for (const TechniqueResult& result : comparison.techniques) name_width = std::max(name_width, result.name.size());
     const auto padded = [&](std::string_view name) { return fmt::format("{:{}}", name, name_width); };
-    std::string text = fmt::format("{}{:>24}{:>18}\n{}{:>8}{:>8}{:>8}{:>8}{:>10}{:>11}{:>9}{:>9}{:>7}\n", padded(""),
+    std::string text = fmt::format("{}{:>24}{:>18}\n{}{:>8}{:>8}{:>8}{:>8}{:>10}{:>11}{:>12}{:>9}{:>7}\n", padded(""),
                                    "with the mask", "error alone", padded("technique"), "error", "leak", "acne",
                                    "as set", "stretched", "hand-over", "shimmer", "ms", "MB");
     for (const TechniqueResult& result : comparison.techniques) {
         const Score& score = result.with_mask.score;
-        text += fmt::format("{}{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>9.2f}%{:>11}{:>9}{:>9.1f}{:>7.1f}\n",
+        text += fmt::format("{}{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>9.2f}%{:>11}{:>12}{:>9.1f}{:>7.1f}\n",
                             padded(result.name), score.error, score.leak, score.acne, result.alone.score.error,
-                            result.stretched.score.error, figure_text(result.hand_over, 3),
-                            figure_text(result.shimmer.overall, 4), result.frame_ms, megabytes(result.bytes));
+                            result.stretched.score.error, figure_text(result.hand_over, 4),
+                            figure_text(result.shimmer.overall, shimmer_decimals(comparison)), result.frame_ms,
+                            megabytes(result.bytes));
     }
+    if (const std::optional<Verdict> verdict = verdict_of(comparison))
+        text += fmt::format("\nBest: {}. Cheapest for its error: {}.\n", verdict->best->name, verdict->cheapest->name);
     return text;
 }
 
 }  // namespace
 
 Exit run_compare(const Options& options) {
-    OpenScene open = open_scene_of(options);
+    const OpenScene as_opened = open_scene_of(options);
+    OpenScene open = as_opened;
     SceneDescription& description = open.description;
     const Light* light = find_shown_light(description.lights, description.capture.light);
     if (light == nullptr) fail("{}: there is nothing to compare, since the scene has no light", to_utf8(open.file));
@@ -99,8 +107,16 @@ Exit run_compare(const Options& options) {
                                           {chosen, options.layouts, options.tune_first, console_progress()});
     renderer.print_device_messages();
 
-    const ReportSubject subject{to_utf8(open.file.filename()), camera.name,        gl::device().renderer,
-                                gl::device().software,         options.tune_first, description.shadow};
+    const auto render_command = [&](const ShadowSettings& shadow, bool with_mask) {
+        SceneDescription drawn = description;
+        drawn.shadow = shadow;
+        if (!with_mask) drawn.shadowmask.mode = MaskMode::off;
+        if (drawn.lights == as_opened.description.lights) drawn.capture = as_opened.description.capture;
+        return render_command_text(as_opened, drawn, camera, options.scene_as_typed);
+    };
+    const ReportSubject subject{to_utf8(open.file.filename()),   camera.name,        gl::device().renderer,
+                                gl::device().software,           options.tune_first, description.shadow,
+                                command_text(options.arguments), render_command};
     Json json = json_of(comparison, subject);
     json["light"] = light->name;
     write_file(page, report_html(comparison, subject));

@@ -1,5 +1,7 @@
+#include <algorithm>
+
 #include "cli/commands/commands.h"
-#include "cli/commands/json.h"
+#include "cli/commands/report_difference.h"
 #include "core/image_io.h"
 #include "measure/difference.h"
 #include "workflow/outputs.h"
@@ -23,22 +25,12 @@ Exit run_diff(const Options& options) {
         require_picture_name(options.output);
         write_picture(options.output, result.map, true);
     }
-
-    const Score& score = result.score;
-    const bool over = options.max_error && score.error > *options.max_error;
-    Json json = json_of(score);
-    json.update({{"largest", result.largest},
-                 {"pixels", result.judged_pixels},
-                 {"differing_pixels", result.differing_pixels},
-                 {"passed", !over}});
-    print_result(
-        options, json,
-        fmt::format("error {:.3f}%  leak {:.2f}%  acne {:.2f}%  largest {:.1f}%  {} of {} pixels differ\n", score.error,
-                    score.leak, score.acne, result.largest, result.differing_pixels, result.judged_pixels));
-    if (!over) return Exit::done;
-    print_error(
-        fmt::format("{}: the error, {:.3g}%, is over {}%", to_utf8(options.picture), score.error, *options.max_error));
-    return Exit::over_threshold;
+    const auto is_left_out = [](const vec4& pixel) { return pixel.a <= 0.5F; };
+    if (result.judged_pixels == reference.pixels.size() && std::ranges::any_of(picture.pixels, is_left_out)) {
+        print_warnings({fmt::format("{}: its transparent pixels count, unless it is given second, as the reference",
+                                    to_utf8(options.picture))});
+    }
+    return report_difference(options, result);
 }
 
 }  // namespace gnomon

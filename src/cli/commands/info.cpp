@@ -70,19 +70,27 @@ Exit run_info(const Options& options) {
             {{"name", camera.name}, {"position", json_of(camera.position)}, {"target", json_of(camera.target)}});
     }
 
-    Json json{{"triangles", scene.triangle_count},
-              {"dynamic_triangles", dynamic},
-              {"bounds", {json_of(low), json_of(high)}},
-              {"period", scene.period},
-              {"materials", materials},
-              {"lights", lights},
-              {"cameras", cameras},
-              {"warnings", open.warnings}};
+    const CaptureSettings& capture = open.description.capture;
+    const std::string chosen = camera_named(open, options.camera).name;
+    const std::string_view view = view_names()[static_cast<size_t>(capture.view)];
+
+    Json json{
+        {"triangles", scene.triangle_count},
+        {"dynamic_triangles", dynamic},
+        {"bounds", {json_of(low), json_of(high)}},
+        {"period", scene.period},
+        {"materials", materials},
+        {"lights", lights},
+        {"cameras", cameras},
+        {"capture", {{"camera", chosen}, {"size", json_of(capture.size)}, {"time", capture.time}, {"view", view}}},
+        {"warnings", open.warnings}};
     std::string text = fmt::format("triangles  {}, of which {} dynamic\n", scene.triangle_count, dynamic);
     text += fmt::format("bounds     {} to {} m\n", point_text(low), point_text(high));
     if (scene.period > 0) text += fmt::format("animation  {:.6g} s\n", scene.period);
-    text += fmt::format("materials  {}\nlights     {}\ncameras    {}\nwarnings   {}\n", listing(materials),
-                        listing(lights), listing(cameras), open.warnings.size());
+    text += fmt::format("materials  {}\nlights     {}\ncameras    {}\n", listing(materials), listing(lights),
+                        listing(cameras));
+    text += fmt::format("capture    {} from {}, {}x{}, at {:g} s\nwarnings   {}\n", view, chosen, capture.size.x,
+                        capture.size.y, capture.time, open.warnings.size());
     report_lamp_masks(bake_input_of(open), json, text);
     print_result(options, json, text);
     return Exit::done;

@@ -14,6 +14,12 @@ OpenScene open_scene_of(const Options& options) {
     return open;
 }
 
+CaptureRecord wanted_record(const OpenScene& open, const Options& options) {
+    CaptureRecord record = capture_record_of(open);
+    if (options.crop) record.crop = options.crop;
+    return record;
+}
+
 BakeResult bake_on_demand(const BakeInput& input) {
     BakeResult result = bake_lighting(input, {console_progress(), default_cache_folder()});
     print_warnings(result.warnings);

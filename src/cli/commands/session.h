@@ -3,12 +3,16 @@
 
 #include "cli/options.h"
 #include "render/renderer.h"
+#include "settings/side_file.h"
 #include "workflow/bake_input.h"
 
 namespace gnomon {
 
 /// Prints the scene's warnings.
 OpenScene open_scene_of(const Options& options);
+
+/// That of the scene's side file, if it is one, with the crop of --crop in place of its own.
+CaptureRecord wanted_record(const OpenScene& open, const Options& options);
 
 /// Through the cache, with progress and warnings on standard error.
 BakeResult bake_on_demand(const BakeInput& input);

@@ -9,6 +9,7 @@
 #include "settings/shadow_layout.h"
 #include "settings/techniques.h"
 #include "workflow/data_uri.h"
+#include "workflow/markup.h"
 
 namespace gnomon {
 namespace {
@@ -19,36 +20,41 @@ constexpr std::array<std::pair<std::string_view, ScoredPicture TechniqueResult::
      {"alone", &TechniqueResult::alone},
      {"stretched", &TechniqueResult::stretched}}};
 
-std::string escaped(std::string_view text) {
-    std::string html;
-    for (const char letter : text) {
-        const bool is_markup = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
-        html += is_markup ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
-    }
-    return html;
-}
-
 std::string png_address(const Image<Rgba8>& image, Channels channels) {
     return data_uri("image/png", encode_png(image, channels));
 }
 
-std::string grey_image_tag(std::string_view id, const Image<uint8_t>& grey) {
+std::string grey_address(const Image<uint8_t>& grey) {
     Image<Rgba8> image(grey.size());
     std::ranges::transform(grey.pixels, image.pixels.begin(), [](uint8_t value) { return Rgba8(value); });
-    return fmt::format("<img id=\"{0}\" alt=\"{0}\" src=\"{1}\">\n", id, png_address(image, Channels::grey));
+    return png_address(image, Channels::grey);
+}
+
+std::string image_tag(std::string_view id, std::string_view address, std::string_view command = "") {
+    return fmt::format("<img id=\"{0}\" alt=\"{0}\" data-command=\"{1}\" src=\"{2}\">\n", markup_text(id),
+                       markup_text(command), address);
 }
 
 /// The script makes the wipe, the crops and the error maps from these.
-std::string image_tags(const Comparison& comparison) {
-    std::vector<std::string> tags(comparison.techniques.size() * modes.size());
-    parallel_for(tags.size(), [&](size_t index) {
+std::string image_tags(const Comparison& comparison, const ReportSubject& subject) {
+    std::vector<std::string> addresses(comparison.techniques.size() * modes.size());
+    parallel_for(addresses.size(), [&](size_t index) {
         const TechniqueResult& result = comparison.techniques[index / modes.size()];
-        const auto& [mode, picture] = modes[index % modes.size()];
-        tags[index] = grey_image_tag(fmt::format("{}/{}", result.name, mode), (result.*picture).visibility);
+        addresses[index] = grey_address((result.*modes[index % modes.size()].second).visibility);
     });
-    tags.push_back(grey_image_tag("judged", comparison.truth.judged));
+    std::string tags;
+    auto address = addresses.begin();
+    for (const TechniqueResult& result : comparison.techniques) {
+        for (const auto& [mode, picture] : modes) {
+            ShadowSettings shadow = result.shadow;
+            if (picture == &TechniqueResult::stretched) shadow.max_distance = comparison.stretched_distance;
+            tags += image_tag(fmt::format("{}/{}", result.name, mode), *address++,
+                              subject.render_command(shadow, picture == &TechniqueResult::with_mask));
+        }
+    }
     const std::string truth = png_address(to_bytes(reference_picture(comparison.truth)), Channels::grey);
-    return fmt::format("{}<img id=\"truth\" alt=\"truth\" src=\"{}\">", fmt::join(tags, ""), truth);
+    return tags + image_tag("judged", grey_address(comparison.truth.judged)) +
+           image_tag("truth", truth, subject.render_command(subject.shadow, true));
 }
 
 struct Cell {
@@ -57,31 +63,49 @@ struct Cell {
     std::string_view column;
 };
 
-std::vector<Cell> cells_of(const TechniqueResult& result) {
+int time_decimals(double milliseconds) {
+    return milliseconds < 10 ? 2 : milliseconds < 100 ? 1 : 0;
+}
+
+std::vector<Cell> cells_of(const TechniqueResult& result, const Comparison& comparison) {
     std::vector<Cell> cells;
     for (const auto& [mode, picture] : modes) {
         const Score& score = (result.*picture).score;
         cells.insert(cells.end(), {{score.error, 2, mode}, {score.leak, 2}, {score.acne, 2}});
     }
-    cells.insert(cells.end(), {{result.hand_over, 3, "hand-over"},
-                               {result.shimmer.overall, 4},
-                               {result.frame_ms, result.frame_ms < 10 ? 2 : 0, "time"},
-                               {static_cast<double>(result.bytes) / 1e6, 0}});
+    cells.insert(cells.end(), {{result.hand_over, 4, "hand-over"},
+                               {result.shimmer.overall, shimmer_decimals(comparison)},
+                               {result.frame_ms, time_decimals(result.frame_ms), "time"},
+                               {static_cast<double>(result.bytes) / 1e6, 1}});
     return cells;
 }
 
 std::string table_rows(const Comparison& comparison) {
     std::string html;
     for (const TechniqueResult& result : comparison.techniques) {
-        html += fmt::format("<tr data-name=\"{0}\"><th scope=\"row\" title=\"{1}\">{0}</th>", result.name,
-                            escaped(result.shadow.technique->summary));
-        for (const Cell& cell : cells_of(result)) {
-            const std::string column = cell.column.empty() ? "" : fmt::format(" data-column=\"{}\"", cell.column);
+        html +=
+            fmt::format("<tr data-name=\"{0}\"{1}><th scope=\"row\" title=\"{2}\">{0}</th>", markup_text(result.name),
+                        result.has_maps() ? " data-has-maps" : "", markup_text(result.shadow.technique->summary));
+        for (const Cell& cell : cells_of(result, comparison)) {
+            const std::string column = cell.column.empty() ? ""
+                                                           : fmt::format(" data-column=\"{}\" data-value=\"{}\"",
+                                                                         cell.column, cell.value.value_or(0));
             html += fmt::format("<td{}>{}</td>", column, figure_text(cell.value, cell.decimals));
         }
         html += "</tr>\n";
     }
     return html;
+}
+
+std::string verdict_tags(const Comparison& comparison) {
+    const std::optional<Verdict> verdict = verdict_of(comparison);
+    if (!verdict) return "";
+    const auto card = [](std::string_view title, const TechniqueResult& row, std::string_view rule) {
+        return fmt::format("<p>{} <b>{}</b> {:.2f}% in {} ms <small>{}</small></p>", title, markup_text(row.name),
+                           row.with_mask.score.error, figure_text(row.frame_ms, time_decimals(row.frame_ms)), rule);
+    };
+    return card("Best", *verdict->best, "The least error, with the mask") +
+           card("Cheapest for its error", *verdict->cheapest, "The least error × frame time");
 }
 
 std::string layout_text(const ShadowSettings& shadow) {
@@ -116,6 +140,16 @@ std::string crops_text(const Comparison& comparison) {
 
 }  // namespace
 
+int shimmer_decimals(const Comparison& comparison) {
+    constexpr int least = 4, most = 8;
+    int decimals = least;
+    for (const TechniqueResult& result : comparison.techniques) {
+        const double shimmer = result.shimmer.overall.value_or(0);
+        if (shimmer > 0) decimals = std::max(decimals, 2 - static_cast<int>(std::floor(std::log10(shimmer))));
+    }
+    return std::min(decimals, most);
+}
+
 std::string figure_text(const std::optional<double>& value, int decimals) {
     return value ? fmt::format("{:.{}f}", *value, decimals) : "-";
 }
@@ -123,17 +157,18 @@ std::string figure_text(const std::optional<double>& value, int decimals) {
 std::string report_html(const Comparison& comparison, const ReportSubject& subject) {
     using fmt::arg;
     const ShadowSettings& shadow = subject.shadow;
-    return fmt::format(fmt::runtime(report_page), arg("style", report_style), arg("script", report_script),
-                       arg("scene", escaped(subject.scene)), arg("camera", escaped(subject.camera)),
-                       arg("renderer", escaped(subject.renderer) + (subject.software ? ", a software renderer" : "")),
-                       arg("width", comparison.shaded.width), arg("height", comparison.shaded.height),
-                       arg("maps", maps_text(comparison, shadow)), arg("blur", shadow.blur),
-                       arg("distance", shadow.max_distance), arg("stretched", comparison.stretched_distance),
-                       arg("biases", subject.tuned ? "Tuned for this view, for each technique"
-                                                   : "Each technique's defaults, or the scene file's"),
-                       arg("shaded", png_address(to_bytes(comparison.shaded), Channels::rgb)),
-                       arg("rows", table_rows(comparison)), arg("crops", crops_text(comparison)),
-                       arg("images", image_tags(comparison)));
+    return fmt::format(
+        fmt::runtime(report_page), arg("style", report_style), arg("script", joined_modules(report_scripts)),
+        arg("verdict", verdict_tags(comparison)), arg("command", markup_text(subject.command)),
+        arg("scene", markup_text(subject.scene)), arg("camera", markup_text(subject.camera)),
+        arg("renderer", markup_text(subject.renderer) + (subject.software ? ", a software renderer" : "")),
+        arg("width", comparison.shaded.width), arg("height", comparison.shaded.height),
+        arg("maps", maps_text(comparison, shadow)), arg("blur", shadow.blur), arg("distance", shadow.max_distance),
+        arg("stretched", comparison.stretched_distance),
+        arg("biases", subject.tuned ? "Tuned for this view, for each technique"
+                                    : "Each technique's defaults, or the scene file's"),
+        arg("shaded", png_address(to_bytes(comparison.shaded), Channels::rgb)), arg("rows", table_rows(comparison)),
+        arg("crops", crops_text(comparison)), arg("images", image_tags(comparison, subject)));
 }
 
 }  // namespace gnomon

@@ -1,201 +1,180 @@
-"use strict";
-// The table and the hidden grey images hold the data. All else on the page is drawn from them.
+// Draws the page from its state, and changes that by mouse, finger or key.
+import { add, clamp, figureOf, find, labelOf, nameOf, names, rows, rowsWithMaps, truthName } from "./page.js";
+import { commandOf, contextOf, paint, pictureOf } from "./pictures.js";
+import { drawPlot } from "./plot.js";
+import { addressOf, movedCrop, stateOf } from "./state.js";
 
-/** @typedef {HTMLImageElement | HTMLCanvasElement} Picture */
-/** @typedef {{left: number, middle: number, width: number}} LabelBox */
+/** @typedef {import("./state.js").State} State */
 
-/** @type {(id: string) => any} The page has every id that is asked for. */
-const byId = (id) => document.getElementById(id);
-const rows = [...document.querySelectorAll("tr")].filter((row) => row.matches("tbody tr"));
-const names = rows.map((row) => row.dataset.name ?? "");
-/** @type {number[][]} Each is x, y, width and height. */
-const crops = JSON.parse(byId("crops").dataset.crops);
-/** @type {(group: string) => string} */
-const chosen = (group) => /** @type {HTMLInputElement} */ (document.querySelector(`input[name=${group}]:checked`)).value;
-/** @type {(name: string, column: string) => number} */
-const figureOf = (name, column) => Number(rows[names.indexOf(name)].querySelector(`[data-column=${column}]`)?.textContent);
-/** @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
-const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-
-/** @type {(parent: Element, tag: string, attributes?: Record<string, string | number>, text?: string | number) => any} */
-function add(parent, tag, attributes = {}, text = "") {
-  const child = parent.appendChild(document.createElementNS(parent.namespaceURI, tag));
-  for (const [name, value] of Object.entries(attributes)) child.setAttribute(name, String(value));
-  child.textContent = String(text);
-  return child;
-}
-
-/** @type {(canvas: HTMLCanvasElement, source: Picture, crop?: number[]) => HTMLCanvasElement} */
-function paint(canvas, source, [x, y, width, height] = [0, 0, source.width, source.height]) {
-  Object.assign(canvas, { width, height });
-  contextOf(canvas).drawImage(source, -x, -y);
-  return canvas;
-}
-
-/** @type {(image: Picture) => ImageData} */
-function pixelsOf(image) {
-  return contextOf(paint(document.createElement("canvas"), image)).getImageData(0, 0, image.width, image.height);
-}
-
-/** @type {Uint8ClampedArray} */
-let truth;
-/** @type {Uint8ClampedArray} */
-let judged;
-/** @type {Map<string, HTMLCanvasElement>} */
-let errorMaps = new Map();
-
-// The colours of the `error` view.
-/** @type {(image: Picture) => HTMLCanvasElement} */
-function errorMap(image) {
-  const map = pixelsOf(image);
-  const seen = map.data;
-  for (let at = 0; at < seen.length; at += 4) {
-    const excess = judged[at] ? (seen[at] - truth[at]) / 255 : 0;
-    const base = judged[at] ? 26 + 0.35 * truth[at] : 8 + 0.12 * truth[at];
-    const share = Math.min(2 * Math.abs(excess), 1);
-    seen[at] = base + share * ((excess > 0 ? 255 : 38) - base);
-    seen[at + 1] = base + share * ((excess > 0 ? 51 : 115) - base);
-    seen[at + 2] = base + share * ((excess > 0 ? 31 : 255) - base);
-  }
-  const canvas = paint(document.createElement("canvas"), image);
-  contextOf(canvas).putImageData(map, 0, 0);
-  return canvas;
-}
-
-/** @type {(name: string, kind?: string) => Picture} */
-function pictureOf(name, kind = chosen("kind")) {
-  const image = byId(name === "truth" ? name : `${name}/${chosen("mode")}`);
-  if (kind === "visibility") return image;
-  const map = errorMaps.get(name) ?? errorMap(image);
-  errorMaps.set(name, map);
-  return map;
-}
+const wipe = find("#wipe");
+const sides = /** @type {const} */ (["left", "right"]);
+/** @type {State} */
+let state;
+/** @type {HTMLButtonElement[]} The close-ups' boxes in the wipe. */
+let markers = [];
+let chosenCrop = 0;
 
 function markBestFigures() {
-  const rivals = rows.filter((row) => row.dataset.name !== "off");
-  for (let column = 1; rivals.length > 0 && column < rivals[0].cells.length; ++column) {
-    const cells = rivals.map((row) => row.cells[column]);
+  for (let column = 1; column < rows[0].cells.length; ++column) {
+    const cells = rowsWithMaps.map((row) => row.cells[column]);
     const least = Math.min(...cells.map((cell) => Number(cell.textContent)));
     const best = cells.filter((cell) => Number(cell.textContent) === least);
     if (best.length <= cells.length / 2) best.forEach((cell) => cell.classList.add("best"));
   }
 }
 
-// Round ticks that span the values, and the place of a value between `from` and `to`.
-/** @type {(values: number[], from: number, to: number) => {ticks: number[], place: (value: number) => number}} */
-function axis(values, from, to) {
-  const [low, high] = [Math.min(...values), Math.max(...values)];
-  const rough = Math.max(high - low, 0.1 * high, 0.01) / 6;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
-  const [first, last] = [Math.max(Math.ceil(low / step - 1.2), 0), Math.floor(high / step + 1.2)];
-  const ticks = Array.from({ length: last - first + 1 }, (_, index) => Number(((first + index) * step).toPrecision(6)));
-  return { ticks, place: (value) => from + ((to - from) * (value / step - first)) / (last - first) };
-}
-
-// Beside its point where there is room; else on the other side, or on a line above or below.
-/** @type {(label: SVGTextElement, x: number, y: number, taken: LabelBox[]) => void} */
-function placeLabel(label, x, y, taken) {
-  const width = label.getComputedTextLength();
-  const places = [0, -15, 15, -30, 30].flatMap((rise) => [[x + 10, y + rise], [x - 10 - width, y + rise]]);
-  /** @type {(place: number[]) => boolean} */
-  const isFree = ([left, middle]) => left + width < 1115 &&
-    taken.every((box) => left > box.left + box.width || left + width < box.left || Math.abs(middle - box.middle) > 13);
-  const [left, middle] = places.find(isFree) ?? places[0];
-  taken.push({ left, middle, width });
-  label.setAttribute("x", String(left));
-  label.setAttribute("y", String(middle + 4));
-}
-
-function drawPlot() {
-  const plot = byId("plot");
-  plot.replaceChildren();
-  const points = names.filter((name) => name !== "off" || names.length === 1)
-    .map((name) => ({ name, time: figureOf(name, "time"), error: figureOf(name, chosen("mode")) }))
-    .sort((a, b) => a.time - b.time);
-  const x = axis(points.map((point) => point.time), 80, 1080);
-  const y = axis(points.map((point) => point.error), 355, 25);
-  for (const tick of x.ticks) {
-    add(plot, "line", { x1: x.place(tick), x2: x.place(tick), y1: 25, y2: 355 });
-    add(plot, "text", { x: x.place(tick), y: 378, "text-anchor": "middle" }, `${tick} ms`);
-  }
-  for (const tick of y.ticks) {
-    add(plot, "line", { x1: 80, x2: 1080, y1: y.place(tick), y2: y.place(tick) });
-    add(plot, "text", { x: 68, y: y.place(tick) + 4, "text-anchor": "end" }, `${tick}%`);
-  }
-  const front = points.filter((point, index) => points.slice(0, index).every((faster) => faster.error > point.error));
-  add(plot, "polyline", { points: front.map((point) => `${x.place(point.time)},${y.place(point.error)}`).join(" ") });
-  const taken = points.map((point) => ({ left: x.place(point.time) - 6, middle: y.place(point.error), width: 12 }));
-  for (const { name, time, error } of points) {
-    const family = name.startsWith("msm") ? "moments" : "other";
-    const dot = add(plot, "circle", { cx: x.place(time), cy: y.place(error), r: 5.5, class: family });
-    add(dot, "title", {}, `${name}: ${error}%, ${time} ms`);
-    placeLabel(add(plot, "text", { class: family }, name), x.place(time), y.place(error), taken);
-  }
-}
-
-function drawWipe() {
-  for (const side of ["left", "right"]) paint(byId(`${side}-picture`), pictureOf(byId(side).value));
-  document.querySelectorAll(".marker").forEach((marker) => marker.remove());
-  const { width, height } = byId("truth");
-  crops.forEach(([x, y, across, down], index) => {
-    const style = `left:${100 * x / width}%;top:${100 * y / height}%;width:${100 * across / width}%;height:${100 * down / height}%`;
-    add(byId("wipe"), "div", { class: "marker", style }, index + 1);
+function showControls() {
+  for (const [name, value] of [["mode", state.mode], ["kind", state.kind]]) find(`[name=${name}][value=${value}]`).checked = true;
+  for (const name of /** @type {const} */ ([...sides, "split"])) find(`[name=${name}]`).value = state[name];
+  wipe.style.setProperty("--split", `${state.split}%`);
+  find("#wipe-scale").hidden = state.kind !== "error";
+  const { width, height } = find("#truth");
+  state.crops.forEach(([x, y, across, down], index) => {
+    const [left, top, wide, high] = [x / width, y / height, across / width, down / height].map((share) => `${100 * share}%`);
+    Object.assign(markers[index].style, { left, top, width: wide, height: high });
+    markers[index].ariaPressed = String(index === chosenCrop);
   });
 }
 
-/** @type {(parent: Element, name: string, picture: Picture, crop?: number[]) => Element} */
-function addFigure(parent, name, picture, crop) {
+function showPlot() {
+  const plotted = (rowsWithMaps.length > 0 ? rowsWithMaps : rows).map(nameOf);
+  drawPlot(find("#plot"), plotted.map((name) => ({ name, time: figureOf(name, "time"), error: figureOf(name, state.mode) })));
+}
+
+function showWipe() {
+  for (const side of sides) {
+    paint(find(`#${side}-picture`), pictureOf(state[side], state.mode, state.kind));
+    find(`#${side}-command`).textContent = commandOf(state[side], state.mode, state.kind);
+  }
+}
+
+/** @type {(parent: Element, name: string, kind: string, crop?: number[]) => Element} */
+function addFigure(parent, name, kind, crop) {
   const figure = add(parent, "figure");
-  paint(add(figure, "canvas"), picture, crop);
-  return add(figure, "figcaption", {}, name);
+  paint(add(figure, "canvas"), pictureOf(name, state.mode, kind), crop);
+  return add(figure, "figcaption", {}, labelOf(name));
 }
 
-function drawCrops() {
-  byId("crops").replaceChildren();
-  crops.forEach((crop, index) => {
-    add(byId("crops"), "h3", {}, `${index + 1}: at pixel ${crop[0]}, ${crop[1]}`);
-    const grid = add(byId("crops"), "div");
-    for (const name of ["truth", ...names]) addFigure(grid, name, pictureOf(name), crop);
+function showCrops() {
+  const section = find("#crops");
+  section.replaceChildren();
+  state.crops.forEach((crop, index) => {
+    add(add(section, "h3", {}, `Close-up ${index + 1}`), "code", {}, `--crop ${crop}`);
+    const grid = add(section, "div");
+    for (const name of [truthName, ...names]) addFigure(grid, name, state.kind, crop);
   });
 }
 
-function drawMaps() {
-  byId("maps").replaceChildren();
-  for (const name of names) {
-    const caption = addFigure(byId("maps"), name, pictureOf(name, "error"));
-    add(caption, "span", {}, `${figureOf(name, chosen("mode")).toFixed(2)}%`);
+function showMaps() {
+  find("#maps").replaceChildren();
+  for (const name of names) add(addFigure(find("#maps"), name, "error"), "span", {}, `${figureOf(name, state.mode).toFixed(2)}%`);
+}
+
+/** @type {[() => void, (keyof State)[]][]} Each part of the page, and what it shows. */
+const parts = [[showPlot, ["mode"]], [showMaps, ["mode"]], [showWipe, ["mode", "kind", ...sides]], [showCrops, ["mode", "kind", "crops"]]];
+
+/** @type {(changes: Partial<State>) => void} */
+function show(changes) {
+  state = { ...state, ...changes };
+  showControls();
+  for (const [showPart, keys] of parts) {
+    if (keys.some((key) => key in changes)) showPart();
   }
 }
 
-/** @type {(event: MouseEvent) => void} */
-function moveFirstCrop(event) {
-  const box = byId("wipe").getBoundingClientRect();
-  const { width, height } = byId("truth");
-  /** @type {(share: number, size: number, whole: number) => number} */
-  const corner = (share, size, whole) => Math.max(Math.min(Math.round(share * whole - size / 2), whole - size), 0);
-  crops[0][0] = corner((event.clientX - box.left) / box.width, crops[0][2], width);
-  crops[0][1] = corner((event.clientY - box.top) / box.height, crops[0][3], height);
-  drawWipe();
-  drawCrops();
+// Browsers limit how often the address may change, so a drag or a held key is recorded at its end.
+const record = () => history.replaceState(null, "", addressOf(state));
+
+/** @type {(x: number, y: number) => void} */
+function moveChosenCrop(x, y) {
+  show({ crops: state.crops.map((crop, index) => index === chosenCrop ? movedCrop(crop, x, y) : crop) });
 }
 
-function drawAll() {
-  errorMaps = new Map();
-  [drawPlot, drawWipe, drawCrops, drawMaps].forEach((draw) => draw());
+/** @type {(event: PointerEvent) => number[]} In the picture's pixels. */
+function pixelUnder({ clientX, clientY }) {
+  const box = wipe.getBoundingClientRect();
+  return [clientX - box.left, clientY - box.top].map((offset) => offset * find("#truth").width / box.width);
+}
+
+/** @type {(percent: number) => void} */
+const moveDivider = (percent) => show({ split: clamp(Math.round(10 * percent) / 10, 0, 100) });
+
+// A drag moves the box that it starts on, or else the divider. A tap beside the boxes moves the chosen one there.
+/** @type {(down: PointerEvent) => void} */
+function followPointer(down) {
+  if (down.button !== 0 || !down.isPrimary) return;
+  const grabbed = markers.findIndex((marker) => marker.contains(/** @type {Node} */ (down.target)));
+  if (grabbed >= 0) chosenCrop = grabbed;
+  showControls();
+  const [[cornerX, cornerY, width, height], [startX, startY]] = [state.crops[chosenCrop], pixelUnder(down)];
+  const tapSlop = 5;  // CSS pixels.
+  let isDrag = false;
+  wipe.setPointerCapture(down.pointerId);
+  wipe.onpointermove = (/** @type {PointerEvent} */ move) => {
+    const [x, y] = pixelUnder(move);
+    isDrag ||= Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) > tapSlop;
+    if (isDrag && grabbed >= 0) moveChosenCrop(cornerX + x - startX, cornerY + y - startY);
+    else if (isDrag) moveDivider(100 * x / find("#truth").width);
+  };
+  wipe.onpointerup = wipe.onpointercancel = (/** @type {PointerEvent} */ end) => {
+    wipe.onpointermove = wipe.onpointerup = wipe.onpointercancel = null;
+    if (end.type === "pointerup" && !isDrag && grabbed < 0) moveChosenCrop(startX - width / 2, startY - height / 2);
+    record();
+  };
+}
+
+/** @type {Record<string, number[] | undefined>} */
+const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @type {(index: number) => HTMLButtonElement} */
+function addMarker(index) {
+  const marker = add(wipe, "button", { type: "button", class: "marker", "aria-label": `Close-up ${index + 1}` });
+  add(marker, "span", {}, index + 1);
+  marker.addEventListener("focus", () => {
+    chosenCrop = index;
+    showControls();
+  });
+  marker.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
+    const way = arrows[event.key];
+    if (!way || event.altKey || event.metaKey) return;  // With those, arrows are Back and Forward.
+    event.preventDefault();
+    const [x, y, width] = state.crops[chosenCrop];
+    const step = event.shiftKey ? 1 : Math.ceil(width / 4);
+    moveChosenCrop(x + step * way[0], y + step * way[1]);
+  });
+  marker.addEventListener("keyup", record);
+  return marker;
+}
+
+// At full size, with the divider but without the boxes.
+function savePicture() {
+  const canvas = paint(document.createElement("canvas"), find("#right-picture"));
+  const context = contextOf(canvas);
+  const split = Math.round(canvas.width * state.split / 100);
+  if (split > 0) context.drawImage(find("#left-picture"), 0, 0, split, canvas.height, 0, 0, split, canvas.height);
+  const shown = sides.filter((side) => split !== (side === "left" ? 0 : canvas.width));
+  context.fillStyle = getComputedStyle(find("#divider")).backgroundColor;
+  if (shown.length === 2) context.fillRect(split - 1, 0, 2, canvas.height);
+  const download = `${[...shown.map((side) => labelOf(state[side])), state.mode, state.kind].join("-")}.png`;
+  Object.assign(document.createElement("a"), { download, href: canvas.toDataURL() }).click();
 }
 
 window.addEventListener("load", () => {
-  [truth, judged] = ["truth", "judged"].map((id) => pixelsOf(byId(id)).data);
-  for (const [side, first] of [["left", names[0]], ["right", "truth"]]) {
-    for (const name of ["truth", ...names]) add(byId(side), "option", {}, name);
-    byId(side).value = first;
-    byId(side).addEventListener("change", drawWipe);
-  }
-  byId("mode").addEventListener("change", drawAll);
-  byId("kind").addEventListener("change", () => [drawWipe, drawCrops].forEach((draw) => draw()));
-  byId("split").addEventListener("input", () => byId("wipe").style.setProperty("--split", `${byId("split").value}%`));
-  byId("wipe").addEventListener("dblclick", moveFirstCrop);
   markBestFigures();
-  drawAll();
+  markers = stateOf("").crops.map((_, index) => addMarker(index));
+  find("#wipe-scale").append(find(".scale").cloneNode(true));
+  for (const side of sides) {
+    for (const name of [truthName, ...names]) add(find(`[name=${side}]`), "option", { value: name }, labelOf(name));
+  }
+  document.addEventListener("input", ({ target }) => {
+    const { name, value } = /** @type {HTMLInputElement} */ (target);
+    if (name === "split") moveDivider(Number(value));
+    else show({ [name]: value });
+  });
+  document.addEventListener("change", record);
+  wipe.addEventListener("pointerdown", followPointer);
+  find("#save").addEventListener("click", savePicture);
+  // `pageshow` follows `load`, and also comes after Back, when the browser may have set the controls as it saw fit.
+  for (const type of ["pageshow", "hashchange"]) window.addEventListener(type, () => show(stateOf(location.hash)));
+  window.addEventListener("resize", showPlot);
 });

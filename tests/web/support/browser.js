@@ -16,13 +16,13 @@ function findChromium() {
  * Calls `body` with a new page. It fails if the page throws, logs an error, or asks for anything that is not local.
  * `allowed` matches the errors that the test expects.
  */
-export async function withPage(body, { viewport = { width: 640, height: 360 }, allowed = /^$/ } = {}) {
+export async function withPage(body, { viewport = { width: 640, height: 360 }, hasTouch = false, allowed = /^$/ } = {}) {
   const browser = await chromium.launch({
     executablePath: findChromium(),
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
   });
   try {
-    const page = await browser.newPage({ viewport });
+    const page = await browser.newPage({ viewport, hasTouch });
     page.setDefaultTimeout(240e3);  // WebGL runs on the CPU, beside other tests.
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));

@@ -40,7 +40,17 @@ export class Folder {
 
   /** Returns what --json printed, with the warnings in `stderr`. */
   gnomon(...words) {
-    const { stdout, stderr } = this.run(executable, [...words, "--json"], {
+    return this.#printed(executable, [...words, "--json"]);
+  }
+
+  /** The same for a line as it is typed, --json and all. */
+  shell(line) {
+    return this.#printed("sh", ["-c", line]);
+  }
+
+  #printed(program, words) {
+    const { stdout, stderr } = this.run(program, words, {
+      PATH: path.dirname(executable) + path.delimiter + process.env.PATH,
       XDG_CACHE_HOME: this.path("cache"),
       MESA_SHADER_CACHE_DIR: path.join(path.dirname(executable), "tests/shader-cache"),
     });

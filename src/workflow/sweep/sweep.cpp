@@ -1,0 +1,241 @@
+#include "workflow/sweep/sweep.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "core/staged_files.h"
+#include "measure/bench.h"
+#include "measure/truth.h"
+#include "workflow/bake_keeper.h"
+#include "workflow/capture.h"
+#include "workflow/outputs.h"
+#include "workflow/step_progress.h"
+#include "workflow/sweep/contact_sheet.h"
+#include "workflow/sweep/sweep_csv.h"
+#include "workflow/sweep/sweep_plot.h"
+
+namespace gnomon {
+namespace {
+
+constexpr const char* csv_name = "sweep.csv";
+constexpr const char* plot_name = "sweep.svg";
+constexpr const char* sheet_name = "sweep.png";
+
+/// All that a truth depends on.
+struct TruthInputs {
+    explicit TruthInputs(const Frame& frame)
+        : models(frame.scene->models),
+          time(frame.scene->has_dynamic_instances() ? frame.time : 0),
+          viewpoint(frame.viewpoint),
+          size(frame.size) {
+        for (ModelPlacement& model : models) {
+            model.texel_scale = 1;
+            model.lightmap_uv = {};
+        }
+        if (const Light* shown = shown_light(frame)) {
+            light = *shown;
+            light->color = light->shadow_color = {};
+            light->intensity = light->indirect = 0;
+            light->bake = {};
+        }
+    }
+
+    std::vector<ModelPlacement> models;
+    double time;
+    Viewpoint viewpoint;
+    ivec2 size;
+    std::optional<Light> light;
+
+    bool operator==(const TruthInputs&) const = default;
+};
+
+/// Appends the value, and returns the index of the first that equals it.
+template <typename Value>
+size_t first_alike(std::vector<Value>& values, Value value) {
+    values.push_back(std::move(value));
+    return std::ranges::find(values, values.back()) - values.begin();
+}
+
+std::vector<SweepRow> rows_of(const SweepRequest& request) {
+    std::vector<SweepRow> rows(1);
+    for (const Variation& variation : request.variations) {
+        for (const SweepRow& earlier : std::exchange(rows, {})) {
+            for (const std::string& value : variation.values) rows.emplace_back(earlier).values.push_back(value);
+        }
+    }
+    constexpr size_t max_name_bytes = 60;
+    const size_t digits = std::to_string(rows.size() - 1).size();
+    for (size_t index = 0; index < rows.size(); ++index) {
+        std::string name = as_file_name(fmt::format("{:0{}}-{}", index, digits, fmt::join(rows[index].values, "-")));
+        if (name.size() > max_name_bytes) name.resize(digits);
+        rows[index].file = request.folder / path_from_utf8(name + ".png");
+    }
+    return rows;
+}
+
+Frame capture_frame(const OpenScene& open) {
+    return frame_of(open.description, open.scene, open.sky, open.description.cameras.front());
+}
+
+class Sweeper {
+public:
+    Sweeper(Renderer& renderer, const OpenScene& open, const SweepRequest& request)
+        : renderer_(renderer),
+          base_(open),
+          request_(request),
+          current_(open),
+          keeper_(request.cache_folder),
+          result_{request.variations, rows_of(request)} {}
+
+    Sweep run() && {
+        const std::vector<size_t> order = plan();
+        thumbnails_.resize(order.size());
+        outcomes_.resize(order.size());
+        for (size_t step = 0; step < order.size(); ++step) {
+            const std::string name = fmt::format("picture {} of {}", step + 1, order.size());
+            measure_row(order[step], step_progress(request_.progress, name, step, order.size()));
+        }
+        result_.bakes = keeper_.bakes();
+        warn_of_idle_keys();
+
+        StagedFiles staged(request_.folder);
+        staged.add(sheet_name, encode_png(contact_sheet(result_, thumbnails_), Channels::rgb));
+        staged.add(plot_name, sweep_plot(result_));
+        staged.add(csv_name, sweep_csv(result_));
+        staged.commit();
+        return std::move(result_);
+    }
+
+private:
+    void open_row(const SweepRow& row) {
+        std::vector<std::string> overrides = base_.overrides;
+        for (size_t key = 0; key < row.values.size(); ++key)
+            overrides.push_back(request_.variations[key].key + "=" + row.values[key]);
+        current_ = open_scene(base_.file, overrides, &current_);
+        current_.description = seen_from(current_.description, camera_named(current_, request_.camera));
+        add_warnings(current_.warnings);
+    }
+
+    void add_warnings(const Warnings& warnings) {
+        for (const std::string& warning : warnings) {
+            if (std::ranges::count(base_.warnings, warning) + std::ranges::count(result_.warnings, warning) == 0)
+                result_.warnings.push_back(warning);
+        }
+    }
+
+    /// Finds any bad value, and returns the rows' indices in an order that puts those with the same bake together.
+    std::vector<size_t> plan() {
+        std::vector<Hash> bakes;
+        std::vector<TruthInputs> truths;
+        std::vector<size_t> bake_of;
+        for (const SweepRow& row : result_.rows) {
+            request_.progress.throw_if_cancelled();
+            open_row(row);
+            check_crop(request_.crop, current_.description.capture.size);
+            bake_of.push_back(first_alike(bakes, bake_key(bake_input_of(current_))));
+            truth_of_.push_back(first_alike(truths, TruthInputs(capture_frame(current_))));
+            ++truths_[truth_of_.back()].uses_left;
+        }
+        for (const char* name : {csv_name, plot_name, sheet_name}) require_writable(request_.folder / name, base_);
+        for (const SweepRow& row : result_.rows) {
+            for (const Path& file : {row.file, side_file_of(row.file)}) require_writable(file, base_);
+        }
+        std::vector<size_t> order(bake_of.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, {}, [&](size_t row) { return bake_of[row]; });
+        return order;
+    }
+
+    /// Each is traced once, and kept only until its last row has had it.
+    std::shared_ptr<const Truth> truth_for(size_t row, const Frame& frame, const Progress& progress) {
+        SharedTruth& shared = truths_[truth_of_[row]];
+        if (!shared.truth) {
+            if (!tracer_ || !tracer_->fits(frame)) tracer_.emplace(frame.scene, frame.time);
+            Truth truth = tracer_->trace(frame, {.progress = progress, .region = request_.crop});
+            truth.surfaces = {};  // Most of its memory, and no part of a score.
+            shared.truth = std::make_shared<const Truth>(std::move(truth));
+            ++result_.traces;
+        }
+        return --shared.uses_left > 0 ? shared.truth : std::exchange(shared.truth, nullptr);
+    }
+
+    void measure_row(size_t index, const Progress& progress) {
+        const auto part = [&](size_t step) { return step_progress(progress, "", step, 3); };
+        SweepRow& row = result_.rows[index];
+        open_row(row);
+        Frame frame = capture_frame(current_);
+        use_bake(frame, keeper_.lighting_for(bake_input_of(current_), part(0)));
+        add_warnings(keeper_.take_warnings());
+        const std::shared_ptr<const Truth> truth = truth_for(index, frame, part(1));
+
+        renderer_.release(0);  // Pages that earlier rows needed must not count as this row's memory.
+        frame.view = View::visibility;
+        renderer_.draw(frame);
+        row.bytes = renderer_.shadow_bytes();
+        const Image<vec4> seen = cropped(renderer_.read_picture(), request_.crop);
+        const Truth judged = cropped(*truth, request_.crop);
+        if (judges_any(judged)) row.score = score(seen, judged);
+
+        const CaptureRequest shot{row.file, frame.baked, 0, progress, truth.get(), {request_.crop}};
+        const Image<vec4> picture = draw_capture(renderer_, current_, shot);
+        save_capture(picture, current_, shot);
+        thumbnails_[index] = thumbnail_of(picture);
+        outcomes_[index].add(picture.pixels).add(seen.pixels);
+
+        row.frame_ms = moving_sun_milliseconds(renderer_, frame, part(2));
+    }
+
+    /// Such as a key of the other layout, or of another technique.
+    void warn_of_idle_keys() {
+        size_t stride = outcomes_.size();
+        for (const auto& [key, values] : request_.variations) {
+            stride /= values.size();
+            bool is_idle = values.size() > 1;
+            for (size_t row = 0; row < outcomes_.size(); ++row) {
+                if (row / stride % values.size() > 0 && outcomes_[row] != outcomes_[row - stride]) is_idle = false;
+            }
+            if (is_idle) result_.warnings.push_back(key + ": all its values give the same picture");
+        }
+    }
+
+    struct SharedTruth {
+        std::shared_ptr<const Truth> truth;
+        int uses_left = 0;
+    };
+
+    Renderer& renderer_;
+    const OpenScene& base_;
+    const SweepRequest& request_;
+    OpenScene current_;  // The last row's, whose models the next may share.
+    BakeKeeper keeper_;
+    std::optional<TruthTracer> tracer_;
+    std::vector<size_t> truth_of_;  // By row: its key in `truths_`.
+    std::map<size_t, SharedTruth> truths_;
+    std::vector<Image<Rgba8>> thumbnails_;
+    std::vector<Hash> outcomes_;  // By row: of its picture and its visibility.
+    Sweep result_;
+};
+
+}  // namespace
+
+void check_variations(std::span<const Variation> variations, std::span<const std::string> overrides) {
+    if (variations.empty() || variations.size() > 2) fail("--vary: give it once, or twice for a grid");
+    if (variations.size() == 2 && variations[0].key == variations[1].key)
+        fail("--vary {}: the key is given twice; list all its values in one --vary", variations[0].key);
+    size_t pictures = 1;
+    for (const Variation& variation : variations) {
+        pictures *= variation.values.size();
+        const auto sets_key = [&](const std::string& text) { return text.starts_with(variation.key + "="); };
+        if (std::ranges::any_of(overrides, sets_key)) fail("--vary {}: another option sets this key", variation.key);
+    }
+    if (pictures == 0 || pictures > max_sweep_pictures)
+        fail("--vary: that makes {} pictures, and a sweep may have up to {}", pictures, max_sweep_pictures);
+}
+
+Sweep sweep(Renderer& renderer, const OpenScene& open, const SweepRequest& request) {
+    check_variations(request.variations, {});
+    return Sweeper(renderer, open, request).run();
+}
+
+}  // namespace gnomon
