@@ -73,6 +73,15 @@ TEST_F(OwnTechnique, TuningRaisesALeakingExponent) {
     EXPECT_EQ(result.at("after").at("parameters").at("exponent"), exponent);
 }
 
+TEST_F(OwnTechnique, ASweepVariesItsParameterAndCheckRepeatsEachRow) {
+    const nlohmann::json rows = succeed(Words{"sweep", "-o", "sweep", "--vary", "shadow.parameters.exponent=2,80"} +
+                                        with_it + set({"shadow.layout=cascades"}))
+                                    .at("rows");
+    ASSERT_EQ(rows.size(), 2U);
+    EXPECT_GT(rows[0].at("leak"), 2 * rows[1].at("leak").get<double>());
+    EXPECT_EQ(succeed({"check", "sweep"}).at("captures").size(), 2U);
+}
+
 TEST_F(Program, SetAddsALightACameraAndAModel) {
     folder.write("roof.obj", "v -50 9 -50\nv -50 9 50\nv 50 9 0\nf 1 2 3\n");
     const Words added = set({"light.top={direction=[0,-1,0]}", "camera.down={position=[0,8,0.1], fov=20}"});
