@@ -32,23 +32,27 @@ constexpr std::array mistakes{Mistake{upside_down, "flipped upside down (--flip 
                               Mistake{mirrored, "flipped left to right"}, Mistake{half_turned, "flipped both ways"},
                               Mistake{inverted, "inverted, with white for shadow"}};
 
-/// Encoding lifts every grey, 0.5 to 0.74. A bias that shrinks a shadow also makes its edge too bright, but only moves
-/// the greys, and so leaves their mean as it was.
+/// An edge that is too sharp or too soft is as often too bright as too dark. Encoding lifts all of it, 0.5 to 0.74.
+/// So does a bias that shrinks the shadow, but that also turns some of the edge white, which encoding cannot.
 bool penumbra_is_lifted(const Image<vec4>& picture, const Image<vec4>& reference) {
     constexpr int min_pixels = 16;
-    constexpr double min_lift = 10;  // Percent.
+    constexpr double min_lift = 10;         // Percent. Encoded pictures measure 10 to 30, and linear ones under 3.
+    constexpr double shrinking_weight = 3;  // Roughly how much more shrinking lifts the greys than it whitens.
     const auto is_grey = [](float value) { return value > 0.02F && value < 0.98F; };
-    Mean seen_greys, true_greys;
+    Mean as_given, decoded, whitened;
     int pixels = 0;
     for (size_t index = 0; index < picture.pixels.size(); ++index) {
         const float value = picture.pixels[index].g;
         const vec4& truth = reference.pixels[index];
-        if (truth.a == 0) continue;
-        if (is_grey(truth.g)) true_greys.add(truth.g);
-        if (is_grey(value)) seen_greys.add(value);
-        pixels += is_grey(value) && is_grey(truth.g);
+        if (truth.a == 0 || !is_grey(truth.g)) continue;
+        whitened.add(value == 0 || value == 1 ? value - truth.g : 0);
+        if (!is_grey(value)) continue;
+        as_given.add(value - truth.g);
+        decoded.add(linear_from_srgb(value) - truth.g);
+        ++pixels;
     }
-    return pixels >= min_pixels && seen_greys.percent() > true_greys.percent() + min_lift;
+    const double lift = as_given.percent() - shrinking_weight * std::max(whitened.percent(), 0.0);
+    return pixels >= min_pixels && lift > min_lift && as_given.percent() > std::abs(decoded.percent());
 }
 
 /// Visibility is white in the open, whatever a technique does to its edges. A shaded picture is not.
@@ -101,7 +105,9 @@ Judgement judge_picture(const Image<vec4>& picture, const Image<vec4>& reference
         const double left = difference(decoded_from_srgb(likeliest), reference).score.error;
         if (left < error) {
             result.warnings.push_back(
-                fmt::format("looks gamma-encoded (--srgb undoes that): decoded, its error is {:.2f}%", left));
+                fmt::format("looks gamma-encoded (--srgb undoes that), unless a bias has shrunk its shadows: decoded, "
+                            "its error is {:.2f}%",
+                            left));
         }
     }
     return result;

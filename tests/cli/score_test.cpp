@@ -78,6 +78,18 @@ TEST_F(ScoreCommand, ItNamesTheMistakesOfSavingAndUndoesThemWhenAsked) {
     EXPECT_LT(score("encoded.png", {"--srgb"}).at("error"), 0.1);
 }
 
+TEST_F(ScoreCommand, GammaIsSeenInTheBlurredEdgeOfAHardShadow) {
+    for (const std::string technique : {"msm", "pcf"}) {
+        scene = Words{case_scene("plates")} + set({"shadow.technique=" + technique});
+        draw("linear.png", "realtime");
+        Image<vec4> encoded = picture("linear.png");
+        for (vec4& pixel : encoded.pixels) pixel = vec4(srgb_from_linear(pixel.r));
+        save("encoded.png", encoded);
+        EXPECT_THAT(score("linear.png").at("warnings"), testing::IsEmpty()) << technique;
+        EXPECT_THAT(score("encoded.png").at("warnings").dump(), testing::HasSubstr("gamma")) << technique;
+    }
+}
+
 TEST_F(ScoreCommand, ACropIsJudgedAlikeInTheWholePictureAndAlone) {
     draw("whole.png", "realtime");
     save("part.png", cropped(picture("whole.png"), PixelRect{{50, 40}, {60, 30}}));
