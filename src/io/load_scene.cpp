@@ -4,6 +4,7 @@
 
 #include "io/read_model.h"
 #include "scene/assemble_scene.h"
+#include "scene/ground.h"
 #include "settings/scene_file.h"
 
 namespace gnomon {
@@ -14,7 +15,10 @@ std::shared_ptr<const Scene> load_scene(std::span<const ModelPlacement> models, 
     GeometryCounter counter;
     for (const ModelPlacement& placement : models) {
         std::shared_ptr<const Model>& model = files[placement.file.lexically_normal()];
-        if (!model) model = std::make_shared<Model>(read_model(placement.file, textures, warnings));
+        if (!model) {
+            model = std::make_shared<Model>(placement.ground ? ground_model()
+                                                             : read_model(placement.file, textures, warnings));
+        }
         counter.add(*model, to_utf8(placement.file));
     }
     // Only now, when all the instances are known to be within the limits, is memory allocated for them.

@@ -32,7 +32,8 @@ std::string parameter_fault(const Technique& technique, const std::string& name,
 std::optional<Conflict> first_conflict(const SceneDescription& description) {
     for (size_t index = 0; index < description.models.size(); ++index) {
         const ModelPlacement& model = description.models[index];
-        if (model.file.empty()) return Conflict{"model", index, "file", "every model needs one"};
+        if (model.file.empty() && !model.ground) return Conflict{"model", index, "file", "every model needs one"};
+        if (model.ground && !model.file.empty()) return Conflict{"model", index, "ground", "a ground has no file"};
     }
     for (size_t index = 0; index < description.lights.size(); ++index) {
         const Light& light = description.lights[index];

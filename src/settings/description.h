@@ -29,7 +29,8 @@ enum class LightmapUv { generate, own };
 
 struct ModelPlacement {
     std::string name;
-    Path file;  // Paths are absolute in memory, and relative to the scene file on disk.
+    Path file;            // Paths are absolute in memory, and relative to the scene file on disk.
+    bool ground = false;  // The built-in ground, in place of a file.
     dvec3 position{0};
     dvec3 rotation{0};
     dvec3 scale{1};
@@ -181,6 +182,7 @@ struct BakeSettings {
 
 enum class LightmapFilter { bicubic, bilinear };
 enum class Culling { automatic, frustum, occlusion };
+enum class ToneCurve { filmic, agx, neutral, none };
 
 struct RenderSettings {
     int samples = 4;
@@ -188,6 +190,7 @@ struct RenderSettings {
     LightmapFilter lightmap_filter = LightmapFilter::bicubic;
     int anisotropy = 0;  // Of material textures; 0 chooses by device.
     Culling culling = Culling::automatic;
+    ToneCurve tone_curve = ToneCurve::filmic;
     bool operator==(const RenderSettings&) const = default;
 };
 

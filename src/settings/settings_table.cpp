@@ -82,6 +82,7 @@ std::vector<Setting> settings_of(ModelPlacement& model) {
     return {
         {"name", &model.name, "", "What --set and messages call the model."},
         {"file", &model.file, "", "An .obj, .gltf or .glb file."},
+        {"ground", &model.ground, "", "In place of a file: a grey disc, 1 m wide, which exports and `info` leave out."},
         {"position", &model.position, "m", "Where the model's origin stands."},
         {"rotation", &model.rotation, "degrees", "About the fixed axes X, then Y, then Z.", any, turns},
         ruled(Rule::scale, {"scale", &model.scale, "", "One factor or three, applied first. A negative one mirrors."}),
@@ -318,6 +319,10 @@ std::vector<Setting> settings_of(RenderSettings& render) {
          "Brightens the shaded picture before the tone curve.",
          {-60, 60},
          Range{-6, 6}},
+        {"tone_curve", choice(render.tone_curve, {tone_curve_names().begin(), tone_curve_names().end()}), "",
+         "From radiance to the picture. filmic: a shoulder and a toe on each channel. agx: bright colours fade to "
+         "white. "
+         "neutral: Khronos PBR Neutral, which keeps base colours. none: clips at 1."},
         {"lightmap_filter", choice(render.lightmap_filter, {"bicubic", "bilinear"}), "",
          "How the lightmap and the shadowmask are sampled."},
         {"culling", choice(render.culling, {"auto", "frustum", "occlusion"}), "",
@@ -352,6 +357,11 @@ std::span<const std::string_view> view_names() {
 
 std::span<const std::string_view> mask_mode_names() {
     static constexpr auto names = std::to_array<std::string_view>({"distance", "overlay", "always", "static", "off"});
+    return names;
+}
+
+std::span<const std::string_view> tone_curve_names() {
+    static constexpr auto names = std::to_array<std::string_view>({"filmic", "agx", "neutral", "none"});
     return names;
 }
 

@@ -95,8 +95,9 @@ std::string value_text(const Setting& setting, const Path& folder = {});
 /// An empty path, list of keys or table of parameters, or a number left automatic.
 bool is_unset(const Setting& setting);
 
-/// The words for the values of View and MaskMode, in the enumerations' order.
+/// The words for the values of View, MaskMode and ToneCurve, in the enumerations' order.
 std::span<const std::string_view> view_names();
 std::span<const std::string_view> mask_mode_names();
+std::span<const std::string_view> tone_curve_names();
 
 }  // namespace gnomon

@@ -11,6 +11,7 @@
 #include "viewer/recoverable.h"
 #include "workflow/bake_input.h"
 #include "workflow/bundled_scenes.h"
+#include "workflow/first_picture/framing.h"
 
 namespace gnomon::viewer {
 namespace {

@@ -1,12 +1,15 @@
 #include "workflow/open_scene.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "core/find_file.h"
 #include "core/format.h"
 #include "io/load_scene.h"
 #include "io/load_sky.h"
+#include "scene/assemble_scene.h"
+#include "scene/ground.h"
 #include "scene/lights.h"
 #include "scene/model.h"
 #include "settings/nearest_word.h"
@@ -14,7 +17,8 @@
 #include "settings/shadow_layout.h"
 #include "settings/side_file.h"
 #include "settings/techniques.h"
-#include "workflow/suited_defaults.h"
+#include "workflow/first_picture/framing.h"
+#include "workflow/first_picture/suited_defaults.h"
 
 namespace gnomon {
 namespace {
@@ -26,12 +30,51 @@ bool is_bare_model(const Path& file) {
     fail("{}: not a scene file (.toml) or a model (.obj, .gltf, .glb)", to_utf8(file));
 }
 
+std::string kind_of(const std::string& assignment) {
+    return assignment.substr(0, assignment.find_first_of(".= "));
+}
+
+/// Such an override must wait until the ground has been added.
+bool is_for_added_ground(const OpenScene& open, const std::string& assignment) {
+    return is_bare_model(open.file) && open.file.stem() != "ground" && assignment.starts_with("model.ground.");
+}
+
 void apply_overrides_except(OpenScene& open, std::initializer_list<std::string_view> kinds) {
     for (const std::string& assignment : open.overrides) {
-        const std::string kind = assignment.substr(0, assignment.find_first_of(".= "));
+        const std::string kind = kind_of(assignment);
+        if (kind == "ground" || is_for_added_ground(open, assignment)) continue;
         if (std::ranges::count(kinds, kind) == 0) apply_override(open.description, assignment);
     }
     check_description(open.description, to_utf8(open.file));
+}
+
+/// `ground` is no key of a scene file, since it only decides whether a model is in the list.
+bool allows_ground(std::span<const std::string> overrides) {
+    bool allowed = true;
+    for (std::string assignment : overrides) {
+        if (kind_of(assignment) != "ground") continue;
+        std::erase(assignment, ' ');
+        allowed = assignment == "ground=true";
+        if (!allowed && assignment != "ground=false") fail("--set {}: `ground` must be true or false", assignment);
+    }
+    return allowed;
+}
+
+/// Assembles the scene again from the models in memory, with the description's grounds in place of its own.
+void update_grounds(OpenScene& open) {
+    if (open.description.models.size() == open.scene->models.size()) return;
+    std::vector<ModelInstance> instances;
+    auto loaded = open.scene->model_instances.begin();
+    for (const ModelPlacement& placement : open.description.models) {
+        if (placement.ground) {
+            instances.push_back(make_model_instance(placement, std::make_shared<const Model>(ground_model())));
+            continue;
+        }
+        while ((*loaded)->placement.ground) ++loaded;
+        instances.push_back(**loaded++);
+    }
+    Warnings given_already;
+    open.scene = std::make_shared<const Scene>(assemble_scene(instances, given_already));
 }
 
 void adopt_lights_and_cameras(SceneDescription& description, const Scene& scene) {
@@ -171,12 +214,24 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides, c
 
     // Lights and cameras may still come from the model files, so their overrides wait.
     apply_overrides_except(open, {"light", "camera"});
+    const bool has_ground = allows_ground(overrides);
+    if (!has_ground) std::erase_if(description.models, std::mem_fn(&ModelPlacement::ground));
     if (description.models.empty()) fail("{}: the scene is empty: it has no [[model]]", to_utf8(file));
     const bool has_models = earlier != nullptr && earlier->scene->models == description.models;
     open.scene = has_models ? earlier->scene : load_scene(description.models, open.warnings);
 
     adopt_lights_and_cameras(description, *open.scene);
-    if (bare) suit_to_bare_model(description, *open.scene);
+    if (bare) {
+        // An override that gives the whole list of models says whether it has a ground.
+        const bool lists_models = std::ranges::any_of(overrides, [](const std::string& assignment) {
+            return kind_of(assignment) == "model" && assignment.find('.') > assignment.find('=');
+        });
+        open.hints = suit_to_bare_model(description, *open.scene, has_ground && !lists_models);
+        for (const std::string& assignment : overrides) {
+            if (is_for_added_ground(open, assignment)) apply_override(description, assignment);
+        }
+        update_grounds(open);
+    }
     const auto complete = [&] {
         if (description.cameras.empty()) description.cameras = {overview_camera(*open.scene, description.capture.size)};
         name_lights_and_cameras(description);
@@ -190,6 +245,13 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides, c
     open.sky = has_sky ? earlier->sky : load_sky(description.sky);
     warn_of_strays(open, strays);
     add_warnings(open);
+    return open;
+}
+
+OpenScene without_grounds(OpenScene open) {
+    std::erase_if(open.description.models, std::mem_fn(&ModelPlacement::ground));
+    if (open.description.models.empty()) fail("{}: the scene is empty: it has only a ground", to_utf8(open.file));
+    update_grounds(open);
     return open;
 }
 

@@ -2,6 +2,7 @@
 
 #include "scene/scene.h"
 #include "scene/sky.h"
+#include "workflow/first_picture/hints.h"
 
 namespace gnomon {
 
@@ -12,16 +13,18 @@ struct OpenScene {
     std::shared_ptr<const Scene> scene;
     Sky sky;
     Warnings warnings;
+    std::vector<Hint> hints;  // Only for a bare model.
 };
 
-/// Opens a scene file, or a bare model with a sun, camera and distances that suit it. `overrides` are KEY=VALUE.
+/// Opens a scene file, or a bare model with a sun, cameras, a ground and distances that suit it. `overrides` are
+/// KEY=VALUE; `ground=false` leaves out every ground.
 /// If `earlier` has the same models or sky, they are shared and not read again, and their warnings are not repeated.
 OpenScene open_scene(const Path& file, std::span<const std::string> overrides = {}, const OpenScene* earlier = nullptr);
 
 /// By name or index; the first if `name` is empty.
 const Camera& camera_named(const OpenScene& open, std::string_view name);
 
-/// The camera moved along its line of sight until the scene fills the picture.
-Camera framing(Camera camera, const Scene& scene, ivec2 picture_size);
+/// The same scene less its grounds, as `info` counts it and an export holds it. Fails if it has nothing else.
+OpenScene without_grounds(OpenScene open);
 
 }  // namespace gnomon

@@ -11,7 +11,7 @@
 namespace gnomon {
 
 Exit run_bake(const Options& options) {
-    OpenScene open = open_scene_of(options);
+    OpenScene open = options.output.empty() ? open_scene_of(options) : without_grounds(open_scene_of(options));
     open.description = seen_from(open.description, camera_named(open, options.camera));
     const Path exported = options.output / exported_scene_name;
     if (!options.output.empty()) {

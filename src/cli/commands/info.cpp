@@ -54,7 +54,7 @@ std::string point_text(const dvec3& point) {
 }  // namespace
 
 Exit run_info(const Options& options) {
-    const OpenScene open = open_scene_of(options);
+    const OpenScene open = without_grounds(open_scene_of(options));
     const Scene& scene = *open.scene;
     // To the digits that the floats of scene space hold, so that 0 is not shown as 1e-08.
     const double steps = std::pow(10, 6 - std::floor(std::log10(std::max(scene.bounds.diagonal(), 1e-30F))));
@@ -70,6 +70,9 @@ Exit run_info(const Options& options) {
             {{"name", camera.name}, {"position", json_of(camera.position)}, {"target", json_of(camera.target)}});
     }
 
+    Json hints = Json::array();
+    for (const Hint& hint : open.hints) hints.push_back({{"text", hint.text}, {"set", hint.assignment}});
+
     const CaptureSettings& capture = open.description.capture;
     const std::string chosen = camera_named(open, options.camera).name;
     const std::string_view view = view_names()[static_cast<size_t>(capture.view)];
@@ -83,7 +86,8 @@ Exit run_info(const Options& options) {
         {"lights", lights},
         {"cameras", cameras},
         {"capture", {{"camera", chosen}, {"size", json_of(capture.size)}, {"time", capture.time}, {"view", view}}},
-        {"warnings", open.warnings}};
+        {"warnings", open.warnings},
+ {"hints", hints}};
     std::string text = fmt::format("triangles  {}, of which {} dynamic\n", scene.triangle_count, dynamic);
     text += fmt::format("bounds     {} to {} m\n", point_text(low), point_text(high));
     if (scene.period > 0) text += fmt::format("animation  {:.6g} s\n", scene.period);

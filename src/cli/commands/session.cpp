@@ -11,6 +11,7 @@ OpenScene open_scene_of(const Options& options) {
     OpenScene open = open_scene(options.scene, options.overrides);
     camera_named(open, options.camera);  // Refuses a wrong name before any long work.
     print_warnings(open.warnings);
+    for (const Hint& hint : open.hints) print_note(fmt::format("{}: try --set '{}'", hint.text, hint.assignment));
     return open;
 }
 

@@ -6,6 +6,7 @@
 #include "gl/raster_state.h"
 #include "render/culling/frustum.h"
 #include "render/uniforms.h"
+#include "settings/settings_table.h"
 
 namespace gnomon {
 namespace {
@@ -83,6 +84,7 @@ private:
         SurfaceVariant variant{.view = drawn_view(frame),
                                .sky_image = frame.sky.image != nullptr,
                                .tone_mapped = !frame.linear,
+                               .tone_curve = frame.render.tone_curve,
                                .multisampled = job_.target.samples() > 1,
                                .bicubic = frame.render.lightmap_filter == LightmapFilter::bicubic,
                                .shadow = mode == MaskMode::baked_only ? without_maps_ : with_maps_,
@@ -154,7 +156,10 @@ void draw_sky(const Job& job, GLuint no_vertices) {
     gl::apply(state_for(job, GL_EQUAL));
     job.context.programs.use(
         {{"forward/sky.vert", "forward/sky.frag"},
-         gl::Defines().set("SKY_IMAGE", job.frame.sky.image != nullptr).set("TONE_MAPPED", !job.frame.linear)});
+         gl::Defines()
+             .set("SKY_IMAGE", job.frame.sky.image != nullptr)
+             .set("TONE_MAPPED", !job.frame.linear)
+             .select("TONE_CURVE", tone_curve_names()[static_cast<size_t>(job.frame.render.tone_curve)])});
     glBindVertexArray(no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }

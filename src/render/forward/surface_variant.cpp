@@ -17,6 +17,7 @@ gl::ProgramKey SurfaceVariant::key() const {
     gl::Defines defines = shadow.defines();
     defines.select("VIEW", view_names()[static_cast<size_t>(view)]);
     defines.set("SKY_IMAGE", sky_image).set("TONE_MAPPED", tone_mapped).set("MULTISAMPLED", multisampled);
+    defines.select("TONE_CURVE", tone_curve_names()[static_cast<size_t>(tone_curve)]);
     defines.set("BICUBIC", bicubic);
     defines.set("LAMPS", lamps).set("SHOWS_LAMP", shows_lamp).set("LAMP_MASKS", lamp_masks);
 

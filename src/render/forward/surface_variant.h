@@ -15,6 +15,7 @@ struct SurfaceVariant {
     View view = View::shaded;
     bool sky_image = false;
     bool tone_mapped = true;
+    ToneCurve tone_curve = ToneCurve::filmic;
     bool multisampled = false;
     bool bicubic = true;
     bool lamps = false;

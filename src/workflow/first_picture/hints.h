@@ -1,0 +1,20 @@
+#pragma once
+
+#include "scene/scene.h"
+
+namespace gnomon {
+
+/// A guess that a bare model was saved with another axis up, or in another unit.
+struct Hint {
+    std::string text;        // Such as "town.obj looks Z-up".
+    std::string action;      // For a button.
+    std::string assignment;  // The override that mends it, as KEY=VALUE.
+};
+
+/// Few models are over 50 m long, and those are levels, which are much flatter than objects and buildings.
+bool looks_like_centimetres(const Bounds& bounds);
+
+/// About the first model, unless it has been turned or scaled already. `meshes` are the scene's, placed.
+std::vector<Hint> hints_for(const Scene& scene, std::span<const Mesh* const> meshes);
+
+}  // namespace gnomon
