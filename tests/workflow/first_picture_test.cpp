@@ -1,0 +1,108 @@
+#include <gmock/gmock.h>
+
+#include "core/format.h"
+#include "scene/lights.h"
+#include "support/folders.h"
+#include "workflow/open_scene.h"
+
+namespace gnomon {
+namespace {
+
+class FirstPictureOf : public testing::Test {
+protected:
+    void add_box(const dvec3& low, const dvec3& high) {
+        for (int corner = 0; corner < 8; ++corner) {
+            const dvec3 point = glm::mix(low, high, glm::bvec3(corner & 4, corner & 2, corner & 1));
+            obj_ += fmt::format("v {} {} {}\n", point.x, point.y, point.z);
+        }
+        obj_ += "f -8 -7 -5 -6\nf -4 -2 -1 -3\nf -8 -4 -3 -7\nf -6 -5 -1 -2\nf -8 -6 -2 -4\nf -7 -3 -1 -5\n";
+    }
+
+    /// 24 x 12 m and 7 m high, with a slot of that width along its roof.
+    void add_hall(double slot) {
+        add_box({-12, -0.3, -6}, {12, 0, 6});
+        for (const double side : {-1.0, 1.0}) {
+            add_box({-12, 0, 6 * side - 0.2}, {12, 7, 6 * side + 0.2});
+            add_box({12 * side - 0.2, 0, -6}, {12 * side + 0.2, 7, 6});
+        }
+        add_box({-12, 6.8, -6}, {12, 7, -slot / 2});
+        add_box({-12, 6.8, slot / 2}, {12, 7, 6});
+    }
+
+    OpenScene open_model(const std::vector<std::string>& overrides = {}) const {
+        return open_scene(folder_.write("model.obj", obj_), overrides);
+    }
+
+    std::string obj_;
+
+private:
+    test::TempFolder folder_;
+};
+
+TEST_F(FirstPictureOf, AnObjectStandsOnAGroundThatCanBeEditedOrLeftOut) {
+    add_box({4, 2, -1}, {5, 4, 0});
+    const OpenScene open = open_model();
+    ASSERT_EQ(open.description.models.size(), 2);
+    const ModelPlacement& ground = open.description.models[1];
+    EXPECT_TRUE(ground.ground);
+    EXPECT_LT(glm::distance(ground.position, dvec3(4.5, 2, -0.5)), 1e-3);
+    EXPECT_LT(ground.position.y, 2);
+    EXPECT_GT(open.scene->triangle_count, 12);
+    EXPECT_EQ(without_grounds(open).scene->triangle_count, 12);
+    EXPECT_EQ(open_model({"ground=false"}).scene->triangle_count, 12);
+    EXPECT_NEAR(open_model({"model.ground.scale=40"}).scene->bounds.size().x, 40, 1e-3);
+    EXPECT_THAT([&] { open_model({"ground=no"}); }, testing::ThrowsMessage<Error>(testing::HasSubstr("true or false")));
+    EXPECT_THAT(open.hints, testing::IsEmpty());
+}
+
+TEST_F(FirstPictureOf, LandGetsNoGround) {
+    obj_ = "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nv 0 3 0\nf 1 2 5\nf 2 3 5\nf 3 4 5\nf 4 1 5\n";
+    EXPECT_EQ(open_model().description.models.size(), 1);
+}
+
+TEST_F(FirstPictureOf, ALevelOnASlabGetsNoGround) {
+    add_box({-20, -1, -20}, {20, 0, 20});
+    add_box({0, 0, 0}, {6, 9, 6});
+    const OpenScene open = open_model();
+    EXPECT_EQ(open.description.models.size(), 1);
+    EXPECT_EQ(open.description.cameras.at(0).name, "overview");
+}
+
+TEST_F(FirstPictureOf, ABuildingOpensInsideWithASunThatReachesIn) {
+    add_hall(4);
+    for (const double scale : {1.0, 100.0}) {
+        const OpenScene open = open_model({fmt::format("model.0.scale={}", scale)});
+        EXPECT_EQ(open.description.models.size(), 1);
+        const Camera& camera = open.description.cameras.at(0);
+        EXPECT_EQ(camera.name, "inside");
+        EXPECT_NEAR(camera.position.y / scale, 1.7, 0.01);
+        EXPECT_LT(std::abs(camera.position.x) / scale, 12);
+        EXPECT_GT(std::abs(glm::normalize(camera.target - camera.position).x), 0.8) << "It looks along the hall.";
+        EXPECT_LT(find_sun(open.description.lights)->direction.y, 0);
+        EXPECT_EQ(open.description.cameras.at(1).name, "overview");
+    }
+}
+
+TEST_F(FirstPictureOf, ADarkerHallGetsMoreExposureAndASealedOneIsSeenFromOutside) {
+    add_hall(4);
+    const double bright = open_model().description.render.exposure;
+    obj_.clear();
+    add_hall(0.5);
+    EXPECT_GT(open_model().description.render.exposure, bright + 1.5);
+    obj_.clear();
+    add_hall(0);
+    EXPECT_EQ(open_model().description.cameras.at(0).name, "overview");
+}
+
+TEST_F(FirstPictureOf, AChairInCentimetresWithZUpGetsTwoHintsThatMendIt) {
+    add_box({-22, -25, 0}, {22, 25, 90});
+    const std::vector<Hint> hints = open_model().hints;
+    ASSERT_EQ(hints.size(), 2);
+    const OpenScene mended = without_grounds(open_model({hints[0].assignment, hints[1].assignment}));
+    EXPECT_THAT(mended.hints, testing::IsEmpty());
+    EXPECT_NEAR(mended.scene->origin.y + mended.scene->bounds.min.y, 0, 1e-5);
+    EXPECT_NEAR(mended.scene->bounds.size().y, 0.9, 1e-5);
+}
+
+}  // namespace
+}  // namespace gnomon
