@@ -36,9 +36,9 @@ TEST_F(BareModel, ItsGroundTakesAClearShadowAndIsNeitherCountedNorExported) {
 
 // The values are worked out by hand, from each curve's published formula.
 TEST_F(ToneCurves, EachGivesItsKnownValueOnSurfacesAndTheSky) {
-    const std::vector<std::tuple<std::string, double, float>> known{
-        {"filmic", 0.5, 0.6154F}, {"none", 0.5, 0.5F},    {"none", 2, 1.0F},
-        {"neutral", 0.5, 0.46F},  {"neutral", 2, 0.96F}, {"agx", 0.18, 0.2145F}};
+    const std::vector<std::tuple<std::string, double, float>> known{{"filmic", 0.5, 0.6154F}, {"none", 0.5, 0.5F},
+                                                                    {"none", 2, 1.0F},        {"neutral", 0.5, 0.46F},
+                                                                    {"neutral", 2, 0.96F},    {"agx", 0.18, 0.2145F}};
     for (const auto& [curve, radiance, shown] : known) {
         const Words scene = Words{"render", case_scene("open_sky"), "-o", "a.png"} + quick +
                             set({"light.0.intensity=0", "render.tone_curve=" + curve});

@@ -68,9 +68,26 @@ TEST_F(FirstPictureOf, ALevelOnASlabGetsNoGround) {
     EXPECT_EQ(open.description.cameras.at(0).name, "overview");
 }
 
+TEST_F(FirstPictureOf, AnArenaInASolidBlockGetsNoGroundAndNoHint) {
+    add_box({-40, 0, -40}, {40, 20, 40});
+    for (const double side : {-36.0, 36.0}) {
+        add_box({-40, 20, side - 4}, {40, 35, side + 4});
+        add_box({side - 4, 20, -40}, {side + 4, 35, 40});
+    }
+    const OpenScene open = open_model();
+    EXPECT_EQ(open.description.models.size(), 1);
+    EXPECT_THAT(open.hints, testing::IsEmpty());
+}
+
+TEST_F(FirstPictureOf, ATreeGetsAGroundThoughItsLeavesFaceUp) {
+    add_box({-0.2, 0, -0.2}, {0.2, 8, 0.2});
+    obj_ += "v -3 4 -3\nv -3 4 3\nv 3 4 3\nv 3 4 -3\nf -4 -3 -2 -1\n";
+    EXPECT_EQ(open_model().description.models.size(), 2);
+}
+
 TEST_F(FirstPictureOf, ABuildingOpensInsideWithASunThatReachesIn) {
     add_hall(4);
-    for (const double scale : {1.0, 100.0}) {
+    for (const double scale : {1.0, 10.0, 100.0}) {
         const OpenScene open = open_model({fmt::format("model.0.scale={}", scale)});
         EXPECT_EQ(open.description.models.size(), 1);
         const Camera& camera = open.description.cameras.at(0);

@@ -30,7 +30,7 @@ OpenScene opened(const Path& file, const std::vector<std::string>& overrides = {
 dvec2 reach_of(const OpenScene& open) {
     const Viewpoint view = viewpoint_of(open.description.cameras.at(0), *open.scene, open.description.capture.size);
     dvec2 reach(0);
-    for (const Mesh& mesh : placed_static_meshes(*open.scene)) {
+    for (const Mesh& mesh : placed_static_meshes(*without_grounds(open).scene)) {
         for (const vec3& position : mesh.positions) {
             const dvec3 place = glm::abs(view.project(position));
             reach = glm::max(reach, dvec2(std::max(place.x, place.y), place.z));
@@ -133,8 +133,7 @@ TEST(OpenScene, DoubtfulScenesOpenWithAWarning) {
     const auto warnings = [](const std::vector<std::string>& overrides) {
         return opened(case_file("plates.toml"), overrides).warnings;
     };
-    EXPECT_THAT(warnings({"light=[{name='dawn'}, {name='dusk'}]"}),
-                ElementsAre(AllOf(HasSubstr("dawn"), HasSubstr("dusk"))));
+    EXPECT_THAT(warnings({"light=[{name='dawn'}, {name='dusk'}]"}), ElementsAre()) << "Both cast shadows.";
     EXPECT_THAT(warnings({"light=[]", "sky.color=0"}), ElementsAre(HasSubstr("nothing lights")));
     EXPECT_THAT(warnings({"camera=[{position=[0,9,0]}]"}), ElementsAre(HasSubstr("along its up vector")));
     EXPECT_THAT(warnings({"model.1.spin=[0,9,0]"}), ElementsAre(HasSubstr("dynamic = true")));

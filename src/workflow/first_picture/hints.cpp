@@ -1,6 +1,7 @@
 #include "workflow/first_picture/hints.h"
 
 #include "core/format.h"
+#include "workflow/first_picture/shape.h"
 
 namespace gnomon {
 namespace {
@@ -31,24 +32,30 @@ bool looks_z_up(const Scene& scene, std::span<const Mesh* const> meshes) {
     return stands_on_z || is_land_facing_z;
 }
 
-}  // namespace
-
-bool looks_like_centimetres(const Bounds& bounds) {
+float guessed_units_per_metre(const Bounds& bounds, bool is_object) {
+    constexpr float longest_object = 50;  // Metres.
     const vec3 size = bounds.size();
-    const float longest = std::max({size.x, size.y, size.z}), shortest = std::min({size.x, size.y, size.z});
-    return longest > 50 && (shortest > 0.3F * longest || size.y > 0.3F * longest);
+    const float longest = std::max({size.x, size.y, size.z});
+    if (is_object) return longest > longest_object ? 100 : 1;
+    const bool may_be_hills = size.y < 0.3F * longest;
+    return may_be_hills ? 1 : units_per_metre(bounds);
 }
 
-std::vector<Hint> hints_for(const Scene& scene, std::span<const Mesh* const> meshes) {
+}  // namespace
+
+std::vector<Hint> hints_for(const Scene& scene, std::span<const Mesh* const> meshes, bool is_object) {
     const ModelPlacement& model = scene.models.front();
     const std::string name = to_utf8(model.file.filename());
     std::vector<Hint> hints;
     if (model.rotation == dvec3(0) && looks_z_up(scene, meshes)) {
         hints.push_back({name + " looks Z-up, and Gnomon has Y up", "Stand it up", "model.0.rotation=[-90,0,0]"});
     }
-    if (model.scale == dvec3(1) && looks_like_centimetres(scene.bounds)) {
-        hints.push_back({fmt::format("{} is {:.0f} m high, so it may be in centimetres", name, scene.bounds.size().y),
-                         "Scale to metres", "model.0.scale=0.01"});
+    const float units = guessed_units_per_metre(scene.bounds, is_object);
+    if (model.scale == dvec3(1) && units > 1) {
+        const vec3 size = scene.bounds.size();
+        hints.push_back({fmt::format("{} measures {:.0f} x {:.0f} x {:.0f} m, so it may be in {}", name, size.x, size.y,
+                                     size.z, units == 10 ? "decimetres" : "centimetres"),
+                         "Scale to metres", fmt::format("model.0.scale={}", 1 / units)});
     }
     return hints;
 }

@@ -11,10 +11,7 @@ struct Hint {
     std::string assignment;  // The override that mends it, as KEY=VALUE.
 };
 
-/// Few models are over 50 m long, and those are levels, which are much flatter than objects and buildings.
-bool looks_like_centimetres(const Bounds& bounds);
-
 /// About the first model, unless it has been turned or scaled already. `meshes` are the scene's, placed.
-std::vector<Hint> hints_for(const Scene& scene, std::span<const Mesh* const> meshes);
+std::vector<Hint> hints_for(const Scene& scene, std::span<const Mesh* const> meshes, bool is_object);
 
 }  // namespace gnomon

@@ -87,11 +87,11 @@ InsideView view_through(const SceneRays& rays, const vec3& place) {
     return view;
 }
 
-}  // namespace
-
 bool has_own_floor(const SceneRays& rays, const Bounds& bounds) {
     const vec3 size = bounds.size();
     const std::vector<vec2> places = grid_points(footprint_grid);
+    const bool is_wide = size.y < 0.5F * std::min(size.x, size.z);
+    const bool is_tall = size.y > 0.75F * std::max(size.x, size.z);  // A tree's lowest leaves are no floor.
     double open_below = 0, low = 0;
     for (const vec2& place : places) {
         const std::vector<SurfaceHit> hits = rays.column(bounds, place);
@@ -100,15 +100,24 @@ bool has_own_floor(const SceneRays& rays, const Bounds& bounds) {
         const auto lies_under = [&](const SurfaceHit& hit, float share) {
             return is_floor(hit) && hit.point.position.y <= bounds.min.y + share * size.y + 1e-3F * bounds.diagonal();
         };
-        open_below += lies_under(hits.back(), 0.75F) ? 1 : 0;
+        open_below += lies_under(hits.back(), is_tall ? 0.05F : 0.75F) ? 1 : 0;
         low += lies_under(hits.front(), 0.4F) ? 1 : 0;
     }
     const auto count = static_cast<double>(places.size());
-    const bool is_wide = size.y < 0.5F * std::min(size.x, size.z);
     return open_below > 0.45 * count || (is_wide && low > 0.35 * count);  // The second stands on a slab.
 }
 
-std::optional<InsideView> inside_view(const SceneRays& rays, const Bounds& bounds, float metre) {
+}  // namespace
+
+float units_per_metre(const Bounds& bounds) {
+    constexpr float highest_building = 50, lowest_room = 2.2F;  // Metres.
+    const float height = bounds.size().y;
+    if (height > 100 * lowest_room) return 100;
+    return height > highest_building ? 10 : 1;
+}
+
+ModelShape shape_of(const SceneRays& rays, const Bounds& bounds) {
+    const float metre = units_per_metre(bounds);
     const std::vector<vec2> places = grid_points(footprint_grid);
     std::vector<StandingPlace> found;
     for (const vec2& place : places) {
@@ -116,8 +125,13 @@ std::optional<InsideView> inside_view(const SceneRays& rays, const Bounds& bound
     }
     // A town's streets have walls too, but few roofs.
     const auto roofed = std::ranges::count(found, true, &StandingPlace::has_roof);
-    if (4 * found.size() < places.size() || 3 * roofed < std::ssize(found)) return std::nullopt;
-    return view_through(rays, std::ranges::max(found, {}, &StandingPlace::merit).eye);
+    if (4 * found.size() >= places.size() && 3 * roofed >= std::ssize(found)) {
+        return {.inside = view_through(rays, std::ranges::max(found, {}, &StandingPlace::merit).eye)};
+    }
+    // A level may be carved out of a solid block. A cup has walls all round too, but is not so flat.
+    const vec3 size = bounds.size();
+    const bool is_carved = 10 * found.size() >= places.size() && size.y < 0.6F * std::max(size.x, size.z);
+    return {.is_object = !is_carved && !has_own_floor(rays, bounds)};
 }
 
 }  // namespace gnomon

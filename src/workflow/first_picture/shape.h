@@ -5,15 +5,19 @@
 
 namespace gnomon {
 
-/// True for terrain, a level or a room. An object has no floor to take its shadow.
-bool has_own_floor(const SceneRays& rays, const Bounds& bounds);
-
 struct InsideView {
     vec3 eye{0};
     vec3 target{0};
 };
 
-/// If the model is a building: a view from eye height, along its largest room. `metre` is in the model's units.
-std::optional<InsideView> inside_view(const SceneRays& rays, const Bounds& bounds, float metre);
+struct ModelShape {
+    bool is_object = false;            // Terrain, a level or a building has a floor of its own.
+    std::optional<InsideView> inside;  // Of a building: from eye height, along its largest room.
+};
+
+ModelShape shape_of(const SceneRays& rays, const Bounds& bounds);
+
+/// A guess for a level or a building, few of which are over 50 m high: 1, 10 or 100.
+float units_per_metre(const Bounds& bounds);
 
 }  // namespace gnomon

@@ -50,19 +50,18 @@ public:
 
     std::vector<Hint> suit(bool may_add_ground) {
         const bool is_whole = subject_.diagonal() >= scene_.bounds.diagonal();
-        const Bounds& shape = is_whole ? scene_.bounds : subject_;
-        const auto inside = inside_view(rays_, shape, looks_like_centimetres(shape) ? 100 : 1);
-        const bool is_object = is_whole && !inside && !has_own_floor(rays_, shape);
+        const ModelShape shape = shape_of(rays_, is_whole ? scene_.bounds : subject_);
+        const bool is_object = is_whole && shape.is_object;
 
         const double turn = turn_to_the_front();
         const bool adds_sun = suit_sun(turned({0.5, -0.7, -0.4}, turn));
-        if (inside) add_inside_camera(*inside, adds_sun);
+        if (shape.inside) add_inside_camera(*shape.inside, adds_sun);
         description_.cameras.push_back(overview(turn, is_object && may_add_ground));
         suit_exposure(is_object);
         suit_shadow_distance();
         suit_bake(description_.bake, scene_, subject_);
         if (is_object && may_add_ground) add_ground();
-        return hints_for(scene_, rays_.meshes());
+        return hints_for(scene_, rays_.meshes(), is_object);
     }
 
 private:
