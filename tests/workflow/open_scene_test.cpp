@@ -27,10 +27,11 @@ OpenScene opened(const Path& file, const std::vector<std::string>& overrides = {
 }
 
 /// How far the static vertices reach towards the picture's edge, which is 1, and their greatest view depth.
-dvec2 reach_of(const OpenScene& open) {
+dvec2 reach_of(const OpenScene& whole) {
+    const OpenScene open = without_grounds(whole);
     const Viewpoint view = viewpoint_of(open.description.cameras.at(0), *open.scene, open.description.capture.size);
     dvec2 reach(0);
-    for (const Mesh& mesh : placed_static_meshes(*without_grounds(open).scene)) {
+    for (const Mesh& mesh : placed_static_meshes(*open.scene)) {
         for (const vec3& position : mesh.positions) {
             const dvec3 place = glm::abs(view.project(position));
             reach = glm::max(reach, dvec2(std::max(place.x, place.y), place.z));
