@@ -230,6 +230,7 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides, c
         for (const std::string& assignment : overrides) {
             if (is_for_added_ground(open, assignment)) apply_override(description, assignment);
         }
+        if (earlier != nullptr && earlier->scene->models == description.models) open.scene = earlier->scene;
         update_grounds(open);
     }
     const auto complete = [&] {

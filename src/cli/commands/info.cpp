@@ -87,7 +87,7 @@ Exit run_info(const Options& options) {
         {"cameras", cameras},
         {"capture", {{"camera", chosen}, {"size", json_of(capture.size)}, {"time", capture.time}, {"view", view}}},
         {"warnings", open.warnings},
- {"hints", hints}};
+        {"hints", hints}};
     std::string text = fmt::format("triangles  {}, of which {} dynamic\n", scene.triangle_count, dynamic);
     text += fmt::format("bounds     {} to {} m\n", point_text(low), point_text(high));
     if (scene.period > 0) text += fmt::format("animation  {:.6g} s\n", scene.period);

@@ -1,6 +1,8 @@
 #include "workflow/first_picture/shape.h"
 
 #include <algorithm>
+#include <functional>
+#include <tuple>
 
 namespace gnomon {
 namespace {
@@ -35,6 +37,7 @@ std::optional<float> room_radius(const SceneRays& rays, const vec3& eye) {
 
 struct StandingPlace {
     vec3 eye{0};
+    float lowness = 0;
     float merit = 0;
     bool has_roof = false;
 };
@@ -55,7 +58,7 @@ std::optional<StandingPlace> standing_place(const SceneRays& rays, const Bounds&
         const bool has_roof = above < infinity;
         const float lowness = 1 - 0.8F * (ceiling - bounds.min.y) / bounds.size().y;
         const float merit = *radius * lowness * (has_roof ? 0.6F : 1);
-        if (!best || merit > best->merit) best = {eye, merit, has_roof};
+        if (!best || merit > best->merit) best = {eye, lowness, merit, has_roof};
     }
     return best;
 }
@@ -85,6 +88,34 @@ InsideView view_through(const SceneRays& rays, const vec3& place) {
         view.target = view.eye + (forward + vec3(0, rise, 0)) * (0.5F * longest);
     }
     return view;
+}
+
+/// The harmonic mean of the distances to what is in view, so that anything close to the eye counts against it.
+float depth_of_view(const SceneRays& rays, const InsideView& view) {
+    const vec3 forward = glm::normalize(view.target - view.eye);
+    const vec3 right = glm::normalize(glm::cross(forward, vec3(0, 1, 0))), up = glm::cross(right, forward);
+    const std::vector<vec2> pixels = grid_points({16, 9});
+    float nearness = 0;
+    for (const vec2& pixel : pixels) {
+        const vec2 place = (2.0F * pixel - 1.0F) * vec2(1, 9.0F / 16);
+        const auto hit = rays.trace({view.eye, glm::normalize(forward + place.x * right + place.y * up)});
+        nearness += 1 / (hit ? hit->distance : glm::distance(view.eye, view.target));
+    }
+    return static_cast<float>(pixels.size()) / nearness;
+}
+
+InsideView best_view(const SceneRays& rays, std::vector<StandingPlace> places) {
+    constexpr size_t candidates = 64;
+    std::ranges::stable_sort(places, std::greater(), &StandingPlace::merit);
+    places.resize(std::min(places.size(), candidates));
+    InsideView best;
+    float most = -1;
+    for (const StandingPlace& place : places) {
+        const InsideView view = view_through(rays, place.eye);
+        const float merit = depth_of_view(rays, view) * place.lowness * place.lowness;
+        if (merit > most) std::tie(best, most) = std::pair(view, merit);
+    }
+    return best;
 }
 
 bool has_own_floor(const SceneRays& rays, const Bounds& bounds) {
@@ -126,7 +157,7 @@ ModelShape shape_of(const SceneRays& rays, const Bounds& bounds) {
     // A town's streets have walls too, but few roofs.
     const auto roofed = std::ranges::count(found, true, &StandingPlace::has_roof);
     if (4 * found.size() >= places.size() && 3 * roofed >= std::ssize(found)) {
-        return {.inside = view_through(rays, std::ranges::max(found, {}, &StandingPlace::merit).eye)};
+        return {.inside = best_view(rays, found)};
     }
     // A level may be carved out of a solid block. A cup has walls all round too, but is not so flat.
     const vec3 size = bounds.size();
