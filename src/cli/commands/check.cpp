@@ -38,8 +38,10 @@ Exit run_check(const Options& options) {
     std::string text;
     for (const CheckedCapture& checked : result.captures) {
         captures.push_back(capture_json(checked));
-        if (!checked.passed()) print_error(fmt::format("{}: {}", to_utf8(checked.file), checked.cause));
-        if (checked.outcome == CheckOutcome::updated) text += fmt::format("Updated {}\n", to_utf8(checked.file));
+        const std::string name = to_utf8(checked.file);
+        if (!checked.passed())
+            print_error(checked.cause.starts_with(name) ? checked.cause : name + ": " + checked.cause);
+        if (checked.outcome == CheckOutcome::updated) text += fmt::format("Updated {}\n", name);
     }
     text += result.summary() + "\n";
     if (!options.output.empty()) {
