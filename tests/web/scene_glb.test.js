@@ -195,7 +195,10 @@ test("an export's scene.glb and scene.toml can both be exported again", async ()
 });
 
 test("the extension names the direction map and the lamps' masks", async () => {
-  const { glb, json } = await exported("yard.toml", "light.Lamp.bake=indirect", "bake.directional=true");
+  const glossy = yard(); // Matt scenes get no direction map.
+  glossy.json.materials[0].extensions.KHR_materials_specular.specularFactor = 1;
+  folder.write("glossy.glb", glossy.glb());
+  const { glb, json } = await exported("yard.toml", "model.0.file=glossy.glb", "light.Lamp.bake=indirect");
   const { layers, pageSize: [width, height] } = json.extensions[name];
   const files = fs.readdirSync(folder.path("out")).flatMap((file) => file.match(/^lightmap-0\.(\w+)\.png$/)?.[1] ?? []);
   assert.deepEqual(Object.keys(layers).sort(), ["irradiance", "shadowmask", ...files].sort());

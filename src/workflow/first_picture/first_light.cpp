@@ -50,15 +50,20 @@ struct LightMeter {
 
 std::optional<dvec3> sun_that_reaches(const SceneRays& rays, std::span<const SurfaceHit> seen) {
     constexpr float least_cosine = 0.2F, wanted_share = 0.3F, least_share = 0.01F;
+    constexpr float floor_weight = 5;  // Shadows read best there.
     std::optional<dvec3> best;
     float best_merit = least_share;
-    for (const double elevation : {25.0, 40.0, 52.0, 62.0, 70.0}) {  // Degrees. A higher sun leaves walls unlit.
+    for (const double elevation : {25.0, 40.0, 52.0, 62.0, 70.0, 77.0}) {  // Degrees. A higher sun leaves walls unlit.
         for (int turn = 0; turn < 12; ++turn) {
             const double azimuth = glm::radians(20.0 + 30 * turn), ring = std::cos(glm::radians(elevation));
             const dvec3 to_sun(ring * std::cos(azimuth), std::sin(glm::radians(elevation)), ring * std::sin(azimuth));
-            const auto lit = std::ranges::count_if(
-                seen, [&](const SurfaceHit& hit) { return rays.lit_share(hit.point, to_sun) > least_cosine; });
-            const float share = static_cast<float>(lit) / static_cast<float>(std::max<size_t>(seen.size(), 1));
+            float lit = 0, all = std::numeric_limits<float>::min();
+            for (const SurfaceHit& hit : seen) {
+                const float weight = hit.point.face_normal.y > 0.5F ? floor_weight : 1;
+                all += weight;
+                if (rays.lit_share(hit.point, to_sun) > least_cosine) lit += weight;
+            }
+            const float share = lit / all;
             const float merit = std::min(share, wanted_share * (1 - share) / (1 - wanted_share));
             if (merit <= best_merit) continue;
             best_merit = merit;

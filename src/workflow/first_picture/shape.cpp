@@ -37,7 +37,7 @@ std::optional<float> room_radius(const SceneRays& rays, const vec3& eye) {
 
 struct StandingPlace {
     vec3 eye{0};
-    float lowness = 0;
+    float weight = 0;  // Up to 1, for the lowest floor under the open sky.
     float merit = 0;
     bool has_roof = false;
 };
@@ -54,11 +54,12 @@ std::optional<StandingPlace> standing_place(const SceneRays& rays, const Bounds&
         const vec3 eye = hit.point.position + vec3(0, eye_height * metre, 0);
         const std::optional<float> radius = room_radius(rays, eye);
         if (!radius) continue;
-        // Wide rooms count most, then low floors, and then those that the sun may reach.
+        // The best room is wide, low in the building, and open to the sun.
         const bool has_roof = above < infinity;
         const float lowness = 1 - 0.8F * (ceiling - bounds.min.y) / bounds.size().y;
-        const float merit = *radius * lowness * (has_roof ? 0.6F : 1);
-        if (!best || merit > best->merit) best = {eye, lowness, merit, has_roof};
+        const float weight = lowness * lowness * (has_roof ? 0.3F : 1);
+        const float merit = *radius * weight;
+        if (!best || merit > best->merit) best = {eye, weight, merit, has_roof};
     }
     return best;
 }
@@ -112,7 +113,7 @@ InsideView best_view(const SceneRays& rays, std::vector<StandingPlace> places) {
     float most = -1;
     for (const StandingPlace& place : places) {
         const InsideView view = view_through(rays, place.eye);
-        const float merit = depth_of_view(rays, view) * place.lowness * place.lowness;
+        const float merit = depth_of_view(rays, view) * place.weight;
         if (merit > most) std::tie(best, most) = std::pair(view, merit);
     }
     return best;

@@ -149,10 +149,10 @@ private:
             ground_albedo * luminance(0.75 / pi * sun.intensity * sun.color + description_.sky.color);
         double factor = sunlit_grey_limit / sunlit_grey;
         if (!light.empty() && light[light.size() * 9 / 10] > 0) {
-            // The brightest tenth may be lamps, or patches of sun in a dark room.
+            // The brightest tenth may be patches of sun in a dark room, and gets a stop more. The top 3% may be lamps.
             const auto bulk = std::span(light).first(light.size() * 9 / 10 + 1);
             const double mean = std::accumulate(bulk.begin(), bulk.end(), 0.0) / static_cast<double>(bulk.size());
-            const double by_highlights = highlight / bulk.back();
+            const double by_highlights = highlight / std::max(bulk.back(), light[light.size() * 97 / 100] / 2);
             // A dark object stays dark beside its ground. A dark place is brightened.
             factor = is_object ? std::min(factor, by_highlights)
                                : std::clamp(by_highlights, 0.5 * dim_mean / mean, mean_limit / mean);
