@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import accuracy
 import baking
+import fog
 import frames
 import techniques
 from programs import Json
@@ -23,5 +24,6 @@ SECTIONS = {
     "techniques": Section("The techniques on the showcase", techniques.measure, techniques.report),
     "frames": Section("Frame times", frames.measure_frames, frames.report_frames),
     "kernels": Section("Filter kernels", frames.measure_kernels, frames.report_kernels),
+    "fog": Section("Fog", fog.measure, fog.report),
     "bake": Section("Bake time", baking.measure, baking.report),
 }

@@ -1,5 +1,6 @@
 """The showcase, and small scenes that each teach one thing."""
 from aqueduct import aqueduct
+from cloister import cloister
 from dusk import dusk_parts
 from landscape import fields, mountains
 from materials import MARBLE, PAVING, PLASTER, TERRACOTTA
@@ -107,5 +108,17 @@ def penumbra() -> Scene:
                      "bake": {"texels_per_metre": 6, "samples": 32}})
 
 
+def arcade() -> Scene:
+    return Scene("arcade", "A low sun shines through arches into haze.\n"
+                 "Open Fog in the panel, choose the view `fog`, and hold T. Then try the march with few steps.",
+                 [cloister()], {
+                     "light": sun((0.75, -0.62, 0.3), (1, 0.8, 0.55), 12), "sky": DAYLIGHT,
+                     "fog": {"density": 0.045, "distance": 32, "ambient": 0.15},
+                     "camera": [camera("main", (2.5, 1.7, -3.4), (-3.2, 3.3, -12), 60),
+                                camera("towards", (2.4, 1.4, -10), (-3.2, 4.2, -12.6), 70),
+                                camera("away", (-2.2, 1.7, -22), (1.6, 2.4, -12), 58)],
+                     "shadow": {"max_distance": 40}, "bake": {"texels_per_metre": 5, "samples": 32}})
+
+
 def all_scenes() -> list[Scene]:
-    return [showcase(), dusk(), hand_over(), light_leak(), penumbra()]
+    return [showcase(), dusk(), hand_over(), light_leak(), penumbra(), arcade()]

@@ -8,6 +8,10 @@
 #include "shadows/blend_levels.glsl"
 #include "forward/tone_curve.glsl"
 #include "lib/shadowmask.glsl"
+#if FOG
+#include "fog/scattering.glsl"
+#include "forward/dither.glsl"
+#endif
 
 #define VARYING in
 #include "forward/surface_varyings.glsl"
@@ -140,7 +144,15 @@ void main() {
 #if LAMPS
     radiance += lamp_radiance(surface, pixel);
 #endif
+#if FOG
+    radiance = through_fog(radiance, fog_ray_to(ON_TRIANGLE(from_eye).xyz), gl_FragCoord.xy);
+#endif
     result = vec4(output_color(radiance), BLENDED != 0 ? surface.alpha : 1.0);
+#if FOG && TONE_MAPPED
+    result.rgb = dithered(result.rgb, gl_FragCoord.xy);
+#endif
+#elif defined(VIEW_FOG)
+    result = vec4(vec3(fog_visibility(fog_ray_to(ON_TRIANGLE(from_eye).xyz), gl_FragCoord.xy)), 1.0);
 #elif defined(VIEW_VISIBILITY)
     result = vec4(vec3(shown.combined), 1.0);
 #elif defined(VIEW_REALTIME)

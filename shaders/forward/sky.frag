@@ -1,7 +1,12 @@
+#include "forward/dither.glsl"
 #include "forward/sky.glsl"
 #include "forward/tone_curve.glsl"
+#if FOG
+#include "fog/scattering.glsl"
+#endif
 
 in vec3 view_ray;
+in vec3 view_ray_start;
 layout(location = 0) out vec4 result;
 
 void main() {
@@ -11,11 +16,15 @@ void main() {
     float radius = max(lighting.sun_radius, pixel);
     float on_disc = clamp((radius - distance(direction, lighting.to_sun)) / pixel + 0.5, 0.0, 1.0);
     vec3 radiance = sky_radiance(direction, 0.0) + on_disc * lighting.sun_irradiance / (pi * radius * radius);
+#if FOG
+    FogRay ray = FogRay(view_ray_start, direction, fog.end_distance);
+    radiance = through_fog(radiance, ray, gl_FragCoord.xy);
+#endif
     vec3 color = output_color(radiance);
-#if TONE_MAPPED && SKY_IMAGE
-    // About one sRGB step of noise keeps a smooth sky from banding.
-    float noise = gradient_noise(gl_FragCoord.xy) - 0.5;
-    color += noise * 2.0 / 255.0 * sqrt(color);
+#if defined(VIEW_FOG)
+    color = vec3(fog_visibility(ray, gl_FragCoord.xy));
+#elif TONE_MAPPED && (SKY_IMAGE || FOG)
+    color = dithered(color, gl_FragCoord.xy);
 #endif
     result = vec4(color, 1.0);
 }

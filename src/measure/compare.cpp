@@ -86,6 +86,7 @@ void measure(TechniqueResult& result, Renderer& renderer, Frame frame, const Com
         result.shimmer = shimmer_of(renderer, frame, truth);
     }
 
+    frame.fog = {};  // It is timed on its own.
     result.frame_ms = moving_sun_milliseconds(renderer, frame);
 
     frame.shadowmask.mode = MaskMode::off;
@@ -167,7 +168,8 @@ Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions&
         picture_of(renderer, trial, View::visibility);
     }
     options.progress.report("tracing the truth", 0);
-    Comparison result{TruthTracer(frame.scene, frame.time).trace(frame), picture_of(renderer, frame, View::shaded)};
+    const TruthTracer tracer(frame.scene, frame.time);
+    Comparison result{tracer.trace(frame), picture_of(renderer, frame, View::shaded)};
     if (!judges_any(result.truth))
         fail("camera: there is nothing to compare, since it sees no surface turned to the light");
     result.stretched_distance = distance_over_all_shadows(result.truth, frame.shadow);
@@ -182,6 +184,7 @@ Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions&
     }
     result.crop_size = glm::min(ivec2(std::max(frame.size.y / 8, 32)), frame.size);
     result.crops = worst_places(error_of_the_maps(result, frame.shadow.max_distance), result.crop_size);
+    result.fog = compare_fog(renderer, frame, tracer, options.progress);
     return result;
 }
 

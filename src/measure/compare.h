@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "measure/fog_compare.h"
 #include "measure/score.h"
 #include "measure/stability.h"
 
@@ -38,6 +39,7 @@ struct Comparison {
     std::vector<TechniqueResult> techniques;
     ivec2 crop_size{0};
     std::vector<ivec2> crops;  // The top left corners of the places where the techniques are most wrong.
+    std::vector<FogResult> fog;
 };
 
 struct CompareOptions {

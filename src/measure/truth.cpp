@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/parallel.h"
+#include "measure/camera_ray.h"
+#include "measure/fog_truth.h"
 #include "scene/lights.h"
 #include "trace/ray_scene.h"
 #include "trace/sampling.h"
@@ -31,12 +33,6 @@ struct Sums {
         return hits == samples && light_cosine > min_light_cosine * count && glm::length(normal) > min_flatness * count;
     }
 };
-
-Ray camera_ray(const Viewpoint& view, dvec2 place) {
-    const dvec2 slope = view.orthographic ? dvec2(0) : place * view.half_size;
-    return {view.point_at(place, view.near_plane), view.forward + view.right * slope.x + view.up * slope.y,
-            static_cast<float>(view.far_plane - view.near_plane)};
-}
 
 SurfacePoint surface_of(const RayScene& rays, const Hit& hit) {
     return surface_point(rays.mesh(hit.mesh), hit.triangle, hit.barycentric, hit.back);
@@ -238,6 +234,7 @@ bool TruthTracer::fits(const Frame& frame) const {
 }
 
 Truth TruthTracer::trace(const Frame& frame, const TruthOptions& options) const {
+    if (shows_fog(frame.view)) return trace_fog(parts_->rays, frame, options);
     std::vector<int> rounds{options.samples};
     while (rounds.back() > 1)
         rounds.push_back(rounds.back() > samples_everywhere ? std::max(rounds.back() / 2, samples_everywhere) : 1);

@@ -43,6 +43,7 @@ public:
     bool fits(const Frame& frame) const;
 
     /// Depends only on the frame's viewpoint, size and shown light. Throws Cancelled when asked to stop.
+    /// For the fog's views it is `trace_fog`.
     Truth trace(const Frame& frame, const TruthOptions& options = {}) const;
 
     /// The surface behind a place in the picture, which runs from -1 to 1 with y up.

@@ -22,11 +22,12 @@ Frame frame_of(const SceneDescription& description, std::shared_ptr<const Scene>
             .light = capture.light,
             .shadow = description.shadow,
             .shadowmask = description.shadowmask,
-            .render = description.render};
+            .render = description.render,
+            .fog = description.fog};
 }
 
 const Light* shown_light(const Frame& frame) {
-    return find_shown_light(frame.lights, frame.light);
+    return shows_fog(frame.view) ? find_sun(frame.lights) : find_shown_light(frame.lights, frame.light);
 }
 
 bool shows_lamp(const Frame& frame) {
@@ -43,6 +44,7 @@ bool has_lamps(const Frame& frame) {
 }
 
 bool has_realtime_shadows(const Frame& frame) {
+    if (shows_fog(frame.view)) return false;  // It has maps of its own.
     const Light* sun = find_sun(frame.lights);
     return sun != nullptr && sun->cast_shadows && frame.shadowmask.mode != MaskMode::baked_only &&
            frame.shadow.technique->storage != MapStorage::none;

@@ -30,6 +30,7 @@ struct Frame {
     ShadowSettings shadow;
     ShadowmaskSettings shadowmask;
     RenderSettings render;
+    FogSettings fog;
 
     bool operator==(const Frame&) const = default;
 };
@@ -40,6 +41,11 @@ Frame frame_of(const SceneDescription& description, std::shared_ptr<const Scene>
 /// Whether the view shows how the shadow maps, the lightmap or the lights are laid out, in sRGB colours.
 inline bool is_diagram(View view) {
     return view == View::cascades || view == View::pages || view == View::texels || view == View::lights;
+}
+
+/// Whether the view is a picture of the truth alone.
+inline bool is_traced(View view) {
+    return view == View::reference || view == View::fog_reference;
 }
 
 /// Null if the frame has no light.
@@ -53,6 +59,11 @@ bool has_lamps(const Frame& frame);
 
 /// Whether it has a sun that casts shadows, a technique, and a shadowmask mode that uses shadow maps.
 bool has_realtime_shadows(const Frame& frame);
+
+/// Whether the picture depends on the fog.
+inline bool draws_fog(const Frame& frame) {
+    return shows_fog(frame.view) || (frame.view == View::shaded && frame.fog.density > 0);
+}
 
 /// Sets `baked`, and `mask_is_stale` if the bake is for another sun direction.
 void use_bake(Frame& frame, std::shared_ptr<const BakedLighting> baked);

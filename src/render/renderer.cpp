@@ -6,6 +6,7 @@
 #include "render/culling/depth_blocks.h"
 #include "render/debug/inspector.h"
 #include "render/debug/map_viewer.h"
+#include "render/fog/fog.h"
 #include "render/forward/forward_pass.h"
 #include "render/shadows/light_shadows.h"
 
@@ -38,6 +39,7 @@ struct Renderer::Parts {
         DepthPrepass prepass;
         LightShadows shadows;
         Lamps lamps;
+        Fog fog;
         PictureTarget target;
         gl::Buffer parameters{"the technique's parameters"};
     };
@@ -89,11 +91,14 @@ struct Renderer::Parts {
             warn_once(coarser_pages_warning(frame.shadow));
         }
 
+        FogVariant fog;
+        with_advice("fog.resolution", [&] { fog = slot.fog.update(context, frame, scene, slot.target); });
+
         scene_maps.bind_as_scene_maps(context.samplers);
         slot.shadows.bind(context.samplers);
         slot.lamps.bind(context.samplers);
         with_advice(picture_advice, [&] {
-            forward.draw({context, frame, scene.materials, lighting, slot.lamps, visible, plan, slot.target});
+            forward.draw({context, frame, scene.materials, lighting, slot.lamps, visible, plan, slot.target, fog});
             gl::check_errors("the frame");
         });
     }
@@ -189,7 +194,7 @@ size_t Renderer::shadow_bytes(int slot) const {
 size_t Renderer::total_bytes() const {
     size_t bytes = parts_->scene.bytes() + parts_->lighting.bytes() + parts_->scene_maps.bytes();
     for (const auto& [index, slot] : parts_->slots)
-        bytes += slot.shadows.bytes() + slot.lamps.bytes() + slot.target.bytes();
+        bytes += slot.shadows.bytes() + slot.lamps.bytes() + slot.fog.bytes() + slot.target.bytes();
     for (const auto& [key, picture] : parts_->map_pictures) bytes += picture.bytes();
     return bytes;
 }

@@ -80,6 +80,20 @@ struct SkySettings {
     bool operator==(const SkySettings&) const = default;
 };
 
+enum class FogTechnique { moments, march };
+
+struct FogSettings {
+    double density = 0;  // Extinction per metre; 0 for no fog.
+    dvec3 color{1};
+    double anisotropy = 0.5;
+    double distance = 100;
+    double ambient = 1;
+    FogTechnique technique = FogTechnique::moments;
+    int steps = 32;
+    int resolution = 1024;
+    bool operator==(const FogSettings&) const = default;
+};
+
 struct Camera {
     std::string name;
     dvec3 position{0, 2, 8};
@@ -205,8 +219,15 @@ enum class View {
     cascades,
     texels,
     pages,
-    lights
+    lights,
+    fog,
+    fog_reference
 };
+
+/// Whether the view shows the sun's mean visibility along each view ray, and not at its end.
+inline bool shows_fog(View view) {
+    return view == View::fog || view == View::fog_reference;
+}
 
 struct CaptureSettings {
     ivec2 size{1920, 1080};
@@ -220,6 +241,7 @@ struct SceneDescription {
     std::vector<ModelPlacement> models;
     std::vector<Light> lights;
     SkySettings sky;
+    FogSettings fog;
     std::vector<Camera> cameras;
     ShadowSettings shadow;
     ShadowmaskSettings shadowmask;

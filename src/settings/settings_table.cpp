@@ -154,6 +154,38 @@ std::vector<Setting> settings_of(SkySettings& sky) {
     };
 }
 
+std::vector<Setting> settings_of(FogSettings& fog) {
+    return {
+        {"density", &fog.density, "1/m", "The extinction of uniform fog; 0 for no fog.", {0, 1e6}, Range{0, 0.2}},
+        color("color", fog.color, "The share of the extinction that is scattering. The rest is absorbed.", share),
+        {"anisotropy",
+         &fog.anisotropy,
+         "",
+         "Henyey-Greenstein's g. Above 0, fog is brightest towards the sun.",
+         {-0.99, 0.99},
+         Range{-0.9, 0.9}},
+        {"distance",
+         &fog.distance,
+         "m",
+         "From the camera to where the fog ends. Less makes the shafts sharper.",
+         {1e-6, 1e7},
+         Range{1, 1000},
+         logarithmic},
+        {"ambient", &fog.ambient, "", "The share of the sky's light that reaches the fog. Lower it indoors.",
+         not_negative, share},
+        {"technique", choice(fog.technique, {"moments", "march"}), "",
+         "moments: one look-up in a table of six moments. march: steps along each view ray through shadow maps."},
+        {"steps", &fog.steps, "per pixel", "The march's samples.", {1, 1024}, Range{4, 256}, logarithmic},
+        {"resolution",
+         &fog.resolution,
+         "texels",
+         "The width of the fog's shadow maps and of its table.",
+         {64, 4096},
+         Range{256, 2048},
+         logarithmic},
+    };
+}
+
 std::vector<Setting> settings_of(Camera& camera) {
     return {
         {"name", &camera.name, "", "What --camera and --set call the camera."},
@@ -351,7 +383,7 @@ std::vector<Setting> settings_of(CaptureSettings& capture) {
 std::span<const std::string_view> view_names() {
     static constexpr auto names =
         std::to_array<std::string_view>({"shaded", "visibility", "realtime", "shadowmask", "lightmap", "reference",
-                                         "error", "cascades", "texels", "pages", "lights"});
+                                         "error", "cascades", "texels", "pages", "lights", "fog", "fog-reference"});
     return names;
 }
 
@@ -370,6 +402,7 @@ std::vector<Table> tables_of(SceneDescription& description) {
     add_list(tables, "model", description.models);
     add_list(tables, "light", description.lights);
     tables.push_back({.kind = "sky", .settings = settings_of(description.sky)});
+    tables.push_back({.kind = "fog", .settings = settings_of(description.fog)});
     add_list(tables, "camera", description.cameras);
     tables.push_back({.kind = "shadow",
                       .settings = settings_of(description.shadow),

@@ -61,6 +61,7 @@ struct Setting {
 std::vector<Setting> settings_of(ModelPlacement& model);
 std::vector<Setting> settings_of(Light& light);
 std::vector<Setting> settings_of(SkySettings& sky);
+std::vector<Setting> settings_of(FogSettings& fog);
 std::vector<Setting> settings_of(Camera& camera);
 std::vector<Setting> settings_of(ShadowSettings& shadow);
 std::vector<Setting> settings_of(ShadowmaskSettings& shadowmask);

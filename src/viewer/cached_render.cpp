@@ -31,7 +31,7 @@ void CachedRender::update_score(Renderer& renderer, Frame frame, const std::shar
         score_.reset();
         return;
     }
-    frame.view = View::visibility;
+    frame.view = shows_fog(frame.view) ? View::fog : View::visibility;
     if (scorer_.busy() || (scored_frame_ == frame && scored_truth_ == truth)) return;
     if (scored_frame_ != frame) {
         draw(renderer, frame);

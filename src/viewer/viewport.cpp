@@ -80,7 +80,7 @@ void Viewport::update(Frame frame, const Tools& tools, bool continuous, double n
     frame_ = std::move(frame);
 
     const bool scoring = tools.scores || frame_.view == View::error;
-    const bool shows_truth = tools.holding_truth || frame_.view == View::reference;
+    const bool shows_truth = tools.holding_truth || is_traced(frame_.view);
     const Frame traced = at_truth_resolution(frame_);
     truth_.update(traced, scoring || shows_truth || splits_with_truth(tools), now);
 

@@ -33,7 +33,7 @@ Image<vec4> render_picture(Renderer& renderer, const Frame& frame, const Capture
         return TruthTracer(frame.scene, frame.time)
             .trace(frame, {.progress = request.progress, .region = request.record.crop});
     };
-    if (frame.view == View::reference) return marked_reference(truth());
+    if (is_traced(frame.view)) return marked_reference(truth());
     renderer.draw(frame, request.slot);
     Image<vec4> picture = renderer.read_picture(request.slot);
     if (frame.view == View::error) return error_picture(picture, truth());
@@ -45,7 +45,7 @@ Image<vec4> render_picture(Renderer& renderer, const Frame& frame, const Capture
 bool needs_bake(const SceneDescription& description) {
     const View view = description.capture.view;
     if (view == View::visibility || view == View::error) return description.shadowmask.mode != MaskMode::off;
-    return view != View::reference && view != View::realtime;
+    return view != View::reference && view != View::realtime && !shows_fog(view);
 }
 
 SceneDescription seen_from(SceneDescription description, const Camera& camera) {

@@ -86,6 +86,17 @@ TEST_F(Program, CompareScoresEveryTechniqueAndWritesOneSelfContainedPage) {
     EXPECT_EQ(page.find("://"), std::string::npos);
 }
 
+TEST_F(Program, CompareScoresBothTechniquesOfTheFog) {
+    const Words scene = Words{case_scene("avenue")} + quick + set({"fog.density=0.02", "fog.steps=2"});
+    const json fog = succeed(Words{"compare"} + scene + Words{"-o", "report", "--techniques", "msm"}).at("fog");
+    for (const std::string view : {"fog", "fog-reference"})
+        succeed(Words{"render"} + scene + Words{"--view", view, "-o", view + ".exr"});
+    EXPECT_NEAR(fog.at("moments").at("error"), difference("fog.exr", "fog-reference.exr"), 0.05);
+    EXPECT_LT(fog.at("moments").at("error"), fog.at("march").at("error"));
+    EXPECT_EQ(fog.at("march").at("steps"), 2);
+    EXPECT_THAT(read_file(folder / "report/index.html"), testing::HasSubstr("march, 2 steps"));
+}
+
 TEST_F(Program, CompareNamesTheRowsOfTheOtherLayout) {
     const auto compared = [&](const std::string& layout, const Words& options) {
         const Words command{"compare", case_scene("avenue"), "-o", "report", "--techniques", "msm,off"};

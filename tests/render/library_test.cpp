@@ -142,14 +142,91 @@ TEST_F(Library, NoTexelGivesANaN) {
     }
 }
 
+TEST_F(Library, TheTruthLiesBetweenTheBoundsOfSixMoments) {
+    // a has the odd moments and the depth, and b the even moments and the true shadow.
+    std::vector<Input> inputs(20000);
+    for (Input& input : inputs) {
+        dvec3 odd(0), even(0);
+        double total = 0, in_front = 0;
+        const float depth = uniform(-1, 1);
+        for (unsigned slab = 0, slabs = 1 + random() % 11; slab < slabs; ++slab) {
+            const double z = std::clamp(uniform(-1.2F, 1.2F), -1.0F, 1.0F), weight = std::pow(10.0, uniform(-2, 0));
+            const dvec3 powers(z, std::pow(z, 3), std::pow(z, 5));
+            odd += weight * powers;
+            even += weight * z * powers;
+            total += weight;
+            in_front += z < depth ? weight : 0;
+        }
+        input = {{odd / total, depth}, {even / total, in_front / total}};
+    }
+    const auto bounds = [](int steps, double bias) {
+        const auto rounded = [steps](int column) {
+            return fmt::format("round(msm6_quantize(mat2x3(a.xyz, b.xyz))[{0}] * {1}.0) / {1}.0", column, steps);
+        };
+        return fmt::format("msm6_bounds(msm6_bias(msm6_dequantize(mat2x3({}, {})), {}), a.w)", rounded(0), rounded(1),
+                           bias);
+    };
+    const auto results =
+        evaluate("six_moments.glsl", fmt::format("vec4({}, {})", bounds(65535, 6e-5), bounds(1023, 4e-3)), inputs);
+    for (const int least : {0, 2}) {
+        double error = 0;
+        for (size_t i = 0; i < inputs.size(); ++i) {
+            ASSERT_GE(inputs[i].b.w, results[i][least] - 0.01) << "input " << i << ", bound " << least;
+            ASSERT_LE(inputs[i].b.w, results[i][least + 1] + 0.01) << "input " << i << ", bound " << least + 1;
+            error += std::abs((results[i][least] + results[i][least + 1]) / 2 - inputs[i].b.w);
+        }
+        EXPECT_LT(error / static_cast<double>(inputs.size()), least == 0 ? 0.04 : 0.06);
+    }
+}
+
+TEST_F(Library, SixMomentsOfEvenDepthsGiveTheWeightsOfGaussQuadrature) {
+    // Gauss-Legendre's four points have the same first six moments as depths that are spread evenly.
+    const vec4 points(-0.86113631F, -0.33998104F, 0.33998104F, 0.86113631F);
+    const vec4 weights(0.17392742F, 0.32607258F, 0.32607258F, 0.17392742F);
+    std::vector<Input> inputs(5);  // The last has depth 0, where the cubic's leading term is 0.
+    for (int i = 0; i < 4; ++i) inputs[i].a.x = points[i];
+    const auto results =
+        evaluate("six_moments.glsl", "vec4(msm6_bounds(mat2x3(vec3(0), 1.0 / vec3(3, 5, 7)), a.x), 0, 0)", inputs);
+    float before = 0;
+    for (int i = 0; i < 4; ++i) {
+        EXPECT_NEAR(results[i].x, before, 1e-4);
+        EXPECT_NEAR(results[i].y, before += weights[i], 1e-4);
+    }
+    EXPECT_NEAR(results[4].x, 5.0 / 18, 1e-4);  // The three-point rule.
+    EXPECT_NEAR(results[4].y, 13.0 / 18, 1e-4);
+}
+
+TEST_F(Library, SixMomentsOfCastersOnOneSideGiveFullShadowOrNone) {
+    const std::string even_depths = "mat2x3(vec3(0), 1.0 / vec3(3, 5, 7))";
+    const vec4 shadows =
+        evaluate("six_moments.glsl",
+                 fmt::format("vec4(msm6_shadow(msm6_bounds({0}, -1.0)), msm6_shadow(msm6_bounds({0}, 1.0)),"
+                             "msm6_shadow(msm6_bounds({0}, 0.0)), msm6_shadow(vec2(0, 1)))",
+                             even_depths),
+                 {{}})[0];
+    EXPECT_LT(glm::distance(shadows, vec4(0, 1, 0.5F, 0.5F)), 1e-3);
+}
+
+TEST_F(Library, NoSixMomentTexelGivesANaN) {
+    std::vector<Input> inputs(20000);
+    for (Input& input : inputs) {
+        const auto channel = [&] { return random() % 2 == 0 ? uniform(0, 1) : static_cast<float>(random() % 3) / 2; };
+        input = {{channel(), channel(), channel(), 2 * channel() - 1}, {channel(), channel(), channel(), 0}};
+    }
+    for (const vec4& result :
+         evaluate("six_moments.glsl", "vec4(msm6_bounds(msm6_dequantize(mat2x3(a.xyz, b.xyz)), a.w), 0, 0)", inputs))
+        ASSERT_TRUE(result.x >= 0 && result.x <= result.y && result.y <= 1.0001F) << result.x << ", " << result.y;
+}
+
 TEST_F(Library, MomentsAndTheShadowmaskCompileForWebGl) {
     const test::TempFolder folder;
     const Path library = test::source_folder() / "shaders/lib";
     for (const char* version : {"300 es\nprecision highp float;", "330 core"}) {
-        validate_files({folder.write("a.frag", fmt::format("#version {}\n{}{}out vec4 color;\nvoid main() {{ "
-                                                           "color = vec4(msm_hamburger(gl_FragCoord, 0.0)); }}\n",
-                                                           version, read_file(library / "moments.glsl"),
-                                                           read_file(library / "shadowmask.glsl")))});
+        validate_files({folder.write(
+            "a.frag", fmt::format("#version {}\n{}{}out vec4 color;\nvoid main() {{ "
+                                  "color = vec4(msm_hamburger(gl_FragCoord, 0.0)); }}\n",
+                                  version, read_file(library / "moments.glsl"),
+                                  read_file(library / "shadowmask.glsl") + read_file(library / "six_moments.glsl")))});
     }
 }
 

@@ -57,6 +57,11 @@ Json json_of(const Comparison& comparison, const ReportSubject& subject) {
     const std::optional<Verdict> verdict = verdict_of(comparison);
     json["best"] = verdict ? Json(verdict->best->name) : Json();
     json["cheapest"] = verdict ? Json(verdict->cheapest->name) : Json();
+    for (const FogResult& result : comparison.fog) {
+        Json& row = json["fog"][std::string(result.name())];
+        row = {{"error", result.error}, {"frame_ms", result.frame_ms}, {"fog_ms", result.fog_ms}};
+        if (result.fog.technique == FogTechnique::march) row["steps"] = result.fog.steps;
+    }
     return json;
 }
 
@@ -77,6 +82,9 @@ std::string table_of(const Comparison& comparison) {
     }
     if (const std::optional<Verdict> verdict = verdict_of(comparison))
         text += fmt::format("\nBest: {}. Cheapest for its error: {}.\n", verdict->best->name, verdict->cheapest->name);
+    if (!comparison.fog.empty()) text += fmt::format("\n{}{:>8}{:>10}\n", padded("fog"), "error", "added ms");
+    for (const FogResult& result : comparison.fog)
+        text += fmt::format("{}{:>7.2f}%{:>10.1f}\n", padded(result.name()), result.error, result.fog_ms);
     return text;
 }
 

@@ -14,6 +14,7 @@ namespace {
 using Job = ForwardPass::Job;
 
 View drawn_view(const Frame& frame) {
+    if (shows_fog(frame.view)) return View::fog;
     if (frame.view == View::pages) return View::cascades;  // Either shows the layout that is in use.
     return frame.view == View::reference || frame.view == View::error ? View::visibility : frame.view;
 }
@@ -87,6 +88,7 @@ private:
                                .tone_curve = frame.render.tone_curve,
                                .multisampled = job_.target.samples() > 1,
                                .bicubic = frame.render.lightmap_filter == LightmapFilter::bicubic,
+                               .fog = job_.fog,
                                .shadow = mode == MaskMode::baked_only ? without_maps_ : with_maps_,
                                .mode = mode,
                                .mask = zone <= before_fade ? MaskSource::none : mask,
@@ -154,12 +156,11 @@ void draw_opaque(const Job& job, const SurfaceShading& shading) {
 void draw_sky(const Job& job, GLuint no_vertices) {
     const gl::PassTimer::Scope scope(job.context.timer, "sky");
     gl::apply(state_for(job, GL_EQUAL));
-    job.context.programs.use(
-        {{"forward/sky.vert", "forward/sky.frag"},
-         gl::Defines()
-             .set("SKY_IMAGE", job.frame.sky.image != nullptr)
-             .set("TONE_MAPPED", !job.frame.linear)
-             .select("TONE_CURVE", tone_curve_names()[static_cast<size_t>(job.frame.render.tone_curve)])});
+    gl::Defines defines = job.fog.added_to({});
+    defines.set("SKY_IMAGE", job.frame.sky.image != nullptr).set("TONE_MAPPED", !job.frame.linear);
+    defines.select("TONE_CURVE", tone_curve_names()[static_cast<size_t>(job.frame.render.tone_curve)]);
+    if (shows_fog(job.frame.view)) defines.select("VIEW", "fog");
+    job.context.programs.use({{"forward/sky.vert", "forward/sky.frag"}, defines});
     glBindVertexArray(no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
@@ -222,7 +223,7 @@ void ForwardPass::draw(const Job& job) {
 
     const SurfaceShading shading(job, programs_);
     draw_opaque(job, shading);
-    if (frame.view == View::shaded) draw_sky(job, no_vertices_.id());
+    if (frame.view == View::shaded || shows_fog(frame.view)) draw_sky(job, no_vertices_.id());
     draw_blended(job, shading);
     if (job.target.samples() > 1) {
         const gl::PassTimer::Scope scope(job.context.timer, "antialiasing");

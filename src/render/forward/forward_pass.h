@@ -20,6 +20,7 @@ public:
         const VisibleSet& visible;
         const ShadowPlan& plan;
         const PictureTarget& target;
+        FogVariant fog;
     };
 
     /// The shadow maps are bound already.

@@ -14,7 +14,7 @@ void SurfaceVariant::set_material(const Material& material) {
 }
 
 gl::ProgramKey SurfaceVariant::key() const {
-    gl::Defines defines = shadow.defines();
+    gl::Defines defines = fog.added_to(shadow.defines());
     defines.select("VIEW", view_names()[static_cast<size_t>(view)]);
     defines.set("SKY_IMAGE", sky_image).set("TONE_MAPPED", tone_mapped).set("MULTISAMPLED", multisampled);
     defines.select("TONE_CURVE", tone_curve_names()[static_cast<size_t>(tone_curve)]);

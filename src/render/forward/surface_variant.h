@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gl/programs.h"
+#include "render/fog/fog_variant.h"
 #include "render/shadows/shadow_format.h"
 #include "render/shadows/shadow_plan.h"
 
@@ -22,6 +23,7 @@ struct SurfaceVariant {
     bool shows_lamp = false;
     bool lamp_masks = false;
     MaskMode lamp_mode = MaskMode::baked_only;
+    FogVariant fog;
 
     // From the clusters' kind and place.
     ShadowVariant shadow;

@@ -32,7 +32,7 @@ void CaptureJob::update(BakeJob& bake, Renderer& renderer, int slot) {
         return;
     }
     const View view = shot.description.capture.view;
-    if ((view == View::reference || view == View::error) && !truth_) {
+    if ((is_traced(view) || view == View::error) && !truth_) {
         if (!tracer_.busy()) trace(shot);
         return;
     }

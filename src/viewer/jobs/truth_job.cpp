@@ -17,8 +17,9 @@ auto truth_inputs_of(const Frame& frame) {
                  .angle = light->angle,
                  .cast_shadows = light->cast_shadows};
     }
+    const dvec2 fog = shows_fog(frame.view) ? dvec2(frame.fog.density, frame.fog.distance) : dvec2(0);
     return std::tuple(frame.scene, frame.scene && frame.scene->has_dynamic_instances() ? frame.time : 0,
-                      frame.viewpoint, frame.size, frame.lights.empty(), shape);
+                      frame.viewpoint, frame.size, frame.lights.empty(), shape, fog);
 }
 
 }  // namespace

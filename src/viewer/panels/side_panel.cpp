@@ -212,6 +212,7 @@ void collapsible_sections(Session& session, SceneDescription& original) {
         sky.draw("intensity", {"Sky intensity"});
         SettingRows("render", edited.render, original.render).draw_all_but();
     }
+    if (ImGui::CollapsingHeader("Fog")) SettingRows("fog", edited.fog, original.fog).draw_all_but();
     if (ImGui::CollapsingHeader("Camera")) camera_section(session, original);
     if (ImGui::CollapsingHeader("Lights and models")) {
         list_section("light", edited.lights, original.lights, light_rows);

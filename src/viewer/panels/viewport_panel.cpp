@@ -102,7 +102,7 @@ void draw_captions(Session& session, const Rect& area) {
     const View view = session.viewport.frame().view;
     const auto& sides = session.viewport.sides();
     const bool scored = tools.scores || view == View::error;
-    if (!tools.split && !scored && !tools.holding_truth && !tools.holding_no_mask && view != View::reference) return;
+    if (!tools.split && !scored && !tools.holding_truth && !tools.holding_no_mask && !is_traced(view)) return;
 
     begin_overlay("left caption", area.corner + em(overlay_margin), {0, 0});
     if (tools.split) {

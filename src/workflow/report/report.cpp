@@ -129,6 +129,25 @@ std::string maps_text(const Comparison& comparison, const ShadowSettings& own) {
     return lines.empty() ? "None" : fmt::format("{}", fmt::join(lines, "<br>"));
 }
 
+std::string fog_section(const std::vector<FogResult>& results) {
+    if (results.empty()) return "";
+    std::string rows;
+    for (const FogResult& result : results) {
+        const bool marches = result.fog.technique == FogTechnique::march;
+        rows += fmt::format("<div><dt>{}{}</dt><dd>{:.2f}% error, for {:.1f} ms more</dd></div>\n", result.name(),
+                            marches ? fmt::format(", {} steps", result.fog.steps) : "", result.error, result.fog_ms);
+    }
+    return fmt::format(R"(
+<section>
+  <h2>Fog</h2>
+  <dl class="terms">
+{}  </dl>
+  <p class="note">The sun's mean visibility along each view ray, and what the fog adds to a frame as the camera moves.</p>
+</section>
+)",
+                       rows);
+}
+
 std::string crops_text(const Comparison& comparison) {
     std::vector<std::string> crops;
     for (const ivec2 corner : comparison.crops) {
@@ -168,7 +187,8 @@ std::string report_html(const Comparison& comparison, const ReportSubject& subje
         arg("biases", subject.tuned ? "Tuned for this view, for each technique"
                                     : "Each technique's defaults, or the scene file's"),
         arg("shaded", png_address(to_bytes(comparison.shaded), Channels::rgb)), arg("rows", table_rows(comparison)),
-        arg("crops", crops_text(comparison)), arg("images", image_tags(comparison, subject)));
+        arg("crops", crops_text(comparison)), arg("fog", fog_section(comparison.fog)),
+        arg("images", image_tags(comparison, subject)));
 }
 
 }  // namespace gnomon

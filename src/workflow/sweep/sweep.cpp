@@ -28,7 +28,8 @@ struct TruthInputs {
         : models(frame.scene->models),
           time(frame.scene->has_dynamic_instances() ? frame.time : 0),
           viewpoint(frame.viewpoint),
-          size(frame.size) {
+          size(frame.size),
+          fog(shows_fog(frame.view) ? dvec2(frame.fog.density, frame.fog.distance) : dvec2(0)) {
         for (ModelPlacement& model : models) {
             model.texel_scale = 1;
             model.lightmap_uv = {};
@@ -45,6 +46,7 @@ struct TruthInputs {
     double time;
     Viewpoint viewpoint;
     ivec2 size;
+    dvec2 fog;
     std::optional<Light> light;
 
     bool operator==(const TruthInputs&) const = default;
@@ -170,7 +172,7 @@ private:
         const std::shared_ptr<const Truth> truth = truth_for(index, frame, part(1));
 
         renderer_.release(0);  // Pages that earlier rows needed must not count as this row's memory.
-        frame.view = View::visibility;
+        frame.view = shows_fog(frame.view) ? View::fog : View::visibility;
         renderer_.draw(frame);
         row.bytes = renderer_.shadow_bytes();
         const Image<vec4> seen = cropped(renderer_.read_picture(), request_.crop);
