@@ -6,6 +6,7 @@
 #include "settings/conflicts.h"
 #include "settings/reader.h"
 #include "settings/scene_file.h"
+#include "settings/scene_text.h"
 #include "settings/techniques.h"
 
 namespace gnomon {
@@ -31,12 +32,15 @@ bool backslash_is_at_fault(std::string text, toml::source_index line) {
     }
 }
 
-toml::table parse(const Path& path) {
+std::string text_of_scene_file(const Path& path) {
     std::error_code error;
     if (std::filesystem::file_size(path, error) > max_file_bytes && !error) {
         fail("{}: a scene file may have at most {} MB", to_utf8(path), max_file_bytes >> 20);
     }
-    const std::string text = read_file(path);
+    return read_file(path);
+}
+
+toml::table parse(const std::string& text, const Path& path) {
     if (text.find('\0') != std::string::npos) fail("{}: not UTF-8 text, as TOML must be", to_utf8(path));
     try {
         return toml::parse(text);
@@ -73,11 +77,9 @@ CaptureRecord read_capture_record(const toml::table& root, const TomlReader& rea
     return record;
 }
 
-}  // namespace
-
-SideFile read_side_file(const Path& path) {
+SideFile read_side_text(const std::string& text, const Path& path) {
     SideFile file;
-    const toml::table root = parse(path);
+    const toml::table root = parse(text, path);
     TomlReader::Source source{to_utf8(path), true, absolute_path(path).parent_path()};
     const auto saved_in = root["saved_in"].value_exact<std::string>();
     if (saved_in) source.saved_in = path_from_utf8(unescape_stray_bytes(*saved_in));
@@ -104,6 +106,24 @@ SideFile read_side_file(const Path& path) {
     }
     file.record = read_capture_record(root, reader, description.capture.size);
     return file;
+}
+
+}  // namespace
+
+SideFile read_side_file(const Path& path) {
+    return read_side_text(text_of_scene_file(path), path);
+}
+
+SceneDescription read_scene_text(const std::string& text, const Path& file) {
+    return read_side_text(text, file).description;
+}
+
+bool is_side_file_text(const std::string& text) {
+    try {
+        return toml::parse(text).contains("saved_in");
+    } catch (const toml::parse_error&) {
+        return false;
+    }
 }
 
 SceneDescription read_scene_file(const Path& path) {
