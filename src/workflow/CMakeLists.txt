@@ -1,4 +1,4 @@
-gnomon_library(workflow PUBLIC gnomon_measure gnomon_bake PRIVATE stb::stb)
+gnomon_library(workflow PUBLIC gnomon_measure gnomon_bake PRIVATE nlohmann_json::nlohmann_json PRIVATE stb::stb)
 
 # From the folder of the executable, so that an installation or a checkout may be moved.
 include(GNUInstallDirs)

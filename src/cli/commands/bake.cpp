@@ -5,8 +5,7 @@
 #include "cli/console.h"
 #include "io/lightmaps/export.h"
 #include "workflow/capture.h"
-#include "workflow/engine_files.h"
-#include "workflow/outputs.h"
+#include "workflow/export_scene.h"
 
 namespace gnomon {
 
@@ -14,10 +13,7 @@ Exit run_bake(const Options& options) {
     OpenScene open = options.output.empty() ? open_scene_of(options) : without_grounds(open_scene_of(options));
     open.description = seen_from(open.description, camera_named(open, options.camera));
     const Path exported = options.output / exported_scene_name;
-    if (!options.output.empty()) {
-        require_writable(exported, open);
-        check_export_folder(options.output);
-    }
+    if (!options.output.empty()) check_export(open, options.output);
 
     const BakeInput input = bake_input_of(open);
     const BakeResult result = bake_on_demand(input);
@@ -33,10 +29,9 @@ Exit run_bake(const Options& options) {
         atlas.pages, atlas.pages == 1 ? "" : "s", atlas.page_size.x, atlas.page_size.y, result.seconds.at("total"));
     report_lamp_masks(input, json, text);
     if (!options.output.empty()) {
-        const EngineFiles for_engines = engine_files(open, *lighting);
-        print_warnings(export_bake(open.description, *open.scene, *lighting, options.output, for_engines.files));
-        print_warnings(for_engines.warnings);
-        json["not_kept"] = for_engines.not_kept;
+        const SceneExport written = export_scene(open, *lighting, options.output);
+        print_warnings(written.warnings);
+        json["not_kept"] = written.not_kept;
         json["scene"] = to_utf8(exported);
         text += fmt::format("Exported {}\n", to_utf8(exported));
     }

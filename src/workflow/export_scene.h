@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/progress.h"
+#include "workflow/engine_files.h"
+
+namespace gnomon {
+
+/// Throws unless `export_scene` could write into the folder: call it before baking.
+void check_export(const OpenScene& open, const Path& folder);
+
+struct SceneExport {
+    NotKept not_kept;
+    Warnings warnings;
+};
+
+/// Writes the baked scene for Gnomon and for engines. `open` has no grounds. A cancelled export writes nothing.
+SceneExport export_scene(const OpenScene& open, const BakedLighting& lighting, const Path& folder,
+                         const Progress& progress = {});
+
+}  // namespace gnomon
