@@ -8,7 +8,7 @@
 namespace gnomon::gl {
 namespace {
 
-Warnings debug_errors;
+thread_local Warnings debug_errors;  // Each thread has its own context, and debug output is synchronous.
 
 void keep_error(std::string_view message) {
     constexpr size_t most_kept = 32;  // One bug usually repeats in every draw.

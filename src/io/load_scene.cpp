@@ -1,7 +1,5 @@
 #include "io/load_scene.h"
 
-#include <map>
-
 #include "io/read_model.h"
 #include "scene/assemble_scene.h"
 #include "scene/ground.h"
@@ -9,8 +7,7 @@
 
 namespace gnomon {
 
-std::shared_ptr<const Scene> load_scene(std::span<const ModelPlacement> models, Warnings& warnings) {
-    std::map<Path, std::shared_ptr<const Model>> files;
+std::shared_ptr<const Scene> load_scene(std::span<const ModelPlacement> models, Warnings& warnings, ModelFiles files) {
     TextureStore textures;
     GeometryCounter counter;
     for (const ModelPlacement& placement : models) {

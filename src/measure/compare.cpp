@@ -169,7 +169,8 @@ Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions&
     }
     options.progress.report("tracing the truth", 0);
     const TruthTracer tracer(frame.scene, frame.time);
-    Comparison result{tracer.trace(frame), picture_of(renderer, frame, View::shaded)};
+    Comparison result{tracer.trace(frame, {.progress = {.stop = options.progress.stop}}),
+                      picture_of(renderer, frame, View::shaded)};
     if (!judges_any(result.truth))
         fail("camera: there is nothing to compare, since it sees no surface turned to the light");
     result.stretched_distance = distance_over_all_shadows(result.truth, frame.shadow);

@@ -14,11 +14,11 @@ namespace {
 constexpr double pixels_in_all = 640 * 360;  // Shared between the cameras.
 constexpr double min_pixels = 320 * 180;
 
-std::vector<Frame> small_frames(std::vector<Frame> frames) {
+std::vector<Frame> frames_to_tune(std::vector<Frame> frames, TuneSize size) {
     const double pixels = std::max(pixels_in_all / static_cast<double>(frames.size()), min_pixels);
     for (Frame& frame : frames) {
         const double shrink = std::min(std::sqrt(pixels / frame.size.x / frame.size.y), 1.0);
-        frame.size = glm::max(ivec2(glm::round(dvec2(frame.size) * shrink)), 1);
+        if (size == TuneSize::reduced) frame.size = glm::max(ivec2(glm::round(dvec2(frame.size) * shrink)), 1);
         frame.view = View::visibility;
         frame.render.samples = 1;  // Multisampling changes only silhouettes, which are not judged.
     }
@@ -53,8 +53,8 @@ void require_shadow_maps(const Frame& frame) {
 }
 
 struct Tuner::Parts {
-    Parts(std::vector<Frame> all, TuneGoal goal)
-        : frames(small_frames(std::move(all))),
+    Parts(std::vector<Frame> all, TuneGoal goal, TuneSize size)
+        : frames(frames_to_tune(std::move(all), size)),
           search(biases_of(frames.front().shadow), *frames.front().shadow.technique, goal) {}
 
     std::vector<Frame> frames;
@@ -76,7 +76,8 @@ struct Tuner::Parts {
     }
 };
 
-Tuner::Tuner(std::vector<Frame> frames, TuneGoal goal) : parts_(std::make_unique<Parts>(std::move(frames), goal)) {
+Tuner::Tuner(std::vector<Frame> frames, TuneGoal goal, TuneSize size)
+    : parts_(std::make_unique<Parts>(std::move(frames), goal, size)) {
     require_shadow_maps(parts_->frames.front());
     parts_->tracing = std::async(std::launch::async, trace_all, parts_->frames, parts_->stop.get_token());
 }

@@ -13,6 +13,9 @@ class Renderer;
 /// The figure that tuning lowers.
 using TuneGoal = double Score::*;
 
+/// Tuning draws its frames small unless it is to agree with a score at their own size.
+enum class TuneSize { reduced, full };
+
 struct TuneResult {
     Biases biases_before, biases_after;
     Score before, after;  // Means over the frames.
@@ -22,9 +25,9 @@ struct TuneResult {
 /// Searches one technique's biases, bleed and parameters against ray-traced truth, a picture at a time.
 class Tuner {
 public:
-    /// One frame per camera, all of one scene with the same shadow settings and with their baked lighting. They are
-    /// drawn small. The truth is traced on other threads, which destruction stops.
-    explicit Tuner(std::vector<Frame> frames, TuneGoal goal = &Score::error);
+    /// One frame per camera, all of one scene with the same shadow settings and with their baked lighting.
+    /// The truth is traced on other threads, which destruction stops.
+    explicit Tuner(std::vector<Frame> frames, TuneGoal goal = &Score::error, TuneSize size = TuneSize::reduced);
     ~Tuner();
 
     /// Draws at most one picture, into `slot`, and waits for nothing else. Returns false once the search is over.

@@ -1,29 +1,90 @@
+// Editing and loading. document_saving.cpp has the rest.
 #include "viewer/document.h"
 
-#include "io/load_scene.h"
 #include "io/load_sky.h"
-#include "settings/scene_file.h"
+#include "scene/model_instance.h"
 #include "settings/techniques.h"
-#include "viewer/merge_edits.h"
-#include "workflow/capture.h"
+#include "viewer/editing/merge_edits.h"
 
 namespace gnomon::viewer {
 namespace {
 
 const std::string scene_topic = "scene";
 
-std::vector<Path> files_of(const OpenScene& open) {
-    std::vector<Path> files{open.file};
-    std::ranges::copy(files_read_for(open.description, *open.scene), std::back_inserter(files));
-    std::erase(files, open.description.shadow.technique->file);  // It reloads by itself, without the models.
-    return files;
+/// Empty for a model, and for a file that `open_scene` is going to refuse.
+std::string scene_text_of(const Path& file) {
+    constexpr std::uintmax_t max_bytes = 64 << 20;
+    std::error_code absent;
+    return is_scene_file(file) && std::filesystem::file_size(file, absent) <= max_bytes ? read_file(file) : "";
 }
 
 }  // namespace
 
+bool is_scene_file(const Path& file) {
+    return lower_case_extension(file) == ".toml";
+}
+
+bool is_model_file(const Path& file) {
+    const std::string extension = lower_case_extension(file);
+    return extension == ".obj" || extension == ".gltf" || extension == ".glb";
+}
+
 Document::Document(const OpenScene& first, CallbackQueue& callbacks, Messages& messages)
     : messages_(messages), loader_(callbacks) {
-    adopt(first);
+    adopt(first, new_ids_for(first.description), scene_text_of(first.file));
+    history_ = History(draft());
+}
+
+void Document::set_draft(Draft draft) {
+    description() = std::move(draft.description);
+    ids_ = std::move(draft.ids);
+}
+
+bool Document::has(ElementId id) const {
+    return index_of(ids_.models, id) || index_of(ids_.lights, id) || index_of(ids_.cameras, id);
+}
+
+void Document::remove(ElementId id) {
+    for_each_list([&](const auto& list) {
+        const std::optional<size_t> index = index_of(ids_.*list.ids, id);
+        if (!index) return;
+        auto& elements = description().*list.elements;
+        const bool is_light = list.kind == light_list.kind;
+        if (!is_light && elements.size() == 1) fail("a scene needs a {}, and this is its last", list.kind);
+        if (is_light && description().capture.light == elements[*index].name) description().capture.light.clear();
+        elements.erase(elements.begin() + static_cast<ptrdiff_t>(*index));
+        std::erase(ids_.*list.ids, id);
+    });
+}
+
+bool Document::has_open_step() const {
+    return ids_ != history_.present().ids || !has_same_edits(history_.present().description, edited_.description);
+}
+
+void Document::end_step() {
+    if (has_open_step()) history_.record(draft());
+}
+
+void Document::correct(const Callback& change) {
+    const bool is_recorded = !has_open_step();
+    change();
+    if (is_recorded) history_.amend(draft());
+}
+
+void Document::undo() {
+    end_step();
+    history_.undo();
+    restore_from_history();
+}
+
+void Document::redo() {
+    end_step();
+    history_.redo();
+    restore_from_history();
+}
+
+void Document::restore_from_history() {
+    set_draft({with_view_state(history_.present().description, description()), history_.present().ids});
 }
 
 void Document::open(const Path& file) {
@@ -39,66 +100,129 @@ void Document::reload_if_files_changed() {
 }
 
 void Document::load(const Path& file, const std::vector<std::string>& overrides, bool reloading) {
-    const auto finish = [this, reloading](const OpenScene& scene) {
-        const SceneDescription kept =
-            reloading ? merge_edits(opened_.description, description(), scene.description) : scene.description;
+    const auto finish = [this, reloading](const OpenScene& scene, const std::string& text) {
         messages_.note(scene_topic,
                        fmt::format("{} {}", reloading ? "Reloaded" : "Opened", to_utf8(scene.file.filename())));
-        adopt(scene);
-        description() = kept;
+        if (reloading) {
+            end_step();
+            const Draft base{opened_.description, opened_ids_};
+            const Draft theirs{scene.description, matching_ids(base, scene.description)};
+            Draft merged = merge_edits(base, draft(), theirs);
+            adopt(scene, theirs.ids, text);
+            set_draft(std::move(merged));
+            end_step();
+        } else {
+            adopt(scene, new_ids_for(scene.description), text);
+            history_ = History(draft());
+        }
         on_opened(reloading);
     };
     loader_.start(
         [file, overrides, finish](const TaskContext& context) {
-            context.post([finish, scene = open_scene(file, overrides)] { finish(scene); });
+            const std::string text = scene_text_of(file);  // First, so that a change in between counts as one on disk.
+            context.post([finish, text, scene = open_scene(file, overrides)] { finish(scene, text); });
         },
         messages_.error_handler(scene_topic));
 }
 
-void Document::adopt(const OpenScene& scene) {
+void Document::adopt(const OpenScene& scene, const ElementIds& ids, std::string text) {
     opened_ = edited_ = scene;
+    opened_ids_ = ids_ = ids;
+    opened_text_ = std::move(text);
     loaded_models_ = scene.description.models;
+    loaded_model_ids_ = ids.models;
     loaded_sky_ = scene.description.sky;
-    watch_ = FileWatch(files_of(scene));
+    model_files_.clear();
+    reuse_models_of(*scene.scene);
+    watch_ = FileWatch();
+    watch_files_in_use();
     messages_.warn(scene.warnings);
+}
+
+void Document::watch_files_in_use() {
+    std::vector<Path> files{edited_.file};
+    std::ranges::copy(files_read_for(description(), *edited_.scene), std::back_inserter(files));
+    std::erase(files, description().shadow.technique->file);  // It reloads by itself, without the models.
+    if (files != watch_.paths()) watch_ = FileWatch(std::move(files));
+}
+
+bool Document::is_lone_model() const {
+    const std::vector<ModelPlacement>& models = edited_.description.models;
+    return is_model_file(opened_.file) && ids_.models.front() == opened_ids_.models.front() &&
+           std::ranges::count(models, false, &ModelPlacement::ground) == 1;
+}
+
+/// Opens the model with its present turn and scale, and again with the override. Their difference is the edit.
+void Document::refit_lone_model(const std::string& assignment, const Callback& then) {
+    std::vector<std::string> overrides = opened_.overrides;
+    ModelPlacement model = description().models.front();
+    for (const Setting& setting : settings_of(model)) {
+        if (setting.key == "rotation" || setting.key == "scale")
+            overrides.push_back(fmt::format("model.0.{}={}", setting.key, value_text(setting)));
+    }
+    const auto finish = [this, then](const SceneDescription& before, const SceneDescription& after) {
+        end_step();
+        const Draft base{before, matching_ids(draft(), before)};
+        set_draft(merge_edits(base, draft(), {after, matching_ids(base, after)}));
+        end_step();
+        then();
+    };
+    const auto task = [file = opened_.file, overrides, assignment, finish](const TaskContext& context) {
+        std::vector<std::string> mended = overrides;
+        mended.push_back(assignment);
+        context.post([finish, before = open_scene(file, overrides).description,
+                      after = open_scene(file, mended).description] { finish(before, after); });
+    };
+    loader_.start(task, messages_.error_handler(scene_topic));
+}
+
+void Document::reuse_models_of(const Scene& scene) {
+    for (const auto& instance : scene.model_instances)
+        model_files_[instance->placement.file.lexically_normal()] = instance->model;
+}
+
+bool Document::is_loaded() const {
+    return !loading() && edited_.description.models == loaded_models_ && edited_.description.sky == loaded_sky_;
 }
 
 void Document::apply_edits() {
     if (loading()) return;
     const SkySettings& sky = description().sky;
-    if (description().models != loaded_models_ || sky.image != loaded_sky_.image) {
-        load_edited_files();
-    } else if (sky != loaded_sky_) {
+    if (description().models != loaded_models_ || sky.image != loaded_sky_.image) return load_edited_files();
+    loaded_model_ids_ = ids_.models;
+    if (sky != loaded_sky_) {
         edited_.sky.scale = sky.image.empty() ? load_sky(sky).scale : vec3(static_cast<float>(sky.intensity));
         loaded_sky_ = sky;
     }
 }
 
 void Document::load_edited_files() {
-    const auto task = [this, models = description().models, sky = description().sky, loaded = loaded_models_,
-                       old_scene = edited_.scene](const TaskContext& context) {
+    const auto finish = [this, models = description().models, ids = ids_.models, settings = description().sky](
+                            const std::shared_ptr<const Scene>& scene, const Sky& sky) {
+        loaded_models_ = models;
+        loaded_model_ids_ = ids;
+        loaded_sky_ = settings;
+        edited_.scene = scene;
+        edited_.sky = sky;
+        reuse_models_of(*scene);
+        watch_files_in_use();
+        messages_.clear(scene_topic);
+    };
+    const auto task = [finish, wanted = edited_, has_meshes = description().models == loaded_models_,
+                       has_sky = description().sky == loaded_sky_, known = model_files_](const TaskContext& context) {
         Warnings already_reported;
-        context.post([this, models, sky, scene = models == loaded ? old_scene : load_scene(models, already_reported),
-                      new_sky = load_sky(sky)] {
-            loaded_models_ = models;
-            loaded_sky_ = sky;
-            edited_.scene = scene;
-            edited_.sky = new_sky;
-            messages_.clear(scene_topic);
-        });
+        const SceneDescription& settings = wanted.description;
+        context.post([finish, scene = has_meshes ? wanted.scene : load_scene(settings.models, already_reported, known),
+                      sky = has_sky ? wanted.sky : load_sky(settings.sky)] { finish(scene, sky); });
     };
     loader_.start(task, [this](const std::string& message) {
-        description().models = loaded_models_;
-        description().sky = loaded_sky_;
+        correct([&] {
+            description().models = loaded_models_;
+            ids_.models = loaded_model_ids_;
+            description().sky = loaded_sky_;
+        });
         messages_.error(scene_topic, message);
     });
-}
-
-void Document::save_as(const Path& file, const Camera& camera) {
-    if (lower_case_extension(file) != ".toml") fail("{}: a scene file's name ends in .toml", to_utf8(file));
-    if (std::filesystem::exists(file)) fail("{}: already exists; choose a new name", to_utf8(file));
-    write_file(file, scene_file_text(seen_from(description(), camera), std::filesystem::absolute(file).parent_path()));
-    messages_.note("save", "Saved " + to_utf8(file));
 }
 
 }  // namespace gnomon::viewer

@@ -16,6 +16,8 @@ public:
     /// Returns true once per change, after two polls in a row agree, since an editor may save in several steps.
     bool poll();
 
+    const std::vector<Path>& paths() const { return paths_; }
+
 private:
     using FileStamps = std::map<Path, std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
 

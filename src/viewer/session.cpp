@@ -5,7 +5,6 @@
 #include "gl/device.h"
 #include "scene/lights.h"
 #include "scene/motion.h"
-#include "settings/technique_file.h"
 #include "viewer/camera_control.h"
 #include "viewer/recent_scenes.h"
 #include "viewer/recoverable.h"
@@ -32,7 +31,11 @@ Session::Session(const OpenScene& first, const Camera& first_camera, const std::
       bake(callbacks, messages, cache_folder),
       captures(callbacks, messages),
       tuning(messages),
-      recent_list_(cache_folder / "recent-scenes.txt") {
+      output(callbacks, messages),
+      editor(document, camera, callbacks, messages),
+      outline(shader_folder),
+      cache_folder_(cache_folder),
+      shader_folder_(shader_folder) {
     messages.warn(gl::device_warnings());
     bundled = bundled_scenes();
     if (shader_folder) shader_watch_ = FileWatch({*shader_folder});
@@ -44,23 +47,80 @@ Session::Session(const OpenScene& first, const Camera& first_camera, const std::
 void Session::on_opened(bool reloaded) {
     tuning.reset();
     techniques.add(description().shadow.technique);
-    const std::vector<Camera>& cameras = description().cameras;
-    if (reloaded) {
-        const auto same = std::ranges::find(cameras, chosen_camera_.name, &Camera::name);
-        if (same != cameras.end() && *same != chosen_camera_) use_camera(*same);
-        return;
-    }
-    use_camera(cameras.front());
+    if (reloaded) return follow_chosen_camera();
+    use_camera(description().cameras.front());
     working_settings_.reset();
     playing = false;
-    constexpr double seconds_to_cross = 6;  // To fly across the scene, or the shadow distance if shorter.
-    fly_speed = std::min<double>(description().shadow.max_distance, document.edited().scene->bounds.diagonal()) /
-                seconds_to_cross;
+    editor.take_hints_of_opened();
+    suit_fly_speed();
     remember_scene();
 }
 
-void Session::open_file(const Path& file) {
-    if (!names_technique_file(to_utf8(file))) return document.open(file);
+void Session::suit_fly_speed() {
+    constexpr double seconds_to_cross = 6;  // To fly across the scene, or the shadow distance if shorter.
+    fly_speed = std::min<double>(description().shadow.max_distance, document.edited().scene->bounds.diagonal()) /
+                seconds_to_cross;
+}
+
+/// When the camera that the view came from is changed, by an edit, undo or the file, the view goes there again.
+void Session::follow_chosen_camera() {
+    const Camera* stored = document.find(camera_list, chosen_camera_id_);
+    if (stored == nullptr || *stored == chosen_camera_) return;
+    camera.name = chosen_camera_.name = stored->name;
+    if (*stored != chosen_camera_) use_camera(*stored);
+}
+
+void Session::attempt(const Callback& command) {
+    const std::string topic = "command";
+    messages.clear(topic);
+    if (const auto error = recoverable_error_in(command)) messages.error(topic, *error);
+}
+
+void Session::undo() {
+    document.undo();
+    use_latest_technique();
+    follow_chosen_camera();
+}
+
+void Session::redo() {
+    document.redo();
+    use_latest_technique();
+    follow_chosen_camera();
+}
+
+/// The history may hold an older version of a technique's file.
+void Session::use_latest_technique() {
+    ShadowSettings& shadow = description().shadow;
+    shadow = with_technique(shadow, techniques.add(shadow.technique));
+}
+
+void Session::apply_hint(size_t index) {
+    if (!document.is_lone_model()) return editor.apply_hint(index);
+    document.refit_lone_model(editor.hints.at(index).hint.assignment, [this] {
+        use_camera(description().cameras.front());
+        suit_fly_speed();
+    });
+}
+
+void Session::save_as(const Path& file) {
+    freeze_shadows(false);
+    document.save_as(file, camera);
+    use_camera(description().cameras.front());
+    remember_scene();
+}
+
+std::optional<std::string> Session::unfinished_work() const {
+    if (capture_wanted_ || captures.waiting() != nullptr) return "A capture is still waiting.";
+    if (output.active() && !output.is_cancelled()) return fmt::format("The {} is still under way.", output.name());
+    return {};
+}
+
+void Session::drop_unfinished_work() {
+    if (std::exchange(capture_wanted_, false) || captures.waiting() != nullptr) captures.cancel();
+    output.cancel();
+}
+
+void Session::use_technique_file(const Path& file) {
     if (const auto technique = read_technique_file(file))
         description().shadow = with_technique(description().shadow, *technique);
 }
@@ -84,8 +144,9 @@ std::optional<TechniqueRef> Session::read_technique_file(const Path& file) {
 
 void Session::remember_scene() {
     try {
-        add_recent_scene(recent_list_, document.opened().file);
-        recent = recent_scenes(recent_list_);
+        const Path list = cache_folder_ / "recent-scenes.txt";
+        add_recent_scene(list, document.opened().file);
+        recent = recent_scenes(list);
     } catch (const Error& error) {
         messages.warn({error.what()});
     }
@@ -98,11 +159,13 @@ void Session::update(ivec2 size, bool dragging, double now) {
     });
     if (!error) return;
     messages.error("update", *error);
-    tools.inspector = tools.maps = false;  // They draw too, and would fail again in every frame.
+    tools.inspector = tools.maps = tools.scene = false;  // They draw too, and would fail again in every frame.
 }
 
 void Session::update_picture_and_jobs(ivec2 size, bool dragging, double now) {
     advance_time(now);
+    follow_chosen_camera();
+    editor.update();
     document.apply_edits();
     if (capture_wanted_) capture();
     // Background work waits for the first picture, so that it appears sooner.
@@ -111,15 +174,27 @@ void Session::update_picture_and_jobs(ivec2 size, bool dragging, double now) {
         bake.update(bake_input_of(captures.waiting() != nullptr ? *captures.waiting() : document.edited()), now);
 
     draw_or_fall_back(size, dragging || playing, now);
+    update_outline(size);
 
     if (is_first_picture) return;
+    output.update(document, camera, bake);
     if (captures.waiting() != nullptr) {
         captures.update(bake, viewport.renderer(), Viewport::offscreen_slot);
-    } else if (const auto tuned =
-                   tuning.update(document.edited(), camera, bake, viewport.renderer(), Viewport::offscreen_slot)) {
-        description().shadow = *tuned;
+    } else if (tuning.active()) {
+        const auto tuned = tuning.update(document.edited(), camera, at_truth_resolution(frame(size)), bake,
+                                         viewport.renderer(), Viewport::offscreen_slot);
+        if (tuned) description().shadow = *tuned;
     }
     if (!tuning.active()) viewport.renderer().release(Viewport::offscreen_slot);
+}
+
+void Session::update_outline(ivec2 size) {
+    const ModelPlacement* model = document.find(model_list, editor.selection());
+    const std::optional<size_t> index = index_of(document.loaded_model_ids(), editor.selection());
+    if (model == nullptr || !index) return outline.clear();
+    constexpr double widths_per_gizmo = 90;
+    const double width = size.y / editor.picture_size.y * editor.gizmo_size / widths_per_gizmo;
+    outline.update(viewport.frame(), {*index, *model, size, std::clamp(static_cast<int>(std::lround(width)), 1, 4)});
 }
 
 void Session::draw_or_fall_back(ivec2 size, bool continuous, double now) {
@@ -136,7 +211,7 @@ void Session::draw_or_fall_back(ivec2 size, bool continuous, double now) {
         return messages.clear(picture_topic);
     }
     if (working_settings_ && working_settings_ != wanted) {
-        working_settings_->restore(description(), tools);
+        document.correct([&] { working_settings_->restore(description(), tools); });
         if (!draw()) return messages.error(picture_topic, *failure + ". Went back to the last settings that worked.");
     }
     // Nothing is known to work now, perhaps because the window has grown. The user's next edits stay as they are.
@@ -192,8 +267,8 @@ bool Session::animating() const {
 }
 
 bool Session::active() const {
-    return capture_wanted_ || document.loading() || bake.active() || viewport.active() || tuning.active() ||
-           captures.waiting() != nullptr;
+    return capture_wanted_ || !document.is_loaded() || editor.is_adding_models() || output.active() || bake.active() ||
+           viewport.active() || tuning.active() || captures.waiting() != nullptr;
 }
 
 Camera& Session::detach_camera() {
@@ -211,7 +286,11 @@ Light* Session::detach_sun() {
 }
 
 void Session::use_camera(const Camera& chosen) {
-    camera = chosen_camera_ = chosen;
+    const std::vector<Camera>& cameras = description().cameras;
+    const auto stored = std::ranges::find(cameras, chosen.name, &Camera::name);
+    chosen_camera_id_ = stored != cameras.end() ? document.ids().cameras[stored - cameras.begin()] : no_element;
+    camera = chosen;
+    chosen_camera_ = stored != cameras.end() ? *stored : chosen;
     frozen_camera_.reset();
 }
 

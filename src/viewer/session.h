@@ -2,8 +2,11 @@
 
 #include "viewer/document.h"
 #include "viewer/draw_settings.h"
+#include "viewer/editing/editor.h"
 #include "viewer/jobs/capture_job.h"
+#include "viewer/jobs/output_tasks.h"
 #include "viewer/jobs/tune_job.h"
+#include "viewer/selection_outline.h"
 #include "viewer/technique_list.h"
 #include "viewer/viewport.h"
 
@@ -19,11 +22,14 @@ public:
     BakeJob bake;
     CaptureJob captures;
     TuneJob tuning;
+    OutputJob output;
     Tools tools;
     TechniqueList techniques;
 
     Camera camera;         // Follows its path, if it has one, until the user moves it.
     double fly_speed = 1;  // Metres per second.
+    Editor editor;
+    SelectionOutline outline;
     bool playing = false;
     std::vector<Path> bundled;
     std::vector<Path> recent;
@@ -36,8 +42,22 @@ public:
     /// gl::ContextLost, which is thrown.
     void update(ivec2 size, bool dragging, double now);
 
-    /// Opens a scene or a model, or switches to the technique in a .glsl file.
-    void open_file(const Path& file);
+    /// Switches to the technique in a .glsl file.
+    void use_technique_file(const Path& file);
+
+    /// Runs a command of the user's. What it throws becomes a message.
+    void attempt(const Callback& command);
+
+    void undo();
+    void redo();
+    void apply_hint(size_t index);
+    void save_as(const Path& file);
+
+    OutputPlaces output_places(const Path& folder) const { return {folder, cache_folder_, shader_folder_}; }
+
+    /// A sentence about a capture or an output that quitting would lose.
+    std::optional<std::string> unfinished_work() const;
+    void drop_unfinished_work();
 
     /// Starts a reload of the scene, the shaders or a technique if their files have changed. Returns whether it did.
     bool watch_files();
@@ -68,17 +88,23 @@ public:
 private:
     void on_opened(bool reloaded);
     void remember_scene();
+    void suit_fly_speed();
+    void follow_chosen_camera();
+    void use_latest_technique();
+    void update_outline(ivec2 size);
     std::optional<TechniqueRef> read_technique_file(const Path& file);
     void advance_time(double now);
     void update_picture_and_jobs(ivec2 size, bool dragging, double now);
     void draw_or_fall_back(ivec2 size, bool continuous, double now);
     Frame frame(ivec2 size) const;
 
-    Path recent_list_;
+    Path cache_folder_;
+    std::optional<Path> shader_folder_;
     FileWatch shader_watch_;
     std::optional<DrawSettings> working_settings_;  // The last with which this scene was drawn at full resolution.
     std::optional<std::string> reported_failure_;   // So that a failure is not reported again in every frame.
-    Camera chosen_camera_;                          // As the scene file has it.
+    Camera chosen_camera_;                          // As the scene had it when the view went there.
+    ElementId chosen_camera_id_ = no_element;
     std::optional<Camera> frozen_camera_;
     std::optional<double> played_at_;
     bool capture_wanted_ = false;

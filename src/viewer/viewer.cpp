@@ -34,11 +34,16 @@ public:
     MainLoop(const ViewerOptions& options, const OpenScene& first, const Camera& camera,
              const std::optional<Path>& shaders)
         : window_(options.window_size, options.device),
-          ui_{.session = {first, camera, shaders, default_cache_folder(), Window::wake}} {}
+          ui_{.session = {first, camera, shaders, default_cache_folder(), Window::wake},
+              .background_context = [this] { return window_.background_context(); }} {}
 
     void run() {
-        while (!window_.closing() && !ui_.quit) {
-            if (!wait_for_redraw()) {
+        while (!ui_.files.has_quit()) {
+            if (window_.take_close_request()) {
+                ui_.files.quit();
+                if (ui_.has_dialog()) window_.restore();
+                pending_frames_ = frames_after_event;
+            } else if (!wait_for_redraw()) {
                 report_idle();
             } else if (window_.minimised()) {
                 ui_.session.playing = false;
@@ -82,12 +87,12 @@ private:
         Session& session = ui_.session;
         const float scale = window_.content_scale() * ui_.text_scale;
         if (!gui_ || gui_->scale() != scale) gui_.emplace(window_, scale);
-        for (const Path& file : window_.take_dropped_files()) session.open_file(file);
 
         const Input& input = window_.input().next_frame();
         const bool input_is_drained = window_.input().empty();
         gui_->begin_frame(input);
         const Rect area = draw_controls(ui_, input);
+        if (input_is_drained) use_dropped_files(area, input);
         const size_t messages_before = session.messages.shown().size();
         const bool panel_is_up = drawn_at_ > 0;  // The first picture may take a while, so the panel comes before it.
         if (input_is_drained && panel_is_up) update_session(area);
@@ -95,10 +100,24 @@ private:
         gui_->end_frame(input_is_drained);
         if (!input_is_drained) return;
 
-        if (panel_is_up) window_.set_title(to_utf8(session.document.opened().file.filename()) + " - Gnomon");
+        if (panel_is_up) window_.set_title(title());
         drawn_at_ = clock_.seconds();
         pending_frames_ = std::max(pending_frames_ - 1, 0);
         if (session.messages.shown().size() != messages_before) pending_frames_ = frames_after_change;
+    }
+
+    /// A drop moves the mouse to its place first.
+    void use_dropped_files(const Rect& area, const Input& input) {
+        const std::vector<Path> files = window_.take_dropped_files();
+        if (files.empty()) return;
+        const vec2 place = input.mouse.value_or(vec2(-1)) - area.corner;
+        const bool is_on_picture = place == glm::clamp(place, vec2(0), area.size);
+        ui_.files.drop(files, is_on_picture ? std::optional<dvec2>(place) : std::nullopt);
+    }
+
+    std::string title() const {
+        const Document& document = ui_.session.document;
+        return to_utf8(document.opened().file.filename()) + (document.has_unsaved_edits() ? "*" : "") + " - Gnomon";
     }
 
     void update_session(const Rect& area) {

@@ -51,15 +51,14 @@ bool user_changed(const Frame& before, Frame after) {
     return after != before;
 }
 
-/// The truth is traced on the CPU, so its size is capped.
+}  // namespace
+
 Frame at_truth_resolution(Frame frame) {
     constexpr double max_pixels = 1920 * 1080;
     const double shrink = std::sqrt(max_pixels / (static_cast<double>(frame.size.x) * frame.size.y));
     if (shrink < 1) frame.size = glm::max(ivec2(dvec2(frame.size) * shrink), 1);
     return frame;
 }
-
-}  // namespace
 
 std::string other_layout_label(const ShadowSettings& shadow) {
     return fmt::format("with {}", layout_name(with_other_layout(shadow)));

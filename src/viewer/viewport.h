@@ -18,9 +18,13 @@ inline constexpr std::string_view compare_with_other_layout = "the other layout"
 /// What `compare_with_other_layout` is called beside these settings: "with cascades" or "with pages".
 std::string other_layout_label(const ShadowSettings& shadow);
 
+/// The frame as it is scored. The truth is traced on the CPU, so its size is capped.
+Frame at_truth_resolution(Frame frame);
+
 /// The state of the viewer's tools. It is not part of the scene, and is neither saved nor captured.
 struct Tools {
     bool panel = true;
+    bool scene = false;  // The Scene window, and with it the lights' markers and the gizmo.
     bool split = false;
     std::string comparison{compare_with_technique};
     TechniqueRef other_technique = "vsm";

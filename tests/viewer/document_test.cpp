@@ -4,7 +4,7 @@
 
 #include "run_callbacks_until.h"
 #include "small_scene.h"
-#include "viewer/merge_edits.h"
+#include "viewer/editing/merge_edits.h"
 #include "viewer/recent_scenes.h"
 
 namespace gnomon::viewer {
@@ -55,6 +55,13 @@ TEST_F(DocumentTest, AChangedMaterialFileReloadsTheScene) {
     EXPECT_EQ(scene.materials[scene.static_instances[0].material].base_color, vec4(0, 0.5, 0, 1));
 }
 
+/// `ours` has the elements of `base`.
+SceneDescription merged_edits(const SceneDescription& base, const SceneDescription& ours,
+                              const SceneDescription& theirs) {
+    const Draft original{base, new_ids_for(base)};
+    return merge_edits(original, {ours, original.ids}, {theirs, matching_ids(original, theirs)}).description;
+}
+
 TEST(MergeEdits, FollowAnElementThroughChangesToItsList) {
     const test::TempFolder folder;
     const SceneDescription base{.models = {{.file = folder.write("a.obj", "")}, {.file = folder.write("b.obj", "")}},
@@ -70,7 +77,7 @@ TEST(MergeEdits, FollowAnElementThroughChangesToItsList) {
     theirs.lights.insert(theirs.lights.begin(), {.name = "lamp", .type = LightType::point});
     theirs.cameras[0].name = "renamed";
 
-    const SceneDescription merged = merge_edits(base, ours, theirs);
+    const SceneDescription merged = merged_edits(base, ours, theirs);
     EXPECT_THAT(merged.models, ElementsAre(ours.models[1]));
     EXPECT_THAT(merged.lights, ElementsAre(theirs.lights[0], ours.lights[0]));
     EXPECT_EQ(merged.cameras.at(0).name, "renamed");
@@ -79,7 +86,7 @@ TEST(MergeEdits, FollowAnElementThroughChangesToItsList) {
 
 TEST(MergeEdits, PairManyPlacementsOfOneFileInOrder) {
     const test::TempFolder folder;
-    SceneDescription base;
+    SceneDescription base{.cameras = {{.name = "main"}}};
     base.models.assign(2000, {.file = folder.write("tree.obj", "")});
     SceneDescription ours = base;
     for (size_t index = 0; index < ours.models.size(); ++index) ours.models[index].position.x = index;
@@ -90,7 +97,7 @@ TEST(MergeEdits, PairManyPlacementsOfOneFileInOrder) {
     SceneDescription expected = ours;
     expected.models[7].position = {0, 5, 0};  // Both changed this key.
     expected.models.insert(expected.models.begin(), theirs.models.front());
-    EXPECT_TRUE(merge_edits(base, ours, theirs) == expected);
+    EXPECT_TRUE(merged_edits(base, ours, theirs) == expected);
 }
 
 TEST_F(DocumentTest, AMovedModelIsLoadedAgainAndAMissingOneIsTakenBack) {
@@ -117,7 +124,10 @@ TEST_F(DocumentTest, SavesOnlyToANewFile) {
     document.save_as(folder / "other place/é.toml", camera);
     const SceneDescription saved = open_scene(folder / "other place/é.toml").description;
     EXPECT_EQ(saved.shadow.bleed, 0.3);
-    EXPECT_EQ(saved.cameras.front(), camera);
+    EXPECT_EQ(saved.cameras.front().position, camera.position);
+    EXPECT_EQ(saved.cameras.size(), 3);  // The view has moved, and does not replace the camera that it came from.
+    EXPECT_EQ(document.opened().file.filename(), path_from_utf8("é.toml"));
+    EXPECT_FALSE(document.has_unsaved_edits());
 }
 
 TEST(FileWatch, ReportsAChangeOnceItHasSettled) {

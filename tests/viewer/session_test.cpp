@@ -119,7 +119,7 @@ struct OwnTechnique : SessionTest {
         SessionTest::SetUp();
         session.description().capture.view = View::realtime;
         save("parameters.grey");
-        session.open_file(folder / "flat.glsl");
+        session.use_technique_file(folder / "flat.glsl");
         update();
     }
 

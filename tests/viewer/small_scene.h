@@ -2,9 +2,21 @@
 
 #include <string>
 
+#include "core/format.h"
+#include "core/math.h"
 #include "support/folders.h"
 
 namespace gnomon::test {
+
+/// A closed box, with its origin in the middle of its floor.
+inline std::string box_obj(dvec3 size) {
+    std::string text;
+    for (int corner = 0; corner < 8; ++corner) {
+        const dvec3 point = size * dvec3((corner & 1) - 0.5, (corner >> 1) & 1, (corner >> 2) - 0.5);
+        text += fmt::format("v {} {} {}\n", point.x, point.y, point.z);
+    }
+    return text + "f 1 2 6 5\nf 3 7 8 4\nf 1 3 4 2\nf 5 6 8 7\nf 1 5 7 3\nf 2 4 8 6\n";
+}
 
 /// A floor, and a slab 2 m above it whose shadow lies in the middle of the main camera's picture. The file ends
 /// in [shadow], so `more` may start with keys of that table.

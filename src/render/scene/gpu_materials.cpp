@@ -1,6 +1,7 @@
 #include "render/scene/gpu_materials.h"
 
 #include <array>
+#include <set>
 
 #include "render/uniforms.h"
 
@@ -48,7 +49,12 @@ GLenum gl_wrap(Wrap wrap) {
 }  // namespace
 
 void GpuMaterials::upload(const std::vector<Material>& materials) {
-    textures_.clear();
+    // Moving a model makes a new scene with the same images. The old materials keep their addresses from being reused.
+    std::set<const Image<Rgba8>*> images;
+    for (const Material& material : materials) {
+        for (const TextureUse* use : textures_of(material)) images.insert(use->image.get());
+    }
+    std::erase_if(textures_, [&](const auto& entry) { return !images.contains(entry.first.first); });
     materials_ = materials;
     bindings_.assign(materials.size(), {});
     std::vector<MaterialBlock> blocks;

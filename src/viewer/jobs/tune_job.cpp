@@ -13,8 +13,9 @@ auto shadow_inputs_of(const SceneDescription& description) {
 
 }  // namespace
 
-void TuneJob::request() {
+void TuneJob::request(Scope scope) {
     reset();
+    scope_ = scope;
     requested_ = true;
 }
 
@@ -24,12 +25,17 @@ void TuneJob::reset() {
     outcome_.reset();
 }
 
-void TuneJob::begin(const OpenScene& open, const Camera& camera, BakeJob& bake) {
+void TuneJob::begin(const OpenScene& open, const Camera& camera, const Frame& view, BakeJob& bake) {
     if (!bake.ready()) {
         if (bake_was_requested_ && bake.stopped()) return reset();
         const bool starts_by_itself = bake.automatic && !bake.stopped();
         if (bake.state() == BakeJob::State::stale && !starts_by_itself) bake.start();
         bake_was_requested_ = true;
+        return;
+    }
+    before_ = open.description;
+    if (scope_ == Scope::view) {
+        tuner_ = std::make_unique<Tuner>(std::vector{view}, &Score::error, TuneSize::full);
         return;
     }
     std::vector<Camera> cameras = open.description.cameras;
@@ -39,16 +45,15 @@ void TuneJob::begin(const OpenScene& open, const Camera& camera, BakeJob& bake) 
         frames.push_back(frame_of(open.description, open.scene, open.sky, each));
         frames.back().baked = bake.lighting();
     }
-    before_ = open.description;
     tuner_ = std::make_unique<Tuner>(std::move(frames));
 }
 
-std::optional<ShadowSettings> TuneJob::update(const OpenScene& open, const Camera& camera, BakeJob& bake,
-                                              Renderer& renderer, int slot) {
+std::optional<ShadowSettings> TuneJob::update(const OpenScene& open, const Camera& camera, const Frame& view,
+                                              BakeJob& bake, Renderer& renderer, int slot) {
     if (!requested_) return {};
     bool finished = false;
     const auto error = recoverable_error_in([&] {
-        if (!tuner_) begin(open, camera, bake);
+        if (!tuner_) begin(open, camera, view, bake);
         if (tuner_ && shadow_inputs_of(open.description) != shadow_inputs_of(before_)) {
             messages_.note("tune", "Tuning stopped, since the scene or its shadow settings changed");
             reset();
@@ -62,9 +67,10 @@ std::optional<ShadowSettings> TuneJob::update(const OpenScene& open, const Camer
     if (!finished) return {};
     const TuneResult result = tuner_->result();
     reset();
-    outcome_ = {result, before_.shadow, with_biases(before_.shadow, result.biases_after)};
-    messages_.note(
-        "tune", fmt::format("Tuned: the error went from {:.2f}% to {:.2f}%", result.before.error, result.after.error));
+    outcome_ = {scope_, result, before_.shadow, with_biases(before_.shadow, result.biases_after)};
+    messages_.note("tune", fmt::format("Tuned: the {} went from {:.2f}% to {:.2f}%",
+                                       scope_ == Scope::view ? "error in this view" : "mean error over all cameras",
+                                       result.before.error, result.after.error));
     return outcome_->after;
 }
 

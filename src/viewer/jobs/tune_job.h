@@ -9,7 +9,10 @@ namespace gnomon::viewer {
 /// Runs the search for the best biases. It draws one picture per frame, so that the window stays responsive.
 class TuneJob {
 public:
+    enum class Scope { view, all_cameras };
+
     struct Outcome {
+        Scope scope = Scope::view;
         TuneResult result;
         ShadowSettings before, after;
     };
@@ -17,12 +20,13 @@ public:
     explicit TuneJob(Messages& messages) : messages_(messages) {}
 
     /// The search begins once the bake is finished.
-    void request();
+    void request(Scope scope);
     void reset();
 
-    /// Tunes for the scene's cameras and `camera`. Returns the tuned settings once, when the search ends.
-    std::optional<ShadowSettings> update(const OpenScene& open, const Camera& camera, BakeJob& bake, Renderer& renderer,
-                                         int slot);
+    /// `view` is the frame that the score on screen is for, from `camera`. Returns the tuned settings once, when the
+    /// search ends.
+    std::optional<ShadowSettings> update(const OpenScene& open, const Camera& camera, const Frame& view, BakeJob& bake,
+                                         Renderer& renderer, int slot);
 
     bool active() const { return requested_; }
     bool waits_for_bake() const { return requested_ && !tuner_; }
@@ -30,9 +34,10 @@ public:
     const std::optional<Outcome>& outcome() const { return outcome_; }
 
 private:
-    void begin(const OpenScene& open, const Camera& camera, BakeJob& bake);
+    void begin(const OpenScene& open, const Camera& camera, const Frame& view, BakeJob& bake);
 
     Messages& messages_;
+    Scope scope_ = Scope::view;
     bool requested_ = false;
     bool bake_was_requested_ = false;
     SceneDescription before_;

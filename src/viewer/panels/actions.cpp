@@ -11,12 +11,13 @@
 namespace gnomon::viewer {
 namespace {
 
-enum class Menu { file, view, tools };
+enum class Menu { file, edit, add, view, tools, more_tools };
 
 struct Shortcut {
-    const char* text;
-    int symbol;
+    const char* text = nullptr;  // Null for none.
+    int symbol = 0;
     bool with_ctrl = false;
+    bool with_shift = false;
 };
 
 struct Action {
@@ -25,7 +26,8 @@ struct Action {
     Shortcut shortcut;
     const char* help;
     std::function<void(UiState&)> run;
-    std::function<bool(const UiState&)> is_on;  // Set only for toggles.
+    std::function<bool(const UiState&)> is_on;    // Set only for toggles.
+    std::function<bool(const UiState&)> can_run;  // If not set, it always can.
 };
 
 Action toggle(Menu menu, const char* label, Shortcut shortcut, const char* help, bool Tools::*flag) {
@@ -35,6 +37,33 @@ Action toggle(Menu menu, const char* label, Shortcut shortcut, const char* help,
             help,
             [flag](UiState& ui) { ui.session.tools.*flag = !(ui.session.tools.*flag); },
             [flag](const UiState& ui) { return ui.session.tools.*flag; }};
+}
+
+Action gizmo_mode(const char* label, Shortcut shortcut, const char* help, GizmoMode mode) {
+    return {Menu::edit,
+            label,
+            shortcut,
+            help,
+            [mode](UiState& ui) { ui.session.editor.mode = mode; },
+            [mode](const UiState& ui) { return ui.session.editor.mode == mode; }};
+}
+
+Action new_light(const char* label, Shortcut shortcut, const char* help, LightType type) {
+    return {Menu::add, label, shortcut, help, [type](UiState& ui) { ui.session.editor.add_light(type); }};
+}
+
+Action new_output(Menu menu, const char* label, Shortcut shortcut, const char* help, OutputDialog::Kind kind) {
+    return {menu,
+            label,
+            shortcut,
+            help,
+            [kind](UiState& ui) { show_output_dialog(ui, kind); },
+            {},
+            [](const UiState& ui) { return !ui.session.output.active(); }};
+}
+
+bool has_selection(const UiState& ui) {
+    return ui.session.editor.selection() != no_element;
 }
 
 void copy_command(UiState& ui) {
@@ -61,7 +90,7 @@ const std::vector<Action> actions{
     {Menu::file,
      "Open...",
      {"Ctrl+O", 'O', true},
-     "Open a scene file, a model or a technique's .glsl file. Dropping one on the window does too.",
+     "Open a scene file, a model or a technique's .glsl file.",
      [](UiState& ui) { show_file_dialog(ui, FileDialog::Purpose::open); }},
     {Menu::file,
      "Reload",
@@ -69,10 +98,17 @@ const std::vector<Action> actions{
      "Read the scene again. A change to its files does this by itself.",
      [](UiState& ui) { ui.session.document.reload(); }},
     {Menu::file,
-     "Save as...",
+     "Save",
      {"Ctrl+S", 'S', true},
-     "Write the settings and this camera to a new scene file.",
-     [](UiState& ui) { show_file_dialog(ui, FileDialog::Purpose::save); }},
+     "Write the edits into the scene file. Its comments and order stay.",
+     [](UiState& ui) { ui.files.save(); }},
+    {Menu::file,
+     "Save as...",
+     {"Ctrl+Shift+S", 'S', true, true},
+     "Write the whole scene to a new file, which opens on this view.",
+     [](UiState& ui) { ui.files.save_as(); }},
+    new_output(Menu::file, "Export...", {"Ctrl+E", 'E', true}, "Write the scene and its bake for an engine.",
+               OutputDialog::Kind::engine_export),
     {Menu::file,
      "Capture",
      {"F12", GLFW_KEY_F12},
@@ -83,7 +119,66 @@ const std::vector<Action> actions{
      {"Ctrl+C", 'C', true},
      "Copy the gnomon render command for this picture.",
      copy_command},
-    {Menu::file, "Quit", {"Ctrl+Q", 'Q', true}, "Close the viewer.", [](UiState& ui) { ui.quit = true; }},
+    {Menu::file, "Quit", {"Ctrl+Q", 'Q', true}, "Close the viewer.", [](UiState& ui) { ui.files.quit(); }},
+
+    {Menu::edit,
+     "Undo",
+     {"Ctrl+Z", 'Z', true},
+     "Take back the last edit.",
+     [](UiState& ui) { ui.session.undo(); },
+     {},
+     [](const UiState& ui) { return ui.session.document.can_undo(); }},
+    {Menu::edit,
+     "Redo",
+     {"Ctrl+Y", 'Y', true},
+     "Make the edit that was undone again. Ctrl+Shift+Z does too.",
+     [](UiState& ui) { ui.session.redo(); },
+     {},
+     [](const UiState& ui) { return ui.session.document.can_redo(); }},
+    toggle(Menu::edit, "Edit the scene", {"F2", GLFW_KEY_F2},
+           "List the models, lights and cameras, to add and place them.", &Tools::scene),
+    {Menu::edit,
+     "Duplicate",
+     {"Ctrl+D", 'D', true},
+     "Put a copy of the selection beside it.",
+     [](UiState& ui) { ui.session.editor.duplicate_selection(); },
+     {},
+     has_selection},
+    {Menu::edit,
+     "Delete",
+     {"Delete", GLFW_KEY_DELETE},
+     "Take the selection out of the scene.",
+     [](UiState& ui) { ui.session.editor.delete_selection(); },
+     {},
+     has_selection},
+    gizmo_mode("Move", {"J", 'J'}, "Drag an arrow or a square to move the selection.", GizmoMode::move),
+    gizmo_mode("Turn", {"K", 'K'}, "Drag a ring to turn the selection.", GizmoMode::turn),
+    gizmo_mode("Scale", {"L", 'L'}, "Drag the middle to scale a model, or an arm to stretch it.", GizmoMode::scale),
+    {Menu::edit,
+     "Snap",
+     {"N", 'N'},
+     "Drag in steps. Holding Ctrl switches this for one drag.",
+     [](UiState& ui) { ui.session.editor.snaps = !ui.session.editor.snaps; },
+     [](const UiState& ui) { return ui.session.editor.snaps; }},
+
+    {Menu::add,
+     "Add a model...",
+     {"Ctrl+I", 'I', true},
+     "An .obj, .gltf or .glb file. You can also drop one where it is to stand.",
+     [](UiState& ui) { show_file_dialog(ui, FileDialog::Purpose::add); }},
+    new_light("Add a lamp", {"Ctrl+L", 'L', true}, "A point light, over the middle of the picture.", LightType::point),
+    new_light("Add a spot light", {}, "It shines on the middle of the picture.", LightType::spot),
+    new_light("Add a sun", {}, "A directional light.", LightType::directional),
+    {Menu::add,
+     "Add a ground",
+     {},
+     "A grey disc under the models. Exports leave it out.",
+     [](UiState& ui) { ui.session.editor.add_ground(); }},
+    {Menu::add,
+     "Keep this view as a camera",
+     {"B", 'B'},
+     "The view is saved with the scene only once it is kept.",
+     [](UiState& ui) { ui.session.use_camera(ui.session.editor.keep_view()); }},
 
     {Menu::view,
      "Frame the scene",
@@ -126,12 +221,25 @@ const std::vector<Action> actions{
     {Menu::tools,
      "Tune",
      {"U", 'U'},
-     "Search the biases, the bleed and the parameters for the least error over the scene's cameras.",
-     [](UiState& ui) { ui.session.tuning.active() ? ui.session.tuning.reset() : ui.session.tuning.request(); },
+     "Search the biases, the bleed and the parameters for the least error in this view.",
+     [](UiState& ui) {
+         ui.session.tuning.active() ? ui.session.tuning.reset() : ui.session.tuning.request(TuneJob::Scope::view);
+     },
      [](const UiState& ui) { return ui.session.tuning.active(); }},
+
+    {Menu::more_tools,
+     "Tune all cameras",
+     {"Shift+U", 'U', false, true},
+     "Search for the least mean error over the scene's cameras and this view.",
+     [](UiState& ui) { ui.session.tuning.request(TuneJob::Scope::all_cameras); }},
+    new_output(Menu::more_tools, "Compare...", {"F3", GLFW_KEY_F3},
+               "Score and time the techniques in this view, and write a report.", OutputDialog::Kind::comparison),
+    new_output(Menu::more_tools, "Sweep...", {"F4", GLFW_KEY_F4},
+               "Draw and score this view for each value of a setting.", OutputDialog::Kind::sweep),
 };
 
-constexpr std::array<std::array<const char*, 2>, 11> gestures{{
+constexpr std::array<std::array<const char*, 2>, 12> gestures{{
+    {"Click", "Select"},
     {"Drag", "Orbit"},
     {"Right drag", "Look round"},
     {"Middle or Shift+drag", "Pan"},
@@ -145,29 +253,30 @@ constexpr std::array<std::array<const char*, 2>, 11> gestures{{
     {"Esc", "Close the tools"},
 }};
 
+bool can_run(const Action& action, const UiState& ui) {
+    return !action.can_run || action.can_run(ui);
+}
+
 void run(const Action& action, UiState& ui) {
-    try {
-        action.run(ui);
-    } catch (const std::exception& error) {
-        ui.session.messages.error(action.label, error.what());
-    }
+    if (can_run(action, ui)) ui.session.attempt([&] { action.run(ui); });
 }
 
 void menu_items(UiState& ui, Menu menu) {
     for (const Action& action : actions) {
         if (action.menu != menu) continue;
-        if (ImGui::MenuItem(action.label, action.shortcut.text, action.is_on && action.is_on(ui))) run(action, ui);
+        if (ImGui::MenuItem(action.label, action.shortcut.text, action.is_on && action.is_on(ui), can_run(action, ui)))
+            run(action, ui);
         tooltip(action.help);
     }
 }
 
-void scene_items(Session& session, const char* title, const std::vector<Path>& scenes) {
+void scene_items(UiState& ui, const char* title, const std::vector<Path>& scenes) {
     if (scenes.empty()) return;
     text(title, color::accent);
     ImGui::PushID(title);
     for (const Path& scene : scenes) {
         ImGui::PushID(to_utf8(scene).c_str());
-        if (ImGui::MenuItem(to_utf8(scene.filename()).c_str())) session.document.open(scene);
+        if (ImGui::MenuItem(to_utf8(scene.filename()).c_str())) ui.files.open(scene);
         tooltip(to_utf8(scene));
         ImGui::PopID();
     }
@@ -191,6 +300,23 @@ void menu(const char* title, const Callback& draw_items) {
     ImGui::EndMenu();
 }
 
+const Action& action_called(std::string_view label) {
+    return actions.at(std::ranges::find(actions, label, &Action::label) - actions.begin());
+}
+
+/// Shift is ignored where it has no action of its own: many layouts need it for "=".
+const Action* action_for(const Key& key) {
+    if (key.symbol == 'Z' && key.with_ctrl && key.with_shift) return &action_called("Redo");
+    const Action* found = nullptr;
+    for (const Action& action : actions) {
+        const Shortcut& shortcut = action.shortcut;
+        if (shortcut.symbol != key.symbol || shortcut.with_ctrl != key.with_ctrl) continue;
+        if (shortcut.with_shift == key.with_shift) return &action;
+        if (!shortcut.with_shift) found = &action;
+    }
+    return found;
+}
+
 void key_row(const char* keys, const char* meaning, float indent) {
     text(keys, color::accent);
     ImGui::SameLine(indent);
@@ -201,13 +327,15 @@ void key_row(const char* keys, const char* meaning, float indent) {
 
 void run_shortcuts(UiState& ui, const Input& input) {
     Session& session = ui.session;
-    if (ImGui::GetIO().WantTextInput || ui.dialog.purpose != FileDialog::Purpose::none) return;
+    if (ImGui::GetIO().WantTextInput || ui.has_dialog()) return;
     if (input.text.find(U'?') != std::u32string::npos) session.tools.keys = !session.tools.keys;
     if (!input.pressed) return;
     const Key& key = *input.pressed;
-    for (const Action& action : actions) {
-        if (action.shortcut.symbol == key.symbol && action.shortcut.with_ctrl == key.with_ctrl) run(action, ui);
+    if (ui.dragging_gizmo) {
+        if (key.code == GLFW_KEY_ESCAPE) session.editor.cancel_drag();
+        return;
     }
+    if (const Action* action = action_for(key)) run(*action, ui);
     if (key.code >= GLFW_KEY_1 && key.code <= GLFW_KEY_9) {
         SceneDescription& description = session.description();
         description.capture.view = named_for_layout(static_cast<View>(key.code - GLFW_KEY_1), description.shadow);
@@ -223,31 +351,48 @@ void run_shortcuts(UiState& ui, const Input& input) {
 
 void draw_menus(UiState& ui) {
     if (!ImGui::BeginMenuBar()) return;
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(em(0.65F), em(0.45F)));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(em(0.45F), em(0.45F)));
     menu("File", [&] { menu_items(ui, Menu::file); });
+    menu("Edit", [&] {
+        menu_items(ui, Menu::edit);
+        ImGui::Separator();
+        menu_items(ui, Menu::add);
+    });
     menu("Scenes", [&] {
-        scene_items(ui.session, "Bundled", ui.session.bundled);
-        scene_items(ui.session, "Recent", ui.session.recent);
+        scene_items(ui, "Bundled", ui.session.bundled);
+        scene_items(ui, "Recent", ui.session.recent);
     });
     menu("Quality", [&] { preset_items(ui.session.description()); });
     menu("View", [&] { menu_items(ui, Menu::view); });
-    menu("Tools", [&] { menu_items(ui, Menu::tools); });
+    menu("Tools", [&] {
+        menu_items(ui, Menu::tools);
+        ImGui::Separator();
+        menu_items(ui, Menu::more_tools);
+    });
     if (ImGui::MenuItem("?")) ui.session.tools.keys = !ui.session.tools.keys;
     tooltip("List the keys");
     ImGui::PopStyleVar();
     ImGui::EndMenuBar();
 }
 
+void draw_add_items(UiState& ui) {
+    menu_items(ui, Menu::add);
+}
+
+void draw_action_button(UiState& ui, std::string_view label, float width) {
+    const Action& action = action_called(label);
+    const std::string help = fmt::format("{} ({})", action.help, action.shortcut.text);
+    if (button(action.label, help, width, action.is_on && action.is_on(ui))) run(action, ui);
+}
+
 void draw_tool_buttons(UiState& ui) {
     constexpr int per_row = 4;
-    const float gap = ImGui::GetStyle().ItemSpacing.x;
-    const float width = std::floor((ImGui::GetContentRegionAvail().x + gap) / per_row - gap);
+    const float width = shared_width(per_row);
     int count = 0;
     for (const Action& action : actions) {
         if (action.menu != Menu::tools) continue;
         if (count++ % per_row != 0) ImGui::SameLine();
-        const std::string help = fmt::format("{} ({})", action.help, action.shortcut.text);
-        if (button(action.label, help, width, action.is_on(ui))) run(action, ui);
+        draw_action_button(ui, action.label, width);
     }
 }
 
@@ -256,7 +401,8 @@ void draw_key_list(UiState& ui, const Rect& area) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(em(2), em(0.25F)));
     const auto action_rows = [](Menu menu, float indent) {
         for (const Action& action : actions) {
-            if (action.menu == menu) key_row(action.shortcut.text, action.label, indent);
+            if (action.menu == menu && action.shortcut.text != nullptr)
+                key_row(action.shortcut.text, action.label, indent);
         }
     };
     ImGui::BeginGroup();
@@ -265,8 +411,11 @@ void draw_key_list(UiState& ui, const Rect& area) {
     ImGui::EndGroup();
     ImGui::SameLine();
     ImGui::BeginGroup();
-    action_rows(Menu::view, em(4));
-    action_rows(Menu::tools, em(4));
+    for (const Menu menu : {Menu::view, Menu::tools, Menu::more_tools}) action_rows(menu, em(4));
+    ImGui::EndGroup();
+    ImGui::SameLine();
+    ImGui::BeginGroup();
+    for (const Menu menu : {Menu::edit, Menu::add}) action_rows(menu, em(4));
     ImGui::EndGroup();
     ImGui::PopStyleVar();
     ImGui::End();

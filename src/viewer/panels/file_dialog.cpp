@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "settings/technique_file.h"
 #include "viewer/panels/panels.h"
 
 namespace gnomon::viewer {
@@ -10,10 +11,9 @@ namespace {
 namespace fs = std::filesystem;
 using Purpose = FileDialog::Purpose;
 
-bool can_be_opened(const Path& file) {
-    const std::string extension = lower_case_extension(file);
-    return extension == ".toml" || extension == ".obj" || extension == ".gltf" || extension == ".glb" ||
-           extension == ".glsl";
+bool is_offered(const Path& file, Purpose purpose) {
+    if (purpose == Purpose::add) return is_model_file(file);
+    return is_scene_file(file) || is_model_file(file) || names_technique_file(to_utf8(file));
 }
 
 void enter_folder(FileDialog& dialog, const Path& folder) {
@@ -26,7 +26,7 @@ void enter_folder(FileDialog& dialog, const Path& folder) {
         if (to_utf8(name).starts_with('.')) continue;
         if (entry->is_directory(ignored)) {
             dialog.entries.push_back(name / "");
-        } else if (can_be_opened(name)) {
+        } else if (is_offered(name, dialog.purpose)) {
             dialog.entries.push_back(name);
         }
     }
@@ -57,18 +57,16 @@ bool draw_entries(FileDialog& dialog, vec2 size) {
     return twice && clicked->has_filename();
 }
 
-void confirm(FileDialog& dialog, Session& session) {
+void confirm(FileDialog& dialog, UiState& ui) {
     try {
         Path file = dialog.folder / path_from_utf8(dialog.name);
         if (fs::is_directory(file)) {
             dialog.name.clear();
             return enter_folder(dialog, file);
         }
-        if (dialog.purpose == Purpose::open) {
-            session.open_file(file);
-        } else {
-            session.document.save_as(file.has_extension() ? file : file += ".toml", session.camera);
-        }
+        if (dialog.purpose == Purpose::open) ui.files.open(file);
+        if (dialog.purpose == Purpose::add) ui.session.editor.add_models({file}, {});
+        if (dialog.purpose == Purpose::save) ui.files.save_to(file.has_extension() ? file : file += ".toml");
         dialog.purpose = Purpose::none;
     } catch (const std::exception& error) {
         dialog.problem = error.what();
@@ -80,22 +78,21 @@ void confirm(FileDialog& dialog, Session& session) {
 void show_file_dialog(UiState& ui, Purpose purpose) {
     FileDialog& dialog = ui.dialog;
     const Path& scene = ui.session.document.opened().file;
-    enter_folder(dialog, dialog.folder.empty() ? fs::current_path() : dialog.folder);
-    dialog.name = purpose == Purpose::save ? to_utf8(scene.stem()) + "-edited.toml" : "";
     dialog.purpose = purpose;
+    enter_folder(dialog, dialog.folder.empty() ? fs::current_path() : dialog.folder);
+    dialog.name =
+        purpose == Purpose::save ? to_utf8(scene.stem()) + (is_model_file(scene) ? ".toml" : "-edited.toml") : "";
 }
 
 void draw_file_dialog(UiState& ui, const Input& input) {
     FileDialog& dialog = ui.dialog;
     if (dialog.purpose == Purpose::none) return;
-    const bool saving = dialog.purpose == Purpose::save;
-    const char* title = saving ? "Save as a new scene file" : "Open a scene, a model or a technique";
-    if (!ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);
-    const vec2 screen = from_im(ImGui::GetIO().DisplaySize);
-    ImGui::SetNextWindowPos(im(0.5F * screen), ImGuiCond_Always, {0.5F, 0.5F});
-    ImGui::SetNextWindowSize({std::min(em(34), screen.x), 0});
-    if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) return;
+    constexpr std::array titles{"", "Open a scene, a model or a technique", "Add a model", "Save as a new scene file"};
+    constexpr std::array verbs{"", "Open", "Add", "Save"};
+    const auto purpose = static_cast<size_t>(dialog.purpose);
+    if (!begin_dialog(titles.at(purpose), 34)) return;
 
+    const vec2 screen = from_im(ImGui::GetIO().DisplaySize);
     paragraph(to_utf8(dialog.folder), color::faint);
     bool confirmed = draw_entries(dialog, {-FLT_MIN, std::clamp(screen.y - em(12), em(3), em(16))});
     if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) ImGui::SetKeyboardFocusHere();
@@ -103,13 +100,15 @@ void draw_file_dialog(UiState& ui, const Input& input) {
     confirmed |= text_field("##name", "a name or a whole path", dialog.name,
                             ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     if (!dialog.problem.empty()) paragraph(dialog.problem, color::bad);
-    confirmed |= ImGui::Button(saving ? "Save" : "Open", {em(6), 0});
+    confirmed |= ImGui::Button(verbs.at(purpose), {em(6), 0});
     ImGui::SameLine();
     const bool escaped = input.pressed && input.pressed->code == GLFW_KEY_ESCAPE;
-    if (ImGui::Button("Cancel", {em(6), 0}) || escaped) dialog.purpose = Purpose::none;
-    if (confirmed) confirm(dialog, ui.session);
-    if (dialog.purpose == Purpose::none) ImGui::CloseCurrentPopup();
-    ImGui::EndPopup();
+    if (ImGui::Button("Cancel", {em(6), 0}) || escaped) {
+        dialog.purpose = Purpose::none;
+        ui.files.cancel();
+    }
+    if (confirmed) confirm(dialog, ui);
+    end_dialog(dialog.purpose == Purpose::none);
 }
 
 }  // namespace gnomon::viewer

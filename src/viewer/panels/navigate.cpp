@@ -59,6 +59,18 @@ void turn_wheel(UiState& ui, float steps) {
     }
 }
 
+/// A drag that starts on a handle belongs to the gizmo until the button is released, even if it is cancelled.
+void use_gizmo(UiState& ui, dvec2 place) {
+    Editor& editor = ui.session.editor;
+    if (ImGui::IsItemActivated())
+        ui.dragging_gizmo =
+            !ui.dragging_divider && ImGui::IsMouseDown(ImGuiMouseButton_Left) && editor.begin_drag(place);
+    if (!ui.dragging_gizmo) return;
+    if (ImGui::IsItemActive()) return editor.drag_to(place, editor.snaps != ImGui::GetIO().KeyCtrl);
+    editor.end_drag();
+    ui.dragging_gizmo = false;
+}
+
 void use_mouse(UiState& ui, const Rect& area) {
     const ImGuiIO& io = ImGui::GetIO();
     const Tools& tools = ui.session.tools;
@@ -73,6 +85,10 @@ void use_mouse(UiState& ui, const Rect& area) {
     if (ImGui::IsItemActive() ? ui.dragging_divider : on_divider && ui.mouse_is_on_picture) {
         ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     }
+    const dvec2 place = from_im(io.MousePos) - area.corner;
+    const bool was_on_gizmo = ui.dragging_gizmo;
+    use_gizmo(ui, place);
+    if (was_on_gizmo || ui.dragging_gizmo) return;
     if (ImGui::IsItemActive() && !ImGui::IsItemActivated()) drag(ui, area);
     if (ui.mouse_is_on_picture && io.MouseWheel != 0) turn_wheel(ui, io.MouseWheel);
 
@@ -82,13 +98,16 @@ void use_mouse(UiState& ui, const Rect& area) {
         const vec2 share = (from_im(io.MousePos) + 0.5F - area.corner) / area.size;
         ui.session.viewport.inspect_at({2 * share.x - 1, 1 - 2 * share.y}, share.x > tools.divider);
         ui.plot_zoom = 1;
+    } else if (clicked && !ui.dragging_divider) {
+        Editor& editor = ui.session.editor;
+        ui.session.attempt([&] { editor.select(editor.element_at(place, tools.scene)); });
     }
 }
 
 void use_held_keys(UiState& ui, const Input& input) {
     const ImGuiIO& io = ImGui::GetIO();
-    const bool listening = !io.WantTextInput && !io.KeyCtrl && ui.dialog.purpose == FileDialog::Purpose::none;
-    const auto held = [&](int key) { return listening && input.held[key] ? 1 : 0; };
+    const bool listening = !io.WantTextInput && !io.KeyCtrl && !ui.has_dialog() && !ui.dragging_gizmo;
+    const auto held = [&](int key) { return listening && input.held_alone[key] ? 1 : 0; };
     ui.session.tools.holding_truth = held(GLFW_KEY_T) != 0;
     ui.session.tools.holding_no_mask = held(GLFW_KEY_M) != 0;
 

@@ -168,7 +168,7 @@ std::string footnote_of(const Table& table, const Setting& setting) {
 }  // namespace
 
 void setting_row(const Table& table, const Setting& setting, const Setting& original, const RowOptions& options) {
-    const bool enabled = options.enabled;
+    const bool enabled = options.why_unused.empty();
     ImGui::PushID(fmt::format("{}.{}.{}", table.kind, table.index.value_or(0), setting.key).c_str());
     const float reset_x = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight();
     ImGui::BeginGroup();
@@ -178,7 +178,7 @@ void setting_row(const Table& table, const Setting& setting, const Setting& orig
     ImGui::EndDisabled();
     ImGui::EndGroup();
     if (tooltip_is_due()) {
-        tooltip(setting.help, enabled ? footnote_of(table, setting) : "This technique does not use it.");
+        tooltip(setting.help, enabled ? footnote_of(table, setting) : std::string(options.why_unused));
     }
 
     ImGui::SameLine();
@@ -187,7 +187,7 @@ void setting_row(const Table& table, const Setting& setting, const Setting& orig
     if (icon_button("reset", Icon::reset, shown_value(setting) != original_value ? color::accent : color::line)) {
         copy_setting(original, setting);
     }
-    tooltip("Reset to what the scene was opened with", original_value);
+    tooltip("Reset to what the scene was opened or last saved with", original_value);
     ImGui::PopID();
 }
 

@@ -5,8 +5,8 @@
 namespace gnomon::viewer {
 
 struct RowOptions {
-    std::string_view label;  // Replaces the label derived from the key.
-    bool enabled = true;
+    std::string_view label;                    // Replaces the label derived from the key.
+    std::string_view why_unused;               // If there is a reason, the row is dimmed and its tooltip gives it.
     std::string_view hidden_choice;            // Left out of a drop-down list.
     std::span<const TechniqueRef> techniques;  // What the technique's list offers.
 };

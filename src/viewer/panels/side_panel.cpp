@@ -1,58 +1,13 @@
 #include <algorithm>
 
 #include "scene/lights.h"
-#include "settings/scene_file.h"
 #include "settings/shadow_layout.h"
 #include "settings/techniques.h"
 #include "viewer/panels/actions.h"
-#include "viewer/panels/setting_row.h"
+#include "viewer/panels/setting_rows.h"
 
 namespace gnomon::viewer {
 namespace {
-
-using Keys = std::initializer_list<std::string_view>;
-
-/// Draws rows for one table of the edited scene. It also binds the table as it was opened, for the reset buttons.
-class SettingRows {
-public:
-    template <typename Values>
-    SettingRows(std::string_view kind, Values& edited, Values& original, std::optional<size_t> index = {},
-                std::string name = {})
-        : table_{kind, index, std::move(name), settings_of(edited)}, originals_(settings_of(original)) {}
-
-    void draw(std::string_view key, const RowOptions& options = {}) const {
-        const auto index = std::ranges::find(table_.settings, key, &Setting::key) - table_.settings.begin();
-        setting_row(table_, table_.settings.at(index), originals_.at(index), options);
-    }
-
-    void draw_all_but(Keys left_out = {}) const {
-        draw_if([&](std::string_view key) { return std::ranges::count(left_out, key) == 0; });
-    }
-
-    template <typename Predicate>
-    void draw_if(const Predicate& is_shown) const {
-        for (const Setting& setting : table_.settings) {
-            if (is_shown(setting.key)) draw(setting.key);
-        }
-    }
-
-private:
-    Table table_;
-    std::vector<Setting> originals_;
-};
-
-/// A tree node for each element of a list. `draw(rows, element)` fills an open one.
-template <typename Element, typename Draw>
-void list_section(std::string_view kind, std::vector<Element>& edited, std::vector<Element>& original,
-                  const Draw& draw) {
-    original.resize(edited.size());
-    for (size_t index = 0; index < edited.size(); ++index) {
-        const std::string name = edited[index].name.empty() ? fmt::format("{} {}", kind, index) : edited[index].name;
-        const ImGuiTreeNodeFlags flags = ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth;
-        if (!ImGui::TreeNodeEx(fmt::format("{}{}", kind, index).c_str(), flags, "%s", name.c_str())) continue;
-        draw(SettingRows(kind, edited[index], original[index], index, edited[index].name), edited[index]);
-    }
-}
 
 /// A row for each of the technique's own parameters. Both settings have the same technique.
 void parameter_rows(ShadowSettings& edited, const ShadowSettings& original) {
@@ -81,26 +36,26 @@ void main_section(Session& session, SceneDescription& original) {
         edited.shadow = with_technique(edited.shadow, session.techniques.add(chosen.technique));
 
     original.shadow = with_technique(original.shadow, edited.shadow.technique);
-    const Biases& used = edited.shadow.technique->biases;
+    // Those that do nothing are dimmed and not hidden, so that the rows stay in place from one technique to the next.
     const SettingRows shadow("shadow", edited.shadow, original.shadow);
-    shadow.draw("depth_bias");
-    shadow.draw("normal_bias");
-    shadow.draw("moment_bias", {.enabled = used.moment_bias > 0});
-    shadow.draw("bleed", {.enabled = used.bleed > 0});
+    const auto draw = [&](Keys keys) {
+        for (const std::string_view key : keys) shadow.draw(key, {.why_unused = why_unused(edited, key)});
+    };
+    draw({"depth_bias", "normal_bias", "moment_bias", "bleed"});
     parameter_rows(edited.shadow, original.shadow);
-    shadow.draw("fade");
-    shadow.draw("max_distance");
+    draw({"fade", "max_distance"});
     SettingRows("shadowmask", edited.shadowmask, original.shadowmask).draw("mode", {"Shadowmask"});
 }
 
-/// The layout, and those of its keys that `main_section` does not have.
-void shadow_maps_section(ShadowSettings& edited, ShadowSettings& original) {
-    const SettingRows rows("shadow", edited, original);
+/// The layout, and those of its keys that have an effect and that `main_section` does not have.
+void shadow_maps_section(SceneDescription& edited, SceneDescription& original) {
+    if (const std::string_view reason = why_unused(edited, "layout"); !reason.empty())
+        return paragraph(reason, color::faint);
+    const SettingRows rows("shadow", edited.shadow, original.shadow);
     rows.draw("layout", {.hidden_choice = "auto"});  // It has a meaning only while a file is read.
     const Keys drawn{"layout",      "technique", "parameters", "depth_bias",  "normal_bias",
                      "moment_bias", "bleed",     "fade",       "max_distance"};
-    rows.draw_if(
-        [&](std::string_view key) { return std::ranges::count(drawn, key) == 0 && layout_uses_key(edited, key); });
+    rows.draw_if([&](std::string_view key) { return !is_among(key, drawn) && why_unused(edited, key).empty(); });
 }
 
 /// Of `pages` and `cascades`, it offers the one that is called after the layout.
@@ -143,32 +98,25 @@ void camera_choice(Session& session) {
     tooltip("Put the camera back");
 }
 
-void sun_section(Session& session, SceneDescription& original) {
+void sun_section(Session& session) {
     std::vector<Light>& lights = session.description().lights;
     const Light* sun = find_sun(lights);
     if (sun == nullptr) return paragraph("No directional light casts real-time shadows here.", color::faint);
     const size_t index = sun - lights.data();
     draw_sun_dial(session);
-    original.lights.resize(lights.size());
-    const SettingRows rows("light", lights[index], original.lights[index], index, sun->name);
+    Light original = session.document.original(light_list, index);
+    const SettingRows rows("light", lights[index], original, index, sun->name);
     for (const char* key : {"direction", "color", "intensity", "size", "shadow_color", "indirect"}) rows.draw(key);
 }
 
-void light_rows(const SettingRows& rows, const Light& light) {
-    switch (light.type) {
-        case LightType::directional:
-            return rows.draw_all_but({"name", "position", "range", "angle", "inner_angle"});
-        case LightType::point:
-            return rows.draw_all_but({"name", "direction", "angle", "inner_angle"});
-        case LightType::spot:
-            return rows.draw_all_but({"name"});
-    }
-}
-
-void camera_section(Session& session, SceneDescription& original) {
+void camera_section(UiState& ui, SceneDescription& original) {
+    Session& session = ui.session;
+    draw_action_button(ui, "Keep this view as a camera", -FLT_MIN);
     const auto named = std::ranges::find(original.cameras, session.camera.name, &Camera::name);
     Camera& opened = named != original.cameras.end() ? *named : original.cameras.front();
-    SettingRows("camera", session.camera, opened, 0, session.camera.name).draw_all_but({"name"});
+    SettingRows("camera", session.camera, opened, 0, session.camera.name).draw_if([&](std::string_view key) {
+        return key != "name" && why_unused(session.camera, key).empty();
+    });
     row_label("Flying speed");
     constexpr Range slider_speeds{0.01, 1000};  // m/s: from a table top to a landscape.
     constexpr Range typed_speeds{1e-6, 1e6};
@@ -200,10 +148,11 @@ void capture_section(Session& session, SceneDescription& original) {
     tooltip("Write linear radiance as .exr, in place of a tone-mapped .png.");
 }
 
-void collapsible_sections(Session& session, SceneDescription& original) {
+void collapsible_sections(UiState& ui, SceneDescription& original) {
+    Session& session = ui.session;
     SceneDescription& edited = session.description();
-    if (ImGui::CollapsingHeader("Sun")) sun_section(session, original);
-    if (ImGui::CollapsingHeader("Shadow maps")) shadow_maps_section(edited.shadow, original.shadow);
+    if (ImGui::CollapsingHeader("Sun")) sun_section(session);
+    if (ImGui::CollapsingHeader("Shadow maps")) shadow_maps_section(edited, original);
     if (ImGui::CollapsingHeader("Bake")) bake_section(session, original);
     if (ImGui::CollapsingHeader("Sky and picture")) {
         const SettingRows sky("sky", edited.sky, original.sky);
@@ -212,15 +161,12 @@ void collapsible_sections(Session& session, SceneDescription& original) {
         sky.draw("intensity", {"Sky intensity"});
         SettingRows("render", edited.render, original.render).draw_all_but();
     }
-    if (ImGui::CollapsingHeader("Fog")) SettingRows("fog", edited.fog, original.fog).draw_all_but();
-    if (ImGui::CollapsingHeader("Camera")) camera_section(session, original);
-    if (ImGui::CollapsingHeader("Lights and models")) {
-        list_section("light", edited.lights, original.lights, light_rows);
-        ImGui::Separator();
-        list_section("model", edited.models, original.models, [](const SettingRows& rows, const ModelPlacement&) {
-            rows.draw_all_but({"name", "lights", "cameras"});
+    if (ImGui::CollapsingHeader("Fog")) {
+        SettingRows("fog", edited.fog, original.fog).draw_if([&](std::string_view key) {
+            return why_unused(edited.fog, key).empty();
         });
     }
+    if (ImGui::CollapsingHeader("Camera")) camera_section(ui, original);
     if (ImGui::CollapsingHeader("Capture settings")) capture_section(session, original);
 }
 
@@ -234,36 +180,21 @@ void draw_sections(UiState& ui) {
     camera_choice(session);
     draw_tool_buttons(ui);
     draw_tuning(session);
-    if (button("Capture", "Write the picture, and beside it the scene file that reproduces it. (F12)", -FLT_MIN)) {
-        session.capture();
-    }
+    const float width = shared_width(2);
+    draw_action_button(ui, "Edit the scene", width);
+    ImGui::SameLine();
+    draw_action_button(ui, "Capture", width);
     heading("More settings");
-    collapsible_sections(session, original);
-}
-
-/// Undoes an edit that leaves the settings invalid together.
-void check_edit(Session& session, const SceneDescription& before, const Camera& camera_before) {
-    if (session.description() == before && session.camera == camera_before) return;
-    try {
-        check_description(seen_from(session.description(), session.camera), "Not changed");
-        session.messages.clear("edit");
-    } catch (const Error& error) {
-        session.description() = before;
-        session.camera = camera_before;
-        session.messages.error("edit", error.what());
-    }
+    collapsible_sections(ui, original);
 }
 
 }  // namespace
 
 void draw_side_panel(UiState& ui, const Rect& area) {
-    const SceneDescription before = ui.session.description();
-    const Camera camera_before = ui.session.camera;
     begin_docked("panel", area, ImGuiWindowFlags_MenuBar);
     draw_menus(ui);
     draw_sections(ui);
     ImGui::End();
-    check_edit(ui.session, before, camera_before);
 }
 
 }  // namespace gnomon::viewer

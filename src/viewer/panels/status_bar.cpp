@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cctype>
 
 #include "gl/device.h"
 #include "viewer/panels/panels.h"
@@ -25,18 +26,23 @@ void timeline(Session& session, float width) {
     ImGui::SameLine(0, em(1));
 }
 
+void progress_bar(std::string name, double fraction, float width) {
+    name.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(name.front())));
+    const std::string words = fmt::format("{} {:.0f}%", name, 100 * fraction);
+    const Rect bar{from_im(ImGui::GetCursorScreenPos()), {width, ImGui::GetFrameHeight()}};
+    ImGui::ProgressBar(static_cast<float>(fraction), im(bar.size), "");
+    const vec2 corner = bar.at(vec2(0.5F)) - 0.5F * from_im(ImGui::CalcTextSize(words.c_str()));
+    ImGui::GetWindowDrawList()->AddText(im(glm::round(corner)), color::text, words.c_str());
+    ImGui::SameLine();
+}
+
 void bake_status(BakeJob& bake) {
     switch (bake.state()) {
         case BakeJob::State::finished:
             return status("Baked");
         case BakeJob::State::baking: {
             const Worker::Status progress = bake.status();
-            const std::string words = fmt::format("Baking {:.0f}%", 100 * progress.fraction);
-            const Rect bar{from_im(ImGui::GetCursorScreenPos()), {em(8), ImGui::GetFrameHeight()}};
-            ImGui::ProgressBar(static_cast<float>(progress.fraction), im(bar.size), "");
-            const vec2 corner = bar.at(vec2(0.5F)) - 0.5F * from_im(ImGui::CalcTextSize(words.c_str()));
-            ImGui::GetWindowDrawList()->AddText(im(glm::round(corner)), color::text, words.c_str());
-            ImGui::SameLine();
+            progress_bar("baking", progress.fraction, em(8));
             if (button("Cancel", "Stop baking, and keep what there is so far.")) bake.cancel();
             ImGui::SameLine();
             return status(progress.stage);
@@ -47,6 +53,17 @@ void bake_status(BakeJob& bake) {
             ImGui::SameLine();
             return status("The bake is stale", color::accent);
     }
+}
+
+void output_status(OutputJob& output) {
+    if (!output.active()) return;
+    const Worker::Status progress = output.status();
+    progress_bar(output.name(), progress.fraction, em(9));
+    if (!output.is_cancelled()) {
+        if (button("Cancel##output", "Stop the " + output.name() + ".")) output.cancel();
+        ImGui::SameLine();
+    }
+    status(progress.stage + "  ·");
 }
 
 /// At the right end. In a narrow window it follows the other items, and is cut off.
@@ -69,8 +86,9 @@ void draw_status_bar(Session& session, const Rect& area) {
     begin_docked("status", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar();
     timeline(session, std::clamp(area.size.x - em(24), em(4), em(16)));
+    output_status(session.output);
     bake_status(session.bake);
-    if (session.document.loading()) status("·  Loading", color::accent);
+    if (session.document.loading() || session.editor.is_adding_models()) status("·  Loading", color::accent);
     if (session.captures.waiting() != nullptr) status("·  Capture waiting", color::accent);
     const TruthJob& truth = session.viewport.truth();
     if (truth.tracing()) status(fmt::format("·  Tracing {:.0f}%", 100 * truth.fraction()));

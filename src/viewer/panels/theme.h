@@ -15,6 +15,7 @@ inline constexpr ImU32 control = IM_COL32(43, 46, 56, 255);
 inline constexpr ImU32 hovered = IM_COL32(58, 62, 75, 255);
 inline constexpr ImU32 line = IM_COL32(70, 75, 89, 255);
 inline constexpr ImU32 accent = IM_COL32(245, 176, 65, 255);
+inline constexpr ImU32 highlight = IM_COL32(255, 235, 110, 255);
 inline constexpr ImU32 dim_accent = IM_COL32(122, 86, 34, 255);
 inline constexpr ImU32 sky = IM_COL32(104, 172, 240, 255);
 inline constexpr ImU32 bad = IM_COL32(245, 105, 95, 255);

@@ -57,7 +57,10 @@ void draw_tuning(Session& session) {
     ShadowSettings& shadow = session.description().shadow;
     if (!outcome || outcome->before.technique != shadow.technique) return;
     ImGui::AlignTextToFramePadding();
-    text("Tuned", color::accent);
+    text(outcome->scope == TuneJob::Scope::view ? "Tuned here" : "Tuned for all", color::accent);
+    tooltip(outcome->scope == TuneJob::Scope::view
+                ? "The figures are those of the view that was on screen."
+                : "The figures are means over all cameras. One view may have got worse.");
     ImGui::SameLine(em(8.5F));
     biases_button("Before", shadow, outcome->before);
     ImGui::SameLine(em(14.5F));

@@ -137,6 +137,7 @@ void draw_viewport(UiState& ui, const Rect& area) {
                      notice);
     }
     if (session.shadows_are_frozen()) draw_frozen_outlines(session.viewport, area);
+    draw_editing_overlay(ui, area);
     if (session.tools.split) draw_divider_handle(list, area.at({session.tools.divider, 0.5F}));
     draw_inspected_point(list, session.viewport, area);
     if (session.tools.magnifier && ui.mouse_is_on_picture) draw_magnifier(list, ui, area);

@@ -130,6 +130,11 @@ bool button(const char* label, std::string_view help, float width, bool lit) {
     return pressed;
 }
 
+float shared_width(int count) {
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    return std::floor((ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(count) - gap);
+}
+
 bool icon_button(const char* id, Icon icon, ImU32 tint) {
     const Rect area{from_im(ImGui::GetCursorScreenPos()), vec2(ImGui::GetFrameHeight())};
     const bool pressed = ImGui::InvisibleButton(id, im(area.size));
@@ -224,7 +229,7 @@ void begin_overlay(const char* id, vec2 position, vec2 pivot) {
     ImGui::PopStyleVar();
 }
 
-bool begin_tool_window(const char* title, bool& open, const Rect& area, vec2 pivot) {
+bool begin_tool_window(const char* title, bool& open, const Rect& area, vec2 pivot, float width) {
     static std::set<std::string> moved;  // Windows that the user has dragged. The others follow their corners.
     if (!open) {
         moved.erase(title);
@@ -232,11 +237,25 @@ bool begin_tool_window(const char* title, bool& open, const Rect& area, vec2 piv
     }
     const Rect inside{area.corner + em(overlay_margin), area.size - em(2 * overlay_margin)};
     if (!moved.contains(title)) ImGui::SetNextWindowPos(im(inside.at(pivot)), ImGuiCond_Always, im(pivot));
-    ImGui::SetNextWindowSizeConstraints({0, 0}, ImGui::GetIO().DisplaySize);
+    ImGui::SetNextWindowSizeConstraints({width, 0},
+                                        width > 0 ? ImVec2(width, inside.size.y) : ImGui::GetIO().DisplaySize);
     const bool unfolded = ImGui::Begin(title, &open, ImGuiWindowFlags_AlwaysAutoResize);
     if (ImGui::IsItemClicked()) moved.insert(title);  // The last item is the title bar.
     if (!unfolded) ImGui::End();
     return unfolded;
+}
+
+bool begin_dialog(const char* title, float width_in_ems) {
+    if (!ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);
+    const vec2 screen = from_im(ImGui::GetIO().DisplaySize);
+    ImGui::SetNextWindowPos(im(0.5F * screen), ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize({std::min(em(width_in_ems), screen.x), 0});
+    return ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+}
+
+void end_dialog(bool closes) {
+    if (closes) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
 }
 
 }  // namespace gnomon::viewer

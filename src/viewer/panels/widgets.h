@@ -47,6 +47,9 @@ bool tooltip_is_due();
 
 bool button(const char* label, std::string_view help, float width = 0, bool lit = false);
 
+/// Of one of `count` buttons that fill the rest of a row.
+float shared_width(int count);
+
 enum class Icon { reset, play, pause, close };
 bool icon_button(const char* id, Icon icon, ImU32 tint = color::text);
 
@@ -74,6 +77,11 @@ void begin_docked(const char* id, const Rect& area, ImGuiWindowFlags flags = 0);
 void begin_overlay(const char* id, vec2 position, vec2 pivot);
 
 /// A tool's window. It stays in the corner `pivot` of `area` until dragged. Call ImGui::End only if this returns true.
-bool begin_tool_window(const char* title, bool& open, const Rect& area, vec2 pivot);
+/// Without a `width`, it is as wide as its content.
+bool begin_tool_window(const char* title, bool& open, const Rect& area, vec2 pivot, float width = 0);
+
+/// A modal window in the middle of the screen. Call `end_dialog` only if this returns true.
+bool begin_dialog(const char* title, float width_in_ems);
+void end_dialog(bool closes);
 
 }  // namespace gnomon::viewer

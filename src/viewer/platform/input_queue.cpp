@@ -10,6 +10,7 @@ void apply(const InputEvent& event, Input& input) {
     if (const auto* character = std::get_if<Character>(&event)) input.text += character->code;
     if (const auto* key = std::get_if<Key>(&event)) {
         input.held[key->code] = key->down;
+        input.held_alone[key->code] = key->down && !key->with_ctrl;
         if (key->down) input.pressed = *key;
     }
 }

@@ -25,6 +25,7 @@ struct Key {
     int symbol;  // The capital letter on that key in the user's layout; else `code`.
     bool down;
     bool with_ctrl = false;
+    bool with_shift = false;
 };
 struct Character {
     char32_t code;
@@ -35,8 +36,9 @@ using InputEvent = std::variant<MouseMove, MouseButton, Scroll, Key, Character>;
 /// The input as one frame sees it.
 struct Input {
     std::optional<vec2> mouse;
-    std::bitset<8> buttons;  // GLFW has eight.
-    std::bitset<512> held;   // By key code; GLFW's end at 348.
+    std::bitset<8> buttons;       // GLFW has eight.
+    std::bitset<512> held;        // By key code; GLFW's end at 348.
+    std::bitset<512> held_alone;  // Less those pressed with Ctrl: the S of Ctrl+S must not fly once Ctrl is up.
     float scroll = 0;
     std::optional<Key> pressed;
     std::u32string text;

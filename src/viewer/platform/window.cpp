@@ -79,8 +79,8 @@ void Window::listen() {
     });
     glfwSetKeyCallback(handle_, [](GLFWwindow* window, int key, int, int action, int modifiers) {
         if (key == GLFW_KEY_UNKNOWN || action == GLFW_REPEAT) return;
-        record_event(window).input_.push(
-            Key{key, symbol_of(key), action == GLFW_PRESS, (modifiers & GLFW_MOD_CONTROL) != 0});
+        record_event(window).input_.push(Key{key, symbol_of(key), action == GLFW_PRESS,
+                                             (modifiers & GLFW_MOD_CONTROL) != 0, (modifiers & GLFW_MOD_SHIFT) != 0});
     });
     glfwSetCharCallback(handle_,
                         [](GLFWwindow* window, unsigned code) { record_event(window).input_.push(Character{code}); });
@@ -88,6 +88,7 @@ void Window::listen() {
         for (int index = 0; index < count; ++index)
             record_event(window).dropped_.push_back(path_from_utf8(paths[index]));
     });
+    glfwSetWindowCloseCallback(handle_, [](GLFWwindow* window) { record_event(window); });
     glfwSetWindowRefreshCallback(handle_, [](GLFWwindow* window) { record_event(window); });
     glfwSetFramebufferSizeCallback(handle_, [](GLFWwindow* window, int, int) { record_event(window); });
     glfwSetWindowIconifyCallback(handle_, [](GLFWwindow* window, int) { record_event(window); });
@@ -129,8 +130,28 @@ std::vector<Path> Window::take_dropped_files() {
     return std::exchange(dropped_, {});
 }
 
-bool Window::closing() const {
-    return glfwWindowShouldClose(handle_) != 0;
+bool Window::take_close_request() {
+    const bool requested = glfwWindowShouldClose(handle_) != 0;
+    glfwSetWindowShouldClose(handle_, GLFW_FALSE);
+    return requested;
+}
+
+void Window::restore() {
+    if (glfwGetWindowAttrib(handle_, GLFW_ICONIFIED) != 0) glfwRestoreWindow(handle_);
+}
+
+/// The hints that made the window's own context still hold. Sharing with that keeps both on one device.
+std::function<std::shared_ptr<void>()> Window::background_context() {
+    if (background_ == nullptr) {
+        glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+        background_ = glfwCreateWindow(1, 1, "", nullptr, handle_);
+        if (background_ == nullptr) fail("cannot make a second OpenGL context ({})", last_error());
+    }
+    return [window = background_] {
+        glfwMakeContextCurrent(window);
+        if (glfwGetCurrentContext() != window) fail("cannot use a second OpenGL context ({})", last_error());
+        return std::shared_ptr<void>(nullptr, [](void*) { glfwMakeContextCurrent(nullptr); });
+    };
 }
 
 bool Window::minimised() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -28,11 +29,16 @@ public:
     InputQueue& input() { return input_; }
     std::vector<Path> take_dropped_files();
 
-    bool closing() const;
+    bool take_close_request();
+    void restore();  // If it is minimised.
     bool minimised() const;
     ivec2 pixel_size() const;
     float content_scale() const;    // The desktop's DPI scale: 1 at 100%.
     float pixels_per_unit() const;  // Pixels per window coordinate: above 1 on a scaled Wayland display.
+
+    /// A function that makes a second context current on the calling thread, until its result is destroyed. Only one
+    /// thread may hold that at a time.
+    std::function<std::shared_ptr<void>()> background_context();
 
     void set_title(const std::string& title);
     void present();
@@ -45,6 +51,7 @@ private:
 
     std::shared_ptr<void> library_;
     GLFWwindow* handle_ = nullptr;
+    GLFWwindow* background_ = nullptr;   // Hidden, and made when first needed.
     std::optional<ivec2> opening_size_;  // In pixels. Cleared once it is corrected, or at the first click.
     InputQueue input_;
     std::vector<Path> dropped_;

@@ -92,6 +92,8 @@ std::string Desktop::in_folder() const {
 }
 
 void Desktop::launch(const std::string& arguments) {
+    std::filesystem::remove(folder_ / "log");
+    log_read_ = 0;
     program_.emplace(
         fmt::format("{}exec env {} {} {} 2>log", in_folder(), display_, quoted(build_folder() / "gnomon"), arguments));
 }
@@ -111,6 +113,22 @@ void Desktop::click(ivec2 place, int button) const {
 
 void Desktop::drag(ivec2 from, ivec2 to) const {
     xdotool(fmt::format("mousemove {} {} mousedown 1 mousemove {} {} mouseup 1", from.x, from.y, to.x, to.y));
+}
+
+bool Desktop::can_drop() {
+    return std::filesystem::exists(build_folder() / "tests/drop_files");
+}
+
+void Desktop::drop(const std::string& name, ivec2 place) const {
+    xdotool(fmt::format("mousemove {} {}", place.x, place.y));
+    const std::string command =
+        fmt::format("exec env {} {} {} {} {}", display_, quoted(build_folder() / "tests/drop_files"), place.x, place.y,
+                    quoted(folder_ / name));
+    if (run(command) != 0) fail("cannot drop {}", name);
+}
+
+bool Desktop::has_window_titled(const std::string& pattern) const {
+    return run(fmt::format("exec env {} xdotool search --name '{}' >/dev/null", display_, pattern)) == 0;
 }
 
 bool Desktop::logs(const std::string& text) {

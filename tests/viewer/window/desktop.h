@@ -60,6 +60,12 @@ public:
     void click(ivec2 place, int button = 1) const;
     void drag(ivec2 from, ivec2 to) const;
 
+    /// Drops a file of the folder on the window, as a file manager does.
+    static bool can_drop();
+    void drop(const std::string& name, ivec2 place) const;
+
+    bool has_window_titled(const std::string& pattern) const;
+
     /// Waits for the text to appear in the log, after what was last waited for.
     bool logs(const std::string& text);
     std::string log() const;

@@ -5,6 +5,7 @@
 #include "core/image_io.h"
 #include "desktop.h"
 #include "settings/scene_file.h"
+#include "settings/techniques.h"
 
 namespace gnomon::test {
 namespace {
@@ -37,6 +38,7 @@ struct Viewer : testing::Test {
     void TearDown() override {
         if (desktop.exit_status()) return;
         desktop.xdotool("key Escape key ctrl+q");
+        if (desktop.logs("has unsaved edits")) desktop.xdotool("key d");
         ASSERT_TRUE(eventually([&] { return desktop.exit_status().has_value(); }));
         EXPECT_EQ(desktop.exit_status(), 0) << desktop.log();
         EXPECT_THAT(desktop.log(), Not(HasSubstr("warning:")));  // OpenGL's debug errors are among them.
@@ -290,13 +292,86 @@ TEST_F(Viewer, PlaysSavesOpensAndCopies) {
 
     desktop.xdotool("key 2 key ctrl+c");
     EXPECT_TRUE(desktop.logs("gnomon render"));
-    desktop.xdotool("key ctrl+s type 'my copy'");
+    desktop.xdotool("key ctrl+shift+s type 'my copy'");
     desktop.xdotool("key Return");
     ASSERT_TRUE(desktop.logs("my copy.toml")) << desktop.log();
     EXPECT_EQ(read_scene_file(folder / "my copy.toml").capture.view, View::visibility);
     desktop.xdotool("key ctrl+o type yard.obj");
     desktop.xdotool("key Return");
     EXPECT_TRUE(desktop.logs("Opened yard.obj")) << desktop.log();
+}
+
+TEST_F(Viewer, AShotIsSetUpSavedAndReopenedWithTheSamePixels) {
+    if (!Desktop::can_drop()) GTEST_SKIP() << "built without Xlib's headers";
+    write_small_scene(folder, "normal_bias = 8  # far too much\n");
+    folder.write("crate.obj", box_obj(dvec3(1)));
+    folder.write("post.obj", box_obj({0.3, 1.5, 0.3}));
+    launch();
+    desktop.xdotool("key F1");  // The picture then fills the window.
+    const auto drop = [&](const std::string& name, ivec2 place) {
+        desktop.drop(name, place);
+        return desktop.logs("Added " + name) && desktop.logs("Idle");
+    };
+    ASSERT_TRUE(drop("crate.obj", {200, 380})) << desktop.log();
+    EXPECT_TRUE(desktop.has_window_titled("^yard.toml[*] - Gnomon"));
+    desktop.drag({260, 380}, {320, 380});  // Its X arrow.
+    ASSERT_TRUE(drop("post.obj", {380, 420})) << desktop.log();
+    desktop.xdotool("key ctrl+l");
+    desktop.drag({400, 146}, {400, 116});  // The lamp's Y arrow.
+
+    desktop.click({250, 365});  // The crate.
+    desktop.xdotool("key Delete");
+    EXPECT_EQ(capture().settings.models.at(1).name, "post");
+    desktop.xdotool("key ctrl+z key b");
+    desktop.drag({100, 300}, {160, 300});
+    desktop.xdotool("key b key F1 key u");
+    ASSERT_TRUE(desktop.logs("Tuned")) << desktop.log();
+    desktop.xdotool("key ctrl+s");
+    const Capture before = capture();
+    EXPECT_TRUE(eventually([&] { return desktop.has_window_titled("^yard.toml - Gnomon"); }));
+    desktop.xdotool("key ctrl+q");
+    ASSERT_TRUE(eventually([&] { return desktop.exit_status().has_value(); }));
+    EXPECT_THAT(desktop.log(), Not(HasSubstr("warning:")));
+
+    const SceneDescription saved = read_scene_file(scene);
+    ASSERT_EQ(saved.models.size(), 3);
+    EXPECT_NEAR(saved.models[1].position.x, -1.98, 0.03);  // 140 pixels left of the middle, at a depth of 7.35 m.
+    EXPECT_GT(saved.lights.at(1).position.y, 2.3);
+    ASSERT_EQ(saved.cameras.size(), 4);
+    EXPECT_NE(saved.cameras[2].position, saved.cameras[3].position);
+    EXPECT_LT(saved.shadow.normal_bias.value_or(8), 4);
+    EXPECT_THAT(read_file(scene), HasSubstr("  # far too much\n"));
+
+    std::filesystem::remove_all(folder / "cache");
+    launch();
+    desktop.xdotool("key c key c key c");
+    EXPECT_EQ(capture().picture, before.picture);
+}
+
+TEST_F(Viewer, ASliderDragIsOneStepAndQuittingAsksAboutIt) {
+    launch();
+    desktop.xdotool(
+        fmt::format("mousemove 150 {0} mousedown 1 mousemove 200 {0} mousemove 250 {0} mouseup 1", bleed_y));
+    desktop.xdotool("key ctrl+z");
+    EXPECT_EQ(capture().settings.shadow.bleed, biases_of(read_scene_file(scene).shadow).bleed);
+    desktop.xdotool("key ctrl+shift+z key ctrl+q");
+    ASSERT_TRUE(desktop.logs("has unsaved edits")) << desktop.log();
+    desktop.xdotool("key Return");
+    ASSERT_TRUE(eventually([&] { return desktop.exit_status().has_value(); }));
+    EXPECT_GT(read_scene_file(scene).shadow.bleed.value_or(0), 0.5);
+}
+
+TEST_F(Viewer, SweepsOnASecondContextWithThePixelsOfACapture) {
+    launch("--set capture.size=[160,120] --set shadow.bleed=0.6");
+    desktop.drag({600, 300}, {660, 310});
+    const Capture shot = capture();
+    desktop.xdotool("key F4 key Return");  // It offers four values of the bleed, up to 0.6.
+    ASSERT_TRUE(desktop.logs("Wrote 4 pictures")) << desktop.log();
+    int equal_pictures = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(folder / "gnomon-yard-001-sweep")) {
+        if (entry.path().extension() == ".png") equal_pictures += decode_image(read_file(entry), "") == shot.picture;
+    }
+    EXPECT_GE(equal_pictures, 1);
 }
 
 TEST(NoDisplay, IsOneClearLine) {
