@@ -53,7 +53,7 @@ def score_view(study: Study, scene: Scene, settings: list[str], folder: Path) ->
 
 
 def time_view(study: Study, scene: Scene, settings: list[str], steps: int) -> Json:
-    variants = {"clear_ms": ["fog.density=0"], "moments_ms": [], "march_ms": march(steps)}
+    variants: dict[str, list[str]] = {"clear_ms": ["fog.density=0"], "moments_ms": [], "march_ms": march(steps)}
     return {name: study.gnomon.mask_only("bench", scene.file, [*TIMED_SETTINGS, *settings, *more], "--size", study.size,
                                          "--motion", "camera", "--frames", str(study.frames))["frame_ms"]
             for name, more in variants.items()}
