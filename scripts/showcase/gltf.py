@@ -34,6 +34,10 @@ class Document:
     def texture(self, name: str) -> Json:
         return {"index": self.add("textures", {"source": self.add("images", {"uri": f"textures/{name}.png"})})}
 
+    def extend(self, owner: Json, extension: str, value: Json) -> None:
+        self.json["extensionsUsed"] = sorted({*self.json.get("extensionsUsed", []), extension})
+        owner.setdefault("extensions", {})[extension] = value
+
     def material(self, material: Material) -> int:
         surface: Json = {"baseColorFactor": [1, 1, 1, material.opacity], "metallicFactor": material.metallic,
                          "roughnessFactor": material.roughness}
@@ -41,8 +45,9 @@ class Document:
                        "emissiveFactor": material.emission,
                        "alphaMode": "MASK" if material.cut_out else "BLEND" if material.opacity < 1 else "OPAQUE"}
         if material.roughness == 1:
-            self.json["extensionsUsed"] = ["KHR_materials_specular"]
-            entry["extensions"] = {"KHR_materials_specular": {"specularFactor": 0}}
+            self.extend(entry, "KHR_materials_specular", {"specularFactor": 0})
+        if material.transmission:
+            self.extend(entry, "KHR_materials_transmission", {"transmissionFactor": material.transmission})
         if material.texture:
             surface["baseColorTexture"] = self.texture(material.texture)
             if not material.cut_out:

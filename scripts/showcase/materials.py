@@ -13,6 +13,7 @@ class Material:
     metallic: float = 0
     emission: Vec3 = (0, 0, 0)
     opacity: float = 1
+    transmission: float = 0  # The share of its colour that passes through.
     cut_out: bool = False
     sheet: bool = False  # Seen from both sides.
 
@@ -28,6 +29,7 @@ LEAVES = Material("leaves", "leaves", cut_out=True, sheet=True)
 CLOTH = Material("cloth", roughness=0.9, sheet=True)
 BRONZE = Material("bronze", roughness=0.38, metallic=1)
 AWNING = Material("awning", opacity=0.7, sheet=True)
+GLASS = Material("glass", roughness=0.15, transmission=0.9, sheet=True)
 FLAME = Material("flame", emission=(1, 0.72, 0.36))
 
 MARBLE: Vec3 = (1, 0.95, 0.86)

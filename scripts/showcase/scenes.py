@@ -1,5 +1,6 @@
 """The showcase, and small scenes that each teach one thing."""
 from aqueduct import aqueduct
+from chapel import LANTERN, chapel
 from cloister import cloister
 from dusk import dusk_parts
 from landscape import fields, mountains
@@ -120,5 +121,18 @@ def arcade() -> Scene:
                      "shadow": {"max_distance": 40}, "bake": {"texels_per_metre": 5, "samples": 32}})
 
 
+def stained_glass() -> Scene:
+    lantern: Table = {"name": "lantern", "type": "point", "position": LANTERN, "intensity": 3, "size": 0.015,
+                      "range": 9, "bake": "indirect"}
+    return Scene("stained-glass", "The sun and a lantern shine through coloured glass. A yellow screen turns blue "
+                 "light green.\nMove the distance: the colours are the same in the maps and in the mask.", [chapel()], {
+                     "light": [*sun((0.72, -0.6, -0.35), (1, 0.95, 0.86), 6), lantern],
+                     "sky": {"color": (0.6, 0.68, 0.8)},
+                     "camera": [camera("main", (3.3, 3.3, -2.6), (-1, 1.7, -12), 58),
+                                camera("lantern", (-2, 2.6, -14), (1.8, 2, -21), 55)],
+                     "shadow": {"max_distance": 12},
+                     "bake": {"texels_per_metre": 8, "bounces": 3, "samples": 64}})
+
+
 def all_scenes() -> list[Scene]:
-    return [showcase(), dusk(), hand_over(), light_leak(), penumbra(), arcade()]
+    return [showcase(), dusk(), hand_over(), light_leak(), penumbra(), arcade(), stained_glass()]

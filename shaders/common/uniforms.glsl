@@ -6,13 +6,15 @@ const int tile_size = 64;         // Texels along a side of the squares in which
 const int depth_block_size = 16;  // Pixels along a side of the blocks that occlusion culling works with.
 const int depth_slices = 32;      // Into which a block's range of depth is cut: the bits of an integer.
 const int max_soft_radius = 31;   // Texels. Wider penumbrae are read from a coarser cascade.
-const int material_texture_count = 4;
+const int material_texture_count = 5;
 
 // The work groups' sizes.
 const int image_group_side = 8;
 const int tiled_group_side = 16;
 const int depth_blocks_per_group = 8;
 const int serial_scans_per_group = 32;
+
+const int glass_tile_size = tile_size / 2;  // Glass maps have half the shadow maps' resolution.
 
 // A page is stored as one tile, in a layer of the pool.
 const int page_pool_side = 512;
@@ -191,7 +193,7 @@ struct MaterialUniforms {
     float normal_scale;
     float shadow_cutoff;
     float shadow_opacity;
-    float unused_after_shadow_opacity;
+    float transmission;
     vec2 unused;
     TextureUniforms textures[material_texture_count];  // By texture unit.
 };
@@ -234,7 +236,8 @@ const int base_color_unit = 0;
 const int emission_unit = 1;
 const int metallic_roughness_unit = 2;
 const int normal_unit = 3;
-const int lightmap_unit = 4;
+const int transmission_unit = 4;
+const int lightmap_unit = 20;
 const int direction_unit = 18;
 const int lamp_masks_unit = 19;
 const int probes_unit = 5;
@@ -246,6 +249,12 @@ const int scene_maps_unit = 9;
 const int light_depth_unit = 10;
 const int translucent_sum_unit = 11;
 const int translucent_weight_unit = 12;
+const int all_glass_unit = translucent_sum_unit;
+const int first_glass_unit = translucent_weight_unit;
+const int glass_map_unit = 21;
+const int lamp_glass_unit = 22;
+const int scene_glass_unit = 23;
+const int shadowmask_tint_unit = 25;
 const int blur_source_unit = 13;
 const int shadowmask_unit = 14;
 const int page_table_unit = 15;

@@ -1,6 +1,7 @@
 // Sky and bounced light, from the lightmap, the probes or the open sky; and the shadowmask, from the lightmap or from
 // the maps of the whole scene.
 #include "shadows/map_point.glsl"
+#include "forward/visibility.glsl"
 #include "forward/lamp_masks.glsl"
 #include "forward/sky.glsl"
 #include "lib/bicubic.glsl"
@@ -10,6 +11,8 @@ layout(binding = lightmap_unit) uniform sampler2DArray lightmap;
 layout(binding = shadowmask_unit) uniform sampler2DArray shadowmask;  // In alpha: the fine mask, or the lightmap again.
 layout(binding = probes_unit) uniform sampler3D probes;
 layout(binding = scene_maps_unit) uniform sampler2DArray scene_map_texels;
+layout(binding = shadowmask_tint_unit) uniform sampler2DArray shadowmask_tint;
+layout(binding = scene_glass_unit) uniform sampler2DArray scene_glass;
 layout(std140, binding = scene_maps_block) uniform SceneMapsBlock { ShadowUniforms scene_maps; };
 
 // The six faces of the ambient cubes are stacked along z.
@@ -39,7 +42,7 @@ vec3 ambient_light(vec3 place, vec3 position, vec3 normal) {
 
 // The static casters' shadow, from moment maps that do not follow the camera: the detailed one where it reaches, and
 // otherwise the one of the whole scene.
-float scene_map_visibility(Receiver receiver) {
+Visibility scene_map_visibility(Receiver receiver) {
     const float usable_half_width = 0.495;  // Clear of the border, where the blur has nothing to read,
     const float usable_from_depth = -0.92;  // and of the pancaked casters.
     MapPoint detailed = locate_in_cascade(receiver, scene_maps.cascades[0], 0, 0.0);
@@ -49,7 +52,12 @@ float scene_map_visibility(Receiver receiver) {
     MapPoint point = locate_in_cascade(receiver, scene_maps.cascades[layer], layer, scene_maps.normal_bias);
     vec4 stored = textureLod(scene_map_texels, vec3(point.texel / float(scene_maps.resolution), layer), 0.0);
     vec4 b = msm_bias_16(msm_dequantize(stored), scene_maps.moment_bias);
-    return msm_visibility(msm_hamburger(b, depth_under_blur(point, scene_maps.depth_bias)), scene_maps.bleed);
+    float seen = msm_visibility(msm_hamburger(b, depth_under_blur(point, scene_maps.depth_bias)), scene_maps.bleed);
+#if GLASS_CASTERS
+    return seen * tint_in(scene_glass, scene_maps.resolution, ivec3(0, 0, layer), point, receiver.gradient);
+#else
+    return seen;
+#endif
 }
 
 // The fine mask has no mipmaps, and would shimmer where a pixel spans several of its texels. The lightmap's alpha is
@@ -64,12 +72,20 @@ float baked_mask(vec3 place, vec2 pixel_width) {
     return mix(fine, textureLod(lightmap, place, 0.0).a, coarse_share);
 }
 
-float mask_visibility(vec3 place, vec2 pixel_width, Receiver receiver) {
-#if MASK_FROM_LIGHTMAP
-    return baked_mask(place, pixel_width);
+// Its mipmaps end at the lightmap's density.
+vec3 baked_tint(vec3 place, vec2 pixel_width) {
+    vec2 texels = pixel_width * vec2(textureSize(shadowmask_tint, 0).xy);
+    return textureLod(shadowmask_tint, place, 0.5 * log2(max(0.5 * texels.x * texels.y, 1.0))).rgb;
+}
+
+Visibility mask_visibility(vec3 place, vec2 pixel_width, Receiver receiver) {
+#if MASK_TINT
+    return baked_mask(place, pixel_width) * baked_tint(place, pixel_width);
+#elif MASK_FROM_LIGHTMAP
+    return Visibility(baked_mask(place, pixel_width));
 #elif MASK_FROM_SCENE_MAPS
-    return receiver.normal.z < 0.0 ? scene_map_visibility(receiver) : 0.0;
+    return receiver.normal.z < 0.0 ? scene_map_visibility(receiver) : unlit;
 #else
-    return 1.0;
+    return fully_lit;
 #endif
 }

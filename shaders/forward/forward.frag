@@ -5,7 +5,7 @@
 #include "forward/lamps.glsl"
 #include "forward/shading.glsl"
 #include "shadows/grazing_detail.glsl"
-#include "shadows/blend_levels.glsl"
+#include "forward/visibility.glsl"
 #include "forward/tone_curve.glsl"
 #include "lib/shadowmask.glsl"
 #if FOG
@@ -28,9 +28,13 @@ layout(location = 1) uniform vec3 eye;
 layout(location = 2) uniform int only_cascade;
 layout(early_fragment_tests) in;
 layout(location = 0) out vec4 result;
+#if GLASS
+layout(location = 0, index = 1) out vec4 transmittance;  // Blending multiplies what lies behind by it.
+#endif
 
-float realtime_visibility(Receiver receiver, LevelChoice choice) {
-    return ONE_CASCADE != 0 ? look_up(receiver, only_cascade).visibility : blended_visibility(receiver, choice);
+Visibility realtime_visibility(Receiver receiver, LevelChoice choice) {
+    float seen = ONE_CASCADE != 0 ? look_up(receiver, only_cascade).visibility : blended_visibility(receiver, choice);
+    return with_tint(seen, receiver, ONE_CASCADE != 0 ? LevelChoice(only_cascade, 0.0, true) : choice);
 }
 
 // The shadow terminator. A coarse mesh with smooth normals stands for a curved surface above its triangles. Where the
@@ -55,15 +59,15 @@ float terminator_lift(vec3 face_normal) {
 }
 
 // The shadows of the dynamic casters alone, which go on past the maximum distance.
-float dynamic_visibility(Receiver receiver, LevelChoice choice, float view_depth) {
+Visibility dynamic_visibility(Receiver receiver, LevelChoice choice, float view_depth) {
     receiver.dynamic_only = true;
     choice.level += dynamic_level_offset;
     float fade = shadowmask_fade(view_depth, shadow.dynamic_distance, shadow.fade);
-    return fade < 1.0 ? mix(realtime_visibility(receiver, choice), 1.0, fade) : 1.0;
+    return fade < 1.0 ? mix(realtime_visibility(receiver, choice), fully_lit, fade) : fully_lit;
 }
 
 LightVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 face_normal, vec3 place, vec2 pixel_width) {
-    LightVisibility sun = LightVisibility(1.0, 1.0, 1.0, 1.0);
+    LightVisibility sun = LightVisibility(fully_lit, fully_lit, 1.0, fully_lit);
     bool faces_sun = receiver.normal.z < 0.0;
 #if REALTIME_SHADOWS
     float lift = terminator_lift(face_normal);
@@ -76,19 +80,19 @@ LightVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 face
     } else if (choice.is_covered) {
         sun.fade = shadowmask_fade(view_depth, shadow.max_distance, shadow.fade);
     }
-    if (sun.fade < 1.0) sun.realtime = faces_sun ? realtime_visibility(lifted, choice) : 0.0;
+    if (sun.fade < 1.0) sun.realtime = faces_sun ? realtime_visibility(lifted, choice) : unlit;
 #endif
 #if defined(VIEW_SHADOWMASK)
     sun.mask = mask_visibility(place, pixel_width, receiver);
 #elif defined(VIEW_SHADED)
-    if (mask_counts(MASK_MODE, sun.fade)) sun.mask = faces_sun ? mask_visibility(place, pixel_width, receiver) : 0.0;
+    if (mask_counts(MASK_MODE, sun.fade)) sun.mask = faces_sun ? mask_visibility(place, pixel_width, receiver) : unlit;
 #else
     if (mask_counts(MASK_MODE, sun.fade)) sun.mask = mask_visibility(place, pixel_width, receiver);
 #endif
     sun.combined = shadowmask_blend(MASK_MODE, sun.realtime, sun.mask, sun.fade);
 #if DYNAMIC_PAGES
     if (sun.fade > 0.0 && faces_sun) {
-        float faded_in = sun.fade * shadowmask_blend(MASK_MODE, 1.0, sun.mask, 1.0);
+        Visibility faded_in = sun.fade * shadowmask_blend(MASK_MODE, fully_lit, sun.mask, 1.0);
         sun.combined = max(sun.combined - faded_in * (1.0 - dynamic_visibility(lifted, choice, view_depth)), 0.0);
     }
 #endif
@@ -96,7 +100,8 @@ LightVisibility sun_visibility(vec3 scene_position, Receiver receiver, vec3 face
 }
 
 LightCensus sun_census(LightVisibility sun, vec3 normal) {
-    bool is_lit = lighting.sun_irradiance != vec3(0.0) && dot(normal, lighting.to_sun) > 0.0 && sun.combined >= 0.5;
+    bool is_lit = lighting.sun_irradiance != vec3(0.0) && dot(normal, lighting.to_sun) > 0.0 &&
+                  strongest(sun.combined) >= 0.5;
     bool has_mask = (MASK_FROM_LIGHTMAP != 0 || MASK_FROM_SCENE_MAPS != 0) && mask_counts(MASK_MODE, sun.fade);
     return LightCensus(int(is_lit), is_lit && has_mask, false, is_lit && !has_mask && sun.fade == 1.0);
 }
@@ -148,6 +153,15 @@ void main() {
     radiance = through_fog(radiance, fog_ray_to(ON_TRIANGLE(from_eye).xyz), gl_FragCoord.xy);
 #endif
     result = vec4(output_color(radiance), BLENDED != 0 ? surface.alpha : 1.0);
+#if GLASS
+    result.rgb *= surface.alpha;
+    transmittance = vec4(surface.transmittance, 1.0);
+#if FOG
+    // What lies behind includes the fog before the glass, which must be neither counted twice nor tinted.
+    vec3 haze = output_color(through_fog(vec3(0.0), fog_ray_to(ON_TRIANGLE(from_eye).xyz), gl_FragCoord.xy));
+    result.rgb = max(result.rgb - (surface.transmittance - (1.0 - surface.alpha)) * haze, 0.0);
+#endif
+#endif
 #if FOG && TONE_MAPPED
     result.rgb = dithered(result.rgb, gl_FragCoord.xy);
 #endif
@@ -169,7 +183,7 @@ void main() {
     result = vec4((0.8 + 0.15 * normal.y + 0.05 * normal.x) * census_color(census, ivec2(gl_FragCoord.xy)), 1.0);
 #else
     // Enough shading to show the shapes under the diagram's colours.
-    float relief = 0.22 + 0.1 * normal.y + 0.68 * shown.combined * sqrt(max(dot(normal, to_shown), 0.0));
+    float relief = 0.22 + 0.1 * normal.y + 0.68 * strongest(shown.combined) * sqrt(max(dot(normal, to_shown), 0.0));
 #if defined(VIEW_CASCADES) && SHOWS_LAMP && LAMP_MAPS
     LampReceiver found = lamp_receiver(lamp, incidence, pixel.point);
     result = vec4(relief * level_color(found.receiver, found.choice, shown.fade), 1.0);

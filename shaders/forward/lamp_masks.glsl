@@ -1,6 +1,7 @@
 // The lamps' shadowmasks: see src/scene/lamp_masks.h. Each of a texel's four words holds, from its lowest byte up, a
-// lamp's visibility, two bytes of that lamp's id, and one byte of the texel's overflow bits.
-#include "common/uniforms.glsl"
+// lamp's visibility, two bytes of that lamp's id, and one byte of the texel's overflow bits. With LAMP_TINTS
+// there are as many layers again, whose words hold each lamp's tint in sRGB.
+#include "forward/visibility.glsl"
 
 layout(binding = lamp_masks_unit) uniform usampler2DArray lamp_mask_texels;
 
@@ -9,6 +10,9 @@ struct LampMasks {
     uvec4 ids[4];
     vec4 visibilities[4];  // Times the filter's weight.
     uvec4 overflow;
+#if LAMP_TINTS
+    uvec4 tints[4];
+#endif
 };
 
 // `place` is (u, v, page) in the lightmap.
@@ -26,19 +30,33 @@ LampMasks lamp_masks_at(vec3 place) {
         masks.visibilities[tap] = vec4(words & 0xFFu) * (weights.x * weights.y / 255.0);
         uvec4 bits = (words >> 24) << uvec4(0, 8, 16, 24);
         masks.overflow[tap] = bits.x | bits.y | bits.z | bits.w;
+#if LAMP_TINTS
+        texel.z += textureSize(lamp_mask_texels, 0).z / 2;
+        masks.tints[tap] = texelFetch(lamp_mask_texels, texel, 0);
+#endif
     }
     return masks;
 }
 
+Visibility lamp_tint(LampMasks masks, int tap, bvec4 is_own) {
+#if LAMP_TINTS
+    uvec4 words = masks.tints[tap] * uvec4(is_own);
+    vec3 srgb = unpackUnorm4x8(words.x | words.y | words.z | words.w).rgb;
+    return mix(srgb / 12.92, pow((srgb + 0.055) / 1.055, vec3(2.4)), greaterThan(srgb, vec3(0.04045)));
+#else
+    return fully_lit;
+#endif
+}
+
 // The lamp's baked visibility. It is negative where the lamp has lost its channel, and needs its shadow map.
-float lamp_mask(LampMasks masks, int id) {
+Visibility lamp_mask(LampMasks masks, int id) {
     uint overflow_bit = 1u << (id & 31);
-    float visibility = 0.0;
+    Visibility visibility = unlit;
     bool is_lost = false;
     for (int tap = 0; tap < 4; ++tap) {
         bvec4 is_own = equal(masks.ids[tap], uvec4(id));
-        visibility += dot(vec4(is_own), masks.visibilities[tap]);
+        visibility += dot(vec4(is_own), masks.visibilities[tap]) * lamp_tint(masks, tap, is_own);
         is_lost = is_lost || (!any(is_own) && (masks.overflow[tap] & overflow_bit) != 0u);
     }
-    return is_lost ? -1.0 : visibility;
+    return is_lost ? Visibility(-1.0) : visibility;
 }

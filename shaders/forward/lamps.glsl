@@ -1,15 +1,14 @@
 // The light of the lamps: their real-time shadows, joined to their shadowmasks.
 #include "forward/baked_light.glsl"
 #include "forward/shading.glsl"
+#include "forward/visibility.glsl"
 #include "lamps/lamp_receiver.glsl"
-#include "lib/shadowmask.glsl"
-#include "shadows/blend_levels.glsl"
 
 struct LightVisibility {
-    float realtime;
-    float mask;
+    Visibility realtime;
+    Visibility mask;
     float fade;
-    float combined;
+    Visibility combined;
 };
 
 // What all lamps need to know of a pixel.
@@ -35,24 +34,32 @@ LampPixel lamp_pixel(LampPoint point, vec3 place) {
 }
 
 // Negative where the lamp has no mask.
-float baked_lamp_mask(LightUniforms light, LampPixel pixel) {
+Visibility baked_lamp_mask(LightUniforms light, LampPixel pixel) {
 #if LAMP_MASKS
     if (light.mask_id >= 0) return lamp_mask(pixel.masks, light.mask_id);
 #endif
-    return -1.0;
+    return Visibility(-1.0);
 }
 
-// The visibility past the static casters and past the dynamic ones, which have pages of their own; 1 where not wanted.
-vec2 mapped_visibility(LightUniforms light, Incidence incidence, LampPoint point, bool statics, bool dynamics) {
-    vec2 visibility = vec2(1.0);
+// Static and dynamic casters have pages of their own.
+struct MappedVisibility {
+    Visibility statics;
+    Visibility dynamics;
+};
+
+// 1 for the casters that are not wanted.
+MappedVisibility mapped_visibility(LightUniforms light, Incidence incidence, LampPoint point, bool statics,
+                                   bool dynamics) {
+    MappedVisibility visibility = MappedVisibility(fully_lit, fully_lit);
 #if LAMP_MAPS
     if (light.first_space < 0 || !(statics || dynamics)) return visibility;
     LampReceiver found = lamp_receiver(light, incidence, point);
     found.receiver.dynamic_only = !statics;
     bool again;
     do {
-        float seen = blended_visibility(found.receiver, found.choice);
-        visibility = found.receiver.dynamic_only ? vec2(visibility.x, seen) : vec2(seen, 1.0);
+        Visibility seen = with_tint(blended_visibility(found.receiver, found.choice), found.receiver, found.choice);
+        visibility.statics = found.receiver.dynamic_only ? visibility.statics : seen;
+        visibility.dynamics = found.receiver.dynamic_only ? seen : fully_lit;
         again = dynamics && !found.receiver.dynamic_only;
         found.receiver.dynamic_only = true;
     } while (again);
@@ -71,27 +78,28 @@ LightVisibility lamp_visibility(LightUniforms light, Incidence incidence, LampPi
     int mode = follows ? LAMP_MASK_MODE : shadowmask_distance;
     float fade = follows ? pixel.fade : 0.0;
     float dynamic_fade = follows ? pixel.dynamic_fade : 0.0;
-    float mask = follows ? baked_lamp_mask(light, pixel) : 1.0;
+    Visibility mask = follows ? baked_lamp_mask(light, pixel) : fully_lit;
+    bool lacks_mask = strongest(mask) < 0.0;
 #if defined(VIEW_SHADOWMASK)
-    bool stands_in = mask < 0.0;
+    bool stands_in = lacks_mask;
 #else
-    bool stands_in = mask < 0.0 && mask_counts(mode, fade);
+    bool stands_in = lacks_mask && mask_counts(mode, fade);
 #endif
     bool realtime_statics = mode != shadowmask_static && mode != shadowmask_always && fade < 1.0;
     bool dynamics = light.has_dynamic_pages != 0 && mode != shadowmask_static && dynamic_fade < 1.0;
     bool is_lit = incidence.strength > 0.0 && dot(pixel.point.normal, incidence.to_light) > 0.0;
-    vec2 mapped =
+    MappedVisibility mapped =
         mapped_visibility(light, incidence, pixel.point, is_lit && (realtime_statics || stands_in), is_lit && dynamics);
 
-    float realtime = fade < 1.0 ? (realtime_statics ? mapped.x : 1.0) * mapped.y : 1.0;
-    if (mask < 0.0) mask = mapped.x;
-    float combined = shadowmask_blend(mode, realtime, mask, fade);
+    Visibility realtime = fade < 1.0 ? (realtime_statics ? mapped.statics : fully_lit) * mapped.dynamics : fully_lit;
+    if (lacks_mask) mask = mapped.statics;
+    Visibility combined = shadowmask_blend(mode, realtime, mask, fade);
     if (shadow.dynamic_distance > shadow.max_distance) {
-        float faded_in = fade * shadowmask_blend(mode, 1.0, mask, 1.0);
-        combined = max(combined - faded_in * (1.0 - mix(mapped.y, 1.0, dynamic_fade)), 0.0);
+        Visibility faded_in = fade * shadowmask_blend(mode, fully_lit, mask, 1.0);
+        combined = max(combined - faded_in * (1.0 - mix(mapped.dynamics, fully_lit, dynamic_fade)), 0.0);
     }
     bool is_dark = !is_lit && (light.first_space >= 0 || light.mask_id >= 0);
-    return is_dark ? LightVisibility(0.0, 0.0, fade, 0.0) : LightVisibility(realtime, mask, fade, combined);
+    return is_dark ? LightVisibility(unlit, unlit, fade, unlit) : LightVisibility(realtime, mask, fade, combined);
 }
 
 // The loops over lamps test at their end, which saves a software renderer one pass through the body.
@@ -123,8 +131,8 @@ void count_lamps(inout LightCensus census, LampPixel pixel) {
         LightUniforms light = lights[lamp_in(list, i)];
         Incidence incidence = incidence_of(light, pixel.point.position);
         bool is_lit = incidence.strength > 0.0 && dot(pixel.point.normal, incidence.to_light) > 0.0;
-        if (!is_lit || lamp_visibility(light, incidence, pixel).combined < 0.5) continue;
-        bool has_mask = baked_lamp_mask(light, pixel) >= 0.0;
+        if (!is_lit || strongest(lamp_visibility(light, incidence, pixel).combined) < 0.5) continue;
+        bool has_mask = strongest(baked_lamp_mask(light, pixel)) >= 0.0;
         bool is_masked = has_mask && mask_counts(LAMP_MASK_MODE, pixel.fade);
         bool has_faded = light.follows_mask_mode != 0 && LAMP_MASK_MODE == shadowmask_off && pixel.fade == 1.0;
         ++census.count;

@@ -1,6 +1,7 @@
 // glTF's metallic-roughness material under the sun, the live lights and the baked light.
 #include "scene/material.glsl"
 #include "forward/sky.glsl"
+#include "glass/transmittance.glsl"
 
 layout(binding = emission_unit) uniform sampler2D emission_texture;
 layout(binding = metallic_roughness_unit) uniform sampler2D metallic_roughness_texture;
@@ -18,6 +19,7 @@ struct Surface {
     vec3 reflectance;  // At normal incidence.
     float grazing_reflectance;
     float roughness;
+    vec3 transmittance;  // Of glass.
 };
 
 // The tangents come from derivatives (Schueler, "Normal Mapping without Precomputed Tangents", 2006).
@@ -46,9 +48,13 @@ Surface surface_at(vec4 uvs, vec4 tint, vec3 normal, vec3 to_eye, vec3 dx, vec3 
         finish *= texture(metallic_roughness_texture, texture_uv(metallic_roughness_unit, uvs)).gb;
     }
     if (NORMAL_TEXTURE != 0) normal = mapped_normal(normal, texture_uv(normal_unit, uvs), dx, dy);
-    return Surface(base.rgb * (1.0 - finish.y), base.a, emission, normal, to_eye,
+    float transmission = GLASS != 0 ? transmission_at(uvs) : 0.0;
+    // Glass is always drawn blended, so it makes its own alpha test.
+    if (GLASS != 0 && BLENDED == 0) base.a = float(base.a >= material.shadow_cutoff * material.base_color.a);
+    return Surface(base.rgb * (1.0 - finish.y) * (1.0 - transmission), base.a, emission, normal, to_eye,
                    mix(vec3(dielectric_reflectance * material.specular), base.rgb, finish.y),
-                   mix(material.specular, 1.0, finish.y), max(finish.x, least_roughness));
+                   mix(material.specular, 1.0, finish.y), max(finish.x, least_roughness),
+                   glass_transmittance(base.rgb, transmission, base.a));
 }
 
 // Radiance towards the eye, per unit of irradiance on a surface that faces the light.

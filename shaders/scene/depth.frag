@@ -29,6 +29,7 @@ void main() {
         // without; the camera leans towards the sharper levels.
         float alpha = FOR_CAMERA != 0 ? texture(base_color_texture, sample_uv, sharpening_lod_bias).a
                                       : textureLod(base_color_texture, sample_uv, 0.0).a;
+        if (TRANSMISSION_TESTED != 0) alpha = 1.0 - material.transmission * texture(transmission_texture, sample_uv).r;
         alpha *= 1.0 - at_sample.w / at_sample.z;
         if (alpha >= (OPAQUE_TEXELS_ONLY != 0 ? opaque_alpha : material.shadow_cutoff)) covered |= 1 << i;
     }

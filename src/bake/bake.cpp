@@ -102,8 +102,12 @@ private:
         if (sun_ != nullptr) {
             const std::vector<DirectLight> sun =
                 trace_direct_light(grid(), {*sun_, grid().geometry()}, scope.part(0, 0.8));
-            parallel_for(sun.size(), [&](size_t texel) { direct_[texel].sun = vec3(sun[texel].irradiance); });
+            parallel_for(sun.size(),
+                         [&](size_t texel) { direct_[texel].sun = sun[texel].irradiance * sun[texel].tint; });
             add_layers(std::array{visibility_layer(shadowmask_layer, sun)}, scope.part(0.8, 1));
+            std::erase(bake_.layers, find_layer(bake_.layers, shadowmask_tint_name));  // That of a preview.
+            if (std::ranges::any_of(sun, [](const DirectLight& light) { return light.tint != vec3(1); }))
+                add_layers(std::array{tint_layer(1, sun)}, scope.part(1, 1));
         }
         record_time("shadowmask");
         if (options_.on_preview) preview_shadowmask();
@@ -178,10 +182,9 @@ private:
 
     void refine_shadowmask(const ProgressScope& scope) {
         if (sun_ == nullptr) return;
-        const auto mask = find_layer(bake_.layers, shadowmask_layer.name);
-        auto fine = bake_fine_shadowmask(grid(), {*sun_, grid().geometry()}, *mask, input_.settings.mask_detail,
-                                         bake_.warnings, scope);
-        if (fine) put(std::move(fine));
+        for (auto& layer : bake_fine_shadowmask(grid(), {*sun_, grid().geometry()}, bake_.layers,
+                                                input_.settings.mask_detail, bake_.warnings, scope))
+            put(std::move(layer));
         record_time("fine_shadowmask");
     }
 

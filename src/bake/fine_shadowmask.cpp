@@ -12,8 +12,9 @@ namespace {
 
 constexpr uint32_t edge_samples = 32;  // Enough for a hard edge. Wide penumbrae come from the coarse mask.
 
-/// Per texel: whether the mask varies in it or next to it, or a wall may hide a part of it that differs.
-std::vector<uint8_t> select_edges(const TexelGrid& grid, const BakedLayer& mask) {
+/// Per texel: whether the mask or its tint varies in it or next to it, or a wall may hide a part of it that differs.
+std::vector<uint8_t> select_edges(const TexelGrid& grid, const BakedLayer& mask, const BakedLayer* tint) {
+    const auto tint_at = [tint](size_t cell) { return std::span(tint->bytes).subspan(3 * cell, 3); };
     std::vector<uint8_t> selected(grid.texels.size());
     parallel_for(selected.size(), [&](size_t index) {
         const Texel& texel = grid.texels[index];
@@ -23,7 +24,9 @@ std::vector<uint8_t> select_edges(const TexelGrid& grid, const BakedLayer& mask)
         bool varies = own > 0 && own < 1;
         for (int y = -1; y <= 1; ++y) {
             for (int x = -1; x <= 1; ++x) {
-                varies = varies || mask.floats[grid.atlas.cell(chart, ivec2(texel.coord) + ivec2(x, y))] != own;
+                const size_t other = grid.atlas.cell(chart, ivec2(texel.coord) + ivec2(x, y));
+                varies = varies || mask.floats[other] != own ||
+                         (tint != nullptr && own > 0 && !std::ranges::equal(tint_at(other), tint_at(texel.cell)));
             }
         }
         selected[index] = varies || (own > 0 && texel.crossed_by_wall) ? 1 : 0;
@@ -93,26 +96,51 @@ void smooth_wide_penumbrae(const Atlas& coarse, const TexelGrid& fine, TracedLay
     });
 }
 
+/// Halves the density, by the means of four texels.
+BakedLayer halved_tint(const BakedLayer& tint, size_t lightmap_width) {
+    BakedLayer half{tint.name, tint.channels, tint.density / 2, {}, std::vector<uint8_t>(tint.bytes.size() / 4)};
+    const size_t row = 3 * lightmap_width * half.density;
+    parallel_for(half.bytes.size(), [&](size_t index) {
+        const size_t first = index / row * 4 * row + index % row / 3 * 6 + index % 3;
+        float sum = 0;
+        for (const size_t source : {first, first + 3, first + 2 * row, first + 2 * row + 3})
+            sum += linear_from_srgb(static_cast<float>(tint.bytes[source]) / UINT8_MAX);
+        half.bytes[index] = tint_byte(sum / 4);
+    });
+    return half;
+}
+
 }  // namespace
 
-std::shared_ptr<const BakedLayer> bake_fine_shadowmask(const TexelGrid& grid, const BakeLight& sun,
-                                                       const BakedLayer& mask, int detail, Warnings& warnings,
-                                                       const ProgressScope& scope) {
-    if (detail == 1) return nullptr;
-    const std::vector<uint8_t> selected = select_edges(grid, mask);
+BakedLayers bake_fine_shadowmask(const TexelGrid& grid, const BakeLight& sun, const BakedLayers& coarse, int detail,
+                                 Warnings& warnings, const ProgressScope& scope) {
+    if (detail == 1) return {};
+    const BakedLayer& mask = *find_layer(coarse, shadowmask_layer.name);
+    const BakedLayer* tint = find_layer(coarse, shadowmask_tint_name).get();
+    const std::vector<uint8_t> selected = select_edges(grid, mask, tint);
     const size_t edge_texels = std::ranges::count(selected, 1);
     const int density = choose_density(drawn_pages(grid.atlas), edge_texels, detail, warnings);
-    if (density == 1 || edge_texels == 0) return nullptr;
+    if (density == 1 || edge_texels == 0) return {};
     const double area = density * density;
     require_mask_memory(area * static_cast<double>(edge_texels),
                         area * static_cast<double>(grid.atlas.pages.stored_cells()));
 
     const TexelGeometry fine = subdivide(grid, density, selected, scope.part(0, 0.4));
-    TracedLayer layer = visibility_layer(fine_shadowmask_layer(density),
-                                         trace_direct_light(fine.grid, sun, scope.part(0.4, 0.8), edge_samples));
+    const std::vector<DirectLight> direct = trace_direct_light(fine.grid, sun, scope.part(0.4, 0.8), edge_samples);
+    TracedLayer layer = visibility_layer(fine_shadowmask_layer(density), direct);
     layer.coarse = &mask;
     smooth_wide_penumbrae(grid.atlas, fine.grid, layer);
-    return std::make_shared<const BakedLayer>(finish_layer(fine, layer, scope.part(0.8, 1)));
+    BakedLayers layers{std::make_shared<const BakedLayer>(finish_layer(fine, layer, scope.part(0.8, 1)))};
+    if (tint == nullptr) return layers;
+
+    layer = tint_layer(density, direct);
+    layer.coarse = tint;
+    BakedLayer fine_tint = finish_layer(fine, layer, scope.part(1, 1));
+    constexpr size_t automatic_tint_cells = 12'000'000;  // 48 MB, as for the mask.
+    while (detail == 0 && fine_tint.density > 1 && fine_tint.bytes.size() / 3 > automatic_tint_cells)
+        fine_tint = halved_tint(fine_tint, grid.atlas.pages.size.x);
+    layers.push_back(std::make_shared<const BakedLayer>(std::move(fine_tint)));
+    return layers;
 }
 
 }  // namespace gnomon::bake

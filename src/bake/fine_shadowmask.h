@@ -5,10 +5,10 @@
 
 namespace gnomon::bake {
 
-/// `mask` is the finished mask at density 1, and `detail` is `bake.mask_detail`. Returns null where the detail comes
-/// to 1, or the mask has no edges. Warns if the detail that was asked for does not fit a texture.
-std::shared_ptr<const BakedLayer> bake_fine_shadowmask(const TexelGrid& grid, const BakeLight& sun,
-                                                       const BakedLayer& mask, int detail, Warnings& warnings,
-                                                       const ProgressScope& scope);
+/// `coarse` holds the finished mask at density 1, and its tint if it has one. `detail` is `bake.mask_detail`. Returns
+/// the fine mask and a finer tint, or nothing where the detail comes to 1 or there are no edges. Warns if the detail
+/// that was asked for does not fit a texture.
+BakedLayers bake_fine_shadowmask(const TexelGrid& grid, const BakeLight& sun, const BakedLayers& coarse, int detail,
+                                 Warnings& warnings, const ProgressScope& scope);
 
 }  // namespace gnomon::bake

@@ -12,6 +12,7 @@ namespace gnomon::bake {
 enum class Quantity {
     irradiance,  // RGB, divided by pi, for the cubic B-spline.
     visibility,  // One light to a channel, from 0 to 1, for the Catmull-Rom spline.
+    tint,        // RGB from 0 to 1, which multiplies a visibility. As bytes, it is sRGB.
     direction,   // As `direction_name` describes, from 0 to 1.
 };
 
@@ -44,14 +45,18 @@ inline constexpr LayerFormat shadowmask_layer{"shadowmask", Quantity::visibility
 inline constexpr LayerFormat fine_shadowmask_layer(int density) {
     return {fine_shadowmask_name, Quantity::visibility, 1, density, false, LayerStorage::bytes};
 }
+/// The colour that glass gives the sun's light.
+inline constexpr LayerFormat shadowmask_tint_layer(int density) {
+    return {shadowmask_tint_name, Quantity::tint, 3, density, false, LayerStorage::bytes};
+}
 
 /// A layer as it is traced: values for the covered texels of a TexelGrid at the format's density.
 struct TracedLayer {
     LayerFormat format;
     std::vector<float> values;     // `channels` to a texel.
     std::vector<float> variances;  // Per texel, of the luminance. Only for a layer that may be denoised.
-    std::vector<uint8_t> facing;   // Per value, for visibility only: see DirectLight::facing.
-    /// For visibility on a grid from subdivide(): the layer at density 1, which fills the cells that were left out.
+    std::vector<uint8_t> facing;   // Per value, for visibility and tints: see DirectLight::facing.
+    /// For those two on a grid from subdivide(): the layer at density 1, which fills the cells that were left out.
     const BakedLayer* coarse = nullptr;
     /// For direct light, whose gradients a wide filter would flatten: the share of noise that the denoiser leaves in,
     /// for each texel between its taps.

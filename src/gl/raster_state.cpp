@@ -23,7 +23,9 @@ void apply(const RasterState& state) {
     set_enabled(GL_DEPTH_CLAMP, state.depth_clamp);
 
     set_enabled(GL_BLEND, state.blend != Blend::off);
-    glBlendEquation(GL_FUNC_ADD);
+    glBlendEquationSeparate(GL_FUNC_ADD, state.blend == Blend::multiply ? GL_MAX : GL_FUNC_ADD);
+    if (state.blend == Blend::multiply) glBlendFunc(GL_ZERO, GL_SRC_COLOR);
+    if (state.blend == Blend::filter) glBlendFuncSeparate(GL_ONE, GL_SRC1_COLOR, GL_ZERO, GL_ONE);
     if (state.blend == Blend::add) glBlendFunc(GL_ONE, GL_ONE);
     if (state.blend == Blend::over) glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
 }
@@ -39,6 +41,7 @@ void reset_raster_state() {
          {GL_FRAMEBUFFER_SRGB, GL_CULL_FACE, GL_SCISSOR_TEST, GL_DEPTH_TEST, GL_DEPTH_CLAMP, GL_BLEND}) {
         glDisable(capability);
     }
+    glBlendEquation(GL_FUNC_ADD);
     glDepthMask(GL_TRUE);
     glBindSampler(0, 0);
     glBindVertexArray(0);

@@ -17,7 +17,13 @@ struct Rectangle {
     bool empty() const { return high.x <= low.x || high.y <= low.y; }
 };
 
-enum class Blend { off, over, add };
+enum class Blend {
+    off,
+    over,
+    add,
+    multiply,  // The colours. Alpha keeps the greatest.
+    filter,    // The shader's first colour, plus the target's times its second.
+};
 
 /// All fixed-function state that a pass depends on, so that none relies on what another left behind.
 struct RasterState {

@@ -25,7 +25,7 @@ ScoredPicture scored(Renderer& renderer, const Frame& frame, const Truth& truth)
     const Image<vec4> picture = picture_of(renderer, frame, View::visibility);
     ScoredPicture result{score(picture, truth), Image<uint8_t>(picture.size())};
     std::ranges::transform(picture.pixels, result.visibility.pixels.begin(),
-                           [](const vec4& pixel) { return std::lround(255 * std::clamp(pixel.r, 0.0F, 1.0F)); });
+                           [](const vec4& pixel) { return std::lround(255 * std::clamp(grey_of(pixel), 0.0F, 1.0F)); });
     return result;
 }
 
@@ -34,8 +34,7 @@ double distance_over_all_shadows(const Truth& truth, const ShadowSettings& shado
     std::vector<float> depths;
     for (size_t index = 0; index < truth.judged.pixels.size(); ++index) {
         const std::optional<SeenPoint>& point = truth.surfaces.pixels[index];
-        if (point && truth.judged.pixels[index] != 0 && truth.visibility.pixels[index] < 1)
-            depths.push_back(point->depth);
+        if (point && truth.judged.pixels[index] != 0 && grey_of(truth.color(index)) < 1) depths.push_back(point->depth);
     }
     if (depths.empty()) return shadow.max_distance;
     const auto farthest = depths.end() - 1 - std::ssize(depths) / 1000;
@@ -105,7 +104,7 @@ Image<float> error_of_the_maps(const Comparison& comparison, double shadow_dista
         for (const TechniqueResult& technique : comparison.techniques) {
             if (!technique.has_maps()) continue;
             errors.pixels[index] +=
-                std::abs(technique.with_mask.visibility.pixels[index] / 255.0F - truth.visibility.pixels[index]);
+                std::abs(technique.with_mask.visibility.pixels[index] / 255.0F - grey_of(truth.color(index)));
         }
     }
     return errors;

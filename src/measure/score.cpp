@@ -31,7 +31,7 @@ Image<uint8_t> spread(const Image<uint8_t>& marks) {
 Image<uint8_t> marks_of(const Truth& truth) {
     Image<uint8_t> marks(truth.judged.size(), unjudged);
     for (size_t index = 0; index < marks.pixels.size(); ++index) {
-        const float value = truth.visibility.pixels[index];
+        const float value = grey_of(truth.color(index));
         if (truth.judged.pixels[index] == 0) continue;
         marks.pixels[index] = (value > 0.02F ? some_light : 0) | (value < 0.98F ? some_shade : 0);
     }
@@ -53,8 +53,8 @@ Score score(const Image<vec4>& seen, const Truth& truth) {
     Mean error, leak, acne;
     for (size_t index = 0; index < seen.pixels.size(); ++index) {
         if (truth.judged.pixels[index] == 0) continue;
-        const float value = seen.pixels[index].r;
-        error.add(std::abs(value - truth.visibility.pixels[index]));
+        const float value = grey_of(seen.pixels[index]);
+        error.add(grey_of(glm::abs(vec3(seen.pixels[index]) - truth.color(index))));
         if ((adjacent.pixels[index] & unjudged) != 0) continue;
         if ((around.pixels[index] & some_light) == 0) leak.add(value > 0.1F);
         if ((around.pixels[index] & some_shade) == 0) acne.add(value < 0.9F);
@@ -73,8 +73,9 @@ Image<vec4> error_picture(const Image<vec4>& seen, const Truth& truth) {
     assert(seen.size() == truth.visibility.size());
     Image<vec4> picture(seen.size());
     for (size_t index = 0; index < seen.pixels.size(); ++index) {
-        const float value = truth.visibility.pixels[index];
-        picture.pixels[index] = heat_color(value, seen.pixels[index].r - value, truth.judged.pixels[index] != 0);
+        const vec3 gaps = vec3(seen.pixels[index]) - truth.color(index);
+        const float excess = std::copysign(grey_of(glm::abs(gaps)), grey_of(gaps));
+        picture.pixels[index] = heat_color(grey_of(truth.color(index)), excess, truth.judged.pixels[index] != 0);
     }
     return picture;
 }

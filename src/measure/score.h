@@ -10,10 +10,15 @@ struct Truth;
 
 /// In percent. Deep shadow and open sunlight lie at least 3 pixels from any shadow edge and 1 from any silhouette.
 struct Score {
-    double error = 0;  // Mean absolute difference over the judged pixels.
+    double error = 0;  // Mean absolute difference over the judged pixels and their channels.
     double leak = 0;   // Share of deep shadow that shows more than 10% light.
     double acne = 0;   // Share of open sunlight that shows less than 90% light.
 };
+
+/// The mean of a visibility's channels, which differ only behind glass. A grey keeps its exact value.
+inline float grey_of(const vec3& visibility) {
+    return visibility.r + (visibility.g - visibility.r + (visibility.b - visibility.r)) / 3;
+}
 
 /// Whether there is a pixel to score.
 bool judges_any(const Truth& truth);

@@ -3,6 +3,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "measure/mean.h"
+#include "measure/score.h"
 #include "render/renderer.h"
 
 namespace gnomon {
@@ -50,7 +51,7 @@ std::optional<double> hand_over_gap(const Image<vec4>& realtime, const Image<vec
         const std::optional<SeenPoint>& point = truth.surfaces.pixels[index];
         if (truth.judged.pixels[index] == 0 || !point) continue;
         if (point->depth < fade_start(shadow) || point->depth > shadow.max_distance) continue;
-        gap.add(std::abs(realtime.pixels[index].r - mask.pixels[index].r));
+        gap.add(grey_of(glm::abs(realtime.pixels[index] - mask.pixels[index])));
     }
     return gap.value();
 }
@@ -74,7 +75,7 @@ Shimmer shimmer_of(Renderer& renderer, Frame frame, const Truth& truth) {
             const std::optional<int> first = zone_of(point->position, before, frame.shadow);
             const std::optional<int> second = zone_of(point->position, after, frame.shadow);
             if (!first || !second) continue;
-            const float change = std::abs(after.picture.pixels[index].r - before.picture.pixels[index].r);
+            const float change = grey_of(glm::abs(after.picture.pixels[index] - before.picture.pixels[index]));
             overall.add(change);
             if (first == second && first != mixed) in_cascade.add(change);
         }

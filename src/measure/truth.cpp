@@ -22,12 +22,14 @@ constexpr float min_flatness = 0.97F;  // The length of a pixel's mean normal.
 /// Sums over one pixel's samples.
 struct Sums {
     float light = 0;
+    vec3 absorbed{0};  // Of that light, by glass.
     float light_cosine = 0;
     vec3 normal{0};
     int hits = 0;
     int samples = 0;
 
     float visibility() const { return light / static_cast<float>(samples); }
+    vec3 tint() const { return light > 0 ? glm::max(1.0F - absorbed / light, 0.0F) : vec3(1); }
     bool judged() const {
         const auto count = static_cast<float>(samples);
         return hits == samples && light_cosine > min_light_cosine * count && glm::length(normal) > min_flatness * count;
@@ -86,6 +88,7 @@ public:
         : rays_(rays), view_(frame.viewpoint), region_(region), sums_(frame.size), wanted_(frame.size, 1) {
         if (const Light* light = shown_light(frame)) light_.emplace(*light).position -= frame.scene->origin;
         truth_ = {Image<float>(frame.size), Image<uint8_t>(frame.size), Image<std::optional<SeenPoint>>(frame.size)};
+        if (rays.has_glass()) truth_.tint = Image<vec3>(frame.size, vec3(1));
     }
 
     void sample_up_to(int samples, const std::function<void(double)>& report) {
@@ -117,6 +120,12 @@ private:
         return camera_ray(view_, {2 * share.x - 1, 1 - 2 * share.y});
     }
 
+    bool tints_differ(ivec2 first, ivec2 second) const {
+        constexpr float rounding = 1e-4F;
+        return !truth_.tint.empty() &&
+               glm::distance(truth_.tint.at(first.x, first.y), truth_.tint.at(second.x, second.y)) > rounding;
+    }
+
     void choose_pixels(int y) {
         for (int x = 0; x < sums_.width; ++x) {
             if (!region_.contains({x, y})) continue;
@@ -126,7 +135,8 @@ private:
             for (int row = low.y; row <= high.y; ++row) {
                 for (int column = low.x; column <= high.x; ++column) {
                     varies |= truth_.visibility.at(column, row) != truth_.visibility.at(x, y) ||
-                              truth_.judged.at(column, row) != truth_.judged.at(x, y);
+                              truth_.judged.at(column, row) != truth_.judged.at(x, y) ||
+                              tints_differ({column, row}, {x, y});
                 }
             }
             wanted_.at(x, y) = varies;
@@ -165,6 +175,8 @@ private:
         vec3 to_light = seen.disc.direction(light_sample(sample.index, seed_of(sample.pixel)));
         // The part of the disc below the surface's own horizon is N·L's business, so use the opposite part.
         if (glm::dot(point.normal, to_light) <= 0) to_light = -glm::reflect(to_light, seen.disc.centre());
+        // Glass does not shadow its own back, as other surfaces do.
+        if (rays_.has_glass() && glm::dot(point.normal, to_light) <= 0) return {};
         const vec3 origin = point.origin_towards(to_light);
         if (std::isinf(seen.distance)) return Ray{origin, to_light};
         const vec3 target = point.position + seen.distance_along(to_light) * to_light;
@@ -188,13 +200,17 @@ private:
         }
         std::vector<float> shares(rays.size());
         rays_.transmittances(rays, shares);
-        for (size_t index = 0; index < rays.size(); ++index)
-            sums_.at(owners[index].x, owners[index].y).light += shares[index];
+        for (size_t index = 0; index < rays.size(); ++index) {
+            Sums& sums = sums_.at(owners[index].x, owners[index].y);
+            sums.light += shares[index];
+            if (shares[index] > 0) sums.absorbed += shares[index] * (1.0F - rays_.tint(rays[index]));
+        }
 
         for (const auto& [pixel, index] : samples) {
             if (index != up_to - 1) continue;
             truth_.visibility.at(pixel.x, pixel.y) = sums_.at(pixel.x, pixel.y).visibility();
             truth_.judged.at(pixel.x, pixel.y) = sums_.at(pixel.x, pixel.y).judged();
+            if (!truth_.tint.empty()) truth_.tint.at(pixel.x, pixel.y) = sums_.at(pixel.x, pixel.y).tint();
         }
     }
 
@@ -260,6 +276,7 @@ std::optional<SeenPoint> TruthTracer::pick(const Viewpoint& viewpoint, dvec2 pla
 
 Truth cropped(Truth truth, const std::optional<PixelRect>& rect) {
     truth.visibility = cropped(std::move(truth.visibility), rect);
+    if (!truth.tint.empty()) truth.tint = cropped(std::move(truth.tint), rect);
     truth.judged = cropped(std::move(truth.judged), rect);
     if (!truth.surfaces.empty()) truth.surfaces = cropped(std::move(truth.surfaces), rect);
     return truth;
@@ -267,7 +284,7 @@ Truth cropped(Truth truth, const std::optional<PixelRect>& rect) {
 
 Image<vec4> reference_picture(const Truth& truth) {
     Image<vec4> picture(truth.visibility.size());
-    std::ranges::transform(truth.visibility.pixels, picture.pixels.begin(), [](float v) { return vec4(v, v, v, 1); });
+    for (size_t index = 0; index < picture.pixels.size(); ++index) picture.pixels[index] = vec4(truth.color(index), 1);
     return picture;
 }
 

@@ -22,6 +22,10 @@ struct Truth {
     Image<uint8_t> judged;    // 1 where one surface fills the pixel and is turned to the light, in its reach.
     Image<std::optional<SeenPoint>> surfaces;  // Under each pixel's centre.
     int samples = 0;                           // Per pixel, so far.
+    Image<vec3> tint;  // The colour that glass gives that visible light. Empty if the scene has no glass.
+
+    /// What the `visibility` view should show at a pixel.
+    vec3 color(size_t pixel) const { return visibility.pixels[pixel] * (tint.empty() ? vec3(1) : tint.pixels[pixel]); }
 };
 
 struct TruthOptions {

@@ -98,7 +98,8 @@ struct Renderer::Parts {
         slot.shadows.bind(context.samplers);
         slot.lamps.bind(context.samplers);
         with_advice(picture_advice, [&] {
-            forward.draw({context, frame, scene.materials, lighting, slot.lamps, visible, plan, slot.target, fog});
+            forward.draw({context, frame, scene.materials, scene.caster_kinds, lighting, slot.lamps, visible, plan,
+                          slot.target, fog});
             gl::check_errors("the frame");
         });
     }

@@ -1,6 +1,7 @@
 // Baked lighting as plain data. The baker writes it and the renderer reads it, and neither includes the other.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <optional>
@@ -41,11 +42,23 @@ struct BakedLayer {
     int density = 1;   // Its pages are this many times as wide and as high as the layout's.
     // One of these holds the texels: page by page, row by row, with the channels interleaved.
     std::vector<float> floats;
-    std::vector<uint8_t> bytes;  // 0 to 255 for 0 to 1, linear.
+    std::vector<uint8_t> bytes;  // 0 to 255 for 0 to 1; linear, but for tints.
 };
 
 /// The shadowmask at 2 or 4 times the lightmap's density, in bytes. It is filtered like the lightmap's alpha.
 inline constexpr std::string_view fine_shadowmask_name = "fine_shadowmask";
+
+/// The colour that glass gives the sun's light, in three bytes of sRGB, at any density. It multiplies the shadowmask,
+/// which leaves glass out. Only a bake with such light has it.
+inline constexpr std::string_view shadowmask_tint_name = "shadowmask_tint";
+
+inline bool belongs_to_shadowmask(std::string_view layer) {
+    return layer == fine_shadowmask_name || layer == shadowmask_tint_name;
+}
+
+inline uint8_t tint_byte(float tint) {
+    return static_cast<uint8_t>(std::lround(srgb_from_linear(std::clamp(tint, 0.0F, 1.0F)) * UINT8_MAX));
+}
 
 /// Where the lightmap's light comes from: three bytes, `direction_zero + direction_steps * lean`. The *lean* is the
 /// mean direction to the light, weighted by irradiance, less that of even light, which is 2/3 of the normal.

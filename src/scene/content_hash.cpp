@@ -11,9 +11,10 @@ Hash hash_of(const Material& material, std::map<const Image<Rgba8>*, Hash>& imag
     Hash hash;
     hash.add(material.base_color).add(material.emission).add(material.metallic).add(material.roughness);
     hash.add(material.specular).add(material.alpha_mode).add(material.alpha_cutoff).add(material.double_sided);
-    hash.add(material.normal_scale).add(material.alpha_from_vertices);
-    for (const TextureUse* use : {&material.base_color_texture, &material.emission_texture,
-                                  &material.metallic_roughness_texture, &material.normal_texture}) {
+    hash.add(material.normal_scale).add(material.alpha_from_vertices).add(material.transmission);
+    for (const TextureUse* use :
+         {&material.base_color_texture, &material.emission_texture, &material.metallic_roughness_texture,
+          &material.normal_texture, &material.transmission_texture}) {
         const auto [entry, is_new] = images.try_emplace(use->image.get());
         if (is_new && use->image) entry->second.add(use->image->size()).add(use->image->pixels);
         hash.add(entry->second).add(use->second_uv_set).add(use->uv_transform);

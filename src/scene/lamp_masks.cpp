@@ -10,13 +10,15 @@
 namespace gnomon {
 
 bool is_lamp_layer(std::string_view name) {
-    return std::ranges::count(lamp_layer_names, name) > 0;
+    return std::ranges::count(lamp_layer_names, name) + std::ranges::count(lamp_tint_names, name) > 0;
 }
 
 BakedLayers lamp_layers_of(std::span<const LampMaskTexel> texels, int density) {
     BakedLayers layers;
+    std::vector names(lamp_layer_names.begin(), lamp_layer_names.end());
+    names.insert(names.end(), lamp_tint_names.begin(), lamp_tint_names.end());
     const auto add = [&](const auto& byte_of) {
-        BakedLayer layer{std::string(lamp_layer_names[layers.size()]), lamp_channels, density};
+        BakedLayer layer{std::string(names[layers.size()]), lamp_channels, density};
         layer.bytes.resize(lamp_channels * texels.size());
         parallel_for(layer.bytes.size(), [&](size_t index) {
             layer.bytes[index] = static_cast<uint8_t>(byte_of(texels[index / lamp_channels], index % lamp_channels));
@@ -27,7 +29,21 @@ BakedLayers lamp_layers_of(std::span<const LampMaskTexel> texels, int density) {
     add([](const LampMaskTexel& texel, size_t channel) { return texel.ids[channel]; });
     add([](const LampMaskTexel& texel, size_t channel) { return texel.ids[channel] >> CHAR_BIT; });
     add([](const LampMaskTexel& texel, size_t channel) { return texel.overflow >> CHAR_BIT * channel; });
+    if (std::ranges::all_of(texels, [](const LampMaskTexel& texel) { return texel.tints == LampMaskTexel().tints; }))
+        return layers;
+    for (size_t color = 0; color < lamp_tint_names.size(); ++color)
+        add([color](const LampMaskTexel& texel, size_t channel) { return texel.tints[channel][color]; });
     return layers;
+}
+
+BakedLayers lamp_tint_layers(const BakedLayers& layers) {
+    const auto masks = find_layer(layers, lamp_layer_names.front());
+    BakedLayers tints;
+    for (const std::string_view name : lamp_tint_names) {
+        tints.push_back(find_layer(layers, name));
+        if (!masks || !tints.back() || tints.back()->density != masks->density) return {};
+    }
+    return tints;
 }
 
 std::vector<LampMaskTexel> lamp_texels_of(const BakedLayers& layers) {
@@ -36,6 +52,7 @@ std::vector<LampMaskTexel> lamp_texels_of(const BakedLayers& layers) {
         found.push_back(find_layer(layers, name));
         if (!found.back()) return {};
     }
+    const BakedLayers tints = lamp_tint_layers(layers);
     std::vector<LampMaskTexel> texels(found[0]->bytes.size() / lamp_channels);
     parallel_for(texels.size(), [&](size_t cell) {
         LampMaskTexel& texel = texels[cell];
@@ -46,6 +63,8 @@ std::vector<LampMaskTexel> lamp_texels_of(const BakedLayers& layers) {
             texel.visibilities[channel] = static_cast<uint8_t>(byte(0));
             texel.ids[channel] = static_cast<uint16_t>(byte(1) | byte(2) << CHAR_BIT);
             texel.overflow |= byte(3) << CHAR_BIT * channel;
+            for (size_t color = 0; color < tints.size(); ++color)
+                texel.tints[channel][color] = tints[color]->bytes[cell * lamp_channels + channel];
         }
     });
     return texels;

@@ -16,9 +16,13 @@ inline constexpr int max_lamp_mask_density = 2;
 
 /// A lamp that is not listed is blocked here, unless its bit of `overflow` is set.
 struct LampMaskTexel {
+    static constexpr std::array<uint8_t, 3> white{UINT8_MAX, UINT8_MAX, UINT8_MAX};
+
     std::array<uint8_t, lamp_channels> visibilities{};  // 255 is fully lit.
     std::array<uint16_t, lamp_channels> ids{no_lamp, no_lamp, no_lamp, no_lamp};
     uint32_t overflow = 0;  // The lamps that may shine here, but found no free channel. They use their shadow maps.
+    /// The colour that glass gives each lamp's light, in sRGB. It multiplies the visibility.
+    std::array<std::array<uint8_t, 3>, lamp_channels> tints{white, white, white, white};
 
     /// Lamps share bits. That only sends a blocked lamp to its shadow map too.
     static uint32_t overflow_bit(uint32_t id) { return 1U << id % 32; }
@@ -30,9 +34,13 @@ struct LampMaskTexel {
 /// The texels are stored as four layers of four bytes. With every byte 255, all lamps have lost their channels.
 inline constexpr std::array<std::string_view, 4> lamp_layer_names{"lamp_masks", "lamp_ids_low", "lamp_ids_high",
                                                                   "lamp_overflow"};
+/// Three more, only where glass tints some lamp.
+inline constexpr std::array<std::string_view, 3> lamp_tint_names{"lamp_tint_red", "lamp_tint_green", "lamp_tint_blue"};
 
 bool is_lamp_layer(std::string_view name);
 BakedLayers lamp_layers_of(std::span<const LampMaskTexel> texels, int density);
+/// The three layers of the tints. Empty unless all of them are there, at the masks' density.
+BakedLayers lamp_tint_layers(const BakedLayers& layers);
 /// Empty if `layers` lacks them.
 std::vector<LampMaskTexel> lamp_texels_of(const BakedLayers& layers);
 

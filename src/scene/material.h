@@ -30,6 +30,7 @@ struct Material {
     float roughness = 1;
     float specular = 0;  // Scales a dielectric's reflection. With `metallic` also 0 the surface is Lambertian.
     float normal_scale = 1;
+    float transmission = 0;  // The share of the base colour that passes through, and is not scattered back.
     AlphaMode alpha_mode = AlphaMode::opaque;
     float alpha_cutoff = 0.5F;
     bool alpha_is_textured = false;    // The base colour texture's alpha is not 1 everywhere.
@@ -40,11 +41,16 @@ struct Material {
     TextureUse emission_texture;            // sRGB.
     TextureUse metallic_roughness_texture;  // Roughness in green, metallic in blue.
     TextureUse normal_texture;              // Tangent space, green towards the image's top.
+    TextureUse transmission_texture;        // In red.
+
+    /// Glass casts no ordinary shadow, but multiplies the light by 1 - alpha + alpha * transmission * base colour.
+    bool is_glass() const { return transmission > 0; }
+    bool is_blended() const { return alpha_mode == AlphaMode::blend || is_glass(); }
 };
 
 /// How a material blocks light. Shadow maps, bakes and the ray-traced reference all use this rule: there is a hole
 /// where the base colour texture's alpha, times the vertex colours', is below `cutoff`. Elsewhere the fraction
-/// `opacity` is blocked.
+/// `opacity` is blocked or, by glass, tinted.
 struct ShadowOpacity {
     float cutoff = 0;  // 0: no holes.
     float opacity = 1;

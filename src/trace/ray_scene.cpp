@@ -16,8 +16,10 @@ struct TracedMesh {
     ShadowOpacity shadow;
 
     bool stops_every_ray() const {
-        return mesh->casts_shadows && material->double_sided && shadow.cutoff == 0 && shadow.opacity >= 1;
+        return mesh->casts_shadows && material->double_sided && shadow.cutoff == 0 && shadow.opacity >= 1 &&
+               !material->is_glass();
     }
+    bool tints_light() const { return mesh->casts_shadows && material->is_glass(); }
     bool has_hole_at(uint32_t triangle, const vec2& barycentric) const {
         return shadow.cutoff > 0 && cutout_alpha_at(*material, *mesh, triangle, barycentric) < shadow.cutoff;
     }
@@ -27,6 +29,8 @@ namespace {
 
 // The width of AVX. Without AVX-512, Embree traces wider packets one ray at a time.
 constexpr size_t packet_size = 8;
+
+constexpr float darkest_share = 1e-4F;  // Less light counts as none.
 
 /// State for the filter callbacks. Embree passes them a pointer to `context`, which must be the first member.
 struct Query {
@@ -68,6 +72,10 @@ bool is_hit(const Candidate& candidate) {
     } else if (!surface.mesh->casts_shadows) {
         return false;
     }
+    if (kind == RayKind::light && surface.material->is_glass()) {
+        return candidate.chance() <
+               glass_at(*surface.material, *surface.mesh, candidate.triangle(), candidate.barycentric()).stop_chance;
+    }
     if (kind == RayKind::light && surface.shadow.opacity < 1 && candidate.chance() >= surface.shadow.opacity) {
         return false;
     }
@@ -76,6 +84,7 @@ bool is_hit(const Candidate& candidate) {
 
 bool blocks_all_light(const Candidate& candidate) {
     const TracedMesh& surface = candidate.surface();
+    if (surface.material->is_glass()) return false;
     if (!surface.mesh->casts_shadows || surface.shadow.opacity <= 0 || candidate.in_hole()) return false;
     if (surface.shadow.opacity >= 1) return true;
     candidate.query().met_translucent |= 1U << RTCRayN_id(candidate.call.ray, candidate.call.N, candidate.lane);
@@ -172,25 +181,48 @@ struct RayScene::Accelerator {
         rtcCommitGeometry(geometry.get());
         rtcAttachGeometryByID(scene.get(), geometry.get(), index);
     }
+
+    void build(Traversal traversal) {
+        check();
+        scene.reset(rtcNewScene(device.get()));
+        if (traversal == Traversal::watertight) {
+            rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
+        } else {
+            rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_HIGH);
+        }
+        for (unsigned index = 0; index < surfaces.size(); ++index) attach(index);
+        rtcCommitScene(scene.get());
+        check();
+    }
+
+    /// Calls `visit(surface, hit)` for the casters along the ray, in order, for as long as it returns true. A filter
+    /// callback would count a surface twice where the ray hits an edge between two of its triangles.
+    template <typename Visit>
+    void step_through(const Ray& ray, const Visit& visit) const {
+        constexpr float step = 1 + 1e-5F;  // Restarts past the rounding error of the last hit.
+        Query query(RayKind::solid);
+        for (float start = 0;;) {
+            RTCRayHit traced = to_embree(ray);
+            traced.ray.tnear = start;
+            embree::intersect(scene.get(), query.context, traced);
+            if (traced.hit.geomID == RTC_INVALID_GEOMETRY_ID || !visit(surfaces[traced.hit.geomID], traced.hit)) return;
+            start = std::nextafter(std::max(start, traced.ray.tfar) * step, infinity);
+        }
+    }
 };
 
 RayScene::RayScene(std::vector<const Mesh*> meshes, std::span<const Material> materials, Traversal traversal)
     : meshes_(std::move(meshes)), accelerator_(std::make_unique<Accelerator>()) {
-    Accelerator& accelerator = *accelerator_;
-    accelerator.check();
-    accelerator.scene.reset(rtcNewScene(accelerator.device.get()));
-    if (traversal == Traversal::watertight) {
-        rtcSetSceneFlags(accelerator.scene.get(), RTC_SCENE_FLAG_ROBUST);
-    } else {
-        rtcSetSceneBuildQuality(accelerator.scene.get(), RTC_BUILD_QUALITY_HIGH);
-    }
     for (const Mesh* mesh : meshes_) {
         const Material& material = materials[mesh->material];
-        accelerator.surfaces.push_back({mesh, &material, shadow_opacity(material)});
+        const TracedMesh surface{mesh, &material, shadow_opacity(material)};
+        accelerator_->surfaces.push_back(surface);
+        if (!surface.tints_light()) continue;
+        if (!glass_) glass_ = std::make_unique<Accelerator>();
+        glass_->surfaces.push_back(surface);
     }
-    for (unsigned index = 0; index < meshes_.size(); ++index) accelerator.attach(index);
-    rtcCommitScene(accelerator.scene.get());
-    accelerator.check();
+    accelerator_->build(traversal);
+    if (glass_) glass_->build(Traversal::watertight);
 }
 
 RayScene::~RayScene() = default;
@@ -213,22 +245,24 @@ float RayScene::transmittance(const Ray& ray) const {
     return query.met_translucent != 0 ? transmittance_of_translucent(ray) : 1;
 }
 
-// Steps from one translucent surface to the next. A filter callback would count a surface twice where the ray hits an
-// edge between two of its triangles.
 float RayScene::transmittance_of_translucent(const Ray& ray) const {
-    constexpr float step = 1 + 1e-5F;  // Restarts past the rounding error of the last hit.
-    constexpr float darkest = 1e-4F;   // Less light counts as none.
-    Query query(RayKind::solid);
     float share = 1;
-    for (float start = 0; share > darkest;) {
-        RTCRayHit traced = to_embree(ray);
-        traced.ray.tnear = start;
-        embree::intersect(accelerator_->scene.get(), query.context, traced);
-        if (traced.hit.geomID == RTC_INVALID_GEOMETRY_ID) return share;
-        share *= 1 - accelerator_->surfaces[traced.hit.geomID].shadow.opacity;
-        start = std::nextafter(std::max(start, traced.ray.tfar) * step, infinity);
-    }
-    return 0;
+    accelerator_->step_through(ray, [&](const TracedMesh& surface, const RTCHit& /*hit*/) {
+        if (!surface.material->is_glass()) share *= 1 - surface.shadow.opacity;
+        return share > darkest_share;
+    });
+    return share > darkest_share ? share : 0;
+}
+
+vec3 RayScene::through_glass(const Ray& ray, bool over_chance) const {
+    vec3 share(1);
+    glass_->step_through(ray, [&](const TracedMesh& surface, const RTCHit& hit) {
+        const GlassPoint glass = glass_at(*surface.material, *surface.mesh, hit.primID, {hit.u, hit.v});
+        share *= glass.transmittance;
+        if (over_chance && glass.stop_chance < 1) share /= 1 - glass.stop_chance;
+        return std::max({share.r, share.g, share.b}) > darkest_share;
+    });
+    return share;
 }
 
 void RayScene::closest_hits(std::span<const Ray> rays, RayKind kind, std::span<Hit> hits) const {

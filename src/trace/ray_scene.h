@@ -29,8 +29,8 @@ struct Hit {
 /// What stops a ray. All kinds pass through the holes of cut-outs.
 enum class RayKind {
     camera,  // Everything that is drawn, so not the back of a single-sided material.
-    light,   // Shadow casters, from both sides. Translucent ones stop rays at random, by a hash.
-    solid,   // Shadow casters, from both sides. Translucent ones stop every ray.
+    light,   // Shadow casters, from both sides. Translucent ones and glass stop rays at random, by a hash.
+    solid,   // Shadow casters, from both sides. Translucent ones and glass stop every ray.
 };
 
 enum class Traversal {
@@ -52,8 +52,28 @@ public:
 
     Hit closest_hit(const Ray& ray, RayKind kind) const;
 
-    /// The share of light that passes all shadow casters along the ray.
+    /// The share of light that passes all shadow casters along the ray, but for glass.
     float transmittance(const Ray& ray) const;
+
+    /// Whether any shadow caster is glass. If not, the next three cost nothing.
+    bool has_glass() const { return glass_ != nullptr; }
+
+    /// The share of light that passes all glass along the ray.
+    vec3 tint(const Ray& ray) const { return has_glass() ? through_glass(ray, false) : vec3(1); }
+
+    /// `transmittance` times `tint`.
+    vec3 light_share(const Ray& ray) const {
+        const float share = transmittance(ray);
+        return share > 0 ? share * tint(ray) : vec3(0);
+    }
+
+    /// The factor on the light that a ray of RayKind::light has found: the tint of the glass before its hit, over the
+    /// chance of getting past that glass.
+    vec3 path_weight(const Ray& ray, const Hit& hit) const {
+        constexpr float stop_short = 0.9999F;  // The hit may itself be glass.
+        if (!has_glass()) return vec3(1);
+        return through_glass({ray.origin, ray.direction, hit ? stop_short * hit.distance : ray.max_distance}, true);
+    }
 
     // The same queries in SIMD packets: faster if consecutive rays have similar origins and directions.
     void closest_hits(std::span<const Ray> rays, RayKind kind, std::span<Hit> hits) const;
@@ -63,9 +83,11 @@ private:
     struct Accelerator;
 
     float transmittance_of_translucent(const Ray& ray) const;
+    vec3 through_glass(const Ray& ray, bool over_chance) const;
 
     std::vector<const Mesh*> meshes_;
     std::unique_ptr<Accelerator> accelerator_;
+    std::unique_ptr<Accelerator> glass_;  // The glass casters alone, or null.
 };
 
 /// The meshes of one or two lists, in order, as RayScene takes them.

@@ -39,6 +39,23 @@ const std::array<float, 256> linear_from_byte = []() noexcept {
     return table;
 }();
 
+vec3 color_of(const Rgba8& bytes) {
+    return {linear_from_byte[bytes.r], linear_from_byte[bytes.g], linear_from_byte[bytes.b]};
+}
+
+/// `decode` turns a texel into a number or a vector.
+template <typename Decode>
+auto filtered(const TextureUse& texture, const vec2& uv, const Decode& decode) {
+    if (texture.nearest) return decode(nearest_texel(texture, uv));
+    const vec2 position = texel_position(texture, uv) - 0.5F;
+    const ivec2 cell(glm::floor(position));
+    const vec2 share = position - vec2(cell);
+    const auto row = [&](int y) {
+        return glm::mix(decode(texel(texture, cell.x, y)), decode(texel(texture, cell.x + 1, y)), share.x);
+    };
+    return glm::mix(row(cell.y), row(cell.y + 1), share.y);
+}
+
 vec3 color_or_white(const TextureUse& texture, const Mesh& mesh, uint32_t triangle, const vec2& barycentric) {
     return texture.image ? texture_color(texture, texture_uv(texture, mesh, triangle, barycentric)) : vec3(1);
 }
@@ -52,19 +69,11 @@ vec2 texture_uv(const TextureUse& texture, const Mesh& mesh, uint32_t triangle, 
 }
 
 float texture_alpha(const TextureUse& texture, const vec2& uv) {
-    if (texture.nearest) return static_cast<float>(nearest_texel(texture, uv).a) / 255;
-    const vec2 position = texel_position(texture, uv) - 0.5F;
-    const ivec2 cell(glm::floor(position));
-    const vec2 share = position - vec2(cell);
-    const auto row = [&](int y) {
-        return glm::mix<float>(texel(texture, cell.x, y).a, texel(texture, cell.x + 1, y).a, share.x);
-    };
-    return glm::mix(row(cell.y), row(cell.y + 1), share.y) / 255;
+    return filtered(texture, uv, [](const Rgba8& bytes) { return static_cast<float>(bytes.a); }) / 255;
 }
 
 vec3 texture_color(const TextureUse& texture, const vec2& uv) {
-    const Rgba8& bytes = nearest_texel(texture, uv);
-    return {linear_from_byte[bytes.r], linear_from_byte[bytes.g], linear_from_byte[bytes.b]};
+    return color_of(nearest_texel(texture, uv));
 }
 
 float cutout_alpha_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric) {
@@ -82,6 +91,30 @@ vec3 base_color_at(const Material& material, const Mesh& mesh, uint32_t triangle
 vec3 emission_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric) {
     if (material.emission == vec3(0)) return vec3(0);
     return material.emission * color_or_white(material.emission_texture, mesh, triangle, barycentric);
+}
+
+GlassPoint glass_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric) {
+    const auto [cutoff, alpha] = shadow_opacity(material);
+    if (cutoff > 0 && cutout_alpha_at(material, mesh, triangle, barycentric) < cutoff) return {};
+    vec3 color(material.base_color);
+    if (const TextureUse& use = material.base_color_texture; use.image)
+        color *= filtered(use, texture_uv(use, mesh, triangle, barycentric), color_of);
+    if (!mesh.colors.empty()) color *= vec3(interpolate(mesh.colors, mesh.triangles[triangle], barycentric));
+    float transmission = material.transmission;
+    if (const TextureUse& use = material.transmission_texture; use.image) {
+        const auto red = [](const Rgba8& bytes) { return static_cast<float>(bytes.r) / 255; };
+        transmission *= filtered(use, texture_uv(use, mesh, triangle, barycentric), red);
+    }
+
+    GlassPoint point{1 - alpha + alpha * transmission * glm::clamp(color, 0.0F, 1.0F)};
+    const float scattered = alpha * (1 - transmission);
+    // Clear glass that glows must still be found by some rays.
+    point.stop_chance = std::max(scattered, material.emission != vec3(0) ? alpha / 2 : 0);
+    if (point.stop_chance > 0) {
+        point.albedo_weight = scattered / point.stop_chance;
+        point.emission_weight = alpha / point.stop_chance;
+    }
+    return point;
 }
 
 }  // namespace gnomon

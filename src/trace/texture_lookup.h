@@ -22,4 +22,14 @@ float cutout_alpha_at(const Material& material, const Mesh& mesh, uint32_t trian
 vec3 base_color_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric);
 vec3 emission_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric);
 
+/// What one point of a glass surface does to light. In a cut-out's hole it does nothing.
+struct GlassPoint {
+    vec3 transmittance{1};
+    float stop_chance = 0;  // That a ray of RayKind::light ends here. Such a ray scales what it finds:
+    float albedo_weight = 0;
+    float emission_weight = 0;
+};
+
+GlassPoint glass_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric);
+
 }  // namespace gnomon

@@ -148,7 +148,8 @@ std::string models_with_unused_uvs(const Scene& scene) {
         const bool is_for_textures =
             mesh.lightmap_uvs.empty() &&
             (material.base_color_texture.second_uv_set || material.emission_texture.second_uv_set ||
-             material.metallic_roughness_texture.second_uv_set || material.normal_texture.second_uv_set);
+             material.metallic_roughness_texture.second_uv_set || material.normal_texture.second_uv_set ||
+             material.transmission_texture.second_uv_set);
         if (!is_for_textures) files.insert(model.file);
     }
     if (files.empty()) return "";

@@ -160,6 +160,15 @@ TEST_F(Obj, DissolveAndTransparencyBlend) {
     EXPECT_EQ(material_of("Tr 0.25").base_color.a, 0.75);
 }
 
+TEST_F(Obj, AFilterMakesGlassUnlessAnExporterMeansSomethingElse) {
+    const Material glass = material_of("Kd 0.1 0.1 0.1\nTf 1 0.5 0.25");
+    EXPECT_EQ(glass.transmission, 1);
+    EXPECT_EQ(glass.base_color, vec4(1, 0.5, 0.25, 1));
+    for (const char* grey : {"Tf 0.5\nillum 4", "Tf 1 1 1\nillum 7"}) EXPECT_TRUE(material_of(grey).is_glass()) << grey;
+    for (const char* other : {"Tf 1 1 1\nillum 2", "Tf 1 1 1\nillum 4", "Tf 0 0 0\nillum 7", "Tf 0.3\nd 0.3\nillum 4"})
+        EXPECT_FALSE(material_of(other).is_glass()) << other;
+}
+
 TEST_F(Obj, AnOpacityMapIsGreyOrAlpha) {
     write_png("color.png", {{9, 8, 7, 255}});
     write_png("grey.png", {{0, 0, 0, 255}, {255, 255, 255, 255}});

@@ -88,7 +88,7 @@ std::shared_ptr<const BakedLighting> compose(const Bake& bake, const BakeInput& 
     const auto mask = find_layer(bake.layers, bake::shadowmask_layer.name);
     lighting->has_mask = input.settings.shadowmask && sun != nullptr && mask && !mask->floats.empty();
     for (const auto& layer : bake.layers) {
-        const bool is_switched_off = (layer->name == fine_shadowmask_name && !lighting->has_mask) ||
+        const bool is_switched_off = (belongs_to_shadowmask(layer->name) && !lighting->has_mask) ||
                                      (is_lamp_layer(layer->name) && !input.settings.shadowmask);
         const bool is_mixed =
             layer->name == bake::light_direction_layer.name || layer->name == bake::sun_bounce_direction_layer.name;

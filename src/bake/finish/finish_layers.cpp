@@ -26,15 +26,17 @@ Plane<vec3> finish_vectors(const TexelGeometry& texel_geometry, const TracedLaye
 
 /// The values of the cells that the grid has no texels for.
 Plane<float> background_of(const Pages& pages, const TracedLayer& layer, int channel) {
-    Plane<float> plane(pages.texels(), 0);
+    const bool is_tint = layer.format.quantity == Quantity::tint;
+    Plane<float> plane(pages.texels(), is_tint ? 1 : 0);
     if (layer.coarse == nullptr) return plane;
     const size_t density = layer.format.density;
     const size_t width = pages.size.x;
     parallel_for(pages.rows, [&](size_t y) {
         for (size_t x = 0; x < width / density; ++x) {
-            const size_t cell = y / density * (width / density) + x;
+            const size_t index = (y / density * (width / density) + x) * layer.coarse->channels + channel;
             std::fill_n(&plane[y * width + x * density], density,
-                        layer.coarse->floats[cell * layer.coarse->channels + channel]);
+                        is_tint ? linear_from_srgb(static_cast<float>(layer.coarse->bytes[index]) / UINT8_MAX)
+                                : layer.coarse->floats[index]);
         }
     });
     return plane;
@@ -63,6 +65,10 @@ Plane<float> finish_visibility(const TexelGeometry& texel_geometry, const Traced
         return std::clamp(own + strength * excess, 0.0F, 1.0F);
     };
     Plane<float> mask = background_of(grid.atlas.pages, layer, channel);
+    if (layer.format.quantity == Quantity::tint) {
+        dilate<float>(grid, traced, is_valid, mask, scope);
+        return mask;
+    }
     dilate<float>(grid, sharpened, is_valid, mask, scope.part(0, 0.2));
     stitch_mask(texel_geometry.seams, grid.atlas.pages, mask, scope.part(0.2, 0.8));
     darken_mask_behind_walls(grid, mask, scope.part(0.8, 1));
@@ -130,7 +136,7 @@ BakedLayer finish_layer(const TexelGeometry& texel_geometry, const TracedLayer& 
     if (format.storage == LayerStorage::floats) baked.floats.resize(values);
     if (format.storage == LayerStorage::bytes) baked.bytes.resize(values);
 
-    if (format.quantity != Quantity::visibility) {
+    if (format.quantity == Quantity::irradiance || format.quantity == Quantity::direction) {
         const Plane<vec3> plane = finish_vectors(texel_geometry, layer, scope);
         for (int channel = 0; channel < 3; ++channel) {
             store_channel(baked, channel, [&](size_t cell) { return plane[cell][channel]; });
@@ -140,7 +146,9 @@ BakedLayer finish_layer(const TexelGeometry& texel_geometry, const TracedLayer& 
     for (int channel = 0; channel < format.channels; ++channel) {
         const ProgressScope part = scope.part(1.0 * channel / format.channels, (channel + 1.0) / format.channels);
         const Plane<float> plane = finish_visibility(texel_geometry, layer, channel, part);
-        store_channel(baked, channel, [&](size_t cell) { return plane[cell]; });
+        store_channel(baked, channel, [&](size_t cell) {
+            return format.quantity == Quantity::tint ? srgb_from_linear(plane[cell]) : plane[cell];
+        });
     }
     return baked;
 }

@@ -23,6 +23,20 @@ bool is_partial(uint8_t visibility) {
     return visibility > 0 && visibility < UINT8_MAX;
 }
 
+/// Whether a texel beside this one has another tint for one of its lamps.
+bool is_on_tint_edge(const TexelGrid& grid, const Plane<LampMaskTexel>& plane, const Texel& texel) {
+    const LampMaskTexel& own = plane[texel.cell];
+    for (const ivec2& side : four_sides) {
+        const LampMaskTexel& other = plane[grid.atlas.cell(grid.chart_of(texel), ivec2(texel.coord) + side)];
+        for (size_t pair = 0; pair < lamp_channels * size_t{lamp_channels}; ++pair) {
+            const size_t first = pair / lamp_channels;
+            const size_t second = pair % lamp_channels;
+            if (own.ids[first] == other.ids[second] && own.tints[first] != other.tints[second]) return true;
+        }
+    }
+    return false;
+}
+
 bool has_room_for_fine_masks(const Pages& pages, int detail) {
     constexpr size_t automatic_cells = 4'000'000;  // 64 MB.
     constexpr size_t max_cells = size_t{1} << 26;  // 1 GB.
@@ -32,9 +46,11 @@ bool has_room_for_fine_masks(const Pages& pages, int detail) {
 }
 
 /// A fine texel keeps the lamps of the coarse one that it lies in, and traces again those in whose penumbra that is.
+/// Glass may tint any of them.
 std::vector<LampMaskTexel> trace_fine_masks(const TexelGrid& fine, const Lamps& lamps,
                                             const Plane<LampMaskTexel>& enlarged, const ProgressScope& scope) {
     constexpr uint32_t samples = 32;
+    const bool has_glass = fine.geometry().rays().has_glass();
     std::vector<LampMaskTexel> masks(fine.texels.size());
     fine.texels.for_each_group(scope, [&](size_t first, size_t end) {
         TexelPoints points(fine);
@@ -44,12 +60,14 @@ std::vector<LampMaskTexel> trace_fine_masks(const TexelGrid& fine, const Lamps& 
             points.select(texel);
             std::array<DirectLight, lamp_channels> traced{};
             for (size_t channel = 0; channel < lamp_channels; ++channel) {
-                if (is_partial(mask.visibilities[channel]))
+                if (is_partial(mask.visibilities[channel]) || (has_glass && mask.visibilities[channel] > 0))
                     batch.add(points, lamps[mask.ids[channel]].source, samples, traced[channel]);
             }
             batch.trace(fine.geometry().rays());
             for (size_t channel = 0; channel < lamp_channels; ++channel) {
-                if (traced[channel].traced) mask.visibilities[channel] = visibility_byte(traced[channel].visibility);
+                if (!traced[channel].traced) continue;
+                mask.visibilities[channel] = visibility_byte(traced[channel].visibility);
+                mask.tints[channel] = tint_bytes(traced[channel].tint);
             }
         }
     });
@@ -70,8 +88,10 @@ BakedLayers finish_lamp_masks(const TexelGrid& grid, const Lamps& lamps, std::sp
     std::vector<uint8_t> selected(grid.texels.size());
     parallel_for(selected.size(), [&](size_t index) {
         const Texel& texel = grid.texels[index];
-        const bool on_edge = std::ranges::any_of(coarse[texel.cell].visibilities, is_partial);
-        selected[index] = on_edge && !grid.chart_of(texel).bounce_only ? 1 : 0;
+        if (grid.chart_of(texel).bounce_only) return;
+        const bool on_edge = std::ranges::any_of(coarse[texel.cell].visibilities, is_partial) ||
+                             (grid.geometry().rays().has_glass() && is_on_tint_edge(grid, coarse, texel));
+        selected[index] = on_edge ? 1 : 0;
     });
     constexpr int density = max_lamp_mask_density;
     const TexelGrid fine = subdivide(grid, density, selected, scope.part(0.2, 0.5)).grid;

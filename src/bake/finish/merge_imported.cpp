@@ -97,7 +97,7 @@ void MergedAtlas::pack(AtlasLayout& layout) {
 }
 
 /// A tile without the layer, or with a coarser one, gets the lightmap's alpha for the fine mask, even light for
-/// the direction, and otherwise 1.
+/// the direction, and otherwise 1. A coarser tint is enlarged.
 std::shared_ptr<const BakedLayer> MergedAtlas::repacked(const BakedLayers& sources,
                                                         const std::vector<Image<vec4>>& pages) const {
     if (sources.empty()) return nullptr;
@@ -113,10 +113,11 @@ std::shared_ptr<const BakedLayer> MergedAtlas::repacked(const BakedLayers& sourc
                        layer.name == direction_name ? direction_zero : uint8_t{UINT8_MAX});
     for (int index = 0; index < std::ssize(tiles_); ++index) {
         const Tile& tile = tiles_[index];
-        const BakedLayer* source =
-            sources[index] && sources[index]->density == density ? sources[index].get() : nullptr;
+        const BakedLayer* source = sources[index].get();
+        if (source != nullptr && source->density != density && layer.name != shadowmask_tint_name) source = nullptr;
         if (source == nullptr && layer.name != fine_shadowmask_name) continue;
-        const ivec2 source_size = density * tile.size;
+        const int coarser = source != nullptr ? density / source->density : 1;
+        const ivec2 source_size = density / coarser * tile.size;
         const size_t source_row = index < own_->pages ? static_cast<size_t>(index) * source_size.y : 0;
         const ivec2 first = glm::max(density * tile.corner - gutter, 0);
         const ivec2 end = glm::min(density * (tile.corner + tile.size) + gutter, size);
@@ -125,7 +126,8 @@ std::shared_ptr<const BakedLayer> MergedAtlas::repacked(const BakedLayers& sourc
             uint8_t* target =
                 &layer.bytes[((static_cast<size_t>(tile.page) * size.y + y) * size.x + first.x) * channels];
             for (int x = first.x; x < end.x; ++x, target += channels) {
-                const ivec2 from = glm::clamp(ivec2(x, y) - density * tile.corner, ivec2(0), source_size - 1);
+                const ivec2 from =
+                    glm::clamp((ivec2(x, y) - density * tile.corner) / coarser, ivec2(0), source_size - 1);
                 if (source != nullptr) {
                     std::copy_n(&source->bytes[((source_row + from.y) * source_size.x + from.x) * channels], channels,
                                 target);
@@ -161,7 +163,7 @@ void MergedAtlas::complete(BakedLighting& lighting, const BakeInput& input) cons
     }
     for (const std::string_view name : names) {
         BakedLayers sources(own_->pages, find_layer(own_layers, name));
-        const bool is_switched_off = name == fine_shadowmask_name && !uses_mask;
+        const bool is_switched_off = belongs_to_shadowmask(name) && !uses_mask;
         for (const BakedLayers& layers : imported_->layers)
             sources.push_back(is_switched_off ? nullptr : find_layer(layers, name));
         if (auto layer = repacked(sources, pages)) lighting.layers.push_back(std::move(layer));

@@ -24,7 +24,7 @@ auto bilinear_at(const vec2& point, const ivec2& size, const Fetch& fetch) {
 
 /// Other layers hold numbers of lamps, or values that belong to those numbers, so they take the nearest texel.
 bool can_interpolate(const BakedLayer& layer) {
-    return layer.name == fine_shadowmask_name || layer.name == direction_name;
+    return belongs_to_shadowmask(layer.name) || layer.name == direction_name;
 }
 
 glm::mat2 edges_of(const FlatTriangle& triangle) {

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <glm/ext/vector_int3_sized.hpp>
+#include <glm/ext/vector_uint3_sized.hpp>
 
 #include "trace/sampling.h"
 #include "trace/texture_lookup.h"
@@ -11,6 +12,8 @@ namespace {
 
 constexpr int stored_rays = 8;        // Per texel. Their hits are stored, and every bounce reuses them.
 constexpr int samples_per_point = 8;  // After this many, the rays start from another point of the texel.
+
+constexpr float weight_steps = 127;  // Of a stored ray's weight, which may be up to 2.
 
 constexpr int run_length = 16;  // Samples go to two halves in alternate runs of this many, each well stratified.
 
@@ -105,7 +108,10 @@ PerLane<HighlightSample> sample_highlights(const RayScene& scene, const SkyLight
         light[lane] = {highlight.irradiance * (cosine / pi), highlight.direction};
     }
     scene.transmittances(std::span(rays).first(group.count()), shares);
-    for (size_t lane = 0; lane < group.count(); ++lane) light[lane].light *= shares[lane];
+    for (size_t lane = 0; lane < group.count(); ++lane) {
+        light[lane].light *= shares[lane];
+        if (shares[lane] > 0) light[lane].light *= scene.tint(rays[lane]);
+    }
     return light;
 }
 
@@ -121,7 +127,14 @@ vec3 texel_albedo(const Geometry& geometry, const TexelShape& shape, uint32_t se
         const float cutoff = shadow_opacity(material).cutoff;
         const bool in_hole = cutoff > 0 && cutout_alpha_at(material, mesh, index, barycentric) < cutoff;
         constexpr float hole_weight = 1e-3F;  // Not zero, so that a texel that is all hole still has a colour.
-        sum += (in_hole ? hole_weight : 1) * vec4(base_color_at(material, mesh, index, barycentric), 1);
+        vec3 color = base_color_at(material, mesh, index, barycentric);
+        float weight = in_hole ? hole_weight : 1;
+        if (material.is_glass()) {
+            const GlassPoint glass = glass_at(material, mesh, index, barycentric);
+            color *= glass.albedo_weight;
+            weight = std::max(glass.stop_chance, hole_weight);
+        }
+        sum += weight * vec4(color, 1);
     }
     return glm::clamp(vec3(sum) / sum.w, 0.0F, 1.0F);
 }
@@ -141,9 +154,16 @@ std::vector<vec3> find_albedos(const TexelGrid& grid, const ProgressScope& scope
 }  // namespace
 
 struct BounceTracer::StoredRays {
-    std::vector<std::array<int32_t, stored_rays>> hit_texels;  // Texel indices, or -1.
-    std::vector<vec3> unbounced;                               // From the sky and from emitters, summed over the rays.
-    std::vector<std::array<glm::i8vec3, stored_rays>> leans;   // In `direction_steps`. Empty if none are wanted.
+    std::vector<std::array<int32_t, stored_rays>> hit_texels;   // Texel indices, or -1.
+    std::vector<vec3> unbounced;                                // From the sky and from emitters, summed over the rays.
+    std::vector<std::array<glm::i8vec3, stored_rays>> leans;    // In `direction_steps`. Empty if none are wanted.
+    std::vector<std::array<glm::u8vec3, stored_rays>> weights;  // In `weight_steps`. Empty if there is no glass.
+
+    /// The light that a ray which hit a texel brings back from it.
+    SplitLight found(const std::vector<SplitLight>& reflected, size_t texel, int sample) const {
+        const SplitLight& light = reflected[hit_texels[texel][sample]];
+        return weights.empty() ? light : light * (vec3(weights[texel][sample]) / weight_steps);
+    }
 };
 
 template <typename Take>
@@ -165,7 +185,8 @@ void BounceTracer::trace(int first, int count, const ProgressScope& scope, const
             if (bounces_ > 0) grid_.texels_at(std::span(hits).first(group.count()), hit_texels);
             const auto highlights = sample_highlights(grid_.geometry().rays(), sources_.sky, group, sample);
             for (size_t lane = 0; lane < group.count(); ++lane) {
-                const SampleHit sample_hit{rays[lane], hits[lane], hit_texels[lane], group.point(lane, sample).normal};
+                const SampleHit sample_hit{rays[lane], hits[lane], hit_texels[lane], group.point(lane, sample).normal,
+                                           rays_.path_weight(rays[lane], hits[lane])};
                 take(group.texel(lane), sample, sample_hit, highlights[lane]);
             }
         }
@@ -187,10 +208,10 @@ BounceTracer::BounceTracer(const TexelGrid& grid, const BounceSources& sources, 
     if (bounces_ > 0) propagate(rays, direct, scope.part(0.7, 0.95));
     scope.part(0.95, 1).for_each(sums_.size(), [&](size_t texel) {
         for (int sample = 0; sample < stored_rays; ++sample) {
-            const int32_t hit_texel = rays.hit_texels[texel][sample];
-            if (hit_texel < 0) continue;
-            sums_[texel].add(reflected_[hit_texel]);
-            if (with_leans) add_lean(texel, reflected_[hit_texel], vec3(rays.leans[texel][sample]) / direction_steps);
+            if (rays.hit_texels[texel][sample] < 0) continue;
+            const SplitLight found = rays.found(reflected_, texel, sample);
+            sums_[texel].add(found);
+            if (with_leans) add_lean(texel, found, vec3(rays.leans[texel][sample]) / direction_steps);
         }
     });
 }
@@ -201,10 +222,15 @@ BounceTracer::StoredRays BounceTracer::trace_first_rays(const ProgressScope& sco
     const size_t count = grid_.texels.size();
     StoredRays rays{std::vector(count, nowhere), std::vector<vec3>(count)};
     rays.leans.resize(leans_.size());
+    if (rays_.has_glass()) rays.weights.resize(count);
     trace(0, samples_, scope,
           [&](size_t texel, int sample, const SampleHit& sample_hit, const HighlightSample& highlight) {
-              const vec3 found = sample_hit.hit ? emission_of(texel, sample_hit)
-                                                : sources_.sky.diffuse_radiance(sample_hit.ray.direction);
+              const vec3 found =
+                  sample_hit.weight * (sample_hit.hit ? emission_of(texel, sample_hit)
+                                                      : sources_.sky.diffuse_radiance(sample_hit.ray.direction));
+              if (!rays.weights.empty())
+                  rays.weights[texel][sample] =
+                      glm::round(glm::min(weight_steps * sample_hit.weight, float{UINT8_MAX}));
               rays.hit_texels[texel][sample] = sample_hit.hit_texel;
               rays.unbounced[texel] += found + highlight.light;
               sums_[texel].add({found + highlight.light});
@@ -228,8 +254,8 @@ void BounceTracer::propagate(const StoredRays& rays, const std::vector<SplitLigh
         part.for_each(next.size(), [&](size_t texel) {
             SplitLight arriving{rays.unbounced[texel]};
             if (bounce > 0) {
-                for (const int32_t hit_texel : rays.hit_texels[texel]) {
-                    if (hit_texel >= 0) arriving += reflected_[hit_texel];
+                for (int sample = 0; sample < stored_rays; ++sample) {
+                    if (rays.hit_texels[texel][sample] >= 0) arriving += rays.found(reflected_, texel, sample);
                 }
             }
             arriving = arriving * (1.0F / static_cast<float>(samples_));
@@ -268,6 +294,7 @@ void BounceTracer::add_samples(int count, const ProgressScope& scope) {
           [this](size_t texel, int sample, const SampleHit& sample_hit, const HighlightSample& highlight) {
               SplitLight radiance = radiance_of(sample_hit);
               radiance.non_sun += emission_of(texel, sample_hit);
+              radiance = radiance * sample_hit.weight;
               if (!leans_.empty()) {
                   add_lean(texel, radiance, lean_of(1, sample_hit.ray.direction, sample_hit.normal));
                   leans_[texel][0] += lean_of(luminance(highlight.light), highlight.direction, sample_hit.normal);

@@ -70,6 +70,7 @@ private:
         const Hit& hit;
         int32_t hit_texel;  // A texel's index, or -1.
         vec3 normal{0};     // Where the ray starts.
+        vec3 weight{1};     // See RayScene::path_weight().
     };
     struct StoredRays;
 

@@ -25,7 +25,9 @@ bool is_near_an_edge(const TexelGrid& grid, const std::vector<DirectLight>& firs
     for (int y = -1; y <= 1; ++y) {
         for (int x = -1; x <= 1; ++x) {
             const int32_t other = grid.neighbour(grid.texels[index], {x, y});
-            if (other >= 0 && first_pass[other].facing && first_pass[other].visibility != own.visibility) return true;
+            if (other < 0 || !first_pass[other].facing) continue;
+            if (first_pass[other].visibility != own.visibility || tints_differ(first_pass[other].tint, own.tint))
+                return true;
         }
     }
     return false;
@@ -128,6 +130,14 @@ void ShadowRayBatch::add(TexelPoints& points, const BakeLight& light, uint32_t s
     if (rays_.size() > first_ray) entries_.push_back({&result, first_ray, rays_.size(), samples});
 }
 
+vec3 ShadowRayBatch::mean_tint(const RayScene& scene, const Entry& entry) const {
+    vec4 sum(0);
+    for (size_t ray = entry.first_ray; ray < entry.end_ray; ++ray) {
+        if (shares_[ray] > 0) sum += shares_[ray] * weights_[ray].x * vec4(scene.tint(rays_[ray]), 1);
+    }
+    return sum.w > 0 ? vec3(sum) / sum.w : vec3(1);
+}
+
 void ShadowRayBatch::trace(const RayScene& scene) {
     shares_.resize(rays_.size());
     scene.transmittances(rays_, shares_);
@@ -139,6 +149,7 @@ void ShadowRayBatch::trace(const RayScene& scene) {
             cosines += weights_[ray].x;
         }
         *entry.result = {seen.x / cosines, seen.y / entry.samples, cosines > grazing_cosine * entry.samples, true};
+        if (scene.has_glass()) entry.result->tint = mean_tint(scene, entry);
     }
     rays_.clear();
     weights_.clear();
@@ -173,6 +184,17 @@ TracedLayer visibility_layer(const LayerFormat& format, const std::vector<Direct
     parallel_for(direct.size(), [&](size_t texel) {
         layer.values[texel] = direct[texel].visibility;
         layer.facing[texel] = direct[texel].facing ? 1 : 0;
+    });
+    return layer;
+}
+
+TracedLayer tint_layer(int density, const std::vector<DirectLight>& direct) {
+    const size_t values = 3 * direct.size();
+    TracedLayer layer{shadowmask_tint_layer(density), std::vector<float>(values), {}, std::vector<uint8_t>(values)};
+    parallel_for(direct.size(), [&](size_t texel) {
+        set_rgb(layer.values, texel, direct[texel].tint);
+        // A texel in shadow takes its neighbours' tint, or filtering would give the light a white rim.
+        std::fill_n(&layer.facing[3 * texel], 3, direct[texel].facing && direct[texel].visibility > 0 ? 1 : 0);
     });
     return layer;
 }

@@ -42,7 +42,14 @@ struct DirectLight {
     float irradiance = 0;  // Shadowed, divided by pi, for unit intensity.
     bool facing = false;   // N.L is large enough for `visibility` to be reliable.
     bool traced = false;   // Some of the light is above the horizon.
+    vec3 tint{1};          // The mean colour that glass gives the light which arrives. It multiplies the first two.
 };
+
+/// By more than the rounding of a mean, or of a byte.
+inline bool tints_differ(const vec3& first, const vec3& second) {
+    constexpr float tolerance = 0.004F;
+    return glm::any(glm::greaterThan(glm::abs(first - second), vec3(tolerance)));
+}
 
 inline constexpr uint32_t first_pass_samples = 4;     // For every texel, to find the edges of shadows.
 inline constexpr uint32_t default_edge_samples = 64;  // Direct light is not denoised.
@@ -64,6 +71,8 @@ private:
         uint32_t samples;
     };
 
+    vec3 mean_tint(const RayScene& scene, const Entry& entry) const;
+
     std::vector<Ray> rays_;
     std::vector<vec2> weights_;  // Per ray: its cosine, and its irradiance / pi.
     std::vector<float> shares_;
@@ -76,5 +85,8 @@ std::vector<DirectLight> trace_direct_light(const TexelGrid& grid, const BakeLig
 
 /// The light's visibility, as a layer of one channel.
 TracedLayer visibility_layer(const LayerFormat& format, const std::vector<DirectLight>& direct);
+
+/// Its tint, as `shadowmask_tint_layer`.
+TracedLayer tint_layer(int density, const std::vector<DirectLight>& direct);
 
 }  // namespace gnomon::bake

@@ -145,8 +145,10 @@ LightSample Emitters::sample(const LightCut& cut, const Receiver& receiver, cons
 
 vec3 Emitters::found_by_chance(const Receiver& receiver, float total_importance, const vec3& normal, const Ray& ray,
                                const Hit& hit) const {
-    const vec3 radiance = geometry_.emission(hit);
+    vec3 radiance = geometry_.emission(hit);
     const uint32_t index = geometry_.triangle_of(hit);
+    if (const Material& material = geometry_.material(hit); material.is_glass())
+        radiance *= glass_at(material, geometry_.mesh(index), hit.triangle, hit.barycentric).emission_weight;
     const auto found = std::ranges::lower_bound(triangles_, index, {}, &Triangle::index);
     if (found == triangles_.end() || found->index != index) return radiance;
     return radiance * (1 - sampled_share(*found, receiver, total_importance, normal, ray.direction, hit.distance));

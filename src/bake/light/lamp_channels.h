@@ -13,6 +13,11 @@ inline uint8_t visibility_byte(float visibility) {
     return static_cast<uint8_t>(std::lround(visibility * UINT8_MAX));
 }
 
+inline std::array<uint8_t, 3> tint_bytes(const vec3& tint) {
+    if (tint == vec3(1)) return LampMaskTexel::white;
+    return {tint_byte(tint.r), tint_byte(tint.g), tint_byte(tint.b)};
+}
+
 /// The most important lamps that are not blocked. `traced` has an entry for each of `cut.exact`.
 inline LampMaskTexel assign_channels(const LightCut& cut, std::span<const DirectLight> traced) {
     LampMaskTexel texel{.overflow = cut.rest.empty() ? 0 : UINT32_MAX};
@@ -25,6 +30,7 @@ inline LampMaskTexel assign_channels(const LightCut& cut, std::span<const Direct
             continue;
         }
         texel.ids[channel] = static_cast<uint16_t>(cut.exact[index].light);
+        texel.tints[channel] = tint_bytes(traced[index].tint);
         texel.visibilities[channel++] = visibility;
     }
     return texel;

@@ -45,7 +45,7 @@ public:
         for (size_t index = 0; index < found_.traced.size(); ++index) {
             const DirectLight& direct = found_.traced[index];
             if (direct.visibility > 0) result.lit.set(bit(index));
-            if (direct.traced && direct.visibility < 1) result.shadowed.set(bit(index));
+            if (direct.traced && (direct.visibility < 1 || direct.tint != vec3(1))) result.shadowed.set(bit(index));
         }
         return result;
     }
@@ -113,7 +113,7 @@ private:
             if (found_.traced[index].irradiance == 0) continue;
             const LightCut::Exact& exact = found_.cut.exact[index];
             const Lamps::Lamp& lamp = lamps_[exact.light];
-            const vec3 light = lamp.color * (exact.share * found_.traced[index].irradiance);
+            const vec3 light = lamp.color * (exact.share * found_.traced[index].irradiance) * found_.traced[index].tint;
             sum.light += light;
             sum.to_bounce += lamp.indirect * light;
             const vec3 to_light = lamp.source.ray_from(receiver_.position, disc_centre).direction;

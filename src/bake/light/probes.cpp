@@ -53,7 +53,7 @@ void add_sampled_light(const Geometry& geometry, const LightSet& lights, const L
         const LightSample sample =
             lights.sample(cut, receiver, {receiver.position}, (index + 0.5) / samples, r2_point(index, 0));
         if (sample.arriving == vec3(0)) continue;
-        const float visibility = geometry.rays().transmittance(sample.ray);
+        const vec3 visibility = geometry.rays().light_share(sample.ray);
         probe.add(sample.ray.direction, {sample.arriving * (visibility / (pi * samples))});
     }
 }
@@ -70,6 +70,7 @@ void add_surroundings(const TexelGrid& grid, const ProbeLighting& lighting, cons
         const Hit hit = grid.geometry().rays().closest_hit(ray, RayKind::light);
         SplitLight radiance = lighting.bounces.radiance_along(ray, hit);
         if (hit) radiance.non_sun += emitters.found_by_chance(receiver, cut.rest_importance(), vec3(0), ray, hit);
+        radiance = radiance * grid.geometry().rays().path_weight(ray, hit);
         constexpr float sphere_over_pi = 4;  // The sphere's solid angle, divided by pi as all stored light is.
         probe.add(ray.direction, radiance * (sphere_over_pi / static_cast<float>(count)));
         inside += is_inside(grid.atlas, hit) ? 1 : 0;
@@ -84,9 +85,9 @@ void add_lamps(const Geometry& geometry, const Lamps& lamps, const Receiver& rec
     lamps.tree().find_strongest(receiver, exact_baked_lamps, false, cut);
     for (const LightCut::Exact& exact : cut.exact) {
         const Lamps::Lamp& lamp = lamps[exact.light];
-        float visibility = 0;
+        vec3 visibility(0);
         for (uint32_t sample = 0; sample < samples; ++sample)
-            visibility += geometry.rays().transmittance(lamp.source.ray_from(receiver.position, r2_point(sample, 0)));
+            visibility += geometry.rays().light_share(lamp.source.ray_from(receiver.position, r2_point(sample, 0)));
         probe.add(lamp.source.arriving_at(receiver.position), {lamp.color * (visibility / (pi * samples))});
     }
     add_sampled_light(geometry, lamps, cut, receiver, probe);
@@ -97,7 +98,7 @@ void add_sky_highlights(const Geometry& geometry, const SkyLight& sky, const vec
     const std::vector<SkyLight::Highlight>& highlights = sky.highlights();
     for (size_t sample = 0; sample < highlight_samples && !highlights.empty(); ++sample) {
         const SkyLight::Highlight& highlight = highlights[(2 * sample + 1) * highlights.size() / highlight_samples / 2];
-        const float visibility = geometry.rays().transmittance({position, highlight.direction});
+        const vec3 visibility = geometry.rays().light_share({position, highlight.direction});
         probe.add(highlight.direction, {highlight.irradiance * (visibility / (pi * highlight_samples))});
     }
 }

@@ -29,7 +29,8 @@ TexelLight LightSampler::estimate(const LightSet& lights, const LightCut& cut, c
     float squares = 0;
     float disagreement = 0;
     for (size_t index = 0; index < rays_.size(); ++index) {
-        const vec3 light = shares_[index] * unshadowed_[index].light;
+        vec3 light = shares_[index] * unshadowed_[index].light;
+        if (shares_[index] > 0) light *= scene_.tint(rays_[index]);
         const float brightness = luminance(light);
         sum.light += light;
         sum.to_bounce += unshadowed_[index].indirect * light;

@@ -33,6 +33,10 @@ struct FeatureFinder {
             rays[side] = {receiver.position + (side < 2 ? radius : -radius) * basis[side % 2], sun};
         }
         geometry.rays().transmittances(rays, shares);
+        for (size_t side = 0; side < rays.size(); ++side) {
+            if (shares[side] > 0 && geometry.rays().has_glass())
+                shares[side] *= luminance(geometry.rays().tint(rays[side]));
+        }
         if (std::ranges::min(shares) < std::ranges::max(shares)) {
             found.push_back({receiver.position, 0, facing_bits(receiver.face_normal)});
         }

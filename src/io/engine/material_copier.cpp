@@ -34,6 +34,7 @@ void MaterialCopier::renumber_textures(Json& value) const {
         value.erase(key);
         if (key == "metallicRoughnessTexture") value["metallicFactor"] = 0;
         if (key == "emissiveTexture") value.erase("emissiveFactor");
+        if (key == "transmissionTexture") value.erase("transmissionFactor");
     }
 }
 

@@ -15,9 +15,9 @@ namespace {
 
 using Json = GlbDocument::Json;
 
-std::array<const TextureUse*, 4> textures_of(const Material& material) {
+std::array<const TextureUse*, 5> textures_of(const Material& material) {
     return {&material.base_color_texture, &material.emission_texture, &material.metallic_roughness_texture,
-            &material.normal_texture};
+            &material.normal_texture, &material.transmission_texture};
 }
 
 /// Splits a matrix without shear into translation, rotation and scale.

@@ -136,6 +136,11 @@ int GlbMaterials::index_of(const Material& material, int second_uv_set) {
     if (material.alpha_mode == AlphaMode::mask)
         json.update({{"alphaMode", "MASK"}, {"alphaCutoff", material.alpha_cutoff}});
     if (material.specular != 1) document_.extend(json, "KHR_materials_specular")["specularFactor"] = material.specular;
+    if (material.is_glass()) {
+        Json glass{{"transmissionFactor", material.transmission}};
+        add_texture(glass, "transmissionTexture", material.transmission_texture, second_uv_set);
+        document_.extend(json, "KHR_materials_transmission") = std::move(glass);
+    }
 
     const double strength = std::max({material.emission.r, material.emission.g, material.emission.b, 1.0F});
     json["emissiveFactor"] = json_of(dvec3(material.emission) / strength);

@@ -152,15 +152,14 @@ struct MaterialReader {
         const Texture& image = material.base_color_texture.image;
         material.alpha_is_textured = material.alpha_mode != AlphaMode::opaque && image && has_transparency(*image);
         if (material.alpha_mode == AlphaMode::opaque) material.base_color.a = 1;
+    }
 
-        // Glass becomes a faint blended surface, so that windows let the sun in and can still be seen.
-        constexpr float clear_glass_transparency = 0.8F;
+    /// Without its texture, the usual factor of 1 would turn the whole surface into glass.
+    void read_transmission() {
         const JsonValue glass = source.extension("KHR_materials_transmission");
-        const float transmission = factor_or(glass["transmissionFactor"], 0);
-        if (transmission > 0 && !glass["transmissionTexture"].is_object()) {
-            material.alpha_mode = AlphaMode::blend;
-            material.base_color.a *= 1 - clear_glass_transparency * transmission;
-        }
+        const float factor = factor_or(glass["transmissionFactor"], 0);
+        if (factor > 0 && load(material.transmission_texture, glass["transmissionTexture"]))
+            material.transmission = factor;
     }
 
     void read_emission() {
@@ -187,6 +186,7 @@ struct MaterialReader {
             read_metallic_roughness(source["pbrMetallicRoughness"]);
         }
         read_opacity();
+        read_transmission();
         read_emission();
         read_normal_map();
     }

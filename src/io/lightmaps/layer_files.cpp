@@ -82,6 +82,10 @@ BakedLayers read_lamp_layers(const Path& lightmap, const ivec2& size, const Laye
         layers.push_back(read_layer(lightmap, size, name, lamp_channels, densities));
         densities = {layers.front()->density};
     }
+    if (has_layer_file(lightmap, lamp_tint_names.front())) {
+        for (const std::string_view name : lamp_tint_names)
+            layers.push_back(read_layer(lightmap, size, name, lamp_channels, densities));
+    }
     const LampRenumbering renumbered(lightmap.parent_path() / lamp_file_name, wanted);
     std::vector<LampMaskTexel> texels = lamp_texels_of(layers);
     parallel_for(texels.size(), [&](size_t cell) { texels[cell] = renumbered(texels[cell]); });
@@ -97,6 +101,8 @@ BakedLayers read_layer_files(const Path& lightmap, const ivec2& size, const Laye
         layers = read_lamp_layers(lightmap, size, wanted);
     if (wanted.settings.mask_detail > 1 && has_layer_file(lightmap, fine_shadowmask_name))
         layers.push_back(read_layer(lightmap, size, fine_shadowmask_name, 1, {2, 4}));
+    if (has_layer_file(lightmap, shadowmask_tint_name))
+        layers.push_back(read_layer(lightmap, size, shadowmask_tint_name, 3, {1, 2, 4}));
     if (wanted.settings.directional && has_layer_file(lightmap, direction_name))
         layers.push_back(read_layer(lightmap, size, direction_name, 3, {1}));
     return layers;
@@ -104,8 +110,9 @@ BakedLayers read_layer_files(const Path& lightmap, const ivec2& size, const Laye
 
 std::vector<Path> layer_files_of(const Path& lightmap) {
     std::vector<Path> files{layer_file(lightmap, fine_shadowmask_name), layer_file(lightmap, direction_name),
-                            lightmap.parent_path() / lamp_file_name};
+                            layer_file(lightmap, shadowmask_tint_name), lightmap.parent_path() / lamp_file_name};
     for (const std::string_view name : lamp_layer_names) files.push_back(layer_file(lightmap, name));
+    for (const std::string_view name : lamp_tint_names) files.push_back(layer_file(lightmap, name));
     return files;
 }
 

@@ -91,6 +91,7 @@ public:
     Material convert() && {
         set_color();
         set_opacity();
+        set_transmission();
         set_gloss();
         set_normals();
         return std::move(material_);
@@ -132,6 +133,18 @@ private:
         }
         material_.alpha_is_textured =
             material_.alpha_mode != AlphaMode::opaque && use.image && has_transparency(*use.image);
+    }
+
+    /// Exporters also write a grey Tf for opaque materials, and as a copy of `d`. So a grey one counts only under an
+    /// illumination model for glass. Maya gives model 4 to everything, with a Tf of 1 for opaque.
+    void set_transmission() {
+        const vec3 filter = clamped_color(mtl_.filter);
+        const double model = mtl_.illumination;
+        const bool is_glass_model = model == 6 || model == 7 || model == 9 || (model == 4 && filter.r < 1);
+        const bool is_grey = filter == vec3(filter.r);
+        if (is_grey && (filter.r == 0 || !is_glass_model || material_.alpha_mode == AlphaMode::blend)) return;
+        material_.transmission = 1;
+        material_.base_color = vec4(filter, material_.base_color.a);
     }
 
     void set_gloss() {

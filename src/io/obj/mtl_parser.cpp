@@ -10,7 +10,7 @@
 namespace gnomon {
 namespace {
 
-constexpr std::array number_keywords{"kd", "ks", "ke", "ns", "d", "tr", "pr", "pm"};
+constexpr std::array number_keywords{"kd", "ks", "ke", "ns", "d", "tr", "tf", "illum", "pr", "pm"};
 constexpr std::array options_with_numbers{"-s", "-o", "-t", "-mm", "-bm", "-boost", "-texres"};
 constexpr std::array options_with_a_word{"-clamp", "-blendu", "-blendv", "-cc", "-imfchan", "-type", "-colorspace"};
 
@@ -77,7 +77,7 @@ const char* parse_values(std::string_view keyword, std::string_view rest, MtlMat
     const double value = numbers.front();
     numbers.resize(3, value);  // A colour of one number is grey.
     dvec3 color(numbers[0], numbers[1], numbers[2]);
-    const char* fault = keyword == "kd" || keyword == "ks" ? mend_color(color) : nullptr;
+    const char* fault = keyword == "kd" || keyword == "ks" || keyword == "tf" ? mend_color(color) : nullptr;
     if (keyword == "kd") material.diffuse = color;
     if (keyword == "ks") material.specular = color;
     if (keyword == "ke") material.emission = color;
@@ -85,6 +85,8 @@ const char* parse_values(std::string_view keyword, std::string_view rest, MtlMat
     if (keyword == "d") material.dissolve = value;
     // Some exporters write the opacity as Tr. Nobody means a material to be invisible, so 1 is read as opaque.
     if (keyword == "tr") material.transparency = value >= 1 ? 0 : value;
+    if (keyword == "tf") material.filter = color;
+    if (keyword == "illum") material.illumination = value;
     if (keyword == "pr") material.roughness = value >= 0 ? std::optional(value) : std::nullopt;
     if (keyword == "pm") material.metallic = value;
     return fault;

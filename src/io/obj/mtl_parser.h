@@ -25,6 +25,8 @@ struct MtlMaterial {
     double shininess = 1;             // Ns
     std::optional<double> dissolve;   // d: the opacity. It wins over Tr.
     double transparency = 0;          // Tr
+    dvec3 filter{0};                  // Tf
+    double illumination = 2;          // illum
     std::optional<double> roughness;  // Pr
     double metallic = 0;              // Pm
     MtlTexture diffuse_map;           // map_Kd

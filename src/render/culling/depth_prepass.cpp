@@ -16,7 +16,7 @@ VisibleClusters in_frustum(const Frame& frame, const GpuMeshes& meshes, const Gp
     for (const Cluster* cluster : clusters_in_view(meshes, frame.viewpoint)) {
         const Material& material = materials[cluster->material];
         // The other views draw a blended surface as it casts its shadow: opaque, with an alpha test.
-        const bool is_blended = frame.view == View::shaded && material.alpha_mode == AlphaMode::blend;
+        const bool is_blended = frame.view == View::shaded && material.is_blended();
         if (shadow_opacity(material).opacity > 0) (is_blended ? visible.blended : visible.opaque).push_back(cluster);
     }
     return visible;
@@ -81,7 +81,9 @@ DepthPass begin_depth_prepass(PassContext& context, const Frame& frame, GpuMater
 }
 
 bool has_opaque_texels(const Cluster& cluster, const GpuMaterials& materials) {
-    return materials[cluster.material].base_color.a == 1 && !cluster.has_colors;
+    const Material& material = materials[cluster.material];
+    if (material.is_glass()) return material.transmission_texture.image && material.alpha_mode == AlphaMode::opaque;
+    return material.base_color.a == 1 && !cluster.has_colors;
 }
 
 const VisibleSet& DepthPrepass::update(PassContext& context, const Frame& frame, GpuScene& scene,

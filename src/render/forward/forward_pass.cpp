@@ -98,6 +98,10 @@ private:
                                .before_fade = zone <= before_fade,
                                .one_cascade = zone < before_fade};
         if (job_.lamps.any()) add_lamps(variant);
+        variant.glass_casters = job_.casters.glass;
+        variant.mask_tint =
+            variant.glass_casters && variant.mask == MaskSource::lightmap && job_.lighting.has_mask_tint();
+        variant.lamp_tints = variant.glass_casters && variant.lamp_masks && job_.lighting.has_lamp_tints();
         // The other views ignore materials, and so share one program.
         if (frame.view != View::shaded) return variant;
         variant.vertex_colors = std::ranges::any_of(run, &Cluster::has_colors);
@@ -194,9 +198,9 @@ void draw_blended(const Job& job, const SurfaceShading& shading) {
     }
 
     gl::RasterState state = state_for(job, GL_GEQUAL);
-    state.blend = gl::Blend::over;
-    gl::apply(state);
     for (const auto& [visible, cluster] : blended) {
+        const gl::Blend blend = job.materials[cluster->material].is_glass() ? gl::Blend::filter : gl::Blend::over;
+        if (std::exchange(state.blend, blend) != blend) gl::apply(state);
         shading.prepare(*visible->meshes, {&cluster, 1}, shading.zone_of(*cluster));
         glEnable(GL_CULL_FACE);
         if (job.materials[cluster->material].double_sided) {

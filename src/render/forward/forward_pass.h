@@ -15,6 +15,7 @@ public:
         PassContext& context;
         const Frame& frame;
         GpuMaterials& materials;
+        CasterKinds casters;
         const GpuLighting& lighting;
         const Lamps& lamps;
         const VisibleSet& visible;

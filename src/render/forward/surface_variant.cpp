@@ -6,6 +6,8 @@ namespace gnomon {
 
 void SurfaceVariant::set_material(const Material& material) {
     blended = material.alpha_mode == AlphaMode::blend;
+    glass = material.is_glass();
+    transmission_texture = material.transmission_texture.image != nullptr;
     specular = material.specular > 0 || material.metallic > 0;
     base_color_texture = material.base_color_texture.image != nullptr;
     emission_texture = material.emission_texture.image != nullptr;
@@ -37,6 +39,8 @@ gl::ProgramKey SurfaceVariant::key() const {
     defines.set("VERTEX_COLORS", vertex_colors).set("BLENDED", blended).set("SPECULAR", specular);
     defines.set("BASE_COLOR_TEXTURE", base_color_texture).set("EMISSION_TEXTURE", emission_texture);
     defines.set("METALLIC_ROUGHNESS_TEXTURE", metallic_roughness_texture).set("NORMAL_TEXTURE", normal_texture);
+    defines.set("GLASS_CASTERS", glass_casters).set("MASK_TINT", mask_tint).set("LAMP_TINTS", lamp_tints);
+    defines.set("GLASS", glass).set("TRANSMISSION_TEXTURE", transmission_texture);
     defines.set("DIRECTIONAL", directional);
     return {{"forward/forward.vert", "forward/forward.frag"}, defines};
 }

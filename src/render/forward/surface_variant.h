@@ -35,9 +35,14 @@ struct SurfaceVariant {
     bool before_fade = false;
     bool one_cascade = false;
     bool vertex_colors = false;
+    bool glass_casters = false;  // The scene has some, so visibility is RGB.
+    bool mask_tint = false;
+    bool lamp_tints = false;
 
     // From the material.
     bool blended = false;
+    bool glass = false;
+    bool transmission_texture = false;
     bool specular = true;
     bool base_color_texture = false;
     bool emission_texture = false;

@@ -48,7 +48,7 @@ size_t page_count(const std::vector<std::vector<Page>>& pages) {
 }
 
 /// Enough parts for what the lamps want. If the sun has pages too, at most the lamps' share of what both want.
-int parts_for_lamps(const Frame& frame, size_t wanted, bool translucent_casters,
+int parts_for_lamps(const Frame& frame, size_t wanted, CasterKinds casters,
                     const std::function<size_t(int parts)>& pages_in) {
     const int all = memory_parts(frame.shadow);
     if (!frame.shadow.uses_pages() || !has_realtime_shadows(frame)) return all;
@@ -57,7 +57,8 @@ int parts_for_lamps(const Frame& frame, size_t wanted, bool translucent_casters,
         sun_texels_per_pixel * frame.size.x * frame.size.y * std::pow(frame.shadow.detail / glsl::tile_size, 2);
     const double share = static_cast<double>(wanted) / (static_cast<double>(wanted) + sun_pages);
     const int most = std::min(static_cast<int>(std::lround(share * all)), all - 1);
-    int parts = std::min(translucent_casters ? 2 : 1, all - 1);  // Their buffers alone may fill one part.
+    int parts =
+        std::min(casters.translucent || casters.glass ? 2 : 1, all - 1);  // Their buffers alone may fill one part.
     while (parts < most && pages_in(parts) < wanted + wanted / 4) ++parts;
     return parts;
 }
@@ -80,11 +81,11 @@ void leave_out_lamps(LampPages& fitted, const LampMarking& marking) {
 
 }  // namespace
 
-LampPages fit_lamp_pages(const LampMarking& marking, bool translucent_casters) {
+LampPages fit_lamp_pages(const LampMarking& marking, CasterKinds casters) {
     const int all_parts = memory_parts(marking.frame.shadow);
     const double part = marking.frame.shadow.memory_mb / all_parts;
     const auto pages_in = [&](int parts) {
-        return PagePool::most_pages(marking.grids.cube.format, parts * part, translucent_casters);
+        return PagePool::most_pages(marking.grids.cube.format, parts * part, casters);
     };
     LampPages fitted;
     const auto mark = [&](int steps) {
@@ -94,7 +95,7 @@ LampPages fit_lamp_pages(const LampMarking& marking, bool translucent_casters) {
     };
 
     size_t count = mark(0);
-    const int parts = parts_for_lamps(marking.frame, count, translucent_casters, pages_in);
+    const int parts = parts_for_lamps(marking.frame, count, casters, pages_in);
     fitted.megabytes = parts * part;
     fitted.most_pages = pages_in(parts);
     fitted.is_coarser = count > fitted.most_pages;

@@ -15,6 +15,6 @@ struct LampPages {
 };
 
 /// Lowers the detail of all lamps in steps until their pages fit.
-LampPages fit_lamp_pages(const LampMarking& marking, bool translucent_casters);
+LampPages fit_lamp_pages(const LampMarking& marking, CasterKinds casters);
 
 }  // namespace gnomon

@@ -57,6 +57,7 @@ void LampShadows::bind(gl::Samplers& samplers) const {
     const ShadowFormat& format = inputs_->grids.cube.format;
     gl::unbind_framebuffer();
     pool_.table().bind(glsl::lamp_table_unit, samplers.get(gl::unfiltered));
+    pool_.glass().bind(glsl::lamp_glass_unit, samplers);
     const bool is_filtered = format.is_filterable() && !format.holds_raw_depth();
     pool_.texels().bind(glsl::lamp_map_unit, samplers.get(is_filtered ? gl::SamplerState{} : gl::unfiltered));
     if (format.holds_raw_depth()) pool_.texels().bind(glsl::lamp_compare_unit, samplers.get({.compare_depth = true}));

@@ -52,7 +52,7 @@ glsl::LampUniforms Lamps::update_shadows(PassContext& context, const Frame& fram
     const LampGrids grids(frame);
     LampPages fitted = [&] {
         const gl::PassTimer::Scope scope(context.timer, "page marking");
-        return fit_lamp_pages({frame, grids, lamps, culled, scene.dynamics}, scene.has_translucent_casters());
+        return fit_lamp_pages({frame, grids, lamps, culled, scene.dynamics}, scene.caster_kinds);
     }();
     summary_.megabytes = fitted.megabytes;
     if (fitted.is_coarser) summary_.warnings.push_back(coarser_pages_warning(frame.shadow));

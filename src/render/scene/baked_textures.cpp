@@ -1,5 +1,6 @@
 #include "render/scene/baked_textures.h"
 
+#include <bit>
 #include <climits>
 
 #include "core/parallel.h"
@@ -13,11 +14,11 @@ struct PixelFormat {
 };
 
 gl::Texture layer_texture(const BakedLighting& baked, const BakedLayer& layer, const PixelFormat& format,
-                          const void* pixels) {
-    const ivec3 size(layer.density * baked.layout->page_size, baked.layout->pages);
+                          const void* pixels, int planes = 1, bool mipmaps = false) {
+    const ivec3 size(layer.density * baked.layout->page_size, planes * baked.layout->pages);
     gl::Texture texture;
     if (size.z == 0) return texture;
-    texture.reshape({GL_TEXTURE_2D_ARRAY, format.stored, size}, layer.name);
+    texture.reshape({GL_TEXTURE_2D_ARRAY, format.stored, size, 1, mipmaps}, layer.name);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glTextureSubImage3D(texture.id(), 0, 0, 0, 0, size.x, size.y, size.z, format.layout, format.type, pixels);
@@ -34,6 +35,18 @@ gl::Texture fine_mask_texture(const BakedLighting& baked) {
     return texture;
 }
 
+gl::Texture mask_tint_texture(const BakedLighting& baked) {
+    const auto tint = find_layer(baked.layers, shadowmask_tint_name);
+    if (!tint) return {};
+    gl::Texture texture =
+        layer_texture(baked, *tint, {GL_SRGB8_ALPHA8, GL_RGB, GL_UNSIGNED_BYTE}, tint->bytes.data(), 1, true);
+    if (texture.id() == 0) return texture;
+    // Down to the lightmap's density, at which the charts still have their gutters.
+    glTextureParameteri(texture.id(), GL_TEXTURE_MAX_LEVEL, std::countr_zero(static_cast<unsigned>(tint->density)));
+    glGenerateTextureMipmap(texture.id());
+    return texture;
+}
+
 gl::Texture direction_texture(const BakedLighting& baked) {
     const auto direction = find_layer(baked.layers, direction_name);
     if (!direction) return {};
@@ -43,12 +56,18 @@ gl::Texture direction_texture(const BakedLighting& baked) {
 gl::Texture lamp_mask_texture(const BakedLighting& baked) {
     const auto masks = find_layer(baked.layers, lamp_layer_names.front());
     if (!masks) return {};
-    std::vector<uint32_t> words(masks->bytes.size());
-    for (size_t byte = 0; byte < lamp_layer_names.size(); ++byte) {
-        const std::vector<uint8_t>& bytes = find_layer(baked.layers, lamp_layer_names[byte])->bytes;
-        parallel_for(words.size(), [&](size_t index) { words[index] |= uint32_t{bytes[index]} << CHAR_BIT * byte; });
-    }
-    return layer_texture(baked, *masks, {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT}, words.data());
+    const BakedLayers tints = lamp_tint_layers(baked.layers);
+    const int planes = tints.empty() ? 1 : 2;
+    const size_t count = masks->bytes.size();
+    std::vector<uint32_t> words(planes * count);
+    const auto add = [&](const BakedLayer& layer, size_t first, size_t byte) {
+        parallel_for(count,
+                     [&](size_t index) { words[first + index] |= uint32_t{layer.bytes[index]} << CHAR_BIT * byte; });
+    };
+    for (size_t byte = 0; byte < lamp_layer_names.size(); ++byte)
+        add(*find_layer(baked.layers, lamp_layer_names[byte]), 0, byte);
+    for (size_t byte = 0; byte < tints.size(); ++byte) add(*tints[byte], count, byte);
+    return layer_texture(baked, *masks, {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT}, words.data(), planes);
 }
 
 }  // namespace gnomon

@@ -18,9 +18,12 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
     const auto is_culled = [this](const Cluster* cluster) {
         return for_camera && !materials[cluster->material].double_sided;
     };
+    const auto tests_transmission = [this](const Cluster* cluster) {
+        return opaque_texels_only && materials[cluster->material].is_glass();
+    };
     for (const Cluster* cluster : clusters) {
         const ShadowOpacity shadow = shadow_opacity(materials[cluster->material]);
-        const bool is_solid = shadow.cutoff == 0 && (for_camera || shadow.opacity == 1);
+        const bool is_solid = shadow.cutoff == 0 && (for_camera || shadow.opacity == 1) && !tests_transmission(cluster);
         (is_solid ? solid[is_culled(cluster) ? 1 : 0] : with_holes).push_back(cluster);
     }
 
@@ -32,20 +35,23 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
     }
     for_each_material(with_holes, [&](ClusterSpan run) {
         const ShadowOpacity shadow = shadow_opacity(materials[run.front()->material]);
-        use_program(meshes, shadow.cutoff > 0, !for_camera && shadow.opacity < 1);
+        const bool is_glass = tests_transmission(run.front());
+        use_program(meshes, shadow.cutoff > 0 || is_glass, !for_camera && shadow.opacity < 1, is_glass);
+        if (is_glass) materials.bind(run.front()->material, context.samplers, 1);
         materials.bind_for_alpha_test(run.front()->material, context.samplers);
         gl::set_enabled(GL_CULL_FACE, is_culled(run.front()));
         meshes.draw(run);
     });
 }
 
-void DepthPass::use_program(const GpuMeshes& meshes, bool alpha_tested, bool dithered) const {
+void DepthPass::use_program(const GpuMeshes& meshes, bool alpha_tested, bool dithered, bool transmission_tested) const {
     context.depth_programs.use(context.programs, {.instanced = meshes.is_instanced(),
                                                   .radial_depth = projection.radial_depth.has_value(),
                                                   .alpha_tested = alpha_tested,
                                                   .dithered = dithered,
                                                   .for_camera = alpha_tested && for_camera,
                                                   .opaque_texels_only = alpha_tested && opaque_texels_only,
+                                                  .transmission_tested = transmission_tested,
                                                   .samples = alpha_tested ? samples : 1});
     projection.apply();
 }

@@ -30,7 +30,7 @@ struct DepthPass {
     void draw(const GpuMeshes& meshes, ClusterSpan clusters) const;
 
 private:
-    void use_program(const GpuMeshes& meshes, bool alpha_tested, bool dithered) const;
+    void use_program(const GpuMeshes& meshes, bool alpha_tested, bool dithered, bool transmission_tested = false) const;
 };
 
 }  // namespace gnomon

@@ -12,13 +12,14 @@ struct DepthVariant {
     bool dithered = false;  // A translucent caster covers its share of the texels, at random.
     bool for_camera = false;
     bool opaque_texels_only = false;
+    bool transmission_tested = false;  // The texture that is tested is that of glass.
     int samples = 1;
 
     gl::ProgramKey key() const {
         gl::Defines defines;
         defines.set("INSTANCED", instanced).set("ALPHA_TESTED", alpha_tested).set("DITHERED", dithered);
         defines.set("FOR_CAMERA", for_camera).set("OPAQUE_TEXELS_ONLY", opaque_texels_only).set("SAMPLES", samples);
-        defines.set("RADIAL_DEPTH", radial_depth);
+        defines.set("RADIAL_DEPTH", radial_depth).set("TRANSMISSION_TESTED", transmission_tested);
         return {{"scene/depth.vert", "scene/depth.frag"}, defines};
     }
     auto operator<=>(const DepthVariant&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm

@@ -87,6 +87,7 @@ void GpuLighting::upload_baked(const BakedLighting& baked) {
         for (int layer = 0; const Image<vec4>& page : baked.pages) upload_as_halves(lightmap_, page.pixels, layer++);
     }
     fine_mask_ = fine_mask_texture(baked);
+    mask_tint_ = mask_tint_texture(baked);
     direction_ = direction_texture(baked);
     lamp_masks_ = lamp_mask_texture(baked);
     const ProbeGrid& grid = baked.probes;
@@ -105,6 +106,7 @@ void GpuLighting::bind(const Frame& frame, gl::Samplers& samplers) const {
     if (frame.sky.image) sky_image_.bind(glsl::sky_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT}));
     lightmap_.bind(glsl::lightmap_unit, samplers.get({}));
     (fine_mask_.id() != 0 ? fine_mask_ : lightmap_).bind(glsl::shadowmask_unit, samplers.get({}));
+    if (has_mask_tint()) mask_tint_.bind(glsl::shadowmask_tint_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR}));
     direction_.bind(glsl::direction_unit, samplers.get({}));
     lamp_masks_.bind(glsl::lamp_masks_unit);
     probes_.bind(glsl::probes_unit, samplers.get({}));

@@ -12,9 +12,12 @@ public:
     void update(const Frame& frame);
     void bind(const Frame& frame, gl::Samplers& samplers) const;
 
+    bool has_mask_tint() const { return mask_tint_.id() != 0; }
+    bool has_lamp_tints() const { return lamp_masks_.shape().size.z > lightmap_.shape().size.z; }
+
     size_t bytes() const {
         return sky_image_.bytes() + lightmap_.bytes() + fine_mask_.bytes() + direction_.bytes() + lamp_masks_.bytes() +
-               probes_.bytes();
+               mask_tint_.bytes() + probes_.bytes();
     }
 
 private:
@@ -24,7 +27,8 @@ private:
     gl::Buffer block_{"lighting"};
     gl::Texture sky_image_;
     gl::Texture lightmap_;
-    gl::Texture fine_mask_;  // These three are empty unless the bake has them.
+    gl::Texture fine_mask_;  // These four are empty unless the bake has them.
+    gl::Texture mask_tint_;
     gl::Texture direction_;
     gl::Texture lamp_masks_;
     gl::Texture probes_;

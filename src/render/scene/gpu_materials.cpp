@@ -16,7 +16,7 @@ struct alignas(256) MaterialBlock {
 /// By texture unit.
 std::array<const TextureUse*, glsl::material_texture_count> textures_of(const Material& material) {
     return {&material.base_color_texture, &material.emission_texture, &material.metallic_roughness_texture,
-            &material.normal_texture};
+            &material.normal_texture, &material.transmission_texture};
 }
 
 glsl::TextureUniforms uniforms_of(const TextureUse& use) {
@@ -36,7 +36,8 @@ glsl::MaterialUniforms uniforms_of(const Material& material) {
                                     .specular = material.specular,
                                     .normal_scale = material.normal_scale,
                                     .shadow_cutoff = shadow.cutoff,
-                                    .shadow_opacity = shadow.opacity};
+                                    .shadow_opacity = shadow.opacity,
+                                    .transmission = material.transmission};
     for (int unit = 0; const TextureUse* use : textures_of(material)) uniforms.textures[unit++] = uniforms_of(*use);
     return uniforms;
 }

@@ -1,8 +1,21 @@
 #include "render/scene/gpu_scene.h"
 
-#include <algorithm>
-
 namespace gnomon {
+namespace {
+
+CasterKinds caster_kinds_of(const Scene& scene) {
+    CasterKinds kinds;
+    for (const auto* instances : {&scene.static_instances, &scene.dynamic_instances}) {
+        for (const MeshInstance& instance : *instances) {
+            const Material& material = scene.materials[instance.material];
+            kinds.glass |= instance.casts_shadows && material.is_glass();
+            kinds.translucent |= instance.casts_shadows && !material.is_glass() && shadow_opacity(material).opacity < 1;
+        }
+    }
+    return kinds;
+}
+
+}  // namespace
 
 void GpuScene::update(const Frame& frame) {
     const Scene& scene = *frame.scene;
@@ -13,6 +26,7 @@ void GpuScene::update(const Frame& frame) {
     if (is_new) {
         scene_.reset();  // If memory runs out below, the next frame starts over.
         materials.upload(scene.materials);
+        caster_kinds = caster_kinds_of(scene);
         poser_.upload(scene, dynamics);
         boxes = cluster_bounds(placed, scene.materials);
         if (!scene.motion_bounds.empty()) boxes.push_back(scene.motion_bounds);
@@ -27,14 +41,6 @@ void GpuScene::update(const Frame& frame) {
     }
     scene_ = frame.scene;
     time_ = frame.time;
-}
-
-bool GpuScene::has_translucent_casters() const {
-    const auto is_translucent = [&](const Cluster& cluster) {
-        return cluster.casts_shadows && shadow_opacity(materials[cluster.material]).opacity < 1;
-    };
-    return std::ranges::any_of(statics.clusters(), is_translucent) ||
-           std::ranges::any_of(dynamics.clusters(), is_translucent);
 }
 
 }  // namespace gnomon

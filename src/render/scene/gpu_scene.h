@@ -7,13 +7,18 @@
 
 namespace gnomon {
 
+/// The casters that need buffers of their own.
+struct CasterKinds {
+    bool translucent = false;
+    bool glass = false;
+};
+
 /// A frame's geometry and materials on the GPU.
 class GpuScene {
 public:
     /// Uploads what differs from the last frame.
     void update(const Frame& frame);
 
-    bool has_translucent_casters() const;
     size_t bytes() const { return materials.bytes() + statics.bytes() + dynamics.bytes(); }
 
     GpuMaterials materials;
@@ -22,6 +27,7 @@ public:
     /// Together they bound every surface at every time. They do not depend on the bake, so the shadow maps that are
     /// fitted to them do not move when a bake arrives.
     std::vector<Bounds> boxes;
+    CasterKinds caster_kinds;
 
 private:
     DynamicMeshes poser_;

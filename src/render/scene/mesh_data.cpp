@@ -100,7 +100,7 @@ std::vector<std::vector<TriangleRef>> split_into_clusters(const MeshList& meshes
         if (mesh.triangles.empty()) continue;
         all.add(bounds_of(mesh));
         // Blended meshes stay apart, since clusters are what is sorted by distance.
-        const uint32_t apart = materials[whole.material].alpha_mode == AlphaMode::blend ? m : 0;
+        const uint32_t apart = materials[whole.material].is_blended() ? m : 0;
         std::vector<TriangleRef>& group = groups[{whole.material, whole.casts_shadows, whole.colors.empty(), apart}];
         for (uint32_t t = 0; t < mesh.triangles.size(); ++t) {
             const uvec3 corners = mesh.triangles[t];

@@ -28,16 +28,15 @@ void LightShadows::update_whole(PassContext& context, GpuScene& scene, const Map
 void LightShadows::update_cascades(PassContext& context, GpuScene& scene, std::vector<TileSet> needed,
                                    bool occlusion_culling) {
     uniforms_ = maps_.uniforms();
-    cascades_.update(
-        context, scene,
-        {ShadowFormat(maps_.settings), maps_.views(), std::move(needed), maps_.settings.cache, occlusion_culling});
+    cascades_.update(context, scene,
+                     {ShadowFormat(maps_.settings), maps_.views(), std::move(needed), maps_.settings.cache,
+                      occlusion_culling, scene.caster_kinds.glass});
 }
 
 void LightShadows::update_pages(PassContext& context, GpuScene& scene, const VisibleSet& visible,
                                 bool occlusion_culling) {
     const PageGrid grid = page_grid();
-    const size_t most_pages =
-        PagePool::most_pages(grid.format, maps_.settings.memory_mb, scene.has_translucent_casters());
+    const size_t most_pages = PagePool::most_pages(grid.format, maps_.settings.memory_mb, scene.caster_kinds);
     if (!maps_.settings.cache) pool_.forget_umbra();
     marked_ = mark_pages(context, maps_, grid, visible, most_pages, [&](std::span<const Page> pages) {
         if (!maps_.static_casters) return std::vector<Page>(pages.begin(), pages.end());
@@ -60,6 +59,7 @@ void LightShadows::bind(gl::Samplers& samplers) const {
     gl::unbind_framebuffer();
     (maps_.has_pages ? pool_.depth() : cascades_.depth()).bind(glsl::light_depth_unit, samplers.get(gl::unfiltered));
     if (maps_.has_pages) pool_.table().bind(glsl::page_table_unit, samplers.get(gl::unfiltered));
+    (maps_.has_pages ? pool_.glass() : cascades_.glass()).bind(glsl::glass_map_unit, samplers);
 
     const ShadowFormat format(maps_.settings);
     const gl::Texture& texels = maps_.has_pages ? pool_.texels() : cascades_.texels();
@@ -76,6 +76,7 @@ void LightShadows::bind(gl::Samplers& samplers) const {
 void LightShadows::bind_as_scene_maps(gl::Samplers& samplers) const {
     block_.bind(GL_UNIFORM_BUFFER, glsl::scene_maps_block);
     cascades_.texels().bind(glsl::scene_maps_unit, samplers.get({}));
+    cascades_.glass().bind(glsl::scene_glass_unit, samplers);
 }
 
 }  // namespace gnomon

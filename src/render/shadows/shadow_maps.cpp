@@ -15,6 +15,7 @@ void ShadowMaps::update(PassContext& context, GpuScene& scene, const Request& re
                      .static_version = scene.statics.version(),
                      .dynamic_casters = std::ranges::any_of(request.views, takes_dynamic) &&
                                         std::ranges::any_of(scene.dynamics.clusters(), &Cluster::casts_shadows),
+                     .glass = request.glass,
                      .shader_generation = context.programs.generation()},
                     request.views.size(), request.cache);
 
@@ -42,6 +43,7 @@ void ShadowMaps::prepare_storage(const Inputs& inputs, size_t layers, bool keep)
     } else {
         all_depth_ = {};
     }
+    glass_.reshape(format.resolution, inputs.glass ? count : 0);
     if (format.holds_raw_depth()) {
         texels_ = {};
     } else {
@@ -71,6 +73,16 @@ void ShadowMaps::update_layer(const ViewJob& job, TileSet needed) {
     if (job.format.holds_summed_area()) layer->valid = missing = std::move(needed);
     layer->valid |= missing;
     draw_depth(job, layer->static_depth, missing);
+    if (inputs_.glass) {
+        const ShadowView& view = job.view;
+        GlassMaps::Work work{
+            .depth = depth(),
+            .tiles = missing,
+            .near_depth = view.near_depth(),
+            .depth_per_texel = static_cast<float>(2 * view.texel_size / (view.far_z - view.receiver_near_z))};
+        for (const ivec2& corner : missing.corners()) work.outputs.push_back({corner, corner, job.layer});
+        glass_.draw(job, work);
+    }
     if (job.format.holds_raw_depth()) return;
     // The plain passes rewrite the whole layer, so they need the translucent casters of every valid tile.
     const TileSet& tiles = job.format.kernel == FilterKernel::plain ? layer->valid : missing;
@@ -98,7 +110,8 @@ void ShadowMaps::draw_depth(const ViewJob& job, TileSet& drawn, const TileSet& t
 }
 
 size_t ShadowMaps::bytes() const {
-    return static_depth_.texture().bytes() + all_depth_.texture().bytes() + filter_.bytes() + texels_.bytes();
+    return static_depth_.texture().bytes() + all_depth_.texture().bytes() + filter_.bytes() + texels_.bytes() +
+           glass_.bytes();
 }
 
 }  // namespace gnomon

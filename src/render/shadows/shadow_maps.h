@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "render/shadows/glass_maps.h"
 #include "render/shadows/light_depth.h"
 #include "render/shadows/moment_filter.h"
 
@@ -17,6 +18,7 @@ public:
         std::vector<TileSet> needed;    // One set for each view, or none for every tile.
         bool cache = true;
         bool occlusion_culling = false;
+        bool glass = false;  // Makes glass maps too.
     };
 
     void update(PassContext& context, GpuScene& scene, const Request& request);
@@ -24,6 +26,7 @@ public:
     /// What techniques look up: the filtered texels, or the depth itself.
     const gl::Texture& texels() const { return inputs_.format.holds_raw_depth() ? depth() : texels_; }
     const gl::Texture& depth() const { return (inputs_.dynamic_casters ? all_depth_ : static_depth_).texture(); }
+    const GlassMaps& glass() const { return glass_; }
     size_t bytes() const;
 
 private:
@@ -32,6 +35,7 @@ private:
         ShadowFormat format;
         int static_version = 0;
         bool dynamic_casters = false;
+        bool glass = false;
         int shader_generation = 0;
         bool operator==(const Inputs&) const = default;
     };
@@ -56,6 +60,7 @@ private:
     LightDepth all_depth_;  // A copy with the dynamic casters added, where there are any.
     MomentFilter filter_;
     gl::Texture texels_;
+    GlassMaps glass_;
 };
 
 }  // namespace gnomon

@@ -9,6 +9,7 @@ gl::ProgramKey TranslucentCasters::Variant::key() const {
             shadow.defines()
                 .set("INSTANCED", instanced)
                 .set("ALPHA_TESTED", alpha_tested)
+                .set("TRANSMISSION_TESTED", false)
                 .set("RADIAL_DEPTH", radial_depth)};
 }
 

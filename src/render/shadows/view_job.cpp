@@ -30,14 +30,26 @@ ClusterList ViewJob::casters(const GpuMeshes& meshes, const TileSet& tiles, bool
     if (!holds(meshes)) return {};
     const vec2 pad(margin());
     return meshes.select([&](const Cluster& cluster) {
-        const auto [cutoff, opacity] = shadow_opacity(scene.materials[cluster.material]);
+        const Material& material = scene.materials[cluster.material];
+        const auto [cutoff, opacity] = shadow_opacity(material);
         const bool is_blended = opacity < 1 && !format.holds_raw_depth();
-        if (!cluster.casts_shadows || opacity == 0 || is_blended != translucent) return false;
+        if (!cluster.casts_shadows || opacity == 0 || is_blended != translucent || material.is_glass()) return false;
         const Bounds box = view.footprint(cluster.bounds);
         if (view.casters == Casters::occluders && (cutoff > 0 || opacity < 1 || !has_large_triangles(cluster, box)))
             return false;
         return box.min.z < view.far_z && (view.pancakes || box.max.z >= view.near_z) &&
                tiles.touches_box(vec2(box.min) - pad, vec2(box.max) + pad, box.min.z);
+    });
+}
+
+ClusterList ViewJob::glass(const GpuMeshes& meshes, const TileSet& tiles) const {
+    if (!holds(meshes)) return {};
+    const vec2 pad(margin());
+    return meshes.select([&](const Cluster& cluster) {
+        const Material& material = scene.materials[cluster.material];
+        if (!cluster.casts_shadows || !material.is_glass() || shadow_opacity(material).opacity == 0) return false;
+        const Bounds box = view.footprint(cluster.bounds);
+        return box.min.z < view.far_z && tiles.touches_box(vec2(box.min) - pad, vec2(box.max) + pad, box.min.z);
     });
 }
 

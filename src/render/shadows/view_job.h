@@ -27,6 +27,9 @@ struct ViewJob {
     /// The casters that can change these tiles: either those that go into the depth buffer, or the translucent ones
     /// that are blended into the moments.
     ClusterList casters(const GpuMeshes& meshes, const TileSet& tiles, bool translucent) const;
+
+    /// The glass that can tint these tiles, however far before them it lies. It is not among `casters`.
+    ClusterList glass(const GpuMeshes& meshes, const TileSet& tiles) const;
 };
 
 }  // namespace gnomon

@@ -52,7 +52,9 @@ std::string image_tags(const Comparison& comparison, const ReportSubject& subjec
                               subject.render_command(shadow, picture == &TechniqueResult::with_mask));
         }
     }
-    const std::string truth = png_address(to_bytes(reference_picture(comparison.truth)), Channels::grey);
+    Image<vec4> reference = reference_picture(comparison.truth);
+    for (vec4& pixel : reference.pixels) pixel.r = grey_of(pixel);
+    const std::string truth = png_address(to_bytes(reference), Channels::grey);
     return tags + image_tag("judged", grey_address(comparison.truth.judged)) +
            image_tag("truth", truth, subject.render_command(subject.shadow, true));
 }

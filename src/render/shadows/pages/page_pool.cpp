@@ -45,15 +45,26 @@ TileSet tiles_of(const PageGrid& grid, const ShadowView& view, std::span<const P
     return tiles;
 }
 
+std::vector<glsl::FilterTile> outputs_of(const PageGrid& grid, std::span<const PageSlots::Placed> pages) {
+    std::vector<glsl::FilterTile> outputs;
+    for (const auto& [page, slot] : pages) {
+        const ivec3 to = place_of_slot(slot);
+        outputs.push_back({grid.corner_in_view(page) - grid.format.apron, ivec2(to), to.z, grid.box_centre(page)});
+    }
+    return outputs;
+}
+
 }  // namespace
 
-size_t PagePool::most_pages(const ShadowFormat& format, double megabytes, bool translucent_casters) {
+size_t PagePool::most_pages(const ShadowFormat& format, double megabytes, CasterKinds casters) {
     const ivec3 view(format.resolution, format.resolution, 1);
     size_t scratch = gl::bytes_of({.format = format.depth_format(), .size = view, .samples = format.samples});
-    if (translucent_casters && !format.holds_raw_depth()) scratch += TranslucentCasters::bytes_for(format.resolution);
+    if (casters.translucent && !format.holds_raw_depth()) scratch += TranslucentCasters::bytes_for(format.resolution);
+    if (casters.glass) scratch += GlassMaps::scratch_bytes(format.resolution);
     // The table's side doubles, so it has up to four times the entries that it needs.
     const size_t entries = most_pages_per_slot * slots_per_layer * 4 * entries_per_page;
-    const size_t layer = gl::bytes_of(pool_shape(format, 1)) + entries * sizeof(ivec4);
+    size_t layer = gl::bytes_of(pool_shape(format, 1)) + entries * sizeof(ivec4);
+    if (casters.glass) layer += GlassMaps::layer_bytes(glsl::page_pool_side);
     const double layers = (megabytes * 1e6 - static_cast<double>(scratch)) / static_cast<double>(layer);
     return slots_per_layer * static_cast<size_t>(std::clamp<double>(layers, 1, gl::device().max_array_layers));
 }
@@ -84,7 +95,7 @@ void PagePool::draw_missing(PassContext& context, GpuScene& scene, const Request
     const std::span<const Page> stored = request.stored.value_or(request.pages);
     std::vector<Page> needed(stored.begin(), stored.end());
     if (stored.size() < request.pages.size()) needed.push_back(umbra_page);
-    reserve(request, needed.size());
+    reserve(request, needed.size(), scene.caster_kinds.glass);
 
     const std::vector<PageSlots::Placed> missing = slots_.assign(needed);
     std::map<Page, std::vector<PageSlots::Placed>> blocks;
@@ -96,6 +107,7 @@ void PagePool::draw_missing(PassContext& context, GpuScene& scene, const Request
             fill_umbra_page(job, grid, pages.front().slot);
         } else {
             draw_block(job, grid, pages);
+            if (glass_.exist()) draw_glass(job, grid, pages);
         }
     }
     if (table_.id() != 0 && missing.empty() && std::ranges::equal(request.pages, listed_) &&
@@ -123,17 +135,18 @@ void PagePool::forget_stale_pages(const Inputs& inputs, const GpuScene& scene, b
 }
 
 /// The pool grows with the need, up to the budget. Spare slots keep the pages that have just left the picture.
-void PagePool::reserve(const Request& request, size_t needed) {
+void PagePool::reserve(const Request& request, size_t needed, bool with_glass) {
     const ShadowFormat& format = request.grid.format;
     depth_.reshape(format, 1, "the casters' depth");
     const auto capacity = static_cast<size_t>(slots_.capacity());
-    const bool fits = texels_.shape().format == format.texel_format() && capacity > 0 &&
+    const bool fits = texels_.shape().format == format.texel_format() && glass_.exist() == with_glass && capacity > 0 &&
                       capacity <= request.most_pages && capacity >= std::min(needed + needed / 8, request.most_pages);
     if (fits) return;
     const int layers =
         static_cast<int>(std::min(needed + needed / 2 + slots_per_layer, request.most_pages)) / slots_per_layer;
     slots_ = {};
     texels_.reshape(pool_shape(format, layers), "the shadow pages");
+    glass_.reshape(glsl::page_pool_side, with_glass ? layers : 0);
     slots_.grow_to(layers * slots_per_layer);
 }
 
@@ -165,12 +178,25 @@ void PagePool::draw_block(const ViewJob& job, const PageGrid& grid, std::span<co
         while (count < pages.size() && (!by_box || pages[count].page.z == pages[0].page.z)) ++count;
         const TileSet part = tiles_of(grid, job.view, pages.first(count));
         MomentFilter::Work work{depth(), texels_, part, {}, grid.uniforms.near_depth, grid.depth_scale()};
-        for (const auto& [page, slot] : pages.first(count)) {
-            const ivec3 to = place_of_slot(slot);
-            work.outputs.push_back(
-                {grid.corner_in_view(page) - job.format.apron, ivec2(to), to.z, grid.box_centre(page)});
-        }
+        work.outputs = outputs_of(grid, pages.first(count));
         filter_.run(job, work);
+        pages = pages.subspan(count);
+    }
+}
+
+/// Box by box, since each leaves out the glass behind it. The pages are sorted by their box.
+void PagePool::draw_glass(const ViewJob& job, const PageGrid& grid, std::span<const PageSlots::Placed> pages) {
+    const auto work_for = [&](const TileSet& tiles, std::span<const PageSlots::Placed> part) {
+        return GlassMaps::Work{
+            depth(), tiles, outputs_of(grid, part), -1, grid.depth_scale(), 2 / grid.uniforms.box_depth};
+    };
+    const TileSet all = tiles_of(grid, job.view, pages);
+    const bool by_box = !job.glass(job.scene.statics, all).empty() || !job.glass(job.scene.dynamics, all).empty();
+    while (!pages.empty()) {
+        size_t count = 1;
+        while (count < pages.size() && (!by_box || pages[count].page.z == pages[0].page.z)) ++count;
+        const TileSet tiles = tiles_of(grid, job.view, pages.first(count));
+        glass_.draw(job, work_for(tiles, pages.first(count)));
         pages = pages.subspan(count);
     }
 }
@@ -182,6 +208,7 @@ void PagePool::fill_umbra_page(const ViewJob& job, const PageGrid& grid, int slo
     const TileSet no_casters(grid.tile_grid());
     const glsl::FilterTile output{ivec2(0), ivec2(to), to.z, far_behind};
     filter_.run(job, {depth(), texels_, no_casters, {output}, grid.uniforms.near_depth, grid.depth_scale()});
+    if (glass_.exist()) glass_.draw(job, {depth(), no_casters, {output}});
 }
 
 void PagePool::upload_table() {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "render/shadows/glass_maps.h"
 #include "render/shadows/light_depth.h"
 #include "render/shadows/moment_filter.h"
 #include "render/shadows/pages/page_slots.h"
@@ -25,7 +26,7 @@ public:
     };
 
     /// How many pages fit into a budget in megabytes, beside the buffers that they are drawn in.
-    static size_t most_pages(const ShadowFormat& format, double megabytes, bool translucent_casters);
+    static size_t most_pages(const ShadowFormat& format, double megabytes, CasterKinds casters);
 
     /// Those of the pages that do not lie wholly in the static casters' umbra.
     std::vector<Page> outside_umbra(PassContext& context, GpuScene& scene, const PageGrid& grid,
@@ -49,8 +50,11 @@ public:
     const gl::Texture& texels() const { return texels_; }
     const gl::Texture& depth() const { return depth_.texture(); }
     const gl::Texture& table() const { return table_; }
+    const GlassMaps& glass() const { return glass_; }
     int table_bits() const;
-    size_t bytes() const { return texels_.bytes() + depth().bytes() + table_.bytes() + filter_.bytes(); }
+    size_t bytes() const {
+        return texels_.bytes() + depth().bytes() + table_.bytes() + filter_.bytes() + glass_.bytes();
+    }
 
 private:
     /// What every page depends on.
@@ -62,8 +66,9 @@ private:
     };
 
     void forget_stale_pages(const Inputs& inputs, const GpuScene& scene, bool keep);
-    void reserve(const Request& request, size_t needed);
+    void reserve(const Request& request, size_t needed, bool with_glass);
     void draw_block(const ViewJob& job, const PageGrid& grid, std::span<const PageSlots::Placed> pages);
+    void draw_glass(const ViewJob& job, const PageGrid& grid, std::span<const PageSlots::Placed> pages);
     void fill_umbra_page(const ViewJob& job, const PageGrid& grid, int slot);
     void upload_table();
     int slot_of(const Page& page) const;
@@ -82,6 +87,7 @@ private:
     MomentFilter filter_;
     gl::Texture texels_;
     gl::Texture table_;
+    GlassMaps glass_;
 };
 
 }  // namespace gnomon
