@@ -40,7 +40,8 @@ MapPoint locate_in_pages(Receiver receiver, int level, float normal_bias) {
         entry = table_entry(ivec2(index, index >> bits) & ((1 << bits) - 1));
         bool is_other = entry.w != 0 && ivec4(entry.xyz, entry.w & ((1 << page_tag_bits) - 1)) != key;
         bool falls_back = entry.w == 0 && level < last_level;
-        probe = is_other ? probe + 1 : 0;
+        // A finished search stays where it is, since llvmpipe repeats its fetch while a neighbouring pixel goes on.
+        probe = falls_back ? 0 : probe + int(is_other);
         level += falls_back ? 1 : 0;
         again = is_other || falls_back;
     } while (again);
