@@ -1,13 +1,14 @@
 #include "measure/compare.h"
 
 #include <algorithm>
+#include <set>
 
-#include "gl/device.h"
+#include "core/find_file.h"
 #include "measure/bench.h"
 #include "measure/tune.h"
 #include "render/renderer.h"
 #include "settings/shadow_layout.h"
-#include "settings/techniques.h"
+#include "settings/technique_file.h"
 
 namespace gnomon {
 namespace {
@@ -24,7 +25,7 @@ ScoredPicture scored(Renderer& renderer, const Frame& frame, const Truth& truth)
     const Image<vec4> picture = picture_of(renderer, frame, View::visibility);
     ScoredPicture result{score(picture, truth), Image<uint8_t>(picture.size())};
     std::ranges::transform(picture.pixels, result.visibility.pixels.begin(),
-                           [](const vec4& pixel) { return std::lround(255 * std::clamp(pixel.r, 0.0F, 1.0F)); });
+                           [](const vec4& pixel) { return std::lround(255 * std::clamp(grey_of(pixel), 0.0F, 1.0F)); });
     return result;
 }
 
@@ -33,8 +34,7 @@ double distance_over_all_shadows(const Truth& truth, const ShadowSettings& shado
     std::vector<float> depths;
     for (size_t index = 0; index < truth.judged.pixels.size(); ++index) {
         const std::optional<SeenPoint>& point = truth.surfaces.pixels[index];
-        if (point && truth.judged.pixels[index] != 0 && truth.visibility.pixels[index] < 1)
-            depths.push_back(point->depth);
+        if (point && truth.judged.pixels[index] != 0 && grey_of(truth.color(index)) < 1) depths.push_back(point->depth);
     }
     if (depths.empty()) return shadow.max_distance;
     const auto farthest = depths.end() - 1 - std::ssize(depths) / 1000;
@@ -56,13 +56,15 @@ std::vector<TechniqueResult> chosen_rows(const ShadowSettings& own, const Compar
         return std::ranges::count(options.layouts, layout_name(shadow)) > 0;
     };
     std::vector<TechniqueResult> rows;
-    for (const Technique& technique : techniques()) {
-        if (!options.techniques.empty() && std::ranges::count(options.techniques, technique.name) == 0) continue;
-        const TechniqueResult plain{std::string(technique.name), with_technique(own, technique.name)};
+    std::set<std::string> taken;
+    for (const TechniqueRef& technique : options.techniques) {
+        std::string name = technique->name;
+        for (int number = 2; !taken.insert(name).second; ++number) name = fmt::format("{}-{}", technique->name, number);
+        const TechniqueResult plain{name, with_technique(own, technique)};
         if (!plain.has_maps() || options.layouts.empty() || is_listed(own)) rows.push_back(plain);
         const ShadowSettings other = with_other_layout(plain.shadow);
         if (plain.has_maps() && is_listed(other))
-            rows.push_back({fmt::format("{}@{}", technique.name, layout_name(other)), other});
+            rows.push_back({fmt::format("{}@{}", name, layout_name(other)), other});
     }
     return rows;
 }
@@ -83,9 +85,8 @@ void measure(TechniqueResult& result, Renderer& renderer, Frame frame, const Com
         result.shimmer = shimmer_of(renderer, frame, truth);
     }
 
-    frame.view = View::shaded;
-    const int frames = gl::profile().timed_frames;
-    result.frame_ms = bench(renderer, frame, {BenchMotion::sun, frames, false}).frame.median;
+    frame.fog = {};  // It is timed on its own.
+    result.frame_ms = moving_sun_milliseconds(renderer, frame);
 
     frame.shadowmask.mode = MaskMode::off;
     result.alone = scored(renderer, frame, truth);
@@ -103,7 +104,7 @@ Image<float> error_of_the_maps(const Comparison& comparison, double shadow_dista
         for (const TechniqueResult& technique : comparison.techniques) {
             if (!technique.has_maps()) continue;
             errors.pixels[index] +=
-                std::abs(technique.with_mask.visibility.pixels[index] / 255.0F - truth.visibility.pixels[index]);
+                std::abs(technique.with_mask.visibility.pixels[index] / 255.0F - grey_of(truth.color(index)));
         }
     }
     return errors;
@@ -137,12 +138,38 @@ std::vector<ivec2> worst_places(const Image<float>& errors, ivec2 crop) {
 }  // namespace
 
 bool TechniqueResult::has_maps() const {
-    return technique_named(shadow.technique).storage != MapStorage::none;
+    return shadow.technique->storage != MapStorage::none;
+}
+
+std::vector<TechniqueRef> techniques_to_compare(const std::vector<std::string>& names, const ShadowSettings& own) {
+    std::vector<TechniqueRef> chosen;
+    const auto add = [&](const TechniqueRef& technique) {
+        if (std::ranges::count(chosen, technique) == 0) chosen.push_back(technique);
+    };
+    for (const Technique& technique : techniques()) {
+        if (names.empty() || std::ranges::count(names, technique.name) > 0) add(technique.name);
+    }
+    if (names.empty()) add(own.technique);
+    for (const std::string& name : names) {
+        if (!names_technique_file(name)) continue;
+        add(TechniqueRef(read_technique(absolute_path(find_file({}, name).value_or(path_from_utf8(name))))));
+    }
+    std::ranges::stable_partition(chosen,
+                                  [](const TechniqueRef& technique) { return technique->storage != MapStorage::none; });
+    return chosen;
 }
 
 Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions& options) {
+    for (const TechniqueRef& technique : options.techniques) {
+        if (technique->file.empty()) continue;
+        Frame trial = frame;  // So that a file which does not compile fails now, and not after all the others.
+        trial.shadow = with_technique(frame.shadow, technique);
+        picture_of(renderer, trial, View::visibility);
+    }
     options.progress.report("tracing the truth", 0);
-    Comparison result{TruthTracer(frame.scene, frame.time).trace(frame), picture_of(renderer, frame, View::shaded)};
+    const TruthTracer tracer(frame.scene, frame.time);
+    Comparison result{tracer.trace(frame, {.progress = {.stop = options.progress.stop}}),
+                      picture_of(renderer, frame, View::shaded)};
     if (!judges_any(result.truth))
         fail("camera: there is nothing to compare, since it sees no surface turned to the light");
     result.stretched_distance = distance_over_all_shadows(result.truth, frame.shadow);
@@ -157,7 +184,20 @@ Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions&
     }
     result.crop_size = glm::min(ivec2(std::max(frame.size.y / 8, 32)), frame.size);
     result.crops = worst_places(error_of_the_maps(result, frame.shadow.max_distance), result.crop_size);
+    result.fog = compare_fog(renderer, frame, tracer, options.progress);
     return result;
+}
+
+std::optional<Verdict> verdict_of(const Comparison& comparison) {
+    const auto error = [](const TechniqueResult* row) { return row->with_mask.score.error; };
+    const auto cost = [&](const TechniqueResult* row) { return error(row) * row->frame_ms; };
+    std::vector<const TechniqueResult*> rows;
+    for (const TechniqueResult& row : comparison.techniques) {
+        if (row.has_maps()) rows.push_back(&row);
+    }
+    if (rows.empty()) return {};
+    std::ranges::sort(rows, {}, &TechniqueResult::frame_ms);  // Of equals, the faster wins.
+    return Verdict{std::ranges::min(rows, {}, error), std::ranges::min(rows, {}, cost)};
 }
 
 }  // namespace gnomon

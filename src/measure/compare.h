@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "measure/fog_compare.h"
 #include "measure/score.h"
 #include "measure/stability.h"
 
@@ -14,7 +15,9 @@ struct ScoredPicture {
 };
 
 struct TechniqueResult {
-    std::string name;  // The technique's, with `@pages` or `@cascades` if that is not the frame's own layout.
+    /// The technique's, with `-2` and so on if an earlier one has it too, and with `@pages` or `@cascades` if that is
+    /// not the frame's own layout.
+    std::string name;
     ShadowSettings shadow;
     Biases biases;
     ScoredPicture with_mask;
@@ -36,16 +39,30 @@ struct Comparison {
     std::vector<TechniqueResult> techniques;
     ivec2 crop_size{0};
     std::vector<ivec2> crops;  // The top left corners of the places where the techniques are most wrong.
+    std::vector<FogResult> fog;
 };
 
 struct CompareOptions {
-    std::vector<std::string> techniques;  // Empty: all.
-    std::vector<std::string> layouts;     // Each technique is measured under each. Empty: the frame's own.
-    bool tune = false;                    // Each technique gets the best biases for this view, not its defaults.
+    std::vector<TechniqueRef> techniques;  // From `techniques_to_compare`.
+    std::vector<std::string> layouts;      // Each technique is measured under each. Empty: the frame's own.
+    bool tune = false;                     // Each technique gets the best biases for this view, not its defaults.
     Progress progress;
 };
 
+/// The built-in techniques that `names` lists, then the .glsl files, then any technique without maps. With no names:
+/// all the built-in ones, and the scene's own. Throws if a file cannot be read.
+std::vector<TechniqueRef> techniques_to_compare(const std::vector<std::string>& names, const ShadowSettings& own);
+
 /// `frame` has its baked lighting, and a shadowmask mode that uses the mask and the shadow maps.
 Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions& options);
+
+/// Rows of a comparison, judged with the mask.
+struct Verdict {
+    const TechniqueResult* best;      // It has the least error.
+    const TechniqueResult* cheapest;  // For its error: it has the least product of error and frame time.
+};
+
+/// Among the rows that have shadow maps; none if no row has.
+std::optional<Verdict> verdict_of(const Comparison& comparison);
 
 }  // namespace gnomon

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/parallel.h"
+#include "measure/camera_ray.h"
+#include "measure/fog_truth.h"
 #include "scene/lights.h"
 #include "trace/ray_scene.h"
 #include "trace/sampling.h"
@@ -20,23 +22,19 @@ constexpr float min_flatness = 0.97F;  // The length of a pixel's mean normal.
 /// Sums over one pixel's samples.
 struct Sums {
     float light = 0;
+    vec3 absorbed{0};  // Of that light, by glass.
     float light_cosine = 0;
     vec3 normal{0};
     int hits = 0;
     int samples = 0;
 
     float visibility() const { return light / static_cast<float>(samples); }
+    vec3 tint() const { return light > 0 ? glm::max(1.0F - absorbed / light, 0.0F) : vec3(1); }
     bool judged() const {
         const auto count = static_cast<float>(samples);
         return hits == samples && light_cosine > min_light_cosine * count && glm::length(normal) > min_flatness * count;
     }
 };
-
-Ray camera_ray(const Viewpoint& view, dvec2 place) {
-    const dvec2 slope = view.orthographic ? dvec2(0) : place * view.half_size;
-    return {view.point_at(place, view.near_plane), view.forward + view.right * slope.x + view.up * slope.y,
-            static_cast<float>(view.far_plane - view.near_plane)};
-}
 
 SurfacePoint surface_of(const RayScene& rays, const Hit& hit) {
     return surface_point(rays.mesh(hit.mesh), hit.triangle, hit.barycentric, hit.back);
@@ -86,10 +84,11 @@ SeenLight light_seen_from(const Light& light, const vec3& position) {
 /// One picture's samples, added in rounds.
 class Tracing {
 public:
-    Tracing(const RayScene& rays, const Frame& frame)
-        : rays_(rays), view_(frame.viewpoint), sums_(frame.size), wanted_(frame.size, 1) {
+    Tracing(const RayScene& rays, const Frame& frame, const PixelRect& region)
+        : rays_(rays), view_(frame.viewpoint), region_(region), sums_(frame.size), wanted_(frame.size, 1) {
         if (const Light* light = shown_light(frame)) light_.emplace(*light).position -= frame.scene->origin;
         truth_ = {Image<float>(frame.size), Image<uint8_t>(frame.size), Image<std::optional<SeenPoint>>(frame.size)};
+        if (rays.has_glass()) truth_.tint = Image<vec3>(frame.size, vec3(1));
     }
 
     void sample_up_to(int samples, const std::function<void(double)>& report) {
@@ -121,15 +120,23 @@ private:
         return camera_ray(view_, {2 * share.x - 1, 1 - 2 * share.y});
     }
 
+    bool tints_differ(ivec2 first, ivec2 second) const {
+        constexpr float rounding = 1e-4F;
+        return !truth_.tint.empty() &&
+               glm::distance(truth_.tint.at(first.x, first.y), truth_.tint.at(second.x, second.y)) > rounding;
+    }
+
     void choose_pixels(int y) {
         for (int x = 0; x < sums_.width; ++x) {
+            if (!region_.contains({x, y})) continue;
             const ivec2 low = glm::max(ivec2(x, y) - nearby, 0);
             const ivec2 high = glm::min(ivec2(x, y) + nearby, sums_.size() - 1);
             bool varies = false;
             for (int row = low.y; row <= high.y; ++row) {
                 for (int column = low.x; column <= high.x; ++column) {
                     varies |= truth_.visibility.at(column, row) != truth_.visibility.at(x, y) ||
-                              truth_.judged.at(column, row) != truth_.judged.at(x, y);
+                              truth_.judged.at(column, row) != truth_.judged.at(x, y) ||
+                              tints_differ({column, row}, {x, y});
                 }
             }
             wanted_.at(x, y) = varies;
@@ -141,7 +148,7 @@ private:
         const ivec2 end = glm::min(corner + tile_size, sums_.size());
         for (int y = corner.y; y < end.y; ++y) {
             for (int x = corner.x; x < end.x; ++x) {
-                if (wanted_.at(x, y) == 0) continue;
+                if (wanted_.at(x, y) == 0 || !region_.contains({x, y})) continue;
                 for (int index = sums_.at(x, y).samples; index < up_to; ++index) samples.push_back({{x, y}, index});
             }
         }
@@ -168,6 +175,8 @@ private:
         vec3 to_light = seen.disc.direction(light_sample(sample.index, seed_of(sample.pixel)));
         // The part of the disc below the surface's own horizon is N·L's business, so use the opposite part.
         if (glm::dot(point.normal, to_light) <= 0) to_light = -glm::reflect(to_light, seen.disc.centre());
+        // Glass does not shadow its own back, as other surfaces do.
+        if (rays_.has_glass() && glm::dot(point.normal, to_light) <= 0) return {};
         const vec3 origin = point.origin_towards(to_light);
         if (std::isinf(seen.distance)) return Ray{origin, to_light};
         const vec3 target = point.position + seen.distance_along(to_light) * to_light;
@@ -191,18 +200,23 @@ private:
         }
         std::vector<float> shares(rays.size());
         rays_.transmittances(rays, shares);
-        for (size_t index = 0; index < rays.size(); ++index)
-            sums_.at(owners[index].x, owners[index].y).light += shares[index];
+        for (size_t index = 0; index < rays.size(); ++index) {
+            Sums& sums = sums_.at(owners[index].x, owners[index].y);
+            sums.light += shares[index];
+            if (shares[index] > 0) sums.absorbed += shares[index] * (1.0F - rays_.tint(rays[index]));
+        }
 
         for (const auto& [pixel, index] : samples) {
             if (index != up_to - 1) continue;
             truth_.visibility.at(pixel.x, pixel.y) = sums_.at(pixel.x, pixel.y).visibility();
             truth_.judged.at(pixel.x, pixel.y) = sums_.at(pixel.x, pixel.y).judged();
+            if (!truth_.tint.empty()) truth_.tint.at(pixel.x, pixel.y) = sums_.at(pixel.x, pixel.y).tint();
         }
     }
 
     const RayScene& rays_;
     Viewpoint view_;
+    PixelRect region_;
     std::optional<Light> light_;  // In scene space.
     Image<Sums> sums_;
     Image<uint8_t> wanted_;
@@ -236,11 +250,15 @@ bool TruthTracer::fits(const Frame& frame) const {
 }
 
 Truth TruthTracer::trace(const Frame& frame, const TruthOptions& options) const {
-    Tracing tracing(parts_->rays, frame);
+    if (shows_fog(frame.view)) return trace_fog(parts_->rays, frame, options);
     std::vector<int> rounds{options.samples};
     while (rounds.back() > 1)
         rounds.push_back(rounds.back() > samples_everywhere ? std::max(rounds.back() / 2, samples_everywhere) : 1);
     std::ranges::reverse(rounds);
+    // In each round, a pixel's samples depend on those nearby.
+    const int margin = nearby * static_cast<int>(rounds.size());
+    const PixelRect region = options.region.value_or(PixelRect{ivec2(0), frame.size});
+    Tracing tracing(parts_->rays, frame, {region.corner - margin, region.size + 2 * margin});
     for (size_t round = 0; round < rounds.size(); ++round) {
         if (round > 0 && options.on_preview) options.on_preview(tracing.truth());
         tracing.sample_up_to(rounds[round], [&](double share) {
@@ -256,9 +274,23 @@ std::optional<SeenPoint> TruthTracer::pick(const Viewpoint& viewpoint, dvec2 pla
     return seen_point(surface_of(parts_->rays, hit), hit, viewpoint);
 }
 
+Truth cropped(Truth truth, const std::optional<PixelRect>& rect) {
+    truth.visibility = cropped(std::move(truth.visibility), rect);
+    if (!truth.tint.empty()) truth.tint = cropped(std::move(truth.tint), rect);
+    truth.judged = cropped(std::move(truth.judged), rect);
+    if (!truth.surfaces.empty()) truth.surfaces = cropped(std::move(truth.surfaces), rect);
+    return truth;
+}
+
 Image<vec4> reference_picture(const Truth& truth) {
     Image<vec4> picture(truth.visibility.size());
-    std::ranges::transform(truth.visibility.pixels, picture.pixels.begin(), [](float v) { return vec4(v, v, v, 1); });
+    for (size_t index = 0; index < picture.pixels.size(); ++index) picture.pixels[index] = vec4(truth.color(index), 1);
+    return picture;
+}
+
+Image<vec4> marked_reference(const Truth& truth) {
+    Image<vec4> picture = reference_picture(truth);
+    for (size_t index = 0; index < picture.pixels.size(); ++index) picture.pixels[index].a = truth.judged.pixels[index];
     return picture;
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/pixel_rect.h"
 #include "core/progress.h"
 #include "render/frame.h"
 
@@ -21,6 +22,10 @@ struct Truth {
     Image<uint8_t> judged;    // 1 where one surface fills the pixel and is turned to the light, in its reach.
     Image<std::optional<SeenPoint>> surfaces;  // Under each pixel's centre.
     int samples = 0;                           // Per pixel, so far.
+    Image<vec3> tint;  // The colour that glass gives that visible light. Empty if the scene has no glass.
+
+    /// What the `visibility` view should show at a pixel.
+    vec3 color(size_t pixel) const { return visibility.pixels[pixel] * (tint.empty() ? vec3(1) : tint.pixels[pixel]); }
 };
 
 struct TruthOptions {
@@ -28,6 +33,8 @@ struct TruthOptions {
     Progress progress;
     /// Called from the tracing thread with ever better unfinished pictures.
     std::function<void(const Truth&)> on_preview;
+    /// If set, only these pixels are traced, and they come out as in the whole picture. The others mean nothing.
+    std::optional<PixelRect> region;
 };
 
 /// A scene at one moment, ready for rays. Making one is slow; it may then be used from any threads at once.
@@ -40,6 +47,7 @@ public:
     bool fits(const Frame& frame) const;
 
     /// Depends only on the frame's viewpoint, size and shown light. Throws Cancelled when asked to stop.
+    /// For the fog's views it is `trace_fog`.
     Truth trace(const Frame& frame, const TruthOptions& options = {}) const;
 
     /// The surface behind a place in the picture, which runs from -1 to 1 with y up.
@@ -50,7 +58,12 @@ private:
     std::unique_ptr<Parts> parts_;
 };
 
-/// The `reference` view.
+Truth cropped(Truth truth, const std::optional<PixelRect>& rect);
+
+/// The `reference` view, to be looked at.
 Image<vec4> reference_picture(const Truth& truth);
+
+/// The same to be measured against: its alpha is 1 at the judged pixels, and 0 elsewhere.
+Image<vec4> marked_reference(const Truth& truth);
 
 }  // namespace gnomon

@@ -14,11 +14,11 @@ namespace {
 constexpr double pixels_in_all = 640 * 360;  // Shared between the cameras.
 constexpr double min_pixels = 320 * 180;
 
-std::vector<Frame> small_frames(std::vector<Frame> frames) {
+std::vector<Frame> frames_to_tune(std::vector<Frame> frames, TuneSize size) {
     const double pixels = std::max(pixels_in_all / static_cast<double>(frames.size()), min_pixels);
     for (Frame& frame : frames) {
         const double shrink = std::min(std::sqrt(pixels / frame.size.x / frame.size.y), 1.0);
-        frame.size = glm::max(ivec2(glm::round(dvec2(frame.size) * shrink)), 1);
+        if (size == TuneSize::reduced) frame.size = glm::max(ivec2(glm::round(dvec2(frame.size) * shrink)), 1);
         frame.view = View::visibility;
         frame.render.samples = 1;  // Multisampling changes only silhouettes, which are not judged.
     }
@@ -39,8 +39,9 @@ void require_shadow_maps(const Frame& frame) {
     const Light* light = shown_light(frame);
     if (light == nullptr) fail("light: there is nothing to tune, since the scene has no light");
     if (!light->cast_shadows) fail("light.{}.cast_shadows: there is nothing to tune, since it is off", light->name);
-    if (technique_named(frame.shadow.technique).storage == MapStorage::none) {
-        fail("shadow.technique: there is nothing to tune, since \"off\" has no shadow maps");
+    if (frame.shadow.technique->storage == MapStorage::none) {
+        fail("shadow.technique: there is nothing to tune, since \"{}\" has no shadow maps",
+             frame.shadow.technique->name);
     }
     if (light != find_sun(frame.lights) && light->bake != LightBake::indirect) return;  // No mode applies to it.
     if (frame.shadowmask.mode == MaskMode::baked_only) {
@@ -52,9 +53,9 @@ void require_shadow_maps(const Frame& frame) {
 }
 
 struct Tuner::Parts {
-    explicit Parts(std::vector<Frame> all)
-        : frames(small_frames(std::move(all))),
-          search(biases_of(frames.front().shadow), technique_named(frames.front().shadow.technique).biases) {}
+    Parts(std::vector<Frame> all, TuneGoal goal, TuneSize size)
+        : frames(frames_to_tune(std::move(all), size)),
+          search(biases_of(frames.front().shadow), *frames.front().shadow.technique, goal) {}
 
     std::vector<Frame> frames;
     BiasSearch search;
@@ -75,7 +76,8 @@ struct Tuner::Parts {
     }
 };
 
-Tuner::Tuner(std::vector<Frame> frames) : parts_(std::make_unique<Parts>(std::move(frames))) {
+Tuner::Tuner(std::vector<Frame> frames, TuneGoal goal, TuneSize size)
+    : parts_(std::make_unique<Parts>(std::move(frames), goal, size)) {
     require_shadow_maps(parts_->frames.front());
     parts_->tracing = std::async(std::launch::async, trace_all, parts_->frames, parts_->stop.get_token());
 }
@@ -116,11 +118,12 @@ TuneResult Tuner::result() const {
 }
 
 ShadowSettings with_biases(ShadowSettings shadow, const Biases& biases) {
-    const Biases& own = technique_named(shadow.technique).biases;
+    const Biases& own = shadow.technique->biases;
     shadow.depth_bias = biases.depth_bias;
     shadow.normal_bias = biases.normal_bias;
     if (own.moment_bias != 0) shadow.moment_bias = biases.moment_bias;
     if (own.bleed != 0) shadow.bleed = biases.bleed;
+    shadow.parameters = biases.parameters;
     return shadow;
 }
 

@@ -6,6 +6,7 @@
 #include "render/culling/depth_blocks.h"
 #include "render/debug/inspector.h"
 #include "render/debug/map_viewer.h"
+#include "render/fog/fog.h"
 #include "render/forward/forward_pass.h"
 #include "render/shadows/light_shadows.h"
 
@@ -38,7 +39,9 @@ struct Renderer::Parts {
         DepthPrepass prepass;
         LightShadows shadows;
         Lamps lamps;
+        Fog fog;
         PictureTarget target;
+        gl::Buffer parameters{"the technique's parameters"};
     };
 
     PassContext context;
@@ -63,6 +66,8 @@ struct Renderer::Parts {
     }
 
     void draw(const Frame& frame, Slot& slot) {
+        slot.parameters.upload_one(parameter_block_of(frame.shadow));
+        slot.parameters.bind(GL_UNIFORM_BUFFER, glsl::parameter_block);
         with_advice(scene_advice, [&] {
             scene.update(frame);
             lighting.update(frame);
@@ -86,11 +91,15 @@ struct Renderer::Parts {
             warn_once(coarser_pages_warning(frame.shadow));
         }
 
+        FogVariant fog;
+        with_advice("fog.resolution", [&] { fog = slot.fog.update(context, frame, scene, slot.target); });
+
         scene_maps.bind_as_scene_maps(context.samplers);
         slot.shadows.bind(context.samplers);
         slot.lamps.bind(context.samplers);
         with_advice(picture_advice, [&] {
-            forward.draw({context, frame, scene.materials, lighting, slot.lamps, visible, plan, slot.target});
+            forward.draw({context, frame, scene.materials, scene.caster_kinds, lighting, slot.lamps, visible, plan,
+                          slot.target, fog});
             gl::check_errors("the frame");
         });
     }
@@ -99,6 +108,7 @@ struct Renderer::Parts {
     const LightShadows* bound_shadows(int slot = 0) {
         LightShadows& shadows = slots[slot].shadows;
         if (!shadows.maps().has_maps()) return nullptr;
+        slots[slot].parameters.bind(GL_UNIFORM_BUFFER, glsl::parameter_block);
         if (!shadows.maps().has_pages) shadows.update_whole(context, scene, MapSet(shadows.maps()));
         shadows.bind(context.samplers);
         return &shadows;
@@ -114,8 +124,8 @@ void Renderer::draw(const Frame& frame, int slot) {
     parts_->check_samples("render.samples", frame.render.samples);
     try {
         parts_->draw(frame, parts_->slots[slot]);
-    } catch (const gl::OutOfMemory&) {
-        // The caches may describe work that was never done, and their memory is needed.
+    } catch (const Error&) {
+        // The caches may describe work that was never done, and their memory may be needed.
         release(slot);
         parts_->scene_maps = {};
         gl::reset_raster_state();
@@ -138,6 +148,7 @@ std::optional<Inspection> Renderer::inspect(const vec3& position, const vec3& no
     const Parts::Slot& drawn = parts_->slots[slot];
     std::optional<Inspection> inspection;
     if (drawn.lamps.shown_light_is_lamp()) {
+        drawn.parameters.bind(GL_UNIFORM_BUFFER, glsl::parameter_block);
         drawn.shadows.bind(parts_->context.samplers);
         inspection = inspect_lamp(parts_->context, parts_->scene, drawn.lamps, position, normal);
     } else if (const LightShadows* shadows = parts_->bound_shadows(slot)) {
@@ -184,7 +195,7 @@ size_t Renderer::shadow_bytes(int slot) const {
 size_t Renderer::total_bytes() const {
     size_t bytes = parts_->scene.bytes() + parts_->lighting.bytes() + parts_->scene_maps.bytes();
     for (const auto& [index, slot] : parts_->slots)
-        bytes += slot.shadows.bytes() + slot.lamps.bytes() + slot.target.bytes();
+        bytes += slot.shadows.bytes() + slot.lamps.bytes() + slot.fog.bytes() + slot.target.bytes();
     for (const auto& [key, picture] : parts_->map_pictures) bytes += picture.bytes();
     return bytes;
 }

@@ -1,6 +1,9 @@
 // A scene file as plain data, in world space. settings_table.cpp gives each field its key, range, unit and help.
 #pragma once
 
+#include <compare>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,7 +29,8 @@ enum class LightmapUv { generate, own };
 
 struct ModelPlacement {
     std::string name;
-    Path file;  // Paths are absolute in memory, and relative to the scene file on disk.
+    Path file;            // Paths are absolute in memory, and relative to the scene file on disk.
+    bool ground = false;  // The built-in ground, in place of a file.
     dvec3 position{0};
     dvec3 rotation{0};
     dvec3 scale{1};
@@ -76,6 +80,20 @@ struct SkySettings {
     bool operator==(const SkySettings&) const = default;
 };
 
+enum class FogTechnique { moments, march };
+
+struct FogSettings {
+    double density = 0;  // Extinction per metre; 0 for no fog.
+    dvec3 color{1};
+    double anisotropy = 0.5;
+    double distance = 100;
+    double ambient = 1;
+    FogTechnique technique = FogTechnique::moments;
+    int steps = 32;
+    int resolution = 1024;
+    bool operator==(const FogSettings&) const = default;
+};
+
 struct Camera {
     std::string name;
     dvec3 position{0, 2, 8};
@@ -87,12 +105,36 @@ struct Camera {
     bool operator==(const Camera&) const = default;
 };
 
+/// The values of a technique's own parameters, by name.
+using Parameters = std::map<std::string, double>;
+
+/// The numbers that tuning searches.
 struct Biases {
     double depth_bias = 0;
     double normal_bias = 0;
     double moment_bias = 0;
     double bleed = 0;
+    Parameters parameters;
     bool operator==(const Biases&) const = default;
+};
+
+struct Technique;  // See techniques.h.
+
+/// A technique as it was when its file was read. Copies share it. Two are equal if their file and its text are.
+class TechniqueRef {
+public:
+    /// A built-in technique. Throws for an unknown name.
+    TechniqueRef(const char* name);
+    TechniqueRef(const std::string& name);
+    explicit TechniqueRef(Technique technique);
+
+    const Technique& operator*() const { return *technique_; }
+    const Technique* operator->() const { return technique_.get(); }
+    std::strong_ordering operator<=>(const TechniqueRef& other) const;
+    bool operator==(const TechniqueRef& other) const;
+
+private:
+    std::shared_ptr<const Technique> technique_;
 };
 
 enum class FilterKernel { automatic, sliding, tiled, plain };
@@ -100,7 +142,9 @@ enum class FilterKernel { automatic, sliding, tiled, plain };
 enum class ShadowLayout { automatic, pages, cascades };  // A scene that has been opened is never `automatic`.
 
 struct ShadowSettings {
-    std::string technique = "msm";
+    TechniqueRef technique = "msm";
+    ReadFlag technique_has_changed;  // Since the side file that names it was written.
+    Parameters parameters;           // Those that are left out have the technique's defaults.
     ShadowLayout layout = ShadowLayout::automatic;
     ReadFlag names_cascade_key;  // The file or --set named a key that only cascades use.
     double detail = 1;
@@ -152,6 +196,7 @@ struct BakeSettings {
 
 enum class LightmapFilter { bicubic, bilinear };
 enum class Culling { automatic, frustum, occlusion };
+enum class ToneCurve { filmic, agx, neutral, none };
 
 struct RenderSettings {
     int samples = 4;
@@ -159,6 +204,7 @@ struct RenderSettings {
     LightmapFilter lightmap_filter = LightmapFilter::bicubic;
     int anisotropy = 0;  // Of material textures; 0 chooses by device.
     Culling culling = Culling::automatic;
+    ToneCurve tone_curve = ToneCurve::filmic;
     bool operator==(const RenderSettings&) const = default;
 };
 
@@ -173,8 +219,15 @@ enum class View {
     cascades,
     texels,
     pages,
-    lights
+    lights,
+    fog,
+    fog_reference
 };
+
+/// Whether the view shows the sun's mean visibility along each view ray, and not at its end.
+inline bool shows_fog(View view) {
+    return view == View::fog || view == View::fog_reference;
+}
 
 struct CaptureSettings {
     ivec2 size{1920, 1080};
@@ -188,6 +241,7 @@ struct SceneDescription {
     std::vector<ModelPlacement> models;
     std::vector<Light> lights;
     SkySettings sky;
+    FogSettings fog;
     std::vector<Camera> cameras;
     ShadowSettings shadow;
     ShadowmaskSettings shadowmask;

@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "settings/nearest_word.h"
 #include "settings/reader.h"
 #include "settings/scene_file.h"
+#include "settings/techniques.h"
 
 namespace gnomon {
 namespace {
@@ -37,16 +39,14 @@ toml::table parse_value(std::string_view text, bool wants_text) {
     return toml::table{{"value", std::string(text)}};
 }
 
-/// Removes the index or name of a model, light or camera from the front of `key`, and returns its table. Names may hold
-/// dots, so the longest match wins.
-const Table& take_element(std::string_view& key, std::string_view kind, const std::vector<Table>& tables) {
+/// Removes the index or name of a model, light or camera from the front of `key`, and returns its table, or null.
+/// Names may hold dots, so the longest match wins.
+const Table* take_element(std::string_view& key, std::string_view kind, const std::vector<Table>& tables) {
     const Table* best = nullptr;
     std::string_view rest = key;
-    std::vector<std::string> choices;
     for (const Table& table : tables) {
         if (table.kind != kind || !table.index) continue;
-        if (take(key, std::to_string(*table.index))) return table;
-        choices.push_back(table.name.empty() ? std::to_string(*table.index) : table.name);
+        if (take(key, std::to_string(*table.index))) return &table;
         for (const std::string& name : {table.name, '"' + table.name + '"'}) {
             std::string_view after = key;
             if (!take(after, name) || after.size() > rest.size()) continue;
@@ -57,13 +57,47 @@ const Table& take_element(std::string_view& key, std::string_view kind, const st
             rest = after;
         }
     }
-    if (best == nullptr) {
-        if (choices.empty()) choices.emplace_back("none");
-        fail("--set {0}.{1}: there is no {0} \"{2}\"; the scene has {3:.200}", kind, key, take_word(rest),
-             fmt::to_string(fmt::join(choices, ", ")));
-    }
     key = rest;
-    return *best;
+    return best;
+}
+
+[[noreturn]] void refuse_element(std::string_view key, std::string_view kind, const std::vector<Table>& tables) {
+    std::vector<std::string> choices;
+    for (const Table& table : tables) {
+        if (table.kind == kind) choices.push_back(table_key(table).substr(kind.size() + 1));
+    }
+    if (choices.empty()) choices.emplace_back("none");
+    fail("--set {0}.{1}: there is no {0} \"{2}\"; the scene has {3:.200}; --set '{0}.NAME={{...}}' adds one", kind, key,
+         key.substr(0, key.find('.')), fmt::to_string(fmt::join(choices, ", ")));
+}
+
+/// The name for a new element, if `key` is just that: in quotes, without dots, or the next index, which gives none.
+std::optional<std::string> new_element_name(std::string_view key, size_t count) {
+    if (key.size() > 2 && key.front() == '"' && key.find('"', 1) == key.size() - 1)
+        return std::string(key.substr(1, key.size() - 2));
+    if (key == std::to_string(count)) return "";
+    const bool is_index = key.find_first_not_of("0123456789") == std::string_view::npos;
+    if (is_index || key.find_first_of(".\"") != std::string_view::npos) return {};
+    return std::string(key);
+}
+
+/// Adds the element that `key` starts with, and leaves the rest of `key`. Only a whole table adds one, or the key that
+/// one would set first, so that a misspelt name is still an error.
+Table add_new_element(SceneDescription& description, std::string_view kind, std::string_view& key, bool is_table) {
+    std::vector<Table> tables = tables_of(description);
+    const auto count = std::ranges::count(tables, kind, &Table::kind);
+    const std::string_view first_key = kind == "model" ? ".file" : (kind == "light" ? ".type" : ".position");
+    const size_t name_size = key.size() - (key.ends_with(first_key) ? first_key.size() : 0);
+    const std::optional<std::string> name = new_element_name(key.substr(0, name_size), count);
+    const auto is_meant = [&](const Table& table) {
+        return table.kind == kind && looks_misspelt(key.substr(0, name_size), table.name);
+    };
+    const bool is_wanted = name_size == key.size() ? is_table : std::ranges::none_of(tables, is_meant);
+    if (!name || !is_wanted) refuse_element(key, kind, tables);
+    key.remove_prefix(std::min(name_size + 1, key.size()));
+    add_element(description, kind, *name);
+    tables = tables_of(description);
+    return std::ranges::find(tables, kind, &Table::kind)[count];
 }
 
 /// Puts `value` at a key like "1.position.0" inside `node`. Returns false if there is no such place.
@@ -113,6 +147,12 @@ std::string list_text(const std::vector<Table>& tables, std::string_view kind) {
     return fmt::format("[{}]", fmt::join(elements, ", "));
 }
 
+/// Whether its value is one of a list of words, which need no quotes.
+bool is_word(const Setting& setting) {
+    const auto* field = std::get_if<TechniqueField>(&setting.field);
+    return field != nullptr ? field->shadow->technique->file.empty() : std::holds_alternative<Choice>(setting.field);
+}
+
 /// Refers to the table by name if that is a plain word and no other name starts with it; otherwise by index.
 std::string unambiguous_key(Table table, const std::vector<Table>& tables) {
     const bool plain =
@@ -142,10 +182,17 @@ void apply_override(SceneDescription& description, std::string_view assignment) 
     if (sample == kinds.end()) reader.refuse_top_level(toml::table(), kind);
 
     const std::vector<Table> tables = tables_of(description);
-    const Table& table =
-        sample->index ? take_element(key, kind, tables) : *std::ranges::find(tables, kind, &Table::kind);
-    if (key.empty()) return reader.read_table(table, *parse_value(text, false).get("value"));
-    override_setting(reader, table, key, text);
+    const Table* known =
+        sample->index ? take_element(key, kind, tables) : &*std::ranges::find(tables, kind, &Table::kind);
+    const Table table = known != nullptr ? *known : add_new_element(description, kind, key, text.starts_with('{'));
+    if (!key.empty()) return override_setting(reader, table, key, text);
+    const toml::table parsed = parse_value(text, false);
+    if (text.starts_with('{') && !parsed["value"].is_table()) {
+        fail(
+            "--set {}: must be a TOML table, with its words in quotes, not {:.60}; the shell needs quotes round it all",
+            table_key(table), text);
+    }
+    reader.read_table(table, *parsed.get("value"));
 }
 
 std::vector<std::string> overrides_between(const SceneDescription& from, const SceneDescription& to) {
@@ -168,7 +215,7 @@ std::vector<std::string> overrides_between(const SceneDescription& from, const S
             const Setting& goal = goals[table].settings[row];
             std::string text = value_text(goal);
             if (text == value_text(tables[table].settings[row])) continue;
-            if (std::holds_alternative<Choice>(goal.field)) std::erase(text, '"');
+            if (is_word(goal)) std::erase(text, '"');
             add(fmt::format("{}.{}={}", unambiguous_key(tables[table], tables), goal.key, text));
             tables = tables_of(current);
         }

@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include "settings/settings_table.h"
+#include "settings/side_file.h"
 
 namespace gnomon {
 
@@ -20,6 +21,7 @@ public:
         bool has_lines = false;        // Whether messages give a line number.
         Path folder;                   // Relative paths start here.
         std::optional<Path> saved_in;  // A side file's first folder, which is tried if `folder` lacks the file.
+        std::vector<StrayFile>* strays = nullptr;  // With `saved_in`: gets the files that are found there.
     };
 
     explicit TomlReader(Source source) : source_(std::move(source)) {}
@@ -58,6 +60,8 @@ private:
     void read(const Value& value, Path* field) const;
     void read(const Value& value, const Choice& field) const;
     void read(const Value& value, std::vector<PathKey>* field) const;
+    void read(const Value& value, const TechniqueField& field) const;
+    void read(const Value& value, Parameters* field) const;
 
     /// Fails with "must be WHAT, not VALUE".
     [[noreturn]] void expected(const Value& value, std::string_view what) const;

@@ -45,14 +45,6 @@ Choice lightmap_uv_choice(ModelPlacement& model) {
     return result;
 }
 
-Choice technique_choice(std::string& technique) {
-    Choice result{{},
-                  [&technique] { return static_cast<size_t>(&technique_named(technique) - techniques().data()); },
-                  [&technique](size_t index) { technique = techniques()[index].name; }};
-    for (const Technique& known : techniques()) result.names.push_back(known.name);
-    return result;
-}
-
 Choice mask_detail_choice(int& detail) {
     static constexpr std::array details{0, 1, 2, 4};
     return {{"auto", "1", "2", "4"},
@@ -90,6 +82,7 @@ std::vector<Setting> settings_of(ModelPlacement& model) {
     return {
         {"name", &model.name, "", "What --set and messages call the model."},
         {"file", &model.file, "", "An .obj, .gltf or .glb file."},
+        {"ground", &model.ground, "", "In place of a file: a grey disc, 1 m wide, which exports and `info` leave out."},
         {"position", &model.position, "m", "Where the model's origin stands."},
         {"rotation", &model.rotation, "degrees", "About the fixed axes X, then Y, then Z.", any, turns},
         ruled(Rule::scale, {"scale", &model.scale, "", "One factor or three, applied first. A negative one mirrors."}),
@@ -161,6 +154,38 @@ std::vector<Setting> settings_of(SkySettings& sky) {
     };
 }
 
+std::vector<Setting> settings_of(FogSettings& fog) {
+    return {
+        {"density", &fog.density, "1/m", "The extinction of uniform fog; 0 for no fog.", {0, 1e6}, Range{0, 0.2}},
+        color("color", fog.color, "The share of the extinction that is scattering. The rest is absorbed.", share),
+        {"anisotropy",
+         &fog.anisotropy,
+         "",
+         "Henyey-Greenstein's g. Above 0, fog is brightest towards the sun.",
+         {-0.99, 0.99},
+         Range{-0.9, 0.9}},
+        {"distance",
+         &fog.distance,
+         "m",
+         "From the camera to where the fog ends. Less makes the shafts sharper.",
+         {1e-6, 1e7},
+         Range{1, 1000},
+         logarithmic},
+        {"ambient", &fog.ambient, "", "The share of the sky's light that reaches the fog. Lower it indoors.",
+         not_negative, share},
+        {"technique", choice(fog.technique, {"moments", "march"}), "",
+         "moments: one look-up in a table of six moments. march: steps along each view ray through shadow maps."},
+        {"steps", &fog.steps, "per pixel", "The march's samples.", {1, 1024}, Range{4, 256}, logarithmic},
+        {"resolution",
+         &fog.resolution,
+         "texels",
+         "The width of the fog's shadow maps and of its table.",
+         {64, 4096},
+         Range{256, 2048},
+         logarithmic},
+    };
+}
+
 std::vector<Setting> settings_of(Camera& camera) {
     return {
         {"name", &camera.name, "", "What --camera and --set call the camera."},
@@ -179,9 +204,11 @@ std::vector<Setting> settings_of(Camera& camera) {
 }
 
 std::vector<Setting> settings_of(ShadowSettings& shadow) {
-    const Biases& own = technique_named(shadow.technique).biases;
+    const Biases& own = shadow.technique->biases;
     return {
-        {"technique", technique_choice(shadow.technique), "", "How real-time shadows are made."},
+        {"technique", TechniqueField{&shadow}, "",
+         "How real-time shadows are made: a built-in technique, or a .glsl file of your own."},
+        {"parameters", &shadow.parameters, "", "The numbers that the technique's file declares for itself, by name."},
         {"layout", choice(shadow.layout, {"auto", "pages", "cascades"}), "",
          "pages: sparse maps, as fine as the picture needs. cascades: a few maps around the camera. auto: cascades if "
          "the file or --set names `cascades`, `resolution`, `split` or `cascade_blend`, and otherwise pages."},
@@ -324,6 +351,10 @@ std::vector<Setting> settings_of(RenderSettings& render) {
          "Brightens the shaded picture before the tone curve.",
          {-60, 60},
          Range{-6, 6}},
+        {"tone_curve", choice(render.tone_curve, {tone_curve_names().begin(), tone_curve_names().end()}), "",
+         "From radiance to the picture. filmic: a shoulder and a toe on each channel. agx: bright colours fade to "
+         "white. "
+         "neutral: Khronos PBR Neutral, which keeps base colours. none: clips at 1."},
         {"lightmap_filter", choice(render.lightmap_filter, {"bicubic", "bilinear"}), "",
          "How the lightmap and the shadowmask are sampled."},
         {"culling", choice(render.culling, {"auto", "frustum", "occlusion"}), "",
@@ -352,7 +383,7 @@ std::vector<Setting> settings_of(CaptureSettings& capture) {
 std::span<const std::string_view> view_names() {
     static constexpr auto names =
         std::to_array<std::string_view>({"shaded", "visibility", "realtime", "shadowmask", "lightmap", "reference",
-                                         "error", "cascades", "texels", "pages", "lights"});
+                                         "error", "cascades", "texels", "pages", "lights", "fog", "fog-reference"});
     return names;
 }
 
@@ -361,11 +392,17 @@ std::span<const std::string_view> mask_mode_names() {
     return names;
 }
 
+std::span<const std::string_view> tone_curve_names() {
+    static constexpr auto names = std::to_array<std::string_view>({"filmic", "agx", "neutral", "none"});
+    return names;
+}
+
 std::vector<Table> tables_of(SceneDescription& description) {
     std::vector<Table> tables;
     add_list(tables, "model", description.models);
     add_list(tables, "light", description.lights);
     tables.push_back({.kind = "sky", .settings = settings_of(description.sky)});
+    tables.push_back({.kind = "fog", .settings = settings_of(description.fog)});
     add_list(tables, "camera", description.cameras);
     tables.push_back({.kind = "shadow",
                       .settings = settings_of(description.shadow),
@@ -386,6 +423,12 @@ bool reset_list(SceneDescription& description, std::string_view kind, size_t cou
     if (kind == "light") description.lights.assign(count, {});
     if (kind == "camera") description.cameras.assign(count, {});
     return kind == "model" || kind == "light" || kind == "camera";
+}
+
+void add_element(SceneDescription& description, std::string_view kind, const std::string& name) {
+    if (kind == "model") description.models.push_back({.name = name});
+    if (kind == "light") description.lights.push_back({.name = name});
+    if (kind == "camera") description.cameras.push_back({.name = name});
 }
 
 }  // namespace gnomon

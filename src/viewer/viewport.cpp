@@ -5,6 +5,7 @@
 #include "settings/shadow_layout.h"
 #include "settings/techniques.h"
 #include "viewer/recoverable.h"
+#include "viewer/technique_list.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -26,9 +27,14 @@ Frame comparison_frame(Frame frame, const Tools& tools) {
     } else if (tools.comparison == compare_with_other_layout) {
         frame.shadow = with_other_layout(frame.shadow);
     } else {
-        frame.shadow = with_technique(frame.shadow, tools.comparison);
+        frame.shadow = with_technique(frame.shadow, tools.other_technique);
     }
     return frame;
+}
+
+std::string comparison_label(const ShadowSettings& shadow, const Tools& tools) {
+    if (tools.comparison == compare_with_technique) return menu_name(*tools.other_technique);
+    return tools.comparison == compare_with_other_layout ? other_layout_label(shadow) : tools.comparison;
 }
 
 /// Only the size is reduced. Other settings would need other shader variants, and compiling stalls a software renderer.
@@ -45,15 +51,14 @@ bool user_changed(const Frame& before, Frame after) {
     return after != before;
 }
 
-/// The truth is traced on the CPU, so its size is capped.
+}  // namespace
+
 Frame at_truth_resolution(Frame frame) {
     constexpr double max_pixels = 1920 * 1080;
     const double shrink = std::sqrt(max_pixels / (static_cast<double>(frame.size.x) * frame.size.y));
     if (shrink < 1) frame.size = glm::max(ivec2(dvec2(frame.size) * shrink), 1);
     return frame;
 }
-
-}  // namespace
 
 std::string other_layout_label(const ShadowSettings& shadow) {
     return fmt::format("with {}", layout_name(with_other_layout(shadow)));
@@ -74,7 +79,7 @@ void Viewport::update(Frame frame, const Tools& tools, bool continuous, double n
     frame_ = std::move(frame);
 
     const bool scoring = tools.scores || frame_.view == View::error;
-    const bool shows_truth = tools.holding_truth || frame_.view == View::reference;
+    const bool shows_truth = tools.holding_truth || is_traced(frame_.view);
     const Frame traced = at_truth_resolution(frame_);
     truth_.update(traced, scoring || shows_truth || splits_with_truth(tools), now);
 
@@ -86,9 +91,9 @@ void Viewport::update(Frame frame, const Tools& tools, bool continuous, double n
     draw_sides(tools, divisor);
     update_debug_views(tools);
 
-    const std::string own = tools.holding_no_mask ? std::string(compare_with_no_mask) : frame_.shadow.technique;
-    const std::string other =
-        tools.comparison == compare_with_other_layout ? other_layout_label(frame_.shadow) : tools.comparison;
+    const std::string own =
+        tools.holding_no_mask ? std::string(compare_with_no_mask) : menu_name(*frame_.shadow.technique);
+    const std::string other = comparison_label(frame_.shadow, tools);
     sides_[0] = shows_truth ? truth_side() : side_of(renders_[0], own);
     sides_[1] = splits_with_truth(tools) || shows_truth ? truth_side() : side_of(renders_[1], other);
     messages_.warn(renderer_.take_warnings());

@@ -1,18 +1,24 @@
 #include "workflow/open_scene.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "core/find_file.h"
 #include "core/format.h"
 #include "io/load_scene.h"
 #include "io/load_sky.h"
+#include "scene/assemble_scene.h"
+#include "scene/ground.h"
 #include "scene/lights.h"
 #include "scene/model.h"
 #include "settings/nearest_word.h"
 #include "settings/scene_file.h"
 #include "settings/shadow_layout.h"
-#include "workflow/suited_defaults.h"
+#include "settings/side_file.h"
+#include "settings/techniques.h"
+#include "workflow/first_picture/framing.h"
+#include "workflow/first_picture/suited_defaults.h"
 
 namespace gnomon {
 namespace {
@@ -24,12 +30,51 @@ bool is_bare_model(const Path& file) {
     fail("{}: not a scene file (.toml) or a model (.obj, .gltf, .glb)", to_utf8(file));
 }
 
+std::string kind_of(const std::string& assignment) {
+    return assignment.substr(0, assignment.find_first_of(".= "));
+}
+
+/// Such an override must wait until the ground has been added.
+bool is_for_added_ground(const OpenScene& open, const std::string& assignment) {
+    return is_bare_model(open.file) && open.file.stem() != "ground" && assignment.starts_with("model.ground.");
+}
+
 void apply_overrides_except(OpenScene& open, std::initializer_list<std::string_view> kinds) {
     for (const std::string& assignment : open.overrides) {
-        const std::string kind = assignment.substr(0, assignment.find_first_of(".= "));
+        const std::string kind = kind_of(assignment);
+        if (kind == "ground" || is_for_added_ground(open, assignment)) continue;
         if (std::ranges::count(kinds, kind) == 0) apply_override(open.description, assignment);
     }
     check_description(open.description, to_utf8(open.file));
+}
+
+/// `ground` is no key of a scene file, since it only decides whether a model is in the list.
+bool allows_ground(std::span<const std::string> overrides) {
+    bool allowed = true;
+    for (std::string assignment : overrides) {
+        if (kind_of(assignment) != "ground") continue;
+        std::erase(assignment, ' ');
+        allowed = assignment == "ground=true";
+        if (!allowed && assignment != "ground=false") fail("--set {}: `ground` must be true or false", assignment);
+    }
+    return allowed;
+}
+
+/// Assembles the scene again from the models in memory, with the description's grounds in place of its own.
+void update_grounds(OpenScene& open) {
+    if (open.description.models.size() == open.scene->models.size()) return;
+    std::vector<ModelInstance> instances;
+    auto loaded = open.scene->model_instances.begin();
+    for (const ModelPlacement& placement : open.description.models) {
+        if (placement.ground) {
+            instances.push_back(make_model_instance(placement, std::make_shared<const Model>(ground_model())));
+            continue;
+        }
+        while ((*loaded)->placement.ground) ++loaded;
+        instances.push_back(**loaded++);
+    }
+    Warnings given_already;
+    open.scene = std::make_shared<const Scene>(assemble_scene(instances, given_already));
 }
 
 void adopt_lights_and_cameras(SceneDescription& description, const Scene& scene) {
@@ -103,12 +148,23 @@ std::string models_with_unused_uvs(const Scene& scene) {
         const bool is_for_textures =
             mesh.lightmap_uvs.empty() &&
             (material.base_color_texture.second_uv_set || material.emission_texture.second_uv_set ||
-             material.metallic_roughness_texture.second_uv_set || material.normal_texture.second_uv_set);
+             material.metallic_roughness_texture.second_uv_set || material.normal_texture.second_uv_set ||
+             material.transmission_texture.second_uv_set);
         if (!is_for_textures) files.insert(model.file);
     }
     if (files.empty()) return "";
     const std::string first = to_utf8(files.begin()->filename());
     return files.size() == 1 ? first : fmt::format("{} and {} more files", first, files.size() - 1);
+}
+
+/// Each file once, unless an override has replaced it.
+void warn_of_strays(OpenScene& open, const std::vector<StrayFile>& strays) {
+    std::set<Path> in_use = files_named_in(open.description);
+    for (const StrayFile& stray : strays) {
+        if (in_use.erase(stray.found) == 0) continue;
+        open.warnings.push_back(fmt::format("{}: {} is missing; using {}, from where the capture was saved",
+                                            to_utf8(open.file), to_utf8(stray.wanted), to_utf8(stray.found)));
+    }
 }
 
 void add_warnings(OpenScene& open) {
@@ -122,6 +178,10 @@ void add_warnings(OpenScene& open) {
     }
     if (!description.shadow.uses_pages() && description.shadow.dynamic_distance > description.shadow.max_distance) {
         warn("shadow.dynamic_distance: not used, since it needs shadow.layout = \"pages\"");
+    }
+    if (description.shadow.technique_has_changed.is_set) {
+        warn(fmt::format("{} has changed since this capture was made, so the picture may differ",
+                         to_utf8(description.shadow.technique->file)));
     }
     if (!has_light(open)) warn("nothing lights the scene: the sky is black and no light shines");
     for (const Camera& camera : description.cameras) {
@@ -140,23 +200,40 @@ void add_warnings(OpenScene& open) {
 
 }  // namespace
 
-OpenScene open_scene(const Path& file, std::span<const std::string> overrides) {
+OpenScene open_scene(const Path& file, std::span<const std::string> overrides, const OpenScene* earlier) {
     OpenScene open{file, {overrides.begin(), overrides.end()}};
     SceneDescription& description = open.description;
     const bool bare = is_bare_model(file);
+    std::vector<StrayFile> strays;
     if (bare) {
         description.models.push_back({.name = to_utf8(file.stem()), .file = absolute_path(file)});
     } else {
-        description = read_scene_file(file);
+        SideFile read = read_side_file(file);
+        description = std::move(read.description);
+        strays = std::move(read.strays);
     }
 
     // Lights and cameras may still come from the model files, so their overrides wait.
     apply_overrides_except(open, {"light", "camera"});
+    const bool has_ground = allows_ground(overrides);
+    if (!has_ground) std::erase_if(description.models, std::mem_fn(&ModelPlacement::ground));
     if (description.models.empty()) fail("{}: the scene is empty: it has no [[model]]", to_utf8(file));
-    open.scene = load_scene(description.models, open.warnings);
+    const bool has_models = earlier != nullptr && earlier->scene->models == description.models;
+    open.scene = has_models ? earlier->scene : load_scene(description.models, open.warnings);
 
     adopt_lights_and_cameras(description, *open.scene);
-    if (bare) suit_to_bare_model(description, *open.scene);
+    if (bare) {
+        // An override that gives the whole list of models says whether it has a ground.
+        const bool lists_models = std::ranges::any_of(overrides, [](const std::string& assignment) {
+            return kind_of(assignment) == "model" && assignment.find('.') > assignment.find('=');
+        });
+        open.hints = suit_to_bare_model(description, *open.scene, has_ground && !lists_models);
+        for (const std::string& assignment : overrides) {
+            if (is_for_added_ground(open, assignment)) apply_override(description, assignment);
+        }
+        if (earlier != nullptr && earlier->scene->models == description.models) open.scene = earlier->scene;
+        update_grounds(open);
+    }
     const auto complete = [&] {
         if (description.cameras.empty()) description.cameras = {overview_camera(*open.scene, description.capture.size)};
         name_lights_and_cameras(description);
@@ -166,8 +243,17 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides) {
     complete();
     resolve_layout(description.shadow);
     resolve_shown_light(open);
-    open.sky = load_sky(description.sky);
+    const bool has_sky = earlier != nullptr && earlier->description.sky == description.sky;
+    open.sky = has_sky ? earlier->sky : load_sky(description.sky);
+    warn_of_strays(open, strays);
     add_warnings(open);
+    return open;
+}
+
+OpenScene without_grounds(OpenScene open) {
+    std::erase_if(open.description.models, std::mem_fn(&ModelPlacement::ground));
+    if (open.description.models.empty()) fail("{}: the scene is empty: it has only a ground", to_utf8(open.file));
+    update_grounds(open);
     return open;
 }
 

@@ -5,104 +5,51 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/json.h"
 #include "cli/commands/session.h"
-#include "gl/device.h"
-#include "scene/lights.h"
-#include "settings/shadow_layout.h"
-#include "workflow/outputs.h"
+#include "workflow/report/comparison_files.h"
 #include "workflow/report/report.h"
 
 namespace gnomon {
 namespace {
 
-Json or_null(const std::optional<double>& value) {
-    return value ? Json(*value) : Json();
-}
-
-Json json_of(const TechniqueResult& result) {
-    const Biases& biases = result.biases;
-    Json json = gnomon::json_of(result.with_mask.score);
-    json.update({{"layout", result.has_maps() ? Json(layout_name(result.shadow)) : Json()},
-                 {"frame_ms", result.frame_ms},
-                 {"bytes", result.bytes},
-                 {"alone", gnomon::json_of(result.alone.score)},
-                 {"stretched", gnomon::json_of(result.stretched.score)},
-                 {"hand_over", or_null(result.hand_over)},
-                 {"shimmer", or_null(result.shimmer.overall)},
-                 {"shimmer_in_cascade", or_null(result.shimmer.in_cascade)},
-                 {"depth_bias", biases.depth_bias},
-                 {"normal_bias", biases.normal_bias},
-                 {"moment_bias", biases.moment_bias},
-                 {"bleed", biases.bleed}});
-    return json;
-}
-
-Json json_of(const Comparison& comparison, const ReportSubject& subject) {
-    Json json{{"scene", subject.scene},
-              {"camera", subject.camera},
-              {"renderer", subject.renderer},
-              {"software", subject.software},
-              {"size", gnomon::json_of(comparison.shaded.size())},
-              {"layout", layout_name(subject.shadow)},
-              {"max_distance", subject.shadow.max_distance},
-              {"stretched_distance", comparison.stretched_distance},
-              {"tuned", subject.tuned},
-              {"techniques", Json::object()}};
-    for (const TechniqueResult& result : comparison.techniques) {
-        (result.has_maps() ? json["techniques"][result.name] : json["mask_alone"]) = json_of(result);
-    }
-    return json;
-}
-
 std::string table_of(const Comparison& comparison) {
     size_t name_width = 14;  // Enough for every technique's plain name.
     for (const TechniqueResult& result : comparison.techniques) name_width = std::max(name_width, result.name.size());
     const auto padded = [&](std::string_view name) { return fmt::format("{:{}}", name, name_width); };
-    std::string text = fmt::format("{}{:>24}{:>18}\n{}{:>8}{:>8}{:>8}{:>8}{:>10}{:>11}{:>9}{:>9}{:>7}\n", padded(""),
+    std::string text = fmt::format("{}{:>24}{:>18}\n{}{:>8}{:>8}{:>8}{:>8}{:>10}{:>11}{:>12}{:>9}{:>7}\n", padded(""),
                                    "with the mask", "error alone", padded("technique"), "error", "leak", "acne",
                                    "as set", "stretched", "hand-over", "shimmer", "ms", "MB");
     for (const TechniqueResult& result : comparison.techniques) {
         const Score& score = result.with_mask.score;
-        text += fmt::format("{}{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>9.2f}%{:>11}{:>9}{:>9.1f}{:>7.1f}\n",
+        text += fmt::format("{}{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>7.2f}%{:>9.2f}%{:>11}{:>12}{:>9.1f}{:>7.1f}\n",
                             padded(result.name), score.error, score.leak, score.acne, result.alone.score.error,
-                            result.stretched.score.error, figure_text(result.hand_over, 3),
-                            figure_text(result.shimmer.overall, 4), result.frame_ms, megabytes(result.bytes));
+                            result.stretched.score.error, figure_text(result.hand_over, 4),
+                            figure_text(result.shimmer.overall, shimmer_decimals(comparison)), result.frame_ms,
+                            megabytes(result.bytes));
     }
+    if (const std::optional<Verdict> verdict = verdict_of(comparison))
+        text += fmt::format("\nBest: {}. Cheapest for its error: {}.\n", verdict->best->name, verdict->cheapest->name);
+    if (!comparison.fog.empty()) text += fmt::format("\n{}{:>8}{:>10}\n", padded("fog"), "error", "added ms");
+    for (const FogResult& result : comparison.fog)
+        text += fmt::format("{}{:>7.2f}%{:>10.1f}\n", padded(result.name()), result.error, result.fog_ms);
     return text;
 }
 
 }  // namespace
 
 Exit run_compare(const Options& options) {
-    OpenScene open = open_scene_of(options);
-    SceneDescription& description = open.description;
-    const Light* light = find_shown_light(description.lights, description.capture.light);
-    if (light == nullptr) fail("{}: there is nothing to compare, since the scene has no light", to_utf8(open.file));
-    if (!light->cast_shadows) fail("light.{}.cast_shadows: there is nothing to compare, since it is off", light->name);
-    const Path page = options.output / "index.html";
-    const Path figures = options.output / "compare.json";
-    for (const Path& file : {page, figures}) require_writable(file, open);
-
-    // Each technique is scored with the mask and without, whatever the scene file has switched off.
-    MaskMode& mode = description.shadowmask.mode;
-    if (mode == MaskMode::off || mode == MaskMode::baked_only) mode = MaskMode::distance;
-    description.bake.shadowmask = true;
-    description.capture.light = light->name;
-    description.lights[light - description.lights.data()].bake = LightBake::indirect;
-    description.capture.view = View::shaded;
+    const OpenScene as_opened = open_scene_of(options);
+    const std::vector<TechniqueRef> chosen = techniques_to_compare(options.techniques, as_opened.description.shadow);
+    const OpenScene open = prepared_for_comparison(as_opened, options.output);
     HeadlessRenderer renderer(options.device);
     const Camera& camera = camera_named(open, options.camera);
-    const Comparison comparison =
-        compare(renderer.get(), baked_frame(open, camera),
-                {options.techniques, options.layouts, options.tune_first, console_progress()});
+    const Comparison comparison = compare(renderer.get(), baked_frame(open, camera),
+                                          {chosen, options.layouts, options.tune_first, console_progress()});
     renderer.print_device_messages();
 
-    const ReportSubject subject{to_utf8(open.file.filename()), camera.name,        gl::device().renderer,
-                                gl::device().software,         options.tune_first, description.shadow};
-    Json json = json_of(comparison, subject);
-    json["light"] = light->name;
-    write_file(page, report_html(comparison, subject));
-    write_file(figures, json_text(json));
-    print_result(options, json, fmt::format("{}\nWrote {}\n", table_of(comparison), to_utf8(page)));
+    const ComparisonOrigin origin{as_opened, options.scene_as_typed, options.arguments, options.tune_first};
+    const std::string figures = write_comparison(comparison, open, camera, origin, options.output);
+    print_result(options, Json::parse(figures),
+                 fmt::format("{}\nWrote {}\n", table_of(comparison), to_utf8(options.output / report_page_name)));
     return Exit::done;
 }
 

@@ -11,7 +11,14 @@ OpenScene open_scene_of(const Options& options) {
     OpenScene open = open_scene(options.scene, options.overrides);
     camera_named(open, options.camera);  // Refuses a wrong name before any long work.
     print_warnings(open.warnings);
+    for (const Hint& hint : open.hints) print_note(fmt::format("{}: try --set '{}'", hint.text, hint.assignment));
     return open;
+}
+
+CaptureRecord wanted_record(const OpenScene& open, const Options& options) {
+    CaptureRecord record = capture_record_of(open);
+    if (options.crop) record.crop = options.crop;
+    return record;
 }
 
 BakeResult bake_on_demand(const BakeInput& input) {

@@ -6,6 +6,7 @@
 #include "gl/raster_state.h"
 #include "render/culling/frustum.h"
 #include "render/uniforms.h"
+#include "settings/settings_table.h"
 
 namespace gnomon {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 using Job = ForwardPass::Job;
 
 View drawn_view(const Frame& frame) {
+    if (shows_fog(frame.view)) return View::fog;
     if (frame.view == View::pages) return View::cascades;  // Either shows the layout that is in use.
     return frame.view == View::reference || frame.view == View::error ? View::visibility : frame.view;
 }
@@ -44,7 +46,7 @@ public:
           programs_(programs),
           projection_(projection_of(job.frame.viewpoint)),
           with_maps_(lookup_variant(job.frame.shadow)),
-          without_maps_(lookup_variant(with_technique({}, "off"))) {}
+          without_maps_(lookup_variant({.technique = "off"})) {}
 
     /// Under the software profile, a cluster that needs only part of the shadow code gets a program without the rest.
     int zone_of(const Cluster& cluster) const {
@@ -83,8 +85,10 @@ private:
         SurfaceVariant variant{.view = drawn_view(frame),
                                .sky_image = frame.sky.image != nullptr,
                                .tone_mapped = !frame.linear,
+                               .tone_curve = frame.render.tone_curve,
                                .multisampled = job_.target.samples() > 1,
                                .bicubic = frame.render.lightmap_filter == LightmapFilter::bicubic,
+                               .fog = job_.fog,
                                .shadow = mode == MaskMode::baked_only ? without_maps_ : with_maps_,
                                .mode = mode,
                                .mask = zone <= before_fade ? MaskSource::none : mask,
@@ -94,6 +98,10 @@ private:
                                .before_fade = zone <= before_fade,
                                .one_cascade = zone < before_fade};
         if (job_.lamps.any()) add_lamps(variant);
+        variant.glass_casters = job_.casters.glass;
+        variant.mask_tint =
+            variant.glass_casters && variant.mask == MaskSource::lightmap && job_.lighting.has_mask_tint();
+        variant.lamp_tints = variant.glass_casters && variant.lamp_masks && job_.lighting.has_lamp_tints();
         // The other views ignore materials, and so share one program.
         if (frame.view != View::shaded) return variant;
         variant.vertex_colors = std::ranges::any_of(run, &Cluster::has_colors);
@@ -152,9 +160,11 @@ void draw_opaque(const Job& job, const SurfaceShading& shading) {
 void draw_sky(const Job& job, GLuint no_vertices) {
     const gl::PassTimer::Scope scope(job.context.timer, "sky");
     gl::apply(state_for(job, GL_EQUAL));
-    job.context.programs.use(
-        {{"forward/sky.vert", "forward/sky.frag"},
-         gl::Defines().set("SKY_IMAGE", job.frame.sky.image != nullptr).set("TONE_MAPPED", !job.frame.linear)});
+    gl::Defines defines = job.fog.added_to({});
+    defines.set("SKY_IMAGE", job.frame.sky.image != nullptr).set("TONE_MAPPED", !job.frame.linear);
+    defines.select("TONE_CURVE", tone_curve_names()[static_cast<size_t>(job.frame.render.tone_curve)]);
+    if (shows_fog(job.frame.view)) defines.select("VIEW", "fog");
+    job.context.programs.use({{"forward/sky.vert", "forward/sky.frag"}, defines});
     glBindVertexArray(no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
@@ -188,9 +198,9 @@ void draw_blended(const Job& job, const SurfaceShading& shading) {
     }
 
     gl::RasterState state = state_for(job, GL_GEQUAL);
-    state.blend = gl::Blend::over;
-    gl::apply(state);
     for (const auto& [visible, cluster] : blended) {
+        const gl::Blend blend = job.materials[cluster->material].is_glass() ? gl::Blend::filter : gl::Blend::over;
+        if (std::exchange(state.blend, blend) != blend) gl::apply(state);
         shading.prepare(*visible->meshes, {&cluster, 1}, shading.zone_of(*cluster));
         glEnable(GL_CULL_FACE);
         if (job.materials[cluster->material].double_sided) {
@@ -217,7 +227,7 @@ void ForwardPass::draw(const Job& job) {
 
     const SurfaceShading shading(job, programs_);
     draw_opaque(job, shading);
-    if (frame.view == View::shaded) draw_sky(job, no_vertices_.id());
+    if (frame.view == View::shaded || shows_fog(frame.view)) draw_sky(job, no_vertices_.id());
     draw_blended(job, shading);
     if (job.target.samples() > 1) {
         const gl::PassTimer::Scope scope(job.context.timer, "antialiasing");

@@ -15,11 +15,13 @@ public:
         PassContext& context;
         const Frame& frame;
         GpuMaterials& materials;
+        CasterKinds casters;
         const GpuLighting& lighting;
         const Lamps& lamps;
         const VisibleSet& visible;
         const ShadowPlan& plan;
         const PictureTarget& target;
+        FogVariant fog;
     };
 
     /// The shadow maps are bound already.

@@ -6,6 +6,8 @@ namespace gnomon {
 
 void SurfaceVariant::set_material(const Material& material) {
     blended = material.alpha_mode == AlphaMode::blend;
+    glass = material.is_glass();
+    transmission_texture = material.transmission_texture.image != nullptr;
     specular = material.specular > 0 || material.metallic > 0;
     base_color_texture = material.base_color_texture.image != nullptr;
     emission_texture = material.emission_texture.image != nullptr;
@@ -14,9 +16,10 @@ void SurfaceVariant::set_material(const Material& material) {
 }
 
 gl::ProgramKey SurfaceVariant::key() const {
-    gl::Defines defines = shadow.defines();
+    gl::Defines defines = fog.added_to(shadow.defines());
     defines.select("VIEW", view_names()[static_cast<size_t>(view)]);
     defines.set("SKY_IMAGE", sky_image).set("TONE_MAPPED", tone_mapped).set("MULTISAMPLED", multisampled);
+    defines.select("TONE_CURVE", tone_curve_names()[static_cast<size_t>(tone_curve)]);
     defines.set("BICUBIC", bicubic);
     defines.set("LAMPS", lamps).set("SHOWS_LAMP", shows_lamp).set("LAMP_MASKS", lamp_masks);
 
@@ -36,6 +39,8 @@ gl::ProgramKey SurfaceVariant::key() const {
     defines.set("VERTEX_COLORS", vertex_colors).set("BLENDED", blended).set("SPECULAR", specular);
     defines.set("BASE_COLOR_TEXTURE", base_color_texture).set("EMISSION_TEXTURE", emission_texture);
     defines.set("METALLIC_ROUGHNESS_TEXTURE", metallic_roughness_texture).set("NORMAL_TEXTURE", normal_texture);
+    defines.set("GLASS_CASTERS", glass_casters).set("MASK_TINT", mask_tint).set("LAMP_TINTS", lamp_tints);
+    defines.set("GLASS", glass).set("TRANSMISSION_TEXTURE", transmission_texture);
     defines.set("DIRECTIONAL", directional);
     return {{"forward/forward.vert", "forward/forward.frag"}, defines};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gl/programs.h"
+#include "render/fog/fog_variant.h"
 #include "render/shadows/shadow_format.h"
 #include "render/shadows/shadow_plan.h"
 
@@ -15,12 +16,14 @@ struct SurfaceVariant {
     View view = View::shaded;
     bool sky_image = false;
     bool tone_mapped = true;
+    ToneCurve tone_curve = ToneCurve::filmic;
     bool multisampled = false;
     bool bicubic = true;
     bool lamps = false;
     bool shows_lamp = false;
     bool lamp_masks = false;
     MaskMode lamp_mode = MaskMode::baked_only;
+    FogVariant fog;
 
     // From the clusters' kind and place.
     ShadowVariant shadow;
@@ -32,9 +35,14 @@ struct SurfaceVariant {
     bool before_fade = false;
     bool one_cascade = false;
     bool vertex_colors = false;
+    bool glass_casters = false;  // The scene has some, so visibility is RGB.
+    bool mask_tint = false;
+    bool lamp_tints = false;
 
     // From the material.
     bool blended = false;
+    bool glass = false;
+    bool transmission_texture = false;
     bool specular = true;
     bool base_color_texture = false;
     bool emission_texture = false;

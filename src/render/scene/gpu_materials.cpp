@@ -1,6 +1,7 @@
 #include "render/scene/gpu_materials.h"
 
 #include <array>
+#include <set>
 
 #include "render/uniforms.h"
 
@@ -15,7 +16,7 @@ struct alignas(256) MaterialBlock {
 /// By texture unit.
 std::array<const TextureUse*, glsl::material_texture_count> textures_of(const Material& material) {
     return {&material.base_color_texture, &material.emission_texture, &material.metallic_roughness_texture,
-            &material.normal_texture};
+            &material.normal_texture, &material.transmission_texture};
 }
 
 glsl::TextureUniforms uniforms_of(const TextureUse& use) {
@@ -35,7 +36,8 @@ glsl::MaterialUniforms uniforms_of(const Material& material) {
                                     .specular = material.specular,
                                     .normal_scale = material.normal_scale,
                                     .shadow_cutoff = shadow.cutoff,
-                                    .shadow_opacity = shadow.opacity};
+                                    .shadow_opacity = shadow.opacity,
+                                    .transmission = material.transmission};
     for (int unit = 0; const TextureUse* use : textures_of(material)) uniforms.textures[unit++] = uniforms_of(*use);
     return uniforms;
 }
@@ -48,7 +50,12 @@ GLenum gl_wrap(Wrap wrap) {
 }  // namespace
 
 void GpuMaterials::upload(const std::vector<Material>& materials) {
-    textures_.clear();
+    // Moving a model makes a new scene with the same images. The old materials keep their addresses from being reused.
+    std::set<const Image<Rgba8>*> images;
+    for (const Material& material : materials) {
+        for (const TextureUse* use : textures_of(material)) images.insert(use->image.get());
+    }
+    std::erase_if(textures_, [&](const auto& entry) { return !images.contains(entry.first.first); });
     materials_ = materials;
     bindings_.assign(materials.size(), {});
     std::vector<MaterialBlock> blocks;
