@@ -93,8 +93,12 @@ if(EXISTS ${imgui_INCLUDE_DIR}/imgui.cpp)
     target_link_libraries(imgui PRIVATE glfw ${CMAKE_DL_LIBS})
     target_link_libraries(imgui::imgui INTERFACE imgui)
 elseif(imgui_LIBRARY)
-    # A static library needs GLFW for its back end, and may have been built on the system's stb.
-    target_link_libraries(imgui::imgui INTERFACE ${imgui_LIBRARY} stb::stb glfw ${CMAKE_DL_LIBS})
+    # A static library needs GLFW for its back end, and may have been built on the system's stb. Only as a target of its
+    # own is it sure to be linked before them.
+    add_library(imgui UNKNOWN IMPORTED)
+    set_target_properties(imgui PROPERTIES IMPORTED_LOCATION ${imgui_LIBRARY})
+    target_link_libraries(imgui INTERFACE stb::stb glfw ${CMAKE_DL_LIBS})
+    target_link_libraries(imgui::imgui INTERFACE imgui)
 elseif(imgui_INCLUDE_DIR)
     gnomon_note_missing("imgui, as a library or as sources beside imgui.h" libimgui-dev)
 endif()
