@@ -45,7 +45,8 @@ worker_pool/max_threads=8
   const home = { XDG_CONFIG_HOME: folder.path("godot-settings"), XDG_DATA_HOME: kept, XDG_CACHE_HOME: kept };
   if (imported) runPeer(folder, godot, ["--headless", "--path", project, "--import"], home);
   // After an error in a script, Godot would run on for ever.
-  runPeer(folder, `xvfb-run --auto-servernum timeout 500 ${godot}`, ["--audio-driver", "Dummy", "--resolution", "64x64", "--quit-after", "100",
+  runPeer(folder, `xvfb-run --auto-servernum timeout 500 ${godot}`, ["--audio-driver", "Dummy", "--resolution", "64x64",
+    "--quit-after", "100",
     "--rendering-method", renderer, "--path", project, "--script", "draw.gd", "--", `${width}`, `${height}`, `${imported}`], home);
   return ["baked", "lit"].map((name) => new Float32Array(new Uint8Array(folder.read(`godot/${name}.floats`)).buffer));
 }
