@@ -54,7 +54,7 @@ std::string render_command_text(const OpenScene& opened, const SceneDescription&
 
 std::string command_text(std::span<const std::string> arguments) {
     std::string text = "gnomon";
-    for (const std::string& argument : arguments) text += " " + shell_word(argument);
+    for (const std::string& argument : arguments) text.append(" ").append(shell_word(argument));
     return text;
 }
 
