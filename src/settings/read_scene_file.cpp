@@ -4,6 +4,7 @@
 #include "core/find_file.h"
 #include "settings/byte_escapes.h"
 #include "settings/conflicts.h"
+#include "settings/parse_problem.h"
 #include "settings/reader.h"
 #include "settings/scene_file.h"
 #include "settings/scene_text.h"
@@ -47,7 +48,8 @@ toml::table parse(const std::string& text, const Path& path) {
     } catch (const toml::parse_error& problem) {
         const toml::source_index line = problem.source().begin.line;
         fail("{}:{}: {}", to_utf8(path), line,
-             backslash_is_at_fault(text, line) ? backslash_advice : problem.description());
+             backslash_is_at_fault(text, line) ? std::string(backslash_advice)
+                                               : without_line_ends(problem.description()));
     }
 }
 

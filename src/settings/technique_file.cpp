@@ -8,6 +8,7 @@
 #include "core/find_file.h"
 #include "core/hash.h"
 #include "settings/nearest_word.h"
+#include "settings/parse_problem.h"
 #include "settings/reader.h"
 #include "settings/technique_code.h"
 
@@ -42,7 +43,7 @@ toml::table header_of(const Technique& technique) {
         return toml::parse(header);
     } catch (const toml::parse_error& problem) {
         fail("{}:{}: lines that start with {} are TOML: {}", source_name(technique), problem.source().begin.line,
-             header_mark, problem.description());
+             header_mark, without_line_ends(problem.description()));
     }
 }
 
