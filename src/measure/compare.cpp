@@ -154,8 +154,8 @@ std::vector<TechniqueRef> techniques_to_compare(const std::vector<std::string>& 
         if (!names_technique_file(name)) continue;
         add(TechniqueRef(read_technique(absolute_path(find_file({}, name).value_or(path_from_utf8(name))))));
     }
-    std::ranges::stable_partition(chosen,
-                                  [](const TechniqueRef& technique) { return technique->storage != MapStorage::none; });
+    std::stable_partition(chosen.begin(), chosen.end(),
+                          [](const TechniqueRef& technique) { return technique->storage != MapStorage::none; });
     return chosen;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "settings/shadow_layout.h"
 #include "settings/techniques.h"
@@ -74,6 +75,51 @@ void add_list(std::vector<Table>& tables, std::string_view kind, std::vector<Ele
     for (size_t index = 0; index < elements.size(); ++index) {
         tables.push_back({kind, index, elements[index].name, settings_of(elements[index])});
     }
+}
+
+/// The keys of [shadow] that say how the maps are filtered and looked up.
+std::vector<Setting> filter_settings(ShadowSettings& shadow) {
+    const Biases& own = shadow.technique->biases;
+    return {
+        {"depth_bias",
+         OptionalNumber{&shadow.depth_bias, own.depth_bias},
+         "shadow texels",
+         "Moves receivers towards the light. Too little gives acne; too much detaches shadows.",
+         {-1000, 1000},
+         Range{0, 8}},
+        {"normal_bias",
+         OptionalNumber{&shadow.normal_bias, own.normal_bias},
+         "shadow texels",
+         "Moves receivers along their normal. Cures acne on slopes, but shifts shadows.",
+         {-1000, 1000},
+         Range{0, 8}},
+        {"moment_bias", OptionalNumber{&shadow.moment_bias, own.moment_bias}, "",
+         "Hides rounding in the stored moments. Too little gives speckles; too much leaks light at contact.", share,
+         Range{1e-8, 1e-2}, logarithmic},
+        {"bleed",
+         OptionalNumber{&shadow.bleed, own.bleed},
+         "",
+         "Light up to this share counts as full shadow. Hides leaks, but darkens penumbrae.",
+         {0, 0.99},
+         Range{0, 0.9}},
+        ruled(Rule::odd,
+              {"blur", &shadow.blur, "taps", "The width of the Gaussian filter; odd.", {1, 31}, Range{1, 31}}),
+        {"split", &shadow.split, "", "Cascades: how they divide the distance: 0 evenly, 1 logarithmically.", share,
+         share},
+        {"cascade_blend", &shadow.cascade_blend, "", "Cascades: the last share of each, which blends into the next.",
+         share, Range{0, 0.5}},
+        {"anisotropy",
+         &shadow.anisotropy,
+         "",
+         "Cascades: anisotropic filtering of the maps; 1 for no mipmaps.",
+         {1, 16},
+         Range{1, 16}},
+        {"pcss_taps", &shadow.pcss_taps, "taps", "Samples of the pcss technique's filter.", {1, 256}, Range{4, 128}},
+        {"kernel", choice(shadow.kernel, {"auto", "sliding", "tiled", "plain"}), "",
+         "The compute kernel that resolves and blurs. auto follows the device profile; plain is three simple passes "
+         "over a whole map, so pages take tiled for it."},
+        {"cache", &shadow.cache, "", "Reuses the parts of the maps that have not changed. The picture is the same."},
+    };
 }
 
 }  // namespace
@@ -204,8 +250,7 @@ std::vector<Setting> settings_of(Camera& camera) {
 }
 
 std::vector<Setting> settings_of(ShadowSettings& shadow) {
-    const Biases& own = shadow.technique->biases;
-    return {
+    std::vector<Setting> settings{
         {"technique", TechniqueField{&shadow}, "",
          "How real-time shadows are made: a built-in technique, or a .glsl file of your own."},
         {"parameters", &shadow.parameters, "", "The numbers that the technique's file declares for itself, by name."},
@@ -247,45 +292,9 @@ std::vector<Setting> settings_of(ShadowSettings& shadow) {
         {"dynamic_distance", &shadow.dynamic_distance, "m",
          "Pages: past max_distance, dynamic models still cast shadows out to this view depth.", not_negative,
          Range{0, 1000}},
-        {"depth_bias",
-         OptionalNumber{&shadow.depth_bias, own.depth_bias},
-         "shadow texels",
-         "Moves receivers towards the light. Too little gives acne; too much detaches shadows.",
-         {-1000, 1000},
-         Range{0, 8}},
-        {"normal_bias",
-         OptionalNumber{&shadow.normal_bias, own.normal_bias},
-         "shadow texels",
-         "Moves receivers along their normal. Cures acne on slopes, but shifts shadows.",
-         {-1000, 1000},
-         Range{0, 8}},
-        {"moment_bias", OptionalNumber{&shadow.moment_bias, own.moment_bias}, "",
-         "Hides rounding in the stored moments. Too little gives speckles; too much leaks light at contact.", share,
-         Range{1e-8, 1e-2}, logarithmic},
-        {"bleed",
-         OptionalNumber{&shadow.bleed, own.bleed},
-         "",
-         "Light up to this share counts as full shadow. Hides leaks, but darkens penumbrae.",
-         {0, 0.99},
-         Range{0, 0.9}},
-        ruled(Rule::odd,
-              {"blur", &shadow.blur, "taps", "The width of the Gaussian filter; odd.", {1, 31}, Range{1, 31}}),
-        {"split", &shadow.split, "", "Cascades: how they divide the distance: 0 evenly, 1 logarithmically.", share,
-         share},
-        {"cascade_blend", &shadow.cascade_blend, "", "Cascades: the last share of each, which blends into the next.",
-         share, Range{0, 0.5}},
-        {"anisotropy",
-         &shadow.anisotropy,
-         "",
-         "Cascades: anisotropic filtering of the maps; 1 for no mipmaps.",
-         {1, 16},
-         Range{1, 16}},
-        {"pcss_taps", &shadow.pcss_taps, "taps", "Samples of the pcss technique's filter.", {1, 256}, Range{4, 128}},
-        {"kernel", choice(shadow.kernel, {"auto", "sliding", "tiled", "plain"}), "",
-         "The compute kernel that resolves and blurs. auto follows the device profile; plain is three simple passes "
-         "over a whole map, so pages take tiled for it."},
-        {"cache", &shadow.cache, "", "Reuses the parts of the maps that have not changed. The picture is the same."},
     };
+    std::ranges::move(filter_settings(shadow), std::back_inserter(settings));
+    return settings;
 }
 
 std::vector<Setting> settings_of(ShadowmaskSettings& shadowmask) {

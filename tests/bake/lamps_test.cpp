@@ -48,8 +48,10 @@ TEST(ManyLamps, GiveTheSumOfTheirLightAndNoneBehindAWall) {
 TEST(ManyLamps, AreRankedWithoutVisitingThemAll) {
     const std::vector<Light> lamps = lamp_field(100, LightBake::all);
     std::vector<bake::LightBounds> bounds;
-    for (const Light& lamp : lamps)
+    bounds.reserve(lamps.size());
+    for (const Light& lamp : lamps) {
         bounds.push_back({{lamp.position, lamp.position}, static_cast<float>(lamp.intensity)});
+    }
     const bake::Receiver receiver{{1.03F, 1.5F, -2.01F}, {0, 1, 0}, 0.01F, 0};
     size_t visits = 0;
     const auto irradiance = [&](uint32_t index, const bake::Receiver& /*receiver*/) {

@@ -298,7 +298,8 @@ public:
     Street() {
         description.lights.clear();
         for (int i = 0; i < 12; ++i) {
-            const dvec3 place(3 * (i % 4) - 4.5, 0, -3 * (i / 4) + 2);
+            const int row = i / 4;
+            const dvec3 place(3 * (i % 4) - 4.5, 0, 2 - 3 * row);
             add_box(place + dvec3(0.7, 0.4, 0.5), {0.4, 0.8, 0.4});
             description.lights.push_back({.type = i % 3 == 0 ? LightType::spot : LightType::point,
                                           .position = place + dvec3(0, 1.5, 0),

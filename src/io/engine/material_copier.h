@@ -10,7 +10,7 @@ struct LightmapUse {
     int page = 0;
     std::optional<int> back_page;  // None if the backs have no UVs of their own.
 
-    auto operator<=>(const LightmapUse&) const = default;
+    auto operator<=>(const LightmapUse&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// Copies a file's materials, once for each way in which they are lit. The first copy takes the material's own place.

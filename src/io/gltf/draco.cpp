@@ -17,13 +17,13 @@ namespace {
 
 /// The data of one accessor, and the members of its JSON that describe it. These replace the file's, which some
 /// exporters leave as they were before Draco merged, split and rounded the vertices.
-struct DecodedAccessor {
+struct DecodedAccessor {  // NOLINT(bugprone-exception-escape): a false alarm about the JSON's constructor
     std::string bytes;
     size_t stride = 0;  // 0 for indices.
     nlohmann::json members;
 };
 
-struct DecodedPrimitive {
+struct DecodedPrimitive {  // NOLINT(bugprone-exception-escape): as above
     DecodedAccessor indices;
     std::map<std::string, DecodedAccessor> attributes;
 };
