@@ -39,12 +39,12 @@ TEST_F(Cascades, HoldEveryPointThatTheyServeWithRoomForTheFilter) {
             const double reach = view.orthographic ? depth : glm::dot(point - view.eye, point - view.eye) / depth;
             ASSERT_LE(reach, layout.back().limit);
             const dvec3 lit = layout[0].view.light_from_scene * point;
-            for (size_t c = 0; c < layout.size(); ++c) {
-                if (reach > layout[c].limit) continue;
-                const vec2 from_middle = glm::abs(layout[c].view.texel_of(lit) - 512.0F);
+            for (const Cascade& cascade : layout) {
+                if (reach > cascade.limit) continue;
+                const vec2 from_middle = glm::abs(cascade.view.texel_of(lit) - 512.0F);
                 ASSERT_LE(std::max(from_middle.x, from_middle.y), 512 - filter_radius(settings));
-                ASSERT_GT(lit.z, layout[c].view.receiver_near_z);
-                ASSERT_LT(lit.z, layout[c].view.far_z);
+                ASSERT_GT(lit.z, cascade.view.receiver_near_z);
+                ASSERT_LT(lit.z, cascade.view.far_z);
             }
         }
     }

@@ -7,7 +7,7 @@
 namespace gnomon::viewer {
 namespace {
 
-constexpr float width_in_ems = 25;
+constexpr float inspector_width_ems = 25;
 constexpr float plot_margin = 0.06F;   // Of the height: keeps curves at 0 and 1 clear of the frame.
 constexpr float max_overshoot = 4;     // Plot widths. Points further outside are clamped, to keep lines exact.
 constexpr float min_plot_texels = 12;  // The shortest depth range shown, in texel widths, so that slopes look natural.
@@ -74,7 +74,7 @@ void draw_receiver(ImDrawList& list, const Axes& axes, const Inspection& point, 
 }
 
 void draw_plot(const Inspection& point, float true_visibility, float& zoom) {
-    const Rect area = reserve_canvas("plot", {em(width_in_ems), em(10)});
+    const Rect area = reserve_canvas("plot", {em(inspector_width_ems), em(10)});
     if (ImGui::IsItemHovered())
         zoom =
             std::clamp(zoom * std::pow(zoom_per_wheel_step, ImGui::GetIO().MouseWheel), min_plot_zoom, max_plot_zoom);
@@ -159,7 +159,7 @@ void draw_findings(const Inspection& point, const Technique& technique, float& z
 void draw_inspector(UiState& ui, const Rect& area) {
     const Viewport& viewport = ui.session.viewport;
     if (!begin_tool_window("Pixel inspector", ui.session.tools.inspector, area, {1, 1})) return;
-    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + em(width_in_ems));
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + em(inspector_width_ems));
     if (const auto& inspection = viewport.inspection()) {
         draw_findings(*inspection, viewport.inspected_technique(), ui.plot_zoom);
     } else {
@@ -167,7 +167,7 @@ void draw_inspector(UiState& ui, const Rect& area) {
                  ? "No shadow map holds this point: it is past the shadow distance, or needs no real-time shadow."
                  : "Click a surface in the picture. Try the edge of a shadow, or a leak.");
     }
-    ImGui::Dummy({em(width_in_ems), 0});
+    ImGui::Dummy({em(inspector_width_ems), 0});
     ImGui::PopTextWrapPos();
     ImGui::End();
 }
