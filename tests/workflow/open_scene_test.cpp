@@ -1,5 +1,6 @@
 #include "workflow/open_scene.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "scene/lights.h"
@@ -48,7 +49,7 @@ TEST(OpenScene, ASideFileFindsAModelWhateverBytesItsPathHas) {
     const test::TempFolder folder;
     // Latin-1, a surrogate, an overlong slash, UTF-8, and the character that stands for a byte.
     for (const std::string name : {"caf\xe9", "\xed\xa0\x80", "\xc0\xaf", "café", "\xef\x9f\xa9"}) {
-        const OpenScene open = opened(folder.write(name + "/" + name + ".obj", read_file(case_file("box.obj"))));
+        const OpenScene open = opened(folder.write(fmt::format("{0}/{0}.obj", name), read_file(case_file("box.obj"))));
         const std::string text = side_file_text(open.description, folder / name);
         for (const std::string& place : {name, std::string("moved")}) {
             EXPECT_EQ(opened(folder.write(place + "/a.png.toml", text)).description.models, open.description.models);
