@@ -17,11 +17,7 @@ func _ready() -> void:
 		data.lightmap_textures = [_texture_of(irradiance)]
 	if shadowmask:
 		data.shadowmask_textures = [_texture_of(shadowmask)]
-	var no_probes := {
-		"bounds": bounds.grow(bounds.get_longest_axis_size()), "points": PackedVector3Array(), "sh": PackedColorArray(),
-		"tetrahedra": PackedInt32Array(), "bsp": PackedInt32Array(), "interior": false, "baked_exposure": 1.0, "lightprobe_hash": 0,
-	}
-	data.set("probe_data", no_probes.merged(probes, true))
+	data.set("probe_data", probes.merged({"interior": false, "baked_exposure": 1.0, "lightprobe_hash": 0}))
 	for path in static_meshes:
 		if has_node(path):
 			get_node(path).gi_mode = GeometryInstance3D.GI_MODE_STATIC

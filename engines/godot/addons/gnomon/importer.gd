@@ -77,11 +77,20 @@ func _import_post(state: GLTFState, root: Node) -> Error:
 		light.shadowmask = atlas.image_of(_inflate(state, bake.layers.shadowmask, atlas.texels()), Image.FORMAT_R8)
 		var replaces: bool = bake.sun.mode == "distance"
 		light.shadowmask_mode = LightmapGIData.SHADOWMASK_MODE_REPLACE if replaces else LightmapGIData.SHADOWMASK_MODE_OVERLAY
+	light.probes = _probes_of(state, bake, light.bounds).data()
+	return OK
+
+
+## Forward+ ignores a lightmap that has no probes, so a bake without them gets one, of the open sky.
+static func _probes_of(state: GLTFState, bake: Dictionary, bounds: AABB) -> Probes:
 	if bake.has("probes"):
 		var count: int = bake.probes.size[0] * bake.probes.size[1] * bake.probes.size[2]
-		var cubes := _inflate(state, bake.probes, 4 * Probes.CUBE_NUMBERS * count).to_float32_array()
-		light.probes = Probes.new(bake.probes, cubes, light.bounds).data()
-	return OK
+		return Probes.new(bake.probes, _inflate(state, bake.probes, 4 * Probes.CUBE_NUMBERS * count).to_float32_array(), bounds)
+	var middle := [bounds.get_center().x, bounds.get_center().y, bounds.get_center().z]
+	var cube := PackedFloat32Array()
+	for face in 6:
+		cube.append_array(bake.sky)
+	return Probes.new({"size": [1, 1, 1], "min": middle, "max": middle}, cube, bounds)
 
 
 static func _own(json: Dictionary) -> Dictionary:
