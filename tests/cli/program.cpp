@@ -34,7 +34,7 @@ std::string case_scene(const std::string& name) {
 Outcome Program::run_shell(const std::string& command) const {
     const std::string line = fmt::format(
         "cd {0} && unset DISPLAY WAYLAND_DISPLAY && export GNOMON_GL_DEBUG=1 XDG_CACHE_HOME={1}/cache "
-        "PATH={2}:\"$PATH\" "
+        "XDG_RUNTIME_DIR={1} PATH={2}:\"$PATH\" "
         "MESA_SHADER_CACHE_DIR={2}/tests/shader-cache && {3} >{1}/output 2>{1}/errors; echo $? >{1}/status",
         shell_word(to_utf8(folder.path())), shell_word(to_utf8(scratch_.path())), shell_word(to_utf8(build_folder())),
         command);

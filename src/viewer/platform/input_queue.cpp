@@ -11,6 +11,7 @@ void apply(const InputEvent& event, Input& input) {
     if (const auto* key = std::get_if<Key>(&event)) {
         input.held[key->code] = key->down;
         input.held_alone[key->code] = key->down && !key->with_ctrl;
+        input.held_symbols[key->symbol] = key->down;
         if (key->down) input.pressed = *key;
     }
 }

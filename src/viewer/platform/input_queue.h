@@ -36,9 +36,10 @@ using InputEvent = std::variant<MouseMove, MouseButton, Scroll, Key, Character>;
 /// The input as one frame sees it.
 struct Input {
     std::optional<vec2> mouse;
-    std::bitset<8> buttons;       // GLFW has eight.
-    std::bitset<512> held;        // By key code; GLFW's end at 348.
-    std::bitset<512> held_alone;  // Less those pressed with Ctrl: the S of Ctrl+S must not fly once Ctrl is up.
+    std::bitset<8> buttons;         // GLFW has eight.
+    std::bitset<512> held;          // By key code; GLFW's end at 348.
+    std::bitset<512> held_alone;    // Less those pressed with Ctrl: the S of Ctrl+S must not fly once Ctrl is up.
+    std::bitset<512> held_symbols;  // By symbol, so that Ctrl+Z is where the layout has its Z.
     float scroll = 0;
     std::optional<Key> pressed;
     std::u32string text;
