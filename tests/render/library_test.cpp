@@ -22,6 +22,11 @@ public:
     /// Evaluates a vec4 expression of `a` and `b` for each input, with nothing else but the one library file.
     static std::vector<vec4> evaluate(const std::string& file, const std::string& expression,
                                       const std::vector<Input>& inputs) {
+        return evaluate_with(read_file(test::source_folder() / "shaders/lib" / file), expression, inputs);
+    }
+
+    static std::vector<vec4> evaluate_with(const std::string& source, const std::string& expression,
+                                           const std::vector<Input>& inputs) {
         const std::string main = R"(#include "lib"
             layout(local_size_x = 1) in;
             layout(binding = 0) uniform usampler2DArray table;
@@ -33,8 +38,7 @@ public:
                 vec4 b = data[i + 1u];
                 data[i] = )" + expression +
                                  ";}";
-        const gl::ShaderFiles files{{"lib", read_file(test::source_folder() / "shaders/lib" / file)},
-                                    {"main.comp", main}};
+        const gl::ShaderFiles files{{"lib", source}, {"main.comp", main}};
         const gl::Handle program = gl::build_program(files, {{"main.comp"}});
         validate_shaders();
         gl::Buffer buffer("data");
@@ -177,6 +181,16 @@ TEST_F(Library, TheTruthLiesBetweenTheBoundsOfSixMoments) {
         }
         EXPECT_LT(error / static_cast<double>(inputs.size()), least == 0 ? 0.04 : 0.06);
     }
+}
+
+TEST_F(Library, TheBlursWeightsFollowTheNormalDistribution) {
+    const std::string source = "#define BLUR_TAPS 5\n" +
+                               read_file(test::source_folder() / "shaders/shadows/gaussian.glsl") +
+                               "vec4 first_four(float sigma) { float w[5]; gaussian_weights(sigma, w); return "
+                               "vec4(w[0], w[1], w[2], w[3]); }\n";
+    const auto weights = evaluate_with(source, "first_four(a.x)", {{vec4(1)}, {vec4(2)}});
+    EXPECT_LT(glm::distance(weights[0], vec4(0.05449, 0.24420, 0.40262, 0.24420)), 1e-4);
+    EXPECT_LT(glm::distance(weights[1], vec4(0.15247, 0.22184, 0.25138, 0.22184)), 1e-4);
 }
 
 TEST_F(Library, SixMomentsOfEvenDepthsGiveTheWeightsOfGaussQuadrature) {
