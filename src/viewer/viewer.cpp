@@ -85,19 +85,16 @@ private:
 
     void draw_frame() {
         Session& session = ui_.session;
-        const float scale = window_.content_scale() * ui_.text_scale;
-        if (!gui_ || gui_->scale() != scale) gui_.emplace(window_, scale);
-
         const Input& input = window_.input().next_frame();
         const bool input_is_drained = window_.input().empty();
-        gui_->begin_frame(input);
+        gui_.begin_frame(input, window_.content_scale() * ui_.text_scale);
         const Rect area = draw_controls(ui_, input);
         if (input_is_drained) use_dropped_files(area, input);
         const size_t messages_before = session.messages.shown().size();
         const bool panel_is_up = drawn_at_ > 0;  // The first picture may take a while, so the panel comes before it.
         if (input_is_drained && panel_is_up) update_session(area);
         draw_viewport_and_tools(ui_, area);
-        gui_->end_frame(input_is_drained);
+        gui_.end_frame(input_is_drained);
         if (!input_is_drained) return;
 
         if (panel_is_up) window_.set_title(title());
@@ -130,7 +127,7 @@ private:
 
     Window window_;
     UiState ui_;
-    std::optional<Gui> gui_;
+    Gui gui_{window_};
     bool logs_idle_ = std::getenv("GNOMON_LOG_IDLE") != nullptr;
     bool idle_is_reported_ = false;
     Stopwatch clock_;

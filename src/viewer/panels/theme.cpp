@@ -17,22 +17,30 @@ constexpr std::array system_fonts{
     "C:/Windows/Fonts/segoeui.ttf",
 };
 
-void load_font(float scale, [[maybe_unused]] float density) {
+void load_font(float size) {
     // Latin, Greek, Cyrillic and punctuation, for the names of files.
     static constexpr std::array<ImWchar, 7> glyphs{0x20, 0x24F, 0x370, 0x4FF, 0x2010, 0x2026, 0};
     ImGuiIO& io = ImGui::GetIO();
     ImFontConfig config;
-#if IMGUI_VERSION_NUM < 19200  // Later versions rasterise for the screen's density themselves.
-    scale *= density;
-    io.FontGlobalScale = 1 / density;
-#endif
-    config.SizePixels = std::round(font_size * scale);
+    config.SizePixels = size;
     for (const char* file : system_fonts) {
         if (!std::filesystem::exists(file)) continue;
         io.Fonts->AddFontFromFileTTF(file, config.SizePixels, nullptr, glyphs.data());
         return;
     }
     io.Fonts->AddFontDefault(&config);
+}
+
+void set_font(float scale, [[maybe_unused]] float density) {
+    ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM < 19200
+    io.Fonts->Clear();
+    load_font(std::round(font_size * scale * density));
+    io.FontGlobalScale = 1 / density;
+#else  // These versions rasterise for any size and density themselves.
+    if (io.Fonts->Fonts.empty()) load_font(font_size);
+    ImGui::GetStyle().FontScaleMain = std::round(font_size * scale) / font_size;
+#endif
 }
 
 void set_colors(ImGuiStyle& style) {
@@ -56,6 +64,7 @@ void set_colors(ImGuiStyle& style) {
 
 void apply_theme(float scale, float density) {
     ImGuiStyle& style = ImGui::GetStyle();
+    style = ImGuiStyle();
     style.WindowPadding = {12, 10};
     style.FramePadding = {7, 4};
     style.ItemSpacing = {6, 5};
@@ -66,7 +75,7 @@ void apply_theme(float scale, float density) {
     style.ScaleAllSizes(scale);
     style.WindowMinSize = {1, 1};
     set_colors(style);
-    load_font(scale, density);
+    set_font(scale, density);
 }
 
 }  // namespace gnomon::viewer

@@ -85,11 +85,10 @@ void feed(const Input& input) {
 
 }  // namespace
 
-Gui::Gui(Window& window, float scale) : window_(window), scale_(scale) {
+Gui::Gui(Window& window) : window_(window) {
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     ImGui::GetIO().ConfigWindowsMoveFromTitleBarOnly = true;
-    apply_theme(scale / window.pixels_per_unit(), window.pixels_per_unit());
     ImGui_ImplGlfw_InitForOpenGL(window.handle(), /*install_callbacks=*/false);
     ImGui_ImplOpenGL3_Init("#version 450 core");
 }
@@ -100,10 +99,24 @@ Gui::~Gui() {
     ImGui::DestroyContext();
 }
 
-void Gui::begin_frame(const Input& input) {
+/// The back ends stay up, since ImGui 1.92.2's crashes if it is started a second time.
+void Gui::set_scale(float scale) {
+    if (scale == scale_) return;
+    apply_theme(scale / window_.pixels_per_unit(), window_.pixels_per_unit());
+#if IMGUI_VERSION_NUM < 19200
+    if (scale_ > 0) {  // The first frame uploads the font itself.
+        ImGui_ImplOpenGL3_DestroyFontsTexture();
+        ImGui_ImplOpenGL3_CreateFontsTexture();
+    }
+#endif
+    scale_ = scale;
+}
+
+void Gui::begin_frame(const Input& input, float scale) {
     // ImGui's back end uploads its font without resetting this state.
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     glActiveTexture(GL_TEXTURE0);
+    set_scale(scale);
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     feed(input);

@@ -4,25 +4,25 @@
 
 namespace gnomon::viewer {
 
-/// Dear ImGui, set up for one window at one size of text.
+/// Dear ImGui, set up for one window.
 class Gui {
 public:
-    /// `scale` is the DPI scale times the user's text size.
-    Gui(Window& window, float scale);
+    explicit Gui(Window& window);
     ~Gui();
     Gui(const Gui&) = delete;
     Gui& operator=(const Gui&) = delete;
 
-    float scale() const { return scale_; }
-
-    void begin_frame(const Input& input);
+    /// `scale` is the DPI scale times the user's text size.
+    void begin_frame(const Input& input, float scale);
 
     /// Pass `shown = false` for a frame that only consumes queued input: it is then neither drawn nor presented.
     void end_frame(bool shown);
 
 private:
+    void set_scale(float scale);
+
     Window& window_;
-    float scale_;
+    float scale_ = 0;
 };
 
 }  // namespace gnomon::viewer
