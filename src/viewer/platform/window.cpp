@@ -172,12 +172,15 @@ float Window::content_scale() const {
 }
 
 float Window::pixels_per_unit() const {
-    int width = 0;
-    glfwGetWindowSize(handle_, &width, nullptr);
-    // The two sizes come from separate queries and may disagree during a resize, so round to the steps of 25% in
-    // which desktops scale.
-    constexpr float step = 0.25F;
-    return width > 0 ? std::max(step * std::round(pixel_size().x / (step * width)), 1.0F) : 1;
+    // On X11 each size is a query to the server, so a resize between the two would look like a scale.
+    int pixels = 0;
+    int units = 0;
+    do {
+        pixels = pixel_size().x;
+        glfwGetWindowSize(handle_, &units, nullptr);
+    } while (pixels != pixel_size().x);
+    constexpr float step = 0.25F;  // Desktops scale in these steps, and round the sizes.
+    return units > 0 ? std::max(step * std::round(pixels / (step * units)), 1.0F) : 1;
 }
 
 void Window::set_title(const std::string& title) {
