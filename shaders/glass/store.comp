@@ -10,13 +10,14 @@ layout(binding = 0, rgba16) writeonly uniform image2DArray glass_map;
 layout(binding = all_glass_unit) uniform sampler2D all_glass;
 layout(binding = first_glass_unit) uniform sampler2D first_glass;
 layout(location = 0) uniform vec2 sigma_and_depth_per_texel;
+layout(location = 1) uniform int blur_radius;  // With a constant, the loops unroll and spill a GPU's registers.
 
-const int window = 2 * BLUR_RADIUS + 2;
+int window = 2 * blur_radius + 2;
 const vec2 sigma_range = vec2(0.8, 1.5);  // Wide enough to halve the resolution, and narrow enough for the window.
 const float frame_depth = 4.0;            // Texels behind the glass, within which an opaque caster is its frame.
 
 ivec2 window_texel(ivec2 corner, int index) {
-    return clamp(corner + ivec2(index % window, index / window) - BLUR_RADIUS, 0, view.resolution - 1);
+    return clamp(corner + ivec2(index % window, index / window) - blur_radius, 0, view.resolution - 1);
 }
 
 // The depths of the first and the last glass; (1, 0) if there is none.

@@ -125,9 +125,11 @@ void GlassMaps::draw_casters(const ViewJob& job, const TileSet& tiles, const std
 void GlassMaps::store(const ViewJob& job, const Work& work, const std::vector<glsl::FilterTile>& outputs,
                       bool has_glass) {
     gl::Defines defines = glass_defines(job.format.pages, job.format.samples);
-    job.context.programs.use(
-        {{"glass/store.comp"}, defines.set("HAS_GLASS", has_glass).set("BLUR_RADIUS", glass_blur_radius(job.format))});
-    if (has_glass) glUniform2f(0, static_cast<float>(job.view.sigma), work.depth_per_texel);
+    job.context.programs.use({{"glass/store.comp"}, defines.set("HAS_GLASS", has_glass)});
+    if (has_glass) {
+        glUniform2f(0, static_cast<float>(job.view.sigma), work.depth_per_texel);
+        glUniform1i(1, glass_blur_radius(job.format));
+    }
     tiles_.upload(outputs);
     tiles_.bind(GL_SHADER_STORAGE_BUFFER, glsl::tiles_buffer);
     texels_.bind_as_image(0, GL_WRITE_ONLY);
