@@ -73,11 +73,11 @@ struct PageUniforms {
     float box_shift;  // From the middle of a box's receivers to the middle of the box.
     float box_depth;
     float near_depth;
-    float soft_radius;  // The penumbra's half-width that one level serves.
-    int table_bits;     // The table has 2 to this power entries a side.
-    vec2 unused;
+    float soft_radius;   // The penumbra's half-width that one level serves.
     float most_finer;    // The most levels by which grazing light may refine a face's pages.
     float caster_range;  // If not 0, no page holds a caster that is farther than this from its receivers.
+    float unused0;
+    vec2 unused1;
 };
 
 struct CascadeUniforms {

@@ -13,6 +13,15 @@ ivec4 table_entry(ivec2 place) {
     return texelFetch(page_table, place, 0);
 }
 
+// The table has 2^bits entries a side. Ask for this before the search's loop: if the loop is the sampler's first use,
+// Zink on lavapipe crashes in a second search.
+int table_bits() {
+#if LAMP_MAPS
+    if (reads_lamp) return findMSB(textureSize(lamp_table, 0).x);
+#endif
+    return findMSB(textureSize(page_table, 0).x);
+}
+
 float page_texel_size(int level) {
     return shadow.pages.unit * intBitsToFloat((level + 127) << 23);  // An exact power of two, which exp2 is not.
 }
@@ -24,7 +33,7 @@ const int most_fallbacks = 2;
 MapPoint locate_in_pages(Receiver receiver, int level, float normal_bias) {
     PageUniforms grid = shadow.pages;
     vec3 size = vec3(grid.stride, grid.stride, grid.box_step);
-    int bits = grid.table_bits;
+    int bits = table_bits();
     int last_level = level + most_fallbacks;
     int probe = 0;
     vec3 texels;

@@ -76,7 +76,6 @@ glsl::LampUniforms Lamps::update_shadows(PassContext& context, const Frame& fram
         if (only == nullptr || only == &frame.lights[lamp.index]) pages.insert(pages.end(), own.begin(), own.end());
     }
     shadows_.update(context, scene, {frame, grids, lamps, pages, fitted.most_pages});
-    fitted.uniforms.pages.table_bits = shadows_.pool().table_bits();
     return fitted.uniforms;
 }
 

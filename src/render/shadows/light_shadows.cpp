@@ -46,7 +46,6 @@ void LightShadows::update_pages(PassContext& context, GpuScene& scene, const Vis
                  {grid, marked_.pages, most_pages, maps_.static_casters, maps_.settings.cache, occlusion_culling,
                   marked_.stored});
     uniforms_ = marked_.uniforms;
-    uniforms_.pages.table_bits = pool_.table_bits();
 }
 
 PageGrid LightShadows::page_grid() const {

@@ -216,7 +216,7 @@ void PagePool::upload_table() {
     table_.reshape({.format = GL_RGBA32I, .size = {side, side, 1}}, "the page table");
     std::vector<ivec4> entries(static_cast<size_t>(side) * side, ivec4(0));
     for (const Page& page : listed_) {
-        size_t index = glsl::page_hash(page.key(), 2 * table_bits());
+        size_t index = glsl::page_hash(page.key(), std::countr_zero(entries.size()));
         while (entries[index].w != 0) index = (index + 1) % entries.size();
         entries[index] = page.key() + ivec4(0, 0, 0, (slot_of(page) + 1) << glsl::page_tag_bits);
     }
@@ -240,10 +240,6 @@ void PagePool::draw_depth(PassContext& context, GpuScene& scene, ShadowView view
 
 ivec3 PagePool::place_of(const Page& page) const {
     return place_of_slot(slot_of(page));
-}
-
-int PagePool::table_bits() const {
-    return std::countr_zero(static_cast<unsigned>(table_.shape().size.x));
 }
 
 }  // namespace gnomon

@@ -51,7 +51,6 @@ public:
     const gl::Texture& depth() const { return depth_.texture(); }
     const gl::Texture& table() const { return table_; }
     const GlassMaps& glass() const { return glass_; }
-    int table_bits() const;
     size_t bytes() const {
         return texels_.bytes() + depth().bytes() + table_.bytes() + filter_.bytes() + glass_.bytes();
     }
