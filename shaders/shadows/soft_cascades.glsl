@@ -6,10 +6,8 @@ const int cascade_search_rounds = 3;
 
 // The finest cascade from `level` on that can filter over a radius in metres. Coarser ones contain finer ones.
 int level_for_radius(int level, float radius) {
-    for (int i = 0; i < max_cascades - 1; ++i) {
-        bool too_fine = radius > float(max_soft_radius) * shadow.cascades[i].texel_size;
-        if (too_fine && i + 1 < shadow.cascade_count) level = max(level, i + 1);
-    }
+    int last = shadow.cascade_count - 1;
+    while (level < last && radius > float(max_soft_radius) * shadow.cascades[level].texel_size) ++level;
     return level;
 }
 
