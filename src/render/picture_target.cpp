@@ -40,6 +40,7 @@ void PictureTarget::resolve() const {
     gl::apply({.framebuffer = picture_framebuffer_.id(), .size = size});
     glBlitNamedFramebuffer(framebuffer_.id(), picture_framebuffer_.id(), 0, 0, size.x, size.y, 0, 0, size.x, size.y,
                            GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glFlush();  // Without this, Zink in Mesa 26.2 can leave one frame's picture in place of the next.
 }
 
 // A texture view would save the copy, but AMD's and Intel's Windows drivers ignore a view's own format.
