@@ -102,7 +102,8 @@ Gui::~Gui() {
 /// The back ends stay up, since ImGui 1.92.2's crashes if it is started a second time.
 void Gui::set_scale(float scale) {
     if (scale == scale_) return;
-    apply_theme(scale / window_.pixels_per_unit(), window_.pixels_per_unit());
+    const float pixels_per_unit = window_.pixels_per_unit();
+    apply_theme(scale / pixels_per_unit, pixels_per_unit);
 #if IMGUI_VERSION_NUM < 19200
     if (scale_ > 0) {  // The first frame uploads the font itself.
         ImGui_ImplOpenGL3_DestroyFontsTexture();
