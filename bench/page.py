@@ -29,16 +29,16 @@ def machines_of(results: Json) -> list[str]:
 
 
 def figures_page(results: Json) -> str:
-    machines = machines_of(results)
-    blocks = INTRODUCTION + (machines if len(machines) == 1 else [])
+    usual_machine = machines_of(results)[:1]
+    blocks = INTRODUCTION + usual_machine
     for name, section in SECTIONS.items():
         blocks.append(f"## {section.title}")
         if name not in results:
             blocks.append(f"Not measured. `python3 bench --sections {name}` does it.")
             continue
         blocks += section.report(results[name])
-        if len(machines) > 1:
-            blocks.append(results[name]["machine"])
+        if results[name]["machine"] not in usual_machine:
+            blocks.append(f"This section was measured on another system: {results[name]['machine']}")
     return joined(blocks) + "\n"
 
 
