@@ -3,7 +3,8 @@
 #include "shadows/resolve.glsl"
 
 const int blur_radius = BLUR_TAPS / 2;
-const int strip_width = 8;
+// A wider strip repeats fewer resolves, but its window has to fit in a GPU's 256 vector registers.
+const int strip_width = BLUR_TAPS <= 5 ? 8 : BLUR_TAPS <= 9 ? 4 : BLUR_TAPS <= 15 ? 2 : 1;
 
 layout(local_size_x = tile_size / strip_width) in;
 layout(binding = 0, TARGET_FORMAT) writeonly uniform image2DArray target;

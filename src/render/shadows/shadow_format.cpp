@@ -8,7 +8,7 @@
 namespace gnomon {
 namespace {
 
-// Beyond this the sliding window's state no longer fits in a CPU's registers and nearest cache.
+// Beyond this the sliding window's strips are one texel wide, so that every tap repeats the resolve.
 constexpr int most_sliding_taps = 15;
 
 // On pages, soft shadows start from a narrow Gaussian, which this many taps hold.
