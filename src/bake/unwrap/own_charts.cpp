@@ -1,12 +1,13 @@
 #include "bake/unwrap/own_charts.h"
 
-#include <numeric>
 #include <tuple>
+
+#include "core/disjoint_sets.h"
 
 namespace gnomon::bake {
 namespace {
 
-/// Groups triangles that meet at a corner with the same position and the same UV, by union-find.
+/// Groups triangles that meet at a corner with the same position and the same UV.
 std::vector<std::vector<uint32_t>> find_uv_islands(const Geometry& geometry, const UvSquare& square) {
     std::vector<uint32_t> triangles;
     std::vector<std::pair<std::array<float, 5>, uint32_t>> corners;  // With their places in `triangles`.
@@ -24,19 +25,13 @@ std::vector<std::vector<uint32_t>> find_uv_islands(const Geometry& geometry, con
         }
     }
     std::sort(corners.begin(), corners.end());
-    std::vector<uint32_t> parents(triangles.size());
-    std::iota(parents.begin(), parents.end(), 0);
-    const auto root = [&](uint32_t index) {
-        while (parents[index] != index) index = parents[index] = parents[parents[index]];
-        return index;
-    };
+    DisjointSets sets(triangles.size());
     for (size_t index = 1; index < corners.size(); ++index) {
-        if (corners[index].first != corners[index - 1].first) continue;
-        const uint32_t first = root(corners[index - 1].second);
-        parents[root(corners[index].second)] = first;
+        if (corners[index].first == corners[index - 1].first)
+            sets.join(corners[index].second, corners[index - 1].second);
     }
     std::vector<std::vector<uint32_t>> islands(triangles.size());
-    for (uint32_t index = 0; index < triangles.size(); ++index) islands[root(index)].push_back(triangles[index]);
+    for (uint32_t index = 0; index < triangles.size(); ++index) islands[sets.find(index)].push_back(triangles[index]);
     std::erase_if(islands, [](const std::vector<uint32_t>& island) { return island.empty(); });
     return islands;
 }

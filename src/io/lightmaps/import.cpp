@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/disjoint_sets.h"
 #include "core/image_io.h"
 #include "io/lightmaps/layer_files.h"
 #include "io/lightmaps/probe_file.h"
@@ -55,19 +56,15 @@ Image<vec4> read_lightmap(const Path& file, const Path& mask, double scale) {
     return mask.empty() ? image : with_mask(image, read_float_image(mask));
 }
 
-/// The connected component of each vertex, by union-find.
+/// The connected component of each vertex.
 std::vector<int> islands_of(const Mesh& mesh) {
-    std::vector<int> parents(mesh.positions.size());
-    std::iota(parents.begin(), parents.end(), 0);
-    const auto root = [&](int vertex) {
-        while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
-        return vertex;
-    };
-    for (const ivec3 corners : mesh.triangles) {
-        for (const int other : {corners.y, corners.z}) parents[root(other)] = root(corners.x);
+    DisjointSets sets(mesh.positions.size());
+    for (const uvec3& corners : mesh.triangles) {
+        for (const uint32_t other : {corners.y, corners.z}) sets.join(other, corners.x);
     }
-    for (int& parent : parents) parent = root(parent);
-    return parents;
+    std::vector<int> islands(mesh.positions.size());
+    for (uint32_t vertex = 0; vertex < islands.size(); ++vertex) islands[vertex] = static_cast<int>(sets.find(vertex));
+    return islands;
 }
 
 class Importer {
