@@ -198,7 +198,8 @@ struct MaterialUniforms {
     float shadow_cutoff;
     float shadow_opacity;
     float transmission;
-    vec2 unused;
+    int shadow_follows_alpha;
+    float seen_cutoff;  // Of alpha, for a camera that does not blend.
     TextureUniforms textures[material_texture_count];  // By texture unit.
 };
 
@@ -231,6 +232,11 @@ const int parameter_block = 7;
 const int instance_rows_location = 6;
 const int normal_matrix_location = 9;
 const int first_entry_location = 13;
+
+// FaceFlag in src/scene/mesh.h.
+const int flags_location = 14;
+const int bent_normals_flag = 1;
+const int repeated_face_flag = 2;
 
 const int lights_buffer = 0;
 const int tiles_buffer = 1;

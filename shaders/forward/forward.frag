@@ -48,7 +48,7 @@ float terminator_height() {
 #if PAGES || LAMP_MAPS
     vec2 terms = ON_TRIANGLE(terminator);
     float h = terms.x - dot(ON_TRIANGLE(smooth_normal), ON_TRIANGLE(from_eye).xyz);
-    return gl_FrontFacing ? lift_share * max(h, 0.0) + terms.y : 0.0;
+    return gl_FrontFacing && is_bent == 0 ? lift_share * max(h, 0.0) + terms.y : 0.0;
 #else
     return 0.0;
 #endif
@@ -120,7 +120,7 @@ void main() {
     vec3 dy = dFdy(from_eye.xyz);
     vec3 to_eye = camera.orthographic != 0 ? -camera.forward : normalize(-from_eye.xyz);
     vec3 scene_position = eye + ON_TRIANGLE(from_eye).xyz;
-    vec3 normal = unit_or(ON_TRIANGLE(smooth_normal) * (gl_FrontFacing ? 1.0 : -1.0), to_eye);
+    vec3 normal = unit_or(ON_TRIANGLE(smooth_normal) * (gl_FrontFacing || is_bent != 0 ? 1.0 : -1.0), to_eye);
     vec4 both_sides = ON_TRIANGLE(atlas_uvs);
     vec3 place = gl_FrontFacing ? vec3(both_sides.xy, atlas_pages.x) : vec3(both_sides.zw, atlas_pages.y);
 #if defined(VIEW_SHADED)

@@ -35,6 +35,7 @@ void main() {
 #if FAR_SIDE_FIRST
     drawn_side = gl_InstanceID;
 #endif
+    is_bent = int(has_flag(bent_normals_flag));
     texture_uvs = uvs;
     vertex_color = color;
     atlas_uvs = lightmap_uvs;

@@ -17,11 +17,11 @@ layout(location = 0) out vec4 result;
 void main() {
     vec4 color = vertex_color;
     if (BASE_COLOR_TEXTURE != 0) color *= texture(base_color_texture, texture_uv(base_color_unit, texture_uvs));
-    vec3 tint = glass_transmittance(material.base_color.rgb * color.rgb, transmission_at(texture_uvs),
-                                    material.shadow_opacity);
+    float opacity = opacity_at(color.a);
+    vec3 tint = glass_transmittance(material.base_color.rgb * color.rgb, transmission_at(texture_uvs), opacity);
     float value = caster_depth();
     float depth = glass_depth(moment_depth(value, view.box_centre));
-    if (color.a < material.shadow_cutoff || depth > 1.0 - glass_depth_step) discard;
+    if (opacity == 0.0 || depth > 1.0 - glass_depth_step) discard;
 
     ivec2 texel = ivec2(gl_FragCoord.xy);
     bool is_reached = value < buffer_sample(ivec3(texel, view.layer), 0);

@@ -10,6 +10,7 @@ out vec4 vertex_color;
 
 void main() {
     gl_Position = clip_from_eye * vec4(position_from_eye(), 1.0);
+    drop_repeated_caster();
     texture_uvs = uvs;
     vertex_color = color;
 #if RADIAL_DEPTH

@@ -17,7 +17,13 @@ float dither_threshold() {
 }
 
 const float sharpening_lod_bias = -1.5;
-const float opaque_alpha = 0.99;  // Filtering and 8 bits keep opaque texels from being exactly 1.
+
+// For a light that does not dither, shadows/translucent_casters.frag adds what is not quite opaque.
+bool covers(float alpha) {
+    if (OPAQUE_TEXELS_ONLY != 0) return alpha >= opaque_alpha;
+    if (FOR_CAMERA != 0) return alpha >= material.seen_cutoff;
+    return TRANSLUCENT != 0 ? opacity_at(alpha) > dither_threshold() : opacity_at(alpha) >= opaque_alpha;
+}
 
 void main() {
 #if ALPHA_TESTED
@@ -31,15 +37,14 @@ void main() {
                                       : textureLod(base_color_texture, sample_uv, 0.0).a;
         if (TRANSMISSION_TESTED != 0) alpha = 1.0 - material.transmission * texture(transmission_texture, sample_uv).r;
         alpha *= 1.0 - at_sample.w / at_sample.z;
-        if (alpha >= (OPAQUE_TEXELS_ONLY != 0 ? opaque_alpha : material.shadow_cutoff)) covered |= 1 << i;
+        if (covers(alpha)) covered |= 1 << i;
     }
     if (covered == 0) discard;
 #if SAMPLES > 1
     gl_SampleMask[0] = covered;
 #endif
-#endif
-#if DITHERED
-    if (dither_threshold() >= material.shadow_opacity) discard;
+#elif TRANSLUCENT
+    if (!covers(1.0)) discard;
 #endif
 #if RADIAL_DEPTH
     gl_FragDepth = caster_depth();

@@ -13,6 +13,9 @@ out vec4 uv;  // z is 1. w is 1 less the vertex alpha, so that opaque vertices i
 
 void main() {
     gl_Position = clip_from_eye * vec4(position_from_eye(), 1.0);
+#if TRANSLUCENT
+    drop_repeated_caster();
+#endif
 #if ALPHA_TESTED
     uv = vec4(texture_uv(TRANSMISSION_TESTED != 0 ? transmission_unit : base_color_unit, uvs), position.w, 1.0 - color.a);
 #endif

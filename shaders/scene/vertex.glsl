@@ -5,11 +5,21 @@ layout(location = 0) uniform mat4 clip_from_eye;
 layout(location = 1) uniform vec3 eye;
 
 layout(location = 0) in vec4 position;
+layout(location = flags_location) in float flags;
 #if INSTANCED
 layout(location = instance_rows_location) in mat3x4 scene_from_mesh_rows;
 #endif
 
 invariant gl_Position;  // The forward pass tests for equal depth.
+
+bool has_flag(int flag) {
+    return (int(flags) & flag) != 0;
+}
+
+// Gives no area to a triangle whose shadow another casts.
+void drop_repeated_caster() {
+    if (has_flag(repeated_face_flag)) gl_Position = vec4(0.0, 0.0, 0.0, 1.0);
+}
 
 vec3 position_from_eye() {
 #if INSTANCED

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 
 #include "core/parallel.h"
 #include "io/gltf/gltf.h"
@@ -51,6 +52,17 @@ void note_vertex_alpha(Model& model) {
     }
 }
 
+void note_crisp_alpha(Model& model) {
+    std::map<std::pair<const Image<Rgba8>*, bool>, bool> known;  // Materials share images.
+    for (Material& material : model.materials) {
+        if (material.alpha_mode != AlphaMode::blend || !material.alpha_is_textured) continue;
+        const TextureUse& use = material.base_color_texture;
+        const auto [entry, is_new] = known.try_emplace({use.image.get(), use.nearest});
+        if (is_new) entry->second = has_crisp_alpha(*use.image, !use.nearest);
+        material.alpha_is_crisp = entry->second;
+    }
+}
+
 }  // namespace
 
 Model read_model(const Path& file, TextureStore& textures, Warnings& warnings) {
@@ -61,6 +73,7 @@ Model read_model(const Path& file, TextureStore& textures, Warnings& warnings) {
         context.warnings.add("triangles left out", fmt::format("{} with NaN or infinite corners", dropped));
     }
     note_vertex_alpha(model);
+    note_crisp_alpha(model);
     if (const std::string summary = context.warnings.summary(); !summary.empty()) {
         warnings.push_back(fmt::format("{}: {}", to_utf8(file), summary));
     }

@@ -1,7 +1,10 @@
 #include "io/repair.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+
+#include "io/face_flags.h"
 
 namespace gnomon {
 namespace {
@@ -23,6 +26,7 @@ void gather_vertices(Primitive& primitive, const std::vector<unsigned>& sources)
     gather(primitive.positions);
     gather(mesh.normals);
     gather(mesh.colors);
+    gather(mesh.flags);
     for (std::vector<vec2>* set : {&mesh.uvs, &mesh.second_uvs, &mesh.lightmap_uvs, &mesh.back_uvs}) gather(*set);
     for (std::vector<Influence>& set : primitive.influences) gather(set);
     for (MorphTarget& target : primitive.targets) {
@@ -80,9 +84,34 @@ vec3 smooth_normal(const Primitive& primitive, const uvec3& corners) {
     return n[corners[0]] + n[corners[1]] + n[corners[2]];
 }
 
-/// Normals that lie nearly in the plane are meant so: a grass card's all point up, whichever way it leans.
+/// Gives the vertices their triangles' flags, and copies those whose triangles disagree.
+void set_flags(Primitive& primitive, const std::vector<uint8_t>& face_flags) {
+    if (std::ranges::all_of(face_flags, [](uint8_t flags) { return flags == 0; })) return;
+    std::map<std::pair<unsigned, uint8_t>, unsigned> copies;
+    std::vector<unsigned> sources(primitive.positions.size());
+    std::iota(sources.begin(), sources.end(), 0U);
+    std::vector<uint8_t> flags(sources.size());
+    for (size_t index = 0; index < face_flags.size(); ++index) {
+        for (int corner = 0; corner < 3 && face_flags[index] != 0; ++corner) {
+            unsigned& vertex = primitive.mesh.triangles[index][corner];
+            const auto [copy, is_new] = copies.try_emplace({vertex, face_flags[index]}, sources.size());
+            if (is_new) {
+                sources.push_back(vertex);
+                flags.push_back(face_flags[index]);
+            }
+            vertex = copy->second;
+        }
+    }
+    gather_vertices(primitive, sources);
+    primitive.mesh.flags = std::move(flags);
+}
+
+bool is_bent(const Mesh& mesh, const uvec3& corners) {
+    return !mesh.flags.empty() && (mesh.flags[corners.x] & bent_normals) != 0;
+}
+
 bool has_reversed_normals(const Primitive& primitive, const uvec3& corners) {
-    if (is_degenerate(primitive, corners)) return false;
+    if (is_degenerate(primitive, corners) || is_bent(primitive.mesh, corners)) return false;
     constexpr float reversed_cosine = -0.5F;
     const vec3 smooth = smooth_normal(primitive, corners);
     return glm::dot(smooth, face_normal(primitive, corners)) < reversed_cosine * glm::length(smooth);
@@ -102,7 +131,8 @@ void repair_normals(Primitive& primitive) {
     for (uvec3& corners : mesh.triangles) {
         const bool reversed = has_reversed_normals(primitive, corners);
         const vec3 own = face_normal(primitive, corners);
-        const bool behind = !is_degenerate(primitive, corners) && glm::dot(smooth_normal(primitive, corners), own) < 0;
+        const bool behind = !is_degenerate(primitive, corners) && !is_bent(mesh, corners) &&
+                            glm::dot(smooth_normal(primitive, corners), own) < 0;
         for (int corner = 0; corner < 3; ++corner) {
             const vec3 normal = mesh.normals[corners[corner]];
             if (normal != vec3(0) && !behind) continue;
@@ -149,6 +179,7 @@ size_t repair_primitive(Primitive& primitive, const Material& material) {
         return (is_degenerate(primitive, c) && !may_morph_open(primitive, c)) ||
                is_cut_away(primitive.mesh, c, material);
     });
+    set_flags(primitive, find_face_flags(primitive, material));
 
     // Exporting a mirrored object leaves the normals right and the winding wrong, so the winding is flipped. A
     // single-sided material keeps its winding, since that decided which faces the author saw.

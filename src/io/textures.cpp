@@ -105,6 +105,28 @@ bool has_transparency(const Image<Rgba8>& image) {
     return std::ranges::any_of(image.pixels, [](Rgba8 pixel) { return pixel.a < 255; });
 }
 
+bool has_crisp_alpha(const Image<Rgba8>& image, bool is_interpolated) {
+    constexpr int fewest_texels = 64;  // In a smaller image, interpolation alone makes a wide gradient.
+    if (is_interpolated && std::min(image.width, image.height) < fewest_texels) return false;
+    const int side = std::clamp(std::min(image.width, image.height) / 8, 1, 8);
+    for (int top = 0; top < image.height; top += side) {
+        for (int left = 0; left < image.width; left += side) {
+            const ivec2 size = glm::min(ivec2(side), image.size() - ivec2(left, top));
+            int change = 0, least = UINT8_MAX, most = 0;
+            for (int index = 0; index < size.x * size.y; ++index) {
+                const int alpha = image.at(left + index % size.x, top + index / size.x).a;
+                change += (2 * alpha > UINT8_MAX ? UINT8_MAX : 0) - alpha;
+                least = std::min(least, alpha);
+                most = std::max(most, alpha);
+            }
+            // An even block may change by 3%. One with an edge may change more, as the edge moves by a texel or two.
+            const double allowed = 0.03 * UINT8_MAX + 0.25 * (most - least);
+            if (std::abs(change) > allowed * size.x * size.y) return false;
+        }
+    }
+    return true;
+}
+
 bool is_normal_map(const Image<Rgba8>& image) {
     // In a normal map, blue exceeds red and green by about 127 on average. In a grey height map it does not.
     constexpr int64_t min_blue_excess = 32;

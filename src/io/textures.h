@@ -43,6 +43,10 @@ private:
 
 bool has_transparency(const Image<Rgba8>& image);
 
+/// Whether an alpha test at one half leaves every part of the image about as opaque as it was. That is so for foliage,
+/// whose alpha lies between 0 and 1 only along edges, but not for a veil or a gradient.
+bool has_crisp_alpha(const Image<Rgba8>& image, bool is_interpolated);
+
 /// Tells a normal map, which is blue, from a height map.
 bool is_normal_map(const Image<Rgba8>& image);
 

@@ -35,6 +35,7 @@ struct Material {
     float alpha_cutoff = 0.5F;
     bool alpha_is_textured = false;    // The base colour texture's alpha is not 1 everywhere.
     bool alpha_from_vertices = false;  // Nor is that of the vertex colours, in some mesh with this material.
+    bool alpha_is_crisp = false;       // That texture's alpha is 0 or 1 but along the edges between them.
     bool double_sided = true;          // Drawn from behind too. Shadows are always cast from both sides.
 
     TextureUse base_color_texture;          // sRGB, with linear alpha; an MTL's map_d is merged into it.
@@ -48,16 +49,26 @@ struct Material {
     bool is_blended() const { return alpha_mode == AlphaMode::blend || is_glass(); }
 };
 
-/// How a material blocks light. Shadow maps, bakes and the ray-traced reference all use this rule: there is a hole
-/// where the base colour texture's alpha, times the vertex colours', is below `cutoff`. Elsewhere the fraction
-/// `opacity` is blocked or, by glass, tinted.
+/// How a material blocks light or, if it is glass, tints it. Shadow maps, bakes and the ray-traced reference all use
+/// this rule. `alpha` is the base colour texture's times the vertex colours'.
 struct ShadowOpacity {
-    float cutoff = 0;  // 0: no holes.
+    float cutoff = 0;  // There is a hole where alpha is below it.
     float opacity = 1;
+    bool follows_alpha = false;  // Alpha multiplies the opacity.
+
+    float at(float alpha) const { return alpha < cutoff ? 0 : (follows_alpha ? alpha * opacity : opacity); }
+    bool reads_alpha() const { return cutoff > 0 || follows_alpha; }
+    bool is_translucent() const { return opacity < 1 || follows_alpha; }
+    bool is_solid() const { return cutoff == 0 && !is_translucent(); }
+
+    /// For those who must call a point either surface or hole, as the camera of a diagnostic view must.
+    ShadowOpacity as_cut_out() const {
+        constexpr float half_opaque = 0.5F;
+        return {follows_alpha ? half_opaque : cutoff, opacity};
+    }
 };
 
 inline ShadowOpacity shadow_opacity(const Material& material) {
-    constexpr float blended_cutoff = 0.5F;  // A blended texture's shadow is alpha-tested, at glTF's default cutoff.
     const float alpha = material.base_color.a;
     const bool varies = material.alpha_is_textured || material.alpha_from_vertices;
     switch (material.alpha_mode) {
@@ -65,10 +76,16 @@ inline ShadowOpacity shadow_opacity(const Material& material) {
             if (alpha < material.alpha_cutoff) return {0, 0};
             return {varies && alpha > 0 ? material.alpha_cutoff / alpha : 0, 1};
         case AlphaMode::blend:
-            return {varies ? blended_cutoff : 0, alpha};
+            return {0, alpha, varies};
         default:
             return {};
     }
+}
+
+/// The rule as the shadow maps draw it. Blended foliage casts the same shadow as a cut-out, which is cheaper to draw.
+inline ShadowOpacity drawn_opacity(const Material& material) {
+    const ShadowOpacity exact = shadow_opacity(material);
+    return material.alpha_is_crisp && !material.alpha_from_vertices ? exact.as_cut_out() : exact;
 }
 
 }  // namespace gnomon

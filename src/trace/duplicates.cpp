@@ -35,8 +35,7 @@ TriangleKey key_of(const Mesh& mesh, const Material& material, uint32_t triangle
         return std::array{position.x, position.y, position.z};
     };
     const int first = std::min({0, 1, 2}, [&](int one, int other) { return bits(one) < bits(other); });
-    const ShadowOpacity shadow = shadow_opacity(material);
-    const bool is_opaque = shadow.cutoff == 0 && shadow.opacity >= 1 && !material.is_glass();
+    const bool is_opaque = shadow_opacity(material).is_solid() && !material.is_glass();
     TriangleKey key{.casts_shadows = mesh.casts_shadows,
                     .double_sided = material.double_sided,
                     .material = is_opaque ? -1 : mesh.material};

@@ -19,12 +19,15 @@ struct TracedMesh {
     mat3 shape_from_scene{1};  // For directions. Embree gives an instance's normals in the space of its shape.
 
     bool stops_every_ray() const {
-        return mesh->casts_shadows && material->double_sided && shadow.cutoff == 0 && shadow.opacity >= 1 &&
-               !material->is_glass();
+        return mesh->casts_shadows && material->double_sided && shadow.is_solid() && !material->is_glass();
     }
     bool tints_light() const { return mesh->casts_shadows && material->is_glass(); }
+    bool casts_from(uint32_t triangle) const { return casts_shadow(*mesh, triangle); }
+    float opacity_at(uint32_t triangle, const vec2& barycentric) const {
+        return gnomon::opacity_at(shadow, *material, *mesh, triangle, barycentric);
+    }
     bool has_hole_at(uint32_t triangle, const vec2& barycentric) const {
-        return shadow.cutoff > 0 && cutout_alpha_at(*material, *mesh, triangle, barycentric) < shadow.cutoff;
+        return gnomon::opacity_at(shadow.as_cut_out(), *material, *mesh, triangle, barycentric) <= 0;
     }
 };
 
@@ -54,6 +57,7 @@ struct Candidate {
     uint32_t triangle() const { return RTCHitN_primID(call.hit, call.N, lane); }
     vec2 barycentric() const { return {RTCHitN_u(call.hit, call.N, lane), RTCHitN_v(call.hit, call.N, lane)}; }
     bool in_hole() const { return surface().has_hole_at(triangle(), barycentric()); }
+    float opacity() const { return surface().opacity_at(triangle(), barycentric()); }
     bool from_behind() const {
         return RTCHitN_Ng_x(call.hit, call.N, lane) * RTCRayN_dir_x(call.ray, call.N, lane) +
                    RTCHitN_Ng_y(call.hit, call.N, lane) * RTCRayN_dir_y(call.ray, call.N, lane) +
@@ -68,29 +72,26 @@ struct Candidate {
 
 bool is_hit(const Candidate& candidate) {
     const TracedMesh& surface = candidate.surface();
-    if (surface.shadow.opacity <= 0) return false;
     const RayKind kind = candidate.query().kind;
-    if (kind == RayKind::camera) {
-        if (!surface.material->double_sided && candidate.from_behind()) return false;
-    } else if (!surface.mesh->casts_shadows) {
-        return false;
-    }
-    if (kind == RayKind::light && surface.material->is_glass()) {
-        return candidate.chance() <
-               glass_at(*surface.material, *surface.mesh, candidate.triangle(), candidate.barycentric()).stop_chance;
-    }
-    if (kind == RayKind::light && surface.shadow.opacity < 1 && candidate.chance() >= surface.shadow.opacity) {
-        return false;
-    }
-    return !candidate.in_hole();
+    if (kind == RayKind::camera)
+        return (surface.material->double_sided || !candidate.from_behind()) && !candidate.in_hole();
+    if (!surface.casts_from(candidate.triangle())) return false;
+    if (kind == RayKind::solid) return !candidate.in_hole();
+    if (kind == RayKind::any_caster) return candidate.opacity() > 0;
+    const float stop_chance =
+        surface.material->is_glass()
+            ? glass_at(*surface.material, *surface.mesh, candidate.triangle(), candidate.barycentric()).stop_chance
+            : candidate.opacity();
+    return stop_chance >= 1 || (stop_chance > 0 && candidate.chance() < stop_chance);
 }
 
 bool blocks_all_light(const Candidate& candidate) {
     const TracedMesh& surface = candidate.surface();
-    if (surface.material->is_glass()) return false;
-    if (!surface.mesh->casts_shadows || surface.shadow.opacity <= 0 || candidate.in_hole()) return false;
-    if (surface.shadow.opacity >= 1) return true;
-    candidate.query().met_translucent |= 1U << RTCRayN_id(candidate.call.ray, candidate.call.N, candidate.lane);
+    if (surface.material->is_glass() || !surface.casts_from(candidate.triangle())) return false;
+    const float opacity = candidate.opacity();
+    if (opacity >= 1 - darkest_share) return true;
+    if (opacity > 0)
+        candidate.query().met_translucent |= 1U << RTCRayN_id(candidate.call.ray, candidate.call.N, candidate.lane);
     return false;
 }
 
@@ -268,7 +269,7 @@ struct RayScene::Accelerator {
     template <typename Visit>
     void step_through(const Ray& ray, const Visit& visit) const {
         constexpr float step = 1 + 1e-5F;  // Restarts past the rounding error of the last hit.
-        Query query(RayKind::solid);
+        Query query(RayKind::any_caster);
         for (float start = 0;;) {
             RTCRayHit traced = to_embree(ray);
             traced.ray.tnear = start;
@@ -322,8 +323,8 @@ float RayScene::transmittance(const Ray& ray) const {
 
 float RayScene::transmittance_of_translucent(const Ray& ray) const {
     float share = 1;
-    accelerator_->step_through(ray, [&](const TracedMesh& surface, const RTCHit& /*hit*/) {
-        if (!surface.material->is_glass()) share *= 1 - surface.shadow.opacity;
+    accelerator_->step_through(ray, [&](const TracedMesh& surface, const RTCHit& hit) {
+        if (!surface.material->is_glass()) share *= 1 - surface.opacity_at(hit.primID, {hit.u, hit.v});
         return share > darkest_share;
     });
     return share > darkest_share ? share : 0;

@@ -31,12 +31,15 @@ SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& bary
 
     SurfacePoint point;
     point.face_normal = side * front;
-    point.position = position + ray_clearance(a, b, c) * point.face_normal;
+    const vec3 clearance = ray_clearance(a, b, c) * point.face_normal;
+    point.position = position + clearance;
+    const bool is_bent = has_flag(mesh, triangle, bent_normals);
+    if (is_bent) point.behind = -2.0F * clearance;
     for (int corner = 0; corner < 3; ++corner) {
         // Hanika, "Hacking the Shadow Terminator" (2021): rise to each corner's tangent plane, and blend.
-        const vec3 normal = side * mesh.normals[corners[corner]];
+        const vec3 normal = (is_bent ? 1 : side) * mesh.normals[corners[corner]];
         const float height = glm::dot(position - mesh.positions[corners[corner]], normal);
-        point.lift -= weights[corner] * std::min(height, 0.0F) * normal;
+        if (!is_bent) point.lift -= weights[corner] * std::min(height, 0.0F) * normal;
         point.normal += weights[corner] * normal;
     }
     const float length = glm::length(point.normal);

@@ -7,16 +7,18 @@
 namespace gnomon {
 
 /// A point on one face of a triangle, offset so that rays from it miss that triangle. Normals point to that face's
-/// side.
+/// side, unless they are `bent_normals`.
 struct SurfacePoint {
     vec3 position{0};  // Just off the triangle: far enough that rounding cannot put it behind.
     vec3 face_normal{0};
     vec3 normal{0};  // Interpolated.
     vec3 lift{0};    // From `position` to the curved surface that the vertex normals describe.
+    vec3 behind{0};  // On a card with bent normals: from `position` to just off its other side.
 
     /// The origin of a shadow ray. It is lifted only where the light grazes the triangle, which smooths the shadow
-    /// terminator and moves no other shadow.
+    /// terminator and moves no other shadow. A card with bent normals is lit from either side.
     vec3 origin_towards(const vec3& to_light) const {
+        if (behind != vec3(0)) return glm::dot(face_normal, to_light) < 0 ? position + behind : position;
         constexpr float grazing_cosine = 0.1F;  // The lift fades in over the last 6 degrees.
         return position + glm::clamp(1 - glm::dot(face_normal, to_light) / grazing_cosine, 0.0F, 1.0F) * lift;
     }

@@ -80,10 +80,13 @@ vec3 texture_color(const TextureUse& texture, const vec2& uv) {
     return color_of(nearest_texel(texture, uv));
 }
 
-float cutout_alpha_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric) {
+float opacity_at(const ShadowOpacity& rule, const Material& material, const Mesh& mesh, uint32_t triangle,
+                 const vec2& barycentric) {
+    if (!rule.reads_alpha()) return rule.opacity;
     const TextureUse& texture = material.base_color_texture;
-    const float alpha = texture.image ? texture_alpha(texture, texture_uv(texture, mesh, triangle, barycentric)) : 1;
-    return mesh.colors.empty() ? alpha : alpha * interpolate(mesh.colors, mesh.triangles[triangle], barycentric).a;
+    float alpha = texture.image ? texture_alpha(texture, texture_uv(texture, mesh, triangle, barycentric)) : 1;
+    if (!mesh.colors.empty()) alpha *= interpolate(mesh.colors, mesh.triangles[triangle], barycentric).a;
+    return rule.at(alpha);
 }
 
 vec3 base_color_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric) {
@@ -98,8 +101,8 @@ vec3 emission_at(const Material& material, const Mesh& mesh, uint32_t triangle, 
 }
 
 GlassPoint glass_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric) {
-    const auto [cutoff, alpha] = shadow_opacity(material);
-    if (cutoff > 0 && cutout_alpha_at(material, mesh, triangle, barycentric) < cutoff) return {};
+    const float alpha = opacity_at(shadow_opacity(material), material, mesh, triangle, barycentric);
+    if (alpha <= 0) return {};
     vec3 color(material.base_color);
     if (const TextureUse& use = material.base_color_texture; use.image)
         color *= filtered(use, texture_uv(use, mesh, triangle, barycentric), color_of);

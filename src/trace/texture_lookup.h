@@ -15,8 +15,9 @@ vec2 texture_uv(const TextureUse& texture, const Mesh& mesh, uint32_t triangle, 
 float texture_alpha(const TextureUse& texture, const vec2& uv);
 vec3 texture_color(const TextureUse& texture, const vec2& uv);  // Decoded from sRGB; the nearest texel.
 
-/// The base colour texture's alpha times the vertex colours'. There is a hole where it is below ShadowOpacity::cutoff.
-float cutout_alpha_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric);
+/// The share of light that a point stops, by one of the material's rules.
+float opacity_at(const ShadowOpacity& rule, const Material& material, const Mesh& mesh, uint32_t triangle,
+                 const vec2& barycentric);
 
 /// The material's factors times its textures and the vertex colours.
 vec3 base_color_at(const Material& material, const Mesh& mesh, uint32_t triangle, const vec2& barycentric);

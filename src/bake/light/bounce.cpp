@@ -114,7 +114,7 @@ PerLane<HighlightSample> sample_highlights(const RayScene& scene, const SkyLight
     return light;
 }
 
-/// The texel's mean base colour, leaving out a cut-out's holes.
+/// The texel's mean base colour, weighted by opacity.
 vec3 texel_albedo(const Geometry& geometry, const TexelShape& shape, uint32_t seed) {
     constexpr uint32_t samples = 4;
     vec4 sum(0);
@@ -123,11 +123,9 @@ vec3 texel_albedo(const Geometry& geometry, const TexelShape& shape, uint32_t se
         const Material& material = geometry.material(triangle);
         const Mesh& mesh = geometry.mesh(triangle);
         const uint32_t index = geometry.index_in_mesh(triangle);
-        const float cutoff = shadow_opacity(material).cutoff;
-        const bool in_hole = cutoff > 0 && cutout_alpha_at(material, mesh, index, barycentric) < cutoff;
         constexpr float hole_weight = 1e-3F;  // Not zero, so that a texel that is all hole still has a colour.
         vec3 color = base_color_at(material, mesh, index, barycentric);
-        float weight = in_hole ? hole_weight : 1;
+        float weight = std::max(opacity_at(shadow_opacity(material), material, mesh, index, barycentric), hole_weight);
         if (material.is_glass()) {
             const GlassPoint glass = glass_at(material, mesh, index, barycentric);
             color *= glass.albedo_weight;

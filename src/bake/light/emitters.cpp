@@ -11,16 +11,16 @@ vec3 emitted_at(const Geometry& geometry, uint32_t triangle, const vec2& barycen
     const Material& material = geometry.material(triangle);
     const Mesh& mesh = geometry.mesh(triangle);
     const uint32_t index = geometry.index_in_mesh(triangle);
-    const ShadowOpacity shadow = shadow_opacity(material);
-    if (shadow.cutoff > 0 && cutout_alpha_at(material, mesh, index, barycentric) < shadow.cutoff) return vec3(0);
-    return shadow.opacity * emission_at(material, mesh, index, barycentric);
+    if (has_flag(mesh, index, repeated_face) && material.double_sided) return vec3(0);
+    return opacity_at(shadow_opacity(material), material, mesh, index, barycentric) *
+           emission_at(material, mesh, index, barycentric);
 }
 
 float mean_emitted_luminance(const Geometry& geometry, uint32_t triangle) {
     constexpr uint32_t texture_samples = 64;
     const Material& material = geometry.material(triangle);
     const uint32_t samples =
-        material.emission_texture.image || shadow_opacity(material).cutoff > 0 ? texture_samples : 1;
+        material.emission_texture.image || shadow_opacity(material).reads_alpha() ? texture_samples : 1;
     float sum = 0;
     for (uint32_t sample = 0; sample < samples; ++sample)
         sum += luminance(emitted_at(geometry, triangle, triangle_point(r2_point(sample, triangle))));
@@ -127,8 +127,9 @@ LightSample Emitters::sample(const LightCut& cut, const Receiver& receiver, cons
     if (!(distance > 0)) return {};
     const vec3 direction = (target - point.position) / distance;
 
-    // No bounce ray hits a mesh that casts no shadows. Softening the distance then stands in for their share.
-    const bool can_be_hit = geometry_.mesh(triangle.index).casts_shadows;
+    // No bounce ray hits a face that casts no shadows. Softening the distance then stands in for their share.
+    const Mesh& mesh = geometry_.mesh(triangle.index);
+    const bool can_be_hit = casts_shadow(mesh, geometry_.index_in_mesh(triangle.index));
     const float share =
         can_be_hit ? sampled_share(triangle, receiver, cut.rest_importance(), point.normal, direction, distance) : 1;
     const float nearest = can_be_hit ? 0 : std::min(receiver.radius, std::sqrt(triangle.area)) / 2;

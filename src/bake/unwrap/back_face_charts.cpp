@@ -88,8 +88,7 @@ BackFacePlan plan_back_face(const WalkStatistics& walks, const Chart& chart) {
 
 /// Cut-outs, translucent surfaces and glass always count as sheets: their backs can be seen through their fronts.
 bool is_see_through(const Geometry& geometry, uint32_t triangle) {
-    const ShadowOpacity shadow = shadow_opacity(geometry.material(triangle));
-    return shadow.cutoff > 0 || shadow.opacity < 1 || geometry.material(triangle).is_glass();
+    return !shadow_opacity(geometry.material(triangle)).is_solid() || geometry.material(triangle).is_glass();
 }
 
 }  // namespace

@@ -203,6 +203,7 @@ uint32_t add_vertex(Mesh& mesh, const uvec3& whole, const vec3& position, const 
     append(mesh.second_uvs);
     append(mesh.back_uvs);
     append(mesh.colors);
+    if (!mesh.flags.empty()) mesh.flags.push_back(mesh.flags[whole.x]);
     vec3& normal = mesh.normals.back();
     normal = glm::dot(normal, normal) > 0 ? glm::normalize(normal) : mesh.normals[whole.x];
     return static_cast<uint32_t>(mesh.positions.size()) - 1;

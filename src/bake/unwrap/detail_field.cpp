@@ -77,7 +77,7 @@ struct FeatureFinder {
 
     /// A cut-out casts shadow edges from its whole area, and not only from its triangles' edges.
     void add_holes(uint32_t triangle, std::vector<Feature>& found) const {
-        if (!to_sun || shadow_opacity(geometry.material(triangle)).cutoff == 0) return;
+        if (!to_sun || !shadow_opacity(geometry.material(triangle)).reads_alpha()) return;
         constexpr float max_points = 16384;  // Bounds the work on one huge triangle.
         const float count = std::min(geometry.area(triangle) / (spacing * spacing), max_points);
         const bool sun_in_front = glm::dot(geometry.normal(triangle), *to_sun) > 0;

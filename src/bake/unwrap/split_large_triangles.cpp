@@ -67,6 +67,7 @@ private:
         append_mean(mesh_.second_uvs);
         append_mean(mesh_.back_uvs);
         append_mean(mesh_.colors);
+        if (!mesh_.flags.empty()) mesh_.flags.push_back(mesh_.flags[from]);
         vec3& normal = mesh_.normals.back();
         constexpr float min_length = 1e-6F;  // Opposite normals cancel.
         normal = glm::length(normal) > min_length ? glm::normalize(normal) : mesh_.normals[from];

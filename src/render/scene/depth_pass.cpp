@@ -22,8 +22,8 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
         return opaque_texels_only && materials[cluster->material].is_glass();
     };
     for (const Cluster* cluster : clusters) {
-        const ShadowOpacity shadow = shadow_opacity(materials[cluster->material]);
-        const bool is_solid = shadow.cutoff == 0 && (for_camera || shadow.opacity == 1) && !tests_transmission(cluster);
+        const ShadowOpacity shadow = drawn_opacity(materials[cluster->material]);
+        const bool is_solid = (for_camera ? !shadow.reads_alpha() : shadow.is_solid()) && !tests_transmission(cluster);
         (is_solid ? solid[is_culled(cluster) ? 1 : 0] : with_holes).push_back(cluster);
     }
 
@@ -34,9 +34,9 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
         meshes.draw_positions(selection, tolerance, triangle_test);
     }
     for_each_material(with_holes, [&](ClusterSpan run) {
-        const ShadowOpacity shadow = shadow_opacity(materials[run.front()->material]);
+        const ShadowOpacity shadow = drawn_opacity(materials[run.front()->material]);
         const bool is_glass = tests_transmission(run.front());
-        use_program(meshes, shadow.cutoff > 0 || is_glass, !for_camera && shadow.opacity < 1, is_glass);
+        use_program(meshes, shadow.reads_alpha() || is_glass, dithers && shadow.is_translucent(), is_glass);
         if (is_glass) materials.bind(run.front()->material, context.samplers, 1);
         materials.bind_for_alpha_test(run.front()->material, context.samplers, for_camera);
         gl::set_enabled(GL_CULL_FACE, is_culled(run.front()));

@@ -17,7 +17,7 @@ struct DepthVariant {
 
     gl::ProgramKey key() const {
         gl::Defines defines;
-        defines.set("INSTANCED", instanced).set("ALPHA_TESTED", alpha_tested).set("DITHERED", dithered);
+        defines.set("INSTANCED", instanced).set("ALPHA_TESTED", alpha_tested).set("TRANSLUCENT", dithered);
         defines.set("FOR_CAMERA", for_camera).set("OPAQUE_TEXELS_ONLY", opaque_texels_only).set("SAMPLES", samples);
         defines.set("RADIAL_DEPTH", radial_depth).set("TRANSMISSION_TESTED", transmission_tested);
         return {{"scene/depth.vert", "scene/depth.frag"}, defines};

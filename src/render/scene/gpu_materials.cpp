@@ -28,7 +28,7 @@ glsl::TextureUniforms uniforms_of(const TextureUse& use) {
 }
 
 glsl::MaterialUniforms uniforms_of(const Material& material) {
-    const ShadowOpacity shadow = shadow_opacity(material);
+    const ShadowOpacity shadow = drawn_opacity(material);
     glsl::MaterialUniforms uniforms{.base_color = material.base_color,
                                     .emission = material.emission,
                                     .metallic = material.metallic,
@@ -37,7 +37,9 @@ glsl::MaterialUniforms uniforms_of(const Material& material) {
                                     .normal_scale = material.normal_scale,
                                     .shadow_cutoff = shadow.cutoff,
                                     .shadow_opacity = shadow.opacity,
-                                    .transmission = material.transmission};
+                                    .transmission = material.transmission,
+                                    .shadow_follows_alpha = shadow.follows_alpha ? 1 : 0,
+                                    .seen_cutoff = shadow.as_cut_out().cutoff};
     for (int unit = 0; const TextureUse* use : textures_of(material)) uniforms.textures[unit++] = uniforms_of(*use);
     return uniforms;
 }

@@ -120,6 +120,7 @@ GpuMeshes::GpuMeshes() {
     add_attribute(surfaces, 4, 4, GL_FLOAT, offsetof(Vertex, lightmap_uvs));
     add_attribute(surfaces, 5, 4, GL_UNSIGNED_SHORT, offsetof(Vertex, lightmap_pages));
     add_attribute(surfaces, 12, 1, GL_FLOAT, offsetof(Vertex, lift));
+    add_attribute(surfaces, glsl::flags_location, 1, GL_FLOAT, offsetof(Vertex, flags));
 
     glVertexArrayVertexBuffer(position_array_.id(), 0, positions_.id(), 0, sizeof(vec3));
     add_attribute(position_array_.id(), 0, 3, GL_FLOAT, 0);

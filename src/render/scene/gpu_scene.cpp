@@ -10,7 +10,8 @@ CasterKinds caster_kinds_of(const Scene& scene) {
         for (const MeshInstance& instance : *instances) {
             const Material& material = scene.materials[instance.material];
             kinds.glass |= instance.casts_shadows && material.is_glass();
-            kinds.translucent |= instance.casts_shadows && !material.is_glass() && shadow_opacity(material).opacity < 1;
+            kinds.translucent |=
+                instance.casts_shadows && !material.is_glass() && drawn_opacity(material).is_translucent();
         }
     }
     return kinds;

@@ -9,6 +9,7 @@
 
 #include "core/parallel.h"
 #include "render/scene/box_maths.h"
+#include "render/scene/simplify.h"
 #include "render/scene/terminator_lifts.h"
 #include "render/uniforms.h"
 
@@ -18,11 +19,6 @@ namespace {
 // Smaller clusters cull more tightly, but cost more draws, repeat more vertices and simplify less.
 constexpr size_t most_triangles = 256;
 constexpr size_t fewest_triangles = 16;
-
-// The errors that the levels of detail may have, as shares of the cluster's size.
-constexpr std::array<float, most_levels_of_detail - 1> lod_tolerances{1e-3F, 3e-3F, 1e-2F, 3e-2F};
-constexpr double most_kept_by_lod =
-    0.85;  // A level that keeps more of the last one's triangles is not worth its memory.
 
 struct DrawnMesh {
     const Mesh* whole;         // The scene's mesh, which names the material.
@@ -42,9 +38,14 @@ Vertex vertex_of(const Mesh& mesh, uint32_t index) {
     const vec2 uv = mesh.uvs.empty() ? vec2(0) : mesh.uvs[index];
     const vec2 second_uv = mesh.second_uvs.empty() ? vec2(0) : mesh.second_uvs[index];
     const vec4 color = mesh.colors.empty() ? vec4(1) : glm::clamp(mesh.colors[index], 0.0F, 1.0F);
-    return {
-        mesh.positions[index], mesh.normals[index], vec4(uv, second_uv), glm::u16vec4(color * 65535.0F + 0.5F), vec4(0),
-        glm::u16vec4(0)};
+    return {mesh.positions[index],
+            mesh.normals[index],
+            vec4(uv, second_uv),
+            glm::u16vec4(color * 65535.0F + 0.5F),
+            vec4(0),
+            glm::u16vec4(0),
+            0,
+            mesh.flags.empty() ? 0 : static_cast<float>(mesh.flags[index])};
 }
 
 void place_in_atlas(Vertex& vertex, const MeshLayout& layout, uint32_t triangle, int corner) {
@@ -124,21 +125,13 @@ std::vector<uint32_t> weld(std::vector<T>& corners) {
     return indices;
 }
 
-/// Adds levels of detail for the shadow maps. Borders are locked, so that no light leaks between clusters.
 void add_levels_of_detail(MeshData& data) {
-    const std::vector<uint32_t> whole = data.position_indices;
-    const float* positions = &data.positions.front().x;
-    const float scale = meshopt_simplifyScale(positions, data.positions.size(), sizeof(vec3));
     LevelOfDetail* level = data.clusters.front().levels.data();
-    std::vector<uint32_t> fewer(whole.size());
-    for (const float tolerance : lod_tolerances) {
-        float error = 0;
-        const size_t count =
-            meshopt_simplify(fewer.data(), whole.data(), whole.size(), positions, data.positions.size(), sizeof(vec3),
-                             0, tolerance, meshopt_SimplifyLockBorder, &error);
-        if (count == 0 || count > level->indices.count * most_kept_by_lod) continue;
-        *++level = {{static_cast<uint32_t>(data.position_indices.size()), static_cast<uint32_t>(count)}, error * scale};
-        data.position_indices.insert(data.position_indices.end(), fewer.data(), fewer.data() + count);
+    std::vector<uint32_t>& indices = data.position_indices;
+    for (const SimplerMesh& simpler : simpler_meshes(data.positions, indices, most_levels_of_detail - 1)) {
+        *++level = {{static_cast<uint32_t>(indices.size()), static_cast<uint32_t>(simpler.indices.size())},
+                    simpler.error};
+        indices.insert(indices.end(), simpler.indices.begin(), simpler.indices.end());
     }
 }
 
@@ -283,8 +276,10 @@ void transform_cluster(Cluster& cluster, const DynamicPose& pose) {
     const dmat3 linear(pose.scene_from_mesh);
     cluster.bounds = transformed_bounds(cluster.bounds, linear, pose.scene_from_mesh[3]);
     cluster.mirrored = pose.mirrored;
-    const auto scale =
-        static_cast<float>(std::max({glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2])}));
+    // No length grows by more, even under a shear (Gershgorin's bound on the greatest eigenvalue).
+    const dmat3 squares = glm::transpose(linear) * linear;
+    const dvec3 sums = glm::abs(squares[0]) + glm::abs(squares[1]) + glm::abs(squares[2]);
+    const auto scale = static_cast<float>(std::sqrt(std::max({sums.x, sums.y, sums.z})));
     cluster.bulge *= scale;
     for (LevelOfDetail& level : cluster.levels) {
         if (level.indices.count > 0) level.error *= scale;

@@ -20,6 +20,7 @@ struct Vertex {
     vec4 lightmap_uvs;            // Front, then back.
     glm::u16vec4 lightmap_pages;  // The front's page, the back's, then their charts.
     float lift = 0;               // See terminator_lifts.h.
+    float flags = 0;              // FaceFlag bits.
 };
 
 struct IndexRange {

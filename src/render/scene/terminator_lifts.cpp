@@ -73,6 +73,7 @@ std::vector<vec3> corner_lifts(const Mesh& whole, const Mesh& drawn) {
             nearest = distance - 1e-3 * glm::distance(piece.corners[0], centre);
             source = candidate;
         }
+        if (has_flag(drawn, index, bent_normals)) continue;
         const SmoothTriangle triangle(whole, source);
         for (int corner = 0; corner < 3; ++corner) lifts[index][corner] = triangle.lift_at(piece.corners[corner]);
     }

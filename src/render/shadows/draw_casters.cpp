@@ -30,6 +30,7 @@ void draw_for_lamp(DepthPass& pass, const ShadowView& view, const GpuMeshes& mes
 void draw_clusters(const ViewJob& job, const GpuMeshes& meshes, const ClusterList& casters, const TriangleTest& test) {
     const ShadowView& view = job.view;
     DepthPass pass{job.context, job.scene.materials, view.projection(), job.format.samples};
+    pass.dithers = job.format.holds_raw_depth();
     pass.tolerance = static_cast<float>(caster_tolerance * view.texel_size);
     if (view.lamp) return draw_for_lamp(pass, view, meshes, casters);
     pass.triangle_test = test;
@@ -73,7 +74,7 @@ public:
         for (const Cluster* cluster : casters) {
             const Bounds box = job_.view.footprint(cluster->bounds);
             indices += cluster->indices.count;
-            if (shadow_opacity(job_.scene.materials[cluster->material]).cutoff > 0) {
+            if (shadow_opacity(job_.scene.materials[cluster->material]).reads_alpha()) {
                 cut_outs.push_back(cluster);
             } else if (box.size().x * box.size().y <
                        least_texels_per_index * static_cast<float>(cluster->indices.count)) {

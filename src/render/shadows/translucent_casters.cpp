@@ -11,6 +11,7 @@ gl::ProgramKey TranslucentCasters::Variant::key() const {
                 .set("INSTANCED", instanced)
                 .set("ALPHA_TESTED", alpha_tested)
                 .set("TRANSMISSION_TESTED", false)
+                .set("TRANSLUCENT", true)
                 .set("RADIAL_DEPTH", radial_depth)};
 }
 
@@ -40,7 +41,7 @@ bool TranslucentCasters::draw(const ViewJob& job, const TileSet& tiles) {
     const auto draw_all = [&](const GpuMeshes& meshes, const ClusterList& casters) {
         for_each_material(casters, [&](ClusterSpan run) {
             const int material = run.front()->material;
-            const bool alpha_tested = shadow_opacity(job.scene.materials[material]).cutoff > 0;
+            const bool alpha_tested = shadow_opacity(job.scene.materials[material]).reads_alpha();
             programs_.use(job.context.programs,
                           {job.format.variant(), meshes.is_instanced(), alpha_tested, job.view.lamp.has_value()});
             projection.apply();

@@ -22,9 +22,11 @@ ClusterList ViewJob::casters(const GpuMeshes& meshes, const TileSet& tiles, bool
     const vec2 pad(margin());
     return meshes.select([&](const Cluster& cluster) {
         const Material& material = scene.materials[cluster.material];
-        const float opacity = shadow_opacity(material).opacity;
-        const bool is_blended = opacity < 1 && !format.holds_raw_depth();
-        if (!cluster.casts_shadows || opacity == 0 || is_blended != translucent || material.is_glass()) return false;
+        const ShadowOpacity rule = drawn_opacity(material);
+        if (!cluster.casts_shadows || rule.opacity == 0 || material.is_glass()) return false;
+        // A blended texture has both opaque and translucent parts.
+        const bool dithers = format.holds_raw_depth();
+        if (translucent ? dithers || !rule.is_translucent() : !dithers && rule.opacity < 1) return false;
         const Bounds box = view.footprint(cluster.bounds);
         return box.min.z < view.far_z && (view.pancakes || box.max.z >= view.near_z) &&
                tiles.touches_box(vec2(box.min) - pad, vec2(box.max) + pad, box.min.z);

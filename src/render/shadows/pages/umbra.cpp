@@ -44,8 +44,7 @@ std::vector<Occluder> find_occluders(const GpuScene& scene, const PageGrid& grid
     std::vector<Occluder> occluders;
     for (const Cluster& cluster : scene.statics.clusters()) {
         const Material& material = scene.materials[cluster.material];
-        const auto [cutoff, opacity] = shadow_opacity(material);
-        if (!cluster.casts_shadows || cutoff > 0 || opacity < 1 || material.is_glass()) continue;
+        if (!cluster.casts_shadows || !shadow_opacity(material).is_solid() || material.is_glass()) continue;
         const Bounds box = transformed_bounds(cluster.bounds, grid.light_from_scene);
         const double texels = box.size().x / texel * box.size().y / texel;
         if (texels >= least_texels_per_index * cluster.indices.count && overlap_across(box, region))

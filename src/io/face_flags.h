@@ -1,0 +1,10 @@
+#pragma once
+
+#include "scene/model.h"
+
+namespace gnomon {
+
+/// One set of FaceFlag bits for each triangle. The normals are of unit length, or zero where they are missing.
+std::vector<uint8_t> find_face_flags(const Primitive& primitive, const Material& material);
+
+}  // namespace gnomon
