@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gl/device_choice.h"
+#include "gl/shader_cache.h"
 
 namespace gnomon::gl {
 namespace {
@@ -58,6 +59,7 @@ Device query_device(FunctionLoader loader) {
 }
 
 void start_device(FunctionLoader loader, const DeviceOptions& options) {
+    reserve_shader_cache_index();
     current_device = query_device(loader);
     if (!current_device.usable) fail_without_opengl({{{current_device}}});
     current_profile = options.profile.value_or(current_device.software ? software_profile : gpu_profile);
