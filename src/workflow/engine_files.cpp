@@ -10,8 +10,6 @@
 namespace gnomon {
 namespace {
 
-constexpr const char* scene_glb_name = "scene.glb";
-
 /// A browser lets a page that was opened from the disk read no file beside it. So a scene goes into the page, unless
 /// it is large; the page then fetches it from its server, or asks for it.
 std::string preview_html(std::string_view glb) {
@@ -33,11 +31,11 @@ EngineFiles engine_files(const OpenScene& open, const BakedLighting& lighting) {
         SceneGlb glb = scene_glb(open.description, *open.scene,
                                  instanced_lighting(*open.scene, lighting, open.description.bake.max_atlas_size),
                                  bake::SkyLight(open.sky).mean_radiance());
-        result.files["preview.html"] = preview_html(glb.bytes);
+        result.files[preview_name] = preview_html(glb.bytes);
         result.files[scene_glb_name] = std::move(glb.bytes);
         result.not_kept = std::move(glb.not_kept);
     } catch (const Error& error) {
-        result.warnings.push_back(fmt::format("{} is not written: {}", scene_glb_name, error.what()));
+        fail("{} cannot be made, so nothing is exported: {}", scene_glb_name, error.what());
     }
     for (const auto& [kind, items] : result.not_kept) {
         ImportWarnings line;

@@ -6,14 +6,16 @@
 
 namespace gnomon {
 
+inline constexpr const char* scene_glb_name = "scene.glb";
+inline constexpr const char* preview_name = "preview.html";
+
 struct EngineFiles {
     ExportFiles files;  // scene.glb and preview.html.
     NotKept not_kept;
     Warnings warnings;  // A line for each kind in `not_kept`.
 };
 
-/// The part of an export that is for other programs. If a model's file is too damaged or too large to be copied, there
-/// are no files and a warning says why: the rest of the export does not need them.
+/// The part of an export that is for other programs. Throws if a model's file is too damaged or too large to be copied.
 EngineFiles engine_files(const OpenScene& open, const BakedLighting& lighting);
 
 }  // namespace gnomon

@@ -1,12 +1,14 @@
 #include "workflow/export_scene.h"
 
+#include "io/lightmaps/export_folder.h"
 #include "workflow/outputs.h"
 
 namespace gnomon {
 
 void check_export(const OpenScene& open, const Path& folder) {
-    require_writable(folder / exported_scene_name, open);
-    check_export_folder(folder);
+    const ExportFolder exported(folder, input_files_of(open));
+    for (const char* name : {scene_glb_name, preview_name}) exported.check(name);
+    exported.check(exported_page_name(0, open.description.bake));
 }
 
 SceneExport export_scene(const OpenScene& open, const BakedLighting& lighting, const Path& folder,
@@ -14,9 +16,8 @@ SceneExport export_scene(const OpenScene& open, const BakedLighting& lighting, c
     progress.report("making scene.glb", 0);
     const EngineFiles for_engines = engine_files(open, lighting);
     progress.report("writing", 0.5);
-    Warnings warnings = export_bake(open.description, *open.scene, lighting, folder, for_engines.files);
-    warnings.insert(warnings.end(), for_engines.warnings.begin(), for_engines.warnings.end());
-    return {for_engines.not_kept, warnings};
+    export_bake(open.description, *open.scene, lighting, folder, for_engines.files);
+    return {for_engines.not_kept, for_engines.warnings};
 }
 
 }  // namespace gnomon

@@ -13,7 +13,8 @@ struct SceneExport {
     Warnings warnings;
 };
 
-/// Writes the baked scene for Gnomon and for engines. `open` has no grounds. A cancelled export writes nothing.
+/// Writes the baked scene for Gnomon and for engines. `open` has no grounds. One that fails or is cancelled
+/// leaves the folder as it was.
 SceneExport export_scene(const OpenScene& open, const BakedLighting& lighting, const Path& folder,
                          const Progress& progress = {});
 

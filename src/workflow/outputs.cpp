@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/staged_files.h"
+#include "core/output_folder.h"
 #include "io/load_scene.h"
 #include "measure/judge.h"
 
@@ -15,6 +15,12 @@ bool is_same_file(const Path& a, const Path& b) {
     return fs::equivalent(a, b, error);
 }
 
+std::set<Path> input_files_of(const OpenScene& open) {
+    std::set<Path> files = files_read_for(open.description, *open.scene);
+    files.insert(open.file);
+    return files;
+}
+
 void require_writable(const Path& file) {
     std::error_code error;
     if (const fs::file_status status = fs::status(file, error); fs::exists(status) && !fs::is_regular_file(status)) {
@@ -24,9 +30,7 @@ void require_writable(const Path& file) {
 }
 
 void require_writable(const Path& file, const OpenScene& open) {
-    bool is_input = is_same_file(file, open.file);
-    for (const Path& input : files_read_for(open.description, *open.scene)) is_input |= is_same_file(file, input);
-    if (is_input)
+    if (std::ranges::any_of(input_files_of(open), [&](const Path& input) { return is_same_file(file, input); }))
         fail("{}: the scene is read from this file, so it is not written over; choose another name", to_utf8(file));
     require_writable(file);
 }
@@ -39,6 +43,10 @@ void require_picture_name(const Path& file) {
 
 Path side_file_of(Path picture) {
     return picture += ".toml";
+}
+
+bool is_side_file(const Path& file) {
+    return file_holds(file, "\nsaved_in = ");
 }
 
 std::string as_file_name(std::string text) {
@@ -67,11 +75,7 @@ void write_picture(const Path& file, Image<vec4> picture, bool is_srgb) {
     const std::string bytes = encode_picture(file, as_stored(file, std::move(picture), is_srgb), Channels::rgb);
     StagedFiles staged(file.parent_path());
     staged.add(file.filename(), bytes);
-    const Path side_file = side_file_of(file);
-    std::error_code absent;
-    if (fs::is_regular_file(side_file, absent) && read_file(side_file).find("\nsaved_in = ") != std::string::npos) {
-        staged.remove(side_file.filename());
-    }
+    if (is_side_file(side_file_of(file))) staged.remove(side_file_of(file).filename());
     staged.commit();
 }
 

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <set>
+
 #include "core/image_io.h"
 #include "workflow/open_scene.h"
 
 namespace gnomon {
 
 bool is_same_file(const Path& a, const Path& b);
+
+/// All that the scene is read from.
+std::set<Path> input_files_of(const OpenScene& open);
 
 /// Makes missing folders, and throws unless the file could be written: call it before long work.
 void require_writable(const Path& file);
@@ -17,6 +22,9 @@ void require_writable(const Path& file, const OpenScene& open);
 void require_picture_name(const Path& file);
 
 Path side_file_of(Path picture);
+
+/// Whether the file exists, and Gnomon wrote it as a side file.
+bool is_side_file(const Path& file);
 
 /// Users' text as part of a file's name: it cannot lead out of the folder, and needs no quoting.
 std::string as_file_name(std::string text);

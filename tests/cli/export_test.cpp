@@ -130,6 +130,14 @@ TEST_F(Export, ReplacesAnEarlierExportButNotAUsersSceneFile) {
     EXPECT_THAT(read_file(folder / "baked/scene.toml"), HasSubstr("fade = 0.125"));
 }
 
+TEST_F(Export, FailsWhereItsSceneGlbWouldReplaceTheModel) {
+    const std::string model = sample_gltf().glb();
+    folder.write("mine/scene.glb", model);
+    expect_refusal({"bake", "mine/scene.glb", "-o", "mine"}, 1, "scene.glb: the scene is read from this file");
+    EXPECT_EQ(read_file(folder / "mine/scene.glb"), model);
+    EXPECT_FALSE(fs::exists(folder / "mine/scene.toml"));
+}
+
 TEST_F(Export, LeavesNothingOfAnEarlierOneAndAllOfTheUsersFiles) {
     const auto names_in = [&](const std::string& name) {
         std::set<std::string> names;

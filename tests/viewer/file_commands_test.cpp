@@ -103,6 +103,23 @@ TEST_F(Commands, TuningThisViewReportsTheScoreOnScreen) {
     EXPECT_TRUE(shows(result.before.error));
 }
 
+TEST_F(Commands, NoOutputIsStartedInAFolderWhereItWouldReplaceAUsersFile) {
+    const OutputPlaces places = session.output_places(folder / "out");
+    const OutputJob::Task compare = compare_task(places, {}, {});
+    const OutputJob::Task sweep = sweep_task(places, {{"shadow.bleed", {"0", "0.5"}}}, {});
+    for (const auto& [task, name] : {std::pair(export_task(places), "preview.html"),
+                                     {compare, "index.html"},
+                                     {compare, "compare.toml"},
+                                     {sweep, "sweep.csv"},
+                                     {sweep, "sweep.toml"}}) {
+        const Path mine = folder.write(std::string("out/") + name, "mine");
+        EXPECT_THROW(task(session.document.edited(), {}), Error) << name;
+        EXPECT_EQ(read_file(mine), "mine");
+        std::filesystem::remove(mine);
+        EXPECT_TRUE(std::filesystem::is_empty(folder / "out")) << name;
+    }
+}
+
 TEST_F(Commands, AnExportLeavesOutTheGroundAndACancelledOneWritesNothing) {
     session.editor.add_ground();
     session.output.request("export", export_task(session.output_places(folder / "never")));

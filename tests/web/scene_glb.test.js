@@ -258,20 +258,3 @@ test("compressed models are exported plainly", async () => {
     assert.equal(/compression/.test(Object.keys(notKept)), model !== "webp", model);
   }
 });
-
-test("a user's own scene.glb is never written over", () => {
-  folder.write("mine/scene.glb", yard().glb());
-  const { stderr } = folder.gnomon("bake", "mine/scene.glb", "-o", "mine", ...set("bake.samples=1", "bake.texels_per_metre=1"));
-  assert.match(stderr, /scene\.glb: not written, since a file of yours has that name/);
-  assert.deepEqual(folder.read("mine/scene.glb"), yard().glb());
-  assert.ok(fs.existsSync(folder.path("mine/scene.toml")));
-});
-
-test("a model too damaged to copy leaves the rest of the export as it was", () => {
-  const file = yard();
-  file.json.animations[0].samplers.push("a word");
-  folder.write("broken.glb", file.glb());
-  const { stderr } = folder.gnomon("bake", "broken.glb", "-o", "rest", ...set("bake.samples=1", "bake.texels_per_metre=1"));
-  assert.match(stderr, /scene\.glb is not written: .*broken\.glb/);
-  assert.ok(fs.existsSync(folder.path("rest/scene.toml")));
-});

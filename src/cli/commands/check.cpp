@@ -1,9 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/json.h"
 #include "cli/commands/session.h"
-#include "core/staged_files.h"
 #include "workflow/check/check_reports.h"
-#include "workflow/outputs.h"
 
 namespace gnomon {
 namespace {
@@ -22,11 +20,8 @@ Json capture_json(const CheckedCapture& checked) {
 }  // namespace
 
 Exit run_check(const Options& options) {
-    constexpr const char *page_name = "index.html", *junit_name = "junit.xml";
     find_captures(options.captures);  // Refuses a wrong folder before anything is made.
-    if (!options.output.empty()) {
-        for (const char* name : {page_name, junit_name}) require_writable(options.output / name);
-    }
+    if (!options.output.empty()) check_reports_folder(options.output);
 
     HeadlessRenderer renderer(options.device);
     const CheckResult result = check_captures(renderer.get(), {options.captures, options.thresholds, options.update,
@@ -45,11 +40,8 @@ Exit run_check(const Options& options) {
     }
     text += result.summary() + "\n";
     if (!options.output.empty()) {
-        StagedFiles staged(options.output);
-        staged.add(page_name, check_html(result, gl::device().renderer));
-        staged.add(junit_name, check_junit(result));
-        staged.commit();
-        text += fmt::format("Wrote {} and {} to {}\n", page_name, junit_name, to_utf8(options.output));
+        write_check_reports(result, gl::device().renderer, options.output);
+        text += fmt::format("Wrote {} and {} to {}\n", check_page_name, check_junit_name, to_utf8(options.output));
     }
     const Exit status = result.count(CheckOutcome::broken) > 0    ? Exit::failure
                         : result.count(CheckOutcome::differs) > 0 ? Exit::over_threshold

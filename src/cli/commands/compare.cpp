@@ -39,7 +39,8 @@ std::string table_of(const Comparison& comparison) {
 Exit run_compare(const Options& options) {
     const OpenScene as_opened = open_scene_of(options);
     const std::vector<TechniqueRef> chosen = techniques_to_compare(options.techniques, as_opened.description.shadow);
-    const OpenScene open = prepared_for_comparison(as_opened, options.output);
+    const OpenScene open = prepared_for_comparison(as_opened);
+    check_comparison_folder(open, options.output);
     HeadlessRenderer renderer(options.device);
     const Camera& camera = camera_named(open, options.camera);
     const Comparison comparison = compare(renderer.get(), baked_frame(open, camera),

@@ -3,29 +3,10 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/json.h"
 #include "cli/commands/session.h"
-#include "workflow/outputs.h"
+#include "workflow/sweep/sweep_json.h"
 
 namespace gnomon {
 namespace {
-
-/// Numbers, switches, vectors and quoted text are written alike in TOML and JSON. Anything else stays as it was typed.
-Json value_json(const std::string& text) {
-    Json value = Json::parse(text, nullptr, false);
-    return value.is_discarded() || value.is_null() ? Json(text) : value;
-}
-
-Json rows_json(const Sweep& result) {
-    Json rows = Json::array();
-    for (const SweepRow& row : result.rows) {
-        Json json;
-        for (size_t key = 0; key < row.values.size(); ++key)
-            json["values"][result.variations[key].key] = value_json(row.values[key]);
-        json.update(row.score ? json_of(*row.score) : Json{{"error", nullptr}, {"leak", nullptr}, {"acne", nullptr}});
-        json.update({{"frame_ms", row.frame_ms}, {"bytes", row.bytes}, {"file", to_utf8(row.file)}});
-        rows.push_back(std::move(json));
-    }
-    return rows;
-}
 
 std::string rows_table(const Sweep& result) {
     std::vector<size_t> widths;
@@ -48,23 +29,16 @@ std::string rows_table(const Sweep& result) {
 
 Exit run_sweep(const Options& options) {
     const OpenScene open = open_scene_of(options);
-    const Path figures = options.output / "sweep.json";
-    require_writable(figures, open);
+    const SweepRequest request{options.variations, options.camera,         wanted_record(open, options).crop,
+                               options.output,     default_cache_folder(), console_progress()};
+    check_sweep_folder(open, request);
 
     HeadlessRenderer renderer(options.device);
-    const Sweep result = sweep(renderer.get(), open,
-                               {options.variations, options.camera, wanted_record(open, options).crop, options.output,
-                                default_cache_folder(), console_progress()});
+    const Sweep result = sweep(renderer.get(), open, request);
     print_warnings(result.warnings);
     renderer.print_device_messages();
 
-    const Json json{{"renderer", gl::device().renderer},
-                    {"software", gl::device().software},
-                    {"bakes", result.bakes},
-                    {"traces", result.traces},
-                    {"rows", rows_json(result)}};
-    write_file(figures, json_text(json));
-    print_result(options, json,
+    print_result(options, sweep_json(result),
                  fmt::format("{}\nWrote the pictures, sweep.csv, sweep.json, sweep.svg and sweep.png to {}\n",
                              rows_table(result), to_utf8(options.output)));
     return Exit::done;

@@ -60,10 +60,9 @@ std::vector<Path> add_pages(ExportFolder& staged, const BakedLighting& lighting,
         const size_t number = files.size();
         if (lighting.has_mask)
             staged.add(fmt::format("shadowmask-{}.png", number), encode_png(mask_of(page), Channels::grey));
-        files.push_back(
-            settings.hdr
-                ? staged.add(fmt::format("lightmap-{}.exr", number), encode_exr(page, channels, ExrPrecision::half))
-                : staged.add(fmt::format("lightmap-{}.png", number), encode_png(as_srgb_bytes(page, scale), channels)));
+        files.push_back(staged.add(exported_page_name(number, settings),
+                                   settings.hdr ? encode_exr(page, channels, ExrPrecision::half)
+                                                : encode_png(as_srgb_bytes(page, scale), channels)));
         for (const auto& layer : lighting.layers) {
             staged.add(fmt::format("lightmap-{}.{}.png", number, layer->name),
                        encode_png(page_of(*layer, page.size(), number), static_cast<Channels>(layer->channels)));
@@ -129,8 +128,12 @@ void add_dynamic_models(ExportFolder& staged, const Scene& scene, const EncodedI
 
 }  // namespace
 
-Warnings export_bake(const SceneDescription& description, const Scene& scene, const BakedLighting& lighting,
-                     const Path& folder, const ExportFiles& more) {
+std::string exported_page_name(size_t page, const BakeSettings& settings) {
+    return fmt::format("lightmap-{}.{}", page, settings.hdr ? "exr" : "png");
+}
+
+void export_bake(const SceneDescription& description, const Scene& scene, const BakedLighting& lighting,
+                 const Path& folder, const ExportFiles& more) {
     ExportFolder staged(folder, files_read_for(description, scene));
     const EncodedImages images = encode_textures(scene.materials);
     SceneDescription exported = description;
@@ -155,17 +158,8 @@ Warnings export_bake(const SceneDescription& description, const Scene& scene, co
         technique.file = staged.add("technique.glsl", technique.text);
         exported.shadow.technique = TechniqueRef(std::move(technique));
     }
-    Warnings warnings;
-    for (const auto& [name, bytes] : more) {
-        if (staged.is_free(name)) {
-            staged.add(name, bytes);
-        } else {
-            warnings.push_back(fmt::format(
-                "{}: not written, since a file of yours has that name; choose another folder", to_utf8(folder / name)));
-        }
-    }
+    for (const auto& [name, bytes] : more) staged.add(name, bytes);
     staged.complete(scene_file_text(exported, folder));
-    return warnings;
 }
 
 }  // namespace gnomon

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "core/staged_files.h"
+#include "core/output_folder.h"
 
 namespace gnomon {
 
@@ -17,20 +17,19 @@ public:
     /// Returns where the file will be. Throws if one that no export made is in the way.
     Path add(const std::string& name, std::string_view bytes);
 
-    /// Whether add() may write a file of this name.
-    bool is_free(const std::string& name) const;
+    /// Throws unless a file of this name could be added.
+    void check(const std::string& name) const { output_.check(name); }
 
     /// Adds the scene file, and puts everything in place.
     void complete(std::string_view scene_text);
 
 private:
-    bool is_input(const Path& file) const;
+    bool has_made(const Path& file) const;
 
     Path folder_;
-    std::set<Path> inputs_;
+    OutputFolder output_;
     std::map<std::string, std::string> earlier_;  // Hashes by name. Empty where the hash is not known.
     std::map<std::string, std::string> files_;
-    StagedFiles staged_;
 };
 
 }  // namespace gnomon

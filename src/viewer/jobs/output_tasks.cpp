@@ -1,9 +1,9 @@
 #include "viewer/jobs/output_tasks.h"
 
+#include "core/output_folder.h"
 #include "gl/errors.h"
 #include "render/renderer.h"
 #include "settings/scene_file.h"
-#include "settings/scene_text.h"
 #include "settings/techniques.h"
 #include "workflow/bake_keeper.h"
 #include "workflow/export_scene.h"
@@ -20,12 +20,10 @@ void append(Warnings& warnings, const Warnings& more) {
 }
 
 /// A sweep opens its scene again for each value, and a report's commands name theirs, so the edits must be in a file.
-OpenScene saved_and_reopened(const OpenScene& edited, const Path& file) {
-    require_writable(file, edited);
-    std::error_code absent;
-    if (std::filesystem::exists(file, absent) && !is_side_file_text(read_file(file)))
-        fail("{}: a scene file of yours has that name; choose another folder", to_utf8(file));
-    write_file(file, side_file_text(edited.description, file.parent_path()));
+OpenScene saved_and_reopened(const OpenScene& edited, const Path& file, const std::string& kind) {
+    OutputFolder output(file.parent_path(), {kind, is_side_file}, input_files_of(edited));
+    output.add(file.filename(), side_file_text(edited.description, file.parent_path()));
+    output.commit();
     return open_scene(file, {}, &edited);
 }
 
@@ -76,8 +74,9 @@ OutputJob::Task export_task(const OutputPlaces& places) {
 
 OutputJob::Task compare_task(const OutputPlaces& places, const CompareOptions& options, const ContextBinder& bind) {
     return [=](const OpenScene& edited, const Progress& progress) {
-        const OpenScene saved = saved_and_reopened(edited, places.folder / "compare.toml");
-        const OpenScene open = prepared_for_comparison(saved, places.folder);
+        check_comparison_folder(edited, places.folder);
+        const OpenScene saved = saved_and_reopened(edited, places.folder / "compare.toml", "comparison");
+        const OpenScene open = prepared_for_comparison(saved);
         const Camera& camera = open.description.cameras.front();
         BakeKeeper keeper(places.cache_folder);
         Frame frame = frame_of(open.description, open.scene, open.sky, camera);
@@ -100,14 +99,15 @@ OutputJob::Task sweep_task(const OutputPlaces& places, const std::vector<Variati
                            const ContextBinder& bind) {
     check_variations(variations, {});
     return [=](const OpenScene& edited, const Progress& progress) {
-        const OpenScene open = saved_and_reopened(edited, places.folder / "sweep.toml");
+        const SweepRequest request{.variations = variations,
+                                   .folder = places.folder,
+                                   .cache_folder = places.cache_folder,
+                                   .progress = progress};
+        check_sweep_folder(edited, request);
+        const OpenScene open = saved_and_reopened(edited, places.folder / "sweep.toml", "sweep");
 
         TaskRenderer renderer(bind, places);
-        const Sweep result = sweep(renderer.get(), open,
-                                   {.variations = variations,
-                                    .folder = places.folder,
-                                    .cache_folder = places.cache_folder,
-                                    .progress = progress});
+        const Sweep result = sweep(renderer.get(), open, request);
         return OutputJob::Result{fmt::format("Wrote {} pictures and their scores; see {}", result.rows.size(),
                                              to_utf8(places.folder / "sweep.png")),
                                  renderer.with_own_warnings(result.warnings)};

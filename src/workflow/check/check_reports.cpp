@@ -1,6 +1,7 @@
 #include "workflow/check/check_reports.h"
 
 #include "check_sources.h"
+#include "core/output_folder.h"
 #include "workflow/data_uri.h"
 #include "workflow/markup.h"
 
@@ -34,8 +35,7 @@ std::string section_of(const CheckedCapture& checked, const CheckResult& result)
         capture_name(checked, result), state, markup_text(checked.cause), figures_sentence(checked), figures);
 }
 
-}  // namespace
-
+/// A test case for each capture. One that differs is a <failure>, and one that is broken an <error>.
 std::string check_junit(const CheckResult& result) {
     std::string cases;
     double seconds = 0;
@@ -59,6 +59,7 @@ std::string check_junit(const CheckResult& result) {
         totals, cases);
 }
 
+/// One page that needs no other file, with the captures that differ or are broken.
 std::string check_html(const CheckResult& result, std::string_view device) {
     using fmt::arg;
     std::string sections;
@@ -68,6 +69,30 @@ std::string check_html(const CheckResult& result, std::string_view device) {
     return fmt::format(fmt::runtime(check_page), arg("style", check_style), arg("summary", result.summary()),
                        arg("folder", markup_text(to_utf8(result.folder))), arg("device", markup_text(device)),
                        arg("sections", sections));
+}
+
+/// Every release has written these words, so they must not change.
+bool check_has_made(const Path& file) {
+    return file_holds(file, file.filename() == check_page_name ? "<p class=\"brand\">Gnomon check</p>"
+                                                               : "<testsuites name=\"gnomon check\"");
+}
+
+OutputFolder reports_folder(const Path& folder) {
+    return {folder, {"check", check_has_made}};
+}
+
+}  // namespace
+
+void check_reports_folder(const Path& folder) {
+    const OutputFolder output = reports_folder(folder);
+    for (const char* name : {check_page_name, check_junit_name}) output.check(name);
+}
+
+void write_check_reports(const CheckResult& result, std::string_view device, const Path& folder) {
+    OutputFolder output = reports_folder(folder);
+    output.add(check_page_name, check_html(result, device));
+    output.add(check_junit_name, check_junit(result));
+    output.commit();
 }
 
 }  // namespace gnomon

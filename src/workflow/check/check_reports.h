@@ -4,10 +4,13 @@
 
 namespace gnomon {
 
-/// A test case for each capture. One that differs is a <failure>, and one that is broken an <error>.
-std::string check_junit(const CheckResult& result);
+inline constexpr const char* check_page_name = "index.html";
+inline constexpr const char* check_junit_name = "junit.xml";
 
-/// One page that needs no other file, with the captures that differ or are broken. `device` drew them.
-std::string check_html(const CheckResult& result, std::string_view device);
+/// Throws unless `write_check_reports` could write into the folder: call it before drawing.
+void check_reports_folder(const Path& folder);
+
+/// Writes a page and a JUnit file. `device` drew the captures.
+void write_check_reports(const CheckResult& result, std::string_view device, const Path& folder);
 
 }  // namespace gnomon

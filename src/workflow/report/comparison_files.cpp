@@ -1,5 +1,6 @@
 #include "workflow/report/comparison_files.h"
 
+#include "core/output_folder.h"
 #include "gl/device.h"
 #include "scene/lights.h"
 #include "settings/shadow_layout.h"
@@ -13,6 +14,16 @@ namespace gnomon {
 namespace {
 
 constexpr const char* report_figures_name = "compare.json";
+
+/// Every release has written these words, so they must not change.
+bool comparison_has_made(const Path& file) {
+    return file_holds(file, file.filename() == report_page_name ? "shadow techniques against ray-traced truth</title>"
+                                                                : "\"stretched_distance\":");
+}
+
+OutputFolder comparison_folder(const OpenScene& open, const Path& folder) {
+    return {folder, {"comparison", comparison_has_made}, input_files_of(open)};
+}
 
 Json or_null(const std::optional<double>& value) {
     return value ? Json(*value) : Json();
@@ -65,12 +76,11 @@ Json json_of(const Comparison& comparison, const ReportSubject& subject) {
 
 }  // namespace
 
-OpenScene prepared_for_comparison(OpenScene open, const Path& folder) {
+OpenScene prepared_for_comparison(OpenScene open) {
     SceneDescription& description = open.description;
     const Light* light = find_shown_light(description.lights, description.capture.light);
     if (light == nullptr) fail("{}: there is nothing to compare, since the scene has no light", to_utf8(open.file));
     if (!light->cast_shadows) fail("light.{}.cast_shadows: there is nothing to compare, since it is off", light->name);
-    for (const char* name : {report_page_name, report_figures_name}) require_writable(folder / name, open);
 
     MaskMode& mode = description.shadowmask.mode;
     if (mode == MaskMode::off || mode == MaskMode::baked_only) mode = MaskMode::distance;
@@ -79,6 +89,11 @@ OpenScene prepared_for_comparison(OpenScene open, const Path& folder) {
     description.lights[light - description.lights.data()].bake = LightBake::indirect;
     description.capture.view = View::shaded;
     return open;
+}
+
+void check_comparison_folder(const OpenScene& open, const Path& folder) {
+    const OutputFolder output = comparison_folder(open, folder);
+    for (const char* name : {report_page_name, report_figures_name}) output.check(name);
 }
 
 std::string write_comparison(const Comparison& comparison, const OpenScene& prepared, const Camera& camera,
@@ -102,8 +117,10 @@ std::string write_comparison(const Comparison& comparison, const OpenScene& prep
     Json json = json_of(comparison, subject);
     json["light"] = description.capture.light;
     std::string figures = json_text(json);
-    write_file(folder / report_page_name, report_html(comparison, subject));
-    write_file(folder / report_figures_name, figures);
+    OutputFolder output = comparison_folder(prepared, folder);
+    output.add(report_page_name, report_html(comparison, subject));
+    output.add(report_figures_name, figures);
+    output.commit();
     return figures;
 }
 

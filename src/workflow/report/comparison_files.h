@@ -9,8 +9,11 @@ namespace gnomon {
 inline constexpr const char* report_page_name = "index.html";
 
 /// The scene with its shown light live and masked, whatever its file has switched off, since each technique is scored
-/// with the mask and without. Throws if there is nothing to compare, or the folder cannot be written.
-OpenScene prepared_for_comparison(OpenScene open, const Path& folder);
+/// with the mask and without. Throws if there is nothing to compare.
+OpenScene prepared_for_comparison(OpenScene open);
+
+/// Throws unless `write_comparison` could write into the folder: call it before comparing.
+void check_comparison_folder(const OpenScene& open, const Path& folder);
 
 /// How a comparison was asked for. The page gives the commands that make it and its pictures again.
 struct ComparisonOrigin {

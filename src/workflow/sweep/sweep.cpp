@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-#include "core/staged_files.h"
+#include "core/output_folder.h"
 #include "measure/bench.h"
 #include "measure/truth.h"
 #include "workflow/bake_keeper.h"
@@ -13,14 +13,35 @@
 #include "workflow/step_progress.h"
 #include "workflow/sweep/contact_sheet.h"
 #include "workflow/sweep/sweep_csv.h"
+#include "workflow/sweep/sweep_json.h"
 #include "workflow/sweep/sweep_plot.h"
 
 namespace gnomon {
 namespace {
 
 constexpr const char* csv_name = "sweep.csv";
+constexpr const char* json_name = "sweep.json";
 constexpr const char* plot_name = "sweep.svg";
 constexpr const char* sheet_name = "sweep.png";
+
+/// Every release has written these words, so they must not change.
+bool sweep_has_made(const Path& file) {
+    const Path name = file.filename();
+    if (name == csv_name) return file_holds(file, ",error,leak,acne,frame_ms,bytes,file");
+    if (name == json_name) return file_holds(file, "\"traces\":") && file_holds(file, "\"bakes\":");
+    if (name == plot_name) return file_holds(file, "<title>Error, leak, acne, time and memory against ");
+    if (name.extension() == ".toml") return is_side_file(file);
+    // A picture has no words, so it is known by the files that were written with it.
+    if (!read_file(file).starts_with("\x89PNG")) return false;
+    const bool is_capture = is_side_file(side_file_of(file));
+    if (name != sheet_name) return is_capture;
+    return !is_capture &&
+           (sweep_has_made(file.parent_path() / csv_name) || sweep_has_made(file.parent_path() / plot_name));
+}
+
+OutputFolder sweep_folder(const OpenScene& open, const Path& folder) {
+    return {folder, {"sweep", sweep_has_made}, input_files_of(open)};
+}
 
 /// Each row may open its own scene, so scenes are compared by their models, less the keys that only a bake reads.
 using TruthKey = std::pair<std::vector<ModelPlacement>, TruthInputs>;
@@ -83,11 +104,12 @@ public:
         result_.bakes = keeper_.bakes();
         warn_of_idle_keys();
 
-        StagedFiles staged(request_.folder);
-        staged.add(sheet_name, encode_png(contact_sheet(result_, thumbnails_), Channels::rgb));
-        staged.add(plot_name, sweep_plot(result_));
-        staged.add(csv_name, sweep_csv(result_));
-        staged.commit();
+        OutputFolder output = sweep_folder(base_, request_.folder);
+        output.add(sheet_name, encode_png(contact_sheet(result_, thumbnails_), Channels::rgb));
+        output.add(plot_name, sweep_plot(result_));
+        output.add(json_name, json_text(sweep_json(result_)));
+        output.add(csv_name, sweep_csv(result_));
+        output.commit();
         return std::move(result_);
     }
 
@@ -120,10 +142,6 @@ private:
             bake_of.push_back(first_alike(bakes, bake_key(bake_input_of(current_))));
             truth_of_.push_back(first_alike(truths, truth_key(capture_frame(current_))));
             ++truths_[truth_of_.back()].uses_left;
-        }
-        for (const char* name : {csv_name, plot_name, sheet_name}) require_writable(request_.folder / name, base_);
-        for (const SweepRow& row : result_.rows) {
-            for (const Path& file : {row.file, side_file_of(row.file)}) require_writable(file, base_);
         }
         std::vector<size_t> order(bake_of.size());
         std::iota(order.begin(), order.end(), 0);
@@ -217,8 +235,17 @@ void check_variations(std::span<const Variation> variations, std::span<const std
         fail("--vary: that makes {} pictures, and a sweep may have up to {}", pictures, max_sweep_pictures);
 }
 
+void check_sweep_folder(const OpenScene& open, const SweepRequest& request) {
+    const OutputFolder output = sweep_folder(open, request.folder);
+    for (const char* name : {csv_name, json_name, plot_name, sheet_name}) output.check(name);
+    for (const SweepRow& row : rows_of(request)) {
+        for (const Path& file : {row.file, side_file_of(row.file)}) output.check(file.filename());
+    }
+}
+
 Sweep sweep(Renderer& renderer, const OpenScene& open, const SweepRequest& request) {
     check_variations(request.variations, {});
+    check_sweep_folder(open, request);
     return Sweeper(renderer, open, request).run();
 }
 

@@ -39,8 +39,12 @@ struct Sweep {
 /// Throws if the variations cannot be swept together, or one of the overrides would be lost under them.
 void check_variations(std::span<const Variation> variations, std::span<const std::string> overrides);
 
+/// Throws unless `sweep` could write into the request's folder. It checks this itself before it draws.
+void check_sweep_folder(const OpenScene& open, const SweepRequest& request);
+
 /// Each row is the scene opened with its values as further overrides; all are checked before any is drawn, into slot 0.
-/// The folder gets a capture for each, `sweep.csv`, the plot `sweep.svg` and the contact sheet `sweep.png`.
+/// The folder gets a capture for each, `sweep.csv`, `sweep.json`, the plot `sweep.svg` and the contact sheet
+/// `sweep.png`.
 Sweep sweep(Renderer& renderer, const OpenScene& open, const SweepRequest& request);
 
 }  // namespace gnomon
