@@ -2,6 +2,7 @@
 
 #include "core/find_file.h"
 #include "core/format.h"
+#include "settings/path_properties.h"
 #include "settings/scene_text.h"
 #include "settings/settings_table.h"
 #include "settings/shadow_layout.h"
@@ -16,6 +17,12 @@ TablesByKind tables_by_kind(SceneDescription& description) {
     TablesByKind tables;
     for (Table& table : tables_of(description)) tables[table.kind].push_back(std::move(table));
     return tables;
+}
+
+bool has_same_properties(const PathKey& first, const PathKey& second) {
+    return std::ranges::all_of(path_properties, [&](const PathProperty& property) {
+        return (first.*property.member).has_value() == (second.*property.member).has_value();
+    });
 }
 
 /// One round of edits to a scene file's text.
@@ -64,13 +71,18 @@ private:
         }
     }
 
+    bool needs_writing(const Setting& before, const Setting& after) const {
+        const bool is_newly_named = after.is_named != nullptr && *after.is_named && !*before.is_named;
+        return is_newly_named || value_text(before, folder_) != value_text(after, folder_);
+    }
+
     /// The keys of a new table that are not at their defaults.
     std::vector<std::string> pairs_of(const Table& table, const Table& blank) const {
         std::vector<std::string> pairs;
         for (size_t row = 0; row < table.settings.size(); ++row) {
-            const std::string value = value_text(table.settings[row], folder_);
-            if (value == value_text(blank.settings[row], folder_)) continue;
-            pairs.push_back(fmt::format("{} = {}", table.settings[row].key, value));
+            const Setting& setting = table.settings[row];
+            if (needs_writing(blank.settings[row], setting))
+                pairs.push_back(fmt::format("{} = {}", setting.key, value_text(setting, folder_)));
         }
         return pairs;
     }
@@ -79,25 +91,65 @@ private:
         KeyPath table{std::string(before.kind)};
         if (before.index) table.push_back(std::to_string(*before.index));
         for (size_t row = 0; row < after.settings.size(); ++row) {
-            const Setting& setting = after.settings[row];
-            const std::string value = value_text(setting, folder_);
-            if (value == value_text(before.settings[row], folder_)) continue;
-            if (!edit_parameters(table, before.settings[row], setting))
-                toml_.set(table, std::string(setting.key), value);
+            edit_setting(table, before.settings[row], after.settings[row]);
         }
     }
 
-    /// Sets a technique's parameters one by one, where that is enough. They may be a table with comments of its own.
-    bool edit_parameters(KeyPath table, const Setting& before, const Setting& after) {
-        if (!std::holds_alternative<Parameters*>(after.field)) return false;
-        const Parameters& old_values = *std::get<Parameters*>(before.field);
-        Parameters values = *std::get<Parameters*>(after.field);
-        const auto stays = [&](const auto& entry) { return values.contains(entry.first); };
-        if (old_values.empty() || !std::ranges::all_of(old_values, stays)) return false;
-        table.emplace_back(after.key);
-        for (auto& [name, value] : values) {
-            if (!old_values.contains(name) || old_values.at(name) != value)
-                toml_.set(table, name, value_text({name, &value}));
+    /// Where it can, it changes only the numbers that differ, so that the comments and the layout around them stay.
+    void edit_setting(const KeyPath& table, const Setting& before, const Setting& after) {
+        if (!needs_writing(before, after)) return;
+        const std::string key(after.key);
+        const KeyPath path = child_path(table, key);
+        const auto edit_in_parts = [&]<typename Value>(const Value& old_value) {
+            return edit_parts(path, old_value, std::get<Value>(after.field));
+        };
+        if (!toml_.has(path) || !std::visit(edit_in_parts, before.field))
+            toml_.set(table, key, value_text(after, folder_));
+    }
+
+    // Each `edit_parts` returns false if the value must be written whole.
+
+    template <typename Value>
+    static bool edit_parts(const KeyPath& /*path*/, const Value& /*before*/, const Value& /*after*/) {
+        return false;
+    }
+
+    template <glm::length_t Length, typename Number>
+    bool edit_parts(const KeyPath& path, glm::vec<Length, Number>* before, glm::vec<Length, Number>* after) {
+        if (!toml_.has(child_path(path, "0"))) {  // One number stands for all.
+            if (*after != glm::vec<Length, Number>(after->x)) return false;
+            toml_.set({path.begin(), path.end() - 1}, path.back(), value_text({"", &after->x}));
+            return true;
+        }
+        for (int axis = 0; axis < Length; ++axis) {
+            const std::string index = std::to_string(axis);
+            edit_setting(path, {index, &(*before)[axis]}, {index, &(*after)[axis]});
+        }
+        return true;
+    }
+
+    bool edit_parts(const KeyPath& path, std::vector<PathKey>* before, std::vector<PathKey>* after) {
+        if (!std::ranges::equal(*before, *after, has_same_properties)) return false;
+        for (size_t index = 0; index < after->size(); ++index) {
+            const KeyPath table = child_path(path, std::to_string(index));
+            PathKey& old_key = (*before)[index];
+            PathKey& new_key = (*after)[index];
+            edit_setting(table, {"time", &old_key.time}, {"time", &new_key.time});
+            for (const auto& [name, member] : path_properties) {
+                std::optional<dvec3>& old_value = old_key.*member;
+                std::optional<dvec3>& new_value = new_key.*member;
+                if (old_value && new_value) edit_setting(table, {name, &*old_value}, {name, &*new_value});
+            }
+        }
+        return true;
+    }
+
+    bool edit_parts(const KeyPath& path, Parameters* before, Parameters* after) {
+        for (const auto& [name, value] : *before) {
+            if (!after->contains(name)) toml_.set(path, name, "\"auto\"");
+        }
+        for (auto& [name, value] : *after) {
+            if (!before->contains(name) || before->at(name) != value) toml_.set(path, name, value_text({name, &value}));
         }
         return true;
     }

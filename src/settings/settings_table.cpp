@@ -37,13 +37,19 @@ Setting limited_to(std::string_view limits, Setting setting) {
     return setting;
 }
 
-Choice lightmap_uv_choice(ModelPlacement& model) {
-    Choice result = choice(model.lightmap_uv, {"generate", "own"});
-    result.set = [&model](size_t index) {
+/// Naming it, even as "generate", ends the warning about a second UV set that is not used.
+Setting lightmap_uv_setting(ModelPlacement& model) {
+    Choice uvs = choice(model.lightmap_uv, {"generate", "own"});
+    uvs.set = [&model](size_t index) {
         model.lightmap_uv = static_cast<LightmapUv>(index);
         model.names_lightmap_uv.is_set = true;
     };
-    return result;
+    return {.key = "lightmap_uv",
+            .field = uvs,
+            .help =
+                "generate: the model is unwrapped for the bake. own: it is baked into its second UV set, as that is "
+                "laid out.",
+            .is_named = &model.names_lightmap_uv.is_set};
 }
 
 Choice mask_detail_choice(int& detail) {
@@ -147,9 +153,7 @@ std::vector<Setting> settings_of(ModelPlacement& model) {
          {1e-4, 1e4},
          Range{0.1, 8},
          logarithmic},
-        {"lightmap_uv", lightmap_uv_choice(model), "",
-         "generate: the model is unwrapped for the bake. own: it is baked into its second UV set, as that is laid "
-         "out."},
+        lightmap_uv_setting(model),
         {"lightmap", &model.lightmap, "",
          "A bake made elsewhere, over the model's second UV set. Its alpha is the shadowmask."},
         {"back_lightmap", &model.back_lightmap, "",

@@ -56,7 +56,8 @@ struct Setting {
     bool logarithmic = false;
     bool is_color = false;
     Rule rule = Rule::none;
-    std::string_view limits;  // For the reference page, where `range` is not all that is enforced.
+    std::string_view limits;   // For the reference page, where `range` is not all that is enforced.
+    bool* is_named = nullptr;  // For a key that says something even at its default: whether it has been given.
 };
 
 std::vector<Setting> settings_of(ModelPlacement& model);
@@ -93,6 +94,9 @@ void add_element(SceneDescription& description, std::string_view kind, const std
 
 /// The value as a scene file in `folder` has it. Without a folder, paths stay absolute.
 std::string value_text(const Setting& setting, const Path& folder = {});
+
+/// Whether two tables agree on a key: on its value, and where that matters, on whether it is named.
+bool has_same_value(const Setting& first, const Setting& second);
 
 /// An empty path, list of keys or table of parameters, or a number left automatic.
 bool is_unset(const Setting& setting);

@@ -21,11 +21,6 @@ size_t past_blanks(std::string_view text, size_t at) {
     return std::min(at, text.size());
 }
 
-KeyPath child_path(KeyPath path, std::string key) {
-    path.push_back(std::move(key));
-    return path;
-}
-
 /// With the keys of `path` from `depth` on.
 std::string pair_text(const KeyPath& path, size_t depth, const std::string& value) {
     return fmt::format("{} = {}", fmt::join(std::span(path).subspan(depth), "."), value);
@@ -36,7 +31,8 @@ class TomlScanner {
 public:
     explicit TomlScanner(std::string_view text) : text_(text), at_(past_byte_order_mark(text)) {}
 
-    std::vector<TomlItem> scan() {
+    /// The items, and where each comment between brackets starts.
+    std::pair<std::vector<TomlItem>, std::set<size_t>> scan() {
         KeyPath table;
         while ((at_ = past_blanks(text_, at_)) < text_.size()) {
             if (text_[at_] == '[') {
@@ -45,7 +41,7 @@ public:
                 scan_pair(table, false);
             }
         }
-        return std::move(items_);
+        return {std::move(items_), std::move(list_comments_)};
     }
 
 private:
@@ -114,8 +110,9 @@ private:
 
     /// Moves to the next entry of a list or an inline table, or else past its end.
     bool next_entry(char closer) {
-        at_ = past_blanks(text_, at_);
-        if (next() == ',') at_ = past_blanks(text_, at_ + 1);
+        for (; (at_ = text_.find_first_not_of(" \t\r\n,", at_)) < text_.size() && next() == '#';
+             at_ = text_.find('\n', at_))
+            list_comments_.insert(at_);
         if (next() != closer) return true;
         ++at_;
         return false;
@@ -129,12 +126,7 @@ private:
         } else if (next() == '[') {
             ++at_;
             for (size_t index = 0; next_entry(']'); ++index) {
-                if (next() == '{') {
-                    scan_item(
-                        {TomlItem::Kind::element, child_path(path, std::to_string(index)), path.size(), true, at_});
-                } else {
-                    scan_value(path);
-                }
+                scan_item({TomlItem::Kind::element, child_path(path, std::to_string(index)), path.size(), true, at_});
             }
         } else {
             at_ = text_.find_last_not_of(" \t", text_.find_first_of(",]}#\r\n", at_ + 1) - 1) + 1;
@@ -144,6 +136,7 @@ private:
     std::string_view text_;
     size_t at_;
     std::vector<TomlItem> items_;
+    std::set<size_t> list_comments_;
     std::map<KeyPath, size_t> list_sizes_;
 };
 
@@ -154,7 +147,7 @@ TomlText::TomlText(std::string text)
       newline_(text_.find("\r\n") != std::string::npos ? "\r\n" : "\n"),
       lacked_last_newline_(!text_.ends_with('\n')) {
     if (lacked_last_newline_) text_ += newline_;
-    items_ = TomlScanner(text_).scan();
+    std::tie(items_, list_comments_) = TomlScanner(text_).scan();
     for (size_t index = 0; index < items_.size(); ++index) {
         for (KeyPath path = items_[index].path; !path.empty(); path.pop_back()) items_under_[path].push_back(index);
     }
@@ -166,7 +159,8 @@ void TomlText::set(const KeyPath& table, const std::string& key, const std::stri
     // The old value may be one pair, several with dotted keys, or tables under headers of their own.
     for (const TomlItem* item : items_under(path)) {
         const bool is_own_pair = item->kind == TomlItem::Kind::pair && item->depth < path.size();
-        if (is_own_pair && item->path == path) return splices_.push_back({item->value, item->end, value});
+        if (item->kind != TomlItem::Kind::header && item->path == path)
+            return splices_.push_back({item->value, item->end, with_comments_of(*item, value)});
         if (is_own_pair && !std::exchange(is_written, true)) {
             splices_.push_back({item->begin, item->end, pair_text(path, item->depth, value)});
         } else if (!item->is_inline) {
@@ -176,6 +170,15 @@ void TomlText::set(const KeyPath& table, const std::string& key, const std::stri
         }
     }
     if (!is_written) add_key(table, path, value);
+}
+
+std::string TomlText::with_comments_of(const TomlItem& item, std::string value) const {
+    if (!value.starts_with('[')) return value;
+    const std::string new_line = newline_ + indent_at(item.begin) + "    ";
+    std::string comments;
+    for (auto at = list_comments_.lower_bound(item.value); at != list_comments_.lower_bound(item.end); ++at)
+        comments += new_line + text_.substr(*at, text_.find_first_of("\r\n", *at) - *at);
+    return comments.empty() ? value : value.insert(1, comments + new_line);
 }
 
 void TomlText::add_key(const KeyPath& table, const KeyPath& path, const std::string& value) {
@@ -232,6 +235,10 @@ void TomlText::remove_element(const std::string& list, size_t index) {
     const std::vector<const TomlItem*> items = items_under({list, std::to_string(index)});
     if (const TomlItem& element = *items.front(); element.is_inline) {
         const size_t end = past_comma(element);
+        if (text_.find('\n', element.end) < end) {  // Its comma starts a later line, with comments in between.
+            splices_.push_back({element.begin, element.end});
+            return splices_.push_back({end - 1, end});
+        }
         const char next = first_on_line_from(end);
         const bool has_own_lines = line_start(element.begin) + indent_at(element.begin).size() == element.begin &&
                                    (next == '\n' || next == '#');

@@ -12,7 +12,12 @@ namespace gnomon {
 /// The keys from the root to a value. An index into a list is written in digits: {"model", "2", "scale"}.
 using KeyPath = std::vector<std::string>;
 
-/// A table's header, a `key = value` pair, or an inline table in a list. Positions count bytes of the text.
+inline KeyPath child_path(KeyPath path, std::string key) {
+    path.push_back(std::move(key));
+    return path;
+}
+
+/// A table's header, a `key = value` pair, or an entry of a list. Positions count bytes of the text.
 struct TomlItem {
     enum class Kind { header, pair, element };
 
@@ -31,7 +36,11 @@ public:
     /// `text` must be valid TOML.
     explicit TomlText(std::string text);
 
-    /// `value` is TOML. A new key follows its table's last; a new table goes to the end of the text.
+    bool has(const KeyPath& path) const { return items_under_.contains(path); }
+
+    /// `value` is TOML. A new key follows its table's last; a new table goes to the end of the text. `table` may also
+    /// be a list, and `key` the index of one of its entries. A list that is replaced whole keeps its comments, at its
+    /// start.
     void set(const KeyPath& table, const std::string& key, const std::string& value);
 
     /// Adds a table to a top-level list, after the one at index `after`, or else first. Each pair is `key = value`.
@@ -51,6 +60,7 @@ private:
     };
 
     std::vector<const TomlItem*> items_under(const KeyPath& path) const;
+    std::string with_comments_of(const TomlItem& item, std::string value) const;
     void add_key(const KeyPath& table, const KeyPath& path, const std::string& value);
     void add_inline_element(const TomlItem& list, std::optional<size_t> after, const std::string& element);
     void remove_statement(const TomlItem& item);
@@ -67,6 +77,7 @@ private:
     std::string newline_;
     bool lacked_last_newline_ = false;
     std::vector<TomlItem> items_;
+    std::set<size_t> list_comments_;                      // Where each comment between brackets starts.
     std::map<KeyPath, std::vector<size_t>> items_under_;  // For each path, the items at it or below it, in order.
     std::vector<Splice> splices_;
     std::set<KeyPath> extended_;  // Tables that have been given a first key, and elements that were given a comma.

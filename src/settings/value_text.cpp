@@ -79,6 +79,11 @@ std::string value_text(const Setting& setting, const Path& folder) {
     return std::visit(ValueText{folder}, setting.field);
 }
 
+bool has_same_value(const Setting& first, const Setting& second) {
+    return value_text(first) == value_text(second) &&
+           (first.is_named == nullptr || *first.is_named == *second.is_named);
+}
+
 bool is_unset(const Setting& setting) {
     if (const auto* number = std::get_if<OptionalNumber>(&setting.field)) return !*number->value;
     const std::string text = value_text(setting);

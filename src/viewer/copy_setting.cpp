@@ -23,6 +23,7 @@ struct CopyField {
 
 void copy_setting(const Setting& from, const Setting& to) {
     std::visit(CopyField{from.field}, to.field);
+    if (to.is_named != nullptr) *to.is_named = *from.is_named;
 }
 
 }  // namespace gnomon::viewer

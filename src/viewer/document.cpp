@@ -49,6 +49,20 @@ void Document::remove(ElementId id) {
     });
 }
 
+void Document::use_technique(const TechniqueRef& technique) {
+    ShadowSettings& shadow = description().shadow;
+    left_techniques_[{shadow.technique->name, shadow.technique->file}] = shadow;
+    if (const auto left = left_techniques_.find({technique->name, technique->file}); left != left_techniques_.end()) {
+        const ShadowSettings& earlier = left->second;
+        shadow.technique = earlier.technique;
+        shadow.parameters = earlier.parameters;
+        for (const auto bias : {&ShadowSettings::depth_bias, &ShadowSettings::normal_bias, &ShadowSettings::moment_bias,
+                                &ShadowSettings::bleed})
+            shadow.*bias = earlier.*bias;
+    }
+    shadow = with_technique(shadow, technique);
+}
+
 bool Document::has_open_step() const {
     return ids_ != history_.present().ids || !has_same_edits(history_.present().description, edited_.description);
 }
@@ -106,6 +120,7 @@ void Document::load(const Path& file, const std::vector<std::string>& overrides,
         } else {
             adopt(scene, new_ids_for(scene.description), text);
             history_ = History(draft());
+            left_techniques_.clear();
         }
         on_opened(reloading);
     };

@@ -64,6 +64,9 @@ public:
     /// Throws for the last model and the last camera.
     void remove(ElementId id);
 
+    /// It gets the biases and parameters that it last had in this scene, or else its own.
+    void use_technique(const TechniqueRef& technique);
+
     /// Makes all changes since the last call one step of undo.
     void end_step();
 
@@ -132,6 +135,7 @@ private:
     OpenScene edited_;
     ElementIds ids_;
     History history_;
+    std::map<std::pair<std::string, Path>, ShadowSettings> left_techniques_;  // By name and file, as each was left.
 
     std::vector<ModelPlacement> loaded_models_;  // The settings from which `edited_`'s meshes and sky were loaded.
     std::vector<ElementId> loaded_model_ids_;

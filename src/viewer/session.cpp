@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "gl/device.h"
-#include "scene/lights.h"
 #include "scene/motion.h"
 #include "viewer/camera_control.h"
 #include "viewer/recent_scenes.h"
@@ -121,8 +120,7 @@ void Session::drop_unfinished_work() {
 }
 
 void Session::use_technique_file(const Path& file) {
-    if (const auto technique = read_technique_file(file))
-        description().shadow = with_technique(description().shadow, *technique);
+    if (const auto technique = read_technique_file(file)) document.use_technique(*technique);
 }
 
 /// Wherever an older version is in use, the new one takes its place. If that does not compile, the frame falls back.
@@ -274,15 +272,6 @@ bool Session::active() const {
 Camera& Session::detach_camera() {
     camera = camera_at(camera, description().capture.time);
     return camera;
-}
-
-Light* Session::detach_sun() {
-    std::vector<Light>& lights = description().lights;
-    const Light* sun = find_sun(lights);
-    if (sun == nullptr) return nullptr;
-    Light& editable = lights[sun - lights.data()];
-    editable = lights_at({editable}, description().capture.time).front();
-    return &editable;
 }
 
 void Session::use_camera(const Camera& chosen) {

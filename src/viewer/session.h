@@ -70,9 +70,8 @@ public:
 
     SceneDescription& description() { return document.description(); }
 
-    /// Detaches the camera or the sun from its animation path, so that the user can move it. The sun may be null.
+    /// Detaches the view from its camera's path, so that the user can move it. The scene's camera keeps the path.
     Camera& detach_camera();
-    Light* detach_sun();
 
     void use_camera(const Camera& chosen);
     void frame_scene();

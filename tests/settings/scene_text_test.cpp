@@ -55,7 +55,9 @@ bleed = 0.5
 name = """a
 [not.a] table = 1"""
 file = './a.obj'
-position = [1, 7, 3]
+position = [
+    1, # east
+    7, 3]
 
 [render]
 exposure = -1
@@ -111,6 +113,20 @@ TEST_F(SceneText, EditsAListOfInlineTables) {
     const auto change = [](SceneDescription& scene) { std::swap(scene.models[0], scene.models[1]); };
     EXPECT_EQ(edited(text, change, {{"model", {1, std::nullopt}}}),
               "model = [\n  {file = 'a.obj', scale = 2},  # two\n  {file = \"a.obj\"},\n]\n");
+}
+
+TEST_F(SceneText, AListThatIsReplacedWholeKeepsItsComments) {
+    const auto change = [](SceneDescription& scene) { scene.cameras[0].path.resize(1); };
+    EXPECT_EQ(edited("[[camera]]\npath = [\n  {time = 0},  # start\n  {time = 1},\n]\n", change),
+              "[[camera]]\npath = [\n    # start\n    {time = 0}]\n");
+}
+
+TEST_F(SceneText, OneNumberForThreeStaysOneWhileItCan) {
+    const std::string text = "model = [{file = 'a.obj', scale = 2}]";
+    EXPECT_EQ(edited(text, [](SceneDescription& scene) { scene.models[0].scale = dvec3(3); }),
+              "model = [{file = 'a.obj', scale = 3}]");
+    EXPECT_EQ(edited(text, [](SceneDescription& scene) { scene.models[0].scale.y = 3; }),
+              "model = [{file = 'a.obj', scale = [2, 3, 2]}]");
 }
 
 TEST_F(SceneText, WritesTheKeysWhoseDefaultsAnEditWouldChange) {

@@ -1,5 +1,7 @@
 #include "editing_fixture.h"
+#include "scene/motion.h"
 #include "settings/scene_file.h"
+#include "viewer/copy_setting.h"
 #include "workflow/bundled_scenes.h"
 
 namespace gnomon::viewer {
@@ -75,6 +77,66 @@ TEST_F(Saving, AReloadKeepsAddedModelsAndTheNextSaveKeepsTheFilesChanges) {
     EXPECT_EQ(scene.models.size(), 2);
     expect_save_reopens_the_same();
     EXPECT_THAT(read_file(file), testing::HasSubstr("blur = 9  # by hand\n"));
+}
+
+TEST_F(Saving, AimingTheSunTurnsItsWholePath) {
+    open_text(
+        "[[model]]\nfile = 'yard.obj'\n[[light]]\n"
+        "path = [{time = 0, direction = [0, -3, 4]}, {time = 2, direction = [4, -3, 0]}]\n");
+    editor.aim_sun({-4, -3, 0});  // A quarter turn in azimuth.
+    EXPECT_EQ(scene.lights[0].path, (std::vector<PathKey>{{.time = 0, .direction = dvec3(-0.8, -0.6, 0)},
+                                                          {.time = 2, .direction = dvec3(0, -0.6, 0.8)}}));
+    expect_save_reopens_the_same();
+
+    scene.capture.time = 0.7;
+    const dvec3 wanted = glm::normalize(dvec3(1, -5, 2));
+    editor.aim_sun(wanted);
+    EXPECT_LT(glm::distance(glm::normalize(editor.sun_direction().value_or(dvec3(1))), wanted), 2e-4);
+    const Light held = scene.lights[0];
+    editor.aim_sun(wanted);
+    EXPECT_EQ(scene.lights[0], held);
+}
+
+TEST_F(Saving, SettingACameraToTheViewCarriesItsPathAlong) {
+    open_text(
+        "[[model]]\nfile = 'yard.obj'\n[[camera]]\n"
+        "path = [{time = 0, position = [0, 2, 8], up = [0, 1, 0]}, {time = 2, position = [4, 2, 8]}]\n");
+    scene.capture.time = 2;
+    camera = {.position = {5, 3, 8}, .target = {1, 0, 0}, .up = {1, 0, 0}};
+    editor.select(document.ids().cameras[0]);
+    editor.set_selected_camera_to_view();
+    camera.name = scene.cameras[0].name;
+    EXPECT_EQ(camera_at(scene.cameras[0], 2), camera);
+    EXPECT_EQ(camera_at(scene.cameras[0], 0).position, dvec3(1, 3, 8));
+}
+
+TEST_F(Saving, ALookAtAnotherTechniqueLosesNoBias) {
+    const std::string text = "[[model]]\nfile = 'yard.obj'\n[shadow]\ndepth_bias = 1.25\nbleed = 0.3\n";
+    open_text(text);
+    document.use_technique("vsm");
+    EXPECT_EQ(scene.shadow.bleed, std::nullopt);
+    document.use_technique("msm");
+    EXPECT_FALSE(document.has_unsaved_edits());
+    document.save();
+    EXPECT_EQ(read_file(file), text);
+}
+
+TEST_F(Saving, ChoosingTheDefaultLightmapUvIsAnEdit) {
+    const std::string text = "[[model]]\nfile = 'yard.obj'\n";
+    open_text(text);
+    const auto row = [](ModelPlacement& model) {
+        const std::vector<Setting> settings = settings_of(model);
+        return *std::ranges::find(settings, "lightmap_uv", &Setting::key);
+    };
+    ModelPlacement original = scene.models[0];
+    std::get<Choice>(row(scene.models[0]).field).set(1);
+    copy_setting(row(original), row(scene.models[0]));  // The reset button.
+    EXPECT_FALSE(document.has_unsaved_edits());
+
+    std::get<Choice>(row(scene.models[0]).field).set(0);
+    EXPECT_TRUE(document.has_unsaved_edits());
+    expect_save_reopens_the_same();
+    EXPECT_EQ(read_file(file), text + "lightmap_uv = \"generate\"\n");
 }
 
 TEST_F(Saving, ServesNeitherModelsNorSideFilesNorBundledScenes) {

@@ -52,12 +52,11 @@ void copy_edits(std::span<const Setting> base, std::span<const Setting> edited, 
     // other keys too.
     std::vector<size_t> rows;
     for (size_t row = 0; row < base.size(); ++row) {
-        const std::string original = value_text(base[row]);
-        const bool overrules = on_conflict == OnConflict::take_edit && value_text(edited[row]) != original;
-        if (overrules || value_text(target[row]) == original) rows.push_back(row);
+        const bool overrules = on_conflict == OnConflict::take_edit && !has_same_value(edited[row], base[row]);
+        if (overrules || has_same_value(target[row], base[row])) rows.push_back(row);
     }
     for (const size_t row : rows) {
-        if (value_text(target[row]) != value_text(edited[row])) copy_setting(edited[row], target[row]);
+        if (!has_same_value(target[row], edited[row])) copy_setting(edited[row], target[row]);
     }
 }
 

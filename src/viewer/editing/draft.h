@@ -61,8 +61,20 @@ struct Draft {
 /// file. These are neither undone nor saved.
 SceneDescription with_view_state(SceneDescription description, const SceneDescription& present);
 
+/// Choosing `lightmap_uv` is an edit even if its value stays, though == does not see that.
+inline bool is_same_element(const ModelPlacement& first, const ModelPlacement& second) {
+    return first == second && first.names_lightmap_uv.is_set == second.names_lightmap_uv.is_set;
+}
+
+template <typename Element>
+bool is_same_element(const Element& first, const Element& second) {
+    return first == second;
+}
+
 inline bool has_same_edits(const SceneDescription& first, const SceneDescription& second) {
-    return with_view_state(first, second) == second;
+    return with_view_state(first, second) == second &&
+           std::ranges::equal(first.models, second.models,
+                              [](const auto& one, const auto& other) { return is_same_element(one, other); });
 }
 
 /// Gives out names that no element of a list has, nor any that was named before.
@@ -90,7 +102,8 @@ void copy_edits(std::span<const Setting> base, std::span<const Setting> edited, 
 
 template <typename Element>
 Element with_edits(Element base, Element edited, Element target, OnConflict on_conflict) {
-    if (edited != base) copy_edits(settings_of(base), settings_of(edited), settings_of(target), on_conflict);
+    if (!is_same_element(edited, base))
+        copy_edits(settings_of(base), settings_of(edited), settings_of(target), on_conflict);
     return target;
 }
 

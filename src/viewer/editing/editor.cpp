@@ -1,6 +1,7 @@
 // Selecting and dragging. editor_commands.cpp has the commands that change the lists.
 #include "viewer/editing/editor.h"
 
+#include "scene/lights.h"
 #include "scene/motion.h"
 #include "viewer/editing/picking.h"
 
@@ -124,6 +125,17 @@ void Editor::end_drag() {
 void Editor::cancel_drag() {
     move_dragged({});
     drag_.reset();
+}
+
+std::optional<dvec3> Editor::sun_direction() const {
+    const Light* sun = find_sun(document_.edited().description.lights);
+    if (sun == nullptr) return {};
+    return lights_at({*sun}, time()).front().direction;
+}
+
+void Editor::aim_sun(const dvec3& direction) {
+    std::vector<Light>& lights = document_.description().lights;
+    if (const Light* sun = find_sun(lights)) lights[sun - lights.data()] = aimed(*sun, direction, time());
 }
 
 }  // namespace gnomon::viewer

@@ -58,6 +58,12 @@ public:
     void cancel_drag();
     const GizmoHandle* dragged_handle() const { return drag_ ? &drag_->handle : nullptr; }
 
+    /// The way that the sun shines at the present time, if there is one.
+    std::optional<dvec3> sun_direction() const;
+
+    /// Its path turns along. Like a drag, this ends no step of undo.
+    void aim_sun(const dvec3& direction);
+
     /// Once they are read, they stand side by side on what is seen at `place`, with their own lights and cameras.
     /// Without a place, they stand beside the other models if there is a ground, and else in the picture's middle.
     void add_models(std::vector<Path> files, std::optional<dvec2> place);

@@ -238,7 +238,7 @@ const Camera& Editor::set_selected_camera_to_view() {
     Camera* camera = document_.find(camera_list, selection_);
     if (camera == nullptr) fail("no camera is selected");
     document_.end_step();
-    *camera = view_as_camera(camera->name);
+    *camera = moved_to_view(*camera, view_as_camera(camera->name), time());
     document_.end_step();
     return *camera;
 }

@@ -1,6 +1,7 @@
 #include "viewer/editing/movement.h"
 
 #include "scene/motion.h"
+#include "viewer/camera_control.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -49,6 +50,12 @@ dvec3 turned_direction(const dvec3& direction, const glm::dquat& turn) {
     return result;
 }
 
+/// The turn that takes a sun on the horizon, towards -Z, to where it shines along `direction`.
+glm::dquat sun_orientation(const dvec3& direction) {
+    const dvec2 angles = glm::radians(sun_angles(direction));
+    return glm::angleAxis(-angles.x, dvec3(0, 1, 0)) * glm::angleAxis(angles.y, dvec3(1, 0, 0));
+}
+
 bool has_turn(const Movement& movement) {
     return movement.turn != glm::identity<glm::dquat>();
 }
@@ -92,6 +99,31 @@ Camera moved(Camera camera, const Movement& movement) {
     shift_point(camera.target, movement.offset);
     shift_path(camera.path, movement.offset);
     return camera;
+}
+
+Light aimed(const Light& sun, const dvec3& direction, double time) {
+    const dvec3 now = lights_at({sun}, time).front().direction;
+    // Otherwise rounding could keep a sun that is held still from ever coming to rest.
+    if (glm::distance(glm::normalize(now), glm::normalize(direction)) < 2 * finest_direction) return sun;
+    return moved(sun, {.turn = sun_orientation(direction) * glm::inverse(sun_orientation(now))});
+}
+
+Camera moved_to_view(const Camera& camera, Camera view, double time) {
+    constexpr double precision = 1e-4;  // Of the distance to the target.
+    const double step = power_of_ten_below(precision * glm::distance(view.position, view.target));
+    const auto offset = [&](const dvec3& from, dvec3 to) {
+        for (int axis = 0; axis < 3; ++axis) to[axis] = round_to(to[axis] - from[axis], step);
+        return to;
+    };
+    const Camera now = camera_at(camera, time);
+    view.path = camera.path;
+    for (PathKey& key : view.path) {
+        if (key.position) shift_point(*key.position, offset(now.position, view.position));
+        if (key.target) shift_point(*key.target, offset(now.target, view.target));
+        if (key.up && view.up != now.up)
+            key.up = turned_direction(*key.up, glm::dquat(glm::normalize(now.up), glm::normalize(view.up)));
+    }
+    return view;
 }
 
 dmat3 model_axes(const ModelPlacement& model, double time) {

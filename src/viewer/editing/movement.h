@@ -24,6 +24,12 @@ Light moved(Light light, const Movement& movement);
 /// Takes only the offset.
 Camera moved(Camera camera, const Movement& movement);
 
+/// Turns a sun in azimuth and then in elevation, so that at `time` it shines along `direction`.
+Light aimed(const Light& sun, const dvec3& direction, double time);
+
+/// The camera with `view`'s settings, and its own path moved so that it passes through the view at `time`.
+Camera moved_to_view(const Camera& camera, Camera view, double time);
+
 /// A model's own axes at a moment, of unit length.
 dmat3 model_axes(const ModelPlacement& model, double time);
 

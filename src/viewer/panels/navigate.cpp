@@ -40,9 +40,9 @@ void drag(UiState& ui, const Rect& area) {
     } else if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyShift) {
         pan(session.detach_camera(), moved);
     } else if (io.KeyCtrl) {
-        if (Light* sun = session.detach_sun()) {
-            sun->direction = light_direction(sun_angles(sun->direction) +
-                                             moved * dvec2(degrees_per_height, -sun_elevation_per_height));
+        if (const std::optional<dvec3> direction = session.editor.sun_direction()) {
+            session.editor.aim_sun(
+                light_direction(sun_angles(*direction) + moved * dvec2(degrees_per_height, -sun_elevation_per_height)));
         }
     } else if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, drag_threshold)) {
         orbit(session.detach_camera(), moved * degrees_per_height);

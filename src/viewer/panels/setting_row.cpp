@@ -179,7 +179,7 @@ void setting_row(const Table& table, const Setting& setting, const Setting& orig
     ImGui::SameLine();
     ImGui::SetCursorPosX(reset_x);
     const std::string original_value = shown_value(original);
-    if (icon_button("reset", Icon::reset, shown_value(setting) != original_value ? color::accent : color::line)) {
+    if (icon_button("reset", Icon::reset, has_same_value(setting, original) ? color::line : color::accent)) {
         copy_setting(original, setting);
     }
     tooltip("Reset to what the scene was opened or last saved with", original_value);

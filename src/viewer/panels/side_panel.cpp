@@ -33,7 +33,7 @@ void main_section(Session& session, SceneDescription& original) {
     SettingRows("shadow", chosen, original.shadow).draw("technique", {.techniques = session.techniques.all()});
     // The reset button gives a file as it was when the scene was opened, so its latest version is looked up.
     if (chosen.technique != edited.shadow.technique)
-        edited.shadow = with_technique(edited.shadow, session.techniques.add(chosen.technique));
+        session.document.use_technique(session.techniques.add(chosen.technique));
 
     original.shadow = with_technique(original.shadow, edited.shadow.technique);
     // Those that do nothing are dimmed and not hidden, so that the rows stay in place from one technique to the next.
@@ -107,6 +107,7 @@ void sun_section(Session& session) {
     Light original = session.document.original(light_list, index);
     const SettingRows rows("light", lights[index], original, index, sun->name);
     for (const char* key : {"direction", "color", "intensity", "size", "shadow_color", "indirect"}) rows.draw(key);
+    if (!sun->path.empty()) rows.draw("path");  // For its reset button, since the dial turns it.
 }
 
 void camera_section(UiState& ui, SceneDescription& original) {

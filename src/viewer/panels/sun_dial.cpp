@@ -34,7 +34,7 @@ void draw_sun_dial(Session& session) {
             "Unit: degrees");
     if (ImGui::IsItemActive()) {
         angles = heading + angles_at((from_im(ImGui::GetMousePos()) - centre) / radius);
-        if (Light* sun_to_move = session.detach_sun()) sun_to_move->direction = light_direction(angles);
+        session.editor.aim_sun(light_direction(angles));
     }
 
     ImDrawList& list = *ImGui::GetWindowDrawList();

@@ -62,8 +62,7 @@ bool begin_side_menu(const std::string& shown) {
 
 void left_side_menu(Session& session, const std::string& shown) {
     if (!begin_side_menu(shown)) return;
-    ShadowSettings& shadow = session.description().shadow;
-    if (const auto chosen = technique_items(session.techniques.all(), shown)) shadow = with_technique(shadow, *chosen);
+    if (const auto chosen = technique_items(session.techniques.all(), shown)) session.document.use_technique(*chosen);
     ImGui::EndCombo();
 }
 

@@ -108,6 +108,25 @@ TEST_F(Viewer, ACaptureWaitsForItsBakeAndIsReproducedByItsSideFile) {
     EXPECT_EQ(decode_image(read_file(folder / "again.png"), "again.png"), shot.picture);
 }
 
+TEST_F(Viewer, DraggingTheSunTurnsItsPathAndSavingKeepsTheCommentsInIt) {
+    std::string text = read_file(scene);
+    folder.write("yard.toml", text.insert(text.find("[[camera]]"), R"(path = [
+    {time = 0, direction = [1, -1, 0]},  # morning
+    {time = 4, direction = [-1, -1, 0]},  # evening
+]
+)"));
+    launch();
+    desktop.xdotool("mousemove 600 300 keydown ctrl mousedown 1 mousemove 700 300 mouseup 1 keyup ctrl key ctrl+s");
+    ASSERT_TRUE(desktop.logs("Saved")) << desktop.log();
+    const std::vector<PathKey> path = read_scene_file(scene).lights.at(0).path;
+    ASSERT_EQ(path.size(), 2);
+    const dvec3 morning = path[0].direction.value_or(dvec3(0));
+    EXPECT_GT(morning.z, 0.1);
+    EXPECT_EQ(morning.y, -0.7071);
+    EXPECT_EQ(path[1].direction, morning * dvec3(-1, 1, -1));
+    EXPECT_THAT(read_file(scene), testing::AllOf(HasSubstr("]},  # morning\n"), HasSubstr("]},  # evening\n")));
+}
+
 TEST_F(Viewer, KeysHideThePanelAndMoveTheCamera) {
     launch();
     const Image<Rgba8> with_panel = settled(panel);
