@@ -1,11 +1,16 @@
 #include "io/load_sky.h"
 
 #include "core/image_io.h"
+#include "scene/sky_sun.h"
 
 namespace gnomon {
 
+vec3 sky_scale(const SkySettings& settings) {
+    return (settings.image.empty() ? settings.color : dvec3(1)) * settings.intensity;
+}
+
 Sky load_sky(const SkySettings& settings) {
-    if (settings.image.empty()) return {vec3(settings.color * settings.intensity), nullptr};
+    if (settings.image.empty()) return {sky_scale(settings)};
     constexpr float largest_half = 65504;  // Replaces infinity, where a sun overflowed a half-float file.
     const bool linear = holds_linear_light(settings.image);
     Image<vec4> image = read_float_image(settings.image);
@@ -16,7 +21,8 @@ Sky load_sky(const SkySettings& settings) {
         }
         pixel.a = 1;
     }
-    return {vec3(static_cast<float>(settings.intensity)), std::make_shared<Image<vec4>>(std::move(image))};
+    const auto shared = std::make_shared<const Image<vec4>>(std::move(image));
+    return {sky_scale(settings), shared, find_sky_sun(shared)};
 }
 
 }  // namespace gnomon

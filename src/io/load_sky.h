@@ -4,7 +4,10 @@
 
 namespace gnomon {
 
-/// Reads the sky's image, if it has one, and makes it linear, finite and not negative.
+/// `Sky::scale`, which needs no file to be read.
+vec3 sky_scale(const SkySettings& settings);
+
+/// Reads the sky's image, if it has one, makes it linear, finite and not negative, and looks for a sun in it.
 Sky load_sky(const SkySettings& settings);
 
 }  // namespace gnomon

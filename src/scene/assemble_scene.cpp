@@ -117,7 +117,8 @@ private:
             scene_.triangle_count += triangles[index];
             scene_.dynamic_triangle_count += triangles[index];
         }
-        scene_.motion_bounds.add(motion_bounds_of(instance, scene_.origin));
+        scene_.motion_boxes.push_back(motion_bounds_of(instance, scene_.origin));
+        scene_.motion_bounds.add(scene_.motion_boxes.back());
         if (!(scene_.motion_bounds.diagonal() < limits::motion_extent)) {
             fail("{}: moves past the limit of {:g} m from the scene's middle", to_utf8(instance.placement.file),
                  limits::extent);

@@ -8,14 +8,16 @@
 namespace gnomon {
 
 /// The sun is the light whose mask is the lightmap's alpha, and whose maps follow `shadow.layout`: the first
-/// directional light whose `bake` is `indirect`, or else the first whose `bake` is `off`. Null if there is none.
+/// directional light whose `bake` is `indirect` or `automatic`, or else the first whose `bake` is `off`. Null if there
+/// is none.
 inline const Light* find_sun(std::span<const Light> lights) {
-    for (const LightBake bake : {LightBake::indirect, LightBake::off}) {
-        for (const Light& light : lights) {
-            if (light.type == LightType::directional && light.bake == bake) return &light;
-        }
+    const Light* unbaked = nullptr;
+    for (const Light& light : lights) {
+        if (light.type != LightType::directional || light.bake == LightBake::all) continue;
+        if (light.bake != LightBake::off) return &light;
+        if (unbaked == nullptr) unbaked = &light;
     }
-    return nullptr;
+    return unbaked;
 }
 
 /// The sun if it also has the shadowmask, which needs `bake` to be `indirect`; otherwise null.

@@ -55,6 +55,7 @@ struct Scene {
 
     Bounds bounds;                      // Of all instances, at time 0.
     Bounds motion_bounds;               // Of the dynamic instances, over all time.
+    std::vector<Bounds> motion_boxes;   // The same for each of `dynamic_models`.
     size_t triangle_count = 0;          // Of all instances.
     size_t dynamic_triangle_count = 0;  // Of the dynamic instances.
     double period = 0;                  // Seconds: the longest loop among the models; 0 if none moves.

@@ -7,10 +7,13 @@
 
 namespace gnomon {
 
+struct SkySun;  // See sky_sun.h.
+
 /// The environment light. Its radiance is `scale` times the image, or just `scale` if there is no image.
 struct Sky {
     vec3 scale{0};
     std::shared_ptr<const Image<vec4>> image;  // Equirectangular; finite and not negative.
+    std::shared_ptr<const SkySun> sun;         // Null if the image has none. `image` lacks it only while it is live.
     bool operator==(const Sky&) const = default;
 };
 
@@ -26,6 +29,11 @@ inline vec3 sky_direction(const vec2& uv) {
     const float azimuth = (uv.x - 0.5F) * 2 * pi;
     const float ring = std::sin(uv.y * pi);
     return {ring * std::sin(azimuth), std::cos(uv.y * pi), -ring * std::cos(azimuth)};
+}
+
+/// Steradians, of each pixel in a row of the image.
+inline double sky_pixel_solid_angle(ivec2 size, int row) {
+    return 2 * pi * (std::cos(double{pi} * row / size.y) - std::cos(double{pi} * (row + 1) / size.y)) / size.x;
 }
 
 }  // namespace gnomon

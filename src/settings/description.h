@@ -52,7 +52,7 @@ struct ModelPlacement {
 };
 
 enum class LightType { directional, point, spot };
-enum class LightBake { indirect, all, off };
+enum class LightBake { indirect, all, off, automatic };  // scene/resolve_lights.h replaces `automatic`.
 
 struct Light {
     std::string name;
@@ -67,9 +67,11 @@ struct Light {
     double inner_angle = 0;
     dvec3 shadow_color{0};
     bool cast_shadows = true;
-    LightBake bake = LightBake::indirect;
+    LightBake bake = LightBake::indirect;  // A light in a file starts as `automatic`.
     double indirect = 1;
     std::vector<PathKey> path;
+    ReadFlag bake_was_automatic;
+    ReadFlag is_sky_sun;  // It was measured from the sky's image, so no file lists it.
     bool operator==(const Light&) const = default;
 };
 
@@ -77,6 +79,7 @@ struct SkySettings {
     dvec3 color{0.3, 0.4, 0.6};
     Path image;
     double intensity = 1;
+    bool sun = true;
     bool operator==(const SkySettings&) const = default;
 };
 

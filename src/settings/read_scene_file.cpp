@@ -87,10 +87,11 @@ SideFile read_side_text(const std::string& text, const Path& path) {
     const TomlReader reader(std::move(source));
 
     SceneDescription& description = file.description;
-    // Side files name every key, so one without these is from release 1.0, and keeps that release's bake.
+    // Side files name every key, so one without these is from an earlier release, and keeps that release's light.
     if (saved_in) {
         description.bake.mask_detail = 1;
         description.bake.directional = false;
+        description.sky.sun = false;
     }
     // Check the format first, so that a newer file is refused for its format and not for its unknown keys.
     if (const toml::node* format = root.get("format")) reader.read_top_level(description, "format", *format);

@@ -59,19 +59,22 @@ Choice mask_detail_choice(int& detail) {
             [&detail](size_t index) { detail = details[index]; }};
 }
 
-Light default_light(LightType type) {
-    return type == LightType::directional ? Light{} : Light{.type = type, .size = 0.05, .bake = LightBake::all};
+/// What a [[light]] table holds before its keys are read.
+Light blank_light(std::string name = "") {
+    return {.name = std::move(name), .bake = LightBake::automatic};
 }
 
-/// What was left at the old type's default takes the new type's.
+double default_size(LightType type) {
+    return type == LightType::directional ? Light{}.size : 0.05;
+}
+
+/// A size that was left at the old type's default takes the new type's.
 Choice light_type_choice(Light& light) {
     Choice result = choice(light.type, {"directional", "point", "spot"});
     result.set = [&light](size_t index) {
-        const Light before = default_light(light.type);
-        const Light after = default_light(static_cast<LightType>(index));
-        light.type = after.type;
-        if (light.size == before.size) light.size = after.size;
-        if (light.bake == before.bake) light.bake = after.bake;
+        const auto type = static_cast<LightType>(index);
+        if (light.size == default_size(light.type)) light.size = default_size(type);
+        light.type = type;
     };
     return result;
 }
@@ -188,9 +191,9 @@ std::vector<Setting> settings_of(Light& light) {
          Range{0, 90}},
         color("shadow_color", light.shadow_color, "The share of a live light that stays in its shadows."),
         {"cast_shadows", &light.cast_shadows, "", "Off: the light passes through everything, live and baked."},
-        {"bake", choice(light.bake, {"indirect", "all", "off"}), "",
-         "indirect: bounces are baked and direct light is live. all: both are baked (the default for point and spot "
-         "lights). off: nothing is."},
+        {"bake", choice(light.bake, {"indirect", "all", "off", "auto"}), "",
+         "indirect: bounces are baked and direct light is live. all: both are baked. off: nothing is. auto: indirect "
+         "for a directional light, and for another that a dynamic model can come within reach of; otherwise all."},
         {"indirect", &light.indirect, "", "Multiplies what this light adds to the bounces.", not_negative, Range{0, 4}},
         {"path", &light.path, "", "Smooth, looping keys of position and direction."},
     };
@@ -201,6 +204,8 @@ std::vector<Setting> settings_of(SkySettings& sky) {
         color("color", sky.color, "The radiance of a uniform sky."),
         {"image", &sky.image, "", "An equirectangular .hdr or .exr image, in place of the colour."},
         {"intensity", &sky.intensity, "", "Multiplies the sky's radiance.", not_negative, Range{0, 4}},
+        {"sun", &sky.sun, "",
+         "A small, very bright part of the image becomes a live sun, if the scene has no directional light."},
     };
 }
 
@@ -431,19 +436,19 @@ std::vector<Table> tables_of(SceneDescription& description) {
 }
 
 SceneDescription description_with_every_table() {
-    return {.models = {ModelPlacement{}}, .lights = {Light{}}, .cameras = {Camera{}}};
+    return {.models = {ModelPlacement{}}, .lights = {blank_light()}, .cameras = {Camera{}}};
 }
 
 bool reset_list(SceneDescription& description, std::string_view kind, size_t count) {
     if (kind == "model") description.models.assign(count, {});
-    if (kind == "light") description.lights.assign(count, {});
+    if (kind == "light") description.lights.assign(count, blank_light());
     if (kind == "camera") description.cameras.assign(count, {});
     return kind == "model" || kind == "light" || kind == "camera";
 }
 
 void add_element(SceneDescription& description, std::string_view kind, const std::string& name) {
     if (kind == "model") description.models.push_back({.name = name});
-    if (kind == "light") description.lights.push_back({.name = name});
+    if (kind == "light") description.lights.push_back(blank_light(name));
     if (kind == "camera") description.cameras.push_back({.name = name});
 }
 

@@ -16,6 +16,7 @@ Path real_folder(const Path& folder) {
 
 std::string tables_text(SceneDescription description, const Path& folder) {
     resolve_layout(description.shadow);
+    std::erase_if(description.lights, [](const Light& light) { return light.is_sky_sun.is_set; });
     std::string text;
     for (const Table& table : tables_of(description)) {
         text += table.index ? fmt::format("\n[[{}]]\n", table.kind) : fmt::format("\n[{}]\n", table.kind);

@@ -3,6 +3,7 @@
 
 #include "io/load_sky.h"
 #include "scene/model_instance.h"
+#include "scene/resolve_lights.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"
 #include "viewer/editing/merge_edits.h"
@@ -19,12 +20,26 @@ std::string scene_text_of(const Path& file) {
                                                                                                    : "";
 }
 
+OpenScene editable(OpenScene open) {
+    open.description = unresolved(std::move(open.description));
+    return open;
+}
+
 }  // namespace
 
 Document::Document(const OpenScene& first, CallbackQueue& callbacks, Messages& messages)
     : messages_(messages), loader_(callbacks) {
-    adopt(first, new_ids_for(first.description), scene_text_of(first.file));
+    const OpenScene scene = editable(first);
+    adopt(scene, new_ids_for(scene.description), scene_text_of(scene.file));
     history_ = History(draft());
+}
+
+OpenScene Document::resolved() const {
+    OpenScene open = edited_;
+    resolve_lights(open.description, *open.scene, open.sky);
+    std::string& shown = open.description.capture.light;  // It may be the sun of a sky that has been replaced.
+    if (std::ranges::count(open.description.lights, shown, &Light::name) == 0) shown.clear();
+    return open;
 }
 
 void Document::set_draft(Draft draft) {
@@ -127,7 +142,7 @@ void Document::load(const Path& file, const std::vector<std::string>& overrides,
     loader_.start(
         [file, overrides, finish](const TaskContext& context) {
             const std::string text = scene_text_of(file);  // First, so that a change in between counts as one on disk.
-            context.post([finish, text, scene = open_scene(file, overrides)] { finish(scene, text); });
+            context.post([finish, text, scene = editable(open_scene(file, overrides))] { finish(scene, text); });
         },
         messages_.error_handler(scene_topic));
 }
@@ -177,8 +192,8 @@ void Document::refit_lone_model(const std::string& assignment, const Callback& t
     const auto task = [file = opened_.file, overrides, assignment, finish](const TaskContext& context) {
         std::vector<std::string> mended = overrides;
         mended.push_back(assignment);
-        context.post([finish, before = open_scene(file, overrides).description,
-                      after = open_scene(file, mended).description] { finish(before, after); });
+        context.post([finish, before = unresolved(open_scene(file, overrides).description),
+                      after = unresolved(open_scene(file, mended).description)] { finish(before, after); });
     };
     loader_.start(task, messages_.error_handler(scene_topic));
 }
@@ -198,7 +213,7 @@ void Document::apply_edits() {
     if (description().models != loaded_models_ || sky.image != loaded_sky_.image) return load_edited_files();
     loaded_model_ids_ = ids_.models;
     if (sky != loaded_sky_) {
-        edited_.sky.scale = sky.image.empty() ? load_sky(sky).scale : vec3(static_cast<float>(sky.intensity));
+        edited_.sky.scale = sky_scale(sky);
         loaded_sky_ = sky;
     }
 }

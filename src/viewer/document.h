@@ -22,6 +22,9 @@ public:
     const OpenScene& opened() const { return opened_; }
     const OpenScene& edited() const { return edited_; }
 
+    /// `edited` as it is drawn and baked. The two above keep `bake = "auto"`, and do not list the sky's sun.
+    OpenScene resolved() const;
+
     /// Change any value here, but the lengths of the lists only with `add` and `remove`.
     SceneDescription& description() { return edited_.description; }
     const ElementIds& ids() const { return ids_; }

@@ -169,7 +169,7 @@ void Session::update_picture_and_jobs(ivec2 size, bool dragging, double now) {
     // Background work waits for the first picture, so that it appears sooner.
     const bool is_first_picture = !viewport.frame().scene;
     if (!is_first_picture)
-        bake.update(bake_input_of(captures.waiting() != nullptr ? *captures.waiting() : document.edited()), now);
+        bake.update(bake_input_of(captures.waiting() != nullptr ? *captures.waiting() : document.resolved()), now);
 
     draw_or_fall_back(size, dragging || playing, now);
     update_outline(size);
@@ -179,7 +179,7 @@ void Session::update_picture_and_jobs(ivec2 size, bool dragging, double now) {
     if (captures.waiting() != nullptr) {
         captures.update(bake, viewport.renderer(), Viewport::offscreen_slot);
     } else if (tuning.active()) {
-        const auto tuned = tuning.update(document.edited(), camera, at_truth_resolution(frame(size)), bake,
+        const auto tuned = tuning.update(document.resolved(), camera, at_truth_resolution(frame(size)), bake,
                                          viewport.renderer(), Viewport::offscreen_slot);
         if (tuned) description().shadow = *tuned;
     }
@@ -221,16 +221,15 @@ void Session::capture() {
     document.apply_edits();
     capture_wanted_ = document.loading();  // `update` retries once the meshes match the description.
     if (capture_wanted_) return;
-    OpenScene shot = document.edited();
+    OpenScene shot = document.resolved();
     shot.description = seen_from(shot.description, camera);
     captures.request(std::move(shot));
 }
 
 Frame Session::frame(ivec2 size) const {
-    const OpenScene& open = document.edited();
-    SceneDescription sized = open.description;
-    sized.capture.size = size;
-    Frame result = frame_of(sized, open.scene, open.sky, camera);
+    OpenScene open = document.resolved();
+    open.description.capture.size = size;
+    Frame result = frame_of(open.description, open.scene, open.sky, camera);
     if (frozen_camera_) result.cascade_viewpoint = viewpoint_of(*frozen_camera_, *open.scene, size);
     bake.apply_to(result, bake_input_of(open));
     return result;

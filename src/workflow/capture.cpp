@@ -6,6 +6,7 @@
 #include "measure/score.h"
 #include "measure/truth.h"
 #include "measure/tune.h"
+#include "scene/resolve_lights.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"
 #include "workflow/outputs.h"
@@ -22,7 +23,9 @@ std::string side_text(SceneDescription description, const CaptureRequest& reques
 /// A side file may make its own picture again, as long as it still describes it.
 bool reproduces_itself(const OpenScene& open, const Path& picture, const CaptureRecord& record) {
     if (!is_same_file(side_file_of(picture), open.file)) return false;
-    const SideFile stored = read_side_file(open.file);
+    SideFile stored = read_side_file(open.file);
+    Sky sky = open.sky;
+    resolve_lights(stored.description, *open.scene, sky);
     return stored.description == open.description && stored.record == record;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/find_file.h"
+#include "scene/resolve_lights.h"
 #include "settings/scene_file.h"
 #include "settings/shadow_layout.h"
 
@@ -36,7 +37,7 @@ std::string render_command_text(const OpenScene& opened, const SceneDescription&
     std::ranges::copy(overrides_between(opened.description, wanted), std::back_inserter(overrides));
     if (wanted.models != opened.description.models || wanted.capture.size != opened.description.capture.size) {
         // On opening, lights, cameras and defaults follow from these. In the viewer they have stayed as they were.
-        const SceneDescription reopened = open_scene(opened.file, overrides).description;
+        const SceneDescription reopened = unresolved(open_scene(opened.file, overrides).description);
         std::ranges::copy(overrides_between(reopened, wanted), std::back_inserter(overrides));
     }
     const auto chooses_cascades = [](std::string_view assignment) {

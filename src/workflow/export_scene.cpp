@@ -16,7 +16,7 @@ SceneExport export_scene(const OpenScene& open, const BakedLighting& lighting, c
     progress.report("making scene.glb", 0);
     const EngineFiles for_engines = engine_files(open, lighting);
     progress.report("writing", 0.5);
-    export_bake(open.description, *open.scene, lighting, folder, for_engines.files);
+    export_bake(open.description, *open.scene, open.sky, lighting, folder, for_engines.files);
     return {for_engines.not_kept, for_engines.warnings};
 }
 

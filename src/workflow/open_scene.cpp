@@ -12,6 +12,7 @@
 #include "scene/ground.h"
 #include "scene/lights.h"
 #include "scene/model.h"
+#include "scene/resolve_lights.h"
 #include "settings/nearest_word.h"
 #include "settings/scene_file.h"
 #include "settings/shadow_layout.h"
@@ -35,6 +36,16 @@ std::string kind_of(const std::string& assignment) {
 /// Such an override must wait until the ground has been added.
 bool is_for_added_ground(const OpenScene& open, const std::string& assignment) {
     return is_bare_model(open.file) && open.file.stem() != "ground" && assignment.starts_with("model.ground.");
+}
+
+/// Whether an override is for the sun that a bare model is given, which goes before the file's own lights.
+bool overrides_added_sun(const OpenScene& open) {
+    return std::ranges::any_of(open.overrides, [&](std::string assignment) {
+        std::erase_if(assignment, [](char letter) { return letter == ' ' || letter == '"'; });
+        std::ranges::replace(assignment, '=', '.');
+        return assignment.starts_with("light.sun.") ||
+               (assignment.starts_with("light.0.") && open.description.lights.empty());
+    });
 }
 
 void apply_overrides_except(OpenScene& open, std::initializer_list<std::string_view> kinds) {
@@ -227,6 +238,9 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides, c
     if (description.models.empty()) fail("{}: the scene is empty: it has no [[model]]", to_utf8(file));
     const bool has_models = earlier != nullptr && earlier->scene->models == description.models;
     open.scene = has_models ? earlier->scene : load_scene(description.models, open.warnings);
+    const bool has_sky = earlier != nullptr && earlier->description.sky.image == description.sky.image;
+    open.sky = has_sky ? earlier->sky : load_sky(description.sky);
+    open.sky.scale = sky_scale(description.sky);
 
     adopt_lights_and_cameras(description, *open.scene);
     if (bare) {
@@ -234,7 +248,9 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides, c
         const bool lists_models = std::ranges::any_of(overrides, [](const std::string& assignment) {
             return kind_of(assignment) == "model" && assignment.find('.') > assignment.find('=');
         });
-        open.hints = suit_to_bare_model(description, *open.scene, has_ground && !lists_models);
+        const bool has_sky_sun = takes_sun_from_sky(description, *open.scene, open.sky) && !overrides_added_sun(open);
+        open.hints = suit_to_bare_model(description, *open.scene, has_sky_sun ? open.sky.sun.get() : nullptr,
+                                        has_ground && !lists_models);
         for (const std::string& assignment : overrides) {
             if (is_for_added_ground(open, assignment)) apply_override(description, assignment);
         }
@@ -249,9 +265,9 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides, c
     apply_overrides_except(open, {"model"});
     complete();
     resolve_layout(description.shadow);
+    open.sky.scale = sky_scale(description.sky);
+    resolve_lights(description, *open.scene, open.sky);
     resolve_shown_light(open);
-    const bool has_sky = earlier != nullptr && earlier->description.sky == description.sky;
-    open.sky = has_sky ? earlier->sky : load_sky(description.sky);
     warn_of_strays(open, strays);
     add_warnings(open);
     return open;

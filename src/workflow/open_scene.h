@@ -10,6 +10,7 @@ namespace gnomon {
 bool is_scene_file(const Path& file);
 bool is_model_file(const Path& file);
 
+/// `open_scene` resolves its lights, as scene/resolve_lights.h describes.
 struct OpenScene {
     Path file;
     std::vector<std::string> overrides;

@@ -166,7 +166,7 @@ TEST(Layers, OfAnyNameAreDilatedCachedAndExported) {
     bake::store_cached(folder.path(), bake, warnings);
     const auto cached = bake::load_cached(folder.path(), bake.key, warnings);
     ASSERT_NE(cached, nullptr);
-    export_bake({}, *input.scene, *compose(*cached, input), folder / "out");
+    export_bake({}, *input.scene, input.sky, *compose(*cached, input), folder / "out");
     const Image<Rgba8> page = decode_image(read_file(folder / "out/lightmap-0.lamps.png"), "lamps");
     ASSERT_EQ(page.size(), bake.layout->page_size);
     const ivec2 gutter = geometry.grid.atlas.charts[0].corner;

@@ -9,7 +9,7 @@ writeScenes(folder);
 
 for (const name of ["yard", "town"]) {
   test(`Blender shows the ${name} as Gnomon does`, (context) => {
-    folder.gnomon("bake", `${name}.toml`, "-o", name);
+    folder.gnomon("bake", `${name}.toml`, "-o", name, ...set("light.Lamp.bake=all"));
     const [baked, lit] = blenderPictures(folder, name);
     expectWithin(context, `Blender ${name} baked`, 3, baked, exportPicture(folder, name, { live: false }));
     // Before Blender 4, a rough Principled surface is brighter than a Lambertian one.

@@ -1,6 +1,6 @@
 import test from "node:test";
 import { expectWithin, exportPicture } from "../web/support/pictures.js";
-import { Folder } from "../web/support/program.js";
+import { Folder, set } from "../web/support/program.js";
 import { writeScenes } from "../web/support/yard.js";
 import { godotPictures } from "./programs.js";
 
@@ -14,7 +14,7 @@ for (const [name, options] of [
 ]) {
   const label = `Godot ${options.renderer} ${name}`;
   test(`${label}, ${options.imported ? "imported" : "loaded while running"}`, (context) => {
-    folder.gnomon("bake", `${name}.toml`, "-o", name);
+    folder.gnomon("bake", `${name}.toml`, "-o", name, ...set("light.Lamp.bake=all"));
     const [baked, lit] = godotPictures(folder, name, options);
     expectWithin(context, `${label} baked`, 3, baked, exportPicture(folder, name, { live: false }));
     if (options.renderer === "gl_compatibility") return;  // It adds a light with shadows after encoding sRGB.

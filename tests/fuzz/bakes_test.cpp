@@ -51,7 +51,7 @@ TEST_F(DamagedBakes, ACacheEntryIsBakedAgainWithAWarning) {
 }
 
 TEST_F(DamagedBakes, AnExport) {
-    export_bake(open.description, *open.scene, *lighting, folder / "out");
+    export_bake(open.description, *open.scene, open.sky, *lighting, folder / "out");
     for (const std::string name : {"probes.json", "static-0.glb", "lightmap-0.exr", "scene.toml"}) {
         const std::string bytes = read_file(folder / "out" / name);
         bool is_control = true;  // Hardly any damage to a compressed image leaves it readable.

@@ -41,7 +41,8 @@ TEST(Overrides, AWordNeedsNoQuotes) {
 
 TEST(Overrides, TablesAndListsMayBeSetWhole) {
     EXPECT_EQ(with({"shadow={blur=3, fade=0.5}"}).shadow, (ShadowSettings{.fade = 0.5, .blur = 3}));
-    EXPECT_THAT(with({"light=[{name='moon'}]"}).lights, ElementsAre(Light{.name = "moon"}));
+    EXPECT_THAT(with({"light=[{name='moon'}]"}).lights,
+                ElementsAre(Light{.name = "moon", .bake = LightBake::automatic}));
 }
 
 TEST(Overrides, ATableUnderANewNameOrTheNextIndexAddsAnElement) {
@@ -55,8 +56,8 @@ TEST(Overrides, ATableUnderANewNameOrTheNextIndexAddsAnElement) {
                                       .position = {0, 2, 0},
                                       .size = 0.05,
                                       .range = 4,
-                                      .bake = LightBake::all}));
-    EXPECT_EQ(scene.lights[4], Light{.name = "Lamp.002"});
+                                      .bake = LightBake::automatic}));
+    EXPECT_EQ(scene.lights[4], (Light{.name = "Lamp.002", .bake = LightBake::automatic}));
     EXPECT_EQ(scene.cameras.at(1), Camera{.fov = 20});
     EXPECT_EQ(scene.models.at(1),
               (ModelPlacement{.name = "tree", .file = absolute_path("tree.obj"), .scale = dvec3(2)}));

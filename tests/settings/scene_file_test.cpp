@@ -134,11 +134,11 @@ TEST_F(SceneFile, EveryDefaultIsAllowedAndExplained) {
     }
 }
 
-TEST_F(SceneFile, PointLightsAreSmallAndBakedUnlessTheySayOtherwise) {
+TEST_F(SceneFile, PointLightsAreSmallAndAutomaticUnlessTheySayOtherwise) {
     const SceneDescription scene = read(
         "[[light]]\ntype = 'point'\n"
         "[[light]]\nbake = 'indirect'\nsize = 0.53\ntype = 'spot'\n");
-    EXPECT_EQ(scene.lights[0].bake, LightBake::all);
+    EXPECT_EQ(scene.lights[0].bake, LightBake::automatic);
     EXPECT_EQ(scene.lights[0].size, 0.05);
     EXPECT_EQ(scene.lights[1].bake, LightBake::indirect);
     EXPECT_EQ(scene.lights[1].size, 0.53);

@@ -91,7 +91,7 @@ name = "kept"  # the sun
 blur = 3
 )";
     const auto change = [](SceneDescription& scene) {
-        scene.lights = {scene.lights[1], {.name = "new", .intensity = 5}};
+        scene.lights = {scene.lights[1], {.name = "new", .intensity = 5, .bake = LightBake::automatic}};
     };
     EXPECT_EQ(edited(text, change, {{"light", {1, std::nullopt}}}), R"(format = 1
 
@@ -136,7 +136,7 @@ TEST_F(SceneText, WritesTheKeysWhoseDefaultsAnEditWouldChange) {
         scene.shadow.layout = ShadowLayout::pages;
     };
     const SceneDescription read = read_scene_text(edited("[[light]]\n", change), file);
-    EXPECT_EQ(read.lights.at(0), Light{.type = LightType::point});
+    EXPECT_EQ(read.lights.at(0), (Light{.type = LightType::point, .bake = LightBake::automatic}));
     EXPECT_EQ(read.shadow.layout, ShadowLayout::pages);
 }
 

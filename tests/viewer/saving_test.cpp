@@ -1,5 +1,6 @@
 #include "editing_fixture.h"
 #include "scene/motion.h"
+#include "scene/resolve_lights.h"
 #include "settings/scene_file.h"
 #include "viewer/copy_setting.h"
 #include "workflow/bundled_scenes.h"
@@ -19,7 +20,8 @@ struct Saving : test::EditingFixture {
         settle();
         document.save();
         EXPECT_FALSE(document.has_unsaved_edits() || document.has_changed_on_disk());
-        EXPECT_EQ(scene_file_text(open_scene(file).description, {}), scene_file_text(scene, {})) << read_file(file);
+        EXPECT_EQ(scene_file_text(unresolved(open_scene(file).description), {}), scene_file_text(scene, {}))
+            << read_file(file);
     }
 };
 
@@ -65,7 +67,7 @@ TEST_F(Saving, ALightOfAModelFileIsWrittenOnceItIsEdited) {
     EXPECT_TRUE(read_scene_file(file).lights.empty());
     scene.lights.at(0).position.y = 3;
     document.save();
-    EXPECT_EQ(open_scene(file).description.lights, scene.lights);
+    EXPECT_EQ(unresolved(open_scene(file).description).lights, scene.lights);
 }
 
 TEST_F(Saving, AReloadKeepsAddedModelsAndTheNextSaveKeepsTheFilesChanges) {

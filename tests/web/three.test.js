@@ -7,7 +7,7 @@ import { writeScenes } from "./support/yard.js";
 
 const folder = new Folder();
 writeScenes(folder);
-for (const name of ["yard", "town"]) folder.gnomon("bake", `${name}.toml`, "-o", name);
+for (const name of ["yard", "town"]) folder.gnomon("bake", `${name}.toml`, "-o", name, ...set("light.Lamp.bake=all"));
 
 test("three.js shows the bake as Gnomon does", (context) => withThree(folder, async (draw) => {
   for (const name of ["yard", "town"]) {

@@ -9,8 +9,7 @@ namespace {
 template <typename Visit>
 void for_each_pixel(const Image<vec4>& image, const Visit& visit) {
     for (int y = 0; y < image.height; ++y) {
-        const double band = std::cos(double{pi} * y / image.height) - std::cos(double{pi} * (y + 1) / image.height);
-        const double solid_angle = 2 * pi * band / image.width;
+        const double solid_angle = sky_pixel_solid_angle(image.size(), y);
         for (int x = 0; x < image.width; ++x) visit(ivec2(x, y), vec3(image.at(x, y)), solid_angle);
     }
 }

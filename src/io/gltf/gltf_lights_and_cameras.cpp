@@ -17,10 +17,9 @@ Light read_light(const File& file, int index) {
 
     const JsonValue source = file.at(file["extensions"]["KHR_lights_punctual"]["lights"], index, "light");
     const std::string_view type = source["type"].text();
-    Light light{.name = std::string(source["name"].text())};
+    Light light{.name = std::string(source["name"].text()), .bake = LightBake::automatic};
     if (type == "point" || type == "spot") {
         light.type = type == "point" ? LightType::point : LightType::spot;
-        light.bake = LightBake::all;
         light.size = bulb_size;
         light.range = std::clamp(source["range"].number_or(0), 0.0, limits::extent);
     } else if (type != "directional") {

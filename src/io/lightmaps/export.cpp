@@ -126,13 +126,25 @@ void add_dynamic_models(ExportFolder& staged, const Scene& scene, const EncodedI
     }
 }
 
+/// The lightmaps lack a sun that was taken from the sky. So the export lists it as a light, under a sky without it.
+void add_sky(ExportFolder& staged, const Sky& sky, SceneDescription& exported) {
+    Path& image = exported.sky.image;
+    if (!exported.lights.empty() && exported.lights.back().is_sky_sun.is_set) {
+        exported.lights.back().is_sky_sun.is_set = false;
+        exported.sky.sun = false;
+        image = staged.add("sky.exr", encode_exr(*sky.image, Channels::rgb, ExrPrecision::full));
+    } else if (!image.empty()) {
+        image = staged.add("sky" + lower_case_extension(image), read_file(image));
+    }
+}
+
 }  // namespace
 
 std::string exported_page_name(size_t page, const BakeSettings& settings) {
     return fmt::format("lightmap-{}.{}", page, settings.hdr ? "exr" : "png");
 }
 
-void export_bake(const SceneDescription& description, const Scene& scene, const BakedLighting& lighting,
+void export_bake(const SceneDescription& description, const Scene& scene, const Sky& sky, const BakedLighting& lighting,
                  const Path& folder, const ExportFiles& more) {
     ExportFolder staged(folder, files_read_for(description, scene));
     const EncodedImages images = encode_textures(scene.materials);
@@ -151,9 +163,7 @@ void export_bake(const SceneDescription& description, const Scene& scene, const 
     if (!lighting.probes.cubes.empty()) {
         exported.bake.probes = staged.add("probes.json", probe_file_text(lighting.probes, scene.origin));
     }
-    if (const Path& sky = description.sky.image; !sky.empty()) {
-        exported.sky.image = staged.add("sky" + lower_case_extension(sky), read_file(sky));
-    }
+    add_sky(staged, sky, exported);
     if (Technique technique = *description.shadow.technique; !technique.file.empty()) {
         technique.file = staged.add("technique.glsl", technique.text);
         exported.shadow.technique = TechniqueRef(std::move(technique));

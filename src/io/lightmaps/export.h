@@ -4,6 +4,7 @@
 
 #include "scene/baked_lighting.h"
 #include "scene/scene.h"
+#include "scene/sky.h"
 
 namespace gnomon {
 
@@ -18,7 +19,7 @@ std::string exported_page_name(size_t page, const BakeSettings& settings);
 
 /// Writes a self-contained folder whose scene file renders the same without baking; docs/export.md lists its files. An
 /// earlier export is replaced whole, or left as it was if this one fails.
-void export_bake(const SceneDescription& description, const Scene& scene, const BakedLighting& lighting,
+void export_bake(const SceneDescription& description, const Scene& scene, const Sky& sky, const BakedLighting& lighting,
                  const Path& folder, const ExportFiles& more = {});
 
 }  // namespace gnomon

@@ -189,7 +189,9 @@ void Editor::add_light(LightType type) {
     // As bright on screen as the default sun is at the default exposure.
     const double irradiance = Light{}.intensity * std::exp2(-document_.description().render.exposure);
     if (type == LightType::directional) {
-        return add_selected(light_list, Light{.name = "sun", .intensity = to_significant_digits(irradiance, 2)});
+        return add_selected(
+            light_list,
+            Light{.name = "sun", .intensity = to_significant_digits(irradiance, 2), .bake = LightBake::automatic});
     }
     const Line spot = spot_at(picture_size / 2.0);
     const double height = to_significant_digits(0.2 * picture_size.y * view().metres_per_unit(spot.origin), 1);

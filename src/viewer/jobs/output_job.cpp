@@ -21,7 +21,7 @@ void OutputJob::request(std::string name, Task task) {
 void OutputJob::update(const Document& document, const Camera& camera, const BakeJob& bake) {
     if (!task_) return;
     if (!scene_ && document.is_loaded()) {
-        scene_ = document.edited();
+        scene_ = document.resolved();
         scene_->description = seen_from(scene_->description, camera);
     }
     if (scene_ && !bake.active()) start(*scene_);

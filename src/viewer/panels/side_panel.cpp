@@ -66,13 +66,15 @@ void view_choice(SceneDescription& edited, SceneDescription& original) {
 }
 
 /// Only a scene with several lights offers it.
-void light_choice(SceneDescription& edited) {
-    if (edited.lights.size() < 2) return;
-    const Light* shown = find_shown_light(edited.lights, edited.capture.light);
+void light_choice(std::span<const Light> lights, std::string& chosen) {
+    if (lights.size() < 2) return;
+    const Light* shown = find_shown_light(lights, chosen);
     row_label("Light");
     if (ImGui::BeginCombo("##light", shown->name.c_str())) {
-        for (const Light& light : edited.lights) {
-            if (ImGui::Selectable(light.name.c_str(), &light == shown)) edited.capture.light = light.name;
+        for (const Light& light : lights) {
+            // The sky's sun is the default, and naming it would break the saved file once the sky has none.
+            if (ImGui::Selectable(light.name.c_str(), &light == shown))
+                chosen = light.is_sky_sun.is_set ? "" : light.name;
         }
         ImGui::EndCombo();
     }
@@ -101,6 +103,8 @@ void camera_choice(Session& session) {
 void sun_section(Session& session) {
     std::vector<Light>& lights = session.description().lights;
     const Light* sun = find_sun(lights);
+    if (sun == nullptr && find_sun(session.viewport.frame().lights) != nullptr)
+        return paragraph("The sun is part of the sky's image, and follows the sky's intensity.", color::faint);
     if (sun == nullptr) return paragraph("No directional light casts real-time shadows here.", color::faint);
     const size_t index = sun - lights.data();
     draw_sun_dial(session);
@@ -160,6 +164,7 @@ void collapsible_sections(UiState& ui, SceneDescription& original) {
         sky.draw("color", {"Sky color"});
         sky.draw("image", {"Sky image"});
         sky.draw("intensity", {"Sky intensity"});
+        if (!edited.sky.image.empty()) sky.draw("sun", {"Sun from the image"});
         SettingRows("render", edited.render, original.render).draw_all_but();
     }
     if (ImGui::CollapsingHeader("Fog")) {
@@ -177,7 +182,7 @@ void draw_sections(UiState& ui) {
     main_section(session, original);
     heading("Look closer");
     view_choice(session.description(), original);
-    light_choice(session.description());
+    light_choice(session.viewport.frame().lights, session.description().capture.light);
     camera_choice(session);
     draw_tool_buttons(ui);
     draw_tuning(session);

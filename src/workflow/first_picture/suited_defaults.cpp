@@ -97,6 +97,7 @@ private:
     bool suit_sun(const dvec3& direction) {
         std::vector<Light>& lights = description_.lights;
         const Light* own = find_sun(lights);
+        if (own != nullptr && own->is_sky_sun.is_set) return false;
         if (own == nullptr || own->intensity * luminance(own->color) == 0) {
             lights.insert(lights.begin(), {.name = "sun", .direction = direction, .intensity = clear_sun_intensity});
             return true;
@@ -181,8 +182,18 @@ private:
 
 }  // namespace
 
-std::vector<Hint> suit_to_bare_model(SceneDescription& description, const Scene& scene, bool may_add_ground) {
-    return FirstPicture(description, scene).suit(may_add_ground);
+std::vector<Hint> suit_to_bare_model(SceneDescription& description, const Scene& scene, const SkySun* sky_sun,
+                                     bool may_add_ground) {
+    if (sky_sun == nullptr) return FirstPicture(description, scene).suit(may_add_ground);
+    // The light meter knows only lights and a uniform sky, so those stand in for the image meanwhile.
+    const SkySettings sky = description.sky;
+    description.lights.push_back(light_of(*sky_sun, sky.intensity));
+    description.sky.color = sky_sun->mean_of_rest * sky.intensity;
+    description.sky.intensity = 1;
+    std::vector<Hint> hints = FirstPicture(description, scene).suit(may_add_ground);
+    description.lights.pop_back();
+    description.sky = sky;
+    return hints;
 }
 
 }  // namespace gnomon
