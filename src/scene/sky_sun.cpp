@@ -8,7 +8,7 @@ namespace {
 
 constexpr double min_peak_over_mean = 20;
 constexpr double min_share = 0.03;  // Of all the image's light. A weaker spot's shadows would hardly show.
-constexpr double max_degrees = 10;  // A wider source is a window, a soft box or a bright cloud.
+constexpr double max_degrees = 8;   // A wider source is a window, a soft box or a bright cloud.
 
 using SkyImage = Image<vec4>;
 
@@ -68,10 +68,12 @@ struct Spot {
     vec3 left_of(const vec3& radiance) const { return glm::min(radiance, background); }
 };
 
-/// The pixels above `level` that are joined to `peak`. None if they spread too far for a sun.
+/// The pixels above `level` that are joined to `peak`. None if they spread too far for a sun, or if `peak` is only in
+/// the glow of a brighter one.
 std::optional<Spot> flood_fill(const SkyImage& image, ivec2 peak, float level) {
     const dvec3 centre = direction_of(image, peak);
-    const double min_cosine = std::cos(glm::radians(max_degrees));
+    // The peak may lie on the rim, and a glow widens the spot.
+    const double min_cosine = std::cos(glm::radians(1.5 * max_degrees));
     std::vector<bool> seen(image.pixels.size());
     std::vector<ivec2> waiting{peak}, border;
     Spot spot;
@@ -86,15 +88,17 @@ std::optional<Spot> flood_fill(const SkyImage& image, ivec2 peak, float level) {
             continue;
         }
         if (glm::dot(direction_of(image, pixel), centre) < min_cosine) return {};
+        if (brightness_at(image, pixel) > 2 * brightness_at(image, peak)) return {};
         spot.pixels.push_back(pixel);
         for (int y = std::max(pixel.y - 1, 0); y <= std::min(pixel.y + 1, image.height - 1); ++y) {
             for (const int step : {-1, 0, 1}) waiting.emplace_back((pixel.x + step + image.width) % image.width, y);
         }
     }
     if (border.empty()) return {};
-    const auto median = border.begin() + std::ssize(border) / 2;
-    std::ranges::nth_element(border, median, {}, [&](ivec2 pixel) { return brightness_at(image, pixel); });
-    spot.background = image.at(median->x, median->y);
+    // Not the median: resizing an image leaves black ringing round its sun.
+    const auto bright = border.begin() + std::ssize(border) * 9 / 10;
+    std::ranges::nth_element(border, bright, {}, [&](ivec2 pixel) { return brightness_at(image, pixel); });
+    spot.background = image.at(bright->x, bright->y);
     return spot;
 }
 

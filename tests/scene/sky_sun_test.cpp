@@ -49,6 +49,15 @@ TEST(SkySun, MayBeOnePixel) {
     EXPECT_NEAR(sun->irradiance.r, 9.62, 0.01);
 }
 
+TEST(SkySun, LeavesNoHoleWhereItHasBlackRinging) {
+    PaintedSky sky(64);
+    sky.image.at(30, 20) = vec4(1e4);
+    for (const int x : {29, 30, 31}) sky.image.at(x, 19) = sky.image.at(x, 21) = vec4(0);
+    const auto sun = sun_of(sky);
+    ASSERT_TRUE(sun);
+    EXPECT_EQ(sun->rest.get()->at(30, 20), sky.image.at(0, 0));
+}
+
 TEST(SkySun, LeavesItsGlowInTheSkyAndLosesNoLight) {
     const vec3 towards(1, 0.5, 0);
     PaintedSky sky(256);
