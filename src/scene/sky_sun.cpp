@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 
 namespace gnomon {
 namespace {
@@ -63,7 +64,8 @@ std::vector<ivec2> find_peaks(const SkyImage& image, double floor) {
 
 struct Spot {
     std::vector<ivec2> pixels;
-    vec3 background{0};  // The sky behind it, taken from its border.
+    std::vector<ivec2> ringing;  // Black pixels on its border, which only its glare hid. They are filled.
+    vec3 background{0};          // The sky behind it, taken from its border.
 
     vec3 left_of(const vec3& radiance) const { return glm::min(radiance, background); }
 };
@@ -99,6 +101,8 @@ std::optional<Spot> flood_fill(const SkyImage& image, ivec2 peak, float level) {
     const auto bright = border.begin() + std::ssize(border) * 9 / 10;
     std::ranges::nth_element(border, bright, {}, [&](ivec2 pixel) { return brightness_at(image, pixel); });
     spot.background = image.at(bright->x, bright->y);
+    std::ranges::copy_if(border, std::back_inserter(spot.ringing),
+                         [&](ivec2 pixel) { return brightness_at(image, pixel) < 0.1F * luminance(spot.background); });
     return spot;
 }
 
@@ -126,6 +130,10 @@ SkySun disc_of(const SkyImage& image, const Spot& spot) {
         moment += weight * direction_of(image, pixel);
         pixel_variance += weight * (width * width + height * height) / 12;
     }
+    for (const ivec2& pixel : spot.ringing) {
+        const dvec3 filled = spot.background - vec3(image.at(pixel.x, pixel.y));
+        sun.irradiance = glm::max(sun.irradiance - filled * sky_pixel_solid_angle(image.size(), pixel.y), 0.0);
+    }
     sun.to_sun = glm::normalize(moment);
     // The mean squared angle from the centroid is 2 (1 - mean cosine), and half the squared radius for a disc.
     const double variance = 2 * std::max(1 - glm::length(moment) / light, 0.0) + pixel_variance / light;
@@ -139,6 +147,7 @@ std::shared_ptr<const SkyImage> without_spot(const std::shared_ptr<const SkyImag
         vec4& radiance = rest->at(pixel.x, pixel.y);
         radiance = vec4(spot.left_of(radiance), 1);
     }
+    for (const ivec2& pixel : spot.ringing) rest->at(pixel.x, pixel.y) = vec4(spot.background, 1);
     return rest;
 }
 

@@ -55,7 +55,8 @@ TEST(SkySun, LeavesNoHoleWhereItHasBlackRinging) {
     for (const int x : {29, 30, 31}) sky.image.at(x, 19) = sky.image.at(x, 21) = vec4(0);
     const auto sun = sun_of(sky);
     ASSERT_TRUE(sun);
-    EXPECT_EQ(sun->rest.get()->at(30, 20), sky.image.at(0, 0));
+    EXPECT_EQ(*sun->rest.get(), PaintedSky(64).image);
+    EXPECT_LT(glm::distance(summed_radiance(*sun->rest.get()) + sun->irradiance, summed_radiance(sky.image)), 1e-4);
 }
 
 TEST(SkySun, LeavesItsGlowInTheSkyAndLosesNoLight) {
@@ -66,7 +67,7 @@ TEST(SkySun, LeavesItsGlowInTheSkyAndLosesNoLight) {
     const auto sun = sun_of(sky);
     ASSERT_TRUE(sun);
     EXPECT_NEAR(sun->irradiance.g, 5, 0.02);
-    EXPECT_NEAR(sun->size, 2, 0.3);
+    EXPECT_NEAR(sun->size, 2, 0.35);  // Half a pixel.
     EXPECT_LT(glm::distance(summed_radiance(*sun->rest.get()) + sun->irradiance, summed_radiance(sky.image)), 1e-4);
 }
 
