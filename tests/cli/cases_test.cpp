@@ -7,40 +7,47 @@
 namespace gnomon::test {
 namespace {
 
-struct Case {
-    const char* name;
-    double error;  // In percent, as it is now. A change that improves it should lower this.
-    const char* setting = "shadow.technique=msm";
+/// A scene's scores in percent, as they were last measured.
+struct Pin {
+    const char* scene;
+    double error, leak, acne;
 };
+
+void PrintTo(const Pin& pin, std::ostream* stream) {  // NOLINT(readability-identifier-naming): GoogleTest's name
+    *stream << fmt::format(R"({{"{}", {:.3f}, {:.3f}, {:.3f}}},)", pin.scene, pin.error, pin.leak, pin.acne);
+}
+
+/// A better score fails too, since a pin that is left too high would hide a later loss. The margin is for rounding.
+bool is_near(double measured, double pinned) {
+    return std::abs(measured - pinned) <= 0.01 + 0.01 * pinned;
+}
+
+/// The settings that differ from the scene file's, and the scores under them.
+using Case = std::tuple<Words, Pin>;
 
 class Cases : public Program, public testing::WithParamInterface<Case> {
 protected:
     /// The mask does not depend on the bounces, so they are left out.
     void render(const std::string& file, const Words& options) const {
-        succeed(Words{"render", case_scene(GetParam().name), "--view", "visibility", "--size", "640x360", "-o", file} +
-                set({"bake.samples=1", "bake.bounces=0", "bake.denoiser=none", GetParam().setting}) + options);
+        const auto& [settings, pin] = GetParam();
+        succeed(Words{"render", case_scene(pin.scene), "--view", "visibility", "--size", "640x360", "-o", file} +
+                set(Words{"bake.samples=1", "bake.bounces=0", "bake.denoiser=none"} + settings) + options);
     }
 
     void expect_its_score(const std::string& file) const {
+        const Pin& pin = std::get<Pin>(GetParam());
         const Path reference =
-            source_folder() / "tests/data/cases/reference" / fmt::format("{}.visibility.png", GetParam().name);
+            source_folder() / "tests/data/cases/reference" / fmt::format("{}.visibility.png", pin.scene);
         const nlohmann::json score = succeed({"diff", file, to_utf8(reference)});
-        // The margin is for other drivers' rounding and sample patterns.
-        EXPECT_LE(score.at("error"), 1.08 * GetParam().error + 0.03);
-        EXPECT_LE(score.at("leak"), 0.25);
-        EXPECT_LE(score.at("acne"), 0.15);
+        const Pin measured{pin.scene, score.at("error"), score.at("leak"), score.at("acne")};
+        EXPECT_TRUE(is_near(measured.error, pin.error) && is_near(measured.leak, pin.leak) &&
+                    is_near(measured.acne, pin.acne))
+            << "The error, leak or acne has moved. If that is meant, replace the row\n    "
+            << testing::PrintToString(pin) << "\nwith\n    " << testing::PrintToString(measured);
     }
 };
 
 using Variants = Cases;
-
-std::string name_of(const testing::TestParamInfo<Case>& info) {
-    return info.param.name;
-}
-
-void PrintTo(const Case& tested, std::ostream* stream) {  // NOLINT(readability-identifier-naming): GoogleTest's name
-    *stream << tested.setting;
-}
 
 TEST_P(Cases, KeepTheirScoreUnderBothProfiles) {
     for (const std::string profile : {"software", "gpu"}) render(profile + ".png", {"--profile", profile});
@@ -53,38 +60,63 @@ TEST_P(Variants, KeepTheirScore) {
     expect_its_score("v.png");
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Cases,
-                         testing::Values(Case{"avenue", 0.31}, Case{"bounce", 0.06}, Case{"coarse_ball", 0.06},
-                                         Case{"contact", 2.05}, Case{"cutout", 0.40}, Case{"far_fence", 0.72},
-                                         Case{"far_shade", 0.16}, Case{"isometric", 0.74}, Case{"mirrored", 0.03},
-                                         Case{"open_sky", 0}, Case{"overhead", 0.05}, Case{"plates", 0.33},
-                                         Case{"sealed_room", 0}, Case{"sheet", 0.07}, Case{"telephoto", 0.31},
-                                         Case{"tower", 2.04}),
-                         name_of);
+auto under(const Words& settings, const std::vector<Pin>& pins) {
+    return testing::Combine(testing::Values(settings), testing::ValuesIn(pins));
+}
+
+std::string name_of(const testing::TestParamInfo<Case>& info) {
+    return std::get<Pin>(info.param).scene;
+}
+
+// clang-format off
+const std::vector<Pin> default_pins{
+    {"avenue", 0.313, 0.000, 0.002},
+    {"bounce", 0.062, 0.000, 0.000},
+    {"coarse_ball", 0.057, 0.000, 0.000},
+    {"contact", 2.046, 0.000, 0.000},
+    {"cutout", 0.400, 0.000, 0.000},
+    {"far_fence", 0.722, 0.000, 0.000},
+    {"far_shade", 0.155, 0.000, 0.000},
+    {"isometric", 0.741, 0.000, 0.000},
+    {"lamp_walker", 0.184, 0.000, 0.000},
+    {"mirrored", 0.027, 0.000, 0.001},
+    {"next_room", 0.376, 0.000, 0.000},
+    {"open_sky", 0.000, 0.000, 0.000},
+    {"overhead", 0.052, 0.000, 0.000},
+    {"plates", 0.327, 0.000, 0.000},
+    {"sealed_room", 0.000, 0.000, 0.000},
+    {"sheet", 0.071, 0.000, 0.000},
+    {"spot_fence", 3.114, 0.000, 0.000},
+    {"telephoto", 0.313, 0.000, 0.000},
+    {"tower", 2.042, 0.000, 0.000},
+};
+const std::vector<Pin> soft_pins{
+    {"contact", 0.433, 0.003, 0.000},
+    {"lamp_walker", 0.076, 0.000, 0.000},
+    {"next_room", 0.202, 0.003, 0.052},
+    {"spot_fence", 1.359, 0.000, 0.000},
+    {"tower", 0.297, 0.000, 0.000},
+};
+const std::vector<Pin> cascade_pins{
+    {"avenue", 0.286, 0.000, 0.002},
+    {"contact", 2.177, 0.183, 0.000},
+    {"cutout", 0.293, 0.000, 0.000},
+    {"mirrored", 0.027, 0.000, 0.001},
+    {"overhead", 0.029, 0.000, 0.000},
+    {"plates", 0.389, 0.000, 0.000},
+};
+const std::vector<Pin> soft_cascade_pins{
+    {"contact", 0.402, 0.042, 0.000},
+    {"tower", 0.244, 0.000, 0.000},
+};
+// clang-format on
 
 constexpr const char* soft = "shadow.technique=msm-soft";
-INSTANTIATE_TEST_SUITE_P(Soft, Variants, testing::Values(Case{"contact", 0.49, soft}, Case{"tower", 0.43, soft}),
-                         name_of);
-
-INSTANTIATE_TEST_SUITE_P(Lamps, Cases,
-                         testing::Values(Case{"lamp_walker", 0.17}, Case{"next_room", 0.37}, Case{"spot_fence", 2.86}),
-                         name_of);
-INSTANTIATE_TEST_SUITE_P(SoftLamps, Variants,
-                         testing::Values(Case{"lamp_walker", 0.12, soft}, Case{"next_room", 0.24, soft},
-                                         Case{"spot_fence", 1.82, soft}),
-                         name_of);
-
 constexpr const char* cascades = "shadow.layout=cascades";
-INSTANTIATE_TEST_SUITE_P(Cascades, Variants,
-                         testing::Values(Case{"avenue", 0.31, cascades}, Case{"contact", 2.18, cascades},
-                                         Case{"cutout", 0.29, cascades}, Case{"mirrored", 0.19, cascades},
-                                         Case{"overhead", 0.03, cascades}, Case{"plates", 0.39, cascades}),
-                         name_of);
-
-constexpr const char* soft_cascades = R"(shadow={technique="msm-soft", layout="cascades"})";
-INSTANTIATE_TEST_SUITE_P(SoftCascades, Variants,
-                         testing::Values(Case{"contact", 0.40, soft_cascades}, Case{"tower", 0.24, soft_cascades}),
-                         name_of);
+INSTANTIATE_TEST_SUITE_P(Defaults, Cases, under({}, default_pins), name_of);
+INSTANTIATE_TEST_SUITE_P(Soft, Variants, under({soft}, soft_pins), name_of);
+INSTANTIATE_TEST_SUITE_P(Cascades, Variants, under({cascades}, cascade_pins), name_of);
+INSTANTIATE_TEST_SUITE_P(SoftCascades, Variants, under({soft, cascades}, soft_cascade_pins), name_of);
 
 SceneDescription transformed(SceneDescription scene, double scale, const dvec3& offset) {
     for (ModelPlacement& model : scene.models) {
