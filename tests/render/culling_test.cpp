@@ -64,12 +64,16 @@ TEST_P(Occlusion, CullsSomeOfAThicketAndChangesNoPixel) {
         gl::work() = {};
         const Image<vec4> culled = draw(frame(View::shaded));
         const int64_t triangles = std::exchange(gl::work(), {}).triangles;
-        EXPECT_EQ(test::largest_difference(culled, draw_fresh(frame(View::shaded))), 0) << step;
+        // With the cache on, since a frame without it draws more for that reason alone.
+        Frame unculled = frame(View::shaded);
+        unculled.render.culling = Culling::frustum;
+        Renderer().draw(unculled);
         EXPECT_LT(triangles, gl::work().triangles) << step;
+        EXPECT_EQ(test::largest_difference(culled, draw_fresh(unculled)), 0) << step;
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Layouts, Occlusion, testing::Values(std::tuple("msm", 4), std::tuple("msm@pages", 1)),
+INSTANTIATE_TEST_SUITE_P(Layouts, Occlusion, testing::Values(std::tuple("msm@cascades", 4), std::tuple("msm", 1)),
                          [](const auto& named) { return named.index == 0 ? "cascades" : "pages"; });
 
 }  // namespace

@@ -24,9 +24,12 @@ public:
 
     static Truth truth_of(const Frame& now) { return TruthTracer(now.scene, now.time).trace(now, {.samples = 32}); }
 
-    double error() {
+    /// The error is in percent. Where the shafts are faint, it must also be far below that of drawing none.
+    void expect_near_truth(double most_error) {
         const Frame now = frame(View::fog);
-        return score(draw(now), truth_of(now)).error;
+        const Truth truth = truth_of(now);
+        const double without_shafts = score(Image<vec4>(now.size, vec4(1)), truth).error;
+        EXPECT_LT(score(draw(now), truth).error, std::min(most_error, without_shafts / 3));
     }
 };
 
@@ -80,7 +83,8 @@ TEST_F(FogStage, BothTechniquesAreNearTheTruthInEveryDirection) {
         camera() = tried;
         for (const FogTechnique technique : {FogTechnique::moments, FogTechnique::march}) {
             description.fog.technique = technique;
-            EXPECT_LT(error(), 2.5) << tried.name << (technique == FogTechnique::march ? ", marched" : "");
+            SCOPED_TRACE(tried.name + (technique == FogTechnique::march ? ", marched" : ""));
+            expect_near_truth(2);
         }
     }
 }
@@ -95,7 +99,7 @@ TEST_F(FogStage, ShaftsFollowMovingAndTranslucentCasters) {
     const Image<vec4> after = draw(frame(View::fog));
     EXPECT_GT(test::largest_difference(before, after), 0.1);
     EXPECT_EQ(after, draw_fresh(frame(View::fog)));
-    EXPECT_LT(error(), 1.5);
+    expect_near_truth(1);
 }
 
 TEST_F(FogStage, AViewRayKeepsItsLightAsTheCameraTurns) {

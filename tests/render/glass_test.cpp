@@ -14,7 +14,6 @@ protected:
     Glass() {
         camera().position = {0, 5, 9};
         description.sky.color = dvec3(0);
-        description.shadow.max_distance = 30;
         description.bake.texels_per_metre = 2;
         add_plate({-1, 8, 0}, 4, "Tf 0.9 0.6 0.2");
         add_plate({1, 2, 0}, 4, "Tf 0.3 0.5 0.9");
@@ -53,7 +52,7 @@ protected:
 };
 
 TEST_F(Glass, TintsTheSunWithEveryKindOfMap) {
-    for (const char* technique : {"msm", "msm@pages", "pcf", "hard@pages", "msm-soft", "msm-soft@pages"}) {
+    for (const char* technique : {"msm", "msm@cascades", "pcf@cascades", "hard", "msm-soft", "msm-soft@cascades"}) {
         SCOPED_TRACE(technique);
         choose(technique);
         expect_products(frame());
@@ -74,7 +73,6 @@ TEST_F(Glass, TintsEveryTypeOfLampInItsMapsAndItsMask) {
 }
 
 TEST_F(Glass, KeepsItsColourThroughTheHandOver) {
-    choose("msm@pages");
     bake();
     description.shadow.fade = 0.5;
     for (const double distance : {30, 13, 2}) {
@@ -112,7 +110,7 @@ TEST_F(Glass, AFrameGivesItsLightNoWhiteRim) {
     add_plate({0, 6, 0}, 2, "Tf 0.9 0.6 0.2");
     for (const dvec2 side : {dvec2(21, 0), dvec2(-21, 0), dvec2(0, 21), dvec2(0, -21)})
         add_plate({side.x, 6, side.y}, 40);
-    for (const char* technique : {"msm", "msm@pages"}) {
+    for (const char* technique : {"msm", "msm@cascades"}) {
         choose(technique);
         const Frame now = frame();
         const Image<vec4> picture = draw(now);
@@ -131,7 +129,7 @@ TEST_F(Glass, MovesWithItsModelAndIsCachedLikeAFreshFrame) {
                  {.time = 1, .position = dvec3(1, 2, 0)},
                  {.time = 2, .position = dvec3(-3, 2, 1)}};
     pane.position = dvec3(0);
-    for (const char* technique : {"msm", "msm@pages"}) {
+    for (const char* technique : {"msm", "msm@cascades"}) {
         choose(technique);
         for (Frame now : {frame(), lamp_frame()}) {
             SCOPED_TRACE(technique + now.light);

@@ -9,6 +9,7 @@ using Instances = test::Stage;
 
 TEST_F(Instances, AMatrixPlacesADynamicModelAsItsStaticTwinIsPlaced) {
     sun().direction = {0.5, -0.7, -0.3};
+    const Image<vec4> bare = draw(frame(View::shaded));
     ModelPlacement& box = add_box({0.5, 1.5, 0}, {1, 1, 1});
     box.rotation = {20, 30, 40};
     for (const dvec3 scale : {dvec3(2, 0.5, 1), dvec3(-2, 0.5, 1)}) {
@@ -17,10 +18,8 @@ TEST_F(Instances, AMatrixPlacesADynamicModelAsItsStaticTwinIsPlaced) {
         const Image<vec4> placed = draw(frame(View::shaded));
         box.dynamic = true;
         const Image<vec4> instanced = draw(frame(View::shaded));
-        int differing = 0;
-        for (size_t i = 0; i < placed.pixels.size(); ++i)
-            differing += std::abs(placed.pixels[i].r - instanced.pixels[i].r) > 0.1;
-        EXPECT_LT(differing, 30) << scale.x;
+        EXPECT_GT(test::count_differing(placed, bare, 0.1F), 500) << "the box must show";
+        EXPECT_LT(test::count_differing(placed, instanced, 0.1F), 30) << scale.x;
     }
 }
 
@@ -30,10 +29,11 @@ TEST_F(Instances, ShareOneCopyOfTheirMesh) {
     const auto bytes_with = [&](int count) {
         description.models.resize(1);
         description.models.resize(1 + count, box);
-        draw(frame());
-        return renderer.total_bytes();
+        Renderer fresh;  // A used one could hide the growth in buffers that it has kept.
+        fresh.draw(frame());
+        return fresh.total_bytes() - fresh.shadow_bytes();
     };
-    EXPECT_LT(bytes_with(101) - bytes_with(1), 100 * 100) << "a transform each, where the vertices take 2 kB";
+    EXPECT_LT(bytes_with(101), bytes_with(1) + 10'000) << "a transform each, where the vertices take 2 kB";
 }
 
 TEST_F(Instances, TranslucentOnesTakeNoMoreCallsAndBlendFromFarToNear) {
@@ -110,7 +110,6 @@ public:
 TEST_F(Balls, InstancedStaticOnesLookAsMergedOnesDoAndNeedLessMemory) {
     set_count(60);
     description.bake.texels_per_metre = 6;
-    description.shadow.layout = ShadowLayout::pages;
     bake();
     const auto unshared = std::make_shared<Scene>(*frame().scene);
     for (MeshInstance& instance : unshared->static_instances) {
@@ -123,10 +122,7 @@ TEST_F(Balls, InstancedStaticOnesLookAsMergedOnesDoAndNeedLessMemory) {
         const size_t instanced_bytes = renderer.total_bytes() - renderer.shadow_bytes();
         now.scene = unshared;
         const Image<vec4> merged = draw(now);
-        int differing = 0;
-        for (size_t i = 0; i < merged.pixels.size(); ++i)
-            differing += std::abs(merged.pixels[i].b - instanced.pixels[i].b) > 0.02;
-        EXPECT_LT(differing, 20);
+        EXPECT_LT(test::count_differing(merged, instanced, 0.02F), 20);
         EXPECT_LT(instanced_bytes + 300'000, renderer.total_bytes() - renderer.shadow_bytes());
     }
 }
@@ -135,7 +131,6 @@ TEST_F(Balls, OnAGpuMoreOfThemTakeNoMoreCallsAndAFrameReadsBackOnce) {
     gl::set_profile(gl::gpu_profile);
     description.lights.push_back({.type = LightType::point, .position = {0, 3, 0}, .bake = LightBake::off});
     description.shadow.technique = "msm-soft";
-    description.shadow.layout = ShadowLayout::pages;
     for (const bool dynamic : {false, true}) {
         ball.dynamic = dynamic;
         set_count(50);
@@ -150,6 +145,7 @@ TEST_F(Balls, OnAGpuMoreOfThemTakeNoMoreCallsAndAFrameReadsBackOnce) {
 
 TEST_F(Balls, CascadesOnAGpuTakeTheSameCallsAndNeverReadBack) {
     gl::set_profile(gl::gpu_profile);
+    description.shadow.layout = ShadowLayout::cascades;
     description.shadow.cascades = 1;
     ball.dynamic = true;
     set_count(10);

@@ -47,17 +47,11 @@ public:
 
 std::vector<std::string> lamp_technique_names() {
     // Lamps have pages under either layout, but share their programs with the sun's look-up.
-    std::vector<std::string> names{"msm", "msm-soft", "pcf", "esm@pages"};
+    std::vector<std::string> names{"msm@cascades", "msm-soft@cascades", "pcf@cascades", "esm"};
     for (const Technique& technique : techniques()) {
-        if (technique.storage != MapStorage::none) names.push_back(fmt::format("{}@pages", technique.name));
+        if (technique.storage != MapStorage::none) names.push_back(technique.name);
     }
     return names;
-}
-
-std::string lamp_test_name(const testing::TestParamInfo<std::string>& info) {
-    std::string name = info.param;
-    for (const char sign : {'-', '@'}) std::ranges::replace(name, sign, '_');
-    return name;
 }
 
 class LampTechnique : public LampStage, public testing::WithParamInterface<std::string> {
@@ -123,7 +117,7 @@ TEST_P(LampTechnique, LightsNothingBehindAWallThatItNearlyTouches) {
         EXPECT_LT(at(picture, now, point).r, 0.02) << point.x << " " << point.z;
 }
 
-INSTANTIATE_TEST_SUITE_P(All, LampTechnique, testing::ValuesIn(lamp_technique_names()), lamp_test_name);
+INSTANTIATE_TEST_SUITE_P(All, LampTechnique, testing::ValuesIn(lamp_technique_names()), test::choice_name);
 
 TEST_F(LampStage, AShadowsEdgeRunsStraightOverTheEdgesOfTheCube) {
     lamp().position.y = 2;  // The floor passes from the cube's bottom face to its sides at x = -2 and 2.
@@ -314,6 +308,7 @@ public:
 };
 
 TEST_F(Street, CullingLosesNoLight) {
+    description.render.samples = 1;  // The formula is for a pixel's centre, and more samples reach the boxes' edges.
     description.shadow.technique = "off";
     const Image<vec4> together = draw(frame(View::shaded));
     const Frame now = frame(View::shaded);

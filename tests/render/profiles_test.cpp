@@ -58,7 +58,7 @@ using GpuProfile = test::Stage;
 TEST_F(GpuProfile, TheParallelScanGivesExactlyTheSerialSums) {
     add_box({0, 2, 0}, {1, 4, 1});
     sun().direction = {0.5, -0.7, 0.3};
-    description.shadow.technique = "msm-soft";
+    choose("msm-soft@cascades");  // Only cascades have summed-area tables.
     description.shadow.resolution = 300;
     gl::set_profile(gl::software_profile);
     const Image<vec4> serial = draw_fresh(frame());

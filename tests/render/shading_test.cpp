@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "core/image_io.h"
 #include "stage.h"
 
@@ -39,7 +41,8 @@ TEST_F(Shading, EachModeJoinsTheMapAndTheMaskByItsFormula) {
     description.shadow.fade = 0.5;
     const auto f = static_cast<float>(glm::smoothstep(4.5, 9.0, glm::length(camera().position)));
 
-    // Under the static plate, in the open, and under the dynamic plate.
+    // Under the static plate, in the open, and under the dynamic plate. The points avoid the floor's
+    // diagonal, where each triangle shades the pixel off its centre.
     const std::vector<std::pair<MaskMode, vec3>> expected{{MaskMode::distance, {f * m, 1 - f + f * m, f * m}},
                                                           {MaskMode::overlay, {std::min(m, f), m, std::min(m, f)}},
                                                           {MaskMode::always, {m, m, m * f}},
@@ -49,7 +52,7 @@ TEST_F(Shading, EachModeJoinsTheMapAndTheMaskByItsFormula) {
     for (const auto& [mode, values] : expected) {
         description.shadowmask.mode = mode;
         for (int i = 0; i < 3; ++i) {
-            EXPECT_NEAR(draw_at(View::visibility, {2 * i - 2, 0, 0}).r, values[i], 3e-3)
+            EXPECT_NEAR(draw_at(View::visibility, {2 * i - 1.5, 0, 0}).r, values[i], 3e-3)
                 << "mode " << static_cast<int>(mode);
         }
     }
@@ -133,13 +136,31 @@ TEST_F(Shading, MipmapsAverageLightNotSrgbValues) {
     }
 }
 
-TEST_F(Shading, DiagnosticViewsShowCascadesAndCharts) {
-    bake();
-    const vec4 close = draw_at(View::cascades, {0, 0, 4.5});
-    const vec4 distant = draw_at(View::cascades, {0, 0, -18});
-    EXPECT_GT(close.r, close.b);
-    EXPECT_GT(distant.b, distant.r);
-    EXPECT_GT(test::largest_difference(draw(frame(View::texels)), draw(frame(View::cascades))), 0.1);
+TEST_F(Shading, TheCascadesViewRunsFromRedThroughBlueToTheMasksViolet) {
+    description.shadow.layout = ShadowLayout::cascades;
+    description.shadow.max_distance = 20;
+    description.shadow.fade = 0.05;
+    const vec4 close = draw_at(View::cascades, {0, 0, 4.3});
+    const vec4 distant = draw_at(View::cascades, {10, 0, -10});
+    const vec4 masked = draw_at(View::cascades, {0, 0, -17});
+    EXPECT_TRUE(close.r > close.g && close.g > close.b) << close.r << " " << close.g << " " << close.b;
+    EXPECT_TRUE(distant.b > distant.g && distant.g > distant.r) << distant.r << " " << distant.g << " " << distant.b;
+    EXPECT_TRUE(masked.b > masked.r && masked.r > masked.g) << masked.r << " " << masked.g << " " << masked.b;
+}
+
+TEST_F(Shading, TheTexelsViewHasAChequerForEachTexelOfTheLightmap) {
+    camera() = {.position = {0, 10, 0}, .up = {0, 0, -1}, .ortho_height = 4};  // It sees 6 m across.
+    for (const int per_metre : {2, 3}) {
+        description.bake.texels_per_metre = per_metre;
+        bake();
+        const Image<vec4> picture = draw(frame(View::texels));
+        const auto [dark, light] = std::ranges::minmax(picture.pixels, {}, [](const vec4& pixel) { return pixel.g; });
+        const float middle = (dark.g + light.g) / 2;
+        int borders = 0;
+        for (int x = 1; x < picture.width; ++x)
+            borders += (picture.at(x, 59).g > middle) != (picture.at(x - 1, 59).g > middle) ? 1 : 0;
+        EXPECT_NEAR(borders, 6 * per_metre, 1);
+    }
 }
 
 TEST_F(Shading, TooManySamplesAreClampedWithOneWarning) {

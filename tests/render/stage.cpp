@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <algorithm>
+
 #include "bake/bake.h"
 #include "io/load_scene.h"
 #include "io/load_sky.h"
@@ -10,10 +12,6 @@ Stage::Stage() {
     description.lights = {{.name = "sun", .direction = {0, -1, 0}}};
     description.cameras = {{.position = {0, 2, 7}, .target = {0, 0, 0}, .fov = 50}};
     description.capture.size = {192, 128};
-    description.shadow.layout = ShadowLayout::cascades;
-    description.shadow.max_distance = 20;
-    description.shadow.resolution = 512;
-    description.render.samples = 1;
     description.bake = {.texels_per_metre = 3, .bounces = 0, .samples = 8};
     add_plate({0, 0, 0}, 40);
 }
@@ -53,7 +51,7 @@ void Stage::choose(std::string_view technique) {
     const std::string name(technique.substr(0, technique.find('@')));
     description.shadow.technique =
         name == "esm" ? TechniqueRef(read_technique(source_folder() / "examples/techniques/esm.glsl")) : name;
-    description.shadow.layout = technique.ends_with("@pages") ? ShadowLayout::pages : ShadowLayout::cascades;
+    description.shadow.layout = technique.ends_with("@cascades") ? ShadowLayout::cascades : ShadowSettings().layout;
 }
 
 Frame Stage::frame(View view) {
@@ -99,12 +97,37 @@ vec4 Stage::draw_at(View view, const dvec3& point) {
 }
 
 float largest_difference(const Image<vec4>& first, const Image<vec4>& second) {
+    if (first.size() != second.size()) return infinity;
     float largest = 0;
     for (size_t i = 0; i < first.pixels.size(); ++i) {
-        const float difference = glm::distance(first.pixels[i], second.pixels.at(i)) / std::sqrt(3.0F);
+        const float difference = glm::distance(first.pixels[i], second.pixels[i]) / std::sqrt(3.0F);
         largest = std::isnan(difference) ? infinity : std::max(largest, difference);
     }
     return largest;
+}
+
+int count_differing(const Image<vec4>& first, const Image<vec4>& second, float tolerance) {
+    int count = 0;
+    for (size_t i = 0; i < first.pixels.size(); ++i) {
+        const vec4 difference = glm::abs(first.pixels[i] - second.pixels.at(i));
+        count += glm::all(glm::lessThanEqual(difference, vec4(tolerance))) ? 0 : 1;
+    }
+    return count;
+}
+
+std::vector<std::string> technique_choices() {
+    std::vector<std::string> choices{"esm", "esm@cascades"};
+    for (const Technique& technique : techniques()) {
+        if (technique.storage == MapStorage::none) continue;
+        for (const char* layout : {"", "@cascades"}) choices.push_back(technique.name + layout);
+    }
+    return choices;
+}
+
+std::string choice_name(const testing::TestParamInfo<std::string>& info) {
+    std::string name = info.param;
+    for (const char sign : {'-', '@'}) std::ranges::replace(name, sign, '_');
+    return name;
 }
 
 }  // namespace gnomon::test

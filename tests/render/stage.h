@@ -7,7 +7,8 @@
 
 namespace gnomon::test {
 
-/// A renderer and a scene of simple shapes, with the sun straight above and a floor of 40 m at y = 0.
+/// A renderer and a scene of simple shapes, with the sun straight above and a floor of 40 m at y = 0. The shadow and
+/// render settings are the defaults, so a test sees what users get unless it asks for something else.
 class Stage : public GlTest {
 public:
     Stage();
@@ -21,7 +22,7 @@ public:
     Camera& camera() { return description.cameras.front(); }
     Light& sun() { return description.lights.front(); }
 
-    /// A built-in technique or the manual's "esm", on cascades unless its name is followed by "@pages".
+    /// A built-in technique or the manual's "esm", in the default layout unless "@cascades" follows its name.
     void choose(std::string_view technique);
 
     /// Loads the models if they have changed. Has the lighting of the last `bake`.
@@ -46,5 +47,14 @@ private:
 };
 
 float largest_difference(const Image<vec4>& first, const Image<vec4>& second);
+
+/// The pixels in which some channel differs by more than the tolerance.
+int count_differing(const Image<vec4>& first, const Image<vec4>& second, float tolerance);
+
+/// Every technique that has maps, in both layouts, as `Stage::choose` takes them.
+std::vector<std::string> technique_choices();
+
+/// Names a test whose parameter is such a choice.
+std::string choice_name(const testing::TestParamInfo<std::string>& info);
 
 }  // namespace gnomon::test

@@ -15,7 +15,7 @@ struct UsersTechnique : test::Stage {
 TEST_F(UsersTechnique, TheManualsExampleLeaksAsItsExponentSays) {
     add_plate({0, 0.1, 0}, 2);
     camera() = {.position = {0, 0.05, 1.5}, .fov = 10};
-    for (const char* layout : {"esm", "esm@pages"}) {
+    for (const char* layout : {"esm", "esm@cascades"}) {
         choose(layout);
         description.models.back().position.y = description.shadow.uses_pages() ? 0.06 : 0.1;
         description.shadow.detail = 0.25;

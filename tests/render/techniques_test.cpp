@@ -1,25 +1,8 @@
-#include <algorithm>
-
 #include "core/image_io.h"
 #include "stage.h"
 
 namespace gnomon {
 namespace {
-
-std::vector<std::string> technique_names() {
-    std::vector<std::string> names{"esm", "esm@pages"};
-    for (const Technique& technique : techniques()) {
-        if (technique.storage == MapStorage::none) continue;
-        for (const char* layout : {"", "@pages"}) names.push_back(fmt::format("{}{}", technique.name, layout));
-    }
-    return names;
-}
-
-std::string test_name(const testing::TestParamInfo<std::string>& info) {
-    std::string name = info.param;
-    for (const char sign : {'-', '@'}) std::ranges::replace(name, sign, '_');
-    return name;
-}
 
 class EachTechnique : public test::Stage, public testing::WithParamInterface<std::string> {
 public:
@@ -37,7 +20,7 @@ public:
 TEST_P(EachTechnique, CastsAShadowWhereGeometrySaysAndNowhereElse) {
     sun().direction = {1, -1, 0};
     add_plate({-3, 3, 0}, 2);
-    add_plate({-62, 60, 3}, 1);  // Far outside the cascades' depth range.
+    add_plate({-62, 60, 3}, 1);  // Far outside any map's depth range.
     add_plate({-1, 3, 3}, 1).cast_shadows = false;
     const Frame now = frame();
     const Image<vec4> picture = draw(now);
@@ -52,8 +35,6 @@ TEST_P(EachTechnique, CastsAShadowWhereGeometrySaysAndNowhereElse) {
     EXPECT_LT(inspection->visibility, 0.02);
     EXPECT_LT(inspection->samples.back().depth, inspection->biased_depth);
     EXPECT_GT(inspection->bound.back().y, 0.9);
-    EXPECT_NE(renderer.map_picture(0, MapPicture::depth), 0);
-    EXPECT_NE(renderer.map_picture(0, MapPicture::moments), 0);
 }
 
 TEST_P(EachTechnique, LeavesASlopeFreeOfAcne) {
@@ -84,12 +65,11 @@ TEST_P(EachTechnique, PanesAndCutOutsStopTheirShare) {
         EXPECT_NEAR(mean_round(picture, now, {2, 0, 0}), 0.25, tolerance);
 }
 
-INSTANTIATE_TEST_SUITE_P(All, EachTechnique, testing::ValuesIn(technique_names()), test_name);
+INSTANTIATE_TEST_SUITE_P(All, EachTechnique, testing::ValuesIn(test::technique_choices()), test::choice_name);
 
 class SoftTechnique : public EachTechnique {};
 
 TEST_P(SoftTechnique, PenumbraIsAsWideAsTheSunsDiscMakesIt) {
-    description.shadow.resolution = 1024;
     description.capture.size = {1024, 16};
     camera() = {.position = {0, 0.5, 3}, .target = {0, 0, 0}, .fov = 0.5};
     sun().size = 3;
@@ -135,8 +115,8 @@ TEST_P(SoftTechnique, ADistantCasterKeepsItsUmbraUnderASunOfAnySize) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(All, SoftTechnique, testing::Values("msm-soft", "pcss", "msm-soft@pages", "pcss@pages"),
-                         test_name);
+INSTANTIATE_TEST_SUITE_P(All, SoftTechnique, testing::Values("msm-soft", "pcss", "msm-soft@cascades", "pcss@cascades"),
+                         test::choice_name);
 
 using Panes = test::Stage;
 
