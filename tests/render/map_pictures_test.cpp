@@ -68,8 +68,8 @@ public:
 
     static constexpr double height = 2.5;
     static constexpr double side = 1.2;
-    const dvec3 shaded{0.7, 0, 0.4};
-    const dvec3 lit{-0.7, 0, -0.4};
+    const dvec3 shaded{0.7, 0, -0.7};
+    const dvec3 lit{-0.7, 0, 0.4};
     dvec3 plate{0};
 };
 
