@@ -9,6 +9,10 @@ import * as THREE from "three";
 
 const extensionName = "GNOMON_baked_light";
 const maskModes = ["distance", "overlay", "always", "static", "off"];
+const lampLayers = ["masks", "ids_low", "ids_high", "overflow", "tint_red", "tint_green", "tint_blue"];
+const lampFaceSize = 256;
+// three.js orders the lights as it likes, so a lamp tells the shader who it is in the last bits of its `decay`.
+const decayStep = 2 ** -22;
 
 /** @typedef {import("three/addons/loaders/GLTFLoader.js").GLTF} GLTF */
 /** @typedef {Record<string, any>} Json */
@@ -97,6 +101,77 @@ vec3 bakedSunlight(vec3 direction, vec3 unshadowed, vec3 shadowed, float depth) 
 }
 `;
 
+// The lamps' layers are stacked in the order of `lampLayers`. Texels list different lamps, so the filter is done here.
+const lampMaskFunctions = /* glsl */ `
+uniform highp sampler2DArray bakedLampMasks;
+uniform int bakedPageCount;
+uniform mat4 bakedFromWorld;
+
+// Negative where the lamp has lost its channel.
+vec3 bakedLampMask(int id) {
+  vec3 place = bakedPlace(), sum = vec3(0.0);
+  ivec3 size = textureSize(bakedLampMasks, 0);
+  vec2 position = place.xy * vec2(size.xy) - 0.5;
+  for (int tap = 0; tap < 4; ++tap) {
+    vec2 corner = floor(position) + vec2(tap & 1, tap >> 1), weights = 1.0 - abs(position - corner);
+    ivec2 texel = clamp(ivec2(corner), ivec2(0), size.xy - 1);
+    #define BAKED_LAYER(n) texelFetch(bakedLampMasks, ivec3(texel, n * bakedPageCount + int(place.z)), 0)
+    vec4 own = vec4(equal(ivec4(255.0 * (BAKED_LAYER(1) + 256.0 * BAKED_LAYER(2)) + 0.5), ivec4(id)));
+    if (own == vec4(0.0)) {
+      if ((int(255.0 * BAKED_LAYER(3)[(id & 31) >> 3] + 0.5) >> (id & 7) & 1) == 1) return vec3(-1.0);
+      continue;
+    }
+    vec4 tint = vec4(1.0);
+    if (size.z > 4 * bakedPageCount) tint.rgb = own * mat3x4(BAKED_LAYER(4), BAKED_LAYER(5), BAKED_LAYER(6));
+    sum += weights.x * weights.y * dot(own, BAKED_LAYER(0)) * sRGBTransferEOTF(tint).rgb;
+  }
+  return sum;
+}
+`;
+
+const lampFunctions = (/** @type {boolean} */ hasMask) => /* glsl */ `
+uniform highp sampler2DArray bakedLampDepths;
+
+// See LampShadows for the layout. Both vectors are in view space.
+float bakedLampShadow(int id, vec3 fromLamp, vec3 normal) {
+  const float side = ${lampFaceSize}.0, liftTexels = 3.0, halfFloatError = 0.002;
+  vec3 lifted = fromLamp + normal * length(fromLamp) * liftTexels * 2.0 / side;
+  vec3 ray = mat3(bakedFromWorld) * (lifted * mat3(viewMatrix)), lengths = abs(ray);
+  int axis = lengths.x >= max(lengths.y, lengths.z) ? 0 : lengths.y >= lengths.z ? 1 : 2;
+  vec2 onFace = vec2(-ray[(axis + 1) % 3] / ray[axis], ray[(axis + 2) % 3] / lengths[axis]);
+  vec2 position = (0.5 + 0.5 * onFace) * side - 0.5;
+  float lit = 0.0;
+  for (int tap = 0; tap < 4; ++tap) {
+    vec2 corner = floor(position) + vec2(tap & 1, tap >> 1), weights = 1.0 - abs(position - corner);
+    vec2 texel = clamp(corner, 0.0, side - 1.0) + side * vec2(axis, ray[axis] < 0.0);
+    float depthRatio = lengths[axis] * texelFetch(bakedLampDepths, ivec3(texel, id), 0).r;
+    if (depthRatio < 1.0 + halfFloatError) lit += weights.x * weights.y;
+  }
+  return lit;
+}
+
+// Gives a lamp of the bake Gnomon's falloff and the static casters' shadows. Other lights are left as they are.
+void bakedLamp(inout IncidentLight light, vec3 color, vec3 fromLamp, float range, float decay, vec3 normal) {
+  int tag = int(round((decay - 2.0) / ${decayStep})) - 1, id = tag >> 1;
+  if (tag < 0 || id >= textureSize(bakedLampDepths, 0).z || !light.visible) return;
+  vec3 visibility = vec3(-1.0);
+  ${hasMask ? "if ((tag & 1) == 0) visibility = bakedLampMask(id);" : ""}
+  if (visibility.r < 0.0) visibility = vec3(bakedLampShadow(id, fromLamp, normal));
+  float window = range > 0.0 ? saturate(1.0 - pow4(length(fromLamp) / range)) : 1.0;
+  light.color = color * visibility * window / max(dot(fromLamp, fromLamp), 1e-4);
+}
+
+float bakedCone(float cosine, float outer, float inner) {
+  return pow2(saturate((cosine - outer) / max(inner - outer, 1e-4)));
+}
+`;
+
+const lampCode = (/** @type {string} */ lamp, /** @type {string} */ cone) => /* glsl */ `
+bakedLamp(directLight, ${lamp}.color * ${cone}, geometryPosition - ${lamp}.position, ${lamp}.distance, ${lamp}.decay,
+  nonPerturbedNormal);
+`;
+const spotCone = "bakedCone(dot(directLight.direction, spotLight.direction), spotLight.coneCos, spotLight.penumbraCos)";
+
 const probeFunctions = /* glsl */ `
 uniform highp sampler3D bakedProbes;  // The six faces of the ambient cubes are stacked along z.
 uniform mat4 bakedFromWorld;
@@ -172,6 +247,19 @@ async function loadLayer(gltf, bake, layer) {
 }
 
 /**
+ * One texture holds all the lamps' layers, since WebGL may have only 16 units.
+ * @param {GLTF} gltf
+ * @param {Json} bake
+ */
+async function loadLampMasks(gltf, { layers, pageSize, pages }) {
+  const present = lampLayers.flatMap((name) => layers[`lamp_${name}`] ?? []);
+  const bytes = await new Blob(await Promise.all(present.map(({ bufferView }) => inflate(gltf, bufferView)))).arrayBuffer();
+  const { density } = layers.lamp_masks;
+  const texture = new THREE.DataArrayTexture(new Uint8Array(bytes), pageSize[0] * density, pageSize[1] * density, pages * present.length);
+  return Object.assign(texture, { needsUpdate: true });
+}
+
+/**
  * @param {GLTF} gltf
  * @param {Json} probes
  */
@@ -212,6 +300,99 @@ function placedGeometry(shared, { front, back = front }, placements) {
   return geometry;
 }
 
+/**
+ * Depth maps of the static casters, for wherever a lamp has no mask. three.js's own would take a texture unit for each
+ * lamp, and be drawn in every frame. Each lamp has a layer of 1 / depth, with a cube's faces side by side: x, y and z in
+ * the columns, and the positive ones in the lower row. All of it is in the space of the scene's root.
+ */
+class LampShadows {
+  /** @param {number} count */
+  constructor(count) {
+    this.target = new THREE.WebGLArrayRenderTarget(3 * lampFaceSize, 2 * lampFaceSize, count,
+      { format: THREE.RedFormat, type: THREE.HalfFloatType });
+    this.target.scissorTest = true;
+    this.casters = new THREE.Scene();
+    this.casters.background = new THREE.Color(0);
+    this.radius = { value: 0 };
+    /** @type {{light: THREE.PointLight | THREE.SpotLight, id: number, size: number, position: THREE.Vector3, isDrawn: boolean}[]} */
+    this.lamps = [];
+    /** @type {WeakSet<THREE.WebGLRenderer>} */
+    this.renderers = new WeakSet();
+  }
+
+  /**
+   * @param {THREE.PointLight | THREE.SpotLight} light
+   * @param {Json} own The node's `light`.
+   */
+  addLamp(light, { maskId: id, size }) {
+    light.decay = 2 + (2 * id + 1) * decayStep;
+    this.lamps.push({ light, id, size, position: light.getWorldPosition(new THREE.Vector3()), isDrawn: false });
+  }
+
+  /** @param {THREE.Mesh<THREE.BufferGeometry, THREE.MeshPhysicalMaterial>} mesh */
+  addCaster(mesh) {
+    const { map, opacity, alphaTest, transparent, transmission } = mesh.material;
+    if (transmission > 0) return;
+    const cutoff = transparent ? 0.5 : alphaTest;
+    const material = new THREE.MeshBasicMaterial({ map: cutoff ? map : null, opacity, alphaTest: cutoff, side: THREE.DoubleSide });
+    material.onBeforeCompile = (shader) => {
+      // A triangle that lies wholly inside the lamp's sphere is its bulb.
+      shader.uniforms.radius = this.radius;
+      shader.vertexShader = insertBefore(`uniform float radius; varying float vOutside;\n${shader.vertexShader}`,
+        "#include <fog_vertex>", "vOutside = step(radius, length(mvPosition.xyz));");
+      shader.fragmentShader = insertBefore(`varying float vOutside;\n${shader.fragmentShader}`,
+        "#include <dithering_fragment>", "if (vOutside == 0.0) discard; gl_FragColor = vec4(gl_FragCoord.w);");
+    };
+    const caster = Object.assign(mesh.clone(false), { material, matrixAutoUpdate: false });
+    mesh.updateWorldMatrix(true, false);
+    caster.matrix.copy(mesh.matrixWorld);
+    this.casters.add(caster);
+  }
+
+  /**
+   * A lamp that has moved gives up its mask, and its map is drawn again.
+   * @param {THREE.Matrix4} rootFromWorld
+   */
+  follow(rootFromWorld) {
+    const tolerance = 1e-3;  // Metres.
+    for (const lamp of this.lamps) {
+      const position = lamp.light.getWorldPosition(new THREE.Vector3()).applyMatrix4(rootFromWorld);
+      if (position.distanceTo(lamp.position) < tolerance) continue;
+      Object.assign(lamp, { position, isDrawn: false });
+      lamp.light.decay = 2 + (2 * lamp.id + 2) * decayStep;
+    }
+  }
+
+  /**
+   * Draws the maps that are out of date. It may be called in the middle of a frame.
+   * @param {THREE.WebGLRenderer} renderer
+   */
+  draw(renderer) {
+    const stale = this.lamps.filter(({ isDrawn }) => !isDrawn || !this.renderers.has(renderer));
+    if (!stale.length) return;
+    this.renderers.add(renderer);
+    const [target, face, level] = [renderer.getRenderTarget(), renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()];
+    const [{ autoClear, clippingPlanes }, { enabled }] = [renderer, renderer.xr];
+    Object.assign(renderer, { autoClear: true, clippingPlanes: [] }).xr.enabled = false;
+    const camera = new THREE.PerspectiveCamera(90, 1, 0.01, 1e4);
+    for (const lamp of stale) {
+      lamp.isDrawn = true;
+      this.radius.value = lamp.size;
+      camera.position.copy(lamp.position);
+      for (let index = 0; index < 6; ++index) {
+        const [axis, row] = [index % 3, Math.floor(index / 3)];
+        camera.up.set(0, 0, 0).setComponent((axis + 2) % 3, 1);
+        camera.lookAt(new THREE.Vector3().setComponent(axis, row ? -1 : 1).add(lamp.position));
+        this.target.scissor.copy(this.target.viewport.set(axis, row, 1, 1).multiplyScalar(lampFaceSize));
+        renderer.setRenderTarget(this.target, lamp.id);
+        renderer.render(this.casters, camera);
+      }
+    }
+    Object.assign(renderer, { autoClear, clippingPlanes }).xr.enabled = enabled;
+    renderer.setRenderTarget(target, face, level);
+  }
+}
+
 /** A loaded bake. */
 export class Bake {
   /**
@@ -219,8 +400,9 @@ export class Bake {
    * @param {THREE.Object3D} root
    * @param {Json} json
    * @param {Record<string, THREE.IUniform>} uniforms
+   * @param {LampShadows} [lampShadows]
    */
-  constructor(root, json, uniforms) {
+  constructor(root, json, uniforms, lampShadows) {
     /** The camera that Gnomon renders from. @type {THREE.PerspectiveCamera | THREE.OrthographicCamera | undefined} */
     this.camera = undefined;
     /** @type {THREE.DirectionalLight | undefined} */
@@ -235,6 +417,8 @@ export class Bake {
     this.mode = json.sun?.mode ?? "off";
     /** @private */
     this.root = root;
+    /** @private */
+    this.lampShadows = lampShadows;
     /** In the root's space. @private */
     this.toSun = new THREE.Vector3(0, 1, 0);
     /** @private @type {Record<string, THREE.IUniform>} */
@@ -259,6 +443,7 @@ export class Bake {
     const shortestFade = 1e-4;  // smoothstep needs two different edges.
     const start = this.maxDistance * (1 - Math.max(this.fade, shortestFade));
     this.uniforms.bakedFade.value.set(start, this.maxDistance, maskModes.indexOf(this.mode));
+    this.lampShadows?.follow(this.uniforms.bakedFromWorld.value);
     if (this.sun) this.fitShadow(this.sun, camera);
   }
 
@@ -277,6 +462,7 @@ export class Bake {
   /** Frees the bake's textures. */
   dispose() {
     for (const { value } of Object.values(this.uniforms)) if (value instanceof THREE.Texture) value.dispose();
+    this.lampShadows?.target.dispose();
   }
 
   /**
@@ -316,20 +502,30 @@ export class Bake {
     const isLit = material instanceof THREE.MeshStandardMaterial || material instanceof THREE.MeshLambertMaterial;
     if (!isLit || this.patched.has(material) || !(sides || this.uniforms.bakedProbes)) return;
     this.patched.add(material);
-    material.customProgramCacheKey = () => sides ? "gnomon lightmap" : "gnomon probes";
+    const { lampShadows } = this;
+    if (lampShadows) material.onBeforeRender = (renderer) => lampShadows.draw(renderer);
+    material.customProgramCacheKey = () => `gnomon ${sides ? "lightmap" : "probes"}${lampShadows ? " lamps" : ""}`;
     material.onBeforeCompile = (shader) => {
       Object.assign(shader.uniforms, this.uniforms);
       shader.fragmentShader = insertBefore(shader.fragmentShader, "void main", sides ? lightmapFunctions : probeFunctions);
       shader.fragmentShader = insertBefore(shader.fragmentShader, "#include <lights_fragment_end>", indirectCode);
       shader.vertexShader = insertBefore(shader.vertexShader, "void main", "uniform vec3 bakedToSun;");
       shader.vertexShader = insertBefore(shader.vertexShader, "#include <shadowmap_vertex>", shadowBiasCode);
-      if (!sides) return;
-      shader.uniforms.bakedPages = { value: [sides.front.page, (sides.back ?? sides.front).page] };
-      shader.vertexShader = insertBefore(shader.vertexShader, "void main", vertexDeclarations);
-      shader.vertexShader = insertBefore(shader.vertexShader, "#include <begin_vertex>", vertexCode);
-      const lights = insertBefore(THREE.ShaderChunk.lights_fragment_begin, "RE_Direct(",
-        "directLight.color = bakedSunlight(directLight.direction, directionalLight.color, directLight.color, vViewPosition.z);",
-        "getDirectionalLightInfo");
+      let lights = THREE.ShaderChunk.lights_fragment_begin;
+      if (lampShadows) {
+        const functions = (sides ? lampMaskFunctions : "") + lampFunctions(Boolean(sides));
+        shader.fragmentShader = insertBefore(shader.fragmentShader, "void main", functions);
+        lights = insertBefore(lights, "#if", lampCode("pointLight", "1.0"), "getPointLightInfo");
+        lights = insertBefore(lights, "#if", lampCode("spotLight", spotCone), "getSpotLightInfo");
+      }
+      if (sides) {
+        shader.uniforms.bakedPages = { value: [sides.front.page, (sides.back ?? sides.front).page] };
+        shader.vertexShader = insertBefore(shader.vertexShader, "void main", vertexDeclarations);
+        shader.vertexShader = insertBefore(shader.vertexShader, "#include <begin_vertex>", vertexCode);
+        lights = insertBefore(lights, "RE_Direct(",
+          "directLight.color = bakedSunlight(directLight.direction, directionalLight.color, directLight.color, vViewPosition.z);",
+          "getDirectionalLightInfo");
+      }
       shader.fragmentShader = shader.fragmentShader.replace("#include <lights_fragment_begin>", lights);
     };
     material.needsUpdate = true;
@@ -349,11 +545,14 @@ export class Bake {
       this.patch(part.material);
       part.castShadow = own.castShadows ?? true;
       part.receiveShadow = true;
+      if (sides && part.castShadow) this.lampShadows?.addCaster(part);
     } else if (part instanceof THREE.Light && own.light) {
       part.intensity = own.light.bake === "all" ? 0 : own.light.intensity;
       // The lightmap and the probes hold such a light. Hiding it would hide its children too.
       if (own.light.bake === "all") part.layers.disableAll();
       part.castShadow = isSun && own.light.castShadows;
+      const isLamp = part instanceof THREE.PointLight || part instanceof THREE.SpotLight;
+      if (isLamp && "maskId" in own.light) this.lampShadows?.addLamp(part, own.light);
       if (isSun && part instanceof THREE.DirectionalLight) {
         this.sun = part;
         part.shadow.mapSize.set(4096, 4096);
@@ -375,12 +574,20 @@ export async function applyBake(gltf) {
   if (baked?.format !== 1) throw new Error(`This file has no ${extensionName} of format 1: is it an export's scene.glb?`);
   const { irradiance, shadowmask, fine_shadowmask: fine } = baked.layers;
   const [light, mask] = await Promise.all([irradiance, shadowmask].map((layer) => loadLayer(gltf, baked, layer)));
+  const lampCount = json.nodes.reduce((/** @type {number} */ count, /** @type {Json} */ node) =>
+    Math.max(count, 1 + (node.extensions?.[extensionName]?.light?.maskId ?? -1)), 0);
+  const lampShadows = lampCount && baked.layers.lamp_masks ? new LampShadows(lampCount) : undefined;
   const bake = new Bake(gltf.scene, baked, {
     bakedIrradiance: { value: light },
     bakedMask: { value: mask },
     bakedFineMask: { value: fine ? await loadLayer(gltf, baked, fine) : mask },
     ...baked.probes && await probeUniforms(gltf, baked.probes),
-  });
+    ...lampShadows && {
+      bakedLampMasks: { value: await loadLampMasks(gltf, baked) },
+      bakedLampDepths: { value: lampShadows.target.texture },
+      bakedPageCount: { value: baked.pages },
+    },
+  }, lampShadows);
 
   /** @type {THREE.Object3D[]} */
   const nodes = await gltf.parser.getDependencies("node");

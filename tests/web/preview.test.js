@@ -4,6 +4,7 @@ import test from "node:test";
 import { pathToFileURL } from "node:url";
 import { withPage, withServer } from "./support/browser.js";
 import { expectWithin, exportPicture, height, percentApart, width } from "./support/pictures.js";
+import { pictureOf, shown, toneMapped } from "./support/preview.js";
 import { Folder, set } from "./support/program.js";
 import { writeScenes } from "./support/yard.js";
 
@@ -12,23 +13,6 @@ writeScenes(folder);
 folder.gnomon("bake", "town.toml", "-o", "town", ...set("model.0.animation=none", "model.5.dynamic=false"));
 const viewport = { width, height };
 const pageAddress = (name) => pathToFileURL(folder.path("town", name)).href;
-const shown = (page) => page.getByText("Drag to orbit").waitFor();
-
-async function pictureOf(page) {
-  const bytes = await page.evaluate(async () => {
-    await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
-    const gl = document.querySelector("canvas").getContext("webgl2");
-    const pixels = new Uint8Array(4 * gl.canvas.width * gl.canvas.height);
-    gl.readPixels(0, 0, gl.canvas.width, gl.canvas.height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-    return pixels.join();
-  });
-  return bytes.split(",").map((byte) => byte / 255);
-}
-
-function toneMapped(light) {
-  const x = light * (light + 0.14) / (light * (light + 0.36) + 0.09);
-  return x <= 0.0031308 ? 12.92 * x : 1.055 * x ** (1 / 2.4) - 0.055;
-}
 
 test("the page shows the bake when it is opened from the disk", (context) => withPage(async (page) => {
   await page.goto(pageAddress("preview.html"));

@@ -1,5 +1,6 @@
-// Draws the static surfaces of a scene.glb with WebGL 2: their base colour, under the lightmap and the masked sun.
+// Draws the static surfaces of a scene.glb with WebGL 2: their base colour, under the lightmap, the sun and the lamps.
 import { extensionName } from "./glb.js";
+import { lampFunctions, lampRows, uploadLampMasks } from "./lamps.js";
 
 const vertexShader = `#version 300 es
 layout(location = 0) in vec3 position;
@@ -37,6 +38,7 @@ in vec4 tint;
 in vec2 textureUv;
 centroid in vec4 atlasUvs;
 out vec4 result;
+${lampFunctions}
 void main() {
   vec4 base = baseColor * tint * texture(baseTexture, textureUv);
   vec3 flatNormal = cross(dFdx(viewPosition), dFdy(viewPosition));
@@ -45,7 +47,10 @@ void main() {
   vec3 light = texture(lightmap, place).rgb;
   float mask = texture(shadowmask, place).r;
   if (base.a < cutoff) discard;
-  if (view == 0.0) light = emission + base.rgb * (light + sunlight * mask * max(dot(normal, toSun), 0.0) / 3.14159265);
+  if (view == 0.0) {
+    vec3 direct = sunlight * mask * max(dot(normal, toSun), 0.0) + lamplight(viewPosition, normal, place);
+    light = emission + base.rgb * (light + direct / 3.14159265);
+  }
   vec3 x = min(light * exposure, 1e4);
   x = x * (x + 0.14) / (x * (x + 0.36) + 0.09);  // Gnomon's default tone curve.
   vec3 encoded = mix(12.92 * x, 1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, x));
@@ -100,6 +105,10 @@ export class Drawing {
     await this.uploadLayer(1, "lightmap", irradiance);
     const fits = fineMask && fineMask.density * Math.max(...glb.bake.pageSize) <= gl.getParameter(gl.MAX_TEXTURE_SIZE);
     await this.uploadLayer(2, "shadowmask", fits ? fineMask : shadowmask);
+    this.bindUnfiltered(3, "lamps", gl.TEXTURE_2D);
+    this.bindUnfiltered(4, "lampMasks", gl.TEXTURE_2D_ARRAY);
+    await uploadLampMasks(gl, glb);
+    gl.uniform1i(this.uniforms.pageCount, glb.bake.pages);
     gl.activeTexture(gl.TEXTURE0);
     for (const [index, worldFromNode] of this.nodes) {
       const node = glb.json.nodes[index];
@@ -136,6 +145,15 @@ export class Drawing {
     } else {
       gl.texImage3D(gl.TEXTURE_2D_ARRAY, 0, gl.R8, width, height, pages, 0, gl.RED, gl.UNSIGNED_BYTE, new Uint8Array(bytes));
     }
+    gl.uniform1i(this.uniforms[uniform], unit);
+  }
+
+  /** @type {(unit: number, uniform: string, target: number) => void} */
+  bindUnfiltered(unit, uniform, target) {
+    const { gl } = this;
+    gl.activeTexture(gl.TEXTURE0 + unit);
+    gl.bindTexture(target, gl.createTexture());
+    for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(target, filter, gl.NEAREST);
     gl.uniform1i(this.uniforms[uniform], unit);
   }
 
@@ -214,6 +232,16 @@ export class Drawing {
     gl.uniform3fv(uniforms.sunlight, color.map((/** @type {number} */ value) => value * extensions[extensionName].light.intensity));
   }
 
+  /** @param {DOMMatrix} viewFromWorld */
+  useLamps(viewFromWorld) {
+    const { gl } = this;
+    const rows = lampRows(this.glb, this.nodes, viewFromWorld);
+    gl.activeTexture(gl.TEXTURE3);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 3, rows.length, 0, gl.RGBA, gl.FLOAT, Float32Array.from(rows.flat()));
+    gl.activeTexture(gl.TEXTURE0);
+    gl.uniform1i(this.uniforms.lampCount, rows.length);
+  }
+
   /** @param {Frame} frame */
   draw({ viewFromWorld, clipFromView, view, exposure }) {
     const { gl, glb, uniforms } = this;
@@ -230,6 +258,7 @@ export class Drawing {
     gl.uniform1f(uniforms.view, view);
     gl.uniform1f(uniforms.exposure, exposure);
     this.useSun(viewFromWorld);
+    this.useLamps(viewFromWorld);
     for (const { primitive, material, worldFromMesh, placement } of this.draws) {
       const { front, back = front } = material.extensions[extensionName];
       const { m11, m12, m13, m21, m22, m23, m31, m32, m33 } = worldFromMesh;

@@ -25,7 +25,7 @@ function quads(file, faces, material) {
   };
 }
 
-function box(file, halves, material) {
+export function box(file, halves, material) {
   const along = (axis, sign) => halves.map((half, index) => index === axis % 3 ? sign * half : 0);
   const faces = [0, 1, 2].flatMap((axis) => [1, -1].map((sign) => [along(axis, sign), along(axis + 1, sign), along(axis + 2, 1)]));
   return quads(file, faces, material);
