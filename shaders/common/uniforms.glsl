@@ -3,9 +3,8 @@
 
 const int max_cascades = 4;
 const int tile_size = 64;         // Texels along a side of the squares in which shadow maps are updated.
-const int depth_block_size = 16;  // Pixels along a side of the blocks for which pages and lamps are chosen.
+const int depth_block_size = 16;  // Pixels along a side of the blocks for which lamps are listed.
 const int occlusion_block_size = 4;  // The same for occlusion culling.
-const int depth_slices = 32;      // Into which a block's range of depth is cut: the bits of an integer.
 const int max_soft_radius = 31;   // Texels. Wider penumbrae are read from a coarser cascade.
 const int material_texture_count = 5;
 
@@ -20,11 +19,14 @@ const int glass_tile_size = tile_size / 2;  // Glass maps have half the shadow m
 // A page is stored as one tile, in a layer of the pool.
 const int page_pool_side = 512;
 const float level_blend = 0.3F;  // The last share of each level's octave of distance, which blends into the next level.
+const int base_marking_step = 4;  // The base is marked for one pixel in each square of this side.
 
-// See `terminator_lift` in forward/forward.frag: the share of the height h by which a point is lifted, and the cosine
-// between a face and the light below which that begins.
-const float lift_share = 0.5F;
-const float grazing_cosine = 0.1F;
+const int cube_faces = 6;
+const int whole_face_level = 12;  // On this level one page covers a face of a lamp's cube.
+
+// Soft shadows: a lamp's radius counts as at most this share of its distance from a wall. A filter knows nothing of the
+// wall's plane, and a wider one would carry light round its foot.
+const float radius_per_wall_distance = 0.5F;
 
 const int lightmap_table_width = 8192;
 const uint table_page_bits = 11U;  // An array texture is promised 2048 layers.
@@ -32,18 +34,11 @@ const uint table_page_bits = 11U;  // An array texture is promised 2048 layers.
 const float largest_half = 65504.0F;
 const float no_distant_casters = -1e30F;
 
-// A square block of a depth buffer. It is in a std430 buffer.
+// A square block of the camera's depth buffer, in which the sky is 0. It is in a std430 buffer.
 struct DepthBlock {
     float greatest;
     float least_above_zero;
     float least;
-    // The rest is for pages. The range from `least_above_zero` to `greatest` is cut into slices, and a bit is set for each
-    // that holds a surface that may be lit. At a silhouette, that tells the two surfaces from the gap between them. The
-    // slices are even in the floats' bit patterns, and so roughly logarithmic.
-    uint occupied;
-    float finer;         // The most `grazing_levels` of its faces.
-    float least_cosine;  // Between the light and those of its faces that may be lit.
-    uint surfaces;       // For lamps: as `occupied`, but whichever way the surfaces face.
 };
 
 // The view that is being filtered.
@@ -65,11 +60,9 @@ struct FilterTile {
     float box_centre;  // Pages: the depth buffer's value at the middle of the page's box.
 };
 
-// The grid of pages: see src/render/shadows/pages/page_grid.h. Lengths are in texels of any level, unless they say so.
+// A grid of pages: see src/render/pages/page_grid.h. Lengths are in texels of any level, unless they say so.
 struct PageUniforms {
-    float unit;            // The texels of level 0, in metres.
-    float size_per_metre;  // The texel size that is wanted, in units, per metre from the eye.
-    float least_size;      // In units.
+    float unit;  // The texels of level 0: metres, or a tangent for point and spot lights.
     float sigma;
     float stride;
     float apron;
@@ -78,9 +71,7 @@ struct PageUniforms {
     float box_depth;
     float near_depth;
     float soft_radius;   // The penumbra's half-width that one level serves.
-    float most_finer;    // The most levels by which grazing light may refine a face's pages.
     float caster_range;  // If not 0, no page holds a caster that is farther than this from its receivers.
-    float longest_lift;  // Of the shadow terminator, in texels of the size that is wanted.
     vec2 unused;
 };
 
@@ -94,10 +85,54 @@ struct CascadeUniforms {
     float limit;          // The greatest `cascade_distance` that it serves.
 };
 
+// A live light. The lamps' are in a std430 buffer.
+struct LightUniforms {
+    vec3 position;
+    float range;     // 0: no limit.
+    vec3 direction;  // The way the light travels.
+    int directional;
+    vec3 intensity;
+    float radius;  // Metres. Of a directional light, the tangent of its angular radius.
+    vec3 shadow_color;
+    float dimness_per_metre;  // Where its light is dim, its texels are wider by this times the distance to it.
+    vec2 cone;                // Scale and offset on the cosine to the axis.
+    int mask_id;              // -1: it has no shadowmask.
+    int first_space;          // Of its pages, with one for each face of its cube. -1: it has none.
+    vec3 across;              // Directional: the x axis of its pages' light space.
+    int follows_mask_mode;    // If not, its shadows are real-time at any distance.
+    float nearest_z;          // In its light space. No surface is nearer.
+    float origin_z;           // Point and spot: as in src/render/shadows/shadow_view.h.
+    float widest_penumbra;    // Directional: the half-width in metres that no shadow in the scene exceeds.
+    float crowding;           // Among many lamps, its texels are this many times as wide.
+    vec3 to_wall;             // These three are for soft shadows: see src/render/lights/nearby_walls.h.
+    float wall_distance;
+    float second_wall_distance;
+    float unused_first;
+    vec2 unused;
+};
+
+// How fine the pages are, and how far the base is trusted.
+struct DetailUniforms {
+    float size_per_metre;   // Of a pixel over `shadow.detail`, per metre from the eye.
+    float least_size;       // Metres.
+    float finer_levels;     // By which pages are finer than that, in a small picture,
+    float grazing_levels;   // and at most this many more where the light grazes a face.
+    float longest_lift;     // Of the shadow terminator, in such pixels.
+    float filter_margin;    // Texels from which a shadow's edge reaches into the next page.
+    int may_skip_lit;       // The technique, at these biases, is known to draw no acne,
+    int may_skip_dark;      // and to leak only at contact.
+    vec2 unused;
+    int mixes_casters;      // Dynamic pages hold the static casters too.
+    float most_widening;    // Of a lamp's texels, where it is dim or one of many.
+    vec4 sample_x;          // Where the base's samples lie, from their texel's centre.
+    vec4 sample_y;
+};
+
 struct ShadowUniforms {
-    mat4 light_from_scene;
+    mat4 light_from_scene;                   // Of the cascades.
     CascadeUniforms cascades[max_cascades];  // Spare ones repeat the last.
-    vec3 eye;  // Of the camera that the cascades follow.
+    vec4 distant_caster_z;  // By cascade: the casters that it leaves out lie before this light-space z.
+    vec3 eye;               // Of the camera that the maps follow.
     float max_distance;
     vec3 forward;
     float fade;
@@ -109,12 +144,17 @@ struct ShadowUniforms {
     float normal_bias;  // Texels.
     float moment_bias;
     float bleed;
-    float sun_radius;       // Tangent of the sun's angular radius.
-    float widest_penumbra;  // Half-width in metres that no shadow in the scene exceeds.
-    float nearest_caster_z;  // In light space.
     float dynamic_distance;
-    PageUniforms pages;
-    vec4 distant_caster_z;  // By cascade: the casters that it leaves out lie before this light-space z.
+    float lamp_near_plane;  // Metres from a lamp. Nothing nearer casts a shadow.
+    float cube_unit;        // PageUniforms::unit for point and spot lights.
+    int shown_lamp;         // Whose visibility the view shows.
+    vec4 dynamic_sphere;    // The centre and the radius of a sphere round all dynamic casters.
+    mat4 cube_from_scene;   // The rotation of every lamp's cube.
+    LightUniforms sun;
+    DetailUniforms detail;
+    PageUniforms pages;  // The sun's.
+    PageUniforms lamp_pages;
+    PageUniforms base_pages;
 };
 
 struct CameraUniforms {
@@ -123,7 +163,11 @@ struct CameraUniforms {
     vec3 right;  // Both scaled to the picture's edge at a view depth of 1.
     float exposure;  // A factor.
     vec3 up;
-    float unused_after_up;
+    int lamp_count;
+    vec3 eye;
+    int tiles_per_row;  // Of the lamps' lists.
+    vec2 depth_line;    // Stored depth times x plus y is the view depth if orthographic, or else its inverse.
+    vec2 size;          // Pixels.
 };
 
 struct LightingUniforms {
@@ -140,44 +184,6 @@ struct LightingUniforms {
     vec3 probes_per_metre;
     float unused_after_probes_per_metre;
     vec4 open_sky[6];  // The ambient cube of the unobstructed sky.
-};
-
-// A lamp: a live light other than the sun. It is in a std430 buffer.
-struct LightUniforms {
-    vec3 position;
-    float range;     // 0: no limit.
-    vec3 direction;  // The way the light travels.
-    int directional;
-    vec3 intensity;
-    float radius;  // Metres. Of a directional light, the tangent of its angular radius.
-    vec3 shadow_color;
-    float dimness_per_metre;  // See `lamp_texel_size`.
-    vec2 cone;                // Scale and offset on the cosine to the axis.
-    int mask_id;              // -1: it has no shadowmask.
-    int first_space;          // Of its pages, with one for each face of its cube. -1: it has none.
-    vec3 across;              // Directional: the x axis of its light space.
-    int follows_mask_mode;    // If not, its shadows are real-time at any distance.
-    float nearest_z;  // In its light space. No surface is nearer.
-    float origin_z;   // Point and spot: as in src/render/shadows/shadow_view.h.
-    int has_dynamic_pages;
-    float second_wall_distance;  // These three are for soft shadows: see src/render/lamps/nearby_walls.h.
-    vec3 to_wall;
-    float wall_distance;
-    vec3 unused;
-    float widest_penumbra;  // Directional: as in ShadowUniforms.
-};
-
-// What all lamps share.
-struct LampUniforms {
-    PageUniforms pages;      // Of point and spot lights, whose `unit` is a tangent.
-    float directional_unit;  // Takes its place for directional lights.
-    float size_per_metre;    // The texel size that is wanted, per metre from the eye.
-    float least_size;        // Metres.
-    float near_plane;        // Metres from a lamp. Nothing nearer casts a shadow.
-    int unbounded_count;     // The first lamps reach every tile of the picture, and are in no tile's list.
-    int tiles_per_row;
-    int shown;  // The lamp whose visibility the view shows.
-    int unused;
 };
 
 // The rows multiply both sets of texture coordinates, so they choose a set and transform it.
@@ -215,7 +221,7 @@ struct InspectionResult {
     float visibility;
     int level;
     int is_covered;
-    ivec4 page;  // Pages: x, y, z, and the face of a lamp's cube.
+    ivec4 page;  // Pages: its key.
     vec2 bound[inspection_steps];  // std430.
 };
 
@@ -223,9 +229,7 @@ const int camera_block = 0;
 const int lighting_block = 1;
 const int material_block = 2;
 const int shadow_block = 3;
-const int scene_maps_block = 4;
 const int view_block = 5;
-const int lamp_block = 6;
 const int parameter_block = 7;
 
 // Vertex attributes of instances. A matrix takes three locations.
@@ -242,6 +246,13 @@ const int lights_buffer = 0;
 const int tiles_buffer = 1;
 const int result_buffer = 2;
 const int tile_lamps_buffer = 3;
+const int requests_buffer = 4;
+
+// What shaders only fetch is bound as images, which leaves the 16 texture units that OpenGL promises to the rest.
+const int page_table_image = 1;
+const int lamp_masks_image = 2;
+const int glass_map_image = 3;
+const int page_glass_image = 4;
 
 const int base_color_unit = 0;
 const int emission_unit = 1;
@@ -250,26 +261,22 @@ const int normal_unit = 3;
 const int transmission_unit = 4;
 const int lightmap_unit = 20;
 const int direction_unit = 18;
-const int lamp_masks_unit = 19;
 const int probes_unit = 5;
 const int sky_unit = 6;
 const int shadow_map_unit = 7;
 const int shadow_compare_unit = 8;
 const int summed_area_table_unit = shadow_compare_unit;  // No technique has both.
-const int scene_maps_unit = 9;
 const int light_depth_unit = 10;
 const int translucent_sum_unit = 11;
 const int translucent_weight_unit = 12;
 const int all_glass_unit = translucent_sum_unit;
 const int first_glass_unit = translucent_weight_unit;
-const int glass_map_unit = 21;
-const int lamp_glass_unit = 22;
-const int scene_glass_unit = 23;
 const int shadowmask_tint_unit = 25;
 const int blur_source_unit = 13;
 const int shadowmask_unit = 14;
-const int page_table_unit = 15;
-const int lamp_map_unit = 16;
-const int lamp_table_unit = 17;
-const int lamp_compare_unit = 24;
+const int base_pages_unit = 15;
+const int corners_unit = 17;
+const int camera_depth_unit = 9;
+const int page_map_unit = 16;
+const int page_compare_unit = 24;
 const int lightmap_table_unit = 26;

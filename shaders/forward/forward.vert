@@ -1,4 +1,10 @@
+#include "forward/camera.glsl"
 #include "scene/vertex.glsl"
+
+#if MARKING && !LAMPS
+layout(std140, binding = shadow_block) uniform ShadowBlock { ShadowUniforms shadow; };
+out float gl_CullDistance[2];
+#endif
 
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 uvs;
@@ -6,6 +12,7 @@ layout(location = 3) in vec4 color;
 layout(location = 4) in vec4 lightmap_uvs;
 layout(location = 5) in vec4 lightmap_pages;
 layout(location = 12) in float lift;
+layout(location = 15) in float normal_spread;
 #if INSTANCED
 layout(location = normal_matrix_location) in mat3 normal_matrix;
 #endif
@@ -29,8 +36,16 @@ void main() {
     smooth_normal = normal;
     float scale = 1.0;
 #endif
-#if PAGES || LAMP_MAPS
     terminator = vec2(dot(smooth_normal, from_eye.xyz), scale * lift);
+#if MARKING && !LAMPS
+    // Triangles that are turned from the sun read no page, nor do those past the fade. Which side of a triangle shows
+    // is known where its normal is farther from edge-on than from the face's.
+    vec3 to_eye = camera.orthographic != 0 ? -camera.forward : -normalize(from_eye.xyz);
+    float side = has_flag(bent_normals_flag) ? 1.0 : dot(smooth_normal, to_eye);
+    bool is_known = has_flag(bent_normals_flag) || (INSTANCED == 0 && abs(side) > normal_spread + 0.01);
+    gl_CullDistance[0] = is_known ? 0.001 - sign(side) * dot(smooth_normal, shadow.sun.direction) : 1.0;
+    bool reads_far = MASK_FROM_PAGES != 0 || DYNAMIC_CASTERS != 0;
+    gl_CullDistance[1] = reads_far ? 1.0 : 1.001 * shadow.max_distance - dot(from_eye.xyz + eye - shadow.eye, shadow.forward);
 #endif
 #if FAR_SIDE_FIRST
     drawn_side = gl_InstanceID;

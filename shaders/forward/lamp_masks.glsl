@@ -3,7 +3,7 @@
 // there are as many layers again, whose words hold each lamp's tint in sRGB.
 #include "forward/visibility.glsl"
 
-layout(binding = lamp_masks_unit) uniform usampler2DArray lamp_mask_texels;
+layout(binding = lamp_masks_image, rgba32ui) readonly uniform uimage2DArray lamp_mask_texels;
 
 // The four texels of a bilinear filter. They may list different lamps, so the sampler cannot filter them.
 struct LampMasks {
@@ -17,7 +17,7 @@ struct LampMasks {
 
 // `place` is (u, v, page) in the lightmap.
 LampMasks lamp_masks_at(vec3 place) {
-    ivec2 size = textureSize(lamp_mask_texels, 0).xy;
+    ivec2 size = imageSize(lamp_mask_texels).xy;
     vec2 position = place.xy * vec2(size) - 0.5;
     vec2 cell = floor(position);
     LampMasks masks;
@@ -25,14 +25,14 @@ LampMasks lamp_masks_at(vec3 place) {
         vec2 corner = cell + vec2(tap & 1, tap >> 1);
         vec2 weights = 1.0 - abs(position - corner);
         ivec3 texel = ivec3(clamp(ivec2(corner), ivec2(0), size - 1), int(place.z + 0.5));
-        uvec4 words = texelFetch(lamp_mask_texels, texel, 0);
+        uvec4 words = imageLoad(lamp_mask_texels, texel);
         masks.ids[tap] = (words >> 8) & 0xFFFFu;
         masks.visibilities[tap] = vec4(words & 0xFFu) * (weights.x * weights.y / 255.0);
         uvec4 bits = (words >> 24) << uvec4(0, 8, 16, 24);
         masks.overflow[tap] = bits.x | bits.y | bits.z | bits.w;
 #if LAMP_TINTS
-        texel.z += textureSize(lamp_mask_texels, 0).z / 2;
-        masks.tints[tap] = texelFetch(lamp_mask_texels, texel, 0);
+        texel.z += imageSize(lamp_mask_texels).z / 2;
+        masks.tints[tap] = imageLoad(lamp_mask_texels, texel);
 #endif
     }
     return masks;

@@ -1,8 +1,6 @@
 VARYING vec4 from_eye;  // w is 1.
 VARYING vec3 smooth_normal;
-#if PAGES || LAMP_MAPS
-VARYING vec2 terminator;  // N.V, and the vertex's own lift: see `terminator_lift`.
-#endif
+VARYING vec2 terminator;  // N.V, and the vertex's own lift: see `terminator_height`.
 flat VARYING int is_bent;  // See `bent_normals` in src/scene/mesh.h.
 VARYING vec4 texture_uvs;
 VARYING vec4 vertex_color;

@@ -18,7 +18,7 @@ float strongest(vec3 visibility) {
 
 // Adds the glass to what the technique has found.
 vec3 with_tint(float visibility, Receiver receiver, LevelChoice choice) {
-    return visibility > 0.0 ? visibility * blended_tint(receiver, choice) : vec3(0.0);
+    return visibility > 0.0 || MARKING != 0 ? visibility * blended_tint(receiver, choice) : vec3(0.0);
 }
 #else
 #define Visibility float

@@ -2,14 +2,16 @@
 #include "glass/texels.glsl"
 #include "shadows/map_point.glsl"
 
-layout(binding = glass_map_unit) uniform sampler2DArray glass_map;
-#if LAMP_MAPS
-layout(binding = lamp_glass_unit) uniform sampler2DArray lamp_glass;
-#endif
+layout(binding = glass_map_image, rgba16) readonly uniform image2DArray glass_map;  // Of the cascades.
+layout(binding = page_glass_image, rgba16) readonly uniform image2DArray page_glass;
+
+vec4 glass_texel(ivec3 texel) {
+    return uses_pages() ? imageLoad(page_glass, texel) : imageLoad(glass_map, texel);
+}
 
 // Bilinear, with a comparison for each texel, since the mean of two depths is no pane. `corner` is where the point's
 // map begins, in the shadow map's texels, with its layer, and `resolution` is that of the shadow maps' layers.
-vec3 tint_in(sampler2DArray map, int resolution, ivec3 corner, MapPoint point, vec2 gradient) {
+vec3 tint_in(int resolution, ivec3 corner, MapPoint point, vec2 gradient) {
     const vec2 bias = vec2(1.0, 1.5);  // Texels, and texels per unit of slope. Keeps a pane from tinting itself.
     int side = (resolution + 1) / 2;
     vec2 place = 0.5 * point.texel - 0.5;
@@ -23,10 +25,10 @@ vec3 tint_in(sampler2DArray map, int resolution, ivec3 corner, MapPoint point, v
         depth = glass_depth(depth) - glass_depth_step;
 
         ivec3 texel = ivec3(clamp(corner.xy / 2 + ivec2(centre), 0, side - 1), corner.z);
-        vec4 first = texelFetch(map, texel, 0);
+        vec4 first = glass_texel(texel);
         vec3 passed = vec3(1.0);
         if (depth > first.a) {
-            vec4 total = texelFetch(map, texel + ivec3(0, side, 0), 0);
+            vec4 total = glass_texel(texel + ivec3(0, side, 0));
             passed = depth > total.a ? total.rgb : first.rgb;
         }
         absorbed += weights.x * weights.y * (1.0 - passed);
@@ -39,10 +41,7 @@ vec3 level_tint(Receiver receiver, int level) {
     if (point.slot < 0) return vec3(1.0);
     ivec3 corner = uses_pages() ? slot_corner(point) : ivec3(0, 0, level);
     int resolution = uses_pages() ? page_pool_side : shadow.resolution;
-#if LAMP_MAPS
-    if (reads_lamp) return tint_in(lamp_glass, resolution, corner, point, receiver.gradient);
-#endif
-    return tint_in(glass_map, resolution, corner, point, receiver.gradient);
+    return tint_in(resolution, corner, point, receiver.gradient);
 }
 
 // From one level, or from two within the band where they blend.

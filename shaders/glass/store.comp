@@ -1,12 +1,14 @@
 // Blurs what casters.frag has drawn into tiles of the glass maps.
+#include "common/uniforms.glsl"
 #include "glass/texels.glsl"
-#include "shadows/view.glsl"
 
 layout(local_size_x = image_group_side, local_size_y = image_group_side) in;
 layout(std430, binding = tiles_buffer) readonly buffer Tiles { FilterTile tiles[]; };
 layout(binding = 0, rgba16) writeonly uniform image2DArray glass_map;
 
 #if HAS_GLASS
+#include "shadows/view.glsl"
+
 layout(binding = all_glass_unit) uniform sampler2D all_glass;
 layout(binding = first_glass_unit) uniform sampler2D first_glass;
 layout(location = 0) uniform vec2 sigma_and_depth_per_texel;
@@ -24,6 +26,13 @@ ivec2 window_texel(ivec2 corner, int index) {
 vec2 depths_at(ivec2 texel) {
     float first = 1.0 - texelFetch(all_glass, texel, 0).a;
     return vec2(first, first < 1.0 ? max(texelFetch(first_glass, texel, 0).a, first) : 0.0);
+}
+
+// The nearest of the samples. Glass is drawn at the texel's centre, which may be on a frame that one sample misses.
+float opaque_depth_at(ivec2 texel) {
+    float nearest = 1.0;
+    for (int i = 0; i < DEPTH_SAMPLES; ++i) nearest = min(nearest, buffer_sample(ivec3(texel, view.layer), i));
+    return glass_depth(moment_depth(nearest, view.box_centre));
 }
 
 // The tint multiplies the opaque casters' shadow, so it is the mean over the light that passes those. Texels on a
@@ -51,7 +60,7 @@ void blur(ivec2 corner, inout vec4 first, inout vec4 total) {
         if (depths.x < 1.0) first_depth += weight * vec2(depths.x, 1.0);
         if (depths.y > depths.x + 2.0 * glass_depth_step) last_depth += weight * vec2(depths.y, 1.0);
 
-        float opaque = glass_depth(moment_depth(buffer_sample(ivec3(texel, view.layer), 0), view.box_centre));
+        float opaque = opaque_depth_at(texel);
         if (opaque <= frame_end) {
             weight *= 1e-15;
             if (depths.x == 1.0 && dot(offset, offset) < 1.0) own_frame = max(own_frame, opaque);

@@ -134,15 +134,21 @@ float msm_visibility(float intensity, float bleed) {
 }
 
 // The mean depth of what lies in front of `depth`, or `depth` itself where next to nothing does [PMWK17].
-float msm_blocker_depth(vec4 b, float depth) {
+// A moment bias looks like a faint blocker, so each one's weight is lessened by `noise`.
+float msm_blocker_depth(vec4 b, float depth, float noise) {
     const float doubt = 1e-3;  // The weight of the receiver itself, which settles the case of no blocker.
     MsmShape shape = msm_shape(b);
     float x = depth - shape.mean;
     vec2 partners = msm_partner_points(shape, x);
     vec2 weights = vec2(partners.x < x ? msm_weight(shape, partners.x, x, partners.y) : 0.0,
                         partners.y < x ? msm_weight(shape, partners.y, x, partners.x) : 0.0);
+    weights = max(weights - noise, 0.0);
     vec2 blockers = max(partners + shape.mean, -1.0);
     return (doubt * depth + dot(weights, blockers)) / (doubt + weights.x + weights.y);
+}
+
+float msm_blocker_depth(vec4 b, float depth) {
+    return msm_blocker_depth(b, depth, 0.0);
 }
 
 // Non-linear quantisation [P17]: two depths, the second one's weight, and the fourth moment's excess on a doubly

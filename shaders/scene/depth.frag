@@ -1,10 +1,13 @@
 // Runs the alpha test at every sample, which antialiases a cut-out's edge like any other.
 #include "scene/caster_depth.glsl"
-#include "scene/material.glsl"
 
 #if ALPHA_TESTED
 in vec4 uv;
 #endif
+
+// Solid casters are drawn with no material bound, and a block must have a buffer even if nothing reads it.
+#if ALPHA_TESTED || TRANSLUCENT
+#include "scene/material.glsl"
 
 // Raw depth cannot be blended, so there a translucent caster covers texels at random. Depth is part of the hash,
 // or stacked panes would cover the same ones.
@@ -24,6 +27,7 @@ bool covers(float alpha) {
     if (FOR_CAMERA != 0) return alpha >= material.seen_cutoff;
     return TRANSLUCENT != 0 ? opacity_at(alpha) > dither_threshold() : opacity_at(alpha) >= opaque_alpha;
 }
+#endif
 
 void main() {
 #if ALPHA_TESTED

@@ -1,11 +1,13 @@
 // Depth alone, for the camera and for lights.
-#include "scene/material.glsl"
+#include "common/uniforms.glsl"
 #include "scene/vertex.glsl"
 
 #define VARYING out
 #include "scene/radial_depth.glsl"
 
 #if ALPHA_TESTED
+#include "scene/material.glsl"
+
 layout(location = 2) in vec4 uvs;
 layout(location = 3) in vec4 color;
 out vec4 uv;  // z is 1. w is 1 less the vertex alpha, so that opaque vertices interpolate exactly.

@@ -3,7 +3,6 @@
 
 float blended_visibility(Receiver receiver, LevelChoice choice) {
 #ifdef LOOKUP_BLENDS_LEVELS
-    receiver.lod = float(choice.level) + choice.next_share;
     if (uses_pages()) return look_up(receiver, choice.level).visibility;
 #endif
     float visibility = 0.0;
@@ -11,8 +10,7 @@ float blended_visibility(Receiver receiver, LevelChoice choice) {
     int level = choice.level;
     do {
         float share = level == choice.level ? 1.0 - choice.next_share : choice.next_share;
-        Lookup lookup = look_up(receiver, level);
-        visibility += share * visibility_of(lookup, receiver);
+        visibility += share * visibility_of(look_up(receiver, level));
     } while (++level <= last);
     return visibility;
 }

@@ -2,8 +2,8 @@
 #include "shadows/stored_texels.glsl"
 
 layout(binding = shadow_compare_unit) uniform sampler2DArrayShadow shadow_compare;
-#if LAMP_MAPS
-layout(binding = lamp_compare_unit) uniform sampler2DArrayShadow lamp_compare;
+#if PAGES_BESIDE_CASCADES
+layout(binding = page_compare_unit) uniform sampler2DArrayShadow page_compare;
 #endif
 
 float depth_at(MapPoint point, vec2 texel) {
@@ -19,8 +19,8 @@ float plane_offset(Receiver receiver, MapPoint point, vec2 offset) {
 // Hardware percentage-closer filtering: four comparisons, blended bilinearly.
 float lit_share(MapPoint point, vec2 texel, float buffer_depth) {
     vec4 place = vec4(map_uv(point, texel), buffer_depth);
-#if LAMP_MAPS
-    if (reads_lamp) return textureGrad(lamp_compare, place, vec2(0.0), vec2(0.0));
+#if PAGES_BESIDE_CASCADES
+    if (reads_pages) return textureGrad(page_compare, place, vec2(0.0), vec2(0.0));
 #endif
     return textureGrad(shadow_compare, place, vec2(0.0), vec2(0.0));
 }

@@ -10,8 +10,8 @@ vec4 pack_texel(vec4 filtered, float moment_bias) {
 // faster, but Mesa takes its footprint from neighbouring pixels even in textureGrad, and at a cascade's border those lie
 // in another map. The filter averages the receiver's own slope too, so the point's sigma grows to widen its bias.
 vec4 anisotropic_texel(Receiver receiver, inout MapPoint point) {
-    vec2 along = receiver.pixel_x / texel_size_of(point.level);
-    vec2 across = receiver.pixel_y / texel_size_of(point.level);
+    vec2 along = receiver.pixel_x / point.texel_size;
+    vec2 across = receiver.pixel_y / point.texel_size;
     float longer = max(length(along), length(across));
     float width = max(max(min(length(along), length(across)), longer / float(SHADOW_ANISOTROPY)), 1.0);
     vec2 axis = length(along) > length(across) ? along : across;

@@ -1,5 +1,5 @@
 // Which shadow map serves a point. Compiled both as GLSL and as C++ (src/render/uniforms.h), after a `shadow` of type
-// ShadowUniforms and `uses_pages()` have been declared. A level is a cascade's index, or a level of pages.
+// ShadowUniforms has been declared. A level is a cascade's index, or a level of pages.
 
 struct LevelChoice {
     int level;
@@ -35,24 +35,14 @@ LevelChoice choose_cascade(vec3 scene_position) {
     return choice;
 }
 
-// In units.
-float wanted_texel_size(float distance_to_eye) {
-    return max(distance_to_eye * shadow.pages.size_per_metre, shadow.pages.least_size);
+// In metres, over `shadow.detail`. It depends on the distance, not the view depth, so turning the camera changes nothing.
+float pixel_size(vec3 scene_position) {
+    return max(length(scene_position - shadow.eye) * shadow.detail.size_per_metre, shadow.detail.least_size);
 }
 
-// The level of pages whose texels are about as wide as a pixel at a distance from the eye. Its fraction tells how near
-// the next level is. It depends on the distance, not the view depth, so turning the camera changes nothing.
-float page_lod(float distance_to_eye) {
-    return log2(wanted_texel_size(distance_to_eye)) + 0.5F;
-}
-
-// Wild normals on a large triangle can ask for a lift of metres, which is no terminator and would need very coarse levels.
-float limited_lift(float lift, float distance_to_eye) {
-    return min(lift, shadow.pages.longest_lift * shadow.pages.unit * wanted_texel_size(distance_to_eye));
-}
-
-float lift_lod(float lift) {
-    return log2(max(lift / (most_lift * shadow.pages.unit), 1.0F)) + 1.0F;
+// The level of pages whose texels are about this many of level 0's wide. Its fraction tells how near the next level is.
+float page_lod(float width) {
+    return log2(width) + 0.5F;
 }
 
 LevelChoice level_at_lod(float lod) {
@@ -62,11 +52,4 @@ LevelChoice level_at_lod(float lod) {
     choice.next_share = t * t * (3.0F - 2.0F * t);
     choice.is_covered = true;
     return choice;
-}
-
-// For pages, the shadow terminator moves the point by `lift` metres, and grazing light asks for `finer` levels.
-LevelChoice choose_level(vec3 scene_position, float lift, float finer) {
-    if (!uses_pages()) return choose_cascade(scene_position);
-    float lod = page_lod(length(scene_position - shadow.eye)) - min(finer, shadow.pages.most_finer);
-    return level_at_lod(max(lod, lift_lod(lift)));
 }

@@ -1,40 +1,54 @@
 // Where a surface point falls in the shadow maps, and the depth bias that it gets there.
 #include "common/uniforms.glsl"
 
-#define SHARED
-#include "shadows/page_table.glsl"
-
-// `shadow` describes the light whose maps are being read: the sun, until lamps/lamp_receiver.glsl turns it to a lamp.
-// Compilers follow these assignments, so each look-up keeps only its own code.
-#if LAMP_MAPS
-layout(std140, binding = shadow_block) uniform ShadowBlock { ShadowUniforms sun_shadow; };
-ShadowUniforms shadow = sun_shadow;
-bool reads_lamp = false;
-bool is_perspective = false;  // Light space is then two tangents, and the logarithm of the distance.
-ivec2 page_offset = ivec2(0);
-#else
-layout(std140, binding = shadow_block) uniform ShadowBlock { ShadowUniforms shadow; };
-const bool reads_lamp = false;
-const bool is_perspective = false;
-const ivec2 page_offset = ivec2(0);
+#ifndef MARKING
+#define MARKING 0
+#endif
+#ifndef PAGES_BESIDE_CASCADES
+#define PAGES_BESIDE_CASCADES 0
 #endif
 
-// Lamps have pages under either layout.
+#define SHARED
+#include "pages/page_table.glsl"
+
+layout(std140, binding = shadow_block) uniform ShadowBlock { ShadowUniforms shadow; };
+
+// Beside the sun's cascades, the lamps and the mask's stand-in still have pages. Compilers follow the assignments to
+// `reads_pages`, so each look-up keeps only its own code.
+#if PAGES_BESIDE_CASCADES
+bool reads_pages = false;
+#else
+const bool reads_pages = PAGES != 0;
+#endif
+
 bool uses_pages() {
-    return PAGES != 0 || reads_lamp;
+    return reads_pages;
 }
 
 #include "shadows/level_choice.glsl"
 
-// A point to shade, in light space.
+// A point to shade, in the space of one light.
 struct Receiver {
     vec3 position;
     vec3 normal;    // The smooth one.
     vec2 gradient;  // Of the triangle's z along x and y.
-    vec2 pixel_x;   // The steps to the neighbouring pixels.
+    vec2 pixel_x;   // Cascades: the steps to the neighbouring pixels.
     vec2 pixel_y;
-    float lod;          // Pages: the finest level to read, with the share of the next as its fraction.
-    bool dynamic_only;  // Pages: read those that hold only the dynamic casters.
+
+    // For soft shadows.
+    float light_radius;      // The tangent of the light's angular radius.
+    float widest_penumbra;   // A half-width that none exceeds.
+    float nearest_caster_z;
+    bool is_perspective;  // Light space is then two tangents, and the logarithm of the distance.
+
+    // For pages.
+    PageUniforms grid;
+    int space;         // Which light's, and which face of its cube.
+    int kind;          // `static_page` or `dynamic_page`.
+    float lod;         // The finest level to read, with the share of the next as its fraction.
+    int base_level;
+    int search_level;  // The finest on which soft shadows search for blockers.
+    int need;          // What a marking pass says of the point.
 };
 
 // A receiver in one shadow map. Depth runs from -1 to 1 over the range in which the map has receivers.
@@ -47,7 +61,8 @@ struct MapPoint {
     float slope;            // Texel widths of depth per texel across.
     float sigma;            // Of the map's blur, in texels.
     ivec3 page;             // These two are for pages, where `texel` counts from the stored page's corner.
-    int slot;               // In the pool; -1 where there is no such page.
+    int slot;               // In the pool. Negative where the page was not drawn; what a look-up finds is then unused.
+    float texel_size;       // In light space.
 };
 
 // Bias grows with slope. Past this slope it would detach more shadows than it cures acne.
@@ -60,25 +75,22 @@ Receiver make_receiver(mat3 light_from_scene, vec3 position, vec3 normal, vec3 f
     vec3 face = light_from_scene * face_normal;
     vec2 gradient = -face.xy * (face.z < 0.0 ? -1.0 : 1.0) / max(abs(face.z), 1.0 / steepest_slope);
     return Receiver(light_from_scene * position, light_from_scene * normal, gradient, (light_from_scene * dx).xy,
-                    (light_from_scene * dy).xy, 0.0, false);
+                    (light_from_scene * dy).xy, shadow.sun.radius, shadow.sun.widest_penumbra,
+                    shadow.sun.nearest_z, false, shadow.pages, 0, static_page, 0.0, 0, 0, seen_in_doubt);
 }
 
 MapPoint locate_in_cascade(Receiver receiver, CascadeUniforms cascade, int level, float normal_bias) {
     vec3 position = receiver.position + receiver.normal * (normal_bias * cascade.texel_size);
     return MapPoint(level, (position.xy - cascade.corner) / cascade.texel_size,
                     (position.z - cascade.depth_centre) * cascade.depth_scale, cascade.texel_size * cascade.depth_scale,
-                    cascade.near_depth, length(receiver.gradient), cascade.sigma, ivec3(0), 0);
+                    cascade.near_depth, length(receiver.gradient), cascade.sigma, ivec3(0), 0, cascade.texel_size);
 }
 
-#include "shadows/page_point.glsl"
+#include "pages/page_point.glsl"
 
 MapPoint locate(Receiver receiver, int level, float normal_bias) {
     if (uses_pages()) return locate_in_pages(receiver, level, normal_bias);
     return locate_in_cascade(receiver, shadow.cascades[level], level, normal_bias);
-}
-
-float texel_size_of(int level) {
-    return uses_pages() ? page_texel_size(level) : shadow.cascades[level].texel_size;
 }
 
 // The texture coordinates and layer of a position in the point's map, given in texels.
@@ -93,9 +105,9 @@ ivec3 map_texel(MapPoint point, ivec2 texel) {
 
 // The half-width in light space of the penumbra of a caster that lies `gap` before the receiver. For a lamp of radius R
 // that is the tangent R (1 / caster's distance - 1 / receiver's distance).
-float penumbra_across(float gap) {
+float penumbra_across(Receiver receiver, float gap) {
     const float widest_gap = 40.0;  // Keeps the exponential finite.
-    return shadow.sun_radius * (is_perspective ? exp(min(gap, widest_gap)) - 1.0 : gap);
+    return receiver.light_radius * (receiver.is_perspective ? exp(min(gap, widest_gap)) - 1.0 : gap);
 }
 
 MapPoint locate(Receiver receiver, int level) {

@@ -19,14 +19,14 @@ float depth_in(int level, float light_z) {
 Lookup soft_shadow(Receiver receiver, int level, float last_z) {
     CascadeUniforms own = shadow.cascades[level];
     float farthest_caster = (depth_in(level, receiver.position.z) - own.near_depth) / own.depth_scale;
-    float penumbra = min(shadow.sun_radius * farthest_caster, shadow.widest_penumbra);
+    float penumbra = min(receiver.light_radius * farthest_caster, receiver.widest_penumbra);
     for (int i = 0; i < cascade_search_rounds; ++i) {
         int search_level = level_for_radius(level, penumbra);
         CascadeUniforms search = shadow.cascades[search_level];
         MapPoint point = locate(receiver, search_level, 0.0);
         float search_radius = min(penumbra / search.texel_size, float(max_soft_radius));
         float blocker = blocker_depth(receiver, point, search_radius, depth_in(search_level, last_z));
-        penumbra = min(shadow.sun_radius * (point.depth - blocker) / search.depth_scale, penumbra);
+        penumbra = min(receiver.light_radius * (point.depth - blocker) / search.depth_scale, penumbra);
     }
 
     level = level_for_radius(level, penumbra);

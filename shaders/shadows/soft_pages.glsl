@@ -3,60 +3,130 @@
 
 #define LOOKUP_BLENDS_LEVELS
 
-// The first blocker search is wide, and finds casters too far aside to matter. The next looks only within the
-// penumbra that the first estimated.
-const int search_rounds = 2;
-
-float lod_for_penumbra(Receiver receiver, float metres) {
-    return max(lod_for_radius(max(metres / (shadow.pages.soft_radius * shadow.pages.unit), 1.0)), receiver.lod);
+float lod_for_penumbra(Receiver receiver, float width) {
+    return max(lod_for_radius(max(width / (receiver.grid.soft_radius * receiver.grid.unit), 1.0)), receiver.lod);
 }
 
-// Narrows `penumbra`, a half-width in metres, to that of the blockers which are found within it.
-float find_penumbra(Receiver receiver, float penumbra) {
-    for (int i = 0; i < search_rounds; ++i) {
-        MapPoint point = locate(receiver, int(lod_for_penumbra(receiver, penumbra / search_reach) + 0.5), 0.0);
-        float texel_size = texel_size_of(point.level);
-        float blocker = blocker_depth(receiver, point, min(penumbra / texel_size, shadow.pages.soft_radius), 1.0);
-        float gap = point.slot < 0 ? 0.0 : (point.depth - blocker) / point.depth_per_texel * texel_size;
-        penumbra = min(penumbra_across(gap), penumbra);
-    }
-    return penumbra;
+int search_level_for(Receiver receiver, float penumbra) {
+    return max(int(lod_for_penumbra(receiver, penumbra / search_reach) + 0.5), receiver.search_level);
 }
 
-Lookup filter_penumbra(Receiver receiver, float penumbra) {
+float widest_penumbra_at(Receiver receiver) {
+    return min(penumbra_across(receiver, receiver.position.z - receiver.nearest_caster_z), receiver.widest_penumbra);
+}
+
+// Which fine pages a point reads depends on what its searches find, so their pages are asked for in an earlier pass.
+void request_search_pages(Receiver receiver) {
+    float widest = widest_penumbra_at(receiver);
+    int last = max(search_level_for(receiver, widest), int(ceil(lod_for_penumbra(receiver, widest / filter_reach))));
+    int level = receiver.search_level;
+    do {
+        locate(receiver, level, 0.0);
+    } while (++level <= min(last, page_level_mask));
+}
+
+// Casters at about one distance from the receiver. In light space.
+struct Layer {
+    float penumbra;  // A half-width.
+    float gap;
+    float skipped;  // Casters with a smaller gap than this are not part of it.
+};
+
+float deepest_in(MapPoint point, float skipped) {
+    return skipped > 0.0 ? point.depth - skipped / point.texel_size * point.depth_per_texel : 1.0;
+}
+
+// Searches the levels from `first` to `last`, until one shows blockers. That search may reach casters too far aside to
+// matter, or too few of those that do, so another follows on the level that suits their penumbra. No
+// level is past `top`.
+Layer find_layer(Receiver receiver, int first, int last, int top, float widest, float skipped) {
+    int level = first;
+    const float least_gap = 1.0;  // Texels. Less is the receiver's own surface.
+    Layer layer = Layer(widest, 0.0, skipped);
+    bool is_refining = false;
+    bool again;
+    do {
+        MapPoint point = place_in_pages(receiver, level, 0.0);
+        point.slot = slot_of(key_of(receiver, point));
+        float radius = min(layer.penumbra / point.texel_size, receiver.grid.soft_radius);
+        float blocker = blocker_depth(receiver, point, radius, deepest_in(point, skipped));
+        float texels = point.slot < 0 ? 0.0 : (point.depth - blocker) / point.depth_per_texel;
+        bool is_found = texels > least_gap + 1.1 * skipped / point.texel_size;
+        bool goes_on = !is_found && !is_refining && level < last;
+        layer.gap = is_found || skipped == 0.0 ? texels * point.texel_size : 0.0;
+        if (!goes_on) layer.penumbra = min(penumbra_across(receiver, layer.gap), widest);
+        int next = goes_on ? level + 1 : search_level_for(receiver, layer.penumbra);
+        if (level > first) next = max(next, min(level + 1, top));
+        again = goes_on || (is_found && !is_refining && next != level);
+        is_refining = !goes_on;
+        level = next;
+    } while (again);
+    return layer;
+}
+
+Lookup filter_layer(Receiver receiver, Layer layer) {
+    float penumbra = layer.penumbra;
     float lod = lod_for_penumbra(receiver, penumbra / filter_reach);
     int level = int(ceil(lod));
     float share = 1.0 - (float(level) - lod);
     float visibility = 0.0;
     Lookup found;
     do {
-        MapPoint point = locate(receiver, level);
-        float radius = clamp(penumbra / texel_size_of(point.level), 1.0, filter_reach * shadow.pages.soft_radius);
-        found = filter_disc(receiver, point, radius, 1.0);
-        visibility += share * visibility_of(found, receiver);
+        // The base says nothing of what lies as far aside as a coarse level's filter reaches.
+        Receiver asking = receiver;
+        if (level >= receiver.search_level) asking.need = seen_in_doubt;
+        MapPoint point = locate(asking, level);
+        float radius = clamp(penumbra / point.texel_size, 1.0, filter_reach * receiver.grid.soft_radius);
+        found = filter_disc(receiver, point, radius, deepest_in(point, layer.skipped));
+        visibility += share * visibility_of(found);
         share = 1.0 - share;
     } while (--level >= int(lod));
     found.visibility = visibility;
     return found;
 }
 
-// Within a wide penumbra, a second look-up finds the sharper shadows of near casters. It starts on the coarsest level
-// that leaves the wide penumbra's caster out.
+// A search finds the mean of its blockers, so a far caster would blur the shadow of a near one. Where the penumbra is
+// wide, a second search therefore climbs from the finest level to the first blockers. If those are much nearer, they
+// are a layer of their own, and a third search finds the rest.
+// The searches share one loop, as do the filters, since a software renderer runs all the code that it is given.
 Lookup look_up_in_pages(Receiver receiver) {
-    float farthest_caster = receiver.position.z - shadow.nearest_caster_z;
-    float penumbra = min(penumbra_across(farthest_caster), shadow.widest_penumbra);
-    Lookup darkest;
-    bool is_first = true;
+    const float much_narrower = 0.7;
+    const float layer_spacing = 1.5;
+    float widest = widest_penumbra_at(receiver);
+    int top = search_level_for(receiver, widest);
+    Layer whole = Layer(0.0, 0.0, 0.0), near = whole, far = whole;
+    int search = 0;
     bool again;
     do {
-        penumbra = find_penumbra(receiver, penumbra);
-        Lookup found = filter_penumbra(receiver, penumbra);
-        if (is_first || found.visibility < darkest.visibility) darkest = found;
-        float range = shadow.sun_radius * shadow.pages.caster_range * shadow.pages.unit;
-        float level = floor(log2(max(penumbra / max(range, 1e-37), 1.0)));
-        again = is_first && range > 0.0 && found.visibility > 0.0 && level >= receiver.lod;
+        bool is_near = search == 1;
+        Layer found = find_layer(receiver, is_near ? receiver.search_level : top,
+                                 is_near ? search_level_for(receiver, whole.penumbra) : top, top,
+                                 is_near ? whole.penumbra : widest, layer_spacing * near.gap);
+        again = is_near ? found.gap > 0.0 && found.penumbra < much_narrower * whole.penumbra
+                        : search == 0 && lod_for_penumbra(receiver, found.penumbra / filter_reach) > receiver.lod;
+        if (search == 0) whole = found;
+        if (search == 1) near = found;
+        if (search == 2) far = found;
+        ++search;
+    } while (again);
+
+    bool has_layers = far.gap > 0.0;
+    // With nothing behind the near layer, the first search was misled by a caster too far aside.
+    float agreement = smoothstep(0.5 * much_narrower, much_narrower, near.penumbra / max(whole.penumbra, 1e-30));
+    if (search == 3) whole.penumbra = mix(near.penumbra, whole.penumbra, agreement);
+    // The base holds both layers, so only its light says something of one alone.
+    if (has_layers) receiver.need |= seen_lit;
+    Lookup darkest;
+    bool is_first = true;
+    do {
+        Lookup found = filter_layer(receiver, !has_layers ? whole : is_first ? far : near);
+        float first = is_first ? 1.0 : darkest.visibility;
+        if (found.visibility <= first) darkest = found;
+        // Layers that are close may be parts of one caster, which must not count twice.
+        float apart = smoothstep(2.0, 6.0, far.gap / max(near.gap, 1e-30));
+        darkest.visibility = mix(min(first, found.visibility), first * found.visibility, apart);
+        again = is_first && has_layers && found.visibility > 0.0;
         is_first = false;
-        penumbra = shadow.pages.soft_radius * shadow.pages.unit * exp2(level);
     } while (again);
     return darkest;
 }

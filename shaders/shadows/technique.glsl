@@ -20,9 +20,11 @@ struct Lookup {
     float visibility;
 };
 
-// Pages are left out where faces are turned from the light. Those of the dynamic casters are left out where none is.
-float visibility_of(Lookup lookup, Receiver receiver) {
-    return lookup.point.slot >= 0 ? lookup.visibility : float(receiver.dynamic_only);
+// A page that the base shows to be all lit or all dark is not drawn. While pages are marked, some are still missing;
+// those count as lit, so that no look-up is left out for being dark already.
+float visibility_of(Lookup lookup) {
+    int slot = lookup.point.slot;
+    return slot >= 0 ? lookup.visibility : float(slot == lit_page || (MARKING != 0 && slot == missing_page));
 }
 
 // The uniform block `parameters`, if its header declares any.

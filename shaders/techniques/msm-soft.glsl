@@ -68,19 +68,30 @@ float lod_for_radius(float radius) {
     return floor(lod) + min(fract(lod) / band, 1.0);
 }
 
-float blocker_on_page(MapPoint point) {
+float blocker_on_page(MapPoint point, float deepest) {
     vec4 texel = stored_texel(point, point.texel);
     float start = depth_under_blur(point, shadow.depth_bias);
-    float blocker = unsqueeze(msm_blocker_depth(moments_of(texel), squeeze(start, point.near_depth)), point.near_depth);
-    return blocker + (point.depth - start);
+    const float bias_weight = 2e-4;
+    float blocker = msm_blocker_depth(moments_of(texel), squeeze(min(start, deepest), point.near_depth), bias_weight);
+    if (deepest < start) return unsqueeze(blocker, point.near_depth);
+
+    // A few near blockers are lost in the rounding of the fourth moment, and the solver puts them too far away. But
+    // their mean gap is at most the second moment about the receiver over the first, which rounding hardly touches.
+    const float rounding = 2e-5;
+    vec2 b = msm_dequantize(texel).xy;
+    float z = squeeze(point.depth, point.near_depth);
+    float mean = z - b.x;
+    float most_gap = (b.y - b.x * b.x + mean * mean + rounding) / max(mean, rounding);
+    return max(unsqueeze(blocker, point.near_depth) + point.depth - start, unsqueeze(max(z - most_gap, -1.0), point.near_depth));
 }
 
 // Moments are linear, so a ring of six taps and its centre widen the page's Gaussian before the one solve. The finer
 // texels place an edge more exactly than a coarser level would, and the profile is nearer to a disc's.
-Lookup filter_on_page(MapPoint point, float radius) {
-    // Along an axis, a disc has a variance of radius^2 / 4, and the taps one of 3/7 ring^2.
+Lookup filter_on_page(MapPoint point, float radius, float deepest) {
+    // Along an axis, a disc has a variance of radius^2 / 4, and the taps one of 3/7 ring^2. They are more peaked than a
+    // disc, and need a little more to spread an edge as widely.
     float own_radius = shadow.pages.soft_radius;
-    float variance = max(radius * radius - own_radius * own_radius, 0.0) / 4.0;
+    float variance = max(radius * radius - own_radius * own_radius, 0.0) / 3.5;
     float ring = sqrt(7.0 / 3.0 * variance);
     // At 15, 75 and 135 degrees.
     const vec2 spokes[3] = vec2[](vec2(0.9659, 0.2588), vec2(0.2588, 0.9659), vec2(-0.7071, 0.7071));
@@ -90,8 +101,9 @@ Lookup filter_on_page(MapPoint point, float radius) {
     }
     texel /= 7.0;
     point.sigma = sqrt(point.sigma * point.sigma + variance);
-    float depth = depth_under_blur(point, shadow.depth_bias);
-    return Lookup(point, texel, depth, 0.0, msm_visibility(shadow_intensity(texel, depth), shadow.bleed));
+    float depth = min(depth_under_blur(point, shadow.depth_bias), deepest);
+    float intensity = msm_hamburger(moments_of(texel), squeeze(depth, point.near_depth));
+    return Lookup(point, texel, depth, 0.0, msm_visibility(intensity, shadow.bleed));
 }
 
 layout(binding = summed_area_table_unit) uniform usampler2DArray box_sums;
@@ -130,11 +142,11 @@ Lookup filter_box(MapPoint point, float radius, float deepest) {
 }
 
 float blocker_depth(Receiver receiver, MapPoint point, float radius, float deepest) {
-    return uses_pages() ? blocker_on_page(point) : blocker_in_box(point, radius, deepest);
+    return uses_pages() ? blocker_on_page(point, deepest) : blocker_in_box(point, radius, deepest);
 }
 
 Lookup filter_disc(Receiver receiver, MapPoint point, float radius, float deepest) {
-    return uses_pages() ? filter_on_page(point, radius) : filter_box(point, radius, deepest);
+    return uses_pages() ? filter_on_page(point, radius, deepest) : filter_box(point, radius, deepest);
 }
 
 #include "shadows/soft_lookup.glsl"

@@ -1,6 +1,9 @@
 #include "bake/geometry.h"
 
+#include <algorithm>
+
 #include "core/parallel.h"
+#include "scene/terminator.h"
 #include "trace/texture_lookup.h"
 
 namespace gnomon::bake {
@@ -37,6 +40,10 @@ Geometry::Geometry(std::shared_ptr<const Scene> scene, std::shared_ptr<const std
     parallel_for(normals_.size(), [this](size_t triangle) {
         const auto [a, b, c] = corners(triangle);
         normals_[triangle] = face_normal(a, b, c);
+    });
+    lifts_.resize(triangle_count());
+    parallel_for(cut_.size(), [this](size_t mesh) {
+        std::ranges::copy(corner_lifts((*placed_)[mesh], *rays_.meshes()[mesh]), lifts_.begin() + first_[mesh]);
     });
 }
 

@@ -43,7 +43,8 @@ public:
         return {owner.positions[indices.x], owner.positions[indices.y], owner.positions[indices.z]};
     }
     SurfacePoint point(uint32_t triangle, const vec2& barycentric, bool back) const {
-        return surface_point(mesh(triangle), index_in_mesh(triangle), barycentric, back, normal(triangle));
+        return surface_point(mesh(triangle), index_in_mesh(triangle), barycentric, back, normal(triangle),
+                             lifts_[triangle]);
     }
     SurfacePoint point(const Hit& hit) const { return point(triangle_of(hit), hit.barycentric, hit.back); }
 
@@ -66,6 +67,7 @@ private:
     std::vector<uint32_t> first_{0};  // Each mesh's first triangle, then the total.
     std::vector<int> mesh_indices_;
     std::vector<vec3> normals_;
+    std::vector<vec3> lifts_;  // See scene/terminator.h.
 };
 
 inline vec3 centroid(const Corners& corners) {

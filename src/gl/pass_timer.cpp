@@ -8,8 +8,8 @@
 
 namespace gnomon::gl {
 
-PassTimer::Scope::Scope(PassTimer& timer, std::string_view name, Clock clock)
-    : timer_(timer), timed_(timer.enabled_), by_query_(clock == Clock::device && profile().timer_queries) {
+PassTimer::Scope::Scope(PassTimer& timer, std::string_view name)
+    : timer_(timer), timed_(timer.enabled_), by_query_(profile().timer_queries) {
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, static_cast<GLsizei>(name.size()), name.data());
     if (!timed_) return;
     Record& record = timer.records_.emplace_back(Record{{std::string(name)}});

@@ -14,16 +14,13 @@ struct PassTime {
     double milliseconds = 0;
 };
 
-/// Where a pass does its work.
-enum class Clock { device, cpu };
-
 /// Names passes for debuggers and, while it is enabled, times them in the way that the profile says.
 class PassTimer {
 public:
     /// Marks one pass for as long as it lives. Passes do not nest; those of one name add up.
     class Scope {
     public:
-        Scope(PassTimer& timer, std::string_view name, Clock clock = Clock::device);
+        Scope(PassTimer& timer, std::string_view name);
         ~Scope();
         Scope(const Scope&) = delete;
         Scope& operator=(const Scope&) = delete;

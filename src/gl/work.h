@@ -11,6 +11,8 @@ struct Work {
     int64_t triangles = 0;
     int64_t shadow_triangles = 0;  // Those of them that were drawn into shadow maps.
     int64_t shadow_texels = 0;     // That were brought up to date.
+    int64_t pages_drawn = 0;
+    int64_t pages_read = 0;  // Those of the frame that have texels, whether they were drawn now or kept.
 };
 
 /// The counts for this thread's context. Assign `{}` to start again.

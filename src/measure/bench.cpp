@@ -57,8 +57,8 @@ std::vector<PassTiming> pass_timings(const std::vector<std::vector<gl::PassTime>
 
 MeanWork mean_of(const gl::Work& sum, int frames) {
     const auto mean = [frames](int64_t count) { return static_cast<double>(count) / frames; };
-    return {mean(sum.draw_calls), mean(sum.read_backs), mean(sum.triangles), mean(sum.shadow_triangles),
-            mean(sum.shadow_texels)};
+    return {mean(sum.draw_calls),    mean(sum.read_backs),  mean(sum.triangles), mean(sum.shadow_triangles),
+            mean(sum.shadow_texels), mean(sum.pages_drawn), mean(sum.pages_read)};
 }
 
 }  // namespace

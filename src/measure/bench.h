@@ -41,6 +41,8 @@ struct MeanWork {
     double triangles = 0;
     double shadow_triangles = 0;
     double shadow_texels = 0;
+    double pages_drawn = 0;
+    double pages_read = 0;
 };
 
 struct BenchResult {

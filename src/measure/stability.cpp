@@ -38,7 +38,7 @@ std::optional<int> zone_of(const vec3& point, Step& step, const ShadowSettings& 
     const dvec3 place = step.camera.project(point);
     if (std::abs(place.x) > 1 || std::abs(place.y) > 1 || place.z <= 0 || place.z > shadow.max_distance) return {};
     if (place.z > fade_start(shadow)) return mixed;
-    const auto choice = step.rule.choose_level(point, 0, 0);
+    const auto choice = step.rule.choose_level(point);
     return choice.next_share > 0 ? mixed : choice.level;
 }
 

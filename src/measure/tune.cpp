@@ -18,9 +18,10 @@ std::vector<Frame> frames_to_tune(std::vector<Frame> frames, TuneSize size) {
     const double pixels = std::max(pixels_in_all / static_cast<double>(frames.size()), min_pixels);
     for (Frame& frame : frames) {
         const double shrink = std::min(std::sqrt(pixels / frame.size.x / frame.size.y), 1.0);
-        if (size == TuneSize::reduced) frame.size = glm::max(ivec2(glm::round(dvec2(frame.size) * shrink)), 1);
         frame.view = View::visibility;
-        frame.render.samples = 1;  // Multisampling changes only silhouettes, which are not judged.
+        if (size == TuneSize::full) continue;
+        frame.size = glm::max(ivec2(glm::round(dvec2(frame.size) * shrink)), 1);
+        frame.render.samples = 1;  // Multisampling changes little but silhouettes, which are not judged.
     }
     return frames;
 }

@@ -17,7 +17,7 @@ struct Frame {
     Sky sky;
     std::vector<Light> lights;                   // At `time`, in world space.
     std::shared_ptr<const BakedLighting> baked;  // Null: lit by the open sky until a bake arrives.
-    /// The shadowmask is missing, or was baked for another sun direction. A shadow map of the whole scene replaces it.
+    /// The shadowmask is missing, or was baked for another sun direction. Pages of the static casters stand in for it.
     bool mask_is_stale = false;
 
     Viewpoint viewpoint;

@@ -12,6 +12,7 @@ struct PassContext {
     gl::ProgramVariants<DepthVariant> depth_programs;
     gl::Samplers samplers;
     gl::PassTimer timer;
+    gl::Handle no_vertices = gl::make_vertex_array("no vertices");
 };
 
 /// The work groups that cover a number of threads.

@@ -34,6 +34,16 @@ void PictureTarget::reshape(ivec2 size, int samples, bool for_display) {
         {{GL_COLOR_ATTACHMENT0, samples > 1 ? &multisampled_ : &picture_}, {GL_DEPTH_ATTACHMENT, &depth_}}, "frame");
 }
 
+GLuint PictureTarget::corner_framebuffer(bool with_lamps) {
+    gl::TextureShape shape = depth_.shape();
+    shape.format = with_lamps ? GL_RGBA8 : GL_R8;
+    if (corners_.reshape(shape, "the picture's corners")) {
+        corner_framebuffer_ =
+            gl::make_framebuffer({{GL_COLOR_ATTACHMENT0, &corners_}, {GL_DEPTH_ATTACHMENT, &depth_}}, "corners");
+    }
+    return corner_framebuffer_.id();
+}
+
 void PictureTarget::resolve() const {
     if (samples() == 1) return;
     const ivec2 size = picture_.shape().size;

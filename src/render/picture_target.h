@@ -14,6 +14,9 @@ public:
 
     GLuint framebuffer() const { return framebuffer_.id(); }
     GLuint depth_framebuffer() const { return depth_framebuffer_.id(); }
+    /// For the marking pass: the depth, with a bit for each light that a corner shuts out. Lamps need more bits.
+    GLuint corner_framebuffer(bool with_lamps);
+    const gl::Texture& corners() const { return corners_; }
     const gl::Texture& depth() const { return depth_; }
     int samples() const { return depth_.shape().samples; }
 
@@ -21,12 +24,16 @@ public:
     GLuint picture_texture();
     Image<vec4> read() const;
 
-    size_t bytes() const { return picture_.bytes() + multisampled_.bytes() + depth_.bytes() + encoded_.bytes(); }
+    size_t bytes() const {
+        return picture_.bytes() + multisampled_.bytes() + depth_.bytes() + encoded_.bytes() + corners_.bytes();
+    }
 
 private:
     gl::Texture picture_;
     gl::Texture multisampled_;
     gl::Texture depth_;
+    gl::Texture corners_;
+    gl::Handle corner_framebuffer_;
     gl::Texture encoded_;  // An sRGB picture's bytes, as plain RGBA8.
     bool encoded_is_current_ = false;
     gl::Handle encoded_framebuffer_;

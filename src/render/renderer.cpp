@@ -3,12 +3,12 @@
 #include <set>
 
 #include "gl/device.h"
-#include "render/culling/depth_blocks.h"
+#include "gl/work.h"
 #include "render/debug/inspector.h"
 #include "render/debug/map_viewer.h"
 #include "render/fog/fog.h"
 #include "render/forward/forward_pass.h"
-#include "render/shadows/light_shadows.h"
+#include "render/pages/page_marking.h"
 
 namespace gnomon {
 namespace {
@@ -32,24 +32,36 @@ void with_advice(std::string_view advice, const Step& step) {
     }
 }
 
+/// Along its longer side.
+std::array<gl::Rectangle, 2> halves_of(const gl::Rectangle& whole) {
+    const int axis = whole.size().x >= whole.size().y ? 0 : 1;
+    // With multisampling, llvmpipe's scissor lets half a pixel through, except at the borders of its tiles.
+    constexpr int tile = 64;
+    const int middle = (whole.low[axis] + whole.high[axis]) / 2;
+    const int border = (middle + tile / 2) / tile * tile;
+    std::array halves{whole, whole};
+    halves[0].high[axis] = halves[1].low[axis] =
+        whole.low[axis] < border && border < whole.high[axis] ? border : middle;
+    return halves;
+}
+
 }  // namespace
 
 struct Renderer::Parts {
-    struct Slot {
+    struct ViewState {
         DepthPrepass prepass;
-        LightShadows shadows;
-        Lamps lamps;
+        FrameShadows shadows;
         Fog fog;
         PictureTarget target;
-        gl::Buffer parameters{"the technique's parameters"};
+        std::optional<std::pair<Frame, int>> last;  // The frame, and the shaders' generation.
+        bool has_its_pages = false;                 // The page table is still the one for all of that frame.
     };
 
     PassContext context;
     GpuScene scene;
     GpuLighting lighting;
-    LightShadows scene_maps;
-    ForwardPass forward;
-    std::map<int, Slot> slots;
+    gl::ProgramVariants<SurfaceVariant> surface_programs;
+    std::map<int, ViewState> views;
     std::map<std::pair<int, MapPicture>, gl::Texture> map_pictures;
     Warnings warnings;
     std::set<std::string> told;
@@ -65,53 +77,79 @@ struct Renderer::Parts {
             fmt::format("{}: {} does not offer {} samples; using {}", key, gl::device().renderer, wanted, available));
     }
 
-    void draw(const Frame& frame, Slot& slot) {
-        slot.parameters.upload_one(parameter_block_of(frame.shadow));
-        slot.parameters.bind(GL_UNIFORM_BUFFER, glsl::parameter_block);
+    void draw(const Frame& frame, ViewState& view) {
         with_advice(scene_advice, [&] {
             scene.update(frame);
             lighting.update(frame);
         });
         with_advice(picture_advice, [&] {
-            slot.target.reshape(frame.size, gl::device().available_samples(frame.render.samples),
+            view.target.reshape(frame.size, gl::device().available_samples(frame.render.samples),
                                 is_for_display(frame));
         });
-        const VisibleSet& visible = slot.prepass.update(context, frame, scene, slot.target);
+        const VisibleSet& visible = view.prepass.update(context, frame, scene, view.target);
 
-        with_advice(page_advice, [&] { slot.lamps.update(context, frame, scene, visible); });
-        for (const std::string& warning : slot.lamps.warnings()) warn_once(warning);
-
-        ShadowPlan plan = plan_shadows(frame, scene.boxes);
-        plan.realtime.settings.memory_mb -= slot.lamps.megabytes();
-        with_advice(frame.shadow.uses_pages() ? page_advice : cascade_advice, [&] {
-            scene_maps.update_whole(context, scene, plan.scene_maps);
-            slot.shadows.update(context, scene, plan.realtime, visible, uses_occlusion_culling(frame.render));
-        });
-        if (plan.realtime.has_pages && slot.shadows.marked().detail < frame.shadow.detail) {
-            warn_once(coarser_pages_warning(frame.shadow));
+        FrameShadows& shadows = view.shadows;
+        const std::pair now(frame, context.programs.generation());
+        if (std::exchange(view.last, now) != now || !frame.shadow.cache) {
+            view.has_its_pages = false;
+            with_advice(frame.shadow.uses_pages() ? page_advice : cascade_advice,
+                        [&] { shadows.update(context, frame, scene, visible, view.target); });
         }
-
+        shadows.bind(context.samplers);
         FogVariant fog;
-        with_advice("fog.resolution", [&] { fog = slot.fog.update(context, frame, scene, slot.target); });
+        with_advice("fog.resolution", [&] { fog = view.fog.update(context, frame, scene, view.target); });
 
-        scene_maps.bind_as_scene_maps(context.samplers);
-        slot.shadows.bind(context.samplers);
-        slot.lamps.bind(context.samplers);
+        lighting.bind(frame, context.samplers);
+        scene.statics.lightmap_table.bind();
+        SurfaceJob job{
+            context, surface_programs,      frame, scene, lighting, shadows.lights, visible, shadows.plan, view.target,
+            fog,     {ivec2(0), frame.size}};
+        job.has_pages = any_surface_reads_pages(job);
+        shade(job, view);
         with_advice(picture_advice, [&] {
-            forward.draw({context, frame, scene.materials, scene.caster_kinds, lighting, slot.lamps, visible, plan,
-                          slot.target, fog});
+            if (view.target.samples() > 1) {
+                const gl::PassTimer::Scope scope(context.timer, "antialiasing");
+                view.target.resolve();
+            }
             gl::check_errors("the frame");
         });
     }
 
-    /// Binds a slot's maps, with every tile of its cascades up to date. Null if it has none.
-    const LightShadows* bound_shadows(int slot = 0) {
-        LightShadows& shadows = slots[slot].shadows;
-        if (!shadows.maps().has_maps()) return nullptr;
-        slots[slot].parameters.bind(GL_UNIFORM_BUFFER, glsl::parameter_block);
-        if (!shadows.maps().has_pages) shadows.update_whole(context, scene, MapSet(shadows.maps()));
+    /// Where a region's pages do not fit the budget, each half of it has the pool in turn.
+    void shade(SurfaceJob job, ViewState& view, int halvings = 0) {
+        constexpr int most_halvings = 6;  // Each light needs a few pages however small the region is.
+        Pages& pages = view.shadows.pages;
+        bool fits = true;
+        if (job.has_pages && !view.has_its_pages) {
+            const bool can_halve = halvings < most_halvings && job.region.size() != ivec2(1);
+            with_advice(page_advice, [&] { fits = mark_and_draw_pages(job, pages, can_halve); });
+        }
+        if (!fits) {
+            warn_once(
+                fmt::format("shadow.memory_mb: {} MB cannot hold all of a frame's pages, so it is drawn in parts, "
+                            "which takes longer",
+                            job.frame.shadow.memory_mb));
+            for (const gl::Rectangle& half : halves_of(job.region)) {
+                job.region = half;
+                shade(job, view, halvings + 1);
+            }
+            return;
+        }
+        view.has_its_pages = halvings == 0;
+        if (job.has_pages) {
+            pages.bind(context.samplers);
+            view.target.corners().bind(glsl::corners_unit, context.samplers.get(gl::unfiltered));
+            gl::work().pages_read += static_cast<int64_t>(pages.pages_with_texels());
+        }
+        with_advice(picture_advice, [&] { draw_forward(job); });
+    }
+
+    /// Binds a view's maps, with every tile of its cascades up to date.
+    FrameShadows& bound_shadows(int slot) {
+        FrameShadows& shadows = views[slot].shadows;
+        if (!shadows.plan.cascades.empty()) shadows.complete_cascades(context, scene);
         shadows.bind(context.samplers);
-        return &shadows;
+        return shadows;
     }
 };
 
@@ -123,11 +161,10 @@ void Renderer::draw(const Frame& frame, int slot) {
     parts_->check_samples("shadow.samples", frame.shadow.samples);
     parts_->check_samples("render.samples", frame.render.samples);
     try {
-        parts_->draw(frame, parts_->slots[slot]);
+        parts_->draw(frame, parts_->views[slot]);
     } catch (...) {
         // The caches may describe work that was never done, and their memory may be needed.
         release(slot);
-        parts_->scene_maps = {};
         gl::reset_raster_state();
         throw;
     }
@@ -135,49 +172,44 @@ void Renderer::draw(const Frame& frame, int slot) {
 }
 
 unsigned Renderer::picture_texture(int slot) const {
-    return parts_->slots[slot].target.picture_texture();
+    return parts_->views[slot].target.picture_texture();
 }
 
 Image<vec4> Renderer::read_picture(int slot) const {
-    Image<vec4> picture = parts_->slots[slot].target.read();
+    Image<vec4> picture = parts_->views[slot].target.read();
     with_advice(picture_advice, [] { gl::check_errors("the picture"); });
     return picture;
 }
 
 std::optional<Inspection> Renderer::inspect(const vec3& position, const vec3& normal, int slot) {
-    const Parts::Slot& drawn = parts_->slots[slot];
-    std::optional<Inspection> inspection;
-    if (drawn.lamps.shown_light_is_lamp()) {
-        drawn.parameters.bind(GL_UNIFORM_BUFFER, glsl::parameter_block);
-        drawn.shadows.bind(parts_->context.samplers);
-        inspection = inspect_lamp(parts_->context, parts_->scene, drawn.lamps, position, normal);
-    } else if (const LightShadows* shadows = parts_->bound_shadows(slot)) {
-        inspection = inspect_point(parts_->context, parts_->scene, *shadows, position, normal);
-    }
+    Parts::ViewState& view = parts_->views[slot];
+    if (!view.last) return std::nullopt;
+    view.has_its_pages = false;
+    std::optional<Inspection> inspection =
+        inspect_point(parts_->context, view.last->first, parts_->scene, parts_->bound_shadows(slot), position, normal);
     gl::reset_raster_state();
     return inspection;
 }
 
 std::vector<MapOutline> Renderer::map_outlines(int slot) const {
-    return outlines_of(parts_->slots[slot].shadows);
+    return outlines_of(parts_->views[slot].shadows);
 }
 
 glsl::LevelRule Renderer::level_rule(int slot) const {
-    return {parts_->slots[slot].shadows.uniforms()};
+    return {parts_->views[slot].shadows.uniforms};
 }
 
 unsigned Renderer::map_picture(int index, MapPicture kind) {
-    const LightShadows* shadows = parts_->bound_shadows();
     const std::vector<MapOutline> outlines = map_outlines();
-    if (shadows == nullptr || index >= std::ssize(outlines)) return 0;
+    if (index >= std::ssize(outlines)) return 0;
     gl::Texture& picture = parts_->map_pictures[{index, kind}];
-    draw_map_picture(parts_->context, parts_->scene, *shadows, outlines[index].level, kind, picture);
+    draw_map_picture(parts_->context, parts_->scene, parts_->bound_shadows(0), outlines[index].level, kind, picture);
     gl::reset_raster_state();
     return picture.id();
 }
 
 void Renderer::release(int slot) {
-    parts_->slots.erase(slot);
+    parts_->views.erase(slot);
 }
 
 void Renderer::reload_shaders() {
@@ -189,13 +221,13 @@ gl::PassTimer& Renderer::timer() {
 }
 
 size_t Renderer::shadow_bytes(int slot) const {
-    return parts_->slots[slot].shadows.bytes() + parts_->slots[slot].lamps.bytes();
+    return parts_->views[slot].shadows.bytes();
 }
 
 size_t Renderer::total_bytes() const {
-    size_t bytes = parts_->scene.bytes() + parts_->lighting.bytes() + parts_->scene_maps.bytes();
-    for (const auto& [index, slot] : parts_->slots)
-        bytes += slot.shadows.bytes() + slot.lamps.bytes() + slot.fog.bytes() + slot.target.bytes();
+    size_t bytes = parts_->scene.bytes() + parts_->lighting.bytes();
+    for (const auto& [slot, view] : parts_->views)
+        bytes += view.shadows.bytes() + view.fog.bytes() + view.target.bytes();
     for (const auto& [key, picture] : parts_->map_pictures) bytes += picture.bytes();
     return bytes;
 }

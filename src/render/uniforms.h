@@ -12,17 +12,20 @@ using uint = unsigned;
 #include "common/uniforms.glsl"
 
 #define SHARED inline
-#include "lamps/lamp_levels.glsl"
-#include "shadows/page_table.glsl"
+#include "pages/page_table.glsl"
 #undef SHARED
 
-/// The shaders' own rule for which shadow map serves a point. `shadow` stands in for their uniform block.
+/// The shaders' own rule for which of the sun's maps serves a point. `shadow` stands in for their uniform block.
 struct LevelRule {
     ShadowUniforms shadow;
 
-    bool uses_pages() const { return shadow.pages.unit > 0; }
-
 #include "shadows/level_choice.glsl"
+
+    /// For a face that is turned to the sun.
+    LevelChoice choose_level(vec3 scene_position) {
+        if (shadow.cascade_count > 0) return choose_cascade(scene_position);
+        return level_at_lod(page_lod(pixel_size(scene_position) / shadow.pages.unit) - shadow.detail.finer_levels);
+    }
 };
 
 }  // namespace gnomon::glsl

@@ -61,6 +61,9 @@ struct ShadowOpacity {
     bool is_translucent() const { return opacity < 1 || follows_alpha; }
     bool is_solid() const { return cutoff == 0 && !is_translucent(); }
 
+    /// Such as a modelled shaft of light. The diagnostic views and the scores look through it.
+    bool is_faint() const { return opacity < 0.1F; }
+
     /// For those who must call a point either surface or hole, as the camera of a diagnostic view must.
     ShadowOpacity as_cut_out() const {
         constexpr float half_opaque = 0.5F;

@@ -152,7 +152,7 @@ struct ShadowSettings {
     ReadFlag names_cascade_key;  // The file or --set named a key that only cascades use.
     double detail = 1;
     double memory_mb = 256;
-    double dynamic_distance = 0;
+    std::optional<double> dynamic_distance;  // Unset: as far as anything is drawn.
     int resolution = 1024;
     int samples = 4;
     int cascades = 4;

@@ -24,7 +24,7 @@ std::string scene_file_text(const SceneDescription& description, const Path& fol
 
 /// The scene file that is saved beside a capture. It also records `folder`, as `saved_in`, so that it still finds its
 /// models if it is moved without them, and the hash of a technique's file, as `technique_hash`.
-std::string side_file_text(const SceneDescription& description, const Path& folder);
+std::string side_file_text(SceneDescription description, const Path& folder);
 
 /// Applies one `--set KEY=VALUE`. Paths in it are relative to the working folder.
 void apply_override(SceneDescription& description, std::string_view assignment);

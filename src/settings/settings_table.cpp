@@ -279,7 +279,7 @@ std::vector<Setting> settings_of(ShadowSettings& shadow) {
         {"memory_mb",
          &shadow.memory_mb,
          "MB",
-         "The most video memory for the pages and the lamps' maps. Past it, detail falls evenly, with a warning.",
+         "The most video memory for all lights' pages. Past it, a frame is drawn in parts and takes longer.",
          {4, 4096},
          Range{16, 1024},
          logarithmic},
@@ -301,9 +301,9 @@ std::vector<Setting> settings_of(ShadowSettings& shadow) {
          "The view depth at which real-time shadows have gone. Less makes cascades sharper, and pages cheaper.",
          positive, Range{1, 1000}, logarithmic},
         {"fade", &shadow.fade, "", "The last share of max_distance, over which real-time shadows go.", share, share},
-        {"dynamic_distance", &shadow.dynamic_distance, "m",
-         "Pages: past max_distance, dynamic models still cast shadows out to this view depth.", not_negative,
-         Range{0, 1000}},
+        {"dynamic_distance", OptionalNumber{&shadow.dynamic_distance}, "m",
+         "Pages: past max_distance, dynamic models still cast shadows out to this view depth. auto: at any depth.",
+         not_negative, Range{0, 1000}},
     };
     std::ranges::move(filter_settings(shadow), std::back_inserter(settings));
     return settings;

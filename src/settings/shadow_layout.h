@@ -42,6 +42,12 @@ inline void note_shadow_key(ShadowSettings& shadow, std::string_view key) {
         shadow.layout = ShadowLayout::cascades;
 }
 
+/// In metres. "auto" stands for a depth past any scene, where the layout can use it.
+inline double dynamic_distance_of(const ShadowSettings& shadow) {
+    constexpr double past_any_scene = 1e12;
+    return shadow.dynamic_distance.value_or(shadow.uses_pages() ? past_any_scene : 0);
+}
+
 /// Call once all keys have been read, and before writing them: a written file names every key.
 inline void resolve_layout(ShadowSettings& shadow) {
     if (shadow.layout == ShadowLayout::automatic) shadow.layout = ShadowLayout::pages;

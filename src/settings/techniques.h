@@ -77,4 +77,7 @@ void set_technique(ShadowSettings& shadow, const TechniqueRef& technique);
 /// biases, and the parameters as far as it still allows them.
 ShadowSettings with_technique(ShadowSettings shadow, const TechniqueRef& technique);
 
+/// Whether a key of `[shadow]` can change what the technique draws.
+bool technique_uses_key(const Technique& technique, std::string_view key);
+
 }  // namespace gnomon

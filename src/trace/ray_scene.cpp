@@ -74,7 +74,8 @@ bool is_hit(const Candidate& candidate) {
     const TracedMesh& surface = candidate.surface();
     const RayKind kind = candidate.query().kind;
     if (kind == RayKind::camera)
-        return (surface.material->double_sided || !candidate.from_behind()) && !candidate.in_hole();
+        return (surface.material->double_sided || !candidate.from_behind()) && !surface.shadow.is_faint() &&
+               !candidate.in_hole();
     if (!surface.casts_from(candidate.triangle())) return false;
     if (kind == RayKind::solid) return !candidate.in_hole();
     if (kind == RayKind::any_caster) return candidate.opacity() > 0;

@@ -30,7 +30,7 @@ struct Hit {
 
 /// What stops a ray. All kinds pass through the holes of cut-outs.
 enum class RayKind {
-    camera,      // Everything that is drawn, so not the back of a single-sided material.
+    camera,      // What a diagnostic view draws: no faint surface, nor the back of a single-sided material.
     light,       // Shadow casters, from both sides. Translucent ones and glass stop rays at random, by a hash.
     solid,       // Shadow casters, from both sides. Translucent ones and glass stop every ray, if alpha is over a half.
     any_caster,  // The same, however faint they are.

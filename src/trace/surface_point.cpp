@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scene/terminator.h"
+
 namespace gnomon {
 
 vec3 face_normal(const vec3& a, const vec3& b, const vec3& c) {
@@ -18,11 +20,17 @@ float ray_clearance(const vec3& a, const vec3& b, const vec3& c) {
 
 SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back) {
     const uvec3 corners = mesh.triangles[triangle];
-    const vec3 front = face_normal(mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]);
-    return surface_point(mesh, triangle, barycentric, back, front);
+    const mat3 positions(mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]);
+    SurfacePoint point = surface_point(mesh, triangle, barycentric, back,
+                                       face_normal(positions[0], positions[1], positions[2]), vec3(0));
+    if (back || has_flag(mesh, triangle, bent_normals)) return point;
+    const mat3 normals(mesh.normals[corners.x], mesh.normals[corners.y], mesh.normals[corners.z]);
+    point.lift = terminator_height(positions, normals, {1 - barycentric.x - barycentric.y, barycentric}) * point.normal;
+    return point;
 }
 
-SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back, const vec3& front) {
+SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back, const vec3& front,
+                           const vec3& corner_lifts) {
     const uvec3 corners = mesh.triangles[triangle];
     const vec3 &a = mesh.positions[corners.x], &b = mesh.positions[corners.y], &c = mesh.positions[corners.z];
     const vec3 weights(1 - barycentric.x - barycentric.y, barycentric);
@@ -35,16 +43,14 @@ SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& bary
     point.position = position + clearance;
     const bool is_bent = has_flag(mesh, triangle, bent_normals);
     if (is_bent) point.behind = -2.0F * clearance;
-    for (int corner = 0; corner < 3; ++corner) {
-        // Hanika, "Hacking the Shadow Terminator" (2021): rise to each corner's tangent plane, and blend.
-        const vec3 normal = (is_bent ? 1 : side) * mesh.normals[corners[corner]];
-        const float height = glm::dot(position - mesh.positions[corners[corner]], normal);
-        if (!is_bent) point.lift -= weights[corner] * std::min(height, 0.0F) * normal;
-        point.normal += weights[corner] * normal;
-    }
+    const mat3 normals(mesh.normals[corners.x], mesh.normals[corners.y], mesh.normals[corners.z]);
+    point.normal = (is_bent ? 1 : side) * (normals * weights);
     const float length = glm::length(point.normal);
     constexpr float min_length = 1e-6F;  // Opposite vertex normals cancel.
     point.normal = length > min_length ? point.normal / length : point.face_normal;
+    if (!back && !is_bent)
+        point.lift =
+            (parabola_height(mat3(a, b, c), normals, weights) + glm::dot(corner_lifts, weights)) * point.normal;
     return point;
 }
 

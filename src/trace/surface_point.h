@@ -26,8 +26,9 @@ struct SurfacePoint {
 
 SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back);
 
-/// A faster form, for callers that know the triangle's geometric normal.
-SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back, const vec3& front);
+/// A faster form, for callers that know the triangle's geometric normal and its `corner_lifts`.
+SurfacePoint surface_point(const Mesh& mesh, uint32_t triangle, const vec2& barycentric, bool back, const vec3& front,
+                           const vec3& corner_lifts);
 
 /// The unit normal of a triangle's front, at any scale; zero for one without area.
 vec3 face_normal(const vec3& a, const vec3& b, const vec3& c);

@@ -21,23 +21,6 @@ bool has_unmasked_lamp(const std::vector<Light>& lights) {
                                [&](const Light& light) { return &light != sun && light.bake == LightBake::off; });
 }
 
-bool technique_uses_key(const Technique& technique, std::string_view key) {
-    // A user's file may get its filter from an include.
-    const auto mentions = [&](const char* word) {
-        return !technique.file.empty() || technique.text.find(word) != std::string::npos;
-    };
-    const bool has_moments = technique.storage != MapStorage::depth;
-    const bool is_blurred = has_moments && technique.storage != MapStorage::summed_area;
-    if (key == "moment_bias") return technique.biases.moment_bias > 0;
-    if (key == "bleed") return technique.biases.bleed > 0;
-    if (key == "samples") return has_moments;
-    if (key == "kernel") return is_blurred;
-    if (key == "anisotropy") return is_blurred && technique.linear_texels;
-    if (key == "blur") return has_moments ? !technique.soft : mentions("BLUR_TAPS");
-    if (key == "pcss_taps") return !has_moments && mentions("PCSS_TAPS");
-    return true;
-}
-
 }  // namespace
 
 std::string_view why_unused(const SceneDescription& scene, std::string_view shadow_key) {

@@ -185,7 +185,8 @@ void add_warnings(OpenScene& open) {
                         "or to \"generate\" to go on without",
                         files));
     }
-    if (!description.shadow.uses_pages() && description.shadow.dynamic_distance > description.shadow.max_distance) {
+    if (!description.shadow.uses_pages() &&
+        description.shadow.dynamic_distance.value_or(0) > description.shadow.max_distance) {
         warn("shadow.dynamic_distance: not used, since it needs shadow.layout = \"pages\"");
     }
     if (description.shadow.technique_has_changed.is_set) {

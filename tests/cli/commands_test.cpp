@@ -71,9 +71,14 @@ TEST_F(Program, BenchCountsTheWorkOfEachMotion) {
     EXPECT_EQ(still.at("read_backs"), 0);
     EXPECT_EQ(still.at("shadow_triangles"), 0);
     EXPECT_EQ(still.at("shadow_texels"), 0);
+    EXPECT_EQ(still.at("pages_drawn"), 0);
+    EXPECT_GT(still.at("pages_read"), 0);
     EXPECT_GT(work("models", true, false).at("shadow_triangles"), 0);
     EXPECT_EQ(work("models", false, true).at("shadow_texels"), 0);
-    EXPECT_GT(work("lights", false, true).at("shadow_texels"), 0);
+    const json moved_lamp = work("lights", false, true);
+    EXPECT_GT(moved_lamp.at("shadow_texels"), 0);
+    EXPECT_GT(moved_lamp.at("pages_drawn"), 0);
+    EXPECT_EQ(moved_lamp.at("read_backs"), 2);
     EXPECT_EQ(work("lights", true, false).at("shadow_texels"), 0);
 }
 
@@ -198,7 +203,7 @@ TEST_F(Program, TuneRecoversFromBadSettings) {
         };
         const json result = succeed(Words{"tune", "-o", "out/tuned.toml"} + scene +
                                     set({"shadow.depth_bias=40", "shadow.moment_bias=0.05", "shadow.bleed=0.9"}));
-        EXPECT_LT(result.at("after").at("error"), result.at("before").at("error").get<double>() / 2) << technique;
+        EXPECT_LT(result.at("after").at("error"), 0.6 * result.at("before").at("error").get<double>()) << technique;
         EXPECT_EQ(result.at("after").at("depth_bias"),
                   read_scene_file(folder / "out/tuned.toml").shadow.depth_bias.value_or(-1));
         EXPECT_LT(

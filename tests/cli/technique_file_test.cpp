@@ -24,10 +24,11 @@ TEST_F(OwnTechnique, ACopyOfABuiltInOneScoresTheSameUnderItsOwnName) {
         succeed(Words{"compare", "-o", "report", "--techniques", "vsm,my copy.glsl,other/vsm.glsl"} + scene)
             .at("techniques");
     ASSERT_EQ(rows.size(), 3U);
-    for (const char* name : {"my copy", "vsm-2"}) {
-        for (const char* key : {"error", "leak", "acne", "bytes", "bleed", "alone"})
-            EXPECT_EQ(rows.at(name).at(key), rows.at("vsm").at(key)) << name << " " << key;
-    }
+    for (const char* key : {"error", "leak", "acne", "bytes", "bleed", "alone"})
+        EXPECT_EQ(rows.at("my copy").at(key), rows.at("vsm-2").at(key)) << key;
+    // A user's file has all its pages drawn, and not only those with edges.
+    for (const char* key : {"error", "leak", "acne", "bleed"})
+        EXPECT_NEAR(rows.at("my copy").at(key).get<double>(), rows.at("vsm").at(key).get<double>(), 0.005) << key;
     EXPECT_EQ(succeed(Words{"bench", "--frames", "1"} + scene + set({"shadow.technique=my copy.glsl"})).at("technique"),
               "my copy");
 }

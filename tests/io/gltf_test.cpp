@@ -129,7 +129,7 @@ TEST_F(Gltf, ReadsMaterialsColoursAndASecondUvSet) {
     EXPECT_THAT(dvec3(use.uv_transform * vec3(1, 0, 1), 0), is_at(0, 0.5, 0));
     EXPECT_EQ(material.emission, vec3(4, 2, 0));
     EXPECT_FALSE(material.double_sided);
-    EXPECT_EQ(shadow_opacity(material).cutoff, 0.5);
+    EXPECT_TRUE(shadow_opacity(material).is_translucent());
     EXPECT_EQ(placed_static_meshes(*scene).at(0).colors.at(1), vec4(0, 1, 0, 1));
     EXPECT_EQ(placed_static_meshes(*scene).at(0).second_uvs.at(2), vec2(0, 1));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("missing textures: gone.png")));
@@ -308,7 +308,7 @@ TEST_F(Gltf, AModelThatGrowsFromNothingGivesTheSceneItsSize) {
 TEST_F(Gltf, NormalsThatLeanJustBehindACardStillPointUp) {
     primitive()["attributes"]["NORMAL"] = file.floats("VEC3", {0, 1, -0.1F, 0, 1, -0.1F, 0, 1, -0.1F});
     const Mesh card = placed_static_meshes(*open()).at(0);
-    for (const vec3& normal : card.normals) EXPECT_THAT(dvec3(normal), is_at(0, 0.995, 0.0995, 1e-3));
+    for (const vec3& normal : card.normals) EXPECT_THAT(dvec3(normal), is_at(0, 0.995, -0.0995, 1e-3));
 }
 
 TEST_F(Gltf, MetalIsNotGlassAndUnlitSurfacesDoNotGlow) {

@@ -72,6 +72,7 @@ TEST_F(BakedLight, ALampsMaskJoinsItsMapInEachMode) {
     baked = flat;
     description.shadow.max_distance = 9;
     description.shadow.fade = 0.5;
+    description.shadow.dynamic_distance = 0;
     description.capture.size = {192, 129};
     const auto f = static_cast<float>(glm::smoothstep(4.5, 9.0, glm::length(camera().position)));
 

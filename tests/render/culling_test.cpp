@@ -1,42 +1,10 @@
 #include <random>
 
 #include "gl/work.h"
-#include "render/shadows/pages/coverage.h"
 #include "stage.h"
 
 namespace gnomon {
 namespace {
-
-TEST(Coverage, AFanAroundAnyPointLeavesNoGapUntilOneTriangleIsMissing) {
-    std::mt19937 random(1);
-    std::uniform_real_distribution<double> inside(10, 60);
-    const std::array<dvec2, 4> corners{dvec2(-0.5, -0.5), dvec2(70.5, -0.5), dvec2(70.5, 70.5), dvec2(-0.5, 70.5)};
-    for (int trial = 0; trial < 200; ++trial) {
-        dvec2 centre(inside(random), inside(random));
-        if (trial % 2 == 0) centre = glm::floor(centre) + 0.5;  // So that edges pass through sample points.
-        Coverage coverage(70);
-        for (size_t i = 0; i < 4; ++i) {
-            EXPECT_FALSE(coverage.is_full());
-            coverage.add({centre, corners[(i + trial) % 4], corners[(i + trial + 1) % 4]});
-        }
-        EXPECT_TRUE(coverage.is_full()) << trial;
-    }
-}
-
-TEST(Coverage, FindsASlitOfOneAndAHalfTexelsAtAnyAngle) {
-    for (int degrees = 0; degrees < 180; degrees += 5) {
-        const dvec2 along(std::cos(glm::radians<double>(degrees)), std::sin(glm::radians<double>(degrees)));
-        for (const double width : {0.0, 1.5}) {
-            Coverage coverage(Coverage::widest);
-            for (const double side : {-1, 1}) {
-                const dvec2 across = side * dvec2(-along.y, along.x);
-                const dvec2 edge = dvec2(64.2, 63.9) + across * width / 2.0;
-                coverage.add({edge - 500.0 * along, edge + 500.0 * along, edge + 500.0 * across});
-            }
-            EXPECT_EQ(coverage.is_full(), width == 0) << degrees;
-        }
-    }
-}
 
 class Occlusion : public test::Stage, public testing::WithParamInterface<std::tuple<std::string, int>> {};
 

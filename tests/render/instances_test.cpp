@@ -127,7 +127,7 @@ TEST_F(Balls, InstancedStaticOnesLookAsMergedOnesDoAndNeedLessMemory) {
     }
 }
 
-TEST_F(Balls, OnAGpuMoreOfThemTakeNoMoreCallsAndAFrameReadsBackOnce) {
+TEST_F(Balls, OnAGpuMoreOfThemTakeNoMoreCallsAndAFrameReadsBackTwice) {
     gl::set_profile(gl::gpu_profile);
     description.lights.push_back({.type = LightType::point, .position = {0, 3, 0}, .bake = LightBake::off});
     description.shadow.technique = "msm-soft";
@@ -139,7 +139,7 @@ TEST_F(Balls, OnAGpuMoreOfThemTakeNoMoreCallsAndAFrameReadsBackOnce) {
         const gl::Work many = work_of(frame(View::shaded));
         EXPECT_GT(many.shadow_triangles, 1.5 * few.shadow_triangles);
         EXPECT_LT(many.draw_calls, 1.5 * few.draw_calls) << "only the shadow views in use may differ";
-        EXPECT_EQ(many.read_backs, 1);
+        EXPECT_EQ(many.read_backs, 2) << "the base's list of pages, and the fine one";
     }
 }
 

@@ -222,6 +222,7 @@ TEST_F(LampStage, FollowsTheShadowmaskModes) {
         float behind_static, behind_dynamic;
     };
     using enum MaskMode;
+    description.shadow.dynamic_distance = 0;
     for (const bool has_bake : {false, true}) {
         if (has_bake) bake();
         for (const Expected& expected : {Expected{distance, 20, 0, 0},
@@ -245,7 +246,7 @@ TEST_F(LampStage, FollowsTheShadowmaskModes) {
         }
     }
     description.shadowmask.mode = distance;
-    description.shadow.dynamic_distance = 20;
+    description.shadow.dynamic_distance = std::nullopt;
     EXPECT_LT(draw_at(View::visibility, {2, 0, 0}).r, 0.05);
     description.shadow.dynamic_distance = 0;
     lamp().bake = LightBake::off;
@@ -366,26 +367,16 @@ TEST_F(Street, ACachedFrameEqualsAFreshOne) {
     }
 }
 
-TEST_F(Street, AllLightsKeepWithinTheMemoryBudget) {
+TEST_F(Street, PastTheBudgetEveryLightKeepsItsShadowInFullDetail) {
     description.lights.push_back({.name = "sun"});
-    description.shadow.detail = 3;
-    description.shadow.memory_mb = 20;
-    const Frame now = frame(View::shaded);
-    const Image<vec4> tight = draw(now);
-    EXPECT_LE(renderer.shadow_bytes(), 20e6);
-    EXPECT_THAT(renderer.take_warnings(), testing::ElementsAre(testing::HasSubstr("the shadows are coarser")));
-
-    description.shadow.detail = 1;
-    description.shadow.memory_mb = 256;
+    description.shadow.memory_mb = 80;  // Both budgets draw pages in views of one size, which round alike.
     const Image<vec4> roomy = draw(frame(View::shaded));
-    double difference = 0;
-    for (size_t i = 0; i < roomy.pixels.size(); ++i) difference += std::abs(roomy.pixels[i].r - tight.pixels[i].r);
-    EXPECT_LT(difference / static_cast<double>(roomy.pixels.size()), 0.005);
+    EXPECT_THAT(renderer.take_warnings(), testing::IsEmpty());
 
-    description.shadow.memory_mb = 4;
-    description.shadow.technique = "msm32";
-    draw(frame(View::shaded));
-    EXPECT_THAT(renderer.take_warnings(), testing::Contains(testing::HasSubstr("cast no real-time shadows")));
+    description.shadow.memory_mb = 21;
+    EXPECT_LT(test::largest_difference(draw(frame(View::shaded)), roomy), 1e-3);
+    EXPECT_LE(renderer.shadow_bytes(), 21e6);
+    EXPECT_THAT(renderer.take_warnings(), testing::ElementsAre(testing::HasSubstr("drawn in parts")));
 }
 
 TEST_F(LampStage, TheLightsViewCountsWhatReachesEachPixel) {

@@ -42,6 +42,9 @@ public:
         add_plate(plate, side);
     }
 
+    /// With a blur wider than the default, pages that hold no edge are drawn too.
+    void draw_every_page() { description.shadow.blur += 2; }
+
     /// The map whose texels are the size of those that a point reads.
     ShownMap shown(MapPicture kind, const Inspection& point) {
         const std::vector<MapOutline> outlines = renderer.map_outlines();
@@ -93,13 +96,13 @@ TEST_P(MapPictures, DepthIsTheWayToTheFirstSurface) {
             ASSERT_NEAR(map.texels.at(x, y).r, expected, 1.5 / 255) << x << " " << y;
         }
     }
+    EXPECT_GT(map.color_over(lit).r - map.color_over(plate).r, 0.02) << "the plate stands out";
     EXPECT_GT(on_plate, 10);
     EXPECT_GT(on_floor, 10);
 }
 
 TEST_P(MapPictures, StoredTexelsShowTheCasterWhereItIs) {
-    if (description.shadow.uses_pages() && description.shadow.technique->storage == MapStorage::depth)
-        GTEST_SKIP() << "Known fault: pages of raw depth are so deep that their picture is one flat grey.";
+    draw_every_page();
     add_caster();
     draw(frame());
     const ShownMap map = shown(MapPicture::moments, inspect(shaded));
@@ -114,9 +117,24 @@ TEST_P(MapPictures, StoredTexelsShowTheCasterWhereItIs) {
 
 INSTANTIATE_TEST_SUITE_P(All, MapPictures, testing::ValuesIn(test::technique_choices()), test::choice_name);
 
+class PagePictures : public MapPictures {};
+
+TEST_P(PagePictures, TellPagesThatAreAllLitFromThoseThatAreAllDark) {
+    description.capture.size = {768, 512};  // So that whole pages lie in the plate's shadow.
+    add_caster();
+    draw(frame());
+    const Inspection edge = inspect(shaded + dvec3(side / 2, 0, 0));
+    const ShownMap map = shown(MapPicture::moments, edge);
+    EXPECT_LT(glm::distance(map.color_over(lit), vec3(0.95, 0.9, 0.7)), 0.01);
+    EXPECT_LT(glm::distance(map.color_over(shaded), vec3(0.1, 0.12, 0.3)), 0.01);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, PagePictures, testing::Values("msm", "pcf"), test::choice_name);
+
 class MomentPictures : public MapPictures {};
 
 TEST_P(MomentPictures, HoldThePowersOfTheFirstSurfacesDepth) {
+    draw_every_page();
     add_caster();
     draw(frame());
     for (const auto& [point, gap] : {std::pair(shaded, height), {lit, 0.0}}) {

@@ -90,37 +90,34 @@ TEST_F(Pages, EdgesStandStillWhenTheCameraTurns) {
     EXPECT_EQ(test::largest_difference(draw(now), before), 0);
 }
 
-TEST_F(Pages, PastTheBudgetDetailFallsAndNoShadowGoesMissing) {
-    description.capture.size = {960, 540};
-    for (const double z : {4.0, 0.0, -8.0}) add_plate({0, 0.5, z}, 1.5).position.x = 1;
-    draw(frame());
+TEST_F(Pages, PastTheBudgetThePictureIsDrawnInPartsAndStaysTheSame) {
+    description.capture.size = {640, 360};
+    sun().direction = {0.5, -0.7, 0.3};
+    for (int i = -12; i <= 12; ++i) add_box({0.5 * i, 0.5, -2}, {0.1, 0.1, 16});
+    add_plate({1, 1.2, 2}, 1.5, "Kd 1 1 1\nd 0.5").dynamic = true;
+    // Both budgets draw pages in views of one size. In others, a few samples on the casters' edges would round
+    // otherwise.
+    description.shadow.memory_mb = 80;
+    const Image<vec4> whole = draw(frame(View::shaded));
     EXPECT_THAT(renderer.take_warnings(), testing::IsEmpty());
-    const double fine = renderer.map_outlines().front().texel_size;
-    ASSERT_GT(renderer.shadow_bytes(), 20e6);
+    const size_t unlimited = renderer.shadow_bytes();
 
-    description.shadow.memory_mb = 4;
-    sun().direction = {-1.5, -0.5, 0};
-    const Frame now = frame();
-    const Image<vec4> picture = draw(now);
-    EXPECT_THAT(renderer.take_warnings(), testing::ElementsAre(testing::HasSubstr("shadow.memory_mb")));
-    EXPECT_LE(renderer.shadow_bytes(), 4e6);
-    EXPECT_GT(renderer.map_outlines().front().texel_size, fine);
-    for (const double z : {4.0, 0.0, -8.0}) EXPECT_LT(at(picture, now, {-0.5, 0, z}).r, 0.3) << z;
-    EXPECT_GT(at(picture, now, {0, 0, 2}).r, 0.95);
-    EXPECT_EQ(test::largest_difference(picture, draw_fresh(now)), 0);
+    description.shadow.memory_mb = 21;
+    ASSERT_GT(unlimited, 21e6);
+    for (const char* turn : {"first", "again"}) {
+        // Less than a step of an 8-bit picture.
+        EXPECT_LT(test::largest_difference(draw(frame(View::shaded)), whole), 1e-3) << turn;
+        EXPECT_LE(renderer.shadow_bytes(), 21e6) << turn;
+    }
+    EXPECT_THAT(renderer.take_warnings(), testing::ElementsAre(testing::HasSubstr("drawn in parts")));
 }
 
-TEST_F(Pages, PagesUnderARoofShareASlotAndASlitStillLightsTheFloor) {
+TEST_F(Pages, ASlitInARoofLightsTheFloor) {
     description.capture.size = {960, 540};
-    draw(frame());
-    const size_t in_the_open = renderer.shadow_bytes();
-    renderer.release(0);
-
     // The slit is 4 cm wide, which is about five pixels, and runs along an axis of the light's texels.
     for (const double x : {-20.02, 20.02}) add_plate({x, 8, 0}, 40);
     Frame now = frame();
     const Image<vec4> picture = draw(now);
-    EXPECT_LT(renderer.shadow_bytes(), in_the_open - 10'000'000);
     for (const double z : {0.0, 1.0, 2.0, 3.0}) {
         EXPECT_GT(at(picture, now, {0, 0, z}).r, 0.7) << z;
         for (const double x : {-1.5, -0.1, 0.1, 1.5}) EXPECT_LT(at(picture, now, {x, 0, z}).r, 0.01) << x << " " << z;
@@ -170,6 +167,7 @@ TEST_F(Pages, TheTerminatorFollowsTheSmoothNormals) {
 TEST_F(Pages, WildNormalsOnALargeWallAskForNoCoarserLevels) {
     description.capture.size = {256, 256};
     camera() = {.position = {0, 8, 5}, .target = {0, 8, 0}, .fov = 26};
+    sun().direction = {0, -1, -0.05};
     const auto coarsest_level_with = [&](double lean) {
         description.models.clear();
         std::string obj;
@@ -179,7 +177,8 @@ TEST_F(Pages, WildNormalsOnALargeWallAskForNoCoarserLevels) {
         }
         add_model(obj + "f 1//1 2//2 3//3 4//4\n", "Kd 0.5 0.5 0.5").name = std::to_string(lean);
         draw(frame());
-        return std::ranges::max(renderer.map_outlines(), {}, &MapOutline::level).level;
+        const std::vector<MapOutline> fine_to_coarse = renderer.map_outlines();
+        return fine_to_coarse.at(fine_to_coarse.size() - 1).level;
     };
     const int flat = coarsest_level_with(0);
     EXPECT_EQ(coarsest_level_with(1), flat);
@@ -229,6 +228,8 @@ TEST_F(Pages, DynamicCastersKeepTheirShadowsOutToTheDynamicDistance) {
     add_plate({-2, 2.5, -1}, 2);
     for (const double z : {2.5, -1.0, -14.0}) add_plate({1.5, 2.5, z}, z < -5 ? 5 : 1.5).dynamic = true;
     bake();
+    EXPECT_LT(draw_at(View::visibility, {1.5, 0, -14}).r, 0.03) << "by default, at any distance";
+    description.shadow.dynamic_distance = 0;
     EXPECT_GT(draw_at(View::visibility, {1.5, 0, -1}).r, 0.98);
     description.shadow.dynamic_distance = 15;
     for (const char* technique : {"msm", "pcf", "msm-soft"}) {

@@ -29,6 +29,7 @@ TEST_F(Shading, ALambertianSurfaceFollowsTheFormula) {
 }
 
 TEST_F(Shading, EachModeJoinsTheMapAndTheMaskByItsFormula) {
+    description.shadow.dynamic_distance = 0;  // So that dynamic casters fade with the rest.
     add_plate({-2, 3, 0}, 2);
     add_plate({2, 3, 0}, 2).dynamic = true;
     bake();
@@ -74,7 +75,7 @@ TEST_F(Shading, FarDynamicObjectsTakeStaticShadeAndProbeLight) {
     EXPECT_LT(draw_at(View::lightmap, {-3, 0.5, 0}).b, 0.85 * draw_at(View::lightmap, {3, 0.5, 0}).b);
 }
 
-TEST_F(Shading, AStaleMaskGivesWayToAMapOfTheWholeScene) {
+TEST_F(Shading, AStaleMaskGivesWayToPagesOfTheStaticCasters) {
     add_plate({-2, 3, 0}, 2);
     description.shadow.max_distance = 2;
     bake();

@@ -87,5 +87,27 @@ TEST_F(UsersTechnique, OlderVersionsLeaveNoProgramsBehindAndCanStillDraw) {
     EXPECT_EQ(programs_after_drawing("0.25"), first);
 }
 
+class ReleasedTechnique : public test::Stage, public testing::WithParamInterface<std::string> {};
+
+// Users start from a copy of a built-in technique. These are the files of release 1.1.
+TEST_P(ReleasedTechnique, StillShadowsTheSunAndALamp) {
+    const Path file = test::source_folder() / "tests/data/format1/techniques" / (GetParam() + ".glsl");
+    description.shadow.technique = TechniqueRef(read_technique(file));
+    description.lights.push_back({.name = "lamp", .type = LightType::point, .position = {0, 6, 0}, .size = 0.03});
+    add_plate({0, 3, 0}, 2);
+    for (const auto& [light, edge] : {std::pair("sun", 1.0), {"lamp", 2.0}}) {
+        description.capture.light = light;
+        const Frame now = frame();
+        const Image<vec4> picture = draw(now);
+        for (const double x : {0.3 - edge, 0.0, edge - 0.3})
+            EXPECT_LT(at(picture, now, {x, 0, 0}).r, 0.02) << light << x;
+        for (const double x : {-0.3 - edge, edge + 0.3, 4.0})
+            EXPECT_GT(at(picture, now, {x, 0, 0}).r, 0.98) << light << x;
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, ReleasedTechnique,
+                         testing::Values("msm-soft", "pcss", "pcf", "hard", "msm-nonlinear", "vsm"), test::choice_name);
+
 }  // namespace
 }  // namespace gnomon

@@ -100,7 +100,8 @@ TEST_F(TechniqueFile, ParametersAreSetInAnyOrderAndChecked) {
 }
 
 TEST_F(TechniqueFile, ASideFileOutlastsChangesToIt) {
-    const SceneDescription scene = after({}, {choose_it, "shadow.parameters={width=8, taps=2}", "shadow.layout=pages"});
+    const SceneDescription scene = after(
+        {}, {choose_it, "shadow.parameters={width=8, taps=2}", "shadow.layout=pages", "shadow.dynamic_distance=80"});
     const Path side = folder.write("shots/a.png.toml", side_file_text(scene, folder / "shots"));
     EXPECT_THAT(read_file(side), testing::HasSubstr("technique = \"../my own é.glsl\""));
     EXPECT_EQ(read_scene_file(side).shadow, scene.shadow);

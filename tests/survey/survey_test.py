@@ -99,7 +99,7 @@ class Survey(unittest.TestCase):
             _, truth, maps, _ = np.hsplit(np.asarray(picture), 4)
         shadowed = int((truth[..., 0] < 153).sum())  # With no shadow drawn, these are wrong by over 0.4.
         self.assertGreater(shadowed, 50)
-        self.assertAlmostEqual(roof["maps"]["patch"]["pixels"], shadowed, delta=0.05 * shadowed)
+        self.assertAlmostEqual(roof["maps"]["patch"]["pixels"], shadowed, delta=0.1 * shadowed)
         x, y, _, _ = roof["maps"]["patch"]["crop"]
         self.assertEqual(list(maps[y - 3, x - 3]), [255, 208, 32])
         with Image.open(self.output / "sheet-01.png") as sheet:

@@ -103,7 +103,7 @@ struct SavingProperty : test::EditingFixture {
         SCOPED_TRACE(written.text + "\nbecame\n" + text);
         SceneDescription reread = open_scene(file).description;
         reread.capture.time = scene.capture.time;
-        EXPECT_EQ(scene_file_text(reread, {}), scene_file_text(scene, {}));
+        EXPECT_EQ(scene_file_text(reread, {}), scene_file_text(document.resolved().description, {}));
         for (const std::string& comment : comments) EXPECT_NE(text.find(comment), std::string::npos) << comment;
         EXPECT_EQ(text.starts_with("\xef\xbb\xbf"), written.text.starts_with("\xef\xbb\xbf"));
         const bool has_crlf = written.text.find('\r') != std::string::npos;

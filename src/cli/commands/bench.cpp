@@ -36,8 +36,9 @@ Exit run_bench(const Options& options) {
     const MeanWork& work = result.work;
     text += fmt::format(
         "\nA frame: {:.0f} draw calls, {:.1f} read-backs, {:.0f} triangles; for shadows {:.0f} triangles and {:.0f} "
-        "texels\n",
-        work.draw_calls, work.read_backs, work.triangles, work.shadow_triangles, work.shadow_texels);
+        "texels, with {:.0f} of {:.0f} pages drawn\n",
+        work.draw_calls, work.read_backs, work.triangles, work.shadow_triangles, work.shadow_texels, work.pages_drawn,
+        work.pages_read);
     text +=
         fmt::format("Video memory: {:.1f} MB, of which shadows {:.1f} MB\n", megabytes(bytes), megabytes(shadow_bytes));
 
@@ -60,7 +61,9 @@ Exit run_bench(const Options& options) {
                       {"read_backs", work.read_backs},
                       {"triangles", work.triangles},
                       {"shadow_triangles", work.shadow_triangles},
-                      {"shadow_texels", work.shadow_texels}}},
+                      {"shadow_texels", work.shadow_texels},
+                      {"pages_drawn", work.pages_drawn},
+                      {"pages_read", work.pages_read}}},
                     {"bytes", bytes},
                     {"shadow_bytes", shadow_bytes}};
     print_result(options, json, text);

@@ -1,31 +1,21 @@
-// The camera's depth, reduced to a summary for each block of pixels, and read back to choose pages and lamps.
+// The camera's depth, reduced to its range in each block of pixels.
 #pragma once
 
-#include "core/image.h"
-#include "gl/raster_state.h"
 #include "render/pass_context.h"
 #include "render/uniforms.h"
-#include "scene/viewpoint.h"
+#include "settings/description.h"
 
 namespace gnomon {
 
-using glsl::DepthBlock;
+/// Binds it to a texture unit for a compute pass, and returns the macros that describe it.
+gl::Defines bind_drawn_depth(PassContext& context, const gl::Texture& depth, int unit = 0);
 
-/// Has the summary also describe the receivers of a light.
-struct ReceiverQuery {
-    Viewpoint viewpoint;
-    dvec3 to_light;
-};
+inline ivec2 depth_block_count(ivec2 picture_size) {
+    return (picture_size + glsl::depth_block_size - 1) / glsl::depth_block_size;
+}
 
-/// Binds it to unit 0 for a compute pass whose result is read back, and returns the macros that describe it.
-gl::Defines bind_drawn_depth(PassContext& context, const gl::Texture& depth);
-
-/// One summary for each square of `depth_block_size` pixels. It waits for the GPU, and unbinds the framebuffer.
-Image<DepthBlock> read_depth_blocks(PassContext& context, const gl::Texture& depth,
-                                    const std::optional<ReceiverQuery>& receivers = {});
-
-/// The stored depth at which a slice of a block begins. Past the last slice, it is the end of the block's range.
-float slice_start(const DepthBlock& block, int slice);
+/// Fills `blocks` with a glsl::DepthBlock for each square of pixels, row by row. It unbinds the framebuffer.
+void find_depth_blocks(PassContext& context, const gl::Texture& depth, gl::Buffer& blocks);
 
 bool uses_occlusion_culling(const RenderSettings& settings);
 

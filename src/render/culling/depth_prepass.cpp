@@ -1,11 +1,9 @@
 #include "render/culling/depth_prepass.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "render/culling/depth_blocks.h"
 #include "render/culling/frustum.h"
-#include "scene/lights.h"
 
 namespace gnomon {
 namespace {
@@ -16,49 +14,23 @@ VisibleClusters in_frustum(const Frame& frame, const GpuMeshes& meshes, const Gp
         const Material& material = materials[cluster->material];
         // The other views draw a blended surface as it casts its shadow: opaque, with an alpha test.
         const bool is_blended = frame.view == View::shaded && material.is_blended();
-        if (shadow_opacity(material).opacity > 0) (is_blended ? visible.blended : visible.opaque).push_back(cluster);
+        const ShadowOpacity rule = shadow_opacity(material);
+        if (is_blended ? rule.opacity > 0 : !rule.is_faint())
+            (is_blended ? visible.blended : visible.opaque).push_back(cluster);
     }
     return visible;
 }
 
-/// The direction to the light, if pages will be marked for it.
-std::optional<dvec3> paged_light(const Frame& frame) {
-    if (!frame.shadow.uses_pages() || !has_realtime_shadows(frame)) return std::nullopt;
-    return -glm::normalize(find_sun(frame.lights)->direction);
-}
-
-/// One span for each run of occupied slices.
-void add_spans(std::vector<DepthGrid::Span>& spans, uint32_t occupied, ivec2 block, const DepthBlock& range,
-               const Viewpoint& viewpoint) {
-    const auto view_depth = [&](int slice) {
-        return static_cast<float>(view_depth_of(slice_start(range, slice), viewpoint));
-    };
-    for (uint64_t rest = occupied; rest != 0;) {
-        const int first = std::countr_zero(rest);
-        const int end = first + std::countr_one(rest >> first);
-        spans.push_back({block, view_depth(end), view_depth(first), range.finer, range.least_cosine});
-        rest = rest >> end << end;
-    }
-}
-
 DepthGrid read_grid(PassContext& context, const Frame& frame, const PictureTarget& target) {
-    std::optional<ReceiverQuery> query;
-    const std::optional<dvec3> to_light = paged_light(frame);
-    const bool for_lamps = has_lamps(frame);
-    if (to_light || for_lamps) query = {frame.viewpoint, to_light.value_or(dvec3(0))};
-    const Image<DepthBlock> ranges = read_depth_blocks(context, target.depth(), query);
-    DepthGrid grid(frame.viewpoint, ranges.size(), dvec2(glsl::depth_block_size) / dvec2(frame.size));
-    const auto view_depth = [&frame](float stored) {
-        return static_cast<float>(view_depth_of(stored, frame.viewpoint));
-    };
-    for (size_t i = 0; i < ranges.pixels.size(); ++i) {
-        const DepthBlock& range = ranges.pixels[i];  // Reversed: the sky is 0.
-        if (range.greatest == 0) continue;
-        grid.blocks.pixels[i] = {view_depth(range.greatest), view_depth(range.least_above_zero),
-                                 view_depth(range.least)};
-        const ivec2 block(i % ranges.width, i / ranges.width);
-        if (to_light) add_spans(grid.opaque_spans, range.occupied, block, range, frame.viewpoint);
-        if (for_lamps) add_spans(grid.surface_spans, range.surfaces, block, range, frame.viewpoint);
+    DepthGrid grid(frame.viewpoint, depth_block_count(frame.size), dvec2(glsl::depth_block_size) / dvec2(frame.size));
+    gl::Buffer buffer("depth blocks");
+    find_depth_blocks(context, target.depth(), buffer);
+    std::vector<glsl::DepthBlock> ranges(grid.blocks.pixels.size());
+    buffer.read(ranges);
+    for (size_t i = 0; i < ranges.size(); ++i) {
+        if (ranges[i].greatest == 0) continue;
+        grid.blocks.pixels[i] = {static_cast<float>(view_depth_of(ranges[i].greatest, frame.viewpoint)),
+                                 static_cast<float>(view_depth_of(ranges[i].least_above_zero, frame.viewpoint))};
     }
     return grid;
 }
@@ -132,20 +104,11 @@ const VisibleSet& DepthPrepass::update(PassContext& context, const Frame& frame,
                         frame.view,
                         frame.linear,
                         frame.render.culling,
-                        paged_light(frame).has_value(),
-                        has_lamps(frame),
+                        frame.shadow.uses_pages(),
                         scene.statics.version(),
                         scene.dynamics.version(),
                         context.programs.generation()};
-    const bool light_has_turned = std::exchange(paged_light_, paged_light(frame)) != paged_light(frame);
-    if (inputs == inputs_ && visible_ && frame.shadow.cache) {
-        if (light_has_turned) {
-            const gl::PassTimer::Scope scope(context.timer, "depth");
-            visible_->grid.opaque_spans = read_grid(context, frame, target).opaque_spans;
-            visible_->version = ++version_;
-        }
-        return *visible_;
-    }
+    if (inputs == inputs_ && visible_ && frame.shadow.cache) return *visible_;
     inputs_.reset();
     visible_ = draw(context, frame, scene, target);
     visible_->version = ++version_;
@@ -185,7 +148,8 @@ VisibleSet DepthPrepass::draw(PassContext& context, const Frame& frame, GpuScene
             remove_hidden(*clusters, *visible.occlusion);
         }
     }
-    if (culls || paged_light(frame) || has_lamps(frame)) {
+    if (frame.shadow.uses_pages()) return visible;
+    if (culls) {
         visible.grid = read_grid(context, frame, target);
     } else {
         add_all(visible.grid, visible.statics.opaque);

@@ -17,7 +17,7 @@ struct VisibleClusters {
 struct VisibleSet {
     VisibleClusters statics;
     VisibleClusters dynamics;
-    DepthGrid grid;
+    DepthGrid grid;                            // Filled only for cascades.
     std::optional<OcclusionBuffer> occlusion;  // With occlusion culling: of the finished depth.
     int version = 0;                           // Counts changes, for caches.
 
@@ -40,7 +40,6 @@ private:
         bool linear = false;
         Culling culling = Culling::automatic;
         bool for_pages = false;
-        bool for_lamps = false;
         int static_version = 0;
         int dynamic_version = 0;
         int shader_generation = 0;
@@ -50,7 +49,6 @@ private:
     VisibleSet draw(PassContext& context, const Frame& frame, GpuScene& scene, const PictureTarget& target);
 
     std::optional<Inputs> inputs_;
-    std::optional<dvec3> paged_light_;  // The direction that the grid's spans were found for.
     std::optional<VisibleSet> visible_;
     int version_ = 0;
 };

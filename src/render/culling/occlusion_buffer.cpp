@@ -67,17 +67,17 @@ void OcclusionBuffer::read(PassContext& context, const gl::Texture& depth, int l
     squares.resize(size_t{rows} * groups_per_row, squares.back());
 
     std::vector<float> values(squares.size() * side * side);
-    gl::Buffer questions("squares of blocks");
-    gl::Buffer answers("farthest depths");
-    questions.upload(squares);
-    answers.upload(values, GL_STREAM_READ);
-    questions.bind(GL_SHADER_STORAGE_BUFFER, glsl::tiles_buffer);
-    answers.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
+    gl::Buffer tile_origins("squares of blocks");
+    gl::Buffer max_depths("farthest depths");
+    tile_origins.upload(squares);
+    max_depths.upload(values, GL_STREAM_READ);
+    tile_origins.bind(GL_SHADER_STORAGE_BUFFER, glsl::tiles_buffer);
+    max_depths.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
     gl::Defines defines = bind_drawn_depth(context, depth);
     context.programs.use({{"culling/farthest_depth.comp"}, defines.set("REVERSED", view_.reversed)});
     glUniform3i(0, view_.size.x - 1, view_.size.y - 1, layer);
     glDispatchCompute(groups_per_row, rows, 1);
-    answers.read(values);
+    max_depths.read(values);
     glBindTextures(0, 1, nullptr);
 
     for (size_t index = 0; index < squares.size(); ++index) {

@@ -21,7 +21,7 @@ public:
         float slack = 0;        // For rounding: a depth or, if reversed, a share of the depth.
     };
 
-    /// At first no pixel matters, so everything is hidden.
+    /// Starts empty; `include` adds the regions to test.
     explicit OcclusionBuffer(const View& view);
 
     /// Makes a rectangle of pixels matter, up to a depth.

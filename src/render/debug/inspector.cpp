@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scene/lights.h"
+
 namespace gnomon {
 namespace {
 
@@ -60,14 +62,22 @@ std::vector<float> read_window(PassContext& context, const ShadowFormat& format,
     return values;
 }
 
-/// The program is in use.
-glsl::InspectionResult look_up_point(const vec3& position, const vec3& normal) {
-    std::vector<glsl::InspectionResult> results(1);
-    glUniform3fv(0, 1, &position[0]);
-    glUniform3fv(1, 1, &normal[0]);
-    dispatch_and_read(results);
-    return results.front();
-}
+struct InspectedPoint {
+    vec3 position;
+    vec3 normal;
+    gl::Defines defines;
+
+    /// `kind` is for pages.
+    glsl::InspectionResult look_up(PassContext& context, std::optional<int> kind = {}) const {
+        context.programs.use({{"debug/inspect.comp"}, defines});
+        glUniform3fv(0, 1, &position[0]);
+        glUniform3fv(1, 1, &normal[0]);
+        if (kind) glUniform1i(2, *kind);
+        std::vector<glsl::InspectionResult> results(1);
+        dispatch_and_read(results);
+        return results.front();
+    }
+};
 
 /// `depths` are those of the window, and `texel_size` is in metres.
 Inspection inspection_of(const glsl::InspectionResult& result, std::span<const float> depths, double texel_size,
@@ -89,83 +99,75 @@ std::vector<float> filter_of(const ShadowFormat& format, const ShadowSettings& s
     return gaussian_weights(format.holds_raw_depth() ? settings.blur : format.taps, sigma);
 }
 
-/// A page, and where to draw its depth again, which is not kept.
-struct InspectedPage {
-    Page page;
-    const PageGrid& grid;
-    ShadowView view;  // Of its block.
-    const PagePool& pool;
-    double metres_per_unit = 1;  // Of light space, at the point.
-};
-
-Inspection inspect_page(PassContext& context, GpuScene& scene, const ShadowSettings& settings,
-                        const InspectedPage& inspected, const glsl::InspectionResult& result) {
-    const auto& [page, grid, view, pool, metres_per_unit] = inspected;
-    pool.draw_depth(context, scene, view);
-    pool.depth().bind(glsl::light_depth_unit, context.samplers.get(gl::unfiltered));
-    const ivec2 texel = grid.corner_in_view(page) - grid.format.apron + ivec2(result.texel);
-    std::vector<float> depths = read_window(context, grid.format, {texel, 0});
-    for (float& depth : depths) depth = std::min((depth - grid.box_centre(page)) * grid.depth_scale(), 1.0F);
-    Inspection inspection =
-        inspection_of(result, depths, metres_per_unit * view.texel_size, filter_of(grid.format, settings, view.sigma));
-    inspection.metres_per_depth = inspection.texel_size * grid.uniforms.box_depth / 2;
-    return inspection;
-}
-
-Page page_of(const glsl::InspectionResult& result) {
-    return {.level = result.level, .z = result.page.z, .y = result.page.y, .x = result.page.x};
-}
-
-}  // namespace
-
-std::optional<Inspection> inspect_point(PassContext& context, GpuScene& scene, const LightShadows& shadows,
-                                        const vec3& position, const vec3& normal) {
-    const MapSet& maps = shadows.maps();
-    context.programs.use({{"debug/inspect.comp"}, lookup_variant(maps.settings).defines()});
-    const glsl::InspectionResult result = look_up_point(position, normal);
-    if (result.is_covered == 0 || maps.viewpoint.project(position).z > maps.settings.max_distance) return std::nullopt;
-    if (maps.has_pages) {
-        const PageGrid grid = shadows.page_grid();
-        const Page page = page_of(result);
-        return inspect_page(context, scene, maps.settings,
-                            {page, grid, grid.view_of(grid.block_of(page)), shadows.pool()}, result);
-    }
-
-    const ShadowFormat format(maps.settings);
-    const ShadowView& view = maps.cascades[result.level].view;
+std::optional<Inspection> inspect_cascades(PassContext& context, const ShadowPlan& plan, const InspectedPoint& point) {
+    const glsl::InspectionResult result = point.look_up(context);
+    if (result.is_covered == 0) return std::nullopt;
+    const ShadowFormat format(plan.settings);
+    const ShadowView& view = plan.cascades[result.level].view;
     std::vector<float> depths = read_window(context, format, {ivec2(result.texel), result.level});
     for (float& depth : depths) depth = glm::mix(view.near_depth(), 1.0F, depth);
     Inspection inspection =
-        inspection_of(result, depths, view.texel_size, filter_of(format, maps.settings, view.sigma));
+        inspection_of(result, depths, view.texel_size, filter_of(format, plan.settings, view.sigma));
     inspection.cascade = result.level;
     inspection.metres_per_depth = static_cast<float>((view.far_z - view.receiver_near_z) / 2);
     return inspection;
 }
 
-std::optional<Inspection> inspect_lamp(PassContext& context, GpuScene& scene, const Lamps& lamps, const vec3& position,
-                                       const vec3& normal) {
-    const std::optional<Lamp>& lamp = lamps.shown_lamp();
-    if (!lamp) return std::nullopt;
-    lamps.bind(context.samplers);
-    context.programs.use({{"debug/inspect.comp"}, lamps.added_to(lookup_variant(lamps.settings())).defines()});
+std::optional<glsl::InspectionResult> darkest_page(PassContext& context, GpuScene& scene, FrameShadows& shadows,
+                                                   const InspectedPoint& point, bool with_statics) {
+    constexpr int rounds = 4;  // A soft look-up's pages depend on what it finds in up to three others.
     std::optional<glsl::InspectionResult> darkest;
-    Page page;
-    for (const bool dynamic_only : {false, true}) {
-        glUniform1i(2, dynamic_only ? 1 : 0);
-        const glsl::InspectionResult result = look_up_point(position, normal);
-        if (result.is_covered == 0 || (darkest && result.visibility >= darkest->visibility)) continue;
-        darkest = result;
-        page = page_of(result);
-        page.dynamic_only = dynamic_only;
-        page.space = lamp->uniforms.first_space + result.page.w;
+    for (const int kind : {glsl::static_page, glsl::dynamic_page}) {
+        if (kind == glsl::static_page ? !with_statics : scene.dynamics.clusters().empty()) continue;
+        glsl::InspectionResult result{};
+        for (int round = 0; round < (shadows.plan.settings.technique->soft ? rounds : 2); ++round)
+            shadows.pages.serve(
+                context, scene, [&] { result = point.look_up(context, kind); }, false);
+        if (result.is_covered != 0 && (!darkest || result.visibility < darkest->visibility)) darkest = result;
     }
-    if (!darkest) return std::nullopt;
+    return darkest;
+}
 
-    const LampShadows& shadows = lamps.shadows();
-    const PageGrid& grid = shadows.grid_of(page);
-    const double distance = lamp->pose.eye ? glm::distance(position, lamp->uniforms.position) : 1;
-    return inspect_page(context, scene, lamps.settings(),
-                        {page, grid, shadows.view_of(grid.block_of(page)), shadows.pool(), distance}, *darkest);
+/// A page's depth is not kept, so it is drawn again.
+Inspection inspect_page(PassContext& context, GpuScene& scene, FrameShadows& shadows, const vec3& position,
+                        const glsl::InspectionResult& result) {
+    const Page page = Page::from_key(result.page);
+    const PageGrid& grid = shadows.pages.grid_of(page);
+    const ShadowView view = grid.view_of(grid.block_of(page));
+    shadows.pages.drawing().draw_whole_depth({context, scene, grid.format, view});
+    const ivec2 texel = grid.corner_in_view(page) - grid.format.apron + ivec2(result.texel);
+    std::vector<float> depths = read_window(context, grid.format, {texel, 0});
+    for (float& depth : depths) depth = std::min((depth - grid.box_centre(page)) * grid.depth_scale(), 1.0F);
+    const double metres_per_unit = view.lamp ? glm::distance(position, view.lamp->position) : 1;
+    Inspection inspection = inspection_of(result, depths, metres_per_unit * view.texel_size,
+                                          filter_of(grid.format, shadows.plan.settings, view.sigma));
+    inspection.metres_per_depth = inspection.texel_size * grid.uniforms.box_depth / 2;
+    return inspection;
+}
+
+}  // namespace
+
+std::optional<Inspection> inspect_point(PassContext& context, const Frame& frame, GpuScene& scene,
+                                        FrameShadows& shadows, const vec3& position, const vec3& normal) {
+    const ShadowPlan& plan = shadows.plan;
+    const LiveLights& lights = shadows.lights;
+    const bool is_lamp = shown_light(frame) != find_sun(frame.lights);
+    const bool has_maps =
+        is_lamp ? lights.shown_lamp >= 0 && lights.lamps[lights.shown_lamp].has_pages()
+                : plan.mode != MaskMode::baked_only && plan.viewpoint.project(position).z <= plan.settings.max_distance;
+    if (!has_maps) return std::nullopt;
+    const bool on_pages = is_lamp || plan.cascades.empty();
+    InspectedPoint point{position, normal, lookup_variant(on_pages ? plan.page_settings() : plan.settings).defines()};
+    point.defines.set("LAMPS", is_lamp).set("DIRECTIONAL_LAMPS", true).set("MARKING", on_pages);
+    if (!on_pages) return inspect_cascades(context, plan, point);
+
+    const bool is_beside_cascades = std::exchange(shadows.pages.beside_cascades, false);
+    shadows.pages.serve(
+        context, scene, [] {}, false);  // Binds them, even if the frame read none.
+    const auto result = darkest_page(context, scene, shadows, point, is_lamp || plan.mode != MaskMode::always);
+    shadows.pages.beside_cascades = is_beside_cascades;
+    if (!result) return std::nullopt;
+    return inspect_page(context, scene, shadows, position, *result);
 }
 
 }  // namespace gnomon

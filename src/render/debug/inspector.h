@@ -1,17 +1,13 @@
 #pragma once
 
 #include "render/debug/inspection.h"
-#include "render/lamps/lamps.h"
-#include "render/shadows/light_shadows.h"
+#include "render/shadows/frame_shadows.h"
 
 namespace gnomon {
 
-/// The data behind the viewer's pixel inspector. The shadow maps are bound, and cascades are complete.
-std::optional<Inspection> inspect_point(PassContext& context, GpuScene& scene, const LightShadows& shadows,
-                                        const vec3& position, const vec3& normal);
-
-/// The same for the shown lamp, in the darker of its static and its dynamic casters' pages. The sun's block is bound.
-std::optional<Inspection> inspect_lamp(PassContext& context, GpuScene& scene, const Lamps& lamps, const vec3& position,
-                                       const vec3& normal);
+/// The data behind the viewer's pixel inspector, for the frame's shown light. On pages it is that of the darker of the
+/// static and the dynamic casters, whose pages it adds to the table. The shadows are bound, and cascades are complete.
+std::optional<Inspection> inspect_point(PassContext& context, const Frame& frame, GpuScene& scene,
+                                        FrameShadows& shadows, const vec3& position, const vec3& normal);
 
 }  // namespace gnomon

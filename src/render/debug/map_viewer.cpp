@@ -1,6 +1,7 @@
 #include "render/debug/map_viewer.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "render/scene/box_maths.h"
@@ -13,26 +14,39 @@ struct LevelSummary {
     int pages = 0;
 };
 
-std::map<int, LevelSummary> levels_of(const LightShadows& shadows) {
-    const PageGrid grid = shadows.page_grid();
+bool is_shown(const FrameShadows& shadows, const Page& page) {
+    const int kind = shadows.plan.mode == MaskMode::always ? glsl::dynamic_page : glsl::static_page;
+    return page.space == shadows.lights.sun.uniforms.first_space && page.kind == kind;
+}
+
+std::map<int, LevelSummary> levels_of(const FrameShadows& shadows) {
     std::map<int, LevelSummary> levels;
-    for (const Page& page : shadows.marked().pages) {
-        if (page.dynamic_only) continue;
-        levels[page.level].receivers.add(grid.receivers_of(page));
+    for (const auto& [page, slot] : shadows.pages.listed()) {
+        if (!is_shown(shadows, page)) continue;
+        levels[page.level].receivers.add(shadows.pages.grid_of(page).receivers_of(page));
         ++levels[page.level].pages;
+    }
+    // Pages of raw depth are far deeper than most scenes, which would leave their pictures one flat grey.
+    const Bounds& scene = shadows.plan.light.bounds;
+    for (auto& [level, summary] : levels) {
+        const float texel = std::ldexp(shadows.uniforms.pages.unit, level);
+        Bounds& box = summary.receivers;
+        box.min.z = std::clamp(scene.min.z - texel, box.min.z, box.max.z - texel);
+        box.max.z = std::min(std::max(scene.max.z, box.min.z) + texel, box.max.z);
     }
     return levels;
 }
 
-std::vector<MapOutline> page_outlines(const LightShadows& shadows) {
-    const glsl::PageUniforms& pages = shadows.uniforms().pages;
+std::vector<MapOutline> page_outlines(const FrameShadows& shadows) {
+    const glsl::DetailUniforms& detail = shadows.uniforms.detail;
     std::vector<MapOutline> outlines;
     for (const auto& [level, summary] : levels_of(shadows)) {
-        const double texels = std::ldexp(1.0, level);
+        const double texel = std::ldexp(shadows.uniforms.pages.unit, level);
         // The inverse of `page_lod`, at the end of the level. An orthographic camera's levels have no end.
-        const double end = pages.size_per_metre > 0 ? std::sqrt(2.0) * texels / pages.size_per_metre : infinity;
+        const double end =
+            detail.size_per_metre > 0 ? std::exp2(0.5 + detail.finer_levels) * texel / detail.size_per_metre : infinity;
         outlines.push_back(
-            {level, summary.pages, corners_of(summary.receivers.min, summary.receivers.max), end, texels * pages.unit});
+            {level, summary.pages, corners_of(summary.receivers.min, summary.receivers.max), end, texel});
     }
     std::ranges::stable_sort(outlines, std::greater(), &MapOutline::pages);
     outlines.resize(std::min<size_t>(outlines.size(), glsl::max_cascades));
@@ -41,12 +55,11 @@ std::vector<MapOutline> page_outlines(const LightShadows& shadows) {
 }
 
 /// A square view around a level's pages.
-ShadowView view_around_level(const LightShadows& shadows, int level, int resolution) {
+ShadowView view_around_level(const FrameShadows& shadows, int level, int resolution) {
     const Bounds box = levels_of(shadows).at(level).receivers;
-    const LightSpace& light = shadows.maps().light;
     const double width = std::max(box.size().x, box.size().y);
     const double near_z = box.min.z;  // So that the greys are spent on the receivers.
-    return {light.light_from_scene,
+    return {shadows.lights.sun.pose.light_from_scene,
             dvec2(box.centre()) - width / 2,
             width / resolution,
             resolution,
@@ -55,63 +68,72 @@ ShadowView view_around_level(const LightShadows& shadows, int level, int resolut
             near_z};
 }
 
-/// For each column of the level, where its page that is nearest to the light is stored. The layer is -1 for none.
-Image<ivec4> column_places(const LightShadows& shadows, int level, ivec2 first, ivec2 last) {
-    Image<ivec4> places(last - first + 1, ivec4(-1));
-    for (const Page& page : shadows.marked().pages) {
-        if (page.level != level || page.dynamic_only) continue;
+/// For each column of the level, the page that the picture shows: see `columns` in shaders/debug/map_picture.comp.
+/// That is the nearest to the light among those that have texels, or else among all.
+Image<ivec4> column_places(const FrameShadows& shadows, const ShadowView& shown, int level, ivec2 first, ivec2 last) {
+    Image<ivec4> places(last - first + 1, ivec4(glsl::missing_page));
+    for (const auto& [page, slot] : shadows.pages.listed()) {
+        if (page.level != level || !is_shown(shadows, page)) continue;
         ivec4& place = places.at(page.x - first.x, page.y - first.y);
-        if (place.z < 0) place = {shadows.pool().place_of(page), 0};
+        if (place.z == glsl::missing_page && slot < 0) place.z = slot;
+        if (place.z >= 0 || slot < 0) continue;
+        const PageGrid& grid = shadows.pages.grid_of(page);
+        const double start = (grid.view_of(grid.block_of(page)).near_z - shown.near_z) / (shown.far_z - shown.near_z);
+        place = {PagePool::place_of(slot), std::bit_cast<int>(static_cast<float>(start))};
     }
     return places;
 }
 
 }  // namespace
 
-std::vector<MapOutline> outlines_of(const LightShadows& shadows) {
-    const MapSet& maps = shadows.maps();
+std::vector<MapOutline> outlines_of(const FrameShadows& shadows) {
+    const ShadowPlan& plan = shadows.plan;
     std::vector<MapOutline> outlines;
-    if (maps.has_pages) outlines = page_outlines(shadows);
-    for (const Cascade& cascade : maps.cascades) {
+    if (plan.has_realtime_pages()) outlines = page_outlines(shadows);
+    for (const Cascade& cascade : plan.cascades) {
         const ShadowView& view = cascade.view;
         const dvec3 far_corner(view.corner + view.texel_size * view.resolution, view.far_z);
         outlines.push_back({static_cast<int>(outlines.size()), 0,
                             corners_of({view.corner, view.receiver_near_z}, far_corner), cascade.limit,
                             view.texel_size});
     }
+    const dmat3& light_from_scene =
+        plan.cascades.empty() ? shadows.lights.sun.pose.light_from_scene : plan.light.light_from_scene;
     for (MapOutline& outline : outlines) {
-        outline.far_depth = std::min(outline.far_depth, maps.settings.max_distance);
-        for (dvec3& corner : outline.corners) corner = glm::transpose(maps.light.light_from_scene) * corner;
+        outline.far_depth = std::min(outline.far_depth, plan.settings.max_distance);
+        for (dvec3& corner : outline.corners) corner = glm::transpose(light_from_scene) * corner;
     }
     return outlines;
 }
 
-void draw_map_picture(PassContext& context, GpuScene& scene, const LightShadows& shadows, int level, MapPicture kind,
+void draw_map_picture(PassContext& context, GpuScene& scene, FrameShadows& shadows, int level, MapPicture kind,
                       gl::Texture& picture) {
-    const MapSet& maps = shadows.maps();
-    const ShadowFormat format(maps.settings);
-    const bool stored = kind == MapPicture::moments && (maps.has_pages || !format.holds_raw_depth());
+    const ShadowPlan& plan = shadows.plan;
+    const ShadowFormat format(plan.settings);
+    const bool stored = kind == MapPicture::moments && (plan.has_realtime_pages() || !format.holds_raw_depth());
     const ShadowView view =
-        maps.has_pages ? view_around_level(shadows, level, format.resolution) : maps.cascades[level].view;
-    if (maps.has_pages && !stored) shadows.pool().draw_depth(context, scene, view);
+        plan.has_realtime_pages() ? view_around_level(shadows, level, format.resolution) : plan.cascades[level].view;
+    if (plan.has_realtime_pages()) shadows.pages.bind(context.samplers);
+    if (plan.has_realtime_pages() && !stored) shadows.pages.drawing().draw_whole_depth({context, scene, format, view});
 
-    context.programs.use(
-        {{"debug/map_picture.comp"},
-         format.variant().defines().set("STORED", stored).set("SUMMED_AREA", format.holds_summed_area())});
+    gl::Defines defines = format.variant().defines().set("STORED", stored).set("RAW_DEPTH", format.holds_raw_depth());
+    context.programs.use({{"debug/map_picture.comp"}, defines.set("SUMMED_AREA", format.holds_summed_area())});
     gl::Texture columns;
-    if (maps.has_pages && stored) {
-        const PageGrid grid = shadows.page_grid();
+    if (plan.has_realtime_pages() && stored) {
+        const PageGrid& grid = shadows.pages.grid_of({.space = shadows.lights.sun.uniforms.first_space});
         const ivec2 first = ivec2(grid.page_at({view.corner, 0}, level)) - 1;
         const ivec2 last = ivec2(grid.page_at({view.corner + view.texel_size * view.resolution, 0}, level)) + 1;
-        const Image<ivec4> places = column_places(shadows, level, first, last);
+        const Image<ivec4> places = column_places(shadows, view, level, first, last);
         columns.reshape({.format = GL_RGBA32I, .size = {places.size(), 1}}, "the pages' columns");
         columns.upload(places.pixels.data(), GL_INT);
         columns.bind(0, context.samplers.get(gl::unfiltered));
         const double page_width = grid.texel_size(level) * grid.uniforms.stride;
-        const vec3 mapping(view.corner / page_width - dvec2(first), view.texel_size / page_width);
-        glUniform3fv(0, 1, &mapping[0]);
+        const ShadowView block = grid.view_of({.level = level});
+        const vec4 mapping(view.corner / page_width - dvec2(first), view.texel_size / page_width,
+                           (block.far_z - block.near_z) / (view.far_z - view.near_z));
+        glUniform4fv(0, 1, &mapping[0]);
     } else {
-        glUniform1i(0, maps.has_pages ? 0 : level);
+        glUniform1i(0, plan.has_realtime_pages() ? 0 : level);
     }
     picture.reshape({.size = {format.resolution, format.resolution, 1}, .mipmaps = true}, "the shadow map's picture");
     picture.bind_as_image(0, GL_WRITE_ONLY);

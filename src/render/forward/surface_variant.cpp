@@ -28,14 +28,16 @@ gl::ProgramKey SurfaceVariant::key() const {
         return fmt::format("shadowmask_{}", mask_mode_names()[static_cast<size_t>(value)]);
     };
     defines.set("MASK_MODE", constant_of(mode)).set("LAMP_MASK_MODE", constant_of(lamp_mode));
-    defines.set("REALTIME_SHADOWS", mode != MaskMode::baked_only);
-    defines.set("DYNAMIC_PAGES", dynamic_pages);
+    defines.set("DIRECTIONAL_LAMPS", directional_lamps).set("SHOWS_MASK", shows_mask);
+    defines.set("MARKING", pass != SurfacePass::shade).set("MARKS_SEARCHES", pass == SurfacePass::mark_searches);
+    defines.set("PAGES_BESIDE_CASCADES", pages_beside_cascades).set("DYNAMIC_CASTERS", dynamic_casters);
+    defines.set("CORNERS", corners).set("CORNER_SAMPLER", multisampled ? "sampler2DMS" : "sampler2D");
     defines.set("MASK_FROM_LIGHTMAP", mask == MaskSource::lightmap);
-    defines.set("MASK_FROM_SCENE_MAPS", mask == MaskSource::scene_maps);
+    defines.set("MASK_FROM_PAGES", mask == MaskSource::pages);
     defines.set("AMBIENT_FROM_LIGHTMAP", ambient == AmbientSource::lightmap);
     defines.set("AMBIENT_FROM_PROBES", ambient == AmbientSource::probes);
     defines.set("INSTANCED", instanced).set("LIGHTMAP_TABLE", lightmap_table);
-    defines.set("BEFORE_FADE", before_fade).set("ONE_CASCADE", one_cascade);
+    defines.set("BEFORE_FADE", before_fade).set("PAST_FADE", past_fade).set("ONE_CASCADE", one_cascade);
 
     defines.set("VERTEX_COLORS", vertex_colors).set("BLENDED", blended).set("SPECULAR", specular);
     defines.set("BASE_COLOR_TEXTURE", base_color_texture).set("EMISSION_TEXTURE", emission_texture);
@@ -43,7 +45,8 @@ gl::ProgramKey SurfaceVariant::key() const {
     defines.set("GLASS_CASTERS", glass_casters).set("MASK_TINT", mask_tint).set("LAMP_TINTS", lamp_tints);
     defines.set("GLASS", glass).set("TRANSMISSION_TEXTURE", transmission_texture);
     defines.set("DIRECTIONAL", directional).set("FAR_SIDE_FIRST", far_side_first);
-    return {{"forward/forward.vert", "forward/forward.frag"}, defines};
+    const char* shading = view == View::shaded ? "forward/forward.frag" : "debug/views.frag";
+    return {{"forward/forward.vert", pass == SurfacePass::shade ? shading : "pages/mark.frag"}, defines};
 }
 
 }  // namespace gnomon

@@ -10,10 +10,15 @@ namespace gnomon {
 /// Where a surface's sky and bounced light comes from.
 enum class AmbientSource { open_sky, lightmap, probes };
 
-/// A variant of the program that shades surfaces.
+/// What a pass over the surfaces does. The marking passes ask for pages: see src/render/pages/page_marking.h.
+enum class SurfacePass { shade, mark_searches, mark };
+
+/// A variant of the programs that draw surfaces.
 struct SurfaceVariant {
     // From the frame.
+    SurfacePass pass = SurfacePass::shade;
     View view = View::shaded;
+    bool shows_mask = false;
     bool sky_image = false;
     bool tone_mapped = true;
     ToneCurve tone_curve = ToneCurve::filmic;
@@ -22,6 +27,7 @@ struct SurfaceVariant {
     bool lamps = false;
     bool shows_lamp = false;
     bool lamp_masks = false;
+    bool directional_lamps = false;
     MaskMode lamp_mode = MaskMode::baked_only;
     FogVariant fog;
 
@@ -30,10 +36,13 @@ struct SurfaceVariant {
     MaskMode mode = MaskMode::baked_only;
     MaskSource mask = MaskSource::none;
     AmbientSource ambient = AmbientSource::open_sky;
-    bool dynamic_pages = false;
+    bool pages_beside_cascades = false;
+    bool dynamic_casters = false;
+    bool corners = false;  // See BaseVerdict in shaders/pages/base.glsl.
     bool instanced = false;
     bool lightmap_table = false;
     bool before_fade = false;
+    bool past_fade = false;
     bool one_cascade = false;
     bool vertex_colors = false;
     bool glass_casters = false;  // The scene has some, so visibility is RGB.

@@ -29,9 +29,8 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
 
     for (const ClusterList& selection : solid) {
         if (selection.empty()) continue;
-        use_program(meshes, false, false);
         gl::set_enabled(GL_CULL_FACE, is_culled(selection.front()));
-        meshes.draw_positions(selection, tolerance, triangle_test);
+        draw_solid(meshes, selection);
     }
     for_each_material(with_holes, [&](ClusterSpan run) {
         const ShadowOpacity shadow = drawn_opacity(materials[run.front()->material]);
@@ -42,6 +41,11 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
         gl::set_enabled(GL_CULL_FACE, is_culled(run.front()));
         meshes.draw(run, triangle_test);
     });
+}
+
+void DepthPass::draw_solid(const GpuMeshes& meshes, ClusterSpan clusters) const {
+    use_program(meshes, false, false);
+    meshes.draw_positions(clusters, tolerance, triangle_test);
 }
 
 void DepthPass::use_program(const GpuMeshes& meshes, bool alpha_tested, bool dithered, bool transmission_tested) const {

@@ -30,6 +30,8 @@ struct DepthPass {
     TriangleTest triangle_test;  // Or none.
 
     void draw(const GpuMeshes& meshes, ClusterSpan clusters) const;
+    /// As if they were opaque and had no holes.
+    void draw_solid(const GpuMeshes& meshes, ClusterSpan clusters) const;
 
 private:
     void use_program(const GpuMeshes& meshes, bool alpha_tested, bool dithered, bool transmission_tested = false) const;

@@ -52,17 +52,13 @@ void DynamicMeshes::pose(const Scene& scene, double time, GpuMeshes& meshes) {
             transform_cluster(cluster, pose);
             continue;
         }
-        const float rest_size = cluster.bounds.diagonal();
         cluster.mirrored = pose.mirrored;
         cluster.bounds = {};
-        cluster.slab = {};
         for (size_t i = 0; i < vertices.size(); ++i) {
             vertices[i].position = pose.vertices.positions[i];
             vertices[i].normal = pose.vertices.normals[i];
             cluster.bounds.add(vertices[i].position);
         }
-        // The pose may scale the mesh, and bend it further than at rest.
-        cluster.bulge *= 2 * cluster.bounds.diagonal() / rest_size;
         meshes.deform(first_vertex, vertices, pose.vertices.positions);
     }
     std::vector<InstanceTransform> transforms;

@@ -108,7 +108,7 @@ void GpuLighting::bind(const Frame& frame, gl::Samplers& samplers) const {
     (fine_mask_.id() != 0 ? fine_mask_ : lightmap_).bind(glsl::shadowmask_unit, samplers.get({}));
     if (has_mask_tint()) mask_tint_.bind(glsl::shadowmask_tint_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR}));
     direction_.bind(glsl::direction_unit, samplers.get({}));
-    lamp_masks_.bind(glsl::lamp_masks_unit);
+    if (lamp_masks_.id() != 0) lamp_masks_.bind_as_image(glsl::lamp_masks_image, GL_READ_ONLY);
     probes_.bind(glsl::probes_unit, samplers.get({}));
 }
 

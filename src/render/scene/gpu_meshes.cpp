@@ -121,6 +121,7 @@ GpuMeshes::GpuMeshes() {
     add_attribute(surfaces, 5, 4, GL_UNSIGNED_SHORT, offsetof(Vertex, lightmap_pages));
     add_attribute(surfaces, 12, 1, GL_FLOAT, offsetof(Vertex, lift));
     add_attribute(surfaces, glsl::flags_location, 1, GL_FLOAT, offsetof(Vertex, flags));
+    add_attribute(surfaces, 15, 1, GL_FLOAT, offsetof(Vertex, normal_spread));
 
     glVertexArrayVertexBuffer(position_array_.id(), 0, positions_.id(), 0, sizeof(vec3));
     add_attribute(position_array_.id(), 0, 3, GL_FLOAT, 0);
@@ -132,11 +133,7 @@ void GpuMeshes::upload(MeshData data, GLenum usage) {
     indices_.upload(data.indices, GL_STATIC_DRAW);
     positions_.upload(data.positions, usage);
     position_indices_.upload(data.position_indices, GL_STATIC_DRAW);
-    kept_ = {{},
-             std::move(data.indices),
-             std::move(data.positions),
-             std::move(data.position_indices),
-             std::move(data.curvatures)};
+    kept_ = {{}, std::move(data.indices), std::move(data.positions), std::move(data.position_indices)};
     place({}, {});
 }
 

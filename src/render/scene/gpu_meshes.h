@@ -61,11 +61,6 @@ public:
             visit(Triangle{corner(first), corner(first + 1), corner(first + 2)});
     }
 
-    /// In the order of the full level's triangles.
-    std::span<const Curvature> curvatures(const Cluster& cluster) const {
-        return std::span(kept_.curvatures).subspan(cluster.indices.first / 3, cluster.indices.count / 3);
-    }
-
     template <typename Predicate>
     ClusterList select(const Predicate& wanted) const {
         ClusterList selection;
@@ -89,7 +84,7 @@ private:
 
     void draw_stream(const Stream& stream, ClusterSpan clusters, const TriangleTest& test) const;
 
-    MeshData kept_;  // All but the vertices and the clusters, for culling triangles and for finding occluders.
+    MeshData kept_;  // All but the vertices and the clusters, for culling triangles and for finding walls near lamps.
     std::vector<InstanceTransform> placements_;
     mutable gl::Buffer commands_{"draw commands"};  // These two are filled for each draw.
     mutable gl::Buffer passed_indices_{"indices after culling"};

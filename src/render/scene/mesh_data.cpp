@@ -10,8 +10,7 @@
 #include "core/parallel.h"
 #include "render/scene/box_maths.h"
 #include "render/scene/simplify.h"
-#include "render/scene/terminator_lifts.h"
-#include "render/uniforms.h"
+#include "scene/terminator.h"
 
 namespace gnomon {
 namespace {
@@ -135,36 +134,14 @@ void add_levels_of_detail(MeshData& data) {
     }
 }
 
-/// Sets the cluster's slab and bulge, and appends its triangles' curvatures. Its bounds and indices are set already.
-void measure_shape(Cluster& cluster, MeshData& data) {
-    const auto indices = std::span(data.indices).subspan(cluster.indices.first, cluster.indices.count);
-    dvec3 area(0);
-    for (size_t first = 0; first < indices.size(); first += 3) {
-        const auto corner = [&](size_t i) -> const Vertex& { return data.vertices[indices[first + i % 3]]; };
+void set_normal_spreads(MeshData& data) {
+    for (size_t first = 0; first < data.indices.size(); first += 3) {
+        const auto corner = [&](size_t i) -> Vertex& { return data.vertices[data.indices[first + i]]; };
         const dvec3 across =
             glm::cross(dvec3(corner(1).position - corner(0).position), dvec3(corner(2).position - corner(0).position));
-        area += glm::dot(across, area) < 0 ? -across : across;  // A pane's two sides must not cancel.
         const vec3 face = across / std::max(glm::length(across), 1e-300);
-        Curvature& curvature = data.curvatures.emplace_back();
-        for (size_t i = 0; i < 3; ++i) {
-            // See `terminator_lift` in forward.frag. Its three products of weights sum to at most a third.
-            const float edge =
-                glm::dot(corner(i).normal - corner(i + 1).normal, corner(i).position - corner(i + 1).position);
-            const float bulge = glsl::lift_share * std::max(edge, 0.0F) / 3 +
-                                std::max({corner(0).lift, corner(1).lift, corner(2).lift});
-            curvature = {std::max(curvature.bulge_share, bulge),
-                         std::max(curvature.spread, glm::distance(face, corner(i).normal))};
-        }
-        cluster.bulge = std::max(cluster.bulge, curvature.bulge_share);
-    }
-    for (Curvature& curvature : std::span(data.curvatures).last(indices.size() / 3)) {
-        if (cluster.bulge > 0) curvature.bulge_share /= cluster.bulge;
-    }
-    if (glm::length(area) == 0) return;
-    Slab& slab = cluster.slab = {glm::normalize(area), data.vertices[indices.front()].position};
-    for (const uint32_t index : indices) {
-        const float height = glm::dot(data.vertices[index].position - slab.centre, slab.normal);
-        slab.half_thickness = std::max(slab.half_thickness, std::abs(height));
+        for (size_t i = 0; i < 3; ++i)
+            corner(i).normal_spread = std::max(corner(i).normal_spread, glm::distance(face, corner(i).normal));
     }
 }
 
@@ -192,7 +169,7 @@ MeshData one_cluster(std::span<const TriangleRef> triangles, const MeshList& mes
     for (const uint32_t index : data.indices) data.positions.push_back(data.vertices[index].position);
     data.position_indices = weld(data.positions);
     cover_all_indices(data);
-    measure_shape(cluster, data);
+    set_normal_spreads(data);
     add_levels_of_detail(data);
     return data;
 }
@@ -224,7 +201,6 @@ std::vector<Cluster> append_geometry(MeshData& data, MeshData more) {
     }
     append(data.vertices, data.indices, more.vertices, more.indices);
     append(data.positions, data.position_indices, more.positions, more.position_indices);
-    data.curvatures.insert(data.curvatures.end(), more.curvatures.begin(), more.curvatures.end());
     return std::move(more.clusters);
 }
 
@@ -268,7 +244,6 @@ Cluster append_whole_mesh(MeshData& data, const Mesh& mesh) {
         lift = std::max(lift, lifts[corner / 3][static_cast<int>(corner % 3)]);
     }
     data.positions.insert(data.positions.end(), mesh.positions.begin(), mesh.positions.end());
-    measure_shape(cluster, data);
     return cluster;
 }
 
@@ -280,15 +255,9 @@ void transform_cluster(Cluster& cluster, const DynamicPose& pose) {
     const dmat3 squares = glm::transpose(linear) * linear;
     const dvec3 sums = glm::abs(squares[0]) + glm::abs(squares[1]) + glm::abs(squares[2]);
     const auto scale = static_cast<float>(std::sqrt(std::max({sums.x, sums.y, sums.z})));
-    cluster.bulge *= scale;
     for (LevelOfDetail& level : cluster.levels) {
         if (level.indices.count > 0) level.error *= scale;
     }
-    Slab& slab = cluster.slab;
-    const vec3 turned = pose.normal_matrix * slab.normal;
-    const vec3 normal = glm::length(turned) > 0 ? glm::normalize(turned) : vec3(0);
-    slab = {normal, pose.scene_from_mesh * dvec4(slab.centre, 1),
-            slab.half_thickness * std::abs(glm::dot(normal, mat3(linear) * slab.normal))};
 }
 
 }  // namespace gnomon

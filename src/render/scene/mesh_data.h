@@ -19,8 +19,9 @@ struct Vertex {
     glm::u16vec4 color;
     vec4 lightmap_uvs;            // Front, then back.
     glm::u16vec4 lightmap_pages;  // The front's page, the back's, then their charts.
-    float lift = 0;               // See terminator_lifts.h.
+    float lift = 0;               // See scene/terminator.h.
     float flags = 0;              // FaceFlag bits.
+    float normal_spread = 0;  // The farthest that `normal` lies from the unit normal of one of the vertex's triangles.
 };
 
 struct IndexRange {
@@ -35,19 +36,9 @@ struct LevelOfDetail {
 
 inline constexpr size_t most_levels_of_detail = 5;
 
-/// The space between two parallel planes.
-struct Slab {
-    vec3 normal{0};  // Zero: all of space.
-    vec3 centre{0};
-    float half_thickness = 0;
-};
-
 /// A run of triangles that is culled and drawn as one.
 struct Cluster {
     Bounds bounds;  // In scene space.
-    Slab slab;      // A second bound, which is tight for a tilted pane.
-    /// The most that the smooth surface, which the vertex normals describe, rises above a triangle. In metres.
-    float bulge = 0;
     int material = 0;
     bool casts_shadows = true;
     bool has_colors = false;
@@ -67,18 +58,11 @@ struct Cluster {
     }
 };
 
-/// How far a triangle's vertex normals make it curve.
-struct Curvature {
-    float bulge_share = 0;  // Of its cluster's `bulge`.
-    float spread = 0;       // The greatest distance between the face's unit normal and a vertex's.
-};
-
 struct MeshData {
     std::vector<Vertex> vertices;
     std::vector<uint32_t> indices;
     std::vector<vec3> positions;  // For depth-only passes. Welded across UV and normal seams, so there are fewer.
     std::vector<uint32_t> position_indices;
-    std::vector<Curvature> curvatures;  // By triangle of `indices`.
     std::vector<Cluster> clusters;
 };
 

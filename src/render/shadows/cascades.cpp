@@ -166,14 +166,4 @@ std::optional<int> only_cascade(std::span<const Cascade> cascades, const Bounds&
     return std::nullopt;
 }
 
-std::vector<Cascade> fit_regions(const LightSpace& light, std::span<const Bounds> regions,
-                                 const ShadowSettings& settings) {
-    std::vector<Cascade> maps;
-    for (const Bounds& region : regions) {
-        maps.push_back({fit_box(transformed_bounds(region, light.light_from_scene), light, settings)});
-    }
-    match_blurs(maps, settings.blur);
-    return maps;
-}
-
 }  // namespace gnomon

@@ -22,10 +22,6 @@ struct Cascade {
 /// From fine to coarse. Each contains the receivers of those before it.
 std::vector<Cascade> fit_cascades(const LightSpace& light, const Viewpoint& viewpoint, const ShadowSettings& settings);
 
-/// A map around each region of scene space, whatever the camera does.
-std::vector<Cascade> fit_regions(const LightSpace& light, std::span<const Bounds> regions,
-                                 const ShadowSettings& settings);
-
 /// The cascade that serves every visible point of a scene-space box without blending, if there is one.
 std::optional<int> only_cascade(std::span<const Cascade> cascades, const Bounds& box, const Viewpoint& viewpoint,
                                 const ShadowSettings& settings);

@@ -16,7 +16,7 @@ gl::TextureShape glass_scratch_shape(int resolution) {
 }
 
 gl::Defines glass_defines(bool pages, int samples) {
-    return gl::Defines().set("PAGES", pages).set("DEPTH_SAMPLES", samples).set("LAMP_MAPS", false);
+    return gl::Defines().set("PAGES", pages).set("DEPTH_SAMPLES", samples);
 }
 
 /// How far the blur reads past a stored texel. The view is drawn only within its margin, and on pages look-ups read
@@ -51,8 +51,8 @@ void GlassMaps::reshape(int resolution, int layers) {
     }
 }
 
-void GlassMaps::bind(int unit, gl::Samplers& samplers) const {
-    if (exist()) texels_.bind(unit, samplers.get(gl::unfiltered));
+void GlassMaps::bind(int image_unit) const {
+    if (exist()) texels_.bind_as_image(image_unit, GL_READ_ONLY);
 }
 
 void GlassMaps::draw(const ViewJob& job, const Work& work) {
@@ -138,7 +138,7 @@ void GlassMaps::store(const ViewJob& job, const Work& work, const std::vector<gl
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // The last frame may still be sampling the maps.
     const GLuint groups = groups_for(glsl::glass_tile_size, glsl::image_group_side);
     glDispatchCompute(groups, groups, static_cast<GLuint>(outputs.size()));
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
 }
 
 }  // namespace gnomon

@@ -20,7 +20,7 @@ public:
     /// For shadow maps of this shape. With no layers, it frees them.
     void reshape(int resolution, int layers);
     void draw(const ViewJob& job, const Work& work);
-    void bind(int unit, gl::Samplers& samplers) const;
+    void bind(int image_unit) const;
 
     bool exist() const { return texels_.id() != 0; }
     size_t bytes() const { return texels_.bytes() + all_.texture.bytes() + first_.texture.bytes(); }

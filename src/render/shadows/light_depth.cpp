@@ -1,5 +1,8 @@
 #include "render/shadows/light_depth.h"
 
+#include <algorithm>
+
+#include "gl/work.h"
 #include "render/shadows/draw_casters.h"
 
 namespace gnomon {
@@ -35,6 +38,27 @@ void LightDepth::copy_from(const LightDepth& other, int layer, const gl::Rectang
 
 void LightDepth::draw(const ViewJob& job, const GpuMeshes& meshes, const TileSet& tiles) const {
     draw_casters(job, meshes, tiles, texture_, framebuffers_[job.layer].id());
+}
+
+bool LightDepth::add_see_through(const ViewJob& job, const GpuMeshes& meshes, const TileSet& tiles) const {
+    ClusterList casters = job.casters(meshes, tiles, true);
+    std::ranges::copy(job.glass(meshes, tiles), std::back_inserter(casters));
+    if (casters.empty()) return false;
+    gl::apply({.framebuffer = framebuffers_[job.layer].id(),
+               .size = texture_.shape().size,
+               .scissor = tiles.bounds(job.margin()),
+               .depth_test = GL_LESS,
+               .depth_clamp = job.view.clamps_depth()});
+    const gl::ShadowDrawing counted;
+    DepthPass{job.context, job.scene.materials, job.view.projection()}.draw_solid(meshes, casters);
+    return true;
+}
+
+vec2 LightDepth::sample_position(int index) const {
+    gl::apply({.framebuffer = framebuffers_.front().id()});
+    vec2 position(0);
+    glGetMultisamplefv(GL_SAMPLE_POSITION, index, &position.x);
+    return position;
 }
 
 }  // namespace gnomon

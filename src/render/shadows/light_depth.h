@@ -16,6 +16,12 @@ public:
     /// Adds the meshes' depth, at least over the tiles and their margin. Drawing the same meshes twice does no harm.
     void draw(const ViewJob& job, const GpuMeshes& meshes, const TileSet& tiles) const;
 
+    /// Adds the translucent casters and the glass as if they were opaque. False if none reaches the tiles.
+    bool add_see_through(const ViewJob& job, const GpuMeshes& meshes, const TileSet& tiles) const;
+
+    /// Within a texel, from 0 to 1. Drivers differ.
+    vec2 sample_position(int index) const;
+
     const gl::Texture& texture() const { return texture_; }
 
 private:

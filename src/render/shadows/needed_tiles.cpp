@@ -9,14 +9,14 @@ namespace gnomon {
 namespace {
 
 /// The cascade distance below which no look-up reads the cascade. Soft shadows read coarse cascades for near points.
-double first_distance(const MapSet& maps, size_t index) {
+double first_distance(const ShadowPlan& plan, size_t index) {
     if (index == 0) return 0;
     const auto leaves_out = [](const Cascade& cascade) { return cascade.distant_caster_z.has_value(); };
-    if (index + 1 == maps.cascades.size() && std::ranges::any_of(maps.cascades, leaves_out)) return 0;
-    const Cascade& finer = maps.cascades[index - 1];
-    const bool outgrows_finer = maps.light.widest_penumbra > glsl::max_soft_radius * finer.view.texel_size;
-    if (maps.settings.technique->soft && outgrows_finer) return 0;
-    return finer.limit * (1 - maps.settings.cascade_blend);
+    if (index + 1 == plan.cascades.size() && std::ranges::any_of(plan.cascades, leaves_out)) return 0;
+    const Cascade& finer = plan.cascades[index - 1];
+    const bool outgrows_finer = plan.light.widest_penumbra > glsl::max_soft_radius * finer.view.texel_size;
+    if (plan.settings.technique->soft && outgrows_finer) return 0;
+    return finer.limit * (1 - plan.settings.cascade_blend);
 }
 
 /// The rays through one block of the picture.
@@ -59,23 +59,23 @@ void add_beam(TileSet& tiles, const ShadowView& view, const Beam& beam, double n
 
 }  // namespace
 
-std::vector<TileSet> needed_tiles(const MapSet& maps, const DepthGrid& visible) {
-    const ShadowSettings& settings = maps.settings;
+std::vector<TileSet> needed_tiles(const ShadowPlan& plan, const DepthGrid& visible) {
+    const ShadowSettings& settings = plan.settings;
     constexpr double slack = 1.002;  // For the rounding of stored depths.
     const double margin = filter_radius(settings) + std::abs(biases_of(settings).normal_bias);
-    std::vector<TileSet> needed(maps.cascades.size(), TileSet({settings.resolution}));
+    std::vector<TileSet> needed(plan.cascades.size(), TileSet({settings.resolution}));
     std::vector<double> first_distances;
-    for (size_t i = 0; i < needed.size(); ++i) first_distances.push_back(first_distance(maps, i));
+    for (size_t i = 0; i < needed.size(); ++i) first_distances.push_back(first_distance(plan, i));
 
     for (int y = 0; y < visible.blocks.height && !needed.empty(); ++y) {
         for (int x = 0; x < visible.blocks.width; ++x) {
             const DepthGrid::Block& block = visible.blocks.at(x, y);
-            const Beam beam = beam_through(visible, {x, y}, maps.light.light_from_scene);
+            const Beam beam = beam_through(visible, {x, y}, plan.light.light_from_scene);
             for (size_t i = 0; i < needed.size(); ++i) {
                 const double nearest = std::max<double>(block.nearest, first_distances[i] / beam.most_stretch) / slack;
                 const double farthest = slack * std::min<double>({block.farthest, settings.max_distance,
-                                                                  maps.cascades[i].limit / beam.least_stretch});
-                if (nearest <= farthest) add_beam(needed[i], maps.cascades[i].view, beam, nearest, farthest, margin);
+                                                                  plan.cascades[i].limit / beam.least_stretch});
+                if (nearest <= farthest) add_beam(needed[i], plan.cascades[i].view, beam, nearest, farthest, margin);
             }
         }
     }

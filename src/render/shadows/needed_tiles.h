@@ -7,6 +7,6 @@
 namespace gnomon {
 
 /// For each cascade, the tiles that a look-up from any visible surface can read.
-std::vector<TileSet> needed_tiles(const MapSet& maps, const DepthGrid& visible);
+std::vector<TileSet> needed_tiles(const ShadowPlan& plan, const DepthGrid& visible);
 
 }  // namespace gnomon

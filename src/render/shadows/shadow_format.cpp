@@ -29,7 +29,7 @@ FilterKernel kernel_for(const ShadowSettings& settings, int taps) {
 
 /// The side of the depth buffer that pages are drawn in. A larger one needs fewer passes over the casters.
 int page_view_resolution(const ShadowSettings& settings, int samples) {
-    constexpr double most_share = 0.27;  // Of the memory budget.
+    constexpr double most_share = 0.2;  // Of the memory budget.
     int side = 1024;
     while (side > 4 * glsl::tile_size && 4.0 * samples * side * side > most_share * settings.memory_mb * 1e6) side /= 2;
     // Rows that are a power of two apart evict each other from a cache, and pages do not fill the last texels anyway.
@@ -92,6 +92,14 @@ GLenum ShadowFormat::texel_format() const {
     }
 }
 
+void ShadowFormat::bind(const gl::Texture& texels, int unit, int second_unit, gl::Samplers& samplers) const {
+    gl::SamplerState state = is_filterable() && !holds_raw_depth() ? gl::SamplerState{} : gl::unfiltered;
+    if (has_mipmaps()) state.minify = GL_LINEAR_MIPMAP_LINEAR;
+    texels.bind(unit, samplers.get(state));
+    if (holds_raw_depth()) texels.bind(second_unit, samplers.get({.compare_depth = true}));
+    if (holds_summed_area()) texels.bind(second_unit, samplers.get(state));
+}
+
 gl::Defines ShadowVariant::defines() const {
     gl::Defines defines;
     const std::string source = source_name(*technique);
@@ -103,7 +111,6 @@ gl::Defines ShadowVariant::defines() const {
     defines.attach("TECHNIQUE_PARAMETERS", {source, parameter_block_text(*technique)});
     defines.set("SHADOW_ANISOTROPY", anisotropy);
     if (pcf_taps > 0) defines.set("BLUR_TAPS", pcf_taps).set("PCSS_TAPS", pcss_taps);
-    defines.set("LAMP_MAPS", lamp_maps).set("DIRECTIONAL_LAMPS", directional_lamps);
     return defines.set("PAGES", pages).set("DEPTH_SAMPLES", samples);
 }
 

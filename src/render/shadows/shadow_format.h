@@ -16,8 +16,6 @@ struct ShadowVariant {
     int anisotropy = 1;
     int pcf_taps = 0;  // These two are set only for look-ups in raw depth, which filter as they read.
     int pcss_taps = 0;
-    bool lamp_maps = false;          // Look-ups also read the lamps' pages.
-    bool directional_lamps = false;  // Some of the lamps are directional.
 
     gl::Defines defines() const;
     auto operator<=>(const ShadowVariant&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
@@ -46,6 +44,9 @@ struct ShadowFormat {
     int margin() const { return taps / 2 + (pages ? apron : 1); }
     GLenum depth_format() const;
     GLenum texel_format() const;
+
+    /// Binds stored texels for look-ups. Raw depth is also bound to the second unit, with comparisons.
+    void bind(const gl::Texture& texels, int unit, int second_unit, gl::Samplers& samplers) const;
 
     /// For the passes that make the map.
     ShadowVariant variant() const { return {technique, pages, samples, anisotropy}; }

@@ -111,6 +111,13 @@ void ShadowMaps::draw_depth(const ViewJob& job, TileSet& drawn, const TileSet& t
     all_depth_.draw(job, job.scene.dynamics, rectangle);
 }
 
+void ShadowMaps::bind(gl::Samplers& samplers) const {
+    gl::unbind_framebuffer();
+    depth().bind(glsl::light_depth_unit, samplers.get(gl::unfiltered));
+    glass_.bind(glsl::glass_map_image);
+    inputs_.format.bind(texels(), glsl::shadow_map_unit, glsl::shadow_compare_unit, samplers);
+}
+
 size_t ShadowMaps::bytes() const {
     return static_depth_.texture().bytes() + all_depth_.texture().bytes() + filter_.bytes() + texels_.bytes() +
            glass_.bytes();

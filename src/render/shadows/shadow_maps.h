@@ -23,10 +23,12 @@ public:
 
     void update(PassContext& context, GpuScene& scene, const Request& request);
 
+    /// As the sun's cascades. The depth that they were made from is bound too, for the inspector.
+    void bind(gl::Samplers& samplers) const;
+
     /// What techniques look up: the filtered texels, or the depth itself.
     const gl::Texture& texels() const { return inputs_.format.holds_raw_depth() ? depth() : texels_; }
     const gl::Texture& depth() const { return (inputs_.dynamic_casters ? all_depth_ : static_depth_).texture(); }
-    const GlassMaps& glass() const { return glass_; }
     size_t bytes() const;
 
 private:

@@ -1,4 +1,4 @@
-// The unit of all shadow work. Cascades, pages and the whole-scene maps only produce lists of views. Culling, drawing
+// The unit of all shadow work. Cascades and pages only produce lists of views. Culling, drawing
 // and filtering know nothing else about the light.
 #pragma once
 

@@ -34,7 +34,7 @@ ClusterList ViewJob::casters(const GpuMeshes& meshes, const TileSet& tiles, bool
 }
 
 ClusterList ViewJob::glass(const GpuMeshes& meshes, const TileSet& tiles) const {
-    if (!holds(meshes)) return {};
+    if (!holds(meshes) || !scene.caster_kinds.glass) return {};
     const vec2 pad(margin());
     return meshes.select([&](const Cluster& cluster) {
         const Material& material = scene.materials[cluster.material];

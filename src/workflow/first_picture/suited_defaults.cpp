@@ -113,11 +113,13 @@ private:
                             .target = scene_.origin + dvec3(view.target)};
         std::vector<Camera>& cameras = description_.cameras;
         const std::vector<SurfaceHit> seen = rays_.seen_from(view_of(cameras.empty() ? camera : cameras.front()));
+        const std::vector<Light> before = description_.lights;
         if (const auto direction = may_turn_sun ? sun_that_reaches(rays_, seen) : std::nullopt) {
             description_.lights.front().direction = *direction;
         }
         const std::vector<float> light = sorted_luminances(rays_, seen, description_, scene_.origin);
         if (!light.empty() && light[light.size() / 2] > 0) cameras.push_back(camera);  // A sealed room is black.
+        if (cameras.empty()) description_.lights = before;  // The first view will be from outside.
     }
 
     /// Shows every vertex in the subject, and with a ground their shadows too.

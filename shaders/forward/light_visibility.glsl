@@ -1,0 +1,205 @@
+// A light's visibility: its real-time shadows, joined to its shadowmask. Include surface_point.glsl first.
+#include "forward/baked_light.glsl"
+#include "forward/visibility.glsl"
+#include "pages/base.glsl"
+
+#if ONE_CASCADE
+layout(location = 2) uniform int only_cascade;
+#endif
+#if CORNERS && !MARKING
+layout(binding = corners_unit) uniform CORNER_SAMPLER corner_bits;
+#endif
+
+struct LightVisibility {
+    Visibility realtime;
+    Visibility mask;
+    float fade;
+    Visibility combined;
+};
+
+// What all lights need to know of a pixel.
+struct LitPixel {
+    SurfacePoint point;
+    vec3 place;  // In the lightmap.
+    vec2 uv_width;
+    vec3 dx;
+    vec3 dy;
+    float fade;
+    float dynamic_fade;  // Of the dynamic casters' shadows, which may go on past the maximum distance.
+    // The lights take 32 bits in turn. A bit of `corners` says that a corner shuts out one of its lights, and that none
+    // of the others can reach the pixel: see BaseVerdict.
+    uint corners;
+    uint may_reach;
+    uint light_bit;  // That of the next light.
+#if LAMP_MASKS
+    LampMasks masks;
+#endif
+};
+
+LitPixel lit_pixel(SurfacePoint point, vec3 place) {
+    LitPixel pixel;
+    pixel.point = point;
+    pixel.place = place;
+    pixel.uv_width = fwidth(gl_FrontFacing ? atlas_uvs.xy : atlas_uvs.zw);
+    pixel.dx = dFdx(from_eye.xyz);
+    pixel.dy = dFdy(from_eye.xyz);
+    float view_depth = dot(point.position - shadow.eye, shadow.forward);
+    pixel.fade = BEFORE_FADE != 0 ? 0.0 : PAST_FADE != 0 ? 1.0 : shadowmask_fade(view_depth, shadow.max_distance, shadow.fade);
+    pixel.dynamic_fade = shadowmask_fade(view_depth, shadow.dynamic_distance, shadow.fade);
+    pixel.corners = 0u;
+    pixel.may_reach = 0u;
+    pixel.light_bit = 1u;
+#if CORNERS && !MARKING
+    int sample_index = MULTISAMPLED != 0 ? findLSB(gl_SampleMaskIn[0]) : 0;
+    pixel.corners = packUnorm4x8(texelFetch(corner_bits, ivec2(gl_FragCoord.xy), max(sample_index, 0)));
+#endif
+#if LAMP_MASKS
+    pixel.masks = lamp_masks_at(place);
+#endif
+    return pixel;
+}
+
+bool mask_counts(int mode, float fade) {
+    return mode != shadowmask_off && (mode != shadowmask_distance || fade > 0.0);
+}
+
+// Whether the way to the light passes the sphere round the dynamic casters, or near enough for a blur or a penumbra.
+bool may_meet_dynamic_caster(LightUniforms light, Incidence incidence, vec3 position) {
+    const float widest_blur = 64.0;  // Pixels, with the widening of a lamp's texels.
+    vec3 offset = shadow.dynamic_sphere.xyz - position;
+    float along = clamp(dot(offset, incidence.to_light), 0.0, incidence.is_directional ? 3e38 : incidence.distance);
+    float spread = incidence.is_directional ? light.radius * (along + shadow.dynamic_sphere.w) : light.radius;
+    float margin = 2.0 * spread + widest_blur * pixel_size(position);
+    return distance(offset, along * incidence.to_light) < shadow.dynamic_sphere.w + margin;
+}
+
+// Static and dynamic casters have pages of their own. Each is 1 if it is not wanted.
+struct PagedVisibility {
+    Visibility statics;
+    Visibility dynamics;
+    bool is_dark;  // While marking: the base has shown that static casters stop all the light.
+};
+
+PagedVisibility paged_visibility(LightUniforms light, Incidence incidence, inout LitPixel pixel, bool statics,
+                                 bool dynamics, bool mask_is_dark) {
+    PagedVisibility seen = PagedVisibility(fully_lit, fully_lit, false);
+#if PAGES || PAGES_BESIDE_CASCADES
+    SurfacePoint point = pixel.point;
+    dynamics = DYNAMIC_CASTERS != 0 && dynamics && may_meet_dynamic_caster(light, incidence, point.position);
+    if (!statics && !dynamics) return seen;
+    bool is_mixed = dynamics && shadow.detail.mixes_casters != 0;
+    statics = statics || is_mixed;
+    Receiver receiver = page_receiver(light, incidence, point);
+#if MARKING && !MARKS_SEARCHES
+    BaseVerdict verdict = judge_by_base(receiver);
+    receiver.need = statics ? verdict.need : seen_in_doubt;
+    // Only a flat face is sure to show in the base wherever light reaches it. The mask knows better, but may have
+    // missed a slit, whose light the base would show.
+    const float flat_cosine = 0.9999;
+    bool is_flat = dot(point.normal, point.face_normal) > flat_cosine;
+    const float steep_cosine = 0.25;  // Past it, a curved face's lit strip can lie between the base's samples.
+    bool may_hide_light = !is_flat && dot(point.face_normal, incidence.to_light) < steep_cosine;
+    bool is_shut_out = (verdict.is_in_corner && is_flat) || (verdict.may_be_in_corner && mask_is_dark && !may_hide_light);
+    is_shut_out = is_shut_out && grazing_share(point, incidence.to_light) == 0.0;  // Or it has left its plane.
+    if (CORNERS != 0 && statics && is_shut_out) pixel.corners |= pixel.light_bit;
+    seen.is_dark = statics && (is_shut_out || verdict.is_unreached);
+#endif
+#if PAGES_BESIDE_CASCADES
+    reads_pages = true;
+#endif
+    receiver.kind = statics ? static_page : dynamic_page;
+    bool again;
+    do {
+#if MARKS_SEARCHES && defined(LOOKUP_BLENDS_LEVELS)
+        request_search_pages(receiver);
+#elif !MARKS_SEARCHES
+        LevelChoice choice = page_choice(receiver);
+        Visibility found = with_tint(blended_visibility(receiver, choice), receiver, choice);
+        seen.statics = receiver.kind == static_page ? found : seen.statics;
+        seen.dynamics = receiver.kind == static_page ? fully_lit : found;
+#endif
+        again = dynamics && receiver.kind == static_page;
+        receiver.kind = dynamic_page;
+        if (receiver.need != seen_dark) receiver.need = seen_in_doubt;
+    } while (again);
+    const float least_light = 1e-4;  // Leaves the dynamic casters' share at 1 in a static shadow.
+    if (DYNAMIC_CASTERS != 0 && is_mixed) seen.dynamics = min((seen.dynamics + least_light) / (seen.statics + least_light), 1.0);
+#if PAGES_BESIDE_CASCADES
+    reads_pages = false;
+#endif
+#endif
+    return seen;
+}
+
+Visibility cascade_visibility(LitPixel pixel, LevelChoice choice) {
+    SurfacePoint point = pixel.point;
+    Receiver receiver = make_receiver(mat3(shadow.light_from_scene), point.position, point.normal, point.face_normal,
+                                      pixel.dx, pixel.dy);
+#if ONE_CASCADE
+    return with_tint(look_up(receiver, only_cascade).visibility, receiver, LevelChoice(only_cascade, 0.0, true));
+#else
+    return with_tint(blended_visibility(receiver, choice), receiver, choice);
+#endif
+}
+
+// Where the light lacks a mask, the pages of the static casters stand in for it, at any distance. `fades` is the
+// pixel's fade and its dynamic fade.
+LightVisibility light_visibility(LightUniforms light, Incidence incidence, inout LitPixel pixel, int mode, vec2 fades,
+                                 Visibility mask, bool lacks_mask) {
+    bool on_cascades = PAGES == 0 && incidence.is_sun && mode != shadowmask_static;
+    LevelChoice cascade = choose_cascade(pixel.point.position);
+    float fade = on_cascades && BEFORE_FADE == 0 && !cascade.is_covered ? 1.0 : fades.x;
+    bool has_pages = incidence.is_sun || light.first_space >= 0;
+    bool is_near = mode != shadowmask_static && fade < 1.0;
+    bool near_statics = is_near && mode != shadowmask_always && !on_cascades;
+    bool stands_in = lacks_mask && (SHOWS_MASK != 0 || mask_counts(mode, fade));
+    bool dynamics = mode != shadowmask_static && fades.y < 1.0 && !on_cascades;
+    bool faces_light = incidence.strength > 0.0 && dot(pixel.point.normal, incidence.to_light) > 0.0;
+    bool reads = faces_light && has_pages;
+    bool mask_is_dark = mode != shadowmask_off && !lacks_mask && strongest(mask) < 0.002;
+    PagedVisibility paged =
+        paged_visibility(light, incidence, pixel, reads && (near_statics || stands_in), reads && dynamics, mask_is_dark);
+    if (!faces_light) paged.statics = unlit;
+
+    Visibility realtime = fully_lit;
+    if (is_near) realtime = (near_statics ? paged.statics : fully_lit) * paged.dynamics;
+    if (is_near && on_cascades && MARKING == 0) realtime = cascade_visibility(pixel, cascade);
+    if (is_near && !faces_light) realtime = unlit;
+    if (lacks_mask) mask = paged.statics;
+
+    // The `realtime` view shows the technique as it is, with its leak in corners.
+    float open = (pixel.corners & pixel.light_bit) != 0u ? 0.0 : 1.0;
+    if (faces_light && !paged.is_dark) pixel.may_reach |= pixel.light_bit;
+    pixel.light_bit = max(pixel.light_bit << 1, 1u);
+    Visibility far = lacks_mask ? open * mask : mask;
+    Visibility combined = shadowmask_blend(mode, open * realtime, far, fade);
+    // Dynamic casters also shadow the mask's share, as far as their own fade lags behind.
+    Visibility faded_in = max(fade - fades.y, 0.0) * shadowmask_blend(mode, fully_lit, far, 1.0);
+    if (DYNAMIC_CASTERS != 0) combined = max(combined - faded_in * (1.0 - paged.dynamics), 0.0);
+    return LightVisibility(realtime, mask, fade, combined);
+}
+
+LightVisibility sun_visibility(inout LitPixel pixel) {
+    vec2 fades = MASK_MODE == shadowmask_static ? vec2(1.0) : vec2(pixel.fade, pixel.dynamic_fade);
+    return light_visibility(shadow.sun, sun_incidence(), pixel, MASK_MODE, fades, sun_mask(pixel.place, pixel.uv_width),
+                            MASK_FROM_PAGES != 0);
+}
+
+// Negative where the lamp has no mask.
+Visibility baked_lamp_mask(LightUniforms light, LitPixel pixel) {
+#if LAMP_MASKS
+    if (light.mask_id >= 0) return lamp_mask(pixel.masks, light.mask_id);
+#endif
+    return Visibility(-1.0);
+}
+
+LightVisibility lamp_visibility(LightUniforms light, Incidence incidence, inout LitPixel pixel) {
+    bool follows = light.follows_mask_mode != 0;
+    Visibility mask = follows ? baked_lamp_mask(light, pixel) : fully_lit;
+    vec2 fades = follows ? vec2(pixel.fade, pixel.dynamic_fade) : vec2(0.0);
+    LightVisibility seen = light_visibility(light, incidence, pixel, follows ? LAMP_MASK_MODE : shadowmask_distance,
+                                            fades, mask, strongest(mask) < 0.0);
+    if (light.first_space < 0 && light.mask_id < 0) return LightVisibility(fully_lit, fully_lit, seen.fade, fully_lit);
+    bool is_lit = incidence.strength > 0.0 && dot(pixel.point.normal, incidence.to_light) > 0.0;
+    return is_lit ? seen : LightVisibility(unlit, unlit, seen.fade, unlit);
+}

@@ -1,0 +1,51 @@
+#include "render/lights/lamp_lists.h"
+
+#include "render/culling/depth_blocks.h"
+
+namespace gnomon {
+namespace {
+
+/// Blended surfaces are not in the depth buffer, so their bounds stand in for them.
+vec2 blended_depths(const VisibleSet& visible) {
+    vec2 depths(std::numeric_limits<float>::max(), 0);
+    for (const VisibleClusters* clusters : {&visible.statics, &visible.dynamics}) {
+        for (const Cluster* cluster : clusters->blended) {
+            const DepthGrid::Footprint footprint = visible.grid.footprint_of(cluster->bounds);
+            depths = {std::min(depths.x, footprint.nearest), std::max(depths.y, footprint.farthest)};
+        }
+    }
+    return {std::max<float>(depths.x, visible.grid.viewpoint().near_plane), depths.y};
+}
+
+}  // namespace
+
+void LampLists::update(PassContext& context, const LiveLights& lights, const VisibleSet& visible,
+                       const PictureTarget& target) {
+    if (lights.lamps.empty()) return;
+    const gl::PassTimer::Scope scope(context.timer, "lamp culling");
+    std::vector<glsl::LightUniforms> list;
+    for (const LiveLight& lamp : lights.lamps) list.push_back(lamp.uniforms);
+    lights_.upload(list);
+    if (std::exchange(depth_version_, visible.version) != visible.version)
+        find_depth_blocks(context, target.depth(), depth_blocks_);
+
+    const ivec2 tiles = depth_block_count(target.depth().shape().size);
+    const size_t entries = size_t{groups_for(static_cast<int>(list.size()), 32) + 1} * tiles.x * tiles.y;
+    if (tile_lamps_.bytes() != entries * sizeof(uvec2)) tile_lamps_.upload(std::vector<uvec2>(entries));
+    bind();
+    depth_blocks_.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
+    context.programs.use({{"lights/list_lamps.comp"},
+                          gl::Defines().set("PAGES", true).set("LAMPS", true).set("DIRECTIONAL_LAMPS", true)});
+    const vec2 blended = blended_depths(visible);
+    glUniform2f(0, blended.x, blended.y);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);  // The last frame may still be reading the lists.
+    glDispatchCompute(groups_for(tiles.x, glsl::depth_blocks_per_group), tiles.y, 1);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+}
+
+void LampLists::bind() const {
+    lights_.bind(GL_SHADER_STORAGE_BUFFER, glsl::lights_buffer);
+    tile_lamps_.bind(GL_SHADER_STORAGE_BUFFER, glsl::tile_lamps_buffer);
+}
+
+}  // namespace gnomon

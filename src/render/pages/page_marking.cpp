@@ -1,0 +1,81 @@
+#include "render/pages/page_marking.h"
+
+#include <algorithm>
+
+#include "render/culling/depth_blocks.h"
+
+namespace gnomon {
+namespace {
+
+void mark_base(const SurfaceJob& job) {
+    const auto reach_of = [&](bool lacks_mask, MaskMode mode) {
+        if (lacks_mask && mode != MaskMode::off) return infinity;
+        const bool reads_statics = mode != MaskMode::baked_only && mode != MaskMode::always;
+        return reads_statics ? static_cast<float>(job.plan.settings.max_distance) : -infinity;
+    };
+    const LiveLights& lights = job.lights;
+    gl::Defines defines = bind_drawn_depth(job.context, job.target.depth(), glsl::camera_depth_unit);
+    defines.set("PAGES", true).set("MARKING", true).set("LAMPS", lights.lamps_have_pages);
+    job.context.programs.use(
+        {{"pages/mark_base.comp"}, defines.set("DIRECTIONAL_LAMPS", lights.has_directional_lamps)});
+    const gl::Rectangle& region = job.region;
+    glUniform4i(0, region.low.x, region.low.y, region.high.x, region.high.y);
+    glUniform2f(1,
+                reach_of(job.plan.static_mask == MaskSource::pages,
+                         job.plan.has_realtime_pages() ? job.plan.mode : MaskMode::baked_only),
+                reach_of(false, job.frame.shadowmask.mode));
+    // One more row and column take the region's last pixels.
+    const ivec2 threads = (region.size() - 1) / glsl::base_marking_step + 2;
+    glDispatchCompute(groups_for(threads.x, glsl::image_group_side), groups_for(threads.y, glsl::image_group_side), 1);
+    glBindTextures(glsl::camera_depth_unit, 1, nullptr);
+}
+
+void mark_clusters(const SurfaceJob& job, const SurfacePrograms& programs, const GpuMeshes& meshes,
+                   const ClusterList& clusters, bool is_blended) {
+    std::map<std::pair<int, bool>, ClusterList> runs;  // By zone and by sides: no material is read.
+    for (const Cluster* cluster : clusters) {
+        if (programs.reads_pages(meshes, *cluster))
+            runs[{programs.zone_of(*cluster), job.scene.materials[cluster->material].double_sided}].push_back(cluster);
+    }
+    for (const auto& [key, run] : runs) {
+        programs.use(meshes, run, key.first, is_blended);
+        meshes.draw(run, is_blended ? TriangleTest()
+                                    : job.visible.triangle_test(meshes, job.scene.materials[run.front()->material]));
+    }
+}
+
+void mark_surfaces(const SurfaceJob& job, SurfacePass pass) {
+    const SurfacePrograms programs(job, pass);
+    gl::apply(job.raster_state(job.target.corner_framebuffer(job.lights.lamps_have_pages), GL_EQUAL));
+    const vec4 no_corners(0);
+    glClearBufferfv(GL_COLOR, 0, &no_corners[0]);
+    for (const VisibleClusters* visible : {&job.visible.statics, &job.visible.dynamics})
+        mark_clusters(job, programs, *visible->meshes, visible->opaque, false);
+    gl::apply(job.raster_state(job.target.depth_framebuffer(), GL_GEQUAL));
+    for (const VisibleClusters* visible : {&job.visible.statics, &job.visible.dynamics})
+        mark_clusters(job, programs, *visible->meshes, visible->blended, true);
+}
+
+}  // namespace
+
+bool any_surface_reads_pages(const SurfaceJob& job) {
+    const SurfacePrograms programs(job, SurfacePass::mark);
+    return std::ranges::any_of(
+        std::array{&job.visible.statics, &job.visible.dynamics}, [&](const VisibleClusters* visible) {
+            const auto reads = [&](const Cluster* cluster) { return programs.reads_pages(*visible->meshes, *cluster); };
+            return std::ranges::any_of(visible->opaque, reads) || std::ranges::any_of(visible->blended, reads);
+        });
+}
+
+bool mark_and_draw_pages(const SurfaceJob& job, Pages& pages, bool within_budget) {
+    pages.clear();
+    const auto mark_coarse = [&] {
+        mark_base(job);
+        if (job.plan.page_settings().technique->soft) mark_surfaces(job, SurfacePass::mark_searches);
+    };
+    return pages.serve(job.context, job.scene, mark_coarse, within_budget) &&
+           pages.serve(
+               job.context, job.scene, [&] { mark_surfaces(job, SurfacePass::mark); }, within_budget);
+}
+
+}  // namespace gnomon

@@ -1,0 +1,19 @@
+// Finds the pages that a part of the picture reads, on the GPU, and has them drawn:
+//
+// 1. A coarse base is asked for under the camera's depth, and drawn. So are the pages that soft shadows search.
+// 2. The surfaces are drawn with the shading pass's own look-ups, which ask for each page that they read, and say
+//    whether the base shows the pixel to be lit, dark or in doubt.
+// 3. A page is drawn unless all its pixels are lit, or all dark.
+#pragma once
+
+#include "render/forward/surface_programs.h"
+#include "render/pages/pages.h"
+
+namespace gnomon {
+
+bool any_surface_reads_pages(const SurfaceJob& job);
+
+/// If `within_budget` and the pages do not fit, it returns false, and the job's region cannot be shaded.
+bool mark_and_draw_pages(const SurfaceJob& job, Pages& pages, bool within_budget);
+
+}  // namespace gnomon

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "render/lights/live_lights.h"
+#include "render/pages/page_drawing.h"
+#include "render/pages/page_table.h"
+#include "render/scene/moved_casters.h"
+
+namespace gnomon {
+
+/// Every light's pages. The table lists only those that have been asked for since `clear`, so a picture does not depend
+/// on what else is still in the pool.
+class Pages {
+public:
+    /// Takes a frame's lights and casters, and forgets the pages that they have put out of date.
+    void update(const PassContext& context, const Frame& frame, const ShadowPlan& plan, const LiveLights& lights,
+                const GpuScene& scene);
+
+    void clear();
+
+    /// Runs a marking pass, draws what it asks for, and binds the pages. If `within_budget` and they do not fit, it
+    /// draws nothing and returns false.
+    bool serve(PassContext& context, GpuScene& scene, const std::function<void()>& mark, bool within_budget);
+
+    /// If `beside_cascades`, they take other texture units than those do.
+    void bind(gl::Samplers& samplers) const;
+
+    const PageMap& listed() const { return listed_; }
+    const PageGrid& grid_of(const Page& page) const;
+    PageDrawing& drawing() { return drawing_; }
+    size_t pages_with_texels() const { return pages_with_texels_; }
+    size_t bytes() const;
+
+    bool beside_cascades = false;
+
+private:
+    struct Grids {
+        PageGrid fine;
+        PageGrid base;
+    };
+
+    /// In light space, by the space's number.
+    using BoxesBySpace = std::map<int, std::vector<Bounds>>;
+
+    bool is_reached(const Page& page, std::span<const Bounds> casters, BoxesBySpace& known) const;
+    void list(const PageMap& requests, const GpuScene& scene);
+    void draw(PassContext& context, GpuScene& scene, std::span<const PlacedPage> pages, PagePool& pool);
+
+    std::map<int, Grids> grids_;    // By index among the frame's lights.
+    std::pair<int, int> versions_;  // Of the static meshes and of the shaders.
+    MovedCasters moved_casters_;
+    ShadowFormat format_;
+    bool occlusion_culling_ = false;
+    PagePool::Storage fine_storage_;
+    PagePool::Storage base_storage_;
+
+    PageMap listed_;
+    size_t pages_with_texels_ = 0;
+    PageRequests requests_;
+    PageTable table_;
+    PagePool fine_;
+    PagePool base_;
+    PageDrawing drawing_;
+};
+
+}  // namespace gnomon

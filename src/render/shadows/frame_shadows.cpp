@@ -1,0 +1,54 @@
+#include "render/shadows/frame_shadows.h"
+
+#include "render/culling/depth_blocks.h"
+#include "render/forward/forward_pass.h"
+#include "render/shadows/needed_tiles.h"
+#include "render/shadows/shadow_uniforms.h"
+
+namespace gnomon {
+
+void FrameShadows::update(PassContext& context, const Frame& frame, GpuScene& scene, const VisibleSet& visible,
+                          const PictureTarget& target) {
+    plan = plan_shadows(frame, scene.boxes);
+    lights = live_lights(frame, plan, scene);
+    uniforms = shadow_uniforms(frame, plan, lights, scene);
+    if (lights.sun.has_pages() || lights.lamps_have_pages) {
+        pages.update(context, frame, plan, lights, scene);
+        pages.drawing().describe_samples(PageGrid(plan.page_settings(), {}, 1).base().format, uniforms.detail);
+    } else if (frame.view == View::shaded && pages.bytes() > 0) {
+        pages = {};  // They outlast the other views, since the viewer draws one of those for its scores.
+    }
+    camera_block_.upload_one(camera_uniforms(frame, lights.lamps.size()));
+    shadow_block_.upload_one(uniforms);
+    parameter_block_.upload_one(parameter_block_of(frame.shadow));
+    bind_blocks();
+    lamp_lists_.update(context, lights, visible, target);
+
+    // Cascades that follow another camera can be read anywhere.
+    std::vector<TileSet> needed;
+    if (plan.viewpoint == frame.viewpoint) needed = needed_tiles(plan, visible.grid);
+    cascades.update(context, scene,
+                    {ShadowFormat(plan.settings), plan.cascade_views(), std::move(needed), plan.settings.cache,
+                     uses_occlusion_culling(frame.render), scene.caster_kinds.glass});
+}
+
+void FrameShadows::complete_cascades(PassContext& context, GpuScene& scene) {
+    bind_blocks();
+    cascades.update(
+        context, scene,
+        {ShadowFormat(plan.settings), plan.cascade_views(), {}, plan.settings.cache, false, scene.caster_kinds.glass});
+}
+
+void FrameShadows::bind_blocks() const {
+    camera_block_.bind(GL_UNIFORM_BUFFER, glsl::camera_block);
+    shadow_block_.bind(GL_UNIFORM_BUFFER, glsl::shadow_block);
+    parameter_block_.bind(GL_UNIFORM_BUFFER, glsl::parameter_block);
+}
+
+void FrameShadows::bind(gl::Samplers& samplers) const {
+    bind_blocks();
+    if (!lights.lamps.empty()) lamp_lists_.bind();
+    if (!plan.cascades.empty()) cascades.bind(samplers);
+}
+
+}  // namespace gnomon

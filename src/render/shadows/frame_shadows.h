@@ -1,0 +1,38 @@
+#pragma once
+
+#include "render/lights/lamp_lists.h"
+#include "render/pages/pages.h"
+#include "render/shadows/shadow_maps.h"
+
+namespace gnomon {
+
+/// One picture's lights and shadow maps, with the uniform blocks that describe them.
+struct FrameShadows {
+    /// Takes a new frame: lists its lamps, brings its cascades up to date, and forgets its stale pages.
+    void update(PassContext& context, const Frame& frame, GpuScene& scene, const VisibleSet& visible,
+                const PictureTarget& target);
+
+    /// Brings every tile of the cascades up to date, and not only those that the picture reads.
+    void complete_cascades(PassContext& context, GpuScene& scene);
+
+    /// All but the pages.
+    void bind(gl::Samplers& samplers) const;
+
+    size_t bytes() const { return cascades.bytes() + pages.bytes(); }
+
+    ShadowPlan plan;
+    LiveLights lights;
+    glsl::ShadowUniforms uniforms{};
+    ShadowMaps cascades;
+    Pages pages;
+
+private:
+    void bind_blocks() const;
+
+    LampLists lamp_lists_;
+    gl::Buffer camera_block_{"camera"};
+    gl::Buffer shadow_block_{"shadow"};
+    gl::Buffer parameter_block_{"the technique's parameters"};
+};
+
+}  // namespace gnomon
