@@ -1,0 +1,116 @@
+// Holds the shadow maps, the baked mask and the traced truth to one another on random scenes. See docs/building.md.
+#include <algorithm>
+#include <cstdlib>
+
+#include "../render/gl_test.h"
+#include "core/image_io.h"
+#include "recipe.h"
+#include "render/renderer.h"
+#include "support/folders.h"
+#include "verdict.h"
+#include "workflow/bake_input.h"
+
+namespace gnomon::test {
+namespace {
+
+struct Trial {
+    std::string_view name;
+    const char* technique;
+    View view;
+    int blur;  // Pixels.
+    double blur_metres;
+    int most_patch;
+    double most_error;
+};
+
+constexpr std::array trials{Trial{"msm", "msm", View::visibility, 2, 0, 60, 6},
+                            Trial{"msm-soft", "msm-soft", View::visibility, 3, 0, 80, 8},
+                            Trial{"mask", "msm", View::shadowmask, 2, 0.125, 100, 10}};
+
+/// A recipe, written to files, opened and baked as a user's scene would be.
+struct Opened {
+    explicit Opened(const Recipe& recipe) : open(open_scene(write_scene(recipe, folder.path()))) {
+        const BakeInput input = bake_input_of(open);
+        frame = frame_of(open.description, open.scene, open.sky, open.description.cameras.front());
+        use_bake(frame, compose(*bake_lighting(input, {}).bake, input));
+    }
+
+    TempFolder folder;
+    OpenScene open;
+    Frame frame;
+};
+
+Recipe without_dynamic_props(Recipe recipe) {
+    std::erase_if(recipe.props, [](const Prop& prop) { return prop.is_dynamic(); });
+    return recipe;
+}
+
+class RandomScenes : public GlTest, public testing::WithParamInterface<int> {
+public:
+    void check(uint32_t seed) {
+        const Recipe recipe = random_recipe(seed);
+        const Opened whole(recipe);
+        const Recipe still = without_dynamic_props(recipe);
+        for (const Trial& trial : trials) {
+            const bool is_whole = trial.view != View::shadowmask || still.props.size() == recipe.props.size();
+            const Verdict verdict = is_whole ? run(trial, whole.frame) : run(trial, Opened(still).frame);
+            if (fails(trial, verdict)) report(seed, trial, is_whole ? recipe : still, verdict);
+        }
+    }
+
+private:
+    static bool fails(const Trial& trial, const Verdict& verdict) {
+        return verdict.patch > trial.most_patch || !(verdict.error <= trial.most_error);
+    }
+
+    Verdict run(const Trial& trial, Frame frame) {
+        frame.view = trial.view;
+        frame.shadow.technique = trial.technique;
+        if (trial.view == View::shadowmask)
+            frame.render.samples = 1;  // It is undefined on faces turned from the light.
+        renderer_.draw(frame);
+        // `msm` draws no penumbrae, so it is held to a light with no size.
+        if (trial.name == "msm") frame.lights.front().size = 0;
+        const Truth truth = TruthTracer(frame.scene, frame.time).trace(frame, {.samples = 16});
+        return judge(renderer_.read_picture(), truth, frame, trial.blur, trial.blur_metres);
+    }
+
+    /// Shrinks the scene for as long as it still fails, and keeps it.
+    void report(uint32_t seed, const Trial& trial, Recipe recipe, Verdict verdict) {
+        for (bool has_shrunk = std::getenv("GNOMON_NO_SHRINK") == nullptr; has_shrunk;) {
+            has_shrunk = std::ranges::any_of(simpler_recipes(recipe), [&](const Recipe& simpler) {
+                Verdict again = run(trial, Opened(simpler).frame);
+                if (!fails(trial, again)) return false;
+                recipe = simpler;
+                verdict = std::move(again);
+                return true;
+            });
+        }
+        const Path folder = build_folder() / "random-scenes" / fmt::format("{}-{}", seed, trial.name);
+        std::filesystem::remove_all(folder);
+        const Path file = write_scene(recipe, folder);
+        write_file(folder / "verdict.png", encode_png(to_bytes(verdict.picture), Channels::rgb));
+        ADD_FAILURE() << fmt::format("seed {}, {}: {} pixels too {}, error {:.1f}%: {}\n{}", seed, trial.name,
+                                     verdict.patch, verdict.is_bright ? "bright" : "dark", verdict.error,
+                                     describe(recipe), to_utf8(file));
+    }
+
+    Renderer renderer_;
+};
+
+constexpr int shares = 2;  // Of the seeds, each a test, so that two run at once.
+
+TEST_P(RandomScenes, MapsMaskAndTruthAgree) {
+    uint32_t first = 1, last = 48;
+    if (const char* seeds = std::getenv("GNOMON_SEEDS")) {
+        char* rest = nullptr;
+        first = last = std::strtoul(seeds, &rest, 10);
+        if (*rest == '-') last = std::strtoul(rest + 1, nullptr, 10);
+    }
+    for (uint32_t seed = first + GetParam(); seed <= last; seed += shares) check(seed);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomScenes, testing::Range(0, shares));
+
+}  // namespace
+}  // namespace gnomon::test
