@@ -121,7 +121,7 @@ void flag_repeated_faces(const Primitive& primitive, std::span<const vec3> faces
     std::set<std::array<uint32_t, 3>> seen;
     for (uint32_t index = 0; index < triangles.size(); ++index) {
         std::array corners{triangles[index].x, triangles[index].y, triangles[index].z};
-        std::ranges::rotate(corners, std::ranges::min_element(corners));
+        std::rotate(corners.begin(), std::ranges::min_element(corners), corners.end());
         if (!seen.insert(corners).second) flags[index] |= repeated_face;
         if (glm::dot(faces[index], kept_side) <= 0) continue;
         for (const uint32_t vertex : corners) kept_faces.emplace_back(vertex, index);
@@ -131,9 +131,9 @@ void flag_repeated_faces(const Primitive& primitive, std::span<const vec3> faces
         const auto has_opposite_face = [&](uint32_t vertex) {
             constexpr float opposite_cosine = -0.9999F;
             constexpr size_t most_faces = 64;  // Bounds the work at the hub of a huge fan.
-            const auto fan = std::ranges::equal_range(kept_faces, vertex, {}, &std::pair<uint32_t, uint32_t>::first);
-            return std::ranges::any_of(std::span(fan).first(std::min(fan.size(), most_faces)), [&](const auto& kept) {
-                return glm::dot(faces[kept.second], faces[index]) < opposite_cosine;
+            const std::span rest(std::ranges::lower_bound(kept_faces, std::pair(vertex, 0U)), kept_faces.end());
+            return std::ranges::any_of(rest.first(std::min(rest.size(), most_faces)), [&](const auto& kept) {
+                return kept.first == vertex && glm::dot(faces[kept.second], faces[index]) < opposite_cosine;
             });
         };
         const uvec3& corners = triangles[index];

@@ -111,7 +111,7 @@ TEST_F(ResolveLights, WrittenFilesNameWhatAutoStoodFor) {
 TEST_F(ResolveLights, ABareModelTakesTheSkysSunInPlaceOfItsOwn) {
     const auto bare = [&](const std::string& assignment) {
         const std::vector overrides{"sky.image=" + to_utf8(folder / "sunny.exr"), assignment};
-        const SceneDescription description = open_scene(folder / "box.obj", overrides).description;
+        SceneDescription description = open_scene(folder / "box.obj", overrides).description;
         EXPECT_EQ(description.lights.size(), 1U);
         return description;
     };
