@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(Gnomon VERSION 1.1.0 DESCRIPTION "See, tune and trust real-time shadows" LANGUAGES C CXX)
 
+option(GNOMON_PROGRAM "Build the program; otherwise only the library Gnomon::shadows" ${PROJECT_IS_TOP_LEVEL})
 option(GNOMON_TESTS "Build the tests" ON)
 option(GNOMON_UNITY "Compile each folder as one unit, which is faster but for edits to single files" ON)
 option(GNOMON_EGL "Render without a display through EGL; otherwise the commands use a hidden window" ${UNIX})
@@ -13,7 +14,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
@@ -30,10 +31,14 @@ if(GNOMON_SANITIZE)
 endif()
 
 include(cmake/targets.cmake)
+if(NOT GNOMON_PROGRAM)
+    add_subdirectory(src/shadows)
+    return()
+endif()
 include(cmake/dependencies.cmake)
 
 # In the order of their includes: a folder uses only those before it.
-foreach(folder core settings scene io trace bake gl render measure workflow cli viewer)
+foreach(folder shadows core settings scene io trace bake gl render measure workflow cli viewer)
     add_subdirectory(src/${folder})
 endforeach()
 

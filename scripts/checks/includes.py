@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 # A folder may include itself and the folders before it, except for those in KEPT_APART.
-ORDER = ["core", "settings", "scene", "io", "trace", "bake", "gl", "render", "measure", "workflow", "cli", "viewer"]
+ORDER = ["shadows", "core", "settings", "scene", "io", "trace", "bake", "gl", "render", "measure", "workflow", "cli",
+         "viewer"]
 KEPT_APART = {
     "gl": {"io", "trace", "bake"},
     "render": {"io", "trace", "bake"},  # The renderer gets files, rays and bakes only as the scene's plain data.

@@ -7,14 +7,10 @@ struct LevelChoice {
     bool is_covered;   // False where no map holds the point.
 };
 
-// Cascades are nested spheres that touch the eye, with their centres on the line of sight. This is the diameter of
-// such a sphere through the point. For an orthographic camera it is the view depth.
+#include "lib/cascades.glsl"
+
 float cascade_distance(vec3 scene_position) {
-    const float behind_the_eye = 3e38F;
-    vec3 offset = scene_position - shadow.eye;
-    float view_depth = dot(offset, shadow.forward);
-    if (view_depth <= 0.0F) return behind_the_eye;
-    return shadow.orthographic != 0 ? view_depth : dot(offset, offset) / view_depth;
+    return csm_distance(scene_position - shadow.eye, shadow.forward, shadow.orthographic != 0);
 }
 
 LevelChoice choose_cascade(vec3 scene_position) {
@@ -27,10 +23,9 @@ LevelChoice choose_cascade(vec3 scene_position) {
             limit = shadow.cascades[i].limit;
         }
     }
-    float t = clamp((diameter / limit - 1.0F) / max(shadow.cascade_blend, 1e-6F) + 1.0F, 0.0F, 1.0F);
     LevelChoice choice;
     choice.level = level;
-    choice.next_share = level + 1 < shadow.cascade_count ? t * t * (3.0F - 2.0F * t) : 0.0F;
+    choice.next_share = level + 1 < shadow.cascade_count ? csm_next_share(diameter, limit, shadow.cascade_blend) : 0.0F;
     choice.is_covered = diameter <= shadow.cascades[max_cascades - 1].limit;
     return choice;
 }

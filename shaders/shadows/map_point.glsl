@@ -65,15 +65,11 @@ struct MapPoint {
     float texel_size;       // In light space.
 };
 
-// Bias grows with slope. Past this slope it would detach more shadows than it cures acne.
-const float steepest_slope = 10.0;
-
-// Pancaked casters lie at depth -1. A biased receiver stays this far behind them, or it would escape their shadow.
-const float nearest_receiver_depth = -0.96;
+const float steepest_slope = CSM_STEEPEST_SLOPE;
+const float nearest_receiver_depth = CSM_NEAREST_RECEIVER;
 
 Receiver make_receiver(mat3 light_from_scene, vec3 position, vec3 normal, vec3 face_normal, vec3 dx, vec3 dy) {
-    vec3 face = light_from_scene * face_normal;
-    vec2 gradient = -face.xy * (face.z < 0.0 ? -1.0 : 1.0) / max(abs(face.z), 1.0 / steepest_slope);
+    vec2 gradient = csm_gradient(light_from_scene * face_normal, vec3(0.0, 0.0, 1.0));
     return Receiver(light_from_scene * position, light_from_scene * normal, gradient, (light_from_scene * dx).xy,
                     (light_from_scene * dy).xy, shadow.sun.radius, shadow.sun.widest_penumbra,
                     shadow.sun.nearest_z, false, shadow.pages, 0, static_page, 0.0, 0, 0, seen_in_doubt);
@@ -115,15 +111,14 @@ MapPoint locate(Receiver receiver, int level) {
 }
 
 // Slope-scaled depth bias: the point's depth, moved towards the light by enough for a filter that takes in the
-// point's own surface `spread` texels to either side. Unlike an offset along the normal, this moves no shadow edge.
+// point's own surface `spread` texels to either side.
 float biased_depth(MapPoint point, float spread, float depth_bias) {
-    const float flat_bias = 0.25;  // Texels, for the rounding of depth on a surface that faces the light.
-    return point.depth - depth_bias * point.depth_per_texel * (flat_bias + spread * point.slope);
+    return point.depth - depth_bias * point.depth_per_texel * csm_bias(point.slope, spread);
 }
 
-// The same for the Gaussian blur. Multisampling and bilinear filtering add a variance of a quarter.
+// The same for the Gaussian blur.
 float depth_under_blur(MapPoint point, float depth_bias) {
-    return max(biased_depth(point, sqrt(point.sigma * point.sigma + 0.25), depth_bias), nearest_receiver_depth);
+    return max(biased_depth(point, csm_blur_spread(point.sigma), depth_bias), nearest_receiver_depth);
 }
 
 // Between the depth buffer's values, from 0 to 1, and depth.

@@ -1,10 +1,15 @@
-// The first of the three plain passes: depth samples to moments, a texel per thread, over the whole map.
+// The shadow library's resolve, with the technique's encoding and the translucent casters.
 #include "shadows/resolve.glsl"
 
-layout(local_size_x = image_group_side, local_size_y = image_group_side) in;
-layout(binding = 0, TARGET_FORMAT) writeonly uniform image2DArray target;
+#define OWN_ENCODING
+#define SOURCE_UNIT blur_source_unit
 
-void main() {
-    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
-    if (is_in_map(texel)) imageStore(target, ivec3(texel, 0), resolve(texel, 0.0));
+vec4 encode_sample(float depth) {
+    return encode_buffer_value(depth, 0.0);
 }
+
+vec4 finish_resolve(vec4 mean, ivec2 texel) {
+    return with_translucent_casters(mean, texel);
+}
+
+#include "dense/resolve.comp"

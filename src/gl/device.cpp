@@ -11,6 +11,7 @@ namespace gnomon::gl {
 namespace {
 
 Device current_device;
+FunctionLoader current_loader = nullptr;
 Profile current_profile;
 Warnings current_warnings;
 
@@ -60,6 +61,7 @@ Device query_device(FunctionLoader loader) {
 
 void start_device(FunctionLoader loader, const DeviceOptions& options) {
     reserve_shader_cache_index();
+    current_loader = loader;
     current_device = query_device(loader);
     if (!current_device.usable) fail_without_opengl({{{current_device}}});
     current_profile = options.profile.value_or(current_device.software ? software_profile : gpu_profile);
@@ -71,6 +73,10 @@ void start_device(FunctionLoader loader, const DeviceOptions& options) {
                         current_device.renderer, driver_advice));
     }
     if (options.debug) enable_debug_output();
+}
+
+FunctionLoader function_loader() {
+    return current_loader;
 }
 
 const Device& device() {

@@ -38,6 +38,9 @@ Device query_device(FunctionLoader loader);
 /// Call once the context that will draw is current. It refuses a version below 4.5, and chooses the profile.
 void start_device(FunctionLoader loader, const DeviceOptions& options);
 
+/// The loader that `start_device` was given.
+FunctionLoader function_loader();
+
 const Device& device();
 const Profile& profile();
 

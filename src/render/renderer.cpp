@@ -144,10 +144,8 @@ struct Renderer::Parts {
         with_advice(picture_advice, [&] { draw_forward(job); });
     }
 
-    /// Binds a view's maps, with every tile of its cascades up to date.
     FrameShadows& bound_shadows(int slot) {
         FrameShadows& shadows = views[slot].shadows;
-        if (!shadows.plan.cascades.empty()) shadows.complete_cascades(context, scene);
         shadows.bind(context.samplers);
         return shadows;
     }

@@ -127,7 +127,7 @@ std::vector<Setting> filter_settings(ShadowSettings& shadow) {
         {"kernel", choice(shadow.kernel, {"auto", "sliding", "tiled", "plain"}), "",
          "The compute kernel that resolves and blurs. auto follows the device profile; plain is three simple passes "
          "over a whole map, so pages take tiled for it."},
-        {"cache", &shadow.cache, "", "Reuses the parts of the maps that have not changed. The picture is the same."},
+        {"cache", &shadow.cache, "", "Reuses the pages and maps that have not changed. The picture is the same."},
     };
 }
 

@@ -131,7 +131,7 @@ TEST_P(Layouts, ShadowMapsAreRedoneOnlyWhenTheirInputsChange) {
     EXPECT_FALSE(runs_shadow_passes());
 }
 
-TEST_P(Layouts, FrustumCullingAloneWantsEnoughTiles) {
+TEST_P(Layouts, FrustumCullingAloneDrawsTheSame) {
     description.render.culling = Culling::frustum;
     EXPECT_EQ(test::largest_difference(draw(frame(View::shaded)), draw_fresh(frame(View::shaded))), 0);
 }

@@ -240,7 +240,8 @@ TEST_F(Library, MomentsAndTheShadowmaskCompileForWebGl) {
             "a.frag", fmt::format("#version {}\n{}{}out vec4 color;\nvoid main() {{ "
                                   "color = vec4(msm_hamburger(gl_FragCoord, 0.0)); }}\n",
                                   version, read_file(library / "moments.glsl"),
-                                  read_file(library / "shadowmask.glsl") + read_file(library / "six_moments.glsl")))});
+                                  read_file(library / "cascades.glsl") + read_file(library / "shadowmask.glsl") +
+                                      read_file(library / "six_moments.glsl")))});
     }
 }
 

@@ -21,24 +21,6 @@ VisibleClusters in_frustum(const Frame& frame, const GpuMeshes& meshes, const Gp
     return visible;
 }
 
-DepthGrid read_grid(PassContext& context, const Frame& frame, const PictureTarget& target) {
-    DepthGrid grid(frame.viewpoint, depth_block_count(frame.size), dvec2(glsl::depth_block_size) / dvec2(frame.size));
-    gl::Buffer buffer("depth blocks");
-    find_depth_blocks(context, target.depth(), buffer);
-    std::vector<glsl::DepthBlock> ranges(grid.blocks.pixels.size());
-    buffer.read(ranges);
-    for (size_t i = 0; i < ranges.size(); ++i) {
-        if (ranges[i].greatest == 0) continue;
-        grid.blocks.pixels[i] = {static_cast<float>(view_depth_of(ranges[i].greatest, frame.viewpoint)),
-                                 static_cast<float>(view_depth_of(ranges[i].least_above_zero, frame.viewpoint))};
-    }
-    return grid;
-}
-
-void add_all(DepthGrid& grid, const ClusterList& clusters) {
-    for (const Cluster* cluster : clusters) grid.add(cluster->bounds);
-}
-
 void remove_hidden(ClusterList& clusters, const OcclusionBuffer& occlusion) {
     std::erase_if(clusters, [&](const Cluster* cluster) { return !occlusion.may_show(cluster->bounds); });
 }
@@ -104,7 +86,6 @@ const VisibleSet& DepthPrepass::update(PassContext& context, const Frame& frame,
                         frame.view,
                         frame.linear,
                         frame.render.culling,
-                        frame.shadow.uses_pages(),
                         scene.statics.version(),
                         scene.dynamics.version(),
                         context.programs.generation()};
@@ -125,10 +106,8 @@ const VisibleSet& DepthPrepass::update(PassContext& context, const Frame& frame,
 
 VisibleSet DepthPrepass::draw(PassContext& context, const Frame& frame, GpuScene& scene, const PictureTarget& target) {
     const gl::PassTimer::Scope scope(context.timer, "depth");
-    constexpr ivec2 coarse_blocks(32, 24);  // Enough for a grid that is filled from bounding boxes.
     VisibleSet visible{in_frustum(frame, scene.statics, scene.materials),
-                       in_frustum(frame, scene.dynamics, scene.materials),
-                       DepthGrid(frame.viewpoint, coarse_blocks, 1.0 / dvec2(coarse_blocks))};
+                       in_frustum(frame, scene.dynamics, scene.materials)};
     const DepthPass pass = begin_depth_prepass(context, frame, scene.materials, target);
     const float farthest = 0;
     glClearBufferfv(GL_DEPTH, 0, &farthest);
@@ -148,15 +127,6 @@ VisibleSet DepthPrepass::draw(PassContext& context, const Frame& frame, GpuScene
             remove_hidden(*clusters, *visible.occlusion);
         }
     }
-    if (frame.shadow.uses_pages()) return visible;
-    if (culls) {
-        visible.grid = read_grid(context, frame, target);
-    } else {
-        add_all(visible.grid, visible.statics.opaque);
-        add_all(visible.grid, visible.dynamics.opaque);
-    }
-    add_all(visible.grid, visible.statics.blended);
-    add_all(visible.grid, visible.dynamics.blended);
     return visible;
 }
 

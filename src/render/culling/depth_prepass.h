@@ -1,9 +1,9 @@
 #pragma once
 
-#include "render/culling/depth_grid.h"
 #include "render/culling/occlusion_buffer.h"
 #include "render/picture_target.h"
 #include "render/scene/depth_pass.h"
+#include "scene/viewpoint.h"
 
 namespace gnomon {
 
@@ -17,7 +17,6 @@ struct VisibleClusters {
 struct VisibleSet {
     VisibleClusters statics;
     VisibleClusters dynamics;
-    DepthGrid grid;                            // Filled only for cascades.
     std::optional<OcclusionBuffer> occlusion;  // With occlusion culling: of the finished depth.
     int version = 0;                           // Counts changes, for caches.
 
@@ -39,7 +38,6 @@ private:
         View view = View::shaded;  // With `linear`, it decides whether the target was made anew.
         bool linear = false;
         Culling culling = Culling::automatic;
-        bool for_pages = false;
         int static_version = 0;
         int dynamic_version = 0;
         int shader_generation = 0;

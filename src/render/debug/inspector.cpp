@@ -96,7 +96,7 @@ Inspection inspection_of(const glsl::InspectionResult& result, std::span<const f
 }
 
 std::vector<float> filter_of(const ShadowFormat& format, const ShadowSettings& settings, double sigma) {
-    return gaussian_weights(format.holds_raw_depth() ? settings.blur : format.taps, sigma);
+    return shadows::gaussian_weights(format.holds_raw_depth() ? settings.blur : format.taps, sigma);
 }
 
 std::optional<Inspection> inspect_cascades(PassContext& context, const ShadowPlan& plan, const InspectedPoint& point) {

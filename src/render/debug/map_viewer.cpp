@@ -27,7 +27,7 @@ std::map<int, LevelSummary> levels_of(const FrameShadows& shadows) {
         ++levels[page.level].pages;
     }
     // Pages of raw depth are far deeper than most scenes, which would leave their pictures one flat grey.
-    const Bounds& scene = shadows.plan.light.bounds;
+    const Bounds scene{shadows.plan.light.bounds.min, shadows.plan.light.bounds.max};
     for (auto& [level, summary] : levels) {
         const float texel = std::ldexp(shadows.uniforms.pages.unit, level);
         Bounds& box = summary.receivers;
@@ -98,7 +98,7 @@ std::vector<MapOutline> outlines_of(const FrameShadows& shadows) {
                             view.texel_size});
     }
     const dmat3& light_from_scene =
-        plan.cascades.empty() ? shadows.lights.sun.pose.light_from_scene : plan.light.light_from_scene;
+        plan.cascades.empty() ? shadows.lights.sun.pose.light_from_scene : plan.light.light_from_world;
     for (MapOutline& outline : outlines) {
         outline.far_depth = std::min(outline.far_depth, plan.settings.max_distance);
         for (dvec3& corner : outline.corners) corner = glm::transpose(light_from_scene) * corner;

@@ -66,7 +66,7 @@ FogVariant Fog::update(PassContext& context, const Frame& frame, GpuScene& scene
         const std::vector<ShadowView> views =
             fit_fog_maps(light, frame.viewpoint, uniforms.shadowed_length, resolution);
         maps_.update(context, scene,
-                     {fog_map_format(resolution), views, {}, frame.shadow.cache, uses_occlusion_culling(frame.render)});
+                     {fog_map_format(resolution), views, frame.shadow.cache, uses_occlusion_culling(frame.render)});
         gl::unbind_framebuffer();
         maps_.depth().bind(glsl::fog_map_unit, context.samplers.get(gl::unfiltered));
         describe_maps(uniforms, views, frame.viewpoint.eye);

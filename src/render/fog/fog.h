@@ -2,7 +2,7 @@
 
 #include "render/fog/fog_variant.h"
 #include "render/picture_target.h"
-#include "render/shadows/shadow_maps.h"
+#include "render/shadows/dense_maps.h"
 
 namespace gnomon {
 
@@ -19,7 +19,7 @@ private:
     void prefilter(PassContext& context, const FogVariant& variant, int resolution, int slices);
 
     gl::Buffer block_{"fog"};
-    ShadowMaps maps_;
+    DenseMaps maps_;
     gl::Texture farthest_blocks_;
     gl::Texture table_;
 };

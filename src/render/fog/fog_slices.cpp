@@ -24,7 +24,7 @@ struct Interval {
 
 /// The camera in light space, where the sun lies along -z.
 Viewpoint seen_by_light(Viewpoint view, const LightSpace& light) {
-    for (dvec3* vector : {&view.eye, &view.right, &view.up, &view.forward}) *vector = light.light_from_scene * *vector;
+    for (dvec3* vector : {&view.eye, &view.right, &view.up, &view.forward}) *vector = light.light_from_world * *vector;
     return view;
 }
 

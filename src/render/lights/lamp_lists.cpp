@@ -1,26 +1,29 @@
 #include "render/lights/lamp_lists.h"
 
 #include "render/culling/depth_blocks.h"
+#include "render/scene/box_maths.h"
 
 namespace gnomon {
 namespace {
 
 /// Blended surfaces are not in the depth buffer, so their bounds stand in for them.
-vec2 blended_depths(const VisibleSet& visible) {
+vec2 blended_depths(const VisibleSet& visible, const Viewpoint& viewpoint) {
     vec2 depths(std::numeric_limits<float>::max(), 0);
     for (const VisibleClusters* clusters : {&visible.statics, &visible.dynamics}) {
         for (const Cluster* cluster : clusters->blended) {
-            const DepthGrid::Footprint footprint = visible.grid.footprint_of(cluster->bounds);
-            depths = {std::min(depths.x, footprint.nearest), std::max(depths.y, footprint.farthest)};
+            for (const dvec3& corner : corners_of(cluster->bounds.min, cluster->bounds.max)) {
+                const auto depth = static_cast<float>(glm::dot(corner - viewpoint.eye, viewpoint.forward));
+                depths = {std::min(depths.x, depth), std::max(depths.y, depth)};
+            }
         }
     }
-    return {std::max<float>(depths.x, visible.grid.viewpoint().near_plane), depths.y};
+    return {std::max<float>(depths.x, viewpoint.near_plane), depths.y};
 }
 
 }  // namespace
 
-void LampLists::update(PassContext& context, const LiveLights& lights, const VisibleSet& visible,
-                       const PictureTarget& target) {
+void LampLists::update(PassContext& context, const Viewpoint& viewpoint, const LiveLights& lights,
+                       const VisibleSet& visible, const PictureTarget& target) {
     if (lights.lamps.empty()) return;
     const gl::PassTimer::Scope scope(context.timer, "lamp culling");
     std::vector<glsl::LightUniforms> list;
@@ -36,7 +39,7 @@ void LampLists::update(PassContext& context, const LiveLights& lights, const Vis
     depth_blocks_.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
     context.programs.use({{"lights/list_lamps.comp"},
                           gl::Defines().set("PAGES", true).set("LAMPS", true).set("DIRECTIONAL_LAMPS", true)});
-    const vec2 blended = blended_depths(visible);
+    const vec2 blended = blended_depths(visible, viewpoint);
     glUniform2f(0, blended.x, blended.y);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);  // The last frame may still be reading the lists.
     glDispatchCompute(groups_for(tiles.x, glsl::depth_blocks_per_group), tiles.y, 1);

@@ -9,7 +9,8 @@ namespace gnomon {
 class LampLists {
 public:
     /// The camera's block is bound.
-    void update(PassContext& context, const LiveLights& lights, const VisibleSet& visible, const PictureTarget& target);
+    void update(PassContext& context, const Viewpoint& viewpoint, const LiveLights& lights, const VisibleSet& visible,
+                const PictureTarget& target);
     void bind() const;
 
 private:

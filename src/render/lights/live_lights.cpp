@@ -35,7 +35,7 @@ float nearest_distance(const GpuScene& scene, const LampEye& eye) {
 }
 
 void place_directional(LiveLight& live, const LightSpace& space) {
-    live.pose.light_from_scene = page_space_from_scene(space.light_from_scene);
+    live.pose.light_from_scene = page_space_from_scene(space.light_from_world);
     glsl::LightUniforms& uniforms = live.uniforms;
     uniforms.directional = 1;
     uniforms.radius = static_cast<float>(space.sun_radius);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
-#include "render/shadows/cascades.h"
+#include "gnomon/shadows/fit.h"
 
 namespace gnomon {
 namespace {
@@ -82,7 +82,7 @@ PageGrid::PageGrid(const ShadowSettings& settings, const LightPose& light, doubl
     : format(settings), pose(light) {
     const bool is_raw = format.holds_raw_depth();
     const bool soft_moments = format.technique->soft && !is_raw;
-    const double sigma = soft_moments ? soft_sigma : sigma_share * widest_sigma(settings.blur);
+    const double sigma = soft_moments ? soft_sigma : sigma_share * shadows::widest_sigma(settings.blur);
     // Multisampling and bilinear filtering add a variance of a quarter. pcss keeps its taps within the apron.
     const double soft_radius = soft_moments ? disc_per_sigma * std::sqrt(sigma * sigma + 0.25) : format.apron - 1;
     const double stride = glsl::tile_size - 2 * format.apron;

@@ -1,4 +1,4 @@
-// Fits cascades to the camera. The result depends on the frame alone, so a cached map equals a fresh one.
+// The sun's cascades: the shadow library's, with what soft techniques add.
 #pragma once
 
 #include <optional>
@@ -19,17 +19,13 @@ struct Cascade {
     bool operator==(const Cascade&) const = default;
 };
 
+shadows::Settings library_settings(const ShadowSettings& settings);
+
 /// From fine to coarse. Each contains the receivers of those before it.
 std::vector<Cascade> fit_cascades(const LightSpace& light, const Viewpoint& viewpoint, const ShadowSettings& settings);
 
 /// The cascade that serves every visible point of a scene-space box without blending, if there is one.
 std::optional<int> only_cascade(std::span<const Cascade> cascades, const Bounds& box, const Viewpoint& viewpoint,
                                 const ShadowSettings& settings);
-
-/// The widest Gaussian that a number of taps holds without showing where it is cut off, in texels.
-double widest_sigma(int taps);
-
-/// How many texels from a receiver a look-up can read, not counting the normal bias.
-int filter_radius(const ShadowSettings& settings);
 
 }  // namespace gnomon

@@ -2,7 +2,6 @@
 
 #include "render/culling/depth_blocks.h"
 #include "render/forward/forward_pass.h"
-#include "render/shadows/needed_tiles.h"
 #include "render/shadows/shadow_uniforms.h"
 
 namespace gnomon {
@@ -22,21 +21,10 @@ void FrameShadows::update(PassContext& context, const Frame& frame, GpuScene& sc
     shadow_block_.upload_one(uniforms);
     parameter_block_.upload_one(parameter_block_of(frame.shadow));
     bind_blocks();
-    lamp_lists_.update(context, lights, visible, target);
-
-    // Cascades that follow another camera can be read anywhere.
-    std::vector<TileSet> needed;
-    if (plan.viewpoint == frame.viewpoint) needed = needed_tiles(plan, visible.grid);
+    lamp_lists_.update(context, frame.viewpoint, lights, visible, target);
     cascades.update(context, scene,
-                    {ShadowFormat(plan.settings), plan.cascade_views(), std::move(needed), plan.settings.cache,
+                    {ShadowFormat(plan.settings), plan.cascade_views(), plan.settings.cache,
                      uses_occlusion_culling(frame.render), scene.caster_kinds.glass});
-}
-
-void FrameShadows::complete_cascades(PassContext& context, GpuScene& scene) {
-    bind_blocks();
-    cascades.update(
-        context, scene,
-        {ShadowFormat(plan.settings), plan.cascade_views(), {}, plan.settings.cache, false, scene.caster_kinds.glass});
 }
 
 void FrameShadows::bind_blocks() const {

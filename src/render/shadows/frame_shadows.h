@@ -2,7 +2,7 @@
 
 #include "render/lights/lamp_lists.h"
 #include "render/pages/pages.h"
-#include "render/shadows/shadow_maps.h"
+#include "render/shadows/dense_maps.h"
 
 namespace gnomon {
 
@@ -12,9 +12,6 @@ struct FrameShadows {
     void update(PassContext& context, const Frame& frame, GpuScene& scene, const VisibleSet& visible,
                 const PictureTarget& target);
 
-    /// Brings every tile of the cascades up to date, and not only those that the picture reads.
-    void complete_cascades(PassContext& context, GpuScene& scene);
-
     /// All but the pages.
     void bind(gl::Samplers& samplers) const;
 
@@ -23,7 +20,7 @@ struct FrameShadows {
     ShadowPlan plan;
     LiveLights lights;
     glsl::ShadowUniforms uniforms{};
-    ShadowMaps cascades;
+    DenseMaps cascades;
     Pages pages;
 
 private:

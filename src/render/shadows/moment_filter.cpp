@@ -14,10 +14,6 @@ gl::Defines with_target(gl::Defines defines, const gl::Texture& target) {
     return defines.set("TARGET_FORMAT", qualifiers.at(target.shape().format));
 }
 
-void set_weights(const ViewJob& job) {
-    glUniform1fv(0, job.format.taps, gaussian_weights(job.format.taps, job.view.sigma).data());
-}
-
 void build_summed_area_table(const ViewJob& job, gl::Defines defines, const gl::Rectangle& box,
                              const gl::Texture& target) {
     const bool parallel = gl::profile().shared_memory;
@@ -32,16 +28,6 @@ void build_summed_area_table(const ViewJob& job, gl::Defines defines, const gl::
 }
 
 }  // namespace
-
-std::vector<float> gaussian_weights(int taps, double sigma) {
-    std::vector<float> weights;
-    double sum = 0;
-    for (int offset = -taps / 2; offset <= taps / 2; ++offset) {
-        sum += weights.emplace_back(static_cast<float>(std::exp(-0.5 * offset * offset / (sigma * sigma))));
-    }
-    for (float& weight : weights) weight = static_cast<float>(weight / sum);
-    return weights;
-}
 
 void MomentFilter::run(const ViewJob& job, const Work& work) {
     gl::unbind_framebuffer();
@@ -61,7 +47,7 @@ void MomentFilter::run(const ViewJob& job, const Work& work) {
     if (job.format.holds_summed_area()) {
         build_summed_area_table(job, defines, work.tiles.bounds(), work.target);
     } else if (job.format.kernel == FilterKernel::plain) {
-        run_plain(job, defines, work.target);
+        run_plain(job, defines, work);
     } else {
         run_fused(job, defines, work);
     }
@@ -73,7 +59,7 @@ void MomentFilter::run_fused(const ViewJob& job, const gl::Defines& defines, con
     const bool tiled = job.format.kernel == FilterKernel::tiled;
     job.context.programs.use(
         {{tiled ? "shadows/filter_tiled.comp" : "shadows/filter_sliding.comp"}, with_target(defines, target)});
-    set_weights(job);
+    glUniform1fv(0, job.format.taps, shadows::gaussian_weights(job.format.taps, job.view.sigma).data());
     tiles_.upload(work.outputs);
     tiles_.bind(GL_SHADER_STORAGE_BUFFER, glsl::tiles_buffer);
     target.bind_as_image(0, GL_WRITE_ONLY);
@@ -82,26 +68,28 @@ void MomentFilter::run_fused(const ViewJob& job, const gl::Defines& defines, con
     glMemoryBarrier(written_images);
 }
 
-void MomentFilter::run_plain(const ViewJob& job, const gl::Defines& defines, const gl::Texture& target) {
+void MomentFilter::run_plain(const ViewJob& job, const gl::Defines& defines, const Work& work) {
     const int resolution = job.view.resolution;
     const GLenum format = job.format.technique->linear_texels ? job.format.texel_format() : GL_RGBA32F;
     scratch_.reshape({GL_TEXTURE_2D_ARRAY, format, {resolution, resolution, 2}}, "the unblurred moments");
-    scratch_.bind(glsl::blur_source_unit, job.context.samplers.get(gl::unfiltered));
-    const auto dispatch = [resolution](const gl::Texture& written) {
-        written.bind_as_image(0, GL_WRITE_ONLY);
-        const GLuint groups = groups_for(resolution, glsl::image_group_side);
-        glDispatchCompute(groups, groups, 1);
-        glMemoryBarrier(written_images);
-    };
-
-    job.context.programs.use({{"shadows/resolve.comp"}, with_target(defines, scratch_)});
-    dispatch(scratch_);
-    for (const bool vertical : {false, true}) {
-        const gl::Texture& written = vertical ? target : scratch_;
-        job.context.programs.use({{"shadows/blur.comp"}, with_target(defines, written).set("VERTICAL", vertical)});
-        set_weights(job);
-        dispatch(written);
-    }
+    if (!library_) library_ = shadows::load_gl(gl::function_loader());
+    gl::Programs& programs = job.context.programs;
+    shadows::filter(
+        *library_,
+        {programs.get({{"shadows/resolve.comp"}, with_target(defines, scratch_)}).id(),
+         programs.get({{"shadows/blur.comp"}, with_target(defines, scratch_).set("VERTICAL", false)}).id(),
+         programs.get({{"shadows/blur.comp"}, with_target(defines, work.target).set("VERTICAL", true)}).id()},
+        {.depth = work.depth.id(),
+         .scratch = scratch_.id(),
+         .scratch_format = format,
+         .moments = work.target.id(),
+         .moments_format = work.target.shape().format,
+         .layer = job.layer,
+         .resolution = resolution,
+         .taps = job.format.taps,
+         .texture_unit = glsl::blur_source_unit,
+         .sigma = job.view.sigma});
+    glBindTextureUnit(glsl::blur_source_unit, 0);
 }
 
 }  // namespace gnomon

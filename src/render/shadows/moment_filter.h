@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gnomon/shadows/filter.h"
 #include "render/shadows/translucent_casters.h"
 #include "render/uniforms.h"
 
@@ -24,15 +25,13 @@ public:
 
 private:
     void run_fused(const ViewJob& job, const gl::Defines& defines, const Work& work);
-    void run_plain(const ViewJob& job, const gl::Defines& defines, const gl::Texture& target);
+    void run_plain(const ViewJob& job, const gl::Defines& defines, const Work& work);
 
     TranslucentCasters translucent_;
     gl::Buffer view_block_{"shadow view"};
     gl::Buffer tiles_{"tiles"};
     gl::Texture scratch_;
+    std::shared_ptr<const shadows::Gl> library_;
 };
-
-/// `taps` weights that sum to 1.
-std::vector<float> gaussian_weights(int taps, double sigma);
 
 }  // namespace gnomon

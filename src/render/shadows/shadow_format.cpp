@@ -20,6 +20,7 @@ constexpr int soft_depth_apron = 8;
 
 FilterKernel kernel_for(const ShadowSettings& settings, int taps) {
     FilterKernel kernel = settings.kernel;
+    if (kernel == FilterKernel::automatic && !settings.uses_pages()) return FilterKernel::plain;
     if (kernel == FilterKernel::automatic) {
         const FilterKernel serial = taps <= most_sliding_taps ? FilterKernel::sliding : FilterKernel::plain;
         kernel = gl::profile().shared_memory ? FilterKernel::tiled : serial;

@@ -25,6 +25,7 @@ ShadowPlan plan_shadows(const Frame& frame, const std::vector<Bounds>& boxes) {
     const Light* sun = find_sun(frame.lights);
     if (sun == nullptr || boxes.empty()) return plan;
     plan.light = light_space_of(*sun, boxes);
+    plan.light.anchor = plan.light.light_from_world * -frame.scene->origin;  // So the texels lie where an engine's do.
     if (!sun->cast_shadows || shows_lamp(frame) || shows_fog(frame.view)) return plan;
 
     if (has_realtime_shadows(frame)) {

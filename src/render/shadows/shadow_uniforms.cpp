@@ -74,7 +74,7 @@ glsl::ShadowUniforms shadow_uniforms(const Frame& frame, const ShadowPlan& plan,
     const PageGrid cube(settings, {LampEye()}, scene_size);
     const double dynamic_distance = frame.shadow.uses_pages() ? dynamic_distance_of(frame.shadow) : 0;
     glsl::ShadowUniforms block{
-        .light_from_scene = dmat4(plan.light.light_from_scene),
+        .light_from_scene = dmat4(plan.light.light_from_world),
         .eye = plan.viewpoint.eye,
         .max_distance = static_cast<float>(settings.max_distance),
         .forward = plan.viewpoint.forward,

@@ -35,12 +35,6 @@ bool TileSet::touches_box(vec2 low, vec2 high, float nearest) const {
     return false;
 }
 
-TileSet& TileSet::operator|=(const TileSet& other) {
-    std::ranges::transform(deepest_, other.deepest_, deepest_.begin(),
-                           [](float own, float added) { return std::max(own, added); });
-    return *this;
-}
-
 TileSet& TileSet::operator-=(const TileSet& other) {
     std::ranges::transform(deepest_, other.deepest_, deepest_.begin(),
                            [](float own, float taken) { return taken == absent ? own : absent; });

@@ -29,7 +29,6 @@ public:
     void add_box(vec2 low, vec2 high, float deepest = infinity);
     bool touches_box(vec2 low, vec2 high, float nearest = absent) const;
 
-    TileSet& operator|=(const TileSet& other);
     TileSet& operator-=(const TileSet& other);
 
     int size() const;

@@ -7,16 +7,6 @@ bool ViewJob::holds(const GpuMeshes& meshes) const {
     return view.casters != Casters::static_only;
 }
 
-TileSet ViewJob::tiles_under(const GpuMeshes& meshes) const {
-    TileSet tiles({view.resolution});
-    const vec2 pad(margin());
-    for (const Cluster& cluster : meshes.clusters()) {
-        const Bounds box = view.footprint(cluster.bounds);
-        if (cluster.casts_shadows) tiles.add_box(vec2(box.min) - pad, vec2(box.max) + pad);
-    }
-    return tiles;
-}
-
 ClusterList ViewJob::casters(const GpuMeshes& meshes, const TileSet& tiles, bool translucent) const {
     if (!holds(meshes) || (translucent && !scene.caster_kinds.translucent)) return {};
     const vec2 pad(margin());

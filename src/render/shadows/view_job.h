@@ -21,9 +21,6 @@ struct ViewJob {
     /// Whether the view holds the static or the dynamic meshes.
     bool holds(const GpuMeshes& meshes) const;
 
-    /// The tiles that the meshes' shadows can change.
-    TileSet tiles_under(const GpuMeshes& meshes) const;
-
     /// The casters that can change these tiles: either those that go into the depth buffer, or the translucent ones
     /// that are blended into the moments.
     ClusterList casters(const GpuMeshes& meshes, const TileSet& tiles, bool translucent) const;

@@ -8,14 +8,13 @@
 
 namespace gnomon {
 
-/// Shadow maps for a list of views, which may belong to any lights. View i lies in layer i of a texture array. Each
-/// layer remembers its view and which tiles are valid, so only tiles that are needed and out of date are drawn.
-class ShadowMaps {
+/// Whole shadow maps, for cascades and fog. View i lies in layer i of a texture array, and is drawn again only if it or
+/// its casters have changed.
+class DenseMaps {
 public:
     struct Request {
         ShadowFormat format;
         std::vector<ShadowView> views;  // None frees the maps.
-        std::vector<TileSet> needed;    // One set for each view, or none for every tile.
         bool cache = true;
         bool occlusion_culling = false;
         bool glass = false;  // Makes glass maps too.
@@ -26,15 +25,14 @@ public:
     /// As the sun's cascades. The depth that they were made from is bound too, for the inspector.
     void bind(gl::Samplers& samplers) const;
 
-    /// What techniques look up: the filtered texels, or the depth itself.
-    const gl::Texture& texels() const { return inputs_.format.holds_raw_depth() ? depth() : texels_; }
     const gl::Texture& depth() const { return (inputs_.dynamic_casters ? all_depth_ : static_depth_).texture(); }
     size_t bytes() const;
 
 private:
-    /// What every tile of every view depends on.
+    /// What every view depends on.
     struct Inputs {
         ShadowFormat format;
+        int layers = 0;
         int static_version = 0;
         bool dynamic_casters = false;
         bool glass = false;
@@ -42,21 +40,12 @@ private:
         bool operator==(const Inputs&) const = default;
     };
 
-    struct Layer {
-        ShadowView view;
-        TileSet static_depth;   // Where the static casters' depth is complete.
-        TileSet valid;          // Where look-ups read the right thing.
-        TileSet under_dynamic;  // What the dynamic casters covered in their last pose.
-        int dynamic_version = 0;
-    };
-
-    void prepare_storage(const Inputs& inputs, size_t layers, bool keep);
-    void update_layer(const ViewJob& job, TileSet needed);
-    void draw_depth(const ViewJob& job, TileSet& drawn, const TileSet& tiles);
+    void reshape();
+    void draw(const ViewJob& job, bool with_statics);
 
     Inputs inputs_;
-    std::vector<std::optional<Layer>> layers_;
-    bool mipmaps_are_stale_ = false;
+    std::vector<ShadowView> views_;  // Those that the layers hold.
+    int dynamic_version_ = 0;
 
     LightDepth static_depth_;
     LightDepth all_depth_;  // A copy with the dynamic casters added, where there are any.
