@@ -68,8 +68,7 @@ public:
                  "Load the viewer's shaders from this folder, and reload them when they change")
             ->type_name("DIR");
         add_render();
-        add_output(scene_command("bake", "Bake the lightmap and the shadowmask into the cache", run_bake), "DIR",
-                   "Also export meshes, lightmaps and a scene file to this folder");
+        add_bake();
         add_compare();
         add_score();
         add_sweep();
@@ -287,6 +286,13 @@ private:
         app.add_flag("--rebake", options_.rebake, "Bake again for each picture in which a light has moved")
             ->needs(sequence);
         add_crop(app);
+    }
+
+    void add_bake() {
+        CLI::App& app = scene_command("bake", "Bake the lightmap and the shadowmask into the cache", run_bake);
+        add_output(app, "DIR", "Also export meshes, lightmaps and a scene file to this folder");
+        app.add_flag("--obj", options_.exports_obj, "With -o: also write static.obj, whose UVs are the lightmap's")
+            ->needs("-o");
     }
 
     void add_compare() {

@@ -46,6 +46,7 @@ struct Options {
     bool tune_first = false;
     std::string tune_goal = "error";
     bool clear_cache = false;
+    bool exports_obj = false;
 
     Path picture, reference;
     bool flip = false, srgb = false;  // How `picture` was saved.

@@ -12,11 +12,11 @@ void check_export(const OpenScene& open, const Path& folder) {
 }
 
 SceneExport export_scene(const OpenScene& open, const BakedLighting& lighting, const Path& folder,
-                         const Progress& progress) {
+                         const Progress& progress, bool with_obj) {
     progress.report("making scene.glb", 0);
     const EngineFiles for_engines = engine_files(open, lighting);
     progress.report("writing", 0.5);
-    export_bake(open.description, *open.scene, open.sky, lighting, folder, for_engines.files);
+    export_bake(open.description, *open.scene, open.sky, lighting, folder, for_engines.files, with_obj);
     return {for_engines.not_kept, for_engines.warnings};
 }
 

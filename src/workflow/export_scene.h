@@ -16,6 +16,6 @@ struct SceneExport {
 /// Writes the baked scene for Gnomon and for engines. `open` has no grounds. One that fails or is cancelled
 /// leaves the folder as it was.
 SceneExport export_scene(const OpenScene& open, const BakedLighting& lighting, const Path& folder,
-                         const Progress& progress = {});
+                         const Progress& progress = {}, bool with_obj = false);
 
 }  // namespace gnomon

@@ -29,7 +29,7 @@ Exit run_bake(const Options& options) {
         atlas.pages, atlas.pages == 1 ? "" : "s", atlas.page_size.x, atlas.page_size.y, result.seconds.at("total"));
     report_lamp_masks(input, json, text);
     if (!options.output.empty()) {
-        const SceneExport written = export_scene(open, *lighting, options.output);
+        const SceneExport written = export_scene(open, *lighting, options.output, {}, options.exports_obj);
         print_warnings(written.warnings);
         json["not_kept"] = written.not_kept;
         json["scene"] = to_utf8(exported);

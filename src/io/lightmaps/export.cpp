@@ -6,7 +6,7 @@
 #include "io/gltf/glb.h"
 #include "io/lightmaps/export_folder.h"
 #include "io/lightmaps/lamp_file.h"
-#include "io/lightmaps/lit_models.h"
+#include "io/lightmaps/lit_obj.h"
 #include "io/lightmaps/probe_file.h"
 #include "io/load_scene.h"
 #include "scene/model_instance.h"
@@ -78,11 +78,18 @@ std::string name_of(const LitGroup& group) {
 }
 
 std::vector<ModelPlacement> add_static_models(ExportFolder& staged, const Scene& scene, const BakedLighting& lighting,
-                                              const BakeSettings& settings, const EncodedImages& images) {
+                                              const BakeSettings& settings, const EncodedImages& images,
+                                              bool with_obj) {
     const float scale = settings.hdr ? 1 : brightest(lighting.pages);
     const std::vector<Path> pages = add_pages(staged, lighting, settings, scale);
     std::vector<ModelPlacement> models;
-    for (const auto& [group, model] : lit_models(scene, *lighting.layout)) {
+    const std::map<LitGroup, Model> lit = lit_models(scene, *lighting.layout);
+    if (with_obj) {
+        const LitObj files = lit_obj(lit, scene, pages, scale);
+        staged.add(lit_obj_name, files.obj);
+        staged.add(lit_mtl_name, files.mtl);
+    }
+    for (const auto& [group, model] : lit) {
         ModelPlacement& placement = models.emplace_back(ModelPlacement{.name = name_of(group)});
         placement.file = staged.add(placement.name + ".glb", glb_of(model, images));
         placement.cast_shadows = group.casts_shadows;
@@ -145,11 +152,11 @@ std::string exported_page_name(size_t page, const BakeSettings& settings) {
 }
 
 void export_bake(const SceneDescription& description, const Scene& scene, const Sky& sky, const BakedLighting& lighting,
-                 const Path& folder, const ExportFiles& more) {
+                 const Path& folder, const ExportFiles& more, bool with_obj) {
     ExportFolder staged(folder, files_read_for(description, scene));
     const EncodedImages images = encode_textures(scene.materials);
     SceneDescription exported = description;
-    exported.models = add_static_models(staged, scene, lighting, description.bake, images);
+    exported.models = add_static_models(staged, scene, lighting, description.bake, images, with_obj);
     add_dynamic_models(staged, scene, images, exported.models);
     exported.bake.sun_direction = lighting.mask_direction.value_or(dvec3(0));
     const auto fine_mask = find_layer(lighting.layers, fine_shadowmask_name);

@@ -20,6 +20,6 @@ std::string exported_page_name(size_t page, const BakeSettings& settings);
 /// Writes a self-contained folder whose scene file renders the same without baking; docs/export.md lists its files. An
 /// earlier export is replaced whole, or left as it was if this one fails.
 void export_bake(const SceneDescription& description, const Scene& scene, const Sky& sky, const BakedLighting& lighting,
-                 const Path& folder, const ExportFiles& more = {});
+                 const Path& folder, const ExportFiles& more = {}, bool with_obj = false);
 
 }  // namespace gnomon
