@@ -6,6 +6,7 @@
 
 #include "settings/shadow_layout.h"
 #include "viewer/presets.h"
+#include "viewer/settings_as_cpp.h"
 #include "workflow/command_text.h"
 
 namespace gnomon::viewer {
@@ -73,6 +74,11 @@ void copy_command(UiState& ui) {
     session.messages.note("copy", "Copied: " + command);
 }
 
+void copy_as_cpp(UiState& ui) {
+    ImGui::SetClipboardText(settings_as_cpp(ui.session.description()).c_str());
+    ui.session.messages.note("copy", "Copied the shadow settings as C++, for Gnomon::shadows");
+}
+
 void next_camera(UiState& ui) {
     const std::vector<Camera>& cameras = ui.session.description().cameras;
     const auto index = std::ranges::find(cameras, ui.session.camera.name, &Camera::name) - cameras.begin();
@@ -119,6 +125,11 @@ const std::vector<Action> actions{
      {"Ctrl+C", 'C', true},
      "Copy the gnomon render command for this picture.",
      copy_command},
+    {Menu::file,
+     "Copy settings as C++",
+     {"Ctrl+Shift+C", 'C', true, true},
+     "Copy the shadow settings for an engine that uses the library Gnomon::shadows.",
+     copy_as_cpp},
     {Menu::file, "Quit", {"Ctrl+Q", 'Q', true}, "Close the viewer.", [](UiState& ui) { ui.files.quit(); }},
 
     {Menu::edit,

@@ -311,6 +311,8 @@ TEST_F(Viewer, PlaysSavesOpensAndCopies) {
 
     desktop.xdotool("key 2 key ctrl+c");
     EXPECT_TRUE(desktop.logs("gnomon render"));
+    desktop.xdotool("key ctrl+shift+c");
+    EXPECT_TRUE(desktop.logs("as C++"));
     desktop.xdotool("key ctrl+shift+s type 'my copy'");
     desktop.xdotool("key Return");
     ASSERT_TRUE(desktop.logs("my copy.toml")) << desktop.log();
