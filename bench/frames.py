@@ -41,7 +41,7 @@ def passes_table(runs: Json) -> str:
 
 def work_table(work: Json) -> str:
     keys = {"draw_calls": "Draw calls", "read_backs": "Read-backs", "shadow_triangles": "Shadow triangles",
-            "shadow_texels": "Shadow texels"}
+            "shadow_texels": "Shadow texels", "pages_drawn": "Pages drawn", "pages_read": "Pages read"}
     return table(["What moves", *keys.values()],
                  ([name, *(f"{work[motion][key]:,.0f}" for key in keys)] for motion, name in MOTIONS.items()))
 

@@ -58,7 +58,8 @@ def error_headline(results: Json) -> list[str]:
     if eevee and all(name in eevee["scenes"] for name in names):
         error = mean(eevee["scenes"][name]["error"] for name in names)
         peer = f"Eevee Next, {eevee['samples']} samples: {error:.2f}%"
-    return [f"Shadow error against Cycles at default settings, the mean of {len(names)} "
+    size = mode(rows[name]["size"] for name in names)
+    return [f"Shadow error against Cycles at {size} and default settings, the mean of {len(names)} "
             f"{'real scenes' if outside else 'test cases'}", f"{msm:.2f}%; {soft:.2f}% with `msm-soft`", peer]
 
 

@@ -99,7 +99,7 @@ const std::vector<Pin> soft_pins{
 };
 const std::vector<Pin> cascade_pins{
     {"avenue", 0.286, 0.000, 0.002},
-    {"contact", 2.177, 0.183, 0.000},
+    {"contact", 2.162, 0.141, 0.000},
     {"cutout", 0.293, 0.000, 0.000},
     {"mirrored", 0.027, 0.000, 0.001},
     {"overhead", 0.029, 0.000, 0.000},

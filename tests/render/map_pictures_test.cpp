@@ -43,7 +43,11 @@ public:
     }
 
     /// With a blur wider than the default, pages that hold no edge are drawn too.
-    void draw_every_page() { description.shadow.blur += 2; }
+    void draw_every_page() {
+        const Biases own = biases_of(description.shadow);
+        description.shadow.depth_bias = own.depth_bias - 0.001;
+        description.shadow.normal_bias = own.normal_bias + 0.001;
+    }
 
     /// The map whose texels are the size of those that a point reads.
     ShownMap shown(MapPicture kind, const Inspection& point) {

@@ -22,7 +22,7 @@ FilterKernel kernel_for(const ShadowSettings& settings, int taps) {
     FilterKernel kernel = settings.kernel;
     if (kernel == FilterKernel::automatic && !settings.uses_pages()) return FilterKernel::plain;
     if (kernel == FilterKernel::automatic) {
-        const FilterKernel serial = taps <= most_sliding_taps ? FilterKernel::sliding : FilterKernel::plain;
+        const FilterKernel serial = taps <= most_sliding_taps ? FilterKernel::sliding : FilterKernel::tiled;
         kernel = gl::profile().shared_memory ? FilterKernel::tiled : serial;
     }
     return kernel == FilterKernel::plain && settings.uses_pages() ? FilterKernel::tiled : kernel;

@@ -17,6 +17,7 @@ ShadowSettings ShadowPlan::page_settings() const {
     // The mask needs its stand-in even where there are no real-time shadows.
     ShadowSettings paged = settings.technique->storage == MapStorage::none ? with_technique(settings, "msm") : settings;
     paged.layout = ShadowLayout::pages;
+    if (!technique_uses_key(*paged.technique, "blur")) paged.blur = ShadowSettings().blur;
     return paged;
 }
 

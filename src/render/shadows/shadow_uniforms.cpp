@@ -24,8 +24,7 @@ void set_trust(glsl::DetailUniforms& detail, const ShadowSettings& settings, con
     Biases now = biases_of(settings);
     if (!technique_uses_key(technique, "moment_bias")) now.moment_bias = own.moment_bias;
     if (!technique_uses_key(technique, "bleed")) now.bleed = own.bleed;
-    const bool is_wider = settings.blur > ShadowSettings().blur && technique_uses_key(technique, "blur");
-    const bool is_known = technique.file.empty() && !is_wider;
+    const bool is_known = technique.file.empty() && settings.blur <= ShadowSettings().blur;
     detail.may_skip_lit = is_known && now.depth_bias >= own.depth_bias && now.normal_bias >= own.normal_bias &&
                           now.moment_bias >= own.moment_bias;
     detail.may_skip_dark = is_known && now.depth_bias <= own.depth_bias && now.normal_bias <= own.normal_bias &&
