@@ -50,8 +50,13 @@ LitPixel lit_pixel(SurfacePoint point, vec3 place) {
     pixel.may_reach = 0u;
     pixel.light_bit = 1u;
 #if CORNERS && !MARKING
-    int sample_index = MULTISAMPLED != 0 ? findLSB(gl_SampleMaskIn[0]) : 0;
-    pixel.corners = packUnorm4x8(texelFetch(corner_bits, ivec2(gl_FragCoord.xy), max(sample_index, 0)));
+    pixel.corners = packUnorm4x8(texelFetch(corner_bits, ivec2(gl_FragCoord.xy), 0));
+#endif
+#if CORNERS && !MARKING && MULTISAMPLED
+    // A fragment cannot tell which samples are its own, since its mask precedes the depth test. So all must agree.
+    for (int i = 1; i < textureSamples(corner_bits); ++i) {
+        pixel.corners &= packUnorm4x8(texelFetch(corner_bits, ivec2(gl_FragCoord.xy), i));
+    }
 #endif
 #if LAMP_MASKS
     pixel.masks = lamp_masks_at(place);
@@ -169,10 +174,11 @@ LightVisibility light_visibility(LightUniforms light, Incidence incidence, inout
 
     // The `realtime` view shows the technique as it is, with its leak in corners.
     float open = (pixel.corners & pixel.light_bit) != 0u ? 0.0 : 1.0;
+    if (MARKING != 0 && !faces_light) pixel.corners |= pixel.light_bit;  // Such as the wall that makes the corner.
     if (faces_light && !paged.is_dark) pixel.may_reach |= pixel.light_bit;
     pixel.light_bit = max(pixel.light_bit << 1, 1u);
     Visibility far = lacks_mask ? open * mask : mask;
-    Visibility combined = shadowmask_blend(mode, open * realtime, far, fade);
+    Visibility combined = shadowmask_blend(mode, near_statics ? open * realtime : realtime, far, fade);
     // Dynamic casters also shadow the mask's share, as far as their own fade lags behind.
     Visibility faded_in = max(fade - fades.y, 0.0) * shadowmask_blend(mode, fully_lit, far, 1.0);
     if (DYNAMIC_CASTERS != 0) combined = max(combined - faded_in * (1.0 - paged.dynamics), 0.0);

@@ -42,7 +42,7 @@ public:
         add_plate(plate, side);
     }
 
-    /// With a blur wider than the default, pages that hold no edge are drawn too.
+    /// With biases that are not the technique's own, pages that hold no edge are drawn too.
     void draw_every_page() {
         const Biases own = biases_of(description.shadow);
         description.shadow.depth_bias = own.depth_bias - 0.001;

@@ -47,8 +47,8 @@ void mark_clusters(const SurfaceJob& job, const SurfacePrograms& programs, const
 void mark_surfaces(const SurfaceJob& job, SurfacePass pass) {
     const SurfacePrograms programs(job, pass);
     gl::apply(job.raster_state(job.target.corner_framebuffer(job.lights.lamps_have_pages), GL_EQUAL));
-    const vec4 no_corners(0);
-    glClearBufferfv(GL_COLOR, 0, &no_corners[0]);
+    const vec4 shut_out(1);  // What this pass leaves out gets no light from pages.
+    glClearBufferfv(GL_COLOR, 0, &shut_out[0]);
     for (const VisibleClusters* visible : {&job.visible.statics, &job.visible.dynamics})
         mark_clusters(job, programs, *visible->meshes, visible->opaque, false);
     gl::apply(job.raster_state(job.target.depth_framebuffer(), GL_GEQUAL));
