@@ -18,11 +18,12 @@ public:
         std::filesystem::create_symlink(test::build_folder() / "example_engine", folder / "example");
     }
 
-    /// In the folder, with a display.
+    /// In the folder, with a display. Its number is unlike those of the tests that start at the same time.
     bool run(const std::string& script) const {
         folder.write("script", script);
         const std::string command = fmt::format(
-            "cd '{}' && XDG_CACHE_HOME=$PWD/cache xvfb-run -a sh -e script >log 2>&1", to_utf8(folder.path()));
+            "cd '{}' && XDG_CACHE_HOME=$PWD/cache xvfb-run -n $((200 + $$ % 5000)) -a sh -e script >log 2>&1",
+            to_utf8(folder.path()));
         return std::system(command.c_str()) == 0;
     }
 
