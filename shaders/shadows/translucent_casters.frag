@@ -1,16 +1,14 @@
-// Adds up the translucent casters in front of the opaque ones, in any order. Each counts by its optical depth, so
-// the light that passes all of them is exact; a receiver between two of them gets an approximation.
+// Adds up the translucent casters in front of the opaque ones, in any order: their optical depth, and with that as the
+// weight the first three powers of their depth. resolve.glsl puts them back in order.
 #include "scene/caster_depth.glsl"
 #include "scene/material.glsl"
-#include "shadows/technique.glsl"
 #include "shadows/view.glsl"
 
 #if ALPHA_TESTED
 in vec4 uv;
 #endif
 
-layout(location = 0) out vec4 weighted_texel;
-layout(location = 1) out float optical_depth;
+layout(location = 0) out vec4 power_sums;
 
 // Of the part of the texel that the depth buffer has not taken as opaque.
 float texel_opacity() {
@@ -38,6 +36,6 @@ void main() {
     }
     opacity *= in_front / float(DEPTH_SAMPLES);
     const float least_transmittance = 1e-4;  // Keeps the logarithm finite.
-    optical_depth = -log(max(1.0 - opacity, least_transmittance));
-    weighted_texel = optical_depth * encode_depth(moment_depth(value, view.box_centre), view.near_depth);
+    float z = moment_depth(value, view.box_centre);
+    power_sums = -log(max(1.0 - opacity, least_transmittance)) * vec4(1.0, z, z * z, z * z * z);
 }

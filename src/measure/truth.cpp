@@ -41,7 +41,7 @@ SurfacePoint surface_of(const RayScene& rays, const Hit& hit) {
 }
 
 SeenPoint seen_point(const SurfacePoint& point, const Hit& hit, const Viewpoint& view) {
-    return {point.position, point.normal, hit.distance + static_cast<float>(view.near_plane)};
+    return {point.position, point.normal, hit.distance + static_cast<float>(view.near_plane), point.face_normal};
 }
 
 /// Van der Corput's sequence beside the golden ratio's: even at every power of two, and unrelated to the sequence

@@ -15,6 +15,7 @@ struct SeenPoint {
     vec3 position{0};  // In scene space.
     vec3 normal{0};    // Unit length, on the side that the camera sees.
     float depth = 0;   // Along the camera's line of sight.
+    vec3 face_normal{0};
 };
 
 struct Truth {

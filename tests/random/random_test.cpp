@@ -7,6 +7,8 @@
 #include "recipe.h"
 #include "render/renderer.h"
 #include "support/folders.h"
+#include "trace/ray_scene.h"
+#include "trace/sampling.h"
 #include "verdict.h"
 #include "workflow/bake_input.h"
 
@@ -40,6 +42,21 @@ struct Opened {
     Frame frame;
 };
 
+/// A soft technique takes a lamp's radius as at most half its distance from a wall: see docs/lamps.md.
+double radius_in_soft_maps(const Frame& frame) {
+    const Light& lamp = frame.lights.front();
+    const std::vector<Mesh> statics = placed_static_meshes(*frame.scene);
+    const std::vector<Mesh> posed = dynamic_meshes_at(*frame.scene, frame.time);
+    const RayScene rays(mesh_pointers(statics, posed), *frame.scene);
+    double radius = lamp.size;
+    constexpr int count = 256;
+    for (int i = 0; i < count; ++i) {
+        const Ray ray{lamp.position - frame.scene->origin, sphere_direction(i, count)};
+        radius = std::min(radius, 0.5 * rays.closest_hit(ray, RayKind::any_caster).distance);
+    }
+    return radius;
+}
+
 Recipe without_dynamic_props(Recipe recipe) {
     std::erase_if(recipe.props, [](const Prop& prop) { return prop.is_dynamic(); });
     return recipe;
@@ -68,6 +85,8 @@ private:
         frame.shadow.technique = trial.technique;
         if (trial.view == View::shadowmask)
             frame.render.samples = 1;  // It is undefined on faces turned from the light.
+        if (trial.name == "msm-soft" && frame.lights.front().type != LightType::directional)
+            frame.lights.front().size = radius_in_soft_maps(frame);
         renderer_.draw(frame);
         // `msm` draws no penumbrae, so it is held to a light with no size.
         if (trial.name == "msm") frame.lights.front().size = 0;

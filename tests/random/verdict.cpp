@@ -12,14 +12,14 @@ constexpr float least_cosine = 0.15F;  // With less, the light adds little whate
 constexpr float most_difference = 0.25F;
 
 /// N·L, or 0 where the light does not reach.
-float light_cosine(const Frame& frame, const SeenPoint& point) {
+float light_cosine(const Frame& frame, const SeenPoint& point, const vec3& normal) {
     const Light& light = *shown_light(frame);
     const dvec3 axis = glm::normalize(light.direction);
-    if (light.type == LightType::directional) return glm::dot(point.normal, -vec3(axis));
+    if (light.type == LightType::directional) return glm::dot(normal, -vec3(axis));
     const dvec3 travel = glm::normalize(dvec3(point.position) + frame.scene->origin - light.position);
     const vec2 cone = cone_scale_and_offset(light);
     constexpr double dimmest = 0.1;
-    return glm::dot(travel, axis) * cone.x + cone.y > dimmest ? glm::dot(point.normal, -vec3(travel)) : 0;
+    return glm::dot(travel, axis) * cone.x + cone.y > dimmest ? glm::dot(normal, -vec3(travel)) : 0;
 }
 
 /// 1 if too bright, -1 if too dark. The sky is no excuse for light, but a pixel that shows some of it is not judged.
@@ -63,12 +63,14 @@ Verdict judge(const Image<vec4>& seen, const Truth& truth, const Frame& frame, i
     for (int y = 0; y < seen.height; ++y) {
         for (int x = 0; x < seen.width; ++x) {
             const std::optional<SeenPoint>& point = truth.surfaces.at(x, y);
-            const float cosine = point ? light_cosine(frame, *point) : 0;
+            const float cosine = point ? light_cosine(frame, *point, point->normal) : 0;
             const vec3 right = truth.color(y * seen.width + x);
             if (cosine >= least_cosine) {
                 const double pixel_size = 2 * view.half_size.y * (view.orthographic ? 1 : point->depth) / seen.height;
+                // A texel stretches along the face, whichever way its normals are bent.
+                const float flatter = std::min(cosine, std::abs(light_cosine(frame, *point, point->face_normal)));
                 const double radius =
-                    std::clamp(std::max(blur * 0.7 / cosine, blur_metres / pixel_size), 1.0 * blur, 12.0);
+                    std::clamp(std::max(blur * 0.7 / flatter, blur_metres / pixel_size), 1.0 * blur, 12.0);
                 const vec3 difference = glm::abs(vec3(seen.at(x, y)) - right);
                 if (!(std::max({difference.r, difference.g, difference.b}) <= most_difference))
                     faults.at(x, y) = fault_at(seen.at(x, y), truth, {x, y}, static_cast<int>(std::lround(radius)));

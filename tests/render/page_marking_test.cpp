@@ -136,8 +136,8 @@ TEST_F(Marking, NothingPopsAsPagesComeAndGo) {
 /// another's page to be drawn.
 class ThinThings : public Marking, public testing::WithParamInterface<ivec2> {
 public:
-    static constexpr int cell = 135;  // Pixels.
-    static constexpr double thickness = 1.5;
+    static constexpr int cell = 135;                          // Pixels.
+    const double thickness = GetParam().y > 540 ? 1.5 : 0.9;  // Pixels, of which a large picture has fewer texels.
 
     /// `add` gives the OBJ lines for a cell, from its centre and its two axes, in pixels. `background` is the
     /// visibility round the things, and each must differ from it by `least` pixels' worth of light.
@@ -179,7 +179,7 @@ public:
 
 TEST_P(ThinThings, WiresCastShadows) {
     constexpr double length = 40;
-    const auto wire = [](dvec2 centre, dvec2 along, dvec2 across) {
+    const auto wire = [&](dvec2 centre, dvec2 along, dvec2 across) {
         along *= length / 2;
         across *= thickness / 2;
         return quad(
@@ -189,7 +189,7 @@ TEST_P(ThinThings, WiresCastShadows) {
 }
 
 TEST_P(ThinThings, PinholesLetLightThrough) {
-    const auto pierced = [](dvec2 centre, dvec2 along, dvec2 across) {
+    const auto pierced = [&](dvec2 centre, dvec2 along, dvec2 across) {
         // A quarter turn changes nothing, and keeps the hole's corners next to the cell's.
         while (along.x < std::abs(along.y)) along = std::exchange(across, -along);
         const std::array signs{dvec2(-1, -1), dvec2(1, -1), dvec2(1, 1), dvec2(-1, 1)};

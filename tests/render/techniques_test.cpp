@@ -120,6 +120,22 @@ INSTANTIATE_TEST_SUITE_P(All, SoftTechnique, testing::Values("msm-soft", "pcss",
 
 using Panes = test::Stage;
 
+// The pages' boxes end at several places under these panes, and no step may show there.
+TEST_F(Panes, TwoThatMoveCastAnEvenShadow) {
+    sun().direction = {1, -0.5, 0};
+    add_plate({-0.6, 0.3, 0}, 8, "Kd 1 1 1\nd 0.5").dynamic = true;
+    add_plate({-1.6, 0.8, 0}, 8, "Kd 1 1 1\nd 0.5").dynamic = true;
+    camera() = {.position = {0, 0.1, 0}, .up = {0, 0, -1}, .ortho_height = 3};
+    for (const vec4& pixel : draw(frame()).pixels) ASSERT_NEAR(pixel.r, 0.25, 0.06);
+}
+
+TEST_F(Panes, TheUpperOneAloneShadesTheLowerOne) {
+    add_plate({0, 2, 0}, 8, "Kd 1 1 1\nd 0.95");
+    add_plate({0, 2.5, 0}, 8, "Kd 1 1 1\nd 0.4");
+    camera() = {.position = {0, 2.2, 0}, .up = {0, 0, -1}, .ortho_height = 3};
+    for (const vec4& pixel : draw(frame()).pixels) ASSERT_NEAR(pixel.r, 0.6, 0.04);
+}
+
 TEST_F(Panes, StopTheSameSharePastTheMaximumDistance) {
     add_plate({-2, 3, 0}, 3, "Kd 1 1 1\nd 0.5");
     add_plate({2, 3, 0}, 3, "Kd 1 1 1\nd 0.5");

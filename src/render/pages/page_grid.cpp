@@ -139,7 +139,7 @@ void PageGrid::place_view() {
 }
 
 bool PageGrid::operator==(const PageGrid& other) const {
-    return format == other.format && pose.eye == other.pose.eye &&
+    return format == other.format && mixes_casters == other.mixes_casters && pose.eye == other.pose.eye &&
            pose.light_from_scene == other.pose.light_from_scene && uniforms.unit == other.uniforms.unit &&
            uniforms.sigma == other.uniforms.sigma && view_depth_ == other.view_depth_ &&
            uniforms.caster_range == other.uniforms.caster_range;
@@ -184,7 +184,7 @@ ShadowView PageGrid::view_of(const Page& block) const {
     const int axis = block.face() / 2;
     const dmat3 cube_from_face(axes[(axis + 1) % 3], axes[(axis + 2) % 3],
                                block.face() % 2 == 0 ? axes[axis] : -axes[axis]);
-    const Casters dynamic_casters = mixes_casters() ? Casters::all : Casters::dynamic_only;
+    const Casters dynamic_casters = mixes_casters ? Casters::all : Casters::dynamic_only;
     return {.light_from_scene = pose.eye ? glm::transpose(cube_from_face) * cube_from_scene() : pose.light_from_scene,
             .corner = texel * (dvec2(block.x, block.y) * static_cast<double>(stride()) - dvec2(format.margin())),
             .texel_size = texel,

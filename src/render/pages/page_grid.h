@@ -43,16 +43,20 @@ struct LightPose {
 dmat3 page_space_from_scene(const dmat3& light_from_scene);
 dmat3 cube_from_scene();
 
+/// Whether dynamic pages must hold the static casters too, so that the receiver is in its map. With exponentials, which
+/// a technique file may use, an empty background outweighs any caster. And four moments resolve two layers only at the
+/// depth of the surface behind them: translucent casters and wide filters both bring two layers together.
+inline bool must_mix_casters(const Technique& technique, bool has_dynamic_translucent_casters) {
+    const bool has_wide_moments = technique.soft && technique.storage != MapStorage::depth;
+    return !technique.file.empty() || has_wide_moments || has_dynamic_translucent_casters;
+}
+
 class PageGrid {
 public:
     PageGrid(const ShadowSettings& settings, const LightPose& light, double scene_size);
 
     /// The same light's grid of base pages: see shaders/pages/base.glsl.
     PageGrid base() const;
-
-    /// Whether dynamic pages hold the static casters too. A technique file may need the receiver in its map: with
-    /// exponentials, an empty background outweighs any caster.
-    bool mixes_casters() const { return !format.technique->file.empty(); }
 
     double texel_size(int level) const { return std::ldexp(static_cast<double>(uniforms.unit), level); }
 
@@ -84,6 +88,7 @@ public:
     ShadowFormat format;
     LightPose pose;
     glsl::PageUniforms uniforms;
+    bool mixes_casters = false;  // See `must_mix_casters`.
 
 private:
     int stride() const { return static_cast<int>(uniforms.stride); }

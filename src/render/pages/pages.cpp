@@ -83,7 +83,8 @@ void Pages::update(const PassContext& context, const Frame& frame, const ShadowP
     std::vector<bool> has_changed(frame.lights.size());
     const auto add = [&](const LiveLight& light) {
         if (!light.has_pages()) return;
-        const PageGrid grid(settings, light.pose, frame.scene->bounds.diagonal());
+        PageGrid grid(settings, light.pose, frame.scene->bounds.diagonal());
+        grid.mixes_casters = must_mix_casters(*settings.technique, scene.caster_kinds.dynamic_translucent);
         const auto before = grids_.find(light.index);
         if (before != grids_.end() && before->second.fine == grid) return;
         has_changed[light.index] = true;

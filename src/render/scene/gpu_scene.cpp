@@ -10,8 +10,9 @@ CasterKinds caster_kinds_of(const Scene& scene) {
         for (const MeshInstance& instance : *instances) {
             const Material& material = scene.materials[instance.material];
             kinds.glass |= instance.casts_shadows && material.is_glass();
-            kinds.translucent |=
-                instance.casts_shadows && !material.is_glass() && drawn_opacity(material).is_translucent();
+            if (!instance.casts_shadows || material.is_glass() || !drawn_opacity(material).is_translucent()) continue;
+            kinds.translucent = true;
+            kinds.dynamic_translucent |= instances == &scene.dynamic_instances;
         }
     }
     return kinds;

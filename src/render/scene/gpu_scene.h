@@ -10,6 +10,7 @@ namespace gnomon {
 /// The casters that need buffers of their own.
 struct CasterKinds {
     bool translucent = false;
+    bool dynamic_translucent = false;
     bool glass = false;
 };
 

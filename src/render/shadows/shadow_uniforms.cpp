@@ -29,7 +29,6 @@ void set_trust(glsl::DetailUniforms& detail, const ShadowSettings& settings, con
                           now.moment_bias >= own.moment_bias;
     detail.may_skip_dark = is_known && now.depth_bias <= own.depth_bias && now.normal_bias <= own.normal_bias &&
                            now.moment_bias <= own.moment_bias && now.bleed >= own.bleed;
-    detail.mixes_casters = grid.mixes_casters();
     detail.filter_margin = static_cast<float>(grid.format.margin() + std::abs(now.normal_bias));
 }
 
@@ -98,6 +97,7 @@ glsl::ShadowUniforms shadow_uniforms(const Frame& frame, const ShadowPlan& plan,
         .lamp_pages = PageGrid(settings, {}, scene_size).uniforms,
         .base_pages = sun.base().uniforms};
     set_trust(block.detail, settings, sun);
+    block.detail.mixes_casters = must_mix_casters(*settings.technique, scene.caster_kinds.dynamic_translucent);
     for (int i = 0; i < glsl::max_cascades && !plan.cascades.empty(); ++i) {
         const Cascade& cascade = plan.cascades[std::min<size_t>(i, plan.cascades.size() - 1)];
         block.cascades[i] = cascade_uniforms(cascade);

@@ -22,19 +22,15 @@ bool TranslucentCasters::draw(const ViewJob& job, const TileSet& tiles) {
 
     const gl::PassTimer::Scope scope(job.context.timer, "shadow translucency");
     const ivec3 size(job.view.resolution, job.view.resolution, 1);
-    optical_depth_.reshape({.format = GL_R32F, .size = size}, "the translucent casters' optical depth");
-    if (weighted_texels_.reshape({.format = GL_RGBA32F, .size = size}, "the translucent casters' moments")) {
-        framebuffer_ =
-            gl::make_framebuffer({{GL_COLOR_ATTACHMENT0, &weighted_texels_}, {GL_COLOR_ATTACHMENT1, &optical_depth_}},
-                                 "translucent casters");
-    }
+    if (power_sums_.reshape({.format = GL_RGBA32F, .size = size}, "the translucent casters' sums"))
+        framebuffer_ = gl::make_framebuffer({{GL_COLOR_ATTACHMENT0, &power_sums_}}, "translucent casters");
     gl::apply({.framebuffer = framebuffer_.id(),
                .size = size,
                .scissor = tiles.bounds(job.margin()),
                .depth_clamp = job.view.clamps_depth(),
                .blend = gl::Blend::add});
     const vec4 zero(0);
-    for (const int attachment : {0, 1}) glClearBufferfv(GL_COLOR, attachment, &zero[0]);
+    glClearBufferfv(GL_COLOR, 0, &zero[0]);
 
     const gl::ShadowDrawing counted;
     const Projection projection = job.view.projection();
@@ -52,8 +48,7 @@ bool TranslucentCasters::draw(const ViewJob& job, const TileSet& tiles) {
     draw_all(job.scene.statics, statics);
     draw_all(job.scene.dynamics, dynamics);
     gl::unbind_framebuffer();
-    weighted_texels_.bind(glsl::translucent_sum_unit, job.context.samplers.get(gl::unfiltered));
-    optical_depth_.bind(glsl::translucent_weight_unit, job.context.samplers.get(gl::unfiltered));
+    power_sums_.bind(glsl::translucent_sum_unit, job.context.samplers.get(gl::unfiltered));
     return true;
 }
 

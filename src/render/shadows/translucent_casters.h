@@ -4,15 +4,15 @@
 
 namespace gnomon {
 
-/// Sums the translucent casters' moments and optical depth, which the filter then blends over the opaque casters'.
+/// Sums the translucent casters, which the filter then blends over the opaque ones: see shaders/shadows/resolve.glsl.
 class TranslucentCasters {
 public:
     /// Draws the sums and binds them, or returns false if no such caster reaches the tiles. The view's uniform block
     /// and the opaque casters' depth are bound already.
     bool draw(const ViewJob& job, const TileSet& tiles);
 
-    static size_t bytes_for(int resolution) { return (sizeof(vec4) + sizeof(float)) * resolution * resolution; }
-    size_t bytes() const { return weighted_texels_.bytes() + optical_depth_.bytes(); }
+    static size_t bytes_for(int resolution) { return sizeof(vec4) * resolution * resolution; }
+    size_t bytes() const { return power_sums_.bytes(); }
 
 private:
     struct Variant {
@@ -26,8 +26,7 @@ private:
     };
 
     gl::ProgramVariants<Variant> programs_;
-    gl::Texture weighted_texels_;
-    gl::Texture optical_depth_;
+    gl::Texture power_sums_;
     gl::Handle framebuffer_;
 };
 
