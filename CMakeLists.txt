@@ -38,7 +38,7 @@ endif()
 include(cmake/dependencies.cmake)
 
 # In the order of their includes: a folder uses only those before it.
-foreach(folder shadows core settings scene io trace bake gl render measure workflow cli viewer)
+foreach(folder shadows core settings scene trace io bake gl render measure workflow cli viewer)
     add_subdirectory(src/${folder})
 endforeach()
 

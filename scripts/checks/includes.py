@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 # A folder may include itself and the folders before it, except for those in KEPT_APART.
-ORDER = ["shadows", "core", "settings", "scene", "io", "trace", "bake", "gl", "render", "measure", "workflow", "cli",
+ORDER = ["shadows", "core", "settings", "scene", "trace", "io", "bake", "gl", "render", "measure", "workflow", "cli",
          "viewer"]
 KEPT_APART = {
     "gl": {"io", "trace", "bake"},

@@ -1,27 +1,12 @@
 // Sky and bounced light, from the lightmap, the probes or the open sky; and the sun's shadowmask.
 #include "forward/visibility.glsl"
 #include "forward/lamp_masks.glsl"
-#include "forward/sky.glsl"
+#include "forward/probes.glsl"
 #include "lib/bicubic.glsl"
 
 layout(binding = lightmap_unit) uniform sampler2DArray lightmap;
 layout(binding = shadowmask_unit) uniform sampler2DArray shadowmask;  // In alpha: the fine mask, or the lightmap again.
-layout(binding = probes_unit) uniform sampler3D probes;
 layout(binding = shadowmask_tint_unit) uniform sampler2DArray shadowmask_tint;
-
-// The six faces of the ambient cubes are stacked along z.
-vec3 probe_light(vec3 position, vec3 normal) {
-    vec3 size = vec3(textureSize(probes, 0));
-    vec3 grid = size / vec3(1.0, 1.0, 6.0);
-    vec3 cell = clamp((position - lighting.probe_corner) * lighting.probes_per_metre, vec3(0.0), grid - 1.0) + 0.5;
-    vec3 light = vec3(0.0);
-    for (int axis = 0; axis < 3; ++axis) {
-        float face = float(2 * axis) + (normal[axis] < 0.0 ? 1.0 : 0.0);
-        vec3 place = (cell + vec3(0.0, 0.0, face * grid.z)) / size;
-        light += normal[axis] * normal[axis] * textureLod(probes, place, 0.0).rgb;
-    }
-    return light;
-}
 
 // Irradiance / pi. `place` is (u, v, page) in the lightmap.
 vec3 ambient_light(vec3 place, vec3 position, vec3 normal) {

@@ -4,12 +4,15 @@
 layout(std140, binding = lighting_block) uniform LightingBlock { LightingUniforms lighting; };
 layout(binding = sky_unit) uniform sampler2D sky_image;
 
-vec3 sky_radiance(vec3 direction, float level) {
-#if SKY_IMAGE
+vec2 sky_uv(vec3 direction) {
     // atan is undefined straight up and down.
     float azimuth = atan(direction.x, direction.z == 0.0 ? 1e-20 : -direction.z);
-    vec2 uv = vec2(0.5 + azimuth / (2.0 * pi), acos(clamp(direction.y, -1.0, 1.0)) / pi);
-    return lighting.sky_scale * textureLod(sky_image, uv, level).rgb;
+    return vec2(0.5 + azimuth / (2.0 * pi), acos(clamp(direction.y, -1.0, 1.0)) / pi);
+}
+
+vec3 sky_radiance(vec3 direction, float level) {
+#if SKY_IMAGE
+    return lighting.sky_scale * textureLod(sky_image, sky_uv(direction), level).rgb;
 #else
     return lighting.sky_scale;
 #endif

@@ -94,7 +94,7 @@ void transfer(Stream& stream, AnyBake& bake) {
     stream.length(bake.warnings);
     for (auto& warning : bake.warnings) lists(stream, warning);
     values(stream, bake.probes.non_sun.bounds, bake.probes.non_sun.size);
-    lists(stream, bake.probes.non_sun.cubes, bake.probes.sun, bake.masked_lamps);
+    lists(stream, bake.probes.non_sun.cubes, bake.probes.non_sun.walls, bake.probes.sun, bake.masked_lamps);
     stream.pointer(bake.layout, [&stream](auto& layout) { transfer_layout(stream, layout); });
     stream.pointer(bake.own_pages, [&stream](auto& own) {
         stream.pointer(own.layout, [&stream](auto& layout) { transfer_layout(stream, layout); });

@@ -1,6 +1,7 @@
 #include "io/load_scene.h"
 
 #include "io/read_model.h"
+#include "io/sky_dome.h"
 #include "scene/assemble_scene.h"
 #include "scene/ground.h"
 #include "settings/scene_file.h"
@@ -24,6 +25,7 @@ std::shared_ptr<const Scene> load_scene(std::span<const ModelPlacement> models, 
     for (const ModelPlacement& placement : models) {
         instances.push_back(make_model_instance(placement, files.at(placement.file.lexically_normal())));
     }
+    separate_sky_dome(instances);
     return std::make_shared<const Scene>(assemble_scene(instances, warnings));
 }
 

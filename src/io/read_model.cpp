@@ -7,6 +7,7 @@
 #include "core/parallel.h"
 #include "io/gltf/gltf.h"
 #include "io/obj/obj.h"
+#include "io/outline_shells.h"
 #include "io/repair.h"
 #include "scene/model_limits.h"
 
@@ -74,6 +75,8 @@ Model read_model(const Path& file, TextureStore& textures, Warnings& warnings) {
     }
     note_vertex_alpha(model);
     note_crisp_alpha(model);
+    GeometryCounter().add(model, to_utf8(file));
+    mark_outline_shells(model);
     if (const std::string summary = context.warnings.summary(); !summary.empty()) {
         warnings.push_back(fmt::format("{}: {}", to_utf8(file), summary));
     }

@@ -23,14 +23,6 @@ dvec3 bounding_box_centre(std::span<const dvec3> positions) {
     return 0.5 * (low + high);
 }
 
-std::string instance_name(const ModelInstance& instance, const NodePrimitive& drawn) {
-    const ModelPlacement& placement = instance.placement;
-    const std::string& node = instance.model->nodes[drawn.node].name;
-    const std::string& own = node.empty() ? drawn.primitive->mesh.name : node;
-    const std::string model = placement.name.empty() ? to_utf8(placement.file.stem()) : placement.name;
-    return own.empty() || own == model ? model : model + "/" + own;
-}
-
 /// Adds models to a scene whose origin is chosen.
 class SceneAssembler {
 public:
@@ -44,6 +36,7 @@ public:
             std::ranges::copy(model.materials, std::back_inserter(scene_.materials));
             std::ranges::copy(model.referenced_files, std::back_inserter(scene_.referenced_files));
         }
+        if (instance.sky_dome) scene_.sky_dome = instance.sky_dome;
         add_static_primitives(instance);
         if (!instance.dynamic_primitives.empty()) add_dynamic_primitives(instance);
     }
@@ -68,7 +61,7 @@ private:
                             .mesh = mesh_index(instance.model, *drawn.primitive),
                             .material = first_materials_.at(instance.model.get()) + drawn.primitive->mesh.material,
                             .model = static_cast<int>(scene_.models.size()) - 1,
-                            .casts_shadows = instance.placement.cast_shadows,
+                            .casts_shadows = instance.placement.cast_shadows && drawn.primitive->mesh.casts_shadows,
                             .pose = std::move(poses[index]),
                             .deforms = is_skinned(*instance.model, drawn) || !drawn.primitive->targets.empty(),
                             .node = drawn.node,
@@ -169,7 +162,8 @@ Scene assemble_scene(std::span<const ModelInstance> instances, Warnings& warning
     for (const ModelInstance& instance : instances) {
         const size_t before = scene.triangle_count;
         assembler.add(instance);
-        if (scene.triangle_count == before && instance.model->lights.empty() && instance.model->cameras.empty()) {
+        if (scene.triangle_count == before && instance.model->lights.empty() && instance.model->cameras.empty() &&
+            instance.sky_nodes.empty()) {
             warnings.push_back(fmt::format("{}: has no triangles to draw", to_utf8(instance.placement.file)));
         }
     }

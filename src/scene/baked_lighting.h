@@ -82,11 +82,16 @@ inline std::shared_ptr<const BakedLayer> find_layer(const BakedLayers& layers, s
 /// Irradiance / pi on faces turned to +X, -X, +Y, -Y, +Z and -Z. A normal's squared components blend three.
 using AmbientCube = std::array<vec3, 6>;
 
+/// Planes that hide a probe from the points behind them. A point at `offset` from the probe, counted in grid steps,
+/// lies behind a wall where dot(xyz, offset) > w. Those that are not needed are zero, and come last.
+using ProbeWalls = std::array<vec4, 3>;
+
 /// Light for dynamic objects. The outermost probes lie on the bounds; x varies fastest, then y.
 struct ProbeGrid {
     Bounds bounds;  // In scene space.
     ivec3 size{0};
     std::vector<AmbientCube> cubes;  // Empty where nothing is dynamic.
+    std::vector<ProbeWalls> walls;   // For each cube, or empty.
 };
 
 /// A bake composed for one colour and intensity of the sun, in the form that the forward pass samples.

@@ -36,6 +36,7 @@ struct Material {
     bool alpha_is_textured = false;    // The base colour texture's alpha is not 1 everywhere.
     bool alpha_from_vertices = false;  // Nor is that of the vertex colours, in some mesh with this material.
     bool alpha_is_crisp = false;       // That texture's alpha is 0 or 1 but along the edges between them.
+    bool is_unlit = false;             // Its file asks for no shading. It is drawn matte, unless it is a sky.
     bool double_sided = true;          // Drawn from behind too. Shadows are always cast from both sides.
 
     TextureUse base_color_texture;          // sRGB, with linear alpha; an MTL's map_d is merged into it.

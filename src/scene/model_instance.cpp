@@ -31,6 +31,14 @@ ModelInstance make_model_instance(const ModelPlacement& placement, std::shared_p
     return instance;
 }
 
+std::string instance_name(const ModelInstance& instance, const NodePrimitive& drawn) {
+    const ModelPlacement& placement = instance.placement;
+    const std::string& node = instance.model->nodes[drawn.node].name;
+    const std::string& own = node.empty() ? drawn.primitive->mesh.name : node;
+    const std::string model = placement.name.empty() ? to_utf8(placement.file.stem()) : placement.name;
+    return own.empty() || own == model ? model : model + "/" + own;
+}
+
 double period_of(const ModelInstance& instance) {
     if (instance.dynamic_primitives.empty()) return 0;
     return std::max(period_of(instance.placement), duration_of(*instance.model, instance.animations));

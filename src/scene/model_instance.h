@@ -3,6 +3,7 @@
 #include <span>
 
 #include "scene/animation.h"
+#include "scene/sky.h"
 
 namespace gnomon {
 
@@ -13,10 +14,15 @@ struct ModelInstance {
     AnimationSet animations;
     std::vector<NodePrimitive> static_primitives;
     std::vector<NodePrimitive> dynamic_primitives;  // All of a dynamic model's; otherwise those that are animated.
+    std::vector<size_t> sky_nodes;                  // Neither list has what these draw, since it is part of
+    std::shared_ptr<const SkyDome> sky_dome;        // this.
 };
 
 /// Fails if the model has no animation of the name that the placement asks for.
 ModelInstance make_model_instance(const ModelPlacement& placement, std::shared_ptr<const Model> model);
+
+/// For messages and exports: "model/node".
+std::string instance_name(const ModelInstance& instance, const NodePrimitive& drawn);
 
 /// Seconds: the longest loop of its animations, path and spin. 0 if none of its primitives is dynamic.
 double period_of(const ModelInstance& instance);

@@ -9,6 +9,7 @@
 #include "scene/material.h"
 #include "scene/mesh.h"
 #include "scene/mesh_pose.h"
+#include "scene/sky.h"
 #include "settings/description.h"
 
 namespace gnomon {
@@ -60,6 +61,8 @@ struct Scene {
     size_t dynamic_triangle_count = 0;  // Of the dynamic instances.
     double period = 0;                  // Seconds: the longest loop among the models; 0 if none moves.
     Hash content;                       // Of the static instances with their meshes, materials and textures.
+
+    std::shared_ptr<const SkyDome> sky_dome;  // Null unless a model brings its own sky. That has no instances.
 
     // The lights and cameras inside the model files, in world space.
     std::vector<Light> lights;

@@ -17,6 +17,14 @@ struct Sky {
     bool operator==(const Sky&) const = default;
 };
 
+/// A sky that a model brings as meshes round the scene. It is drawn as the background, over the `Sky`.
+struct SkyDome {
+    std::vector<std::string> names;
+    /// Equirectangular radiance, times alpha. Alpha is 0 where the meshes leave the `Sky` open.
+    std::shared_ptr<const Image<vec4>> picture;
+    bool glows = false;  // It is emissive, and so lights a scene whose `Sky` is black.
+};
+
 /// Where a unit direction falls in the image. The top row is +Y, the centre is -Z, and +X is to the right of the
 /// centre.
 inline vec2 sky_uv(const vec3& direction) {

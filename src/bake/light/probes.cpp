@@ -1,6 +1,7 @@
 #include "bake/light/probes.h"
 
 #include "bake/light/direct.h"
+#include "bake/light/probe_walls.h"
 #include "bake/texels/sample_points.h"
 
 namespace gnomon::bake {
@@ -141,9 +142,13 @@ SplitProbes bake_probes(const TexelGrid& grid, const Bounds& motion, const Probe
     constexpr int min_rays = 64;
     constexpr int max_rays = 4096;
     const int rays = std::clamp(rays_per_sample * lighting.bounces.samples(), min_rays, max_rays);
+    const vec3 step = probe_grid.bounds.size() / vec3(probe_grid.size - 1);
+    result.non_sun.walls.resize(probes.size());
     scope.for_each(probes.size(), [&](size_t index) {
         const Receiver receiver{.position = probe_position(probe_grid, index),
                                 .radius = static_cast<float>(receiver_radius / settings.texels_per_metre)};
+        const vec3 grid_point = probe_grid.bounds.min + step * vec3(grid_coord(probe_grid.size, index));
+        result.non_sun.walls[index] = find_probe_walls(geometry, grid_point, receiver.position, step);
         add_surroundings(grid, lighting, receiver, rays, probes[index]);
         add_lamps(geometry, lighting.lights.baked, receiver, probes[index]);
         add_sky_highlights(geometry, lighting.sky, receiver.position, probes[index]);

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <set>
 
 #include "cli/commands/commands.h"
 #include "cli/commands/json.h"
 #include "cli/commands/lamp_masks.h"
 #include "cli/commands/session.h"
 #include "core/format.h"
+#include "scene/model.h"
 #include "settings/settings_table.h"
 #include "workflow/bake_input.h"
 
@@ -70,6 +72,13 @@ Exit run_info(const Options& options) {
             {{"name", camera.name}, {"position", json_of(camera.position)}, {"target", json_of(camera.target)}});
     }
 
+    std::set<std::string> outlines;
+    for (const auto* instances : {&scene.static_instances, &scene.dynamic_instances}) {
+        for (const MeshInstance& instance : *instances) {
+            if (!scene.meshes[instance.mesh].primitive->mesh.casts_shadows) outlines.insert(instance.name);
+        }
+    }
+
     Json hints = Json::array();
     for (const Hint& hint : open.hints) hints.push_back({{"text", hint.text}, {"set", hint.assignment}});
 
@@ -82,6 +91,8 @@ Exit run_info(const Options& options) {
         {"dynamic_triangles", dynamic},
         {"bounds", {json_of(low), json_of(high)}},
         {"period", scene.period},
+        {"sky_domes", scene.sky_dome ? scene.sky_dome->names : std::vector<std::string>()},
+        {"outlines", outlines},
         {"materials", materials},
         {"lights", lights},
         {"cameras", cameras},
@@ -91,6 +102,9 @@ Exit run_info(const Options& options) {
     std::string text = fmt::format("triangles  {}, of which {} dynamic\n", scene.triangle_count, dynamic);
     text += fmt::format("bounds     {} to {} m\n", point_text(low), point_text(high));
     if (scene.period > 0) text += fmt::format("animation  {:.6g} s\n", scene.period);
+    if (scene.sky_dome)
+        text += fmt::format("sky dome   {}, drawn as the background\n", fmt::join(scene.sky_dome->names, ", "));
+    if (!outlines.empty()) text += fmt::format("outlines   {}, which cast no shadows\n", outlines.size());
     text += fmt::format("materials  {}\nlights     {}\ncameras    {}\n", listing(materials), listing(lights),
                         listing(cameras));
     text += fmt::format("capture    {} from {}, {}x{}, at {:g} s\nwarnings   {}\n", view, chosen, capture.size.x,

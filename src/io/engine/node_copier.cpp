@@ -30,6 +30,7 @@ public:
           meshes_(meshes),
           lighting_(lighting),
           model_(model),
+          instance_(*scene.model_instances[model]),
           placement_(scene.models[model]),
           is_alone_(scene.models.size() == 1),
           first_node_(document.count("nodes")),
@@ -85,7 +86,7 @@ private:
             Json& drawing = node_at(is_child ? add_child(node, {{"name", name}}) : node);
             drawing["mesh"] = part;
             if (!placements.empty()) document_.extend(drawing, baked_light_extension)["placements"] = placements;
-            if (!placement_.cast_shadows) document_.extend(drawing, baked_light_extension)["castShadows"] = false;
+            if (!casts_shadows_) document_.extend(drawing, baked_light_extension)["castShadows"] = false;
         }
     }
 
@@ -94,6 +95,10 @@ private:
         const JsonValue source = file_["nodes"].element(file_index);
         const int mesh = source["mesh"].index();
         if (mesh < 0) return;
+        const int shape = source_.model().nodes[node].shape;
+        const auto is_outline = [](const Primitive& primitive) { return !primitive.mesh.casts_shadows; };
+        casts_shadows_ = placement_.cast_shadows && std::ranges::count(instance_.sky_nodes, node) == 0 &&
+                         !(shape >= 0 && std::ranges::all_of(source_.model().shapes[shape], is_outline));
         if (source.extension(instancing_extension)["attributes"].is_object()) return attach_gpu_instances(node, mesh);
         const LitCopy* lit = lit_copy(node, 0);
         Json placements = Json::array();
@@ -241,10 +246,12 @@ private:
     MeshCopier& meshes_;
     const InstancedLighting& lighting_;
     size_t model_;
+    const ModelInstance& instance_;
     const ModelPlacement& placement_;
     bool is_alone_;
     int first_node_;
     int first_skin_;
+    bool casts_shadows_ = true;  // The node whose meshes are being attached.
 };
 
 }  // namespace

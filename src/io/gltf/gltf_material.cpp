@@ -140,6 +140,7 @@ struct MaterialReader {
     void read_metallic_roughness(JsonValue pbr) {
         read_color(pbr["baseColorFactor"], pbr["baseColorTexture"]);
         if (source.extension("KHR_materials_unlit").exists()) {  // Drawn matte, so that it shows shadows.
+            material.is_unlit = true;
             material.specular = 0;
             return;
         }

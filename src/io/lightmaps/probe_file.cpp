@@ -10,7 +10,7 @@ namespace {
 using nlohmann::json;
 
 constexpr int probe_file_format = 1;
-constexpr int max_probes_a_side = 256;   // Six faces are stacked in a 3D texture, of which OpenGL promises 2048.
+constexpr int max_probes_a_side = 256;   // Six faces are stacked along z in a 3D texture; OpenGL promises 2048.
 constexpr double max_coordinate = 1e12;  // These two only keep sums of floats finite.
 constexpr double max_light = 1e9;
 
@@ -39,6 +39,16 @@ ProbeGrid grid_of(const json& document, const dvec3& origin, const std::string& 
         AmbientCube& cube = grid.cubes.emplace_back();
         for (size_t face = 0; face < cube.size(); ++face) cube[face] = triple(numbers, 3 * face, 0, max_light, where);
     }
+    for (const json& numbers : document.value("walls", json::array())) {
+        ProbeWalls& walls = grid.walls.emplace_back();
+        for (size_t first = 0; first < numbers.size() && first / 4 < walls.size(); first += 4) {
+            constexpr double farthest = 16;  // Grid steps.
+            walls[first / 4] = {triple(numbers, first, -1, 1, name + ": walls"),
+                                std::clamp(numbers.at(first + 3).get<double>(), -farthest, farthest)};
+        }
+    }
+    if (!grid.walls.empty() && grid.walls.size() != cubes.size())
+        fail("{}: has walls for {} of its {} cubes", name, grid.walls.size(), cubes.size());
     return grid;
 }
 
@@ -52,9 +62,18 @@ std::string probe_file_text(const ProbeGrid& grid, const dvec3& origin) {
         for (const vec3& face : cube) faces.push_back(listed(face));
         lines.push_back(fmt::format("[{}]", fmt::join(faces, ", ")));
     }
-    return fmt::format("{{\"format\": {}, \"min\": [{}], \"max\": [{}], \"size\": [{}], \"cubes\": [\n{}\n]}}\n",
-                       probe_file_format, listed(origin + dvec3(grid.bounds.min)),
-                       listed(origin + dvec3(grid.bounds.max)), listed(grid.size), fmt::join(lines, ",\n"));
+    std::vector<std::string> walls;
+    for (const ProbeWalls& own : grid.walls) {
+        std::vector<std::string> planes;
+        for (const vec4& wall : own) {
+            if (wall != vec4(0)) planes.push_back(fmt::format("{}, {}", listed(wall), wall.w));
+        }
+        walls.push_back(fmt::format("[{}]", fmt::join(planes, ", ")));
+    }
+    return fmt::format(
+        "{{\"format\": {}, \"min\": [{}], \"max\": [{}], \"size\": [{}], \"cubes\": [\n{}\n], \"walls\": [\n{}\n]}}\n",
+        probe_file_format, listed(origin + dvec3(grid.bounds.min)), listed(origin + dvec3(grid.bounds.max)),
+        listed(grid.size), fmt::join(lines, ",\n"), fmt::join(walls, ",\n"));
 }
 
 ProbeGrid read_probe_file(const Path& file, const dvec3& origin) {

@@ -37,6 +37,7 @@ void draw_sky(const SurfaceJob& job) {
     gl::apply(job.raster_state(job.target.framebuffer(), GL_EQUAL));
     gl::Defines defines = job.fog.added_to({});
     defines.set("SKY_IMAGE", job.frame.sky.image != nullptr).set("TONE_MAPPED", !job.frame.linear);
+    defines.set("SKY_DOME", job.frame.scene->sky_dome != nullptr);
     defines.select("TONE_CURVE", tone_curve_names()[static_cast<size_t>(job.frame.render.tone_curve)]);
     if (shows_fog(job.frame.view)) defines.select("VIEW", "fog");
     job.context.programs.use({{"forward/sky.vert", "forward/sky.frag"}, defines});

@@ -48,6 +48,12 @@ void GpuLighting::update(const Frame& frame) {
         upload_sky(*frame.sky.image);
         sky_source_ = frame.sky.image;
     }
+    if (const auto& dome = frame.scene->sky_dome; dome && dome != dome_source_) {
+        dome_source_.reset();
+        sky_dome_.reshape({.format = GL_RGBA16F, .size = {dome->picture->size(), 1}}, "sky dome");
+        upload_as_halves(sky_dome_, dome->picture->pixels, 0);
+        dome_source_ = dome;
+    }
     if (frame.baked && frame.baked != baked_) {
         baked_.reset();
         upload_baked(*frame.baked);
@@ -92,11 +98,16 @@ void GpuLighting::upload_baked(const BakedLighting& baked) {
     lamp_masks_ = lamp_mask_texture(baked);
     const ProbeGrid& grid = baked.probes;
     if (grid.cubes.empty()) return;
-    probes_.reshape({GL_TEXTURE_3D, GL_RGBA16F, grid.size * ivec3(1, 1, 6)}, "probes");
-    std::vector<vec4> slice(static_cast<size_t>(grid.size.x) * grid.size.y);
+    probes_.reshape({GL_TEXTURE_3D, GL_RGBA16F, grid.size * ivec3(1, 2, 6)}, "probes");
+    const size_t count = static_cast<size_t>(grid.size.x) * grid.size.y;
+    std::vector<vec4> slice(2 * count);
     for (int z = 0; z < 6 * grid.size.z; ++z) {
-        const AmbientCube* cubes = &grid.cubes[(z % grid.size.z) * slice.size()];
-        for (size_t i = 0; i < slice.size(); ++i) slice[i] = vec4(cubes[i][z / grid.size.z], 1);
+        const size_t face = z / grid.size.z, first = (z % grid.size.z) * count;
+        for (size_t i = 0; i < count; ++i) {
+            const ProbeWalls walls = grid.walls.empty() ? ProbeWalls{} : grid.walls[first + i];
+            slice[i] = vec4(grid.cubes[first + i][face], walls[0] != vec4(0) ? 1 : 0);
+            slice[count + i] = walls[face % walls.size()];
+        }
         upload_as_halves(probes_, slice, z);
     }
 }
@@ -104,6 +115,7 @@ void GpuLighting::upload_baked(const BakedLighting& baked) {
 void GpuLighting::bind(const Frame& frame, gl::Samplers& samplers) const {
     block_.bind(GL_UNIFORM_BUFFER, glsl::lighting_block);
     if (frame.sky.image) sky_image_.bind(glsl::sky_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT}));
+    sky_dome_.bind(glsl::sky_dome_unit, samplers.get({GL_LINEAR, GL_LINEAR, GL_REPEAT}));
     lightmap_.bind(glsl::lightmap_unit, samplers.get({}));
     (fine_mask_.id() != 0 ? fine_mask_ : lightmap_).bind(glsl::shadowmask_unit, samplers.get({}));
     if (has_mask_tint()) mask_tint_.bind(glsl::shadowmask_tint_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR}));
