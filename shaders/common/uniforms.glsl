@@ -264,6 +264,7 @@ const int direction_unit = 18;
 const int probes_unit = 5;
 const int sky_unit = 6;
 const int sky_dome_unit = 27;
+const int picture_unit = 28;
 const int shadow_map_unit = 7;
 const int shadow_compare_unit = 8;
 const int summed_area_table_unit = shadow_compare_unit;  // No technique has both.

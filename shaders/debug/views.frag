@@ -49,4 +49,7 @@ vec3 view_color(LitPixel pixel) {
 
 void main() {
     result = vec4(view_color(lit_pixel(surface_point(), lightmap_place())), 1.0);
+#if defined(VIEW_LIGHTMAP) && AMBIENT_FROM_LIGHTMAP
+    result.a = float(result.rgb != vec3(0.0));  // See forward/fill_cracks.frag.
+#endif
 }

@@ -50,10 +50,12 @@ void main() {
 #if LAMPS
     radiance += lamp_radiance(surface, pixel);
 #endif
+    // See fill_cracks.frag.
+    float coverage = float(AMBIENT_FROM_LIGHTMAP == 0 || ambient + radiance != vec3(0.0));
 #if FOG
     radiance = through_fog(radiance, fog_ray_to(ON_TRIANGLE(from_eye).xyz), gl_FragCoord.xy);
 #endif
-    result = vec4(output_color(radiance), BLENDED != 0 ? surface.alpha : 1.0);
+    result = vec4(output_color(radiance), BLENDED != 0 ? surface.alpha : coverage);
 #if GLASS
     result.rgb *= surface.alpha;
     transmittance = vec4(surface.transmittance, 1.0);

@@ -9,6 +9,7 @@
 #include "bake/finish/lamp_masks.h"
 #include "bake/keys.h"
 #include "bake/light/local_light.h"
+#include "bake/texels/decals.h"
 #include "bake/texels/find_thin_walls.h"
 #include "bake/texels/sample_points.h"
 #include "core/memory.h"
@@ -18,7 +19,8 @@ namespace {
 
 TexelGrid cover_with_texels(Atlas atlas, const ProgressScope& scope, const TexelGrid* earlier = nullptr) {
     TexelGrid grid{std::move(atlas)};
-    grid.texels = list_texels(grid.atlas, scope.part(0, 0.15));
+    grid.texels = list_texels(grid.atlas, scope.part(0, 0.12));
+    find_decals(grid, scope.part(0.12, 0.15));
     place_sample_points(grid, scope.part(0.15, 1), earlier);
     return grid;
 }
@@ -130,8 +132,8 @@ private:
     void bake_shadowmask(const ProgressScope& scope) {
         direct_.assign(grid().texels.size(), {});
         if (sun_ != nullptr) {
-            const std::vector<DirectLight> sun =
-                trace_direct_light(grid(), {*sun_, grid().geometry()}, scope.part(0, 0.8));
+            std::vector<DirectLight> sun = trace_direct_light(grid(), {*sun_, grid().geometry()}, scope.part(0, 0.8));
+            smooth_visibility(grid(), sun);
             parallel_for(sun.size(),
                          [&](size_t texel) { direct_[texel].sun = sun[texel].irradiance * sun[texel].tint; });
             add_layers(std::array{visibility_layer(shadowmask_layer, sun)}, scope.part(0.8, 1));
@@ -145,16 +147,17 @@ private:
 
     void trace_lamps_and_emitters(const ProgressScope& scope) {
         lights_.emplace(input_.lights, grid().atlas);
-        local_ = trace_local_light(grid(), *lights_, input_.settings.samples, needs_directions(input_), scope);
+        local_ = trace_local_light(grid(), *lights_, sky_, input_.settings.samples, needs_directions(input_), scope);
         const std::vector<vec3> to_bounce = std::exchange(local_.to_bounce, {});
         parallel_for(to_bounce.size(), [&](size_t texel) { direct_[texel].non_sun = to_bounce[texel]; });
         record_time("lights");
     }
 
     void bake_lamp_masks(const ProgressScope& scope) {
-        const std::vector<LampMaskTexel> masks = std::exchange(local_.masks, {});
+        std::vector<LampMaskTexel> masks = std::exchange(local_.masks, {});
         if (masks.empty() || grid().atlas.pages.count == 0) return;
-        for (auto& layer : finish_lamp_masks(grid(), lights_->masked, masks, input_.settings.mask_detail, scope))
+        for (auto& layer :
+             finish_lamp_masks(grid(), lights_->masked, std::move(masks), input_.settings.mask_detail, scope))
             put(std::move(layer));
         record_time("lamp_masks");
     }
@@ -165,7 +168,6 @@ private:
     }
 
     void gather_light(BounceTracer& bounces, const ProgressScope& scope) {
-        constexpr int max_batch = 256;     // Bounds the wait for a preview.
         constexpr int preview_growth = 4;  // Each preview has half the noise of the last.
         const int samples = input_.settings.samples;
         for (int next_preview = 0; bounces.samples() < samples;) {
@@ -177,8 +179,7 @@ private:
                 options_.on_preview(std::make_shared<const Bake>(bake_));
                 next_preview = preview_growth * done;
             }
-            const int count = std::min(samples - done, max_batch);
-            bounces.add_samples(count, scope.part(start, 1.0 * (done + count) / samples));
+            bounces.add_round(scope.part(start, 1.0 * bounces.samples_after_next_round() / samples));
         }
     }
 

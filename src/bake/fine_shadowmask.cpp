@@ -24,11 +24,11 @@ std::vector<uint8_t> select_edges(const TexelGrid& grid, const BakedLayer& mask,
         const FlatChart& chart = grid.chart_of(texel);
         if (chart.bounce_only) return;
         const float own = mask.floats[texel.cell];
-        bool varies = own > 0 && own < 1;
+        bool varies = false;
         for (int y = -1; y <= 1; ++y) {
             for (int x = -1; x <= 1; ++x) {
                 const size_t other = grid.atlas.cell(chart, ivec2(texel.coord) + ivec2(x, y));
-                varies = varies || mask.floats[other] != own ||
+                varies = varies || visibilities_differ(mask.floats[other], own) ||
                          (tint != nullptr && own > 0 && !std::ranges::equal(tint_at(other), tint_at(texel.cell)));
             }
         }

@@ -4,6 +4,7 @@
 
 #include "core/parallel.h"
 #include "scene/terminator.h"
+#include "trace/sampling.h"
 #include "trace/texture_lookup.h"
 
 namespace gnomon::bake {
@@ -56,6 +57,17 @@ vec3 Geometry::emission(const Hit& hit) const {
     const Material& surface = material(hit);
     if (surface.emission == vec3(0) || (hit.back && !surface.double_sided)) return vec3(0);
     return emission_at(surface, rays_.mesh(hit.mesh), hit.triangle, hit.barycentric);
+}
+
+float Geometry::open_share(const vec3& position, const vec3& normal) const {
+    constexpr uint32_t count = 32;
+    std::array<Ray, count> rays;
+    std::array<float, count> shares{};
+    const mat3 basis = basis_around(normal);
+    for (uint32_t index = 0; index < count; ++index)
+        rays[index] = {position, basis * cosine_direction(sobol_point(index, random_bits(1)))};
+    rays_.transmittances(rays, shares);
+    return 1 - static_cast<float>(std::ranges::count(shares, 0.0F)) / count;
 }
 
 bool Geometry::is_wall(const Hit& hit, const vec3& normal) const {

@@ -13,6 +13,9 @@ using Corners = std::array<vec3, 3>;
 /// Normals closer than this (14 degrees) count as one smooth surface.
 inline constexpr float smooth_cosine = 0.97F;
 
+/// A point beside a wall is outdoors if it sees more sky than this.
+inline constexpr float outdoor_share = 0.12F;
+
 /// The static meshes, with their triangles numbered in one list, and their ray tracing structure.
 class Geometry {
 public:
@@ -50,6 +53,9 @@ public:
 
     /// The radiance that the surface gives off towards the ray.
     vec3 emission(const Hit& hit) const;
+
+    /// How much of a point's hemisphere is sky, by a few rays.
+    float open_share(const vec3& position, const vec3& normal) const;
 
     /// The wall, if any, between two points of a surface that has this normal.
     Hit wall_between(const vec3& from, const vec3& to, const vec3& normal) const;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "gl/raster_state.h"
+#include "gl/work.h"
+#include "render/uniforms.h"
 
 namespace gnomon {
 namespace {
@@ -12,6 +14,7 @@ void set_display_sampling(const gl::Texture& texture) {
     glTextureParameteri(texture.id(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTextureParameteri(texture.id(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTextureParameteri(texture.id(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTextureParameteri(texture.id(), GL_TEXTURE_SWIZZLE_A, GL_ONE);
 }
 
 }  // namespace
@@ -53,6 +56,19 @@ void PictureTarget::resolve() const {
     glFlush();  // Without this, Zink in Mesa 26.2 can leave one frame's picture in place of the next.
 }
 
+void PictureTarget::fill_cracks(PassContext& context) const {
+    gl::apply({.framebuffer = picture_framebuffer_.id(), .size = picture_.shape().size});
+    glTextureParameteri(picture_.id(), GL_TEXTURE_SWIZZLE_A, GL_ALPHA);
+    picture_.bind(glsl::picture_unit, context.samplers.get(gl::unfiltered));
+    context.programs.use({{"forward/sky.vert", "forward/fill_cracks.frag"}});
+    glBindVertexArray(context.no_vertices.id());
+    glTextureBarrier();
+    ++gl::work().draw_calls;
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glBindTextures(glsl::picture_unit, 1, nullptr);
+    set_display_sampling(picture_);
+}
+
 // A texture view would save the copy, but AMD's and Intel's Windows drivers ignore a view's own format.
 GLuint PictureTarget::picture_texture() {
     if (picture_.shape().format != GL_SRGB8_ALPHA8) return picture_.id();
@@ -81,6 +97,7 @@ Image<vec4> PictureTarget::read() const {
     for (int y = 0; y < image.height / 2; ++y) {
         std::swap_ranges(&image.at(0, y), &image.at(0, y) + image.width, &image.at(0, image.height - 1 - y));
     }
+    for (vec4& pixel : image.pixels) pixel.a = 1;
     return image;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/image.h"
 #include "gl/objects.h"
+#include "render/pass_context.h"
 
 namespace gnomon {
 
@@ -11,6 +12,8 @@ public:
     /// Call before each frame. `for_display` asks for 8-bit sRGB, and otherwise the picture is in linear half floats.
     void reshape(ivec2 size, int samples, bool for_display);
     void resolve() const;
+    /// After `resolve`: see shaders/forward/fill_cracks.frag.
+    void fill_cracks(PassContext& context) const;
 
     GLuint framebuffer() const { return framebuffer_.id(); }
     GLuint depth_framebuffer() const { return depth_framebuffer_.id(); }

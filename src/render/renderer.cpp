@@ -111,6 +111,10 @@ struct Renderer::Parts {
                 const gl::PassTimer::Scope scope(context.timer, "antialiasing");
                 view.target.resolve();
             }
+            if (frame.baked && (frame.view == View::shaded || frame.view == View::lightmap)) {
+                const gl::PassTimer::Scope scope(context.timer, "forward");
+                view.target.fill_cracks(context);
+            }
             gl::check_errors("the frame");
         });
     }

@@ -6,8 +6,10 @@ namespace gnomon {
 
 BakeInput bake_input_of(const OpenScene& open, std::optional<double> time) {
     const SceneDescription& description = open.description;
-    return {open.scene, lights_at(description.lights, time.value_or(description.capture.time)), open.sky,
-            description.bake};
+    const SkyDome* dome = open.scene->sky_dome.get();
+    const Sky sky =
+        dome != nullptr && dome->glows && open.sky.scale == vec3(0) ? Sky{vec3(1), dome->picture} : open.sky;
+    return {open.scene, lights_at(description.lights, time.value_or(description.capture.time)), sky, description.bake};
 }
 
 }  // namespace gnomon

@@ -92,6 +92,41 @@ Shape shape_of(const Prop& prop, Dice dice) {
     return shape;
 }
 
+/// Every `step`th triangle of the shape again, moved by `move`.
+template <typename Move>
+json copied_primitive(GltfBuilder& file, const Shape& shape, size_t step, bool is_reversed, const json& material,
+                      const Move& move) {
+    std::vector<vec3> positions;
+    for (size_t first = 0; first < shape.indices.size(); first += 3 * step) {
+        for (const size_t corner : {0, is_reversed ? 2 : 1, is_reversed ? 1 : 2})
+            positions.push_back(move(shape.positions[shape.indices[first + corner]]));
+    }
+    return {{"attributes", {{"POSITION", add_vectors(file, positions)}}},
+            {"material", file.add("materials", material)}};
+}
+
+void add_companions(GltfBuilder& file, const Prop& prop, const Shape& shape, json& primitives) {
+    if (prop.quirks.contains(Quirk::outlined) && !prop.quirks.contains(Quirk::skinned)) {
+        Bounds box;
+        for (const vec3& position : shape.positions) box.add(position);
+        primitives.push_back(copied_primitive(file, shape, 1, true, json::object(),
+                                              [&](const vec3& at) { return glm::mix(box.centre(), at, 1.03F); }));
+    }
+    if (prop.quirks.contains(Quirk::painted)) {
+        primitives.push_back(copied_primitive(file, shape, 7, false, json::object(),
+                                              [](const vec3& at) { return at + vec3(0, 0.002F, 0); }));
+    }
+    if (!prop.quirks.contains(Quirk::domed)) return;
+    Dice dice(prop.seed);
+    const Shape ball = std::ranges::find(shape_kinds(), "ball", &ShapeKind::name)->make(dice);
+    Bounds box;
+    for (const vec3& position : ball.positions) box.add(position);
+    const json sky = copied_primitive(file, ball, 1, true, {{"emissiveFactor", {0.3, 0.4, 0.6}}},
+                                      [&](const vec3& at) { return (at - box.centre()) * (600 / box.diagonal()); });
+    file.document["scenes"][0]["nodes"].push_back(
+        file.add("nodes", {{"mesh", file.add("meshes", {{"primitives", json::array({sky})}})}}));
+}
+
 std::string glb_of(const Prop& prop, Dice dice) {
     const Shape shape = shape_of(prop, Dice(dice.seed()));
     GltfBuilder file;
@@ -103,7 +138,7 @@ std::string glb_of(const Prop& prop, Dice dice) {
         for (const vec2& uv : shape.uvs) colors.emplace_back(1, 1, 1, 1 - 0.8F * uv.y);
         attributes["COLOR_0"] = add_vectors(file, colors);
     }
-    json node{{"mesh", 0}};
+    json node = json::object();
     if (prop.quirks.contains(Quirk::skinned)) {
         add_skin(file, shape, attributes, node);
     } else if (prop.quirks.contains(Quirk::instanced)) {
@@ -111,7 +146,9 @@ std::string glb_of(const Prop& prop, Dice dice) {
     }
     const json primitive{
         {"attributes", attributes}, {"indices", file.shorts("SCALAR", shape.indices)}, {"material", 0}};
-    file.add("meshes", {{"primitives", json::array({primitive})}});
+    json primitives = json::array({primitive});
+    add_companions(file, prop, shape, primitives);
+    node["mesh"] = file.add("meshes", {{"primitives", primitives}});
     const int index = file.add("nodes", node);
     file.document["scenes"][0]["nodes"].push_back(index);
     return file.glb();

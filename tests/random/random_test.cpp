@@ -42,20 +42,50 @@ struct Opened {
     Frame frame;
 };
 
-/// A soft technique takes a lamp's radius as at most half its distance from a wall: see docs/lamps.md.
-double radius_in_soft_maps(const Frame& frame) {
-    const Light& lamp = frame.lights.front();
-    const std::vector<Mesh> statics = placed_static_meshes(*frame.scene);
-    const std::vector<Mesh> posed = dynamic_meshes_at(*frame.scene, frame.time);
-    const RayScene rays(mesh_pointers(statics, posed), *frame.scene);
-    double radius = lamp.size;
-    constexpr int count = 256;
-    for (int i = 0; i < count; ++i) {
-        const Ray ray{lamp.position - frame.scene->origin, sphere_direction(i, count)};
-        radius = std::min(radius, 0.5 * rays.closest_hit(ray, RayKind::any_caster).distance);
+/// What a shadow map cannot draw by its nature.
+class MapLimits {
+public:
+    explicit MapLimits(const Frame& frame)
+        : frame_(frame),
+          statics_(placed_static_meshes(*frame.scene)),
+          posed_(dynamic_meshes_at(*frame.scene, frame.time)),
+          rays_(mesh_pointers(statics_, posed_), *frame.scene) {}
+
+    /// A soft technique takes a lamp's radius as at most half its distance from a wall: see docs/lamps.md.
+    double lamp_radius() const {
+        const Light& lamp = frame_.lights.front();
+        double radius = lamp.size;
+        constexpr int count = 256;
+        for (int i = 0; i < count; ++i) {
+            const Ray ray{lamp.position - frame_.scene->origin, sphere_direction(i, count)};
+            radius = std::min(radius, 0.5 * rays_.closest_hit(ray, RayKind::any_caster).distance);
+        }
+        return radius;
     }
-    return radius;
-}
+
+    /// A caster within the depth bias is lost. The search for corners makes up for that only if it is opaque.
+    void forget_translucent_contacts(Truth& truth, int pixels) const {
+        const Light& light = frame_.lights.front();
+        const Viewpoint& view = frame_.viewpoint;
+        for (std::optional<SeenPoint>& point : truth.surfaces.pixels) {
+            if (!point) continue;
+            const dvec3 to_light = light.type == LightType::directional
+                                       ? -light.direction
+                                       : light.position - frame_.scene->origin - dvec3(point->position);
+            const double reach = pixels * 2 * view.half_size.y * (view.orthographic ? 1 : point->depth) / frame_.size.y;
+            const Hit hit = rays_.closest_hit({point->position, glm::normalize(to_light), static_cast<float>(reach)},
+                                              RayKind::any_caster);
+            if (hit && drawn_opacity(frame_.scene->materials[rays_.mesh(hit.mesh).material]).is_translucent())
+                point->normal = vec3(0);
+        }
+    }
+
+private:
+    const Frame& frame_;
+    std::vector<Mesh> statics_;
+    std::vector<Mesh> posed_;
+    RayScene rays_;
+};
 
 Recipe without_dynamic_props(Recipe recipe) {
     std::erase_if(recipe.props, [](const Prop& prop) { return prop.is_dynamic(); });
@@ -67,6 +97,8 @@ public:
     void check(uint32_t seed) {
         const Recipe recipe = random_recipe(seed);
         const Opened whole(recipe);
+        EXPECT_EQ(whole.open.scene->sky_dome != nullptr, recipe.props.front().quirks.contains(Quirk::domed))
+            << "seed " << seed;
         const Recipe still = without_dynamic_props(recipe);
         for (const Trial& trial : trials) {
             const bool is_whole = trial.view != View::shadowmask || still.props.size() == recipe.props.size();
@@ -85,12 +117,14 @@ private:
         frame.shadow.technique = trial.technique;
         if (trial.view == View::shadowmask)
             frame.render.samples = 1;  // It is undefined on faces turned from the light.
+        const MapLimits limits(frame);
         if (trial.name == "msm-soft" && frame.lights.front().type != LightType::directional)
-            frame.lights.front().size = radius_in_soft_maps(frame);
+            frame.lights.front().size = limits.lamp_radius();
         renderer_.draw(frame);
         // `msm` draws no penumbrae, so it is held to a light with no size.
         if (trial.name == "msm") frame.lights.front().size = 0;
-        const Truth truth = TruthTracer(frame.scene, frame.time).trace(frame, {.samples = 16});
+        Truth truth = TruthTracer(frame.scene, frame.time).trace(frame, {.samples = 16});
+        if (trial.view != View::shadowmask) limits.forget_translucent_contacts(truth, trial.blur);
         return judge(renderer_.read_picture(), truth, frame, trial.blur, trial.blur_metres);
     }
 

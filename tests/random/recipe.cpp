@@ -12,14 +12,15 @@ namespace gnomon::test {
 namespace {
 
 constexpr std::array<std::string_view, static_cast<size_t>(Quirk::count)> quirk_names{
-    "cut out",      "blended", "veiled",   "blended foliage", "vertex alpha", "glass",   "modelled twice", "duplicated",
-    "single-sided", "tilted",  "mirrored", "uneven scale",    "instanced",    "skinned", "moving"};
+    "cut out",        "blended",    "veiled",       "blended foliage", "vertex alpha", "glass",
+    "modelled twice", "duplicated", "single-sided", "tilted",          "mirrored",     "uneven scale",
+    "instanced",      "skinned",    "moving",       "outlined",        "painted",      "domed"};
 
 Prop random_prop(Dice& dice) {
     Prop prop{std::string(shape_kinds()[dice.below(static_cast<int>(shape_kinds().size()))].name), dice.seed()};
     constexpr int materials = static_cast<int>(Quirk::modelled_twice);
     if (dice.chance(0.3F)) prop.quirks.insert(static_cast<Quirk>(dice.below(materials)));
-    for (int quirk = materials; quirk < static_cast<int>(Quirk::count); ++quirk) {
+    for (int quirk = materials; quirk < static_cast<int>(Quirk::outlined); ++quirk) {
         if (dice.chance(quirk >= static_cast<int>(Quirk::skinned) ? 0.06F : 0.2F))
             prop.quirks.insert(static_cast<Quirk>(quirk));
     }
@@ -73,6 +74,11 @@ Recipe random_recipe(uint32_t seed) {
     recipe.light = random_light(dice, is_indoors);
     recipe.camera = random_camera(dice, is_indoors);
     if (dice.chance(0.1F)) recipe.origin = dice.within(vec3(-1e5F), vec3(1e5F));
+    if (dice.chance(0.25F)) recipe.props.front().quirks.insert(Quirk::painted);
+    if (dice.chance(0.1F)) recipe.props.front().quirks.insert(Quirk::domed);
+    for (Prop& prop : recipe.props) {
+        if (prop.shape == "ball" && dice.chance(0.4F)) prop.quirks.insert(Quirk::outlined);
+    }
     return recipe;
 }
 

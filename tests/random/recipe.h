@@ -26,6 +26,9 @@ enum class Quirk {
     instanced,
     skinned,
     moving,
+    outlined,  // An inside-out shell.
+    painted,   // On the ground: decals.
+    domed,     // On the ground: a sky round it.
     count
 };
 

@@ -1,8 +1,10 @@
 // The lamps' masks and the lightmap's direction, through the forward pass.
 #include <gmock/gmock.h>
 
+#include <glm/gtc/quaternion.hpp>
 #include "core/image_io.h"
 #include "scene/lamp_masks.h"
+
 #include "stage.h"
 
 namespace gnomon {
@@ -56,6 +58,55 @@ TEST_F(BakedLight, GivesMetalTheLiveLampsHighlight) {
     EXPECT_GT(peak.x, 10 * aside.x);
     EXPECT_NEAR(peak.y, peak.x, 0.15 * peak.x);
     EXPECT_NEAR(aside.y, aside.x, 0.02 * peak.x);
+}
+
+using BakedStage = test::Stage;
+
+TEST_F(BakedStage, AMoverBesideAThinWallGetsNoDaylight) {
+    for (const double degrees : {0.0, 30.0}) {
+        description.models.resize(1);
+        const auto turned = [&](const dvec3& point) {
+            return glm::angleAxis(glm::radians(degrees), dvec3(0, 1, 0)) * point;
+        };
+        add_box({0, 3, 0}, {4.2, 0.1, 4.2}).rotation.y = degrees;
+        for (const double side : {-2.0, 2.0}) {
+            add_box(turned({side, 1.5, 0}), {0.1, 3, 4.1}).rotation.y = degrees;
+            add_box(turned({0, 1.5, side}), {4.1, 3, 0.1}).rotation.y = degrees;
+        }
+        ModelPlacement& mover = add_box(turned({1.7, 1, 1.7}), dvec3(0.4));
+        mover.rotation.y = degrees;
+        mover.dynamic = true;
+        add_box({4.1, 0.5, 3.3}, dvec3(0.4)).dynamic = true;
+        bake();
+        camera() = {.position = turned({1, 1.6, 1}), .target = turned({1.7, 1, 1.7}), .fov = 25};
+        for (const vec4& pixel : draw(frame(View::lightmap)).pixels) ASSERT_LT(pixel.b, 0.01) << degrees;
+        camera() = {.position = {5, 2, 5}, .target = {4.1, 0.5, 3.3}};
+        EXPECT_GT(draw_at(View::lightmap, {4.1, 0.7, 3.3}).b, 0.2) << degrees;
+    }
+}
+
+TEST_F(BakedStage, NoHiddenFaceShowsInALonePixel) {
+    for (int i = 0; i < 64; ++i) {
+        const ivec2 place(i % 8 - 4, i / 8 - 4);
+        const double height = 0.5 + 0.3 * ((3 * place.x + place.y + 16) % 4);
+        add_box({place.x, height / 2, place.y}, {0.7, height, 1});
+    }
+    description.models.front().texel_scale = 0.1;
+    bake();
+    camera() = {.position = {2.3, 4.1, 3.7}, .target = {0, 0, 0}, .fov = 40};
+    description.capture.size = {1920, 1080};
+    description.render.samples = 1;
+    EXPECT_EQ(std::ranges::count(draw(frame(View::lightmap)).pixels, vec4(0, 0, 0, 1)), 0);
+}
+
+TEST_F(BakedStage, ASkyDomeIsTheBackgroundAndLetsTheSunIn) {
+    std::string obj = "o sky\n";
+    for (int corner = 0; corner < 8; ++corner)
+        obj += fmt::format("v {} {} {}\n", corner % 2 * 200 - 100, corner / 2 % 2 * 200 - 100, corner / 4 * 200 - 100);
+    add_model(obj + "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n", "Kd 0.1 0.5 0.2");
+    EXPECT_GT(draw_at(View::visibility, {0, 0, 0}).r, 0.99);
+    camera() = {.position = {0, 1, 0}, .target = {0, 2, -1}};
+    EXPECT_LT(glm::distance(vec3(draw_at(View::shaded, {0, 2, -1})), vec3(0.1, 0.5, 0.2)), 0.01);
 }
 
 TEST_F(BakedLight, ALampsMaskJoinsItsMapInEachMode) {

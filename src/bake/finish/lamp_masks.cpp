@@ -1,5 +1,6 @@
 #include "bake/finish/lamp_masks.h"
 
+#include "bake/finish/lamp_mask_filters.h"
 #include "bake/finish/thin_walls.h"
 #include "bake/light/lamp_channels.h"
 #include "bake/texels/subdivide.h"
@@ -7,6 +8,8 @@
 
 namespace gnomon::bake {
 namespace {
+
+constexpr uint32_t fine_samples = 32;
 
 void scatter_lamp_masks(const TexelGrid& grid, std::span<const LampMaskTexel> traced, Plane<LampMaskTexel>& plane,
                         const ProgressScope& scope) {
@@ -49,7 +52,6 @@ bool has_room_for_fine_masks(const Pages& pages, int detail) {
 /// Glass may tint any of them.
 std::vector<LampMaskTexel> trace_fine_masks(const TexelGrid& fine, const Lamps& lamps,
                                             const Plane<LampMaskTexel>& enlarged, const ProgressScope& scope) {
-    constexpr uint32_t samples = 32;
     const bool has_glass = fine.geometry().rays().has_glass();
     std::vector<LampMaskTexel> masks(fine.texels.size());
     fine.texels.for_each_group(scope, [&](size_t first, size_t end) {
@@ -61,7 +63,7 @@ std::vector<LampMaskTexel> trace_fine_masks(const TexelGrid& fine, const Lamps& 
             std::array<DirectLight, lamp_channels> traced{};
             for (size_t channel = 0; channel < lamp_channels; ++channel) {
                 if (is_partial(mask.visibilities[channel]) || (has_glass && mask.visibilities[channel] > 0))
-                    batch.add(points, lamps[mask.ids[channel]].source, samples, traced[channel]);
+                    batch.add(points, lamps[mask.ids[channel]].source, fine_samples, traced[channel]);
             }
             batch.trace(fine.geometry().rays());
             for (size_t channel = 0; channel < lamp_channels; ++channel) {
@@ -76,14 +78,17 @@ std::vector<LampMaskTexel> trace_fine_masks(const TexelGrid& fine, const Lamps& 
 
 }  // namespace
 
-BakedLayers finish_lamp_masks(const TexelGrid& grid, const Lamps& lamps, std::span<const LampMaskTexel> traced,
-                              int detail, const ProgressScope& scope) {
+BakedLayers finish_lamp_masks(const TexelGrid& grid, const Lamps& lamps, std::vector<LampMaskTexel> traced, int detail,
+                              const ProgressScope& scope) {
     const Pages& pages = grid.atlas.pages;
     Plane<LampMaskTexel> coarse(pages.texels());
+    smooth_lamp_masks(grid, traced, default_edge_samples);
     scatter_lamp_masks(grid, traced, coarse, scope.part(0, 0.1));
     darken_lamp_masks_behind_walls(grid, coarse, scope.part(0.1, 0.2));
-    if (!has_room_for_fine_masks(pages, detail))
+    if (!has_room_for_fine_masks(pages, detail)) {
+        stitch_lamp_masks(find_seams(grid, scope.part(0.2, 1)), pages, coarse);
         return lamp_layers_of(std::span(coarse).first(pages.stored_cells()), 1);
+    }
 
     std::vector<uint8_t> selected(grid.texels.size());
     parallel_for(selected.size(), [&](size_t index) {
@@ -100,7 +105,10 @@ BakedLayers finish_lamp_masks(const TexelGrid& grid, const Lamps& lamps, std::sp
     parallel_for(plane.size(), [&](size_t cell) {
         plane[cell] = coarse[cell / width / density * pages.size.x + cell % width / density];
     });
-    scatter_lamp_masks(fine, trace_fine_masks(fine, lamps, plane, scope.part(0.5, 0.9)), plane, scope.part(0.9, 1));
+    std::vector<LampMaskTexel> masks = trace_fine_masks(fine, lamps, plane, scope.part(0.5, 0.9));
+    follow_gentle_slopes(grid.atlas, coarse, fine, masks, fine_samples);
+    scatter_lamp_masks(fine, masks, plane, scope.part(0.9, 0.95));
+    stitch_lamp_masks(find_seams(fine, scope.part(0.95, 1)), fine.atlas.pages, plane);
     return lamp_layers_of(plane, density);
 }
 

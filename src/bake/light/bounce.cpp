@@ -1,200 +1,109 @@
 #include "bake/light/bounce.h"
 
-#include <bit>
 #include <glm/ext/vector_int3_sized.hpp>
 #include <glm/ext/vector_uint3_sized.hpp>
+#include <numeric>
 
-#include "trace/sampling.h"
-#include "trace/texture_lookup.h"
+#include "bake/light/albedo.h"
+#include "bake/light/group_sampler.h"
+#include "bake/texels/sample_points.h"
 
 namespace gnomon::bake {
 namespace {
 
 constexpr int stored_rays = 8;        // Per texel. Their hits are stored, and every bounce reuses them.
-constexpr int samples_per_point = 8;  // After this many, the rays start from another point of the texel.
+constexpr float weight_steps = 127;   // Of a stored ray's weight, which may be up to 2.
+constexpr float hidden_share = 0.2F;  // A group is hidden if more of its rays than this hit solids from within.
 
-constexpr float weight_steps = 127;  // Of a stored ray's weight, which may be up to 2.
-
-constexpr int run_length = 16;  // Samples go to two halves in alternate runs of this many, each well stratified.
-
-/// Generates the rays of a group of texels, one packet for each sample. All rays of a packet lie in the same small
-/// stratum of directions, which keeps them coherent, and each texel has its own offset within the stratum.
-class GroupSampler {
-public:
-    GroupSampler(const TexelGrid& grid, size_t first, size_t end, int planned_samples, Validity deepest)
-        : grid_(grid), shape_(grid), group_bits_(random_bits(first)) {
-        const int stratum_bits = static_cast<int>(std::bit_width(static_cast<unsigned>(planned_samples)) - 1) / 2;
-        for (size_t index = first; index < end; ++index) {
-            if (grid.texels[index].validity > deepest) continue;
-            const vec2 coord = sobol_point(index - first, random_bits(~first));
-            lanes_[count_++] = {index, group_bits_ ^ uvec2(dvec2(coord) * 0x1p32) >> uvec2(stratum_bits)};
-        }
-    }
-
-    size_t count() const { return count_; }
-    size_t texel(size_t lane) const { return lanes_[lane].texel; }
-
-    /// Chooses the points that `samples` samples from `first` on will start from.
-    void choose_points(int first, int samples) {
-        first_point_ = first / samples_per_point;
-        const int points = (first + samples - 1) / samples_per_point - first_point_ + 1;
-        starts_.resize(points * count_);
-        for (size_t lane = 0; lane < count_; ++lane) {
-            shape_.clip_to(grid_.texels[texel(lane)]);
-            for (int point = 0; point < points; ++point) {
-                const SurfacePoint start =
-                    shape_.unoccluded_point(sobol_point(first_point_ + point, random_bits(texel(lane))));
-                starts_[point * count_ + lane] = {start, basis_around(start.normal)};
-            }
-        }
-    }
-
-    const SurfacePoint& point(size_t lane, int sample) const { return start(lane, sample).point; }
-
-    Ray ray(size_t lane, int sample) const {
-        const Start& from = start(lane, sample);
-        const vec3 direction = from.basis * cosine_direction(sobol_point(sample, lanes_[lane].bits));
-        // The shading normal's hemisphere dips below the triangle. Rays there are mirrored back above it.
-        const float dip = std::min(glm::dot(direction, from.point.face_normal), 0.0F);
-        return {from.point.position, direction - 2 * dip * from.point.face_normal};
-    }
-
-    float highlight_choice(size_t lane, int sample) const { return sobol_point(sample, lanes_[lane].bits).x; }
-
-private:
-    struct Lane {
-        size_t texel;
-        uvec2 bits;
-    };
-    struct Start {
-        SurfacePoint point;
-        mat3 basis;
-    };
-
-    const Start& start(size_t lane, int sample) const {
-        return starts_[(sample / samples_per_point - first_point_) * count_ + lane];
-    }
-
-    const TexelGrid& grid_;
-    TexelShape shape_;
-    uvec2 group_bits_;
-    std::array<Lane, Texels::group_size> lanes_{};
-    size_t count_ = 0;
-    int first_point_ = 0;
-    std::vector<Start> starts_;
-};
-
-template <typename Value>
-using PerLane = std::array<Value, Texels::group_size>;
-
-struct HighlightSample {
-    vec3 light{0};
-    vec3 direction{0};
-};
-
-/// One shadow ray per lane, at one of the sky's highlights.
-PerLane<HighlightSample> sample_highlights(const RayScene& scene, const SkyLight& sky, const GroupSampler& group,
-                                           int sample) {
-    PerLane<HighlightSample> light{};
-    PerLane<Ray> rays;
-    PerLane<float> shares{};
-    for (size_t lane = 0; lane < group.count(); ++lane) {
-        const auto choice = static_cast<size_t>(double{group.highlight_choice(lane, sample)} * sky.highlights().size());
-        const SkyLight::Highlight& highlight = sky.highlights()[choice];
-        const SurfacePoint& point = group.point(lane, sample);
-        const float cosine = std::max(glm::dot(point.normal, highlight.direction), 0.0F);
-        rays[lane] = {point.origin_towards(highlight.direction), highlight.direction, cosine > 0 ? infinity : 0};
-        light[lane] = {highlight.irradiance * (cosine / pi), highlight.direction};
-    }
-    scene.transmittances(std::span(rays).first(group.count()), shares);
-    for (size_t lane = 0; lane < group.count(); ++lane) {
-        light[lane].light *= shares[lane];
-        if (shares[lane] > 0) light[lane].light *= scene.tint(rays[lane]);
-    }
-    return light;
+/// How many texels the denoiser can average here without flattening the light. Light is smooth over about the harmonic
+/// mean of the distances to other surfaces (Ward, Rubinstein and Clear, 1988).
+float texels_to_average(const TexelGrid& grid, size_t group, float mean_nearness) {
+    constexpr float most = 256;
+    const auto [first, end] = grid.texels.group_range(group);
+    vec3 normals(0);
+    for (size_t index = first; index < end; ++index) normals += grid.texels[index].normal;
+    // Over a surface that turns by a radians across the group, this is a^2 / 24.
+    const float bend = 1 - glm::length(normals) / static_cast<float>(end - first);
+    return std::clamp(1 / (mean_nearness * mean_nearness + 8 * bend + 1 / most), 1.0F, most);
 }
 
-/// The texel's mean base colour, weighted by opacity.
-vec3 texel_albedo(const Geometry& geometry, const TexelShape& shape, uint32_t seed) {
-    constexpr uint32_t samples = 4;
-    vec4 sum(0);
-    for (uint32_t sample = 0; sample < samples; ++sample) {
-        const auto [triangle, barycentric] = shape.sample(sobol_point(sample, random_bits(seed)));
-        const Material& material = geometry.material(triangle);
-        const Mesh& mesh = geometry.mesh(triangle);
-        const uint32_t index = geometry.index_in_mesh(triangle);
-        constexpr float hole_weight = 1e-3F;  // Not zero, so that a texel that is all hole still has a colour.
-        vec3 color = base_color_at(material, mesh, index, barycentric);
-        float weight = std::max(opacity_at(shadow_opacity(material), material, mesh, index, barycentric), hole_weight);
-        if (material.is_glass()) {
-            const GlassPoint glass = glass_at(material, mesh, index, barycentric);
-            color *= glass.albedo_weight;
-            weight = std::max(glass.stop_chance, hole_weight);
+/// A texel's few stored rays are noisy, and the surfaces next to it would show that as blotches. So the texels of a
+/// tile share their rays, unless the surface bends or meets a wall there.
+void average_within_tiles(const TexelGrid& grid, size_t first, std::span<SplitLight> light) {
+    constexpr int side = 4;
+    for (size_t start = 0, end = 0; start < light.size(); start = end) {
+        const Texel& leader = grid.texels[first + start];
+        SplitLight sum;
+        bool is_open = true;
+        for (end = start; end < light.size(); ++end) {
+            const Texel& texel = grid.texels[first + end];
+            if (texel.chart != leader.chart || (ivec2(texel.coord) - 1) / side != (ivec2(leader.coord) - 1) / side)
+                break;
+            is_open = is_open && texel.validity == Validity::valid && !texel.crossed_by_wall &&
+                      glm::dot(texel.normal, leader.normal) > smooth_cosine;
+            sum += light[end];
         }
-        sum += weight * vec4(color, 1);
+        if (is_open) std::ranges::fill(light.subspan(start, end - start), sum * (1 / static_cast<float>(end - start)));
     }
-    return glm::clamp(vec3(sum) / sum.w, 0.0F, 1.0F);
-}
-
-std::vector<vec3> find_albedos(const TexelGrid& grid, const ProgressScope& scope) {
-    std::vector<vec3> albedos(grid.texels.size());
-    grid.texels.for_each_group(scope, [&](size_t first, size_t end) {
-        TexelShape shape(grid);
-        for (size_t index = first; index < end; ++index) {
-            shape.clip_to(grid.texels[index]);
-            albedos[index] = texel_albedo(grid.geometry(), shape, index);
-        }
-    });
-    return albedos;
 }
 
 }  // namespace
 
 struct BounceTracer::StoredRays {
+    struct Escape {
+        Ray ray;
+        float radiance = 0;
+    };
+
     std::vector<std::array<int32_t, stored_rays>> hit_texels;   // Texel indices, or -1.
     std::vector<vec3> unbounced;                                // From the sky and from emitters, summed over the rays.
     std::vector<std::array<glm::i8vec3, stored_rays>> leans;    // In `direction_steps`. Empty if none are wanted.
     std::vector<std::array<glm::u8vec3, stored_rays>> weights;  // In `weight_steps`. Empty if there is no glass.
+    std::vector<std::vector<float>> guide_weights;              // Per group. Empty for one with no guide.
+    std::vector<Escape> brightest_escapes;                      // Per group.
 
     /// The light that a ray which hit a texel brings back from it.
     SplitLight found(const std::vector<SplitLight>& reflected, size_t texel, int sample) const {
-        const SplitLight& light = reflected[hit_texels[texel][sample]];
+        SplitLight light = reflected[hit_texels[texel][sample]];
+        const std::vector<float>& guided = guide_weights[texel / Texels::group_size];
+        if (!guided.empty()) light = light * guided[texel % Texels::group_size * stored_rays + sample];
         return weights.empty() ? light : light * (vec3(weights[texel][sample]) / weight_steps);
     }
 };
 
 template <typename Take>
-void BounceTracer::trace(int first, int count, const ProgressScope& scope, const Take& take) const {
+void BounceTracer::trace(std::span<const uint32_t> groups, int first, int count, const ProgressScope& scope,
+                         const Take& take) const {
     // Buried texels are seldom seen, so they get only the first samples.
     const Validity deepest = first == 0 ? Validity::buried : Validity::valid;
-    grid_.texels.for_each_group(scope, [&](size_t first_texel, size_t end_texel) {
-        GroupSampler group(grid_, first_texel, end_texel, planned_samples_, deepest);
+    scope.for_each(groups.size(), [&](size_t listed) {
+        const Guide& guide = guides_[groups[listed]];
+        GroupSampler group(grid_, groups[listed], guide.empty() ? nullptr : &guide, settings_.samples, deepest);
         if (group.count() == 0) return;
         scope.progress.throw_if_cancelled();
         group.choose_points(first, count);
         PerLane<Ray> rays;
+        PerLane<float> weights;
         PerLane<Hit> hits;
         PerLane<int32_t> hit_texels;
         hit_texels.fill(-1);
         PerLane<SplitLight> reflected;
-        PerLane<HighlightSample> highlights;
         for (int sample = first; sample < first + count; ++sample) {
-            for (size_t lane = 0; lane < group.count(); ++lane) rays[lane] = group.ray(lane, sample);
+            for (size_t lane = 0; lane < group.count(); ++lane) {
+                const GatherRay next = group.ray(lane, sample);
+                rays[lane] = next.ray;
+                weights[lane] = next.weight;
+            }
             rays_.closest_hits(std::span(rays).first(group.count()), RayKind::light, hits);
-            if (bounces_ > 0) grid_.texels_at(std::span(hits).first(group.count()), hit_texels);
+            if (settings_.bounces > 0) grid_.texels_at(std::span(hits).first(group.count()), hit_texels);
             // In a loop of its own, so that the cache misses overlap.
             for (size_t lane = 0; lane < group.count(); ++lane)
                 reflected[lane] = hit_texels[lane] >= 0 ? reflected_[hit_texels[lane]] : SplitLight{};
-            if (!sources_.sky.highlights().empty())
-                highlights = sample_highlights(grid_.geometry().rays(), sources_.sky, group, sample);
             for (size_t lane = 0; lane < group.count(); ++lane) {
-                const SampleHit sample_hit{rays[lane],
-                                           hits[lane],
-                                           hit_texels[lane],
-                                           reflected[lane],
-                                           group.point(lane, sample).normal,
-                                           rays_.path_weight(rays[lane], hits[lane])};
-                take(group.texel(lane), sample, sample_hit, highlights[lane]);
+                take(group.texel(lane), sample,
+                     SampleHit{rays[lane], hits[lane], hit_texels[lane], reflected[lane],
+                               group.point(lane, sample).normal, rays_.path_weight(rays[lane], hits[lane]),
+                               weights[lane]});
             }
         }
     });
@@ -207,72 +116,160 @@ BounceTracer::BounceTracer(const TexelGrid& grid, const BounceSources& sources, 
       rays_(grid.geometry().rays().meshes(), grid.geometry().scene(), Traversal::fast),
       has_emission_(std::ranges::any_of(grid.geometry().scene().materials,
                                         [](const Material& material) { return material.emission != vec3(0); })),
-      bounces_(settings.bounces),
-      planned_samples_(settings.samples),
+      settings_(settings),
       samples_(std::min(settings.samples, stored_rays)),
       reflected_(grid.texels.size()),
       sums_(grid.texels.size()),
-      leans_(with_leans ? grid.texels.size() : 0, {vec3(0), vec3(0)}) {
-    const StoredRays rays = trace_first_rays(scope.part(0, 0.7));
-    if (bounces_ > 0) propagate(rays, direct, scope.part(0.7, 0.95));
-    scope.part(0.95, 1).for_each(sums_.size(), [&](size_t texel) {
+      leans_(with_leans ? grid.texels.size() : 0),
+      guides_(grid.texels.group_count()),
+      surroundings_(guides_.size()),
+      group_samples_(guides_.size(), samples_),
+      unsettled_(guides_.size()) {
+    std::iota(unsettled_.begin(), unsettled_.end(), 0U);
+    StoredRays rays;
+    rays.hit_texels.resize(sums_.size());
+    rays.unbounced.resize(sums_.size());
+    rays.leans.resize(leans_.size());
+    rays.weights.resize(rays_.has_glass() ? sums_.size() : 0);
+    rays.guide_weights.resize(guides_.size());
+    rays.brightest_escapes.resize(guides_.size());
+    trace_first_rays(unsettled_, rays, scope.part(0, 0.6));
+    const std::vector<vec3> albedos =
+        settings.bounces > 0 ? find_albedos(grid_, scope.part(0.6, 0.7)) : std::vector<vec3>();
+    if (settings.bounces > 0) reflect(rays, direct, albedos, 0);
+
+    dvec2 totals(0);
+    for (size_t texel = 0; texel < sums_.size(); ++texel)
+        totals += reflected_[texel].luminances() + sums_[texel].luminances() / static_cast<float>(samples_);
+    for (int part = 0; part < 2; ++part)
+        balance_[part] =
+            totals[part] > 0 ? static_cast<float>(std::min(static_cast<double>(sums_.size()) / totals[part], 1e15)) : 0;
+
+    if (samples_ == stored_rays) guides_ = find_guides(grid_, first_look(rays), scope.part(0.7, 0.8));
+    std::vector<uint32_t> guided = unsettled_;
+    std::erase_if(guided, [&](uint32_t group) { return guides_[group].empty(); });
+    trace_first_rays(guided, rays, scope.part(0.8, 0.9));
+    for (int bounce = guided.empty() ? 1 : 0; bounce < settings.bounces; ++bounce) {
+        scope.progress.throw_if_cancelled();
+        reflect(rays, direct, albedos, bounce);
+    }
+    scope.part(0.9, 1).for_each(sums_.size(), [&](size_t texel) {
         for (int sample = 0; sample < stored_rays; ++sample) {
             if (rays.hit_texels[texel][sample] < 0) continue;
             const SplitLight found = rays.found(reflected_, texel, sample);
-            sums_[texel].add(found);
+            sums_[texel].add(found, sample);
             if (with_leans) add_lean(texel, found, vec3(rays.leans[texel][sample]) / direction_steps);
         }
     });
 }
 
-BounceTracer::StoredRays BounceTracer::trace_first_rays(const ProgressScope& scope) {
-    std::array<int32_t, stored_rays> nowhere{};
-    nowhere.fill(-1);
-    const size_t count = grid_.texels.size();
-    StoredRays rays{std::vector(count, nowhere), std::vector<vec3>(count)};
-    rays.leans.resize(leans_.size());
-    if (rays_.has_glass()) rays.weights.resize(count);
-    trace(0, samples_, scope,
-          [&](size_t texel, int sample, const SampleHit& sample_hit, const HighlightSample& highlight) {
-              const vec3 found =
-                  sample_hit.weight * (sample_hit.hit ? emission_of(texel, sample_hit)
-                                                      : sources_.sky.diffuse_radiance(sample_hit.ray.direction));
-              if (!rays.weights.empty())
-                  rays.weights[texel][sample] =
-                      glm::round(glm::min(weight_steps * sample_hit.weight, float{UINT8_MAX}));
-              rays.hit_texels[texel][sample] = sample_hit.hit_texel;
-              rays.unbounced[texel] += found + highlight.light;
-              sums_[texel].add({found + highlight.light});
-              if (leans_.empty()) return;
-              const vec3 lean = lean_of(1, sample_hit.ray.direction, sample_hit.normal);
-              // A ray that was mirrored above its triangle can lean a little more than a byte holds.
-              rays.leans[texel][sample] =
-                  glm::round(glm::clamp(direction_steps * lean, -float{INT8_MAX}, float{INT8_MAX}));
-              add_lean(texel, {found}, lean);
-              add_lean(texel, {highlight.light}, lean_of(1, highlight.direction, sample_hit.normal));
-          });
-    return rays;
+void BounceTracer::trace_first_rays(std::span<const uint32_t> groups, StoredRays& rays, const ProgressScope& scope) {
+    parallel_for(groups.size(), [&](size_t listed) {
+        const uint32_t group = groups[listed];
+        if (!guides_[group].empty()) rays.guide_weights[group].resize(Texels::group_size * stored_rays);
+        for (auto [texel, end] = grid_.texels.group_range(group); texel < end; ++texel) {
+            rays.hit_texels[texel].fill(-1);
+            rays.unbounced[texel] = vec3(0);
+            sums_[texel] = {};
+            if (!leans_.empty()) leans_[texel] = {vec3(0), vec3(0)};
+        }
+    });
+    trace(groups, 0, samples_, scope, [&](size_t texel, int sample, const SampleHit& met) {
+        const size_t group = texel / Texels::group_size;
+        const vec3 found = met.guide_weight * met.weight *
+                           (met.hit ? emission_of(texel, met) : sources_.sky.diffuse_radiance(met.ray.direction));
+        if (guides_[group].empty()) {
+            constexpr float share = 1.0F / (Texels::group_size * stored_rays);
+            surroundings_[group].nearness +=
+                share / std::max(met.hit.distance * grid_.chart_of(grid_.texels[texel]).density, 1.0F);
+            if (is_inside(grid_.atlas, met.hit)) surroundings_[group].inside += share;
+            StoredRays::Escape& brightest = rays.brightest_escapes[group];
+            if (!met.hit && luminance(found) > brightest.radiance) brightest = {met.ray, luminance(found)};
+        } else {
+            rays.guide_weights[group][texel % Texels::group_size * stored_rays + sample] = met.guide_weight;
+        }
+        if (!rays.weights.empty())
+            rays.weights[texel][sample] = glm::round(glm::min(weight_steps * met.weight, float{UINT8_MAX}));
+        rays.hit_texels[texel][sample] = met.hit_texel;
+        rays.unbounced[texel] += found;
+        sums_[texel].add({found}, sample);
+        if (leans_.empty()) return;
+        const vec3 lean = lean_of(1, met.ray.direction, met.normal);
+        // A ray that was mirrored above its triangle can lean a little more than a byte holds.
+        rays.leans[texel][sample] = glm::round(glm::clamp(direction_steps * lean, -float{INT8_MAX}, float{INT8_MAX}));
+        add_lean(texel, {found}, lean);
+    });
 }
 
-void BounceTracer::propagate(const StoredRays& rays, const std::vector<SplitLight>& direct,
-                             const ProgressScope& scope) {
-    const std::vector<vec3> albedos = find_albedos(grid_, scope.part(0, 0.4));
+void BounceTracer::reflect(const StoredRays& rays, std::span<const SplitLight> direct, std::span<const vec3> albedos,
+                           int bounce) {
     std::vector<SplitLight> next(reflected_.size());
-    for (int bounce = 0; bounce < bounces_; ++bounce) {
-        const ProgressScope part = scope.part(0.4 + 0.6 * bounce / bounces_, 0.4 + 0.6 * (bounce + 1) / bounces_);
-        part.for_each(next.size(), [&](size_t texel) {
-            SplitLight arriving{rays.unbounced[texel]};
-            if (bounce > 0) {
-                for (int sample = 0; sample < stored_rays; ++sample) {
-                    if (rays.hit_texels[texel][sample] >= 0) arriving += rays.found(reflected_, texel, sample);
-                }
+    parallel_for(guides_.size(), [&](size_t group) {
+        const auto [first, end] = grid_.texels.group_range(group);
+        for (size_t texel = first; texel < end; ++texel) {
+            next[texel] = {rays.unbounced[texel]};
+            for (int sample = 0; sample < stored_rays && bounce > 0; ++sample) {
+                if (rays.hit_texels[texel][sample] >= 0) next[texel] += rays.found(reflected_, texel, sample);
             }
-            arriving = arriving * (1.0F / static_cast<float>(samples_));
-            arriving += direct[texel];
-            next[texel] = arriving * albedos[texel];
-        });
-        std::swap(reflected_, next);
+        }
+        average_within_tiles(grid_, first, std::span(next).subspan(first, end - first));
+        for (size_t texel = first; texel < end; ++texel) {
+            next[texel] = next[texel] * (1.0F / static_cast<float>(samples_));
+            next[texel] = (next[texel] += direct[texel]) * albedos[texel];
+        }
+    });
+    reflected_ = std::move(next);
+}
+
+void BounceTracer::look_at_group(const StoredRays& rays, size_t group, FirstLook& look,
+                                 std::vector<BrightPoint>& bright) const {
+    constexpr size_t trimmed = 6;
+    look.is_hidden[group] = surroundings_[group].inside > hidden_share;
+    if (look.is_hidden[group] != 0) return;
+    const auto [first, end] = grid_.texels.group_range(group);
+    std::array<std::pair<float, int32_t>, trimmed> brightest{};  // Descending: a radiance, and its texel or -1.
+    float sum = 0, squares = 0;
+    const auto add = [&](float radiance, int32_t source) {
+        sum += radiance;
+        std::pair entry(radiance, source);
+        for (size_t place = 0; place < trimmed && radiance > brightest.back().first; ++place) {
+            if (entry.first > brightest[place].first) std::swap(entry, brightest[place]);
+        }
+    };
+    for (size_t texel = first; texel < end; ++texel) {
+        add(balance_.x * luminance(rays.unbounced[texel]), -1);
+        squares += balance_.x * sums_[texel].squares().x * balance_.x;
+        for (const int32_t source : rays.hit_texels[texel]) {
+            const float radiance = source < 0 ? 0 : glm::dot(balance_, reflected_[source].luminances());
+            add(radiance, source);
+            squares += radiance * radiance;
+        }
     }
+    for (const auto& [radiance, source] : brightest) sum -= radiance;
+    const auto count = static_cast<float>((end - first) * stored_rays);
+    const float least = bright_ratio * (look.levels[group] = std::max(sum, 0.0F) / count);
+    look.mean_squares[group] = squares / count;
+    for (const auto& [radiance, source] : brightest) {
+        if (source < 0 || radiance <= least) continue;
+        bright.push_back({grid_.texels[source].position, radiance, 1 / grid_.chart_of(grid_.texels[source]).density});
+    }
+    // Sky that more than a few rays find is part of the level.
+    const StoredRays::Escape& escape = rays.brightest_escapes[group];
+    if (balance_.x * escape.radiance <= least) return;
+    if (const std::optional<vec3> opening = find_opening(rays_, escape.ray))
+        bright.push_back({*opening, balance_.x * escape.radiance, 1 / grid_.chart_of(grid_.texels[first]).density});
+}
+
+FirstLook BounceTracer::first_look(const StoredRays& rays) const {
+    FirstLook look{.levels = std::vector<float>(guides_.size()), .mean_squares = std::vector<float>(guides_.size())};
+    look.is_hidden.resize(guides_.size());
+    std::vector<std::vector<BrightPoint>> by_group(guides_.size());
+    parallel_for(by_group.size(), [&](size_t group) { look_at_group(rays, group, look, by_group[group]); });
+    for (const auto& some : by_group) look.bright_points.insert(look.bright_points.end(), some.begin(), some.end());
+    look.radiance_along = [this](const Ray& ray) {
+        return glm::dot(balance_, radiance_along(ray, rays_.closest_hit(ray, RayKind::light)).luminances());
+    };
+    return look;
 }
 
 SplitLight BounceTracer::radiance_of(const SampleHit& sample_hit) const {
@@ -299,38 +296,61 @@ SplitLight BounceTracer::radiance_along(const Ray& ray, const Hit& hit) const {
     return radiance_of({ray, hit, hit_texel, hit_texel >= 0 ? reflected_[hit_texel] : SplitLight{}});
 }
 
-void BounceTracer::add_samples(int count, const ProgressScope& scope) {
-    trace(samples_, count, scope,
-          [this](size_t texel, int sample, const SampleHit& sample_hit, const HighlightSample& highlight) {
-              SplitLight radiance = radiance_of(sample_hit);
-              radiance.non_sun += emission_of(texel, sample_hit);
-              radiance = radiance * sample_hit.weight;
-              if (!leans_.empty()) {
-                  add_lean(texel, radiance, lean_of(1, sample_hit.ray.direction, sample_hit.normal));
-                  if (highlight.light != vec3(0))
-                      leans_[texel][0] += lean_of(luminance(highlight.light), highlight.direction, sample_hit.normal);
-              }
-              radiance.non_sun += highlight.light;
-              sums_[texel].add(radiance);
-              if (sample / run_length % 2 == 1) sums_[texel].odd_runs += radiance.luminances();
-          });
-    samples_ += count;
+int BounceTracer::samples_after_next_round() const {
+    constexpr int shortest_round = 24;  // Each round clips the texels again.
+    constexpr int longest_round = 256;  // Bounds the wait for a preview.
+    return std::min(samples_ + std::clamp(samples_, shortest_round, longest_round), settings_.samples);
 }
 
-Estimate BounceTracer::Sum::estimate(int samples) const {
-    const auto count = static_cast<float>(samples);
-    const SplitLight mean = light * (1 / count);
-    const vec2 squared = mean.luminances() * mean.luminances();
-    const vec2 if_random = samples > 1 ? glm::max(squares / count - squared, 0.0F) / (count - 1) : squared;
-    // Stratified samples have less variance than random ones: typically this share, and at best `min_share`.
-    constexpr float stratified_share = 0.5F;
-    constexpr float min_share = 0.1F;
-    if (samples < 2 * run_length) return {mean, stratified_share * if_random};
-    // With enough samples, the difference between their two halves measures the true variance.
-    const int pairs = samples / (2 * run_length);
-    const auto odd = static_cast<float>(pairs * run_length + std::max(samples % (2 * run_length) - run_length, 0));
-    const vec2 disagreement = odd_runs / odd - mean.luminances();
-    return {mean, disagreement * disagreement + min_share * if_random};
+// A group is judged by all those round it. By its own rays alone, one that had missed a bright spot would stop, and
+// the light would come out too dark.
+void BounceTracer::drop_settled_groups() {
+    // The noise that may remain after denoising, as a share of the light, is this over the root of `bake.samples`.
+    constexpr float noise_scale = 0.2F;
+    std::vector<float> variances(guides_.size());  // Of one sample, over the squared mean.
+    std::vector<float> means(guides_.size());      // Over that of the whole scene.
+    parallel_for(variances.size(), [&](size_t group) {
+        vec2 light(0), squares(0);
+        float count = 0;
+        for (auto [texel, end] = grid_.texels.group_range(group); texel < end; ++texel) {
+            if (grid_.texels[texel].validity != Validity::valid) continue;
+            light += sums_[texel].luminances();
+            squares += sums_[texel].squares();
+            count += static_cast<float>(group_samples_[group]);
+        }
+        const float sum = glm::dot(balance_, light);
+        if (!(sum > 0)) return;
+        means[group] = sum / count;
+        const vec2 shares = balance_ / sum;
+        variances[group] = glm::dot(shares * glm::max(count * squares - light * light, 0.0F), shares);
+    });
+    const float tolerated = noise_scale * noise_scale / static_cast<float>(settings_.samples);
+    std::vector<uint8_t> is_settled(guides_.size());
+    parallel_for(unsettled_.size(), [&](size_t listed) {
+        const uint32_t group = unsettled_[listed];
+        const float texels = texels_to_average(grid_, group, surroundings_[group].nearness);
+        const float variance = grid_.mean_near(group, variances);
+        // The spaces within walls get only stray light through cracks, which more rays would not make smooth.
+        constexpr float faint = 3e-4F, stray_variance = 8;
+        const bool is_hidden = (variance > stray_variance && grid_.mean_near(group, means) < faint) ||
+                               surroundings_[group].inside > hidden_share;
+        is_settled[group] = is_hidden || variance < tolerated * texels * static_cast<float>(samples_);
+    });
+    std::erase_if(unsettled_, [&](uint32_t group) { return is_settled[group] != 0; });
+}
+
+void BounceTracer::add_round(const ProgressScope& scope) {
+    if (settings_.denoiser != Denoiser::none) drop_settled_groups();
+    const int total = samples_after_next_round();
+    trace(unsettled_, samples_, total - samples_, scope, [this](size_t texel, int sample, const SampleHit& met) {
+        SplitLight radiance = radiance_of(met);
+        radiance.non_sun += emission_of(texel, met);
+        radiance = radiance * (met.guide_weight * met.weight);
+        if (!leans_.empty()) add_lean(texel, radiance, lean_of(1, met.ray.direction, met.normal));
+        sums_[texel].add(radiance, sample);
+    });
+    samples_ = total;
+    for (const uint32_t group : unsettled_) group_samples_[group] = total;
 }
 
 std::vector<TracedLayer> BounceTracer::layers() const {
@@ -341,8 +361,8 @@ std::vector<TracedLayer> BounceTracer::layers() const {
         layer.leans.resize(leans_.size());
     }
     parallel_for(sums_.size(), [&](size_t texel) {
-        const int samples =
-            grid_.texels[texel].validity == Validity::valid ? samples_ : std::min(samples_, stored_rays);
+        const int samples = grid_.texels[texel].validity == Validity::valid ? group_samples_[texel / Texels::group_size]
+                                                                            : std::min(samples_, stored_rays);
         const Estimate estimate = sums_[texel].estimate(samples);
         set_rgb(layers[0].values, texel, estimate.mean.non_sun);
         set_rgb(layers[1].values, texel, estimate.mean.sun);

@@ -4,33 +4,12 @@
 
 #include "bake/layers.h"
 #include "bake/light/emitters.h"
+#include "bake/light/guide.h"
+#include "bake/light/light_sum.h"
 #include "bake/light/sky_light.h"
 #include "bake/texels/texels.h"
 
 namespace gnomon::bake {
-
-/// Light in two parts, so that the sun's colour and intensity can change without a rebake.
-struct SplitLight {
-    vec3 non_sun{0};  // From the sky, lamps and emissive surfaces.
-    vec3 sun{0};      // From a white sun of unit intensity.
-
-    SplitLight& operator+=(const SplitLight& other) {
-        non_sun += other.non_sun;
-        sun += other.sun;
-        return *this;
-    }
-    template <typename Factor>
-    SplitLight operator*(const Factor& factor) const {
-        return {non_sun * factor, sun * factor};
-    }
-    vec2 luminances() const { return {luminance(non_sun), luminance(sun)}; }
-};
-
-/// A Monte Carlo estimate of a texel's irradiance / pi.
-struct Estimate {
-    SplitLight mean;
-    vec2 variance{0};  // Of the luminances of the mean's two parts.
-};
 
 struct BounceSources {
     const SkyLight& sky;
@@ -45,8 +24,11 @@ public:
     BounceTracer(const TexelGrid& grid, const BounceSources& sources, const BakeSettings& settings, bool with_leans,
                  const std::vector<SplitLight>& direct, const ProgressScope& scope);
 
+    /// The most that any texel has so far.
     int samples() const { return samples_; }
-    void add_samples(int count, const ProgressScope& scope);
+    int samples_after_next_round() const;
+    /// Adds samples to the groups of texels that have not settled.
+    void add_round(const ProgressScope& scope);
     /// The samples so far, as `light_layer` and `sun_bounce_layer`.
     std::vector<TracedLayer> layers() const;
 
@@ -54,47 +36,52 @@ public:
     SplitLight radiance_along(const Ray& ray, const Hit& hit) const;
 
 private:
-    struct Sum {
-        SplitLight light;
-        vec2 squares{0};   // Of the luminances.
-        vec2 odd_runs{0};  // Summed luminances of half of the samples, for the variance.
-
-        Estimate estimate(int samples) const;
-        void add(const SplitLight& sample) {
-            light += sample;
-            squares += sample.luminances() * sample.luminances();
-        }
-    };
     struct SampleHit {
         const Ray& ray;
         const Hit& hit;
-        int32_t hit_texel;     // A texel's index, or -1.
-        SplitLight reflected;  // By that texel.
-        vec3 normal{0};        // Where the ray starts.
-        vec3 weight{1};        // See RayScene::path_weight().
+        int32_t hit_texel;       // A texel's index, or -1.
+        SplitLight reflected;    // By that texel.
+        vec3 normal{0};          // Where the ray starts.
+        vec3 weight{1};          // See RayScene::path_weight().
+        float guide_weight = 1;  // See GatherRay::weight.
     };
     struct StoredRays;
+    /// Means over a group's first rays.
+    struct Surroundings {
+        float nearness = 0;  // Of 1 / their length in texels.
+        float inside = 0;    // Of those that hit a solid from within.
+    };
 
     SplitLight radiance_of(const SampleHit& sample_hit) const;
     vec3 emission_of(size_t texel, const SampleHit& sample_hit) const;
     void add_lean(size_t texel, const SplitLight& light, const vec3& unit_lean);
 
-    /// Calls `take(texel, sample, sample_hit, highlight)` for `count` samples of each texel, starting at `first`.
+    /// Calls `take(texel, sample, sample_hit)` for `count` samples of each texel in the groups, starting at `first`.
     template <typename Take>
-    void trace(int first, int count, const ProgressScope& scope, const Take& take) const;
-    StoredRays trace_first_rays(const ProgressScope& scope);
-    void propagate(const StoredRays& rays, const std::vector<SplitLight>& direct, const ProgressScope& scope);
+    void trace(std::span<const uint32_t> groups, int first, int count, const ProgressScope& scope,
+               const Take& take) const;
+    void trace_first_rays(std::span<const uint32_t> groups, StoredRays& rays, const ProgressScope& scope);
+    void reflect(const StoredRays& rays, std::span<const SplitLight> direct, std::span<const vec3> albedos, int bounce);
+    FirstLook first_look(const StoredRays& rays) const;
+    void look_at_group(const StoredRays& rays, size_t group, FirstLook& look, std::vector<BrightPoint>& bright) const;
+    void drop_settled_groups();
 
     const TexelGrid& grid_;
     BounceSources sources_;
     RayScene rays_;
     bool has_emission_;
-    int bounces_;
-    int planned_samples_;
+    BakeSettings settings_;
     int samples_;
+    vec2 balance_{1};  // Factors that make the two parts of the light equally bright over the whole scene.
     std::vector<SplitLight> reflected_;  // Per texel: its outgoing radiance, without emission.
-    std::vector<Sum> sums_;
+    std::vector<LightSum> sums_;
     std::vector<std::array<vec3, 2>> leans_;  // Per texel, or empty: summed for the two parts of its light.
+
+    // Per group of texels.
+    std::vector<Guide> guides_;
+    std::vector<Surroundings> surroundings_;
+    std::vector<int> group_samples_;
+    std::vector<uint32_t> unsettled_;  // Those that need more samples.
 };
 
 }  // namespace gnomon::bake

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "bake/light/penumbra.h"
 #include "scene/lights.h"
 
 namespace gnomon::bake {
@@ -10,6 +11,7 @@ namespace {
 
 constexpr float grazing_cosine = 0.03F;  // Below this mean cosine, too few rays count to trust their result.
 constexpr float tiny_distance = 1e-12F;  // At the lamp itself there is no direction to it.
+constexpr float even_variance = 1e-7F;   // With less, the rays agree: an even, translucent shadow is no edge.
 
 /// Whether the whole texel is sealed in, or faces away from the light.
 bool is_surely_unlit(const Texel& texel, const BakeLight& light) {
@@ -23,13 +25,14 @@ bool is_surely_unlit(const Texel& texel, const BakeLight& light) {
 
 bool is_near_an_edge(const TexelGrid& grid, const std::vector<DirectLight>& first_pass, size_t index) {
     const DirectLight& own = first_pass[index];
-    if (own.visibility > 0 && own.visibility < 1) return true;
+    if (own.variance > even_variance) return true;
     if (!own.facing) return false;
     for (int y = -1; y <= 1; ++y) {
         for (int x = -1; x <= 1; ++x) {
             const int32_t other = grid.neighbour(grid.texels[index], {x, y});
             if (other < 0 || !first_pass[other].facing) continue;
-            if (first_pass[other].visibility != own.visibility || tints_differ(first_pass[other].tint, own.tint))
+            if (visibilities_differ(first_pass[other].visibility, own.visibility) ||
+                tints_differ(first_pass[other].tint, own.tint))
                 return true;
         }
     }
@@ -41,7 +44,7 @@ std::vector<uint32_t> next_to_partial_shadow(const TexelGrid& grid, const std::v
                                              std::span<const uint32_t> texels, std::vector<uint8_t>& is_refined) {
     std::vector<uint32_t> found;
     for (const uint32_t index : texels) {
-        if (direct[index].visibility <= 0 || direct[index].visibility >= 1) continue;
+        if (direct[index].variance <= even_variance) continue;
         for (int y = -1; y <= 1; ++y) {
             for (int x = -1; x <= 1; ++x) {
                 const int32_t other = grid.neighbour(grid.texels[index], {x, y});
@@ -165,11 +168,17 @@ void ShadowRayBatch::trace(const RayScene& scene) {
     for (const Entry& entry : entries_) {
         vec2 seen(0);
         float cosines = 0;
+        vec2 range(1, 0);  // Of the shares.
         for (size_t ray = entry.first_ray; ray < entry.end_ray; ++ray) {
             seen += shares_[ray] * weights_[ray];
             cosines += weights_[ray].x;
+            range = {std::min(range.x, shares_[ray]), std::max(range.y, shares_[ray])};
         }
         *entry.result = {seen.x / cosines, seen.y / entry.samples, cosines > grazing_cosine * entry.samples, true};
+        if (const float spread = range.y - range.x; spread > 0) {
+            const float lit = std::clamp((entry.result->visibility - range.x) / spread, 0.0F, 1.0F);
+            entry.result->variance = spread * spread * visibility_variance(lit, entry.samples);
+        }
         if (scene.has_glass()) entry.result->tint = mean_tint(scene, entry);
     }
     rays_.clear();
@@ -205,6 +214,19 @@ std::vector<DirectLight> trace_direct_light(const TexelGrid& grid, const BakeLig
     while (!(wanted = next_to_partial_shadow(grid, direct, wanted, is_refined)).empty())
         trace(wanted, edge_samples, scope.part(1, 1));
     return direct;
+}
+
+void smooth_visibility(const TexelGrid& grid, std::vector<DirectLight>& direct) {
+    std::vector<float> values(direct.size()), variances(direct.size());
+    parallel_for(direct.size(), [&](size_t texel) {
+        const DirectLight& light = direct[texel];
+        values[texel] = light.facing ? light.visibility : -1;
+        variances[texel] = light.facing ? light.variance : 0;
+    });
+    values = smooth_penumbrae(grid, std::move(values), variances);
+    parallel_for(direct.size(), [&](size_t texel) {
+        if (direct[texel].facing) direct[texel].visibility = std::min(values[texel], 1.0F);
+    });
 }
 
 TracedLayer visibility_layer(const LayerFormat& format, const std::vector<DirectLight>& direct) {

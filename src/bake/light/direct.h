@@ -43,7 +43,14 @@ struct DirectLight {
     bool facing = false;   // N.L is large enough for `visibility` to be reliable.
     bool traced = false;   // Some of the light is above the horizon.
     vec3 tint{1};          // The mean colour that glass gives the light which arrives. It multiplies the first two.
+    float variance = 0;    // Of `visibility`. It is 0 where all rays agree.
 };
+
+/// By more than rounding, which grows with the number of translucent casters.
+inline bool visibilities_differ(float first, float second) {
+    constexpr float tolerance = 0.002F;
+    return std::abs(first - second) > tolerance;
+}
 
 /// By more than the rounding of a mean, or of a byte.
 inline bool tints_differ(const vec3& first, const vec3& second) {
@@ -82,6 +89,9 @@ private:
 /// One result per texel. Sampling is adaptive: a few rays find the edges of shadows, and only those get many.
 std::vector<DirectLight> trace_direct_light(const TexelGrid& grid, const BakeLight& light, const ProgressScope& scope,
                                             uint32_t edge_samples = default_edge_samples);
+
+/// See penumbra.h.
+void smooth_visibility(const TexelGrid& grid, std::vector<DirectLight>& direct);
 
 /// The light's visibility, as a layer of one channel.
 TracedLayer visibility_layer(const LayerFormat& format, const std::vector<DirectLight>& direct);

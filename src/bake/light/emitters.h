@@ -2,6 +2,7 @@
 // large ones. Multiple importance sampling (Veach and Guibas, 1995) shares each point of an emitter between the two.
 #pragma once
 
+#include "bake/light/emission_map.h"
 #include "bake/light/sampled_light.h"
 
 namespace gnomon::bake {
@@ -27,7 +28,7 @@ private:
         Corners corners{};
         vec3 normal{0};
         float area = 0;
-        float radiance = 0;      // Its mean luminance.
+        EmissionMap emission;
         bool two_sided = false;  // Its back glows too, and is not inside a solid.
     };
 
@@ -36,7 +37,7 @@ private:
     static float importance(const Triangle& triangle, const Receiver& receiver);
     /// The share of the light along a direction that belongs to the shadow rays.
     static float sampled_share(const Triangle& triangle, const Receiver& receiver, float total_importance,
-                               const vec3& normal, const vec3& direction, float distance);
+                               const vec3& normal, const vec3& direction, float distance, const vec2& barycentric);
 
     const Geometry& geometry_;
     std::vector<Triangle> triangles_;  // Sorted by index.

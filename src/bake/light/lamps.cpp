@@ -1,6 +1,7 @@
 #include "bake/light/lamps.h"
 
 #include <bitset>
+#include <map>
 
 namespace gnomon::bake {
 namespace {
@@ -28,6 +29,8 @@ struct FirstRays {
 
     std::bitset<bits> lit;
     std::bitset<bits> shadowed;
+
+    std::bitset<bits> partial() const { return lit & shadowed; }
 };
 
 /// Traces the texels of one group.
@@ -36,10 +39,12 @@ public:
     LampTracer(const TexelGrid& grid, const Lamps& lamps, const LampSampling& sampling)
         : grid_(grid), lamps_(lamps), sampling_(sampling), points_(grid), sampler_(grid.geometry().rays()) {}
 
-    FirstRays trace_first_rays(size_t texel) {
+    /// Of the `wanted` lamps.
+    FirstRays trace_first_rays(size_t texel, uint32_t samples, const std::bitset<FirstRays::bits>& wanted) {
         select(texel);
-        for (size_t index = 0; index < found_.traced.size(); ++index)
-            batch_.add(points_, source(index), first_pass_samples, found_.traced[index]);
+        for (size_t index = 0; index < found_.traced.size(); ++index) {
+            if (wanted[bit(index)]) batch_.add(points_, source(index), samples, found_.traced[index]);
+        }
         batch_.trace(grid_.geometry().rays());
         FirstRays result;
         for (size_t index = 0; index < found_.traced.size(); ++index) {
@@ -114,6 +119,9 @@ private:
             const LightCut::Exact& exact = found_.cut.exact[index];
             const Lamps::Lamp& lamp = lamps_[exact.light];
             const vec3 light = lamp.color * (exact.share * found_.traced[index].irradiance) * found_.traced[index].tint;
+            const DirectLight& traced = found_.traced[index];
+            const float unshadowed = traced.variance > 0 ? luminance(light) / traced.visibility : 0;
+            sum.variance += unshadowed * unshadowed * traced.variance;
             sum.light += light;
             sum.to_bounce += lamp.indirect * light;
             const vec3 to_light = lamp.source.ray_from(receiver_.position, disc_centre).direction;
@@ -135,6 +143,42 @@ private:
     Receiver receiver_;
     LampsAtTexel found_;
 };
+
+/// A few rays miss the faint ends of a penumbra, so more rays follow it outwards from the texels that are partly lit.
+void follow_penumbrae(const TexelGrid& grid, const Lamps& lamps, const LampSampling& sampling,
+                      std::vector<FirstRays>& first_rays, const ProgressScope& scope) {
+    constexpr uint32_t samples = 32;
+    std::map<uint32_t, std::bitset<FirstRays::bits>> tried;  // By texel.
+    std::vector<uint32_t> grown;
+    for (uint32_t texel = 0; texel < first_rays.size(); ++texel) {
+        if (first_rays[texel].partial().any()) grown.push_back(texel);
+    }
+    while (!grown.empty()) {
+        std::map<uint32_t, std::bitset<FirstRays::bits>> next;
+        for (const uint32_t texel : grown) {
+            for (const ivec2& side : four_sides) {
+                const int32_t other = grid.neighbour(grid.texels[texel], side);
+                if (other < 0 || grid.texels[other].validity != Validity::valid) continue;
+                auto wanted = first_rays[texel].partial() & ~first_rays[other].partial();
+                if (wanted.any() && (wanted &= ~tried[other]).any()) next[other] |= wanted;
+            }
+        }
+        const std::vector listed(next.begin(), next.end());
+        Texels::for_each_group(listed.size(), scope, [&](size_t first, size_t end) {
+            LampTracer tracer(grid, lamps, sampling);
+            for (const auto& [texel, wanted] : std::span(listed).subspan(first, end - first)) {
+                const FirstRays found = tracer.trace_first_rays(texel, samples, wanted);
+                first_rays[texel].lit |= found.lit;
+                first_rays[texel].shadowed |= found.shadowed;
+            }
+        });
+        grown.clear();
+        for (const auto& [texel, wanted] : listed) {
+            tried[texel] |= wanted;
+            if ((first_rays[texel].partial() & wanted).any()) grown.push_back(texel);
+        }
+    }
+}
 
 }  // namespace
 
@@ -169,8 +213,10 @@ void trace_lamps(const TexelGrid& grid, const Lamps& lamps, const LampSampling& 
         });
     };
     std::vector<FirstRays> first_rays(grid.texels.size());
-    for_each_open_texel(scope.part(0, 0.3),
-                        [&](LampTracer& tracer, size_t texel) { first_rays[texel] = tracer.trace_first_rays(texel); });
+    for_each_open_texel(scope.part(0, 0.3), [&](LampTracer& tracer, size_t texel) {
+        first_rays[texel] = tracer.trace_first_rays(texel, first_pass_samples, ~std::bitset<FirstRays::bits>());
+    });
+    if (sampling.exact_lamps > 0) follow_penumbrae(grid, lamps, sampling, first_rays, scope.part(0.3, 0.3));
     for_each_open_texel(scope.part(0.3, 1),
                         [&](LampTracer& tracer, size_t texel) { take(texel, tracer.trace(texel, first_rays)); });
 }

@@ -3,6 +3,7 @@
 
 #include "bake/light/emitters.h"
 #include "bake/light/lamps.h"
+#include "bake/light/sky_light.h"
 #include "scene/lamp_masks.h"
 
 namespace gnomon::bake {
@@ -25,7 +26,7 @@ struct LocalLight {
     std::vector<LampMaskTexel> masks;
 };
 
-LocalLight trace_local_light(const TexelGrid& grid, const LocalLights& lights, int samples, bool with_leans,
-                             const ProgressScope& scope);
+LocalLight trace_local_light(const TexelGrid& grid, const LocalLights& lights, const SkyLight& sky, int samples,
+                             bool with_leans, const ProgressScope& scope);
 
 }  // namespace gnomon::bake

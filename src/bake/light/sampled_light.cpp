@@ -44,18 +44,18 @@ TexelLight LightSampler::estimate(const LightSet& lights, const LightCut& cut, c
     return sum;
 }
 
-TracedLayer black_layer(size_t texels, bool with_variances, bool with_leans) {
+TracedLayer black_layer(size_t texels, bool with_leans) {
     constexpr float tolerated_noise = 0.003F;
     return {.format = light_layer,
             .values = std::vector<float>(3 * texels),
-            .variances = std::vector<float>(with_variances ? texels : 0),
+            .variances = std::vector<float>(texels),
             .tolerated_noise = tolerated_noise,
             .leans = std::vector(with_leans ? texels : 0, vec3(0))};
 }
 
 void add_to_layer(TracedLayer& layer, size_t texel, const TexelLight& light) {
     set_rgb(layer.values, texel, rgb_at(layer.values, texel) + light.light);
-    if (!layer.variances.empty()) layer.variances[texel] += light.variance;
+    layer.variances[texel] += light.variance;
     if (!layer.leans.empty()) layer.leans[texel] += light.lean;
 }
 

@@ -56,7 +56,7 @@ private:
 };
 
 /// A black layer with the format of `light_layer`, for add_to_layer().
-TracedLayer black_layer(size_t texels, bool with_variances, bool with_leans);
+TracedLayer black_layer(size_t texels, bool with_leans);
 void add_to_layer(TracedLayer& layer, size_t texel, const TexelLight& light);
 
 /// Samples alone overstate the noise of a stratified estimate. This lowers each variance to what the texel's difference

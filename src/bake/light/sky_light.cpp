@@ -1,5 +1,7 @@
 #include "bake/light/sky_light.h"
 
+#include <glm/gtc/bitfield.hpp>
+
 #include "trace/sampling.h"
 
 namespace gnomon::bake {
@@ -44,6 +46,17 @@ void SkyLight::find_highlights(double total_luminance) {
                 {sky_direction(uv), sky_.scale * radiance * static_cast<float>(total / luminance(radiance))});
         }
     });
+    // Along a Z curve, evenly spaced choices cover a bright part in both directions.
+    std::ranges::stable_sort(highlights_, {}, [](const Highlight& highlight) {
+        const glm::u16vec2 place = sky_uv(highlight.direction) * vec2(UINT16_MAX, UINT16_MAX / 2);
+        return glm::bitfieldInterleave(place.x, place.y);
+    });
+}
+
+LightSample SkyLight::sample(const LightCut& /*cut*/, const Receiver& /*receiver*/, const SurfacePoint& point,
+                             double choice, const vec2& /*square*/) const {
+    const Highlight& highlight = highlights_[static_cast<size_t>(choice * static_cast<double>(highlights_.size()))];
+    return {{point.origin_towards(highlight.direction), highlight.direction}, highlight.irradiance};
 }
 
 vec3 SkyLight::diffuse_radiance(const vec3& direction) const {

@@ -19,6 +19,22 @@ Hit outer_face(const TexelGrid& grid, const Texel& texel, const ivec2& side) {
     return {};
 }
 
+/// A closed box whose faces point outwards is taken for a solid. But if it has room for a person and shows its backs,
+/// it may be looked at from inside. This is its outer face, if it stands to one side of a texel.
+Hit face_of_closed_room(const TexelGrid& grid, const Texel& texel, const ivec2& side) {
+    constexpr float room_size = 1.8F;  // Metres.
+    const int32_t inner = texel.crossed_by_wall ? grid.neighbour(texel, 2 * side) : -1;
+    if (inner < 0 || grid.texels[inner].validity == Validity::valid) return {};
+    const Geometry& geometry = grid.geometry();
+    const vec3& within = grid.texels[inner].position;
+    const Hit hit = geometry.wall_between(texel.position, within, texel.face_normal);
+    if (!hit || hit.back || !geometry.material(hit).double_sided) return {};
+    for (const vec3& direction : {texel.face_normal, -geometry.normal(geometry.triangle_of(hit))}) {
+        if (geometry.rays().closest_hit({within, direction, room_size}, RayKind::solid)) return {};
+    }
+    return hit;
+}
+
 /// Extends the wall in the hit's plane to the texel, or starts a new one.
 void add_to_walls(const TexelGrid& grid, const Texel& texel, const Hit& hit, std::vector<ThinWall>& walls) {
     constexpr float parallel_cosine = 0.9999F;
@@ -45,12 +61,16 @@ void add_to_walls(const TexelGrid& grid, const Texel& texel, const Hit& hit, std
 }
 
 std::vector<ThinWall> walls_on_chart(const TexelGrid& grid, size_t chart) {
-    constexpr int min_texels = 8;  // Fewer belong to a post or a table's leg, and are not worth the seams.
+    constexpr int min_texels = 8;
     std::vector<ThinWall> walls;
     for (size_t index = grid.texels.first_of_chart[chart]; index < grid.texels.first_of_chart[chart + 1]; ++index) {
         const Texel& texel = grid.texels[index];
         if (!is_beside_a_wall(grid, texel)) continue;
         std::array<Hit, four_sides.size()> hits;
+        for (const ivec2& side : four_sides) {
+            if (const Hit hit = face_of_closed_room(grid, texel, side))
+                add_to_walls(grid, grid.texels[grid.neighbour(texel, 2 * side)], hit, walls);
+        }
         std::ranges::transform(four_sides, hits.begin(),
                                [&](const ivec2& side) { return outer_face(grid, texel, side); });
         if (std::ranges::none_of(hits, [](const Hit& hit) { return static_cast<bool>(hit); }) ||
@@ -60,9 +80,14 @@ std::vector<ThinWall> walls_on_chart(const TexelGrid& grid, size_t chart) {
             if (hit) add_to_walls(grid, texel, hit, walls);
         }
     }
-    const float density = grid.atlas.charts[chart].density;
+    const FlatChart& flat = grid.atlas.charts[chart];
+    for (ThinWall& wall : walls)
+        wall.is_short = wall.texels < min_texels || (wall.end - wall.start) * flat.density < min_texels;
+    // A short one with a room on both sides is a post or a table's leg, and is not worth the seams.
+    const vec3 up = flat.back ? -flat.normal : flat.normal;
     std::erase_if(walls, [&](const ThinWall& wall) {
-        return wall.texels < min_texels || (wall.end - wall.start) * density < min_texels;
+        const vec3 outside = wall.point + (0.1F * up - 0.5F * wall.inwards) / flat.density;
+        return wall.is_short && grid.geometry().open_share(outside, up) < outdoor_share;
     });
     return walls;
 }

@@ -197,15 +197,8 @@ bool is_beside_a_wall(const TexelGrid& grid, const Texel& texel) {
 }
 
 bool is_indoors(const TexelGrid& grid, const Texel& texel) {
-    constexpr uint32_t count = 32;
-    std::array<Ray, count> rays;
-    std::array<float, count> shares{};
-    const mat3 basis = basis_around(texel.face_normal);
-    for (uint32_t index = 0; index < count; ++index) {
-        rays[index] = {texel.position, basis * cosine_direction(sobol_point(index, random_bits(1)))};
-    }
-    grid.geometry().rays().transmittances(rays, shares);
-    return std::ranges::count(shares, 0.0F) >= count - 1;
+    constexpr float most_open = 0.05F;
+    return grid.geometry().open_share(texel.position, texel.face_normal) < most_open;
 }
 
 void place_sample_points(TexelGrid& grid, const ProgressScope& scope, const TexelGrid* earlier) {

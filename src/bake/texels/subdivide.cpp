@@ -51,7 +51,8 @@ struct ChartSubdivider {
             }
             if (listed.size() == first) continue;
             const ivec2 coord = corner + ivec2(part % density, part / density);
-            parts.push_back({.cell = fine.atlas.cell(chart, coord),
+            parts.push_back({.decal_height = texel.decal_height,
+                             .cell = fine.atlas.cell(chart, coord),
                              .chart = texel.chart,
                              .first_triangle = first,
                              .triangle_count = static_cast<uint32_t>(listed.size()) - first,

@@ -135,6 +135,18 @@ vec2 TexelGrid::texel_coord(const Texel& texel, const vec3& position) const {
                       vec2(chart.extent.max));
 }
 
+float TexelGrid::mean_near(size_t group, std::span<const float> values) const {
+    constexpr int tile = 4;  // The side of a group.
+    // A small chart has no other groups, but charts are sorted by place.
+    vec2 sum(values[group > 0 ? group - 1 : 0] + values[std::min(group + 1, values.size() - 1)], 2);
+    const Texel& first = texels[group * Texels::group_size];
+    for (int place = 0; place < 5 * 5; ++place) {
+        const int32_t other = neighbour(first, tile * (ivec2(place % 5, place / 5) - 2));
+        if (other >= 0) sum += vec2(values[other / Texels::group_size], 1);
+    }
+    return sum.x / sum.y;
+}
+
 void TexelGrid::texels_at(std::span<const Hit> hits, std::span<int32_t> indices) const {
     // Three separate loops, so that the cache misses of different rays overlap.
     for (size_t ray = 0; ray < hits.size(); ++ray) indices[ray] = hits[ray] ? atlas.cell_at(hits[ray]) : -1;

@@ -17,6 +17,7 @@ struct Texel {
     vec3 position{0};  // The sample point: its centroid, moved out of any solid that covers that.
     vec3 normal{0};    // Averaged over the texel.
     vec3 face_normal{0};
+    float decal_height = 0;  // Metres. Its rays start this far above the surface: see decals.h.
     uint32_t cell = 0;
     uint32_t chart = 0;
     uint32_t first_triangle = 0;  // Into its chart's list in Texels::triangles.
@@ -39,6 +40,12 @@ struct Texels {
 
     size_t size() const { return list.size(); }
     const Texel& operator[](size_t index) const { return list[index]; }
+
+    size_t group_count() const { return (size() + group_size - 1) / group_size; }
+    /// Its first texel, and the one past its last.
+    std::pair<size_t, size_t> group_range(size_t group) const {
+        return {group * group_size, std::min((group + 1) * group_size, size())};
+    }
 
     /// Calls `body(first, end)` for the index range of each group of `count` texels.
     template <typename Body>
@@ -78,6 +85,9 @@ struct TexelGrid {
         return in_chart ? index : -1;
     }
 
+    /// The mean of `values`, one for each group of texels, over up to 27 groups near this one.
+    float mean_near(size_t group, std::span<const float> values) const;
+
     /// For each hit, the index of its texel, or -1. Near a wall it picks a texel on the hit's side, so that no light
     /// bounces through.
     void texels_at(std::span<const Hit> hits, std::span<int32_t> indices) const;
@@ -102,7 +112,9 @@ public:
     const TrianglePoint& middle() const { return middle_; }
 
     SurfacePoint point(const TrianglePoint& where) const {
-        return grid_.geometry().point(where.triangle, where.barycentric, back_);
+        SurfacePoint found = grid_.geometry().point(where.triangle, where.barycentric, back_);
+        found.position += texel_->decal_height * found.face_normal;
+        return found;
     }
     /// Like sample(), but returns the texel's sample point if a wall stands between the two.
     SurfacePoint unoccluded_point(const vec2& square) const;

@@ -21,8 +21,9 @@ struct Border {
 struct WallStrip {
     std::array<Border, 4> borders;
     double tolerance;  // In metres. A vertex this close to a border lies on it.
+    bool is_short;
 
-    WallStrip(const ThinWall& wall, float density) {
+    WallStrip(const ThinWall& wall, float density) : is_short(wall.is_short) {
         constexpr float width = 4;           // In texels, past the first inside: the gutters of both sides fit between.
         constexpr float overhang = 2;        // In texels. Reaches the corner at which the wall ends.
         constexpr double on_border = 0.005;  // In texels.
@@ -226,12 +227,19 @@ std::shared_ptr<const Mesh> mesh_of_pieces(const Geometry& geometry, const Mesh&
 }
 
 /// Splits a chart by which of the strips each triangle lies in. The first part takes the chart's place.
+/// The short strips count as one. They overhang a curved wall, so only what lies indoors belongs to them.
 void regroup(ChartedGeometry& charted, size_t index, std::span<const WallStrip> strips) {
     std::map<std::vector<bool>, std::vector<uint32_t>> groups;
     for (const uint32_t triangle : std::exchange(charted.charts[index].triangles, {})) {
         const vec3 middle = centroid(charted.geometry->corners(triangle));
-        std::vector<bool> inside(strips.size());
-        for (size_t strip = 0; strip < strips.size(); ++strip) inside[strip] = strips[strip].contains(middle);
+        std::vector<bool> inside(strips.size() + 1);
+        for (size_t strip = 0; strip < strips.size(); ++strip) {
+            if (strips[strip].contains(middle)) inside[strips[strip].is_short ? strips.size() : strip] = true;
+        }
+        if (inside.back()) {
+            const SurfacePoint point = charted.geometry->point(triangle, vec2(1.0F / 3), charted.charts[index].back);
+            inside.back() = charted.geometry->open_share(point.position, point.face_normal) < outdoor_share;
+        }
         groups[inside].push_back(triangle);
     }
     const Chart empty = charted.charts[index];

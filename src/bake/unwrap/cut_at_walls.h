@@ -14,8 +14,9 @@ struct ThinWall {
     vec3 along{0};    // A unit vector along its foot.
     float start = 0;  // Its ends, by `along`.
     float end = 0;
-    float depth = 0;  // To the first texels in the room, by `inwards`.
-    int texels = 0;   // How many of those there are.
+    float depth = 0;        // To the first texels in the room, by `inwards`.
+    int texels = 0;         // How many of those there are.
+    bool is_short = false;  // Such as one facet of a curved wall.
 };
 
 /// Splits the triangles along the borders of each wall's strip, without cracks, and regroups the charts.
