@@ -10,6 +10,9 @@ install(DIRECTORY shaders/techniques DESTINATION ${data})
 install(DIRECTORY docs examples DESTINATION ${doc} OPTIONAL)
 install(FILES README.md LICENSE DESTINATION ${doc} OPTIONAL)
 install(FILES LICENSE DESTINATION ${doc} RENAME copyright)
+if(TARGET basisu_transcoder)
+    install(FILES ${basisu_ROOT}/LICENSE DESTINATION ${doc} RENAME LICENSE.BasisUniversal OPTIONAL)
+endif()
 
 # A denoiser that is not the system's goes along, so that the program outlives the folder it was found in.
 if(TARGET OpenImageDenoise AND CMAKE_SYSTEM_NAME STREQUAL Linux)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes tests/data/compressed: one small model, and what gltfpack and glTF Transform make of it. Needs npx."""
+"""Writes tests/data/compressed: one small model, and what encoders make of it. Needs npx and basisu."""
 import json
 import math
 import pathlib
@@ -78,7 +78,9 @@ def main() -> None:
                     [*TRANSFORM, "meshopt", "plain.glb", "meshopt_transform.gltf"],
                     [*TRANSFORM, "draco", "plain.glb", "draco_edgebreaker.gltf"],
                     [*TRANSFORM, "draco", "plain.glb", "draco_sequential.gltf", "--method", "sequential"],
-                    [*TRANSFORM, "webp", "plain.glb", "webp.gltf", "--lossless", "true"]):
+                    [*TRANSFORM, "webp", "plain.glb", "webp.gltf", "--lossless", "true"],
+                    ["basisu", "-ktx2", "-q", "255", "gradient.png", "-output_file", "etc1s.ktx2"],
+                    ["basisu", "-ktx2", "-uastc", "gradient.png", "-output_file", "uastc.ktx2"]):
         subprocess.run(command, cwd=FOLDER, check=True)
     (FOLDER / "plain.glb").unlink()
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the scripts share: packages, the optional denoiser, and the build. All their own output goes to standard error,
+# What the scripts share: packages, the optional libraries, and the build. All their own output goes to standard error,
 # so that the program's can be piped.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -71,6 +71,43 @@ install_denoiser() {
     rm -rf "$scratch"
 }
 
+# Prints the address of the Debian archive that this machine's apt uses.
+debian_mirror() {
+    # shellcheck disable=SC2016
+    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | sed -n 1p
+}
+
+# suite_apt SUITE FOLDER ARGUMENT...: runs apt-get on package lists of its own in FOLDER, so the system's stay as they are.
+suite_apt() {
+    local suite=$1 state=$2
+    shift 2
+    mkdir -p "$state"/{lists/partial,empty}
+    printf '%s [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] %s %s main\n' \
+        deb "$(debian_mirror)" "$suite" deb-src "$(debian_mirror)" "$suite" >"$state/sources.list"
+    apt-get -qq -o "Dir::Etc::sourcelist=$state/sources.list" -o "Dir::Etc::sourceparts=$state/empty" \
+        -o "Dir::State::lists=$state/lists" -o Dir::State::status=/dev/null -o "Dir::Cache=$state" \
+        -o "APT::Sandbox::User=$(id -un)" "$@" >&2
+}
+
+# Basis Universal's transcoder decodes KTX2 textures. Only Debian unstable has it, and only its sources have the library.
+install_transcoder() {
+    local prefix=$build/basisu scratch
+    [[ -d $prefix || ${GNOMON_KTX2:-1} == 0 ]] && return
+    command -v apt-get >/dev/null || return 0
+    say "fetching Basis Universal's sources (130 MB) for $prefix (GNOMON_KTX2=0 skips it)"
+    mkdir -p "$build"
+    scratch=$(mktemp -d "$build/basisu.XXXXXX")
+    if (cd "$scratch" && suite_apt sid "$scratch/apt" update &&
+        suite_apt sid "$scratch/apt" source --download-only --tar-only basis-universal && mkdir own &&
+        tar --extract --file ./*.orig.tar.?z --directory own --strip-components=1 --wildcards --no-wildcards-match-slash \
+            '*/transcoder' '*/zstd' '*/LICENSE'); then
+        mv "$scratch/own" "$prefix"
+    else
+        say "that failed: building without KTX2 textures"
+    fi
+    rm -rf "$scratch"
+}
+
 # One compiler per core, as far as the memory allows: each may take a gigabyte.
 build_jobs() {
     local cores gigabytes
@@ -88,6 +125,7 @@ configure() {
         command -v ccache >/dev/null && options+=(-DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache)
     fi
     [[ -d $build/oidn ]] && options+=("-DOpenImageDenoise_ROOT=$build/oidn")
+    [[ -d $build/basisu ]] && options+=("-Dbasisu_ROOT=$build/basisu")
     cmake -S "$root" -B "$folder" --log-level=NOTICE "${options[@]}" "$@" >&2
 }
 

@@ -6,12 +6,6 @@ systems=$(realpath --canonicalize-missing "${GNOMON_SYSTEMS:-$build/systems}")
 small_scene=tests/data/cases/sheet.toml
 windows_zip=$build/gnomon-windows-x64.zip
 
-# Prints the address of the Debian archive that this machine's apt uses.
-debian_mirror() {
-    # shellcheck disable=SC2016
-    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | sed -n 1p
-}
-
 # draw_visibility SYSTEM SCENE COMMAND...
 # Bakes and renders SCENE with the gnomon that COMMAND starts, into $systems/pictures/SYSTEM/NAME.png.
 # The bake is small, since a software renderer may be doing the work; GNOMON_PICTURE_OPTIONS replaces these settings.

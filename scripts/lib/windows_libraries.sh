@@ -7,15 +7,8 @@ windows_suite=trixie
 windows_options=(--toolchain "$root/cmake/mingw-w64.cmake" -DZLIB_USE_STATIC_LIBS=ON
     "-DCMAKE_FIND_ROOT_PATH=$windows_libraries/prefix;/usr/x86_64-w64-mingw32")
 
-# Runs apt-get on package lists of its own, so the system's are left as they are.
-suite_apt() {
-    local state=$windows_libraries/apt
-    mkdir -p "$state"/{lists/partial,empty}
-    printf '%s [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] %s %s main\n' \
-        deb "$(debian_mirror)" $windows_suite deb-src "$(debian_mirror)" $windows_suite >"$state/sources.list"
-    apt-get -qq -o "Dir::Etc::sourcelist=$state/sources.list" -o "Dir::Etc::sourceparts=$state/empty" \
-        -o "Dir::State::lists=$state/lists" -o Dir::State::status=/dev/null -o "Dir::Cache=$state" \
-        -o "APT::Sandbox::User=$(id -un)" "$@" >&2
+windows_apt() {
+    suite_apt $windows_suite "$windows_libraries/apt" "$@"
 }
 
 # cross_build CMAKE_OPTION...: builds and installs the sources in the current folder.
@@ -40,6 +33,18 @@ cross_build_embree() {
         -DEMBREE_GEOMETRY_{QUAD,CURVE,SUBDIVISION,USER,INSTANCE_ARRAY,GRID,POINT}=OFF
 }
 
+cross_build_assimp() {
+    # Debian leaves these out of Assimp's archive, since it packages them apart.
+    mkdir -p source/contrib/{stb,utf8cpp}
+    cp -rT ../pugixml/source source/contrib/pugixml
+    cp -rT ../minizip/source/contrib/minizip source/contrib/unzip
+    cp -rT "$windows_libraries/prefix/include/utf8cpp" source/contrib/utf8cpp/source
+    cp "$windows_libraries/prefix/include/stb/stb_image.h" source/contrib/stb/
+    cross_build -DASSIMP_BUILD_{FBX,COLLADA,PLY,STL}_IMPORTER=ON -DASSIMP_NO_EXPORT=ON -DASSIMP_WARNINGS_AS_ERRORS=OFF \
+        -DASSIMP_BUILD_{ALL_IMPORTERS_BY_DEFAULT,TESTS,ZLIB,USE_CCACHE}=OFF -DASSIMP_BUILD_MINIZIP=ON \
+        -DCMAKE_{C,CXX}_FLAGS_RELEASE='-O1 -DNDEBUG'
+}
+
 copy_headers() {
     cp -r "$@" "$windows_libraries/prefix/include/"
 }
@@ -53,7 +58,7 @@ windows_library() (
     say "building $name for Windows"
     mkdir -p "$windows_libraries/$name/source"
     cd "$windows_libraries/$name" || return
-    suite_apt source --download-only --tar-only "$package"
+    windows_apt source --download-only --tar-only "$package"
     tar --extract --skip-old-files --strip-components=1 --directory source --file ./*.orig.tar.?z
     "$@"
     cp "source/$licence" "$windows_libraries/prefix/licences/$name.txt"
@@ -64,7 +69,7 @@ header_package() (
     [[ ! -f $windows_libraries/prefix/licences/$1.txt ]] || return 0
     mkdir -p "$windows_libraries/$1"
     cd "$windows_libraries/$1" || return
-    suite_apt download "$2"
+    windows_apt download "$2"
     dpkg-deb --extract ./*.deb files
     copy_headers files/usr/include/*
     cp "files/usr/share/doc/$2/copyright" "$windows_libraries/prefix/licences/$1.txt"
@@ -72,13 +77,15 @@ header_package() (
 
 build_windows_libraries() {
     mkdir -p "$windows_libraries"/prefix/{include,licences}
-    suite_apt update
+    windows_apt update
     header_package glm libglm-dev
     header_package CLI11 libcli11-dev
     header_package nlohmann-json nlohmann-json3-dev
     header_package toml++ libtomlplusplus-dev
     header_package xxHash libxxhash-dev
     header_package stb libstb-dev
+    header_package tinyobjloader libtinyobjloader-dev
+    windows_library utf8proc utf8proc LICENSE.md cross_build
     windows_library imgui imgui LICENSE.txt cp -rT source "$windows_libraries/prefix/include/imgui"
     windows_library fmt fmtlib LICENSE.rst cross_build -DFMT_TEST=OFF -DFMT_DOC=OFF
     windows_library meshoptimizer meshoptimizer LICENSE.md cross_build
@@ -88,7 +95,11 @@ build_windows_libraries() {
     windows_library oneTBB onetbb LICENSE.txt cross_build_tbb
     windows_library Embree embree LICENSE.txt cross_build_embree
     windows_library Imath imath LICENSE.md cross_build
-    # Little of Gnomon's time goes to Draco or OpenEXR, so they are optimised less, which builds faster.
+    # Little of Gnomon's time goes to these, so they are optimised less, which builds faster.
+    header_package utfcpp libutfcpp-dev
+    windows_library pugixml pugixml LICENSE.md true
+    windows_library minizip zlib LICENSE true
+    windows_library Assimp assimp LICENSE cross_build_assimp
     windows_library Draco draco LICENSE cross_build -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG'
     windows_library OpenEXR openexr LICENSE.md cross_build -DOPENEXR_{BUILD_TOOLS,INSTALL_TOOLS,INSTALL_EXAMPLES}=OFF \
         -DCMAKE_{C,CXX}_FLAGS_RELEASE='-O1 -DNDEBUG'

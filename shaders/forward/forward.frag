@@ -38,7 +38,7 @@ void main() {
 #endif
     SurfacePoint point = surface_point();
     LitPixel pixel = lit_pixel(point, lightmap_place());
-    Surface surface = surface_at(texture_uvs, max(vertex_color, 0.0), point.normal, direction_to_eye(), pixel.dx, pixel.dy);
+    Surface surface = surface_at(texture_uvs, max(vertex_color, 0.0), point.normal, direction_to_eye());
 
     vec3 ambient = ambient_light(pixel.place, point.position, point.normal);
     Visibility sun = sun_visibility(pixel).combined;

@@ -11,8 +11,8 @@ layout(location = 2) in vec4 uvs;
 layout(location = 3) in vec4 color;
 layout(location = 4) in vec4 lightmap_uvs;
 layout(location = 5) in vec4 lightmap_pages;
-layout(location = 12) in float lift;
-layout(location = 15) in float normal_spread;
+layout(location = 12) in vec2 lift_and_spread;  // See Vertex in src/render/scene/mesh_data.h.
+layout(location = 15) in vec4 tangent;
 #if INSTANCED
 layout(location = normal_matrix_location) in mat3 normal_matrix;
 #endif
@@ -36,13 +36,21 @@ void main() {
     smooth_normal = normal;
     float scale = 1.0;
 #endif
-    terminator = vec2(dot(smooth_normal, from_eye.xyz), scale * lift);
+#if NORMAL_TEXTURE && INSTANCED
+    vec3 along = vec4(tangent.xyz, 0.0) * scene_from_mesh_rows;
+    along /= max(max(abs(along.x), abs(along.y)), max(abs(along.z), 1e-30));
+    smooth_tangent.xyz = along * inversesqrt(max(dot(along, along), 1e-30));
+    smooth_tangent.w = determinant(normal_matrix) < 0.0 ? -tangent.w : tangent.w;
+#elif NORMAL_TEXTURE
+    smooth_tangent = tangent;
+#endif
+    terminator = vec2(dot(smooth_normal, from_eye.xyz), scale * lift_and_spread.x);
 #if MARKING && !LAMPS
     // Triangles that are turned from the sun read no page, nor do those past the fade. Which side of a triangle shows
     // is known where its normal is farther from edge-on than from the face's.
     vec3 to_eye = camera.orthographic != 0 ? -camera.forward : -normalize(from_eye.xyz);
     float side = has_flag(bent_normals_flag) ? 1.0 : dot(smooth_normal, to_eye);
-    bool is_known = has_flag(bent_normals_flag) || (INSTANCED == 0 && abs(side) > normal_spread + 0.01);
+    bool is_known = has_flag(bent_normals_flag) || (INSTANCED == 0 && abs(side) > lift_and_spread.y + 0.01);
     gl_CullDistance[0] = is_known ? 0.001 - sign(side) * dot(smooth_normal, shadow.sun.direction) : 1.0;
     bool reads_far = MASK_FROM_PAGES != 0 || DYNAMIC_CASTERS != 0;
     gl_CullDistance[1] = reads_far ? 1.0 : 1.001 * shadow.max_distance - dot(from_eye.xyz + eye - shadow.eye, shadow.forward);

@@ -22,22 +22,17 @@ struct Surface {
     vec3 transmittance;  // Of glass.
 };
 
-// The tangents come from derivatives (Schueler, "Normal Mapping without Precomputed Tangents", 2006).
-vec3 mapped_normal(vec3 normal, vec2 uv, vec3 dx, vec3 dy) {
-    vec2 uv_x = dFdx(uv);
-    vec2 uv_y = dFdy(uv);
+#if NORMAL_TEXTURE
+// As MikkTSpace asks, the interpolated axes are used as they are. From behind, the whole bump turns round.
+vec3 mapped_normal(vec3 normal, vec2 uv) {
     vec3 bump = (2.0 * texture(normal_texture, uv).xyz - 1.0) * vec3(vec2(material.normal_scale), 1.0);
-    vec3 across_x = cross(dy, normal);
-    vec3 across_y = cross(normal, dx);
-    vec3 along_u = across_x * uv_x.x + across_y * uv_y.x;
-    vec3 along_v = across_x * uv_x.y + across_y * uv_y.y;
-    float longest = max(dot(along_u, along_u), dot(along_v, along_v));
-    // Green points to the image's top, where v is least. From behind, the whole bump turns round.
-    vec3 tilt = (bump.x * along_u - bump.y * along_v) * inversesqrt(max(longest, 1e-37));
-    return normalize((gl_FrontFacing ? tilt : -tilt) + max(bump.z, 1e-3) * normal);
+    vec3 up = cross(smooth_normal, smooth_tangent.xyz) * (smooth_tangent.w < 0.0 ? -1.0 : 1.0);
+    vec3 tilt = bump.x * smooth_tangent.xyz + bump.y * up;
+    return normalize((gl_FrontFacing ? tilt : -tilt) + max(bump.z, 1e-3) * max(length(smooth_normal), 1e-3) * normal);
 }
+#endif
 
-Surface surface_at(vec4 uvs, vec4 tint, vec3 normal, vec3 to_eye, vec3 dx, vec3 dy) {
+Surface surface_at(vec4 uvs, vec4 tint, vec3 normal, vec3 to_eye) {
     vec4 base = material.base_color;
     vec3 emission = material.emission;
     vec2 finish = vec2(material.roughness, material.metallic);
@@ -47,7 +42,9 @@ Surface surface_at(vec4 uvs, vec4 tint, vec3 normal, vec3 to_eye, vec3 dx, vec3 
     if (METALLIC_ROUGHNESS_TEXTURE != 0) {
         finish *= texture(metallic_roughness_texture, texture_uv(metallic_roughness_unit, uvs)).gb;
     }
-    if (NORMAL_TEXTURE != 0) normal = mapped_normal(normal, texture_uv(normal_unit, uvs), dx, dy);
+#if NORMAL_TEXTURE
+    normal = mapped_normal(normal, texture_uv(normal_unit, uvs));
+#endif
     float transmission = GLASS != 0 ? transmission_at(uvs) : 0.0;
     // Glass is always drawn blended, so it makes its own alpha test.
     if (GLASS != 0 && BLENDED == 0) base.a = float(base.a >= material.shadow_cutoff * material.base_color.a);

@@ -1,5 +1,8 @@
 VARYING vec4 from_eye;  // w is 1.
 VARYING vec3 smooth_normal;
+#if NORMAL_TEXTURE
+VARYING vec4 smooth_tangent;
+#endif
 VARYING vec2 terminator;  // N.V, and the vertex's own lift: see `terminator_height`.
 flat VARYING int is_bent;  // See `bent_normals` in src/scene/mesh.h.
 VARYING vec4 texture_uvs;

@@ -104,11 +104,9 @@ private:
         release_free_memory();
         record_time("unwrap");
         fresh = cover_with_texels(std::move(atlas), scope.part(0, 0.4));
-        if (cuts_at_thin_walls(input_.settings)) {
-            const std::vector<ThinWall> walls = find_thin_walls(fresh, scope.part(0.4, 0.45));
-            if (auto cut = cut_at_walls(fresh.atlas, walls, input_.settings, scope.part(0.45, 0.5)))
-                fresh = cover_with_texels(std::move(*cut), scope.part(0.5, 0.75), &fresh);
-        }
+        const std::vector<ThinWall> walls = find_thin_walls(fresh, scope.part(0.4, 0.45));
+        if (auto cut = cut_at_walls(fresh.atlas, walls, input_.settings, scope.part(0.45, 0.5)))
+            fresh = cover_with_texels(std::move(*cut), scope.part(0.5, 0.75), &fresh);
         fresh.atlas.own_pages = arrange_own_pages(fresh.atlas, fresh.atlas.warnings, scope.part(0.75, 0.75));
         record_time("texels");
         texel_geometry->seams = find_seams(fresh, scope.part(0.75, 1));

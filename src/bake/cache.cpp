@@ -82,8 +82,8 @@ void transfer_layout(Stream& stream, Layout& layout) {
     for (auto& mesh : layout.meshes) {
         lists(stream, mesh.front, mesh.back);
         stream.pointer(mesh.cut, [&stream](auto& cut) {
-            lists(stream, cut.triangles, cut.positions, cut.normals, cut.uvs, cut.second_uvs, cut.back_uvs, cut.colors,
-                  cut.flags);
+            lists(stream, cut.triangles, cut.positions, cut.normals, cut.tangents, cut.uvs, cut.second_uvs,
+                  cut.back_uvs, cut.colors, cut.flags);
         });
     }
 }

@@ -9,7 +9,7 @@ namespace gnomon {
 namespace {
 
 /// Raise this with every change to the results or to the cache's format.
-constexpr uint32_t baker_version = 14;
+constexpr uint32_t baker_version = 15;
 
 /// Remembers the last image, which is too large to hash every frame.
 Hash image_hash(const std::shared_ptr<const Image<vec4>>& image) {
@@ -81,7 +81,7 @@ Hash texel_geometry_key(const BakeInput& input) {
         mesh_settings.emplace_back(texel_scale, is_baked_elsewhere(scene, mesh), mesh.casts_shadows, own_uvs);
     }
     Hash hash = scene.content;
-    hash.add(baker_version).add(mesh_settings).add(lamp_positions(input)).add(cuts_at_thin_walls(input.settings));
+    hash.add(baker_version).add(mesh_settings).add(lamp_positions(input));
     return hash.add(input.settings.texels_per_metre).add(input.settings.max_atlas_size).add(input.settings.max_texels);
 }
 

@@ -9,11 +9,6 @@ namespace gnomon::bake {
 /// The positions of the point and spot lights that are baked, in scene space.
 std::vector<vec3> lamp_positions(const BakeInput& input);
 
-/// A `mask_detail` of 1 bakes exactly as release 1.0 did, whose side files must keep their pixels.
-inline bool cuts_at_thin_walls(const BakeSettings& settings) {
-    return settings.mask_detail != 1;
-}
-
 bool needs_probes(const BakeInput& input);
 /// A Lambertian surface with no normal map looks the same wherever its light comes from.
 bool needs_directions(const BakeInput& input);

@@ -118,15 +118,9 @@ private:
             if (own->count() > 0 && name != "--set") throw UsageError(name + ": is given twice");
         }
         if (options_.all_cameras && app_.count("--camera") > 0) throw UsageError("--camera excludes --all-cameras");
-
-        // Release 1.0 offered these to every command with a scene, so scripts that pass them must keep running.
-        const auto warn_if_given = [&](const std::string& name, std::string_view cause) {
-            if (app_.count(name) + chosen.count(name) == 0) return;
-            options_.warnings.push_back(fmt::format("{}: has no effect, since {}", name, cause));
-        };
-        if (options_.command == run_compare) warn_if_given("--view", "`compare` chooses its own views");
-        if (options_.command == run_bake && options_.output.empty()) {
-            for (const char* name : {"--camera", "--size", "--view"}) warn_if_given(name, "nothing is exported");
+        if (options_.command != run_bake || !options_.output.empty()) return;
+        for (const std::string name : {"--camera", "--size", "--view"}) {
+            if (app_.count(name) + chosen.count(name) > 0) throw UsageError(name + ": `bake` uses it only with -o");
         }
     }
 
@@ -196,8 +190,7 @@ private:
             ->type_name("SECONDS")
             ->check(between(Range{}.min, Range{}.max));
         add_threads(app);
-        return add_path(app, "SCENE", options_.scene,
-                        "A scene file, a bare .obj, .gltf or .glb, or a bundled scene's name");
+        return add_path(app, "SCENE", options_.scene, "A scene file, a model file, or a bundled scene's name");
     }
 
     void add_view(CLI::App& app) {
@@ -297,6 +290,7 @@ private:
 
     void add_compare() {
         CLI::App& app = drawing_command("compare", "Score every technique against ray-traced truth", run_compare);
+        app.remove_option(app.get_option("--view"));
         add_output(app, "DIR", "The folder for index.html and compare.json")->required();
         std::vector<std::string> names;
         for (const Technique& technique : techniques()) names.emplace_back(technique.name);

@@ -21,7 +21,7 @@ enum class Exit { done, failure, bad_usage, over_threshold };
 struct Options {
     Exit (*command)(const Options&) = nullptr;  // Null: the viewer.
     std::vector<std::string> arguments;         // As they were typed.
-    Warnings warnings;                          // About them.
+
     Path scene;
     Path scene_as_typed;                 // It differs for a bundled scene's name.
     std::vector<std::string> overrides;  // Those of --set, then --size, --time and --view as capture.KEY=VALUE.

@@ -12,7 +12,6 @@ int run_program(int argc, const char* const* argv, const std::function<int(const
     try {
         const std::optional<Options> options = parse_command_line(argc, argv);
         if (!options) return static_cast<int>(Exit::done);
-        print_warnings(options->warnings);
         const std::shared_ptr<void> limit = options->threads > 0 ? limit_threads(options->threads) : nullptr;
         const int status =
             options->command != nullptr ? static_cast<int>(options->command(*options)) : viewer(*options);

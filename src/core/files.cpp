@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/staged_files.h"
+#include "core/text.h"
 
 namespace gnomon {
 
@@ -20,15 +21,8 @@ std::string to_utf8(const Path& path) {
     return {text.begin(), text.end()};
 }
 
-bool looks_like_utf8(std::string_view text) {
-    const auto lone_accent = [](unsigned char first, unsigned char next) { return first >= 0xc0 && next < 0x80; };
-    return std::ranges::adjacent_find(text, lone_accent) == text.end();
-}
-
 std::string lower_case_extension(const Path& path) {
-    std::string extension = to_utf8(path.extension());
-    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-    return extension;
+    return folded(to_utf8(path.extension()));
 }
 
 std::string read_file(const Path& path) {

@@ -12,9 +12,6 @@ using Path = std::filesystem::path;
 Path path_from_utf8(std::string_view text);
 std::string to_utf8(const Path& path);
 
-/// A quick test that is false for accented text in a single-byte encoding such as Latin-1.
-bool looks_like_utf8(std::string_view text);
-
 /// Includes the dot: ".png" for "A.PNG".
 std::string lower_case_extension(const Path& path);
 

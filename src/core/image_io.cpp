@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "core/exr.h"
+#include "core/ktx2.h"
 
 namespace gnomon {
 namespace {
@@ -89,6 +90,7 @@ void check_image_size(int64_t width, int64_t height, std::string_view name) {
 
 ivec2 image_size(std::string_view bytes, std::string_view name) {
     if (bytes.size() > INT_MAX) fail("{}: over the limit of 2 GB for an image file", name);
+    if (is_ktx2(bytes)) return ktx2_size(bytes, name);
     ivec2 size{0};
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const int is_readable =
@@ -103,6 +105,7 @@ ivec2 image_size(std::string_view bytes, std::string_view name) {
 }
 
 Image<Rgba8> decode_image(std::string_view bytes, std::string_view name) {
+    if (is_ktx2(bytes)) return decode_ktx2(bytes, name);
     return is_webp(bytes) ? decode_webp(bytes, name) : decode<stbi_uc>(bytes, name, stbi_load_from_callbacks);
 }
 

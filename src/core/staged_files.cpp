@@ -82,11 +82,8 @@ void remove_abandoned_files(const Path& folder) {
         if (name.starts_with(staging_prefix) && name.ends_with(staging_suffix)) found.push_back(entry->path());
     }
     for (const Path& staging : found) {
-        if (!is_real_folder(staging)) {
-            fs::remove(staging, ignored);  // Release 1.0 staged single files.
-        } else if (std::shared_ptr<void> lock = try_lock_file(staging / lock_name)) {
-            settle_staging(staging, std::move(lock));
-        }
+        if (!is_real_folder(staging)) continue;
+        if (std::shared_ptr<void> lock = try_lock_file(staging / lock_name)) settle_staging(staging, std::move(lock));
     }
 }
 

@@ -1,4 +1,5 @@
 #include "gl/device_choice.h"
+#include "core/text.h"
 
 #include <algorithm>
 #include <array>
@@ -19,18 +20,12 @@ namespace {
 /// The PCI vendor numbers of AMD, NVIDIA and Intel. Others make the plain adapters of servers and virtual machines.
 constexpr std::array<unsigned, 3> gpu_vendors{0x1002, 0x10DE, 0x8086};
 
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return lower;
-}
-
 bool is_named_by(const ListedDevice& listed, size_t index, const std::string& wanted) {
     if (wanted == "software") return listed.kind == DeviceKind::software;
     // A short number is an index. A longer one, like 4090, is part of a name.
     const bool is_index = wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string::npos;
     if (is_index && !wanted.empty()) return wanted == std::to_string(index);
-    return lower_case(listed.device.renderer).find(wanted) != std::string::npos;
+    return folded(listed.device.renderer).find(wanted) != std::string::npos;
 }
 
 }  // namespace
@@ -41,7 +36,7 @@ DeviceKind kind_from_name(std::string_view renderer) {
         R"(nvidia (?!tegra)|geforce|quadro|\bnv[\da-f]{2,3}\b|)"                          // The last is Nouveau's.
         R"(firepro|instinct|radeon(\(tm\))? (rx (?!vega \d\d? graphics)|pro |r9 |vii)|)"  // AMD.
         R"(arc(\(tm\))? (pro )?[ab]\d|\(dg\d|\(bmg)");                                    // Intel.
-    const std::string name = lower_case(renderer);
+    const std::string name = folded(renderer);
     if (std::regex_search(name, software)) return DeviceKind::software;
     return std::regex_search(name, discrete) ? DeviceKind::discrete : DeviceKind::integrated;
 }
@@ -52,8 +47,7 @@ size_t choose_device(std::span<const ListedDevice> devices, std::string_view wan
     std::string names;
     for (size_t index = 0; index < devices.size(); ++index) {
         names += fmt::format("{}{}: {}", index > 0 ? "; " : "", index, devices[index].device.renderer);
-        if (is_named_by(devices[index], index, lower_case(wanted)) && (!best || rank(index) > rank(*best)))
-            best = index;
+        if (is_named_by(devices[index], index, folded(wanted)) && (!best || rank(index) > rank(*best))) best = index;
     }
     if (devices.empty()) fail_without_opengl(devices);
     if (!best) fail("--device or GNOMON_DEVICE: there is no device \"{}\", only {}", wanted, names);

@@ -9,6 +9,7 @@
 
 #include "core/embedded_shaders.h"
 #include "core/error.h"
+#include "core/text.h"
 
 namespace gnomon::gl {
 namespace {
@@ -38,8 +39,7 @@ public:
 
 private:
     void add_lines(const std::string& name, const std::string& text, bool is_attached) {
-        constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-        std::istringstream lines(text.substr(text.starts_with(byte_order_mark) ? 3 : 0));
+        std::istringstream lines(text);
         int number = 0;
         for (std::string line; std::getline(lines, line);) {
             std::string origin = fmt::format("{}{}:{}", is_attached ? "" : context_, name, ++number);
@@ -88,7 +88,7 @@ ShaderFiles read_shader_files(const std::optional<Path>& folder) {
     }
     std::error_code error;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(*folder, error)) {
-        if (entry.is_regular_file()) files[to_utf8(entry.path().lexically_relative(*folder))] = read_file(entry);
+        if (entry.is_regular_file()) files[to_utf8(entry.path().lexically_relative(*folder))] = read_text(entry);
     }
     if (error) fail("{}: cannot read the shaders: {}", to_utf8(*folder), error.message());
     return files;

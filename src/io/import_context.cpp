@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "core/find_file.h"
+#include "core/text.h"
 
 namespace gnomon {
 
@@ -13,16 +13,6 @@ std::string printable(std::string_view text) {
         if (static_cast<unsigned char>(character) < ' ') character = '?';
     }
     return safe;
-}
-
-void refuse_utf16(std::string_view text, std::string_view file) {
-    // Every other byte of ASCII text is then zero.
-    const auto is_wide = [text](size_t zero) {
-        return text.size() >= 4 && text[zero] == 0 && text[zero + 2] == 0 && text[1 - zero] != 0 && text[3 - zero] != 0;
-    };
-    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") || is_wide(0) || is_wide(1)) {
-        fail("{}: is UTF-16; save it as UTF-8", file);
-    }
 }
 
 void ImportWarnings::add(const std::string& kind, std::string_view item) {
@@ -41,27 +31,34 @@ std::string ImportWarnings::summary() const {
     return fmt::format("{}", fmt::join(clauses, "; "));
 }
 
-std::optional<Path> find_referenced_file(const Path& folder, std::string_view reference) {
+std::optional<Path> ImportContext::find_referenced_file(const Path& folder, std::string_view reference) {
     if (reference.size() > 2 && reference.front() == '"' && reference.back() == '"') {
         reference = reference.substr(1, reference.size() - 2);
     }
     std::string text(reference);
     std::ranges::replace(text, '\\', '/');
-    if (auto found = find_file(folder, text)) return found;
+    if (auto found = cache.files.find(folder, text)) return found;
+    text.erase(std::unique(text.begin(), text.end(), [](char first, char next) { return first == '/' && next == '/'; }),
+               text.end());
     // The end of a path from another machine may still be right. The text is cut as text, since it may not be UTF-8.
     const size_t name_start = text.rfind('/') + 1;
     const size_t parent_start = name_start < 2 ? name_start : text.rfind('/', name_start - 2) + 1;
     const std::string name = text.substr(name_start);
-    for (const std::string& tail : {text.substr(parent_start), name, "textures/" + name}) {
-        if (auto found = find_file(folder, tail)) return found;
+    for (const std::string& tail :
+         {text.substr(text.starts_with('/') ? 1 : 0), text.substr(parent_start), name, "textures/" + name}) {
+        if (auto found = cache.files.find(folder, tail)) return found;
     }
     return std::nullopt;
 }
 
-std::string ImportContext::read_referenced_file(const Path& path) {
-    std::string bytes = read_file(path);
+void ImportContext::note_referenced_file(const Path& path) {
     const std::scoped_lock lock(referenced_files_mutex);
     referenced_files.insert(path);
+}
+
+std::string ImportContext::read_referenced_file(const Path& path) {
+    std::string bytes = read_file(path);
+    note_referenced_file(path);
     return bytes;
 }
 
@@ -70,9 +67,9 @@ Texture ImportContext::load_texture(const Path& folder, const std::string& refer
         if (const std::optional<Path> path = find_referenced_file(folder, reference)) {
             return decode_texture(read_referenced_file(*path), reference);
         }
-        warnings.add(looks_like_utf8(reference) ? "missing textures"
-                                                : "texture names that are not UTF-8 (save the file as UTF-8)",
-                     reference);
+        warnings.add(
+            is_utf8(reference) ? "missing textures" : "texture names that are not UTF-8 (save the file as UTF-8)",
+            reference);
     } catch (const Error& error) {
         warnings.add("unusable textures", error.what());
     }
@@ -81,7 +78,7 @@ Texture ImportContext::load_texture(const Path& folder, const std::string& refer
 
 Texture ImportContext::decode_texture(std::string_view bytes, const std::string& name) {
     try {
-        return textures.decode(bytes, name);
+        return cache.textures.decode(bytes, name);
     } catch (const Error& error) {
         warnings.add("unusable textures", error.what());
         return nullptr;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 
+#include "core/find_file.h"
 #include "io/textures.h"
 
 namespace gnomon {
@@ -18,9 +19,6 @@ inline constexpr double max_material_value = 1e6;
 
 /// `text` with its control characters replaced, for quoting a file in a one-line message.
 std::string printable(std::string_view text);
-
-/// Throws an Error that says so if `text` is UTF-16, with or without a byte-order mark.
-void refuse_utf16(std::string_view text, std::string_view file);
 
 /// The faults of a model that could still be opened, grouped by kind. Safe to add to from several threads.
 class ImportWarnings {
@@ -35,23 +33,33 @@ private:
     std::map<std::string, std::set<std::string>> items_;
 };
 
+struct MtlLibrary;
+
+/// What the model files of one scene share, so that each is read once.
+struct ImportCache {
+    TextureStore textures;
+    FileFinder files;
+    std::map<Path, std::shared_ptr<const MtlLibrary>> libraries;
+};
+
 /// The state of reading one model file. Its functions are safe to call from several threads.
 struct ImportContext {
     Path file;
-    TextureStore& textures;
+    ImportCache& cache;
     ImportWarnings warnings;
     std::mutex referenced_files_mutex;
     std::set<Path> referenced_files;  // The material, buffer and texture files that were read.
 
-    /// Reads a file that the model refers to, and adds it to `referenced_files`.
+    void note_referenced_file(const Path& path);
+    /// Reads and notes it.
     std::string read_referenced_file(const Path& path);
 
     // These add a warning and return null if the image is missing or unreadable.
     Texture load_texture(const Path& folder, const std::string& reference);
     Texture decode_texture(std::string_view bytes, const std::string& name);
-};
 
-/// Like `find_file`, but the name may also be in quotes, or be a path on the machine that made the model.
-std::optional<Path> find_referenced_file(const Path& folder, std::string_view reference);
+    /// Like `FileFinder::find`, but the name may also be in quotes, or be a path on the machine that made the model.
+    std::optional<Path> find_referenced_file(const Path& folder, std::string_view reference);
+};
 
 }  // namespace gnomon

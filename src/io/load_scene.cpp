@@ -9,13 +9,13 @@
 namespace gnomon {
 
 std::shared_ptr<const Scene> load_scene(std::span<const ModelPlacement> models, Warnings& warnings, ModelFiles files) {
-    TextureStore textures;
+    ImportCache cache;
     GeometryCounter counter;
     for (const ModelPlacement& placement : models) {
         std::shared_ptr<const Model>& model = files[placement.file.lexically_normal()];
         if (!model) {
             model = std::make_shared<Model>(placement.ground ? ground_model()
-                                                             : read_model(placement.file, textures, warnings));
+                                                             : read_model(placement.file, cache, warnings));
         }
         counter.add(*model, to_utf8(placement.file));
     }

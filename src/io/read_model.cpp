@@ -5,10 +5,12 @@
 #include <map>
 
 #include "core/parallel.h"
+#include "io/assimp/assimp.h"
 #include "io/gltf/gltf.h"
 #include "io/obj/obj.h"
 #include "io/outline_shells.h"
 #include "io/repair.h"
+#include "io/two_faced.h"
 #include "scene/model_limits.h"
 
 namespace gnomon {
@@ -21,9 +23,28 @@ Model read_by_extension(ImportContext& context) {
     if (std::filesystem::file_size(context.file, unreadable) > limits::model_file_bytes && !unreadable) {
         fail("{}: over the limit of 4 GB for a model file", name);
     }
-    if (extension == ".obj") return read_obj(context);
-    if (extension == ".gltf" || extension == ".glb") return read_gltf(context);
-    fail("{}: not a model format that can be read; use .obj, .gltf or .glb", name);
+    if (!is_model_file(context.file)) fail("{}: not a model format that can be read; use {}", name, model_formats);
+    if (is_gltf_file(context.file)) return read_gltf(context);
+    Model model = extension == ".obj" ? read_obj(context) : read_with_assimp(context);
+    separate_back_to_back_faces(model);
+    return model;
+}
+
+/// An export turns a model of another format into glTF with `glb_of`. This numbers it as that file will be.
+void number_as_gltf(Model& model) {
+    std::vector<std::vector<Primitive>> shapes;
+    std::map<int, int> numbers;
+    for (int index = 0; Node & node : model.nodes) {
+        node.file_index = index++;
+        if (node.shape < 0) continue;
+        std::vector<Primitive>& shape = model.shapes[node.shape];
+        const auto [entry, is_new] =
+            numbers.try_emplace(node.shape, shape.empty() ? -1 : static_cast<int>(shapes.size()));
+        for (int place = 0; is_new && place < std::ssize(shape); ++place) shape[place].file_index = place;
+        if (is_new && !shape.empty()) shapes.push_back(std::move(shape));
+        node.shape = entry->second;
+    }
+    model.shapes = std::move(shapes);
 }
 
 /// Returns how many triangles had a corner that is not finite.
@@ -66,13 +87,23 @@ void note_crisp_alpha(Model& model) {
 
 }  // namespace
 
-Model read_model(const Path& file, TextureStore& textures, Warnings& warnings) {
-    ImportContext context{file, textures};
+bool is_gltf_file(const Path& file) {
+    return lower_case_extension(file) == ".gltf" || lower_case_extension(file) == ".glb";
+}
+
+bool is_model_file(const Path& file) {
+    constexpr std::array others{".obj", ".fbx", ".dae", ".ply", ".stl"};
+    return is_gltf_file(file) || std::ranges::count(others, lower_case_extension(file)) > 0;
+}
+
+Model read_model(const Path& file, ImportCache& cache, Warnings& warnings) {
+    ImportContext context{file, cache};
     Model model = read_by_extension(context);
     model.referenced_files.assign(context.referenced_files.begin(), context.referenced_files.end());
     if (const size_t dropped = repair_primitives(model); dropped > 0) {
         context.warnings.add("triangles left out", fmt::format("{} with NaN or infinite corners", dropped));
     }
+    if (!is_gltf_file(file)) number_as_gltf(model);
     note_vertex_alpha(model);
     note_crisp_alpha(model);
     GeometryCounter().add(model, to_utf8(file));

@@ -1,13 +1,19 @@
 #pragma once
 
 #include "core/error.h"
-#include "io/textures.h"
+#include "io/import_context.h"
 #include "scene/model.h"
 
 namespace gnomon {
 
-/// Reads an .obj, .gltf or .glb file. Every primitive of the result has triangles, and holds Mesh's invariants.
-Model read_model(const Path& file, TextureStore& textures, Warnings& warnings);
+inline constexpr std::string_view model_formats = ".obj, .gltf, .glb, .fbx, .dae, .ply or .stl";
+
+// By its extension.
+bool is_gltf_file(const Path& file);
+bool is_model_file(const Path& file);
+
+/// Reads a model file. Every primitive of the result has triangles, and holds Mesh's invariants.
+Model read_model(const Path& file, ImportCache& cache, Warnings& warnings);
 
 /// Counts geometry after instancing, and throws Error once it is over one of the scene's limits.
 class GeometryCounter {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "io/face_flags.h"
+#include "io/tangents.h"
 
 namespace gnomon {
 namespace {
@@ -25,6 +26,7 @@ void gather_vertices(Primitive& primitive, const std::vector<unsigned>& sources)
     Mesh& mesh = primitive.mesh;
     gather(primitive.positions);
     gather(mesh.normals);
+    gather(mesh.tangents);
     gather(mesh.colors);
     gather(mesh.flags);
     for (std::vector<vec2>* set : {&mesh.uvs, &mesh.second_uvs, &mesh.lightmap_uvs, &mesh.back_uvs}) gather(*set);
@@ -167,6 +169,29 @@ void clean_attributes(Primitive& primitive) {
     for (vec4& color : mesh.colors) color = glm::clamp(color, 0.0F, 1.0F);
 }
 
+/// Keeps the file's tangents if all are sound. Otherwise makes them, and copies the vertices at which UVs mirror.
+void complete_tangents(Primitive& primitive, const TextureUse& normal_map) {
+    Mesh& mesh = primitive.mesh;
+    const auto is_sound = [](const vec4& tangent) {
+        return is_finite(tangent) && std::abs(glm::length(vec3(tangent)) - 1) < 0.5F;
+    };
+    if (!mesh.tangents.empty() && std::ranges::all_of(mesh.tangents, is_sound)) {
+        for (vec4& tangent : mesh.tangents) tangent = {glm::normalize(vec3(tangent)), tangent.w < 0 ? -1 : 1};
+        return;
+    }
+    const std::vector<vec4> corners = corner_tangents(primitive, normal_map);
+    const auto count = static_cast<unsigned>(primitive.positions.size());
+    std::vector<unsigned> sources(2 * size_t{count});
+    for (unsigned vertex = 0; vertex < sources.size(); ++vertex) sources[vertex] = vertex % count;
+    gather_vertices(primitive, sources);
+    mesh.tangents.resize(sources.size());
+    for (size_t index = 0; index < corners.size(); ++index) {
+        unsigned& vertex = mesh.triangles[index / 3][static_cast<int>(index % 3)];
+        if (corners[index].w < 0) vertex += count;
+        mesh.tangents[vertex] = corners[index];
+    }
+}
+
 }  // namespace
 
 size_t repair_primitive(Primitive& primitive, const Material& material) {
@@ -189,6 +214,7 @@ size_t repair_primitive(Primitive& primitive, const Material& material) {
         for (uvec3& corners : triangles) std::swap(corners[1], corners[2]);
     }
     repair_normals(primitive);
+    if (material.normal_texture.image) complete_tangents(primitive, material.normal_texture);
     drop_unused_vertices(primitive);
     return not_finite;
 }

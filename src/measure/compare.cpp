@@ -68,9 +68,8 @@ std::vector<TechniqueResult> chosen_rows(const ShadowSettings& own, const Compar
     return rows;
 }
 
-/// Fills in a row's figures.
-void measure(TechniqueResult& result, Renderer& renderer, Frame frame, const Comparison& shared,
-             const Image<vec4>& mask) {
+void measure_with_mask(TechniqueResult& result, Renderer& renderer, Frame frame, const Comparison& shared,
+                       const Image<vec4>& mask) {
     const Truth& truth = shared.truth;
     frame.shadow = result.shadow;
     result.biases = biases_of(frame.shadow);
@@ -86,11 +85,16 @@ void measure(TechniqueResult& result, Renderer& renderer, Frame frame, const Com
 
     frame.fog = {};  // It is timed on its own.
     result.frame_ms = moving_sun_milliseconds(renderer, frame);
+}
 
+void measure_alone(TechniqueResult& result, Renderer& renderer, Frame frame, const Comparison& shared) {
+    use_bake(frame, nullptr);  // As `render` draws it. A bake cuts triangles, which then round differently.
+    frame.fog = {};
+    frame.shadow = result.shadow;
     frame.shadowmask.mode = MaskMode::off;
-    result.alone = scored(renderer, frame, truth);
+    result.alone = scored(renderer, frame, shared.truth);
     frame.shadow.max_distance = shared.stretched_distance;
-    result.stretched = scored(renderer, frame, truth);
+    result.stretched = scored(renderer, frame, shared.truth);
 }
 
 /// The techniques' summed error, where the shadow maps make it: past them all show the same mask.
@@ -151,7 +155,7 @@ std::vector<TechniqueRef> techniques_to_compare(const std::vector<std::string>& 
     if (names.empty()) add(own.technique);
     for (const std::string& name : names) {
         if (!names_technique_file(name)) continue;
-        add(TechniqueRef(read_technique(absolute_path(find_file({}, name).value_or(path_from_utf8(name))))));
+        add(TechniqueRef(read_technique(absolute_path(FileFinder().find({}, name).value_or(path_from_utf8(name))))));
     }
     std::stable_partition(chosen.begin(), chosen.end(),
                           [](const TechniqueRef& technique) { return technique->storage != MapStorage::none; });
@@ -179,7 +183,11 @@ Comparison compare(Renderer& renderer, const Frame& frame, const CompareOptions&
     for (TechniqueResult& row : result.techniques) {
         options.progress.report(row.name, steps_done++ / (1.0 + std::ssize(result.techniques)));
         if (options.tune && row.has_maps()) row.shadow = tuned(renderer, frame, row.shadow, options.progress);
-        measure(row, renderer, frame, result, mask);
+        measure_with_mask(row, renderer, frame, result, mask);
+    }
+    for (TechniqueResult& row : result.techniques) {
+        options.progress.report(row.name, (steps_done - 1) / (1.0 + std::ssize(result.techniques)));
+        measure_alone(row, renderer, frame, result);
     }
     result.crop_size = glm::min(ivec2(std::max(frame.size.y / 8, 32)), frame.size);
     result.crops = worst_places(error_of_the_maps(result, frame.shadow.max_distance), result.crop_size);

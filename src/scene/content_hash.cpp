@@ -27,7 +27,12 @@ Hash hash_of(const Primitive& primitive) {
     const Mesh& mesh = primitive.mesh;
     Hash hash;
     hash.add(mesh.triangles).add(primitive.positions).add(mesh.normals).add(primitive.flat).add(mesh.colors);
-    hash.add(mesh.uvs).add(mesh.second_uvs).add(mesh.lightmap_uvs).add(mesh.back_uvs).add(mesh.flags);
+    hash.add(mesh.uvs)
+        .add(mesh.second_uvs)
+        .add(mesh.lightmap_uvs)
+        .add(mesh.back_uvs)
+        .add(mesh.flags)
+        .add(mesh.tangents);
     hash.add(primitive.targets.size());
     for (const MorphTarget& target : primitive.targets) hash.add(target.positions).add(target.normals);
     for (const std::vector<Influence>& set : primitive.influences) hash.add(set);

@@ -29,6 +29,8 @@ struct Mesh {
     std::vector<vec3> normals;  // Unit length. On the front side, unless they are `bent_normals`.
 
     // Each of these is either empty or has one entry per position.
+    /// Only under a normal map. As in glTF: xyz points to the image's right, and w cross(normal, xyz) to its top.
+    std::vector<vec4> tangents;
     std::vector<vec2> uvs;
     std::vector<vec2> second_uvs;
     std::vector<vec2> lightmap_uvs;  // glTF's TEXCOORD_1, if the material's textures need `second_uvs` for another set.

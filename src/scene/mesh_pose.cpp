@@ -68,7 +68,7 @@ PosedVertices posed_vertices(const Primitive& primitive, const MeshPose& pose) {
     dmat4 transform = pose.scene_from_mesh;
     dmat3 for_normals = normal_matrix(dmat3(transform));
 
-    PosedVertices posed{std::vector<vec3>(primitive.positions.size()), primitive.mesh.normals};
+    PosedVertices posed{std::vector<vec3>(primitive.positions.size()), primitive.mesh.normals, primitive.mesh.tangents};
     for (size_t vertex = 0; vertex < posed.positions.size(); ++vertex) {
         dvec3 position = primitive.positions[vertex];
         dvec3 normal = posed.normals[vertex];
@@ -84,6 +84,9 @@ PosedVertices posed_vertices(const Primitive& primitive, const MeshPose& pose) {
         }
         posed.positions[vertex] = kept_finite(transform * dvec4(position, 1));
         posed.normals[vertex] = unit_or(for_normals * normal, posed.normals[vertex]);
+        if (posed.tangents.empty()) continue;
+        vec4& tangent = posed.tangents[vertex];
+        tangent = {unit_or(dmat3(transform) * dvec3(tangent), tangent), mirrors(transform) ? -tangent.w : tangent.w};
     }
     if (primitive.flat && (skinned || !primitive.targets.empty())) {
         set_flat_normals(posed, primitive.mesh.triangles, mirrors(pose.scene_from_mesh));
@@ -96,6 +99,7 @@ Mesh posed_mesh(const Primitive& primitive, const MeshPose& pose) {
     Mesh mesh = primitive.mesh;
     mesh.positions = std::move(vertices.positions);
     mesh.normals = std::move(vertices.normals);
+    mesh.tangents = std::move(vertices.tangents);
     if (mirrors(pose.scene_from_mesh)) std::ranges::transform(mesh.triangles, mesh.triangles.begin(), reversed_winding);
     return mesh;
 }

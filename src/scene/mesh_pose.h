@@ -20,6 +20,7 @@ struct MeshPose {
 struct PosedVertices {
     std::vector<vec3> positions;
     std::vector<vec3> normals;
+    std::vector<vec4> tangents;  // Or none.
 };
 
 /// Whether a transform turns anticlockwise triangles clockwise.

@@ -1,4 +1,4 @@
-// The content of a model file, in the file's own space. OBJ and glTF are both read into this form, which follows glTF.
+// The content of a model file, in the file's own space. Every format is read into this form, which follows glTF.
 #pragma once
 
 #include <glm/gtc/quaternion.hpp>
@@ -41,6 +41,15 @@ struct Transform {
         return glm::scale(glm::translate(dmat4(1), translation) * glm::mat4_cast(glm::normalize(rotation)), scale);
     }
 };
+
+/// Splits a matrix without shear into translation, rotation and scale.
+inline Transform decomposed(const dmat4& matrix) {
+    dmat3 axes(matrix);
+    dvec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+    if (glm::determinant(axes) < 0) scale.x = -scale.x;
+    for (int axis = 0; axis < 3; ++axis) axes[axis] = scale[axis] != 0 ? axes[axis] / scale[axis] : dmat3(1)[axis];
+    return {matrix[3], glm::normalize(glm::quat_cast(axes)), scale};
+}
 
 /// A node of the file's hierarchy. An index of -1 means none.
 struct Node {

@@ -44,11 +44,9 @@ dvec3 velocity_at(const std::vector<Knot>& knots, size_t index) {
     return (step(before) + step(after)) / (span(before) + span(after));
 }
 
-/// The cubic Hermite spline through the keys that hold `property`, or `otherwise` if none does.
-dvec3 value_at(const std::vector<PathKey>& path, Property property, double time, const dvec3& otherwise) {
-    const std::vector<Knot> knots = knots_of(path, property);
+/// The cubic Hermite spline through the knots, or `otherwise` if there are none.
+dvec3 spline_at(const std::vector<Knot>& knots, Property property, double time, const dvec3& otherwise) {
     if (knots.empty()) return otherwise;
-    time = time_in_loop(time, period_of(path));
     const size_t next = std::ranges::upper_bound(knots, time, {}, &Knot::time) - knots.begin();
     if (next == 0) return knots.front().value;
     if (next == knots.size()) return knots.back().value;
@@ -62,7 +60,20 @@ dvec3 value_at(const std::vector<PathKey>& path, Property property, double time,
     return between_opposites ? from.value : value;
 }
 
+dvec3 value_at(const std::vector<PathKey>& path, Property property, double time, const dvec3& otherwise) {
+    return spline_at(knots_of(path, property), property, time_in_loop(time, period_of(path)), otherwise);
+}
+
 }  // namespace
+
+std::vector<dvec3> positions_at(const ModelPlacement& model, std::span<const double> times) {
+    const std::vector<Knot> knots = model.dynamic ? knots_of(model.path, &PathKey::position) : std::vector<Knot>();
+    const double period = period_of(model.path);
+    std::vector<dvec3> positions;
+    for (const double time : times)
+        positions.push_back(spline_at(knots, &PathKey::position, time_in_loop(time, period), model.position));
+    return positions;
+}
 
 double time_in_loop(double time, double period) {
     if (period <= 0) return 0;

@@ -1,6 +1,8 @@
 // The motion that a scene file describes: the `path` of a model, light or camera, and a model's `spin`.
 #pragma once
 
+#include <span>
+
 #include <vector>
 
 #include "settings/description.h"
@@ -26,5 +28,8 @@ double time_in_loop(double time, double period);
 /// Evenly spaced times over one loop, with both ends: 30 a second, but from 32 to `max_steps` steps. Just 0 if the
 /// period is 0.
 std::vector<double> loop_sample_times(double period, int max_steps);
+
+/// The translations of `world_from_model`, with the path read only once.
+std::vector<dvec3> positions_at(const ModelPlacement& model, std::span<const double> times);
 
 }  // namespace gnomon

@@ -76,9 +76,8 @@ Bounds motion_bounds_of(const ModelInstance& instance, const dvec3& origin) {
     const Bounds rotated = rotated_bounds(placement, box, anchor);
     std::vector<double> times = loop_sample_times(period_of(placement.path), max_path_steps);
     for (const PathKey& key : placement.path) times.push_back(key.time);
-    for (const double time : times) {
-        add_corners(bounds, rotated, glm::translate(dmat4(1), dvec3(world_from_model(placement, time)[3]) - origin));
-    }
+    for (const dvec3& position : positions_at(placement, times))
+        add_corners(bounds, rotated, glm::translate(dmat4(1), position - origin));
     return bounds;
 }
 

@@ -1,6 +1,6 @@
 #include "settings/byte_escapes.h"
 
-#include "core/utf8.h"
+#include "core/text.h"
 
 namespace gnomon {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "core/find_file.h"
 #include "core/format.h"
+#include "core/text.h"
 #include "settings/path_properties.h"
 #include "settings/scene_text.h"
 #include "settings/settings_table.h"
@@ -164,11 +165,12 @@ private:
 std::string edited_scene_text(const std::string& text, const Path& file, SceneDescription wanted,
                               const ElementOrigins& origins) {
     resolve_layout(wanted.shadow);
-    const std::string first = SceneTextEditor(text, file).edit(wanted, origins);
+    const std::string_view body = text_of(text, to_utf8(file));
+    const std::string first = SceneTextEditor(std::string(body), file).edit(wanted, origins);
     // Some keys change the defaults of others: a light's `type` does, and the keys of cascades do for `layout`.
-    std::string second = SceneTextEditor(first, file).edit(wanted, {});
-    read_scene_text(second, file);  // No text that fails to read may reach the disk.
-    return second;
+    const std::string second = SceneTextEditor(first, file).edit(wanted, {});
+    read_scene_text(second, file);                          // No text that fails to read may reach the disk.
+    return std::string(text.data(), body.data()) + second;  // With its byte-order mark.
 }
 
 }  // namespace gnomon

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "core/find_file.h"
+#include "core/text.h"
 
 namespace gnomon {
 namespace {
@@ -45,7 +45,7 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
 
 bool looks_misspelt(std::string_view word, std::string_view known) {
     if (word.size() < 3 || word.size() > max_letters || known.size() > max_letters) return false;
-    return std::isdigit(static_cast<unsigned char>(word.back())) == 0 && edit_distance(word, lower_case(known)) <= 1;
+    return std::isdigit(static_cast<unsigned char>(word.back())) == 0 && edit_distance(word, folded(known)) <= 1;
 }
 
 }  // namespace gnomon

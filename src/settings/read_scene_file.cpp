@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <sstream>
 
 #include "core/error.h"
 #include "core/find_file.h"
+#include "core/text.h"
 #include "settings/byte_escapes.h"
 #include "settings/conflicts.h"
 #include "settings/parse_problem.h"
@@ -20,15 +22,11 @@ const toml::node& node_of(const Conflict& conflict, const toml::table& root) {
     return *(entry ? entry : table).node();
 }
 
-/// Whether the text parses past that line once its backslashes are slashes.
-bool backslash_is_at_fault(std::string text, toml::source_index line) {
-    std::ranges::replace(text, '\\', '/');
-    try {
-        static_cast<void>(toml::parse(text));
-        return true;
-    } catch (const toml::parse_error& problem) {
-        return problem.source().begin.line > line;
-    }
+std::string line_of(const std::string& text, toml::source_index number) {
+    std::istringstream lines(text);
+    std::string line;
+    while (number-- > 0) std::getline(lines, line);
+    return line;
 }
 
 std::string text_of_scene_file(const Path& path) {
@@ -36,18 +34,17 @@ std::string text_of_scene_file(const Path& path) {
     if (std::filesystem::file_size(path, error) > max_scene_file_bytes && !error) {
         fail("{}: a scene file may have at most {} MB", to_utf8(path), max_scene_file_bytes >> 20);
     }
-    return read_file(path);
+    return read_text(path);
 }
 
 toml::table parse(const std::string& text, const Path& path) {
-    if (text.find('\0') != std::string::npos) fail("{}: not UTF-8 text, as TOML must be", to_utf8(path));
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& problem) {
         const toml::source_index line = problem.source().begin.line;
-        fail("{}:{}: {}", to_utf8(path), line,
-             backslash_is_at_fault(text, line) ? std::string(backslash_advice)
-                                               : without_line_ends(problem.description()));
+        const bool has_backslash = line_of(text, line).find('\\') != std::string::npos;
+        fail("{}:{}: {}{}", to_utf8(path), line, without_line_ends(problem.description()),
+             has_backslash ? fmt::format("; {}", backslash_advice) : "");
     }
 }
 
@@ -87,12 +84,6 @@ SideFile read_side_text(const std::string& text, const Path& path) {
     const TomlReader reader(std::move(source));
 
     SceneDescription& description = file.description;
-    // Side files name every key, so one without these is from an earlier release, and keeps that release's light.
-    if (saved_in) {
-        description.bake.mask_detail = 1;
-        description.bake.directional = false;
-        description.sky.sun = false;
-    }
     // Check the format first, so that a newer file is refused for its format and not for its unknown keys.
     if (const toml::node* format = root.get("format")) reader.read_top_level(description, "format", *format);
     for (const auto& [key, node] : root) {

@@ -230,10 +230,10 @@ void TomlReader::read(const Value& value, Path* field) const {
     }
     field->clear();
     if (name.empty()) return;
-    std::optional<Path> found = find_file(source_.folder, name);
+    std::optional<Path> found = files_->find(source_.folder, name);
     if (!found && source_.saved_in) {
         // That folder may no longer exist, so resolve any ".." in the text and not in the file system.
-        found = find_file({}, to_utf8((*source_.saved_in / path_from_utf8(name)).lexically_normal()));
+        found = files_->find({}, to_utf8((*source_.saved_in / path_from_utf8(name)).lexically_normal()));
         if (found)
             source_.strays->push_back({absolute_path(source_.folder / path_from_utf8(name)), absolute_path(*found)});
     }

@@ -3,6 +3,7 @@
 
 #include <toml++/toml.h>
 
+#include "core/find_file.h"
 #include "settings/settings_table.h"
 #include "settings/side_file.h"
 
@@ -67,6 +68,7 @@ private:
     [[noreturn]] void expected(const Value& value, std::string_view what) const;
 
     Source source_;
+    std::shared_ptr<FileFinder> files_ = std::make_shared<FileFinder>();
 };
 
 }  // namespace gnomon

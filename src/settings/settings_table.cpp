@@ -136,7 +136,7 @@ std::vector<Setting> filter_settings(ShadowSettings& shadow) {
 std::vector<Setting> settings_of(ModelPlacement& model) {
     return {
         {"name", &model.name, "", "What --set and messages call the model."},
-        {"file", &model.file, "", "An .obj, .gltf or .glb file."},
+        {"file", &model.file, "", "An .obj, .gltf, .glb, .fbx, .dae, .ply or .stl file."},
         {"ground", &model.ground, "", "In place of a file: a grey disc, 1 m wide, which exports and `info` leave out."},
         {"position", &model.position, "m", "Where the model's origin stands."},
         {"rotation", &model.rotation, "degrees", "About the fixed axes X, then Y, then Z.", any, turns},
@@ -330,7 +330,7 @@ std::vector<Setting> settings_of(BakeSettings& bake) {
         {"samples",
          &bake.samples,
          "paths per texel",
-         "More gives less noise, and takes longer.",
+         "The most that a texel gets. More gives less noise, and takes longer.",
          {1, 65536},
          Range{4, 1024},
          logarithmic},

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/find_file.h"
 #include "core/hash.h"
+#include "core/text.h"
 #include "settings/nearest_word.h"
 #include "settings/parse_problem.h"
 #include "settings/reader.h"
@@ -20,8 +21,6 @@ constexpr std::string_view header_mark = "//!";
 
 /// So that a file has one hash, whichever system has saved it or checked it out.
 std::string with_plain_line_ends(std::string_view bytes) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
     std::string text;
     char previous = 0;
     for (const char letter : bytes) {
@@ -119,7 +118,7 @@ std::vector<Setting> header_settings(Technique& technique) {
 }  // namespace
 
 bool names_technique_file(std::string_view name) {
-    return lower_case(name).ends_with(".glsl");
+    return folded(name).ends_with(".glsl");
 }
 
 bool is_parameter_name(std::string_view name) {
@@ -154,7 +153,7 @@ Technique read_technique(const Path& file) {
     std::error_code error;
     if (std::filesystem::file_size(file, error) > max_technique_bytes && !error)
         fail("{}: a technique's file may have at most {} MB", to_utf8(file), max_technique_bytes >> 20);
-    Technique technique = parse_technique(to_utf8(file.stem()), file, read_file(file));
+    Technique technique = parse_technique(to_utf8(file.stem()), file, read_text(file));
     check_technique_code(technique);
     return technique;
 }

@@ -10,11 +10,6 @@
 namespace gnomon {
 namespace {
 
-size_t past_byte_order_mark(std::string_view text) {
-    constexpr std::string_view mark = "\xef\xbb\xbf";
-    return text.starts_with(mark) ? mark.size() : 0;
-}
-
 /// Skips white space, line ends and comments.
 size_t past_blanks(std::string_view text, size_t at) {
     while ((at = text.find_first_not_of(" \t\r\n", at)) < text.size() && text[at] == '#') at = text.find('\n', at);
@@ -29,7 +24,7 @@ std::string pair_text(const KeyPath& path, size_t depth, const std::string& valu
 /// Finds where the items of valid TOML 1.0 stand. It reads no values.
 class TomlScanner {
 public:
-    explicit TomlScanner(std::string_view text) : text_(text), at_(past_byte_order_mark(text)) {}
+    explicit TomlScanner(std::string_view text) : text_(text) {}
 
     /// The items, and where each comment between brackets starts.
     std::pair<std::vector<TomlItem>, std::set<size_t>> scan() {
@@ -134,7 +129,7 @@ private:
     }
 
     std::string_view text_;
-    size_t at_;
+    size_t at_ = 0;
     std::vector<TomlItem> items_;
     std::set<size_t> list_comments_;
     std::map<KeyPath, size_t> list_sizes_;
@@ -290,7 +285,7 @@ void TomlText::insert(size_t at, std::string text, bool starts_table) {
 
 size_t TomlText::line_start(size_t at) const {
     const size_t before = at > 0 ? text_.rfind('\n', at - 1) : std::string::npos;
-    return before != std::string::npos ? before + 1 : past_byte_order_mark(text_);
+    return before != std::string::npos ? before + 1 : 0;
 }
 
 size_t TomlText::next_line(size_t at) const {

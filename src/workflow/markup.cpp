@@ -1,7 +1,7 @@
 #include "workflow/markup.h"
 
 #include "core/format.h"
-#include "core/utf8.h"
+#include "core/text.h"
 
 namespace gnomon {
 namespace {

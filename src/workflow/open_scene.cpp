@@ -26,7 +26,7 @@ namespace {
 
 bool is_bare_model(const Path& file) {
     if (is_model_file(file) || is_scene_file(file)) return is_model_file(file);
-    fail("{}: not a scene file (.toml) or a model (.obj, .gltf, .glb)", to_utf8(file));
+    fail("{}: not a scene file (.toml) or a model ({})", to_utf8(file), model_formats);
 }
 
 std::string kind_of(const std::string& assignment) {
@@ -212,11 +212,6 @@ void add_warnings(OpenScene& open) {
 
 bool is_scene_file(const Path& file) {
     return lower_case_extension(file) == ".toml";
-}
-
-bool is_model_file(const Path& file) {
-    const std::string extension = lower_case_extension(file);
-    return extension == ".obj" || extension == ".gltf" || extension == ".glb";
 }
 
 OpenScene open_scene(const Path& file, std::span<const std::string> overrides, const OpenScene* earlier) {

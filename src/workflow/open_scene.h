@@ -1,14 +1,14 @@
 #pragma once
 
+#include "io/read_model.h"
 #include "scene/scene.h"
 #include "scene/sky.h"
 #include "workflow/first_picture/hints.h"
 
 namespace gnomon {
 
-// By the name's extension.
+/// By the name's extension.
 bool is_scene_file(const Path& file);
-bool is_model_file(const Path& file);
 
 /// `open_scene` resolves its lights, as scene/resolve_lights.h describes.
 struct OpenScene {

@@ -58,7 +58,7 @@ TEST(Cache, DropsWhatWasUsedLongestAgoAndWhatAKillLeft) {
         return path;
     };
     const std::vector<Path> kept{aged("recent.bake", 2), aged("notes.txt", 9)};
-    const std::vector<Path> dropped{aged("old.bake", 5), aged(".gnomon-0.partial", 0)};
+    const std::vector<Path> dropped{aged("old.bake", 5), aged(".gnomon-0.partial/new.bake", 0)};
     const BakeInput input = make_input({floor_tile({0, 0, 0}, 1)});
     Warnings warnings;
     bake::store_cached(folder.path(), *bake_lighting(input, {}).bake, warnings, 180'000);

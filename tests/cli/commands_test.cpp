@@ -25,7 +25,7 @@ TEST_F(Program, ABundledSceneOpensByItsName) {
 }
 
 TEST_F(Program, ABakeShowsProgressAndIsCachedUntilItsInputsChange) {
-    const Words bake = Words{"bake", case_scene("open_sky")} + quick;
+    const Words bake = Words{"bake", case_scene("open_sky")} + quick_bake;
     const Outcome outcome = run(bake + Words{"--json"});
     EXPECT_THAT(outcome.errors, HasSubstr("%"));
     const json first = json::parse(outcome.output);
@@ -67,7 +67,7 @@ TEST_F(Program, BenchCountsTheWorkOfEachMotion) {
             .at("work");
     };
     const json still = work("none", true, true);
-    EXPECT_EQ(still.at("draw_calls"), 3) << "the two plates and the sky";
+    EXPECT_EQ(still.at("draw_calls"), 4) << "the two plates, the sky and the pass that fills cracks";
     EXPECT_EQ(still.at("read_backs"), 0);
     EXPECT_EQ(still.at("shadow_triangles"), 0);
     EXPECT_EQ(still.at("shadow_texels"), 0);
@@ -226,6 +226,8 @@ TEST_F(Program, NoOptionIsIgnoredInSilence) {
         {{"--time", "1"}, {"settings"}},
         {{"--threads", "1"}, {"devices"}},
         {{"--light", "sun"}, {"bake", scene}},
+        {{"--size", "8x4"}, {"bake", scene}},
+        {{"--view", "error"}, {"compare", scene, "-o", "report"}},
         {{"--crop", "0,0,4,4"}, {"bench", scene}},
         {{"--rebake"}, {"render", scene, "-o", "a.png"}},
         {{"--camera", "main"}, {"render", scene, "-o", "a.png", "--all-cameras"}},
@@ -236,7 +238,6 @@ TEST_F(Program, NoOptionIsIgnoredInSilence) {
     }
     const json capture = succeed({"--size", "8x4", "--time", "2", "info", scene, "--view", "error"}).at("capture");
     EXPECT_EQ(capture, json::parse(R"({"camera": "main", "size": [8, 4], "time": 2, "view": "error"})"));
-    EXPECT_THAT(run(Words{"bake", case_scene("open_sky")} + quick).errors, HasSubstr("--size: has no effect"));
 }
 
 TEST_F(Program, TheSettingsPageIsUpToDate) {
@@ -246,7 +247,7 @@ TEST_F(Program, TheSettingsPageIsUpToDate) {
 
 TEST_F(Program, CacheShowsAndClearsTheBakesAlone) {
     EXPECT_EQ(succeed({"cache"}).at("bakes"), 0);
-    const Words bake = Words{"bake", case_scene("contact")} + quick;
+    const Words bake = Words{"bake", case_scene("contact")} + quick_bake;
     succeed(bake);
     const nlohmann::json shown = succeed({"cache"});
     const Path cache = shown.at("folder").get<std::string>();

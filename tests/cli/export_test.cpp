@@ -138,6 +138,15 @@ TEST_F(Export, FailsWhereItsSceneGlbWouldReplaceTheModel) {
     EXPECT_FALSE(fs::exists(folder / "mine/scene.toml"));
 }
 
+TEST_F(Export, AnFbxKeepsItsTexturesLampsAndAnimation) {
+    fs::copy(source_folder() / "tests/data/blender/yard.fbx", folder / "source");
+    folder.write("source/town.toml", R"(format = 1
+        model = [{file = "yard.fbx"}]
+        bake = {texels_per_metre = 4, samples = 8, bounces = 1}
+        capture = {size = [160, 90], time = 0.4})");
+    expect_round_trip({});
+}
+
 TEST_F(Export, LeavesNothingOfAnEarlierOneAndAllOfTheUsersFiles) {
     const auto names_in = [&](const std::string& name) {
         std::set<std::string> names;
@@ -147,16 +156,15 @@ TEST_F(Export, LeavesNothingOfAnEarlierOneAndAllOfTheUsersFiles) {
     const Words small = Words{"bake", "source/box.obj"} + quick;
     succeed(small + Words{"-o", "fresh"});
     succeed({"bake", "source/town.toml", "-o", "baked", "--set", "bake.max_atlas_size=32"});
-    fs::copy(source_folder() / "tests/data/format1/export", folder / "released");
     std::set<std::string> wanted = names_in("fresh");
     wanted.insert({"notes.txt", "dynamic-7.glb", "sky.png"});
-    for (const std::string earlier : {"baked", "released"}) {
-        for (const char* name : {"/notes.txt", "/dynamic-7.glb", "/sky.png", "/.gnomon-0.partial/lightmap-0.exr"}) {
-            folder.write(earlier + name, "mine");
-        }
-        succeed(small + Words{"-o", earlier});
-        EXPECT_EQ(names_in(earlier), wanted);
-    }
+    for (const std::string name : {"notes.txt", "dynamic-7.glb", "sky.png", ".gnomon-0.partial/lightmap-0.exr"})
+        folder.write("baked/" + name, "mine");
+    succeed(small + Words{"-o", "baked"});
+    EXPECT_EQ(names_in("baked"), wanted);
+
+    fs::copy(source_folder() / "tests/data/format1/export", folder / "unlisted");
+    EXPECT_THAT(run(small + Words{"-o", "unlisted"}).errors, HasSubstr("is not written over"));
 
     folder.write("baked/probes.json", "mine");
     EXPECT_THAT(run({"bake", "source/town.toml", "-o", "baked"}).errors, HasSubstr("probes.json: no export made"));

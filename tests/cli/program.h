@@ -43,8 +43,8 @@ protected:
     double difference(const std::string& first, const std::string& second) const;
 
     /// Small pictures, maps and bakes, for tests that are not about their quality.
-    const Words quick =
-        Words{"--size", "160x90"} + set({"bake.texels_per_metre=2", "bake.samples=4", "bake.bounces=1"});
+    const Words quick_bake = set({"bake.texels_per_metre=2", "bake.samples=4", "bake.bounces=1"});
+    const Words quick = Words{"--size", "160x90"} + quick_bake;
     TempFolder folder;
 
 private:

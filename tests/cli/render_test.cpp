@@ -163,7 +163,7 @@ TEST_F(Render, ViewsThatCannotDependOnTheBakeSkipIt) {
     render("x.png", {"--view", "reference"});
     render("x.png", {"--view", "realtime"});
     render("x.png", Words{"--view", "visibility"} + set({"shadowmask.mode=off"}));
-    EXPECT_EQ(succeed(Words{"bake", case_scene("plates")} + quick).at("cached"), false);
+    EXPECT_EQ(succeed(Words{"bake", case_scene("plates")} + quick_bake).at("cached"), false);
 }
 
 TEST_F(Render, ThreadsChangeNoPixel) {

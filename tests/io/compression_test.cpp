@@ -1,6 +1,7 @@
 // What gltfpack and glTF Transform make of one model. scripts/make_compressed_models.py writes the files.
 #include <nlohmann/json.hpp>
 
+#include "core/ktx2.h"
 #include "io/loading.h"
 #include "scene/motion.h"
 
@@ -131,20 +132,31 @@ TEST_F(Compressed, ALosslessWebpIsThePng) {
     }
 }
 
-TEST_F(Compressed, AKtx2TextureGivesWayToItsFallbackOrToTheMaterialsColour) {
+TEST_F(Compressed, AKtx2TextureIsDecodedOrRefusedByName) {
     nlohmann::json gltf = document("plain");
-    folder.write("a.ktx2", "\xabKTX 20\xbb\r\n\x1a\n");
+    const Image<Rgba8> plain = *open(gltf)->materials[0].base_color_texture.image;
     gltf["extensionsRequired"] = {"KHR_texture_basisu"};
-    gltf["images"].push_back({{"uri", "a.ktx2"}});
+    gltf["images"].push_back({{"uri", "etc1s.ktx2"}});
     gltf["textures"][0]["extensions"]["KHR_texture_basisu"]["source"] = 1;
-    gltf["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = {0.75, 0.5, 0.25, 1};
-    gltf["materials"][0]["normalTexture"]["index"] = 0;
-    EXPECT_TRUE(open(gltf)->materials[0].base_color_texture.image);
-    EXPECT_THAT(warnings, testing::IsEmpty());
+    EXPECT_EQ(open(gltf)->materials[0].base_color_texture.image->pixels, plain.pixels);  // The fallback.
     gltf["textures"][0].erase("source");
-    EXPECT_EQ(open(gltf)->materials[0].base_color, vec4(0.75, 0.5, 0.25, 1));
-    EXPECT_THAT(warnings,
-                testing::ElementsAre(testing::AllOf(testing::HasSubstr("KTX2"), testing::HasSubstr("a.ktx2"))));
+    if (!can_decode_ktx2()) {
+        EXPECT_THAT(refusal("m.gltf", gltf.dump()), testing::ContainsRegex("etc1s.ktx2.*convert"));
+        return;
+    }
+    // ETC1S has one hue for each block of 4 x 4, across which this image changes by 48 levels.
+    for (const auto& [name, tolerance] : {std::pair("etc1s.ktx2", 24), {"uastc.ktx2", 8}}) {
+        gltf["images"][1]["uri"] = name;
+        const Image<Rgba8> image = *open(gltf)->materials[0].base_color_texture.image;
+        ASSERT_EQ(image.size(), plain.size());
+        ivec4 error(0);
+        for (size_t index = 0; index < image.pixels.size(); ++index) {
+            error += glm::abs(ivec4(image.pixels[index]) - ivec4(plain.pixels[index]));
+            ASSERT_EQ(image.pixels[index].a > 127, plain.pixels[index].a > 127) << name;
+        }
+        EXPECT_LT(std::max({error.r, error.g, error.b}), tolerance * std::ssize(image.pixels)) << name;
+    }
+    EXPECT_THAT(warnings, testing::IsEmpty());
 }
 
 }  // namespace

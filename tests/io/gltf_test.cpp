@@ -1,7 +1,6 @@
 #include "core/image_io.h"
-#include "io/loading.h"
+#include "io/gltf_fixture.h"
 #include "scene/motion.h"
-#include "support/gltf_builder.h"
 
 namespace gnomon::test {
 namespace {
@@ -11,31 +10,6 @@ using testing::AllOf;
 using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-/// Starts as one node with one triangle.
-class Gltf : public Loading {
-protected:
-    Gltf() { file.add("nodes", {{"mesh", file.triangle_mesh()}}); }
-
-    json& primitive() { return file.document["meshes"][0]["primitives"][0]; }
-    json& node() { return file.document["nodes"][0]; }
-    std::shared_ptr<const Scene> open(const ModelPlacement& placement = {}) {
-        return load("m.glb", file.glb(), placement);
-    }
-    std::string message() { return refusal("m.glb", file.glb()); }
-
-    std::vector<dvec3> still_corners() {
-        const auto scene = open();
-        return corners_of(*scene, placed_static_meshes(*scene).at(0));
-    }
-
-    std::vector<dvec3> corners_at(double time, const ModelPlacement& placement = {}) {
-        const auto scene = open(placement);
-        return corners_of(*scene, dynamic_meshes_at(*scene, time).at(0));
-    }
-
-    GltfBuilder file;
-};
 
 TEST_F(Gltf, BinaryAndTextFormsAgreeHoweverTheyAreSaved) {
     file = sample_gltf();
@@ -65,7 +39,7 @@ TEST_F(Gltf, ReadsBuffersFromDataUris) {
 
 TEST_F(Gltf, UrisNeedNotBeEscapedProperly) {
     for (const auto& [name, uri] :
-         {std::pair("100%.bin", "100%.bin"), {"5%4x.bin", "5%4x.bin"}, {"a b.bin", "a+b.bin"}}) {
+         {std::pair("100%.bin", "100%.bin"), {"5%4x.bin", "5%4x.bin"}, {"a b.bin", "a b.bin"}}) {
         folder.write(name, file.buffer);
         EXPECT_EQ(load("m.gltf", file.gltf(uri))->triangle_count, 1) << uri;
     }

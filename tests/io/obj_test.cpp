@@ -137,7 +137,7 @@ TEST_F(Obj, ANumberThatCannotBeReadIsNotTakenForBlack) {
 TEST_F(Obj, AColourOfBytesIsReadAsSrgbWithAWarning) {
     EXPECT_THAT(dvec3(material_of("Kd 230 25 25").base_color), is_at(0.791, 0.0097, 0.0097, 1e-3));
     EXPECT_EQ(material_of("Ke 230 25 25").emission, vec3(230, 25, 25));
-    EXPECT_THAT(warnings, ElementsAre(testing::AllOf(HasSubstr("0 to 255"), HasSubstr("m.mtl:2"))));
+    EXPECT_THAT(warnings, ElementsAre(testing::AllOf(HasSubstr("0 to 255"), testing::EndsWith(": m"))));
 }
 
 TEST_F(Obj, DecimalCommasAndUtf16AreNamed) {
@@ -165,8 +165,33 @@ TEST_F(Obj, AFilterMakesGlassUnlessAnExporterMeansSomethingElse) {
     EXPECT_EQ(glass.transmission, 1);
     EXPECT_EQ(glass.base_color, vec4(1, 0.5, 0.25, 1));
     for (const char* grey : {"Tf 0.5\nillum 4", "Tf 1 1 1\nillum 7"}) EXPECT_TRUE(material_of(grey).is_glass()) << grey;
-    for (const char* other : {"Tf 1 1 1\nillum 2", "Tf 1 1 1\nillum 4", "Tf 0 0 0\nillum 7", "Tf 0.3\nd 0.3\nillum 4"})
+    for (const char* other : {"Tf 1 1 1\nillum 2", "Tf 1 1 1\nillum 4", "Tf 0 0 0\nillum 7", "Tf 0.3\nd 0.3\nillum 4",
+                              "Tf 1 0.5 0\nillum 2"})
         EXPECT_FALSE(material_of(other).is_glass()) << other;
+}
+
+TEST_F(Obj, MayasTfIsAnOpacity) {
+    const std::string maya = "illum 4\r\nKd 0.50 0.50 0.50\r\nNi 1.00\r\n";
+    EXPECT_EQ(material_of(maya + "Tf 0.25 0.25 0.00").base_color, vec4(0.75, 0.75, 1, 1));
+    EXPECT_TRUE(material_of(maya + "Tf 0.00 0.00 0.00").is_glass());
+    for (const char* opaque : {"Tf 1.00 1.00 1.00", ""}) EXPECT_FALSE(material_of(maya + opaque).is_glass());
+}
+
+TEST_F(Obj, FacesBackToBackShowOnlyTheirFronts) {
+    folder.write("m.mtl", "newmtl red\nKd 1 0 0\nnewmtl blue\nKd 0 0 1\n");
+    const auto scene = load("m.obj",
+                            "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 5\n"
+                            "usemtl red\nf 1 2 3 4\nf 1 2 5\nusemtl blue\nf 2 1 4 3\n");
+    for (const Mesh& mesh : placed_static_meshes(*scene))
+        EXPECT_EQ(scene->materials[mesh.material].double_sided, mesh.triangles.size() == 1) << mesh.name;
+    EXPECT_EQ(scene->static_instances.size(), 3);
+}
+
+TEST_F(Obj, FindsTexturesThroughDoubledBackslashesAndDecomposedAccents) {
+    write_png("Maps/caf\u00e9.png", {{1, 2, 3, 255}});
+    for (const std::string path : {"Maps\\\\caf\u00e9.png", "maps/CAFE\u0301.png"})
+        EXPECT_TRUE(material_of("map_Kd " + path).base_color_texture.image) << path;
+    EXPECT_THAT(warnings, ElementsAre());
 }
 
 TEST_F(Obj, AnOpacityMapIsGreyOrAlpha) {
@@ -229,16 +254,16 @@ TEST_F(Obj, WindingFollowsNormalsThatSayItIsInsideOut) {
     EXPECT_THAT(mesh.normals, Each(vec3(0, 0, -1)));
 }
 
-TEST_F(Obj, BadFilesAreRefusedWithTheirLine) {
-    EXPECT_THAT(refusal("a.obj", triangle + "f 1 2 9\n"), HasSubstr("a.obj:8: there is no vertex 9"));
-    EXPECT_THAT(refusal("a.obj", triangle + "f 1 2 -4\n"), HasSubstr("a.obj:8: there is no vertex -4"));
+TEST_F(Obj, BadFilesAreRefusedWithTheCause) {
+    EXPECT_THAT(refusal("a.obj", triangle + "f 1 2 9\n"), HasSubstr("a.obj: there is no vertex 9"));
+    EXPECT_THAT(refusal("a.obj", triangle + "f 1 2 -4\n"), HasSubstr("a.obj: there is no vertex -4"));
     EXPECT_THAT(refusal("a.obj", triangle + "f 1 2 x\n"), HasSubstr("a.obj:8:"));
-    EXPECT_THAT(refusal("a.obj", triangle + "f 1 2"), HasSubstr("a.obj:8: the file ends"));
+    EXPECT_THAT(refusal("a.obj", triangle + "f 1 2"), HasSubstr("a.obj: the file ends"));
     EXPECT_THAT(refusal("a.obj", "\r\nv 0 nan 0\r\n"), HasSubstr("a.obj:2: a vertex needs"));
     EXPECT_THAT(refusal("a.obj", std::string("v\0\1\2", 4)), HasSubstr("binary"));
     EXPECT_THAT(refusal("a.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n"), HasSubstr("a.obj: has no triangles"));
     EXPECT_THAT(refusal("a.obj", "v 0 0 0\nv 1e30 0 0\nv 0 1e30 0\nf 1 2 3"), HasSubstr("limit"));
-    EXPECT_THAT(refusal("a.fbx", "x"), HasSubstr("use .obj, .gltf or .glb"));
+    EXPECT_THAT(refusal("a.max", "x"), HasSubstr("use .obj, .gltf, .glb, .fbx"));
 }
 
 TEST_F(Obj, VerticesWithoutAColourLeaveTheOthersTheirs) {

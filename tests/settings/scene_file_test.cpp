@@ -98,8 +98,7 @@ TEST_F(SceneFile, TheFrozenSampleOfFormat1KeepsItsMeaning) {
     EXPECT_EQ(scene.capture, (CaptureSettings{{320, 200}, 1.25, View::cascades}));
 }
 
-TEST_F(SceneFile, MaskDetailIsANumberOrAutoAndIs1InSideFilesOfRelease1) {
-    EXPECT_EQ(read_scene_file(frozen_folder() / "capture.png.toml").bake.mask_detail, 1);
+TEST_F(SceneFile, MaskDetailIsANumberOrAuto) {
     EXPECT_EQ(read_scene_file(frozen_folder() / "every_key.toml").bake.mask_detail, 0);
     for (const int detail : {0, 1, 2, 4}) {
         SceneDescription scene = read_scene_file(frozen_folder() / "capture.png.toml");

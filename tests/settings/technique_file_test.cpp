@@ -76,7 +76,7 @@ TEST_F(TechniqueFile, EachMistakeNamesTheFileAndLine) {
         {start + "\nvec4 encode_depth(float z, float near) {\nif (z > 0) {}\nreturn vec4(shadow.bleed); }",
          ":6: encode_depth runs while the map is made"},
         {many, ":3: parameters: a technique may have at most 16"},
-        {std::string("\xFF\xFE/\0/\0", 6), ": not UTF-8"},
+        {std::string("\xFF\xFE/\0/\0", 6), ": is UTF-16"},
         {std::string((1 << 20) + 1, ' '), ": a technique's file may have at most 1 MB"},
     };
     for (const auto& mistake : mistakes)

@@ -94,7 +94,6 @@ TEST_F(ResolveLights, TheSkysSunIsLiveUnlessTheSceneNamesOne) {
         EXPECT_EQ(whole.description.lights.size(), assignment.starts_with("sky") ? 0U : 1U);
         EXPECT_NE(*whole.sky.image, *taken.sky.image);
     }
-    EXPECT_TRUE(open("saved_in = '.'\n" + sunny).description.lights.empty()) << "a side file of release 1.1";
 }
 
 TEST_F(ResolveLights, WrittenFilesNameWhatAutoStoodFor) {

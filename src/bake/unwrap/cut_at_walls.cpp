@@ -200,6 +200,7 @@ uint32_t add_vertex(Mesh& mesh, const uvec3& whole, const vec3& position, const 
     };
     mesh.positions.push_back(position);
     append(mesh.normals);
+    append(mesh.tangents);
     append(mesh.uvs);
     append(mesh.second_uvs);
     append(mesh.back_uvs);

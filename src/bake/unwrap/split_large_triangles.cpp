@@ -63,6 +63,7 @@ private:
         };
         append_mean(mesh_.positions);
         append_mean(mesh_.normals);
+        append_mean(mesh_.tangents);
         append_mean(mesh_.uvs);
         append_mean(mesh_.second_uvs);
         append_mean(mesh_.back_uvs);

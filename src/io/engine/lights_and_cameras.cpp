@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "io/read_model.h"
 #include "scene/attachments.h"
 #include "scene/motion.h"
 #include "scene/viewpoint.h"
@@ -92,6 +93,7 @@ std::vector<int> add_lights(SceneDocument& document, const SceneDescription& des
     std::multimap<std::array<double, 7>, InFile> unclaimed;
     for (size_t model = 0; model < first_nodes.size(); ++model) {
         const ModelInstance& instance = *scene.model_instances[model];
+        if (!is_gltf_file(instance.placement.file)) continue;
         const std::vector<Light> placed = lights_of(instance);
         for (size_t index = 0; index < placed.size(); ++index) {
             const auto& [light, node] = instance.model->lights[index];
@@ -140,6 +142,7 @@ std::vector<int> add_cameras(SceneDocument& document, const SceneDescription& de
     std::map<decltype(identity(Camera())), int> in_files;
     for (size_t model = 0; model < first_nodes.size(); ++model) {
         const ModelInstance& instance = *scene.model_instances[model];
+        if (!is_gltf_file(instance.placement.file)) continue;
         const std::vector<Camera> placed = cameras_of(instance, scene.origin, scene.bounds.diagonal());
         for (size_t index = 0; index < placed.size(); ++index) {
             const Node& node = instance.model->nodes[instance.model->cameras[index].node];

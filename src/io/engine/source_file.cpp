@@ -5,6 +5,7 @@
 
 #include "core/image_io.h"
 #include "io/engine/vertex_data.h"
+#include "io/read_model.h"
 
 namespace gnomon::engine {
 namespace {
@@ -23,11 +24,8 @@ bool is_understood(std::string_view extension) {
 
 /// Floats cannot hold vertices that lie far from the file's origin, so those are stored relative to their node.
 std::string obj_as_glb(Model model) {
+    if (model.shapes.empty()) return glb_of(model, {});
     std::vector<Primitive>& parts = model.shapes.front();
-    if (parts.empty()) {
-        model.nodes.front().shape = -1;
-        return glb_of(model, {});
-    }
     const dvec3 centre = glm::round(parts.front().positions.front());
     double radius = 1;
     for (const Primitive& part : parts) {
@@ -91,8 +89,10 @@ SourceFile::SourceFile(SceneDocument& document, const Path& path, const Model& m
     : document_(document),
       model_(model),
       is_obj_(lower_case_extension(path) == ".obj"),
-      context_{path, unused_textures_},
-      file_(context_, is_obj_ ? obj_as_glb(model) : read_file(path)) {
+      context_{path, cache_},
+      file_(context_, is_gltf_file(path)
+                          ? read_file(path)
+                          : (is_obj_ ? obj_as_glb(model) : glb_of(model, encode_textures(model.materials)))) {
     const JsonValue root(document.root);
     const bool is_first = !root["asset"].exists();
     first_ = {.texture = document.count("textures"),
@@ -181,7 +181,7 @@ void SourceFile::copy_asset() {
     Json& asset = document_.root["asset"];
     asset["version"] = "2.0";
     asset["generator"] = "Gnomon";
-    if (is_obj_) return;
+    if (!is_gltf_file(context_.file)) return;
     if (const std::string_view notice = file_["asset"]["copyright"].text(); !notice.empty()) {
         const std::string earlier = asset.value("copyright", "");
         if (earlier.find(notice) == std::string::npos)

@@ -15,8 +15,8 @@ struct FirstIndices {
     int variant = 0;
 };
 
-/// One model file, open as glTF; an OBJ is converted. The constructor copies what all of its placements share into the
-/// document, and reserves the places of its materials and meshes.
+/// One model file, open as glTF; one of another format is converted, less its lights and cameras. The constructor
+/// copies what all of its placements share into the document, and reserves the places of its materials and meshes.
 class SourceFile {
 public:
     SourceFile(SceneDocument& document, const Path& path, const Model& model);
@@ -50,7 +50,7 @@ private:
     SceneDocument& document_;
     const Model& model_;
     bool is_obj_;
-    TextureStore unused_textures_;
+    ImportCache cache_;
     ImportContext context_;
     gltf::File file_;
     FirstIndices first_;

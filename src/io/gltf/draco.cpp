@@ -1,6 +1,7 @@
 #include <draco/compression/decode.h>
 #include <draco/compression/point_cloud/point_cloud_decoder.h>
 #include <draco/core/varint_decoding.h>
+#include <draco/core/varint_encoding.h>
 #include <draco/metadata/metadata_decoder.h>
 
 #include <cstring>
@@ -74,7 +75,7 @@ public:
         const JsonValue source = file["meshes"].element(mesh)["primitives"].element(primitive);
         bytes_ = file.buffer_view_bytes(source.extension(draco_extension)["bufferView"].index());
         ids_ = source.extension(draco_extension)["attributes"];
-        triangles_ = read_triangle_count();
+        read_counts();
         // Draco allocates for all triangles before it reads one. Even a flat, regular grid takes more than this.
         constexpr size_t max_triangles_per_byte = 10'000;
         if (triangles_ > max_triangles_per_byte * bytes_.size()) {
@@ -90,8 +91,8 @@ public:
         const std::unique_ptr<draco::Mesh> mesh = decode_mesh();
         DecodedPrimitive decoded;
         decoded.indices.members = {
-            {"componentType", unsigned_int}, {"type", "SCALAR"}, {"count", 3 * mesh->num_faces()}};
-        for (uint32_t face = 0; face < mesh->num_faces(); ++face) {
+            {"componentType", unsigned_int}, {"type", "SCALAR"}, {"count", 3 * (mesh->num_faces() - empty_faces_)}};
+        for (uint32_t face = empty_faces_; face < mesh->num_faces(); ++face) {
             for (const draco::PointIndex& corner : mesh->face(draco::FaceIndex(face))) {
                 const uint32_t index = corner.value();
                 decoded.indices.bytes.append(reinterpret_cast<const char*>(&index), sizeof(index));
@@ -102,14 +103,17 @@ public:
     }
 
 private:
+    static constexpr size_t spare_points_per_byte = 64;  // No face need use a point, but each takes memory.
+
     draco::DecoderBuffer from_start() const {
         draco::DecoderBuffer buffer;
-        buffer.Init(bytes_.data(), bytes_.size());
+        const std::string_view bytes = padded_.empty() ? bytes_ : padded_;
+        buffer.Init(bytes.data(), bytes.size());
         return buffer;
     }
 
     /// The first fields of the connectivity, as the Draco Bitstream Specification has them.
-    size_t read_triangle_count() const {
+    void read_counts() {
         constexpr std::pair<int, int> oldest(2, 0);  // The first that glTF used.
         constexpr std::pair<int, int> all_varints(2, 2);
         constexpr std::pair<int, int> newest(draco::kDracoMeshBitstreamVersionMajor,
@@ -127,21 +131,39 @@ private:
             draco::GeometryMetadata skipped;
             require(draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &skipped));
         }
-        uint32_t count = 0;
         if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING) {
-            require(version < all_varints ? buffer.Decode(&count) : draco::DecodeVarint(&count, &buffer));
-            return count;
+            const size_t counts_start = buffer.decoded_size();
+            require(version < all_varints ? buffer.Decode(&triangles_) : draco::DecodeVarint(&triangles_, &buffer));
+            if (version >= all_varints) pad_for_spare_points(buffer, counts_start);
+            return;
         }
         buffer.Advance(1);  // Edgebreaker's kind of traversal. One or two counts of vertices follow, then the faces'.
-        for (int left = version < all_varints ? 3 : 2; left > 0; --left) require(draco::DecodeVarint(&count, &buffer));
-        return count;
+        for (int left = version < all_varints ? 3 : 2; left > 0; --left)
+            require(draco::DecodeVarint(&triangles_, &buffer));
+    }
+
+    /// Draco 1.5.5 refuses more points than the faces have corners, so empty faces are put before the real ones.
+    void pad_for_spare_points(draco::DecoderBuffer& buffer, size_t counts_start) {
+        uint32_t points = 0;
+        uint8_t has_plain_indices = 0;
+        require(draco::DecodeVarint(&points, &buffer) && buffer.Decode(&has_plain_indices));
+        if (points / 3 < triangles_ || has_plain_indices == 0) return;
+        require(points <= spare_points_per_byte * bytes_.size());
+        empty_faces_ = points / 3 + 1 - triangles_;
+        const size_t zero_bytes = points < 1U << 8 ? 1 : points < 1U << 16 ? 2 : points < 1U << 21 ? 1 : 4;
+        draco::EncoderBuffer counts;
+        draco::EncodeVarint(triangles_ + empty_faces_, &counts);
+        draco::EncodeVarint(points, &counts);
+        counts.Encode(has_plain_indices);
+        padded_.append(bytes_, 0, counts_start).append(counts.data(), counts.size());
+        padded_.append(3 * zero_bytes * empty_faces_, '\0').append(bytes_.substr(buffer.decoded_size()));
     }
 
     std::unique_ptr<draco::Mesh> decode_mesh() const {
         draco::DecoderBuffer buffer = from_start();
         auto mesh = std::make_unique<draco::Mesh>();
         require(draco::Decoder().DecodeBufferToGeometry(&buffer, mesh.get()).ok());
-        require(mesh->num_points() <= 3 * triangles_);
+        require(mesh->num_points() <= 3 * triangles() + spare_points_per_byte * bytes_.size());
         return mesh;
     }
 
@@ -182,7 +204,9 @@ private:
     size_t primitive_;
     std::string_view bytes_;
     JsonValue ids_;  // Of the attributes in the stream, by their glTF names.
-    size_t triangles_ = 0;
+    uint32_t triangles_ = 0;
+    uint32_t empty_faces_ = 0;
+    std::string padded_;  // If there are any: the stream with them.
 };
 
 /// Gives decoded data to the accessors of primitives.

@@ -20,15 +20,6 @@ std::array<const TextureUse*, 5> textures_of(const Material& material) {
             &material.normal_texture, &material.transmission_texture};
 }
 
-/// Splits a matrix without shear into translation, rotation and scale.
-Transform decomposed(const dmat4& matrix) {
-    dmat3 axes(matrix);
-    dvec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
-    if (glm::determinant(axes) < 0) scale.x = -scale.x;
-    for (int axis = 0; axis < 3; ++axis) axes[axis] = scale[axis] != 0 ? axes[axis] / scale[axis] : dmat3(1)[axis];
-    return {matrix[3], glm::normalize(glm::quat_cast(axes)), scale};
-}
-
 dvec4 xyzw(const glm::dquat& rotation) {
     return {rotation.x, rotation.y, rotation.z, rotation.w};
 }
@@ -96,6 +87,7 @@ private:
         add_attribute(attributes, "POSITION",
                       std::vector<vec3>(primitive.positions.begin(), primitive.positions.end()));
         if (!primitive.flat) add_attribute(attributes, "NORMAL", mesh.normals);
+        if (!primitive.flat) add_attribute(attributes, "TANGENT", mesh.tangents);
         add_attribute(attributes, "COLOR_0", mesh.colors);
         add_influences(attributes, primitive);
         const int second_uv_set = add_uv_sets(attributes, primitive);

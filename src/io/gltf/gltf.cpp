@@ -4,6 +4,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "core/parallel.h"
+#include "io/gltf/extensions.h"
 #include "io/gltf/gltf_accessor.h"
 #include "io/gltf/gltf_parts.h"
 #include "io/read_model.h"
@@ -18,6 +19,7 @@ struct Hierarchy {
     std::vector<int> order;        // The nodes, parents first. The model lists them in this order.
     std::vector<int> model_nodes;  // Each node's position in `order`.
     std::vector<bool> in_scene;    // Whether the default scene holds the node.
+    std::vector<bool> is_hidden;   // For good, by its own KHR_node_visibility or an ancestor's.
 };
 
 std::vector<int> find_parents(const File& file) {
@@ -31,6 +33,11 @@ std::vector<int> find_parents(const File& file) {
         }
     }
     return parents;
+}
+
+bool starts_hidden(JsonValue node) {
+    const JsonValue visible = node.extension("KHR_node_visibility")["visible"];
+    return visible.exists() && !visible.is_true();
 }
 
 Hierarchy read_hierarchy(const File& file) {
@@ -64,6 +71,12 @@ Hierarchy read_hierarchy(const File& file) {
     if (tree.order.size() < count) {
         const auto unreached = std::ranges::find(tree.model_nodes, -1) - tree.model_nodes.begin();
         fail("{}: node {} is in a cycle of nodes", file.name(), unreached);
+    }
+    const std::set<int> switched = switched_nodes(file);
+    tree.is_hidden.resize(count);
+    for (const int node : tree.order) {
+        tree.is_hidden[node] = (starts_hidden(file["nodes"].element(node)) && !switched.contains(node)) ||
+                               (tree.parents[node] >= 0 && tree.is_hidden[tree.parents[node]]);
     }
     return tree;
 }
@@ -111,7 +124,7 @@ std::vector<bool> find_used_meshes(const File& file, const Hierarchy& tree) {
     for (const int index : tree.order) {
         const JsonValue node = file["nodes"].element(index);
         const int mesh = node["mesh"].index();
-        if (mesh < 0 || !tree.in_scene[index]) continue;
+        if (mesh < 0 || !tree.in_scene[index] || tree.is_hidden[index]) continue;
         const size_t copies = std::max<size_t>(GpuInstances(file, node).size(), 1);
         for (const JsonValue primitive : file.at(file["meshes"], mesh, "mesh")["primitives"].elements()) {
             const PrimitiveSize size = primitive_size(file, primitive);
@@ -171,10 +184,10 @@ void check_joints(const File& file, const Model& model, const Node& node) {
     }
 }
 
-/// Gives the model's last node the mesh, camera and light of `source`.
-void attach_node_contents(Model& model, const File& file, JsonValue source) {
+/// Gives the model's last node the mesh, camera and light of `source`. A hidden node keeps only its camera.
+void attach_node_contents(Model& model, const File& file, JsonValue source, bool is_hidden) {
     Node& node = model.nodes.back();
-    if (const int mesh = source["mesh"].index(); mesh >= 0 && !model.shapes[mesh].empty()) {
+    if (const int mesh = source["mesh"].index(); mesh >= 0 && !is_hidden && !model.shapes[mesh].empty()) {
         node.shape = mesh;
         node.skin = source["skin"].index();
         node.weights = source["weights"].numbers();
@@ -189,7 +202,7 @@ void attach_node_contents(Model& model, const File& file, JsonValue source) {
     const int camera = source["camera"].index();
     const int light = source.extension("KHR_lights_punctual")["light"].index();
     if (camera >= 0) attach(model.cameras, read_camera(file, camera));
-    if (light >= 0) attach(model.lights, read_light(file, light));
+    if (light >= 0 && !is_hidden) attach(model.lights, read_light(file, light));
 }
 
 void drop_default_material_if_unused(Model& model) {
@@ -205,7 +218,7 @@ Model read_default_scene(const File& file, ImportContext& context) {
     const Hierarchy tree = read_hierarchy(file);
     const std::vector<bool> used_meshes = find_used_meshes(file, tree);
     Model model;
-    model.animations = read_animations(file, tree.model_nodes);
+    model.animations = read_animations(file, tree.model_nodes, context.warnings);
     model.skins = read_skins(file, tree.model_nodes);
     Materials materials = read_materials(file, context);
     model.shapes = read_meshes(file, used_meshes, materials);
@@ -213,8 +226,12 @@ Model read_default_scene(const File& file, ImportContext& context) {
     for (const int index : tree.order) {
         model.nodes.push_back(read_node_transform(file, index));
         if (tree.parents[index] >= 0) model.nodes.back().parent = tree.model_nodes[tree.parents[index]];
-        if (tree.in_scene[index]) attach_node_contents(model, file, file["nodes"].element(index));
+        const JsonValue source = file["nodes"].element(index);
+        if (starts_hidden(source) && !tree.is_hidden[index]) model.nodes.back().transform.scale = dvec3(0);
+        if (tree.in_scene[index]) attach_node_contents(model, file, source, tree.is_hidden[index]);
     }
+    add_volume_colors(file, model);
+    warn_of_unused_extensions(file, context.warnings);
     drop_default_material_if_unused(model);
     return model;
 }

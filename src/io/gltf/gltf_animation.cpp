@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <charconv>
 
+#include "io/gltf/extensions.h"
 #include "io/gltf/gltf_accessor.h"
 #include "io/gltf/gltf_parts.h"
 #include "scene/model_limits.h"
@@ -19,6 +21,26 @@ std::optional<AnimationTarget> find_target(std::string_view path) {
     if (path == "scale") return AnimationTarget{Animated::scale, 3};
     if (path == "weights") return AnimationTarget{Animated::weights, 1};
     return std::nullopt;
+}
+
+constexpr std::string_view visibility_path = "extensions/KHR_node_visibility/visible";
+
+struct NodeProperty {
+    int node = -1;  // In the file.
+    std::string_view path;
+};
+
+/// What a channel drives, by its path or by KHR_animation_pointer.
+NodeProperty property_of(JsonValue channel) {
+    constexpr std::string_view prefix = "/nodes/";
+    const std::string_view pointer = channel["target"].extension("KHR_animation_pointer")["pointer"].text();
+    if (pointer.empty()) return {channel["target"]["node"].index(), channel["target"]["path"].text()};
+    NodeProperty property;
+    if (!pointer.starts_with(prefix)) return property;
+    const char* end = pointer.data() + pointer.size();
+    const char* rest = std::from_chars(pointer.data() + prefix.size(), end, property.node).ptr;
+    if (rest != end) property.path = {rest + 1, end};
+    return property;
 }
 
 JsonValue sampler_of(const File& file, JsonValue animation, JsonValue channel) {
@@ -66,7 +88,34 @@ int model_node(const File& file, const std::vector<int>& model_nodes, JsonValue 
     return model_nodes[node.index()];
 }
 
+/// A node that is switched on and off is scaled to nothing while it is off.
+Channel read_visibility(const File& file, JsonValue sampler, JsonValue node) {
+    Channel channel = read_channel(file, sampler, {Animated::scale, 1});
+    const vec3 scale(node["scale"].vector_or(dvec4(1)));
+    channel.interpolation = Interpolation::step;
+    std::vector<float> switches = std::exchange(channel.values, {});
+    switches.resize(channel.times.size());
+    for (const float is_on : switches) {
+        for (int axis = 0; axis < 3; ++axis) channel.values.push_back(is_on != 0 ? scale[axis] : 0);
+    }
+    return channel;
+}
+
 }  // namespace
+
+std::set<int> switched_nodes(const File& file) {
+    std::set<int> switched, scaled;
+    for (const JsonValue animation : file["animations"].elements()) {
+        for (const JsonValue channel : animation["channels"].elements()) {
+            const auto [node, path] = property_of(channel);
+            if (path == visibility_path && node >= 0 && node < std::ssize(file["nodes"])) switched.insert(node);
+            if (path == "scale") scaled.insert(node);
+        }
+    }
+    std::erase_if(switched,
+                  [&](int node) { return scaled.contains(node) || file["nodes"].element(node)["matrix"].exists(); });
+    return switched;
+}
 
 std::vector<Skin> read_skins(const File& file, const std::vector<int>& model_nodes) {
     std::vector<Skin> skins;
@@ -94,18 +143,29 @@ std::vector<Skin> read_skins(const File& file, const std::vector<int>& model_nod
     return skins;
 }
 
-std::vector<Animation> read_animations(const File& file, const std::vector<int>& model_nodes) {
+std::vector<Animation> read_animations(const File& file, const std::vector<int>& model_nodes,
+                                       ImportWarnings& warnings) {
     check_animation_size(file);
+    const std::set<int> switched = switched_nodes(file);
     std::vector<Animation> animations;
     for (const JsonValue source : file["animations"].elements()) {
         const std::string name(source["name"].text());
         Animation animation{.name = name.empty() ? std::to_string(animations.size()) : name};
         for (const JsonValue each : source["channels"].elements()) {
-            const std::optional<AnimationTarget> target = find_target(each["target"]["path"].text());
-            const JsonValue node = each["target"]["node"];
-            if (!target || !node.exists()) continue;
-            Channel channel = read_channel(file, sampler_of(file, source, each), *target);
-            channel.node = model_node(file, model_nodes, node);
+            const auto [node, path] = property_of(each);
+            const std::optional<AnimationTarget> target = find_target(path);
+            const bool is_switch = path == visibility_path && switched.contains(node);
+            if ((!target && !is_switch) || node < 0) {
+                if (each["target"].extension("KHR_animation_pointer").exists())
+                    warnings.add(std::string(unused_extension_warning),
+                                 "KHR_animation_pointer, but for a node's transform, weights and visibility");
+                continue;
+            }
+            file.check_index(node, model_nodes.size(), "node");
+            const JsonValue sampler = sampler_of(file, source, each);
+            Channel channel = target ? read_channel(file, sampler, *target)
+                                     : read_visibility(file, sampler, file["nodes"].element(node));
+            channel.node = model_nodes[node];
             animation.duration = std::max<double>(animation.duration, channel.times.back());
             animation.channels.push_back(std::move(channel));
         }

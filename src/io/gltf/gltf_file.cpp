@@ -4,19 +4,13 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "core/text.h"
 #include "io/gltf/compression.h"
+#include "io/gltf/extensions.h"
 #include "io/gltf/uri.h"
 
 namespace gnomon::gltf {
 namespace {
-
-/// A file may require these. Those of image formats that cannot be decoded cost it only its textures.
-constexpr auto supported_extensions = std::to_array<std::string_view>(
-    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_avif", "EXT_texture_webp",
-     "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_materials_emissive_strength",
-     "KHR_materials_pbrSpecularGlossiness", "KHR_materials_specular", "KHR_materials_transmission",
-     "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_meshopt_compression", "KHR_texture_basisu",
-     "KHR_texture_transform", "MSFT_texture_dds"});
 
 struct Chunks {
     std::string_view json;
@@ -64,8 +58,7 @@ File::File(ImportContext& context) : File(context, read_file(context.file)) {}
 File::File(ImportContext& context, std::string content) : name_(to_utf8(context.file)) {
     const std::string_view bytes = storage_.emplace_back(std::move(content));
     const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes, name_) : Chunks{bytes};
-    refuse_utf16(chunks.json, name_);
-    json_ = parse_json(chunks.json, name_);
+    json_ = parse_json(text_of(chunks.json, name_), name_);
     if (!chunks.binary) storage_.clear();
     check_version_and_extensions();
     read_buffers(context, chunks.binary);
@@ -82,7 +75,7 @@ void File::check_version_and_extensions() const {
     if (!least.empty() && least != "2.0") fail("{}: needs glTF \"{}\"; only 2.0 can be read", name_, excerpt(least));
     std::vector<std::string> unsupported;
     for (const JsonValue required : (*this)["extensionsRequired"].elements()) {
-        if (std::ranges::count(supported_extensions, required.text()) > 0) continue;
+        if (may_be_required(required.text())) continue;
         unsupported.push_back(fmt::format("\"{}\"", excerpt(required.text())));
     }
     if (!unsupported.empty()) {

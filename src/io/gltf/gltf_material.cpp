@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <array>
 
+#include "core/ktx2.h"
 #include "core/parallel.h"
 #include "io/gltf/gltf_parts.h"
 #include "io/gltf/specular_glossiness.h"
+#include "scene/animation.h"
 
 namespace gnomon::gltf {
 namespace {
@@ -14,8 +16,7 @@ constexpr int wrap_clamp_to_edge = 33071;
 constexpr int wrap_mirrored_repeat = 33648;
 
 /// The extensions for image formats that are not decoded, and the formats' names.
-constexpr std::array undecoded_formats{std::pair("KHR_texture_basisu", "KTX2"), std::pair("EXT_texture_avif", "AVIF"),
-                                       std::pair("MSFT_texture_dds", "DDS")};
+constexpr std::array undecoded_formats{std::pair("EXT_texture_avif", "AVIF"), std::pair("MSFT_texture_dds", "DDS")};
 
 /// A factor in 0..1.
 float factor_or(JsonValue value, double fallback) {
@@ -76,12 +77,19 @@ struct MaterialReader {
     int& second_uv_set;
     bool has_second_uv_set = false;
 
-    /// The texture's WebP image if that is there, or else its plain one. -1 if it has only formats that are not
-    /// decoded.
+    /// The texture's WebP image if that is there, or else its plain one, or else its KTX2 one, which is the most lossy.
+    /// -1 if it has only formats that are not decoded.
     int image_of(JsonValue texture) const {
         const int webp = texture.extension("EXT_texture_webp")["source"].index();
+        const int ktx2 = texture.extension("KHR_texture_basisu")["source"].index();
         const int plain = texture["source"].index();
-        return webp >= 0 && (plain < 0 || !file.image_bytes(webp).empty()) ? webp : plain;
+        if (webp >= 0 && (plain < 0 || !file.image_bytes(webp).empty())) return webp;
+        if (ktx2 < 0 || (plain >= 0 && !file.image_bytes(plain).empty())) return plain;
+        if (!can_decode_ktx2()) {
+            fail("{}: {} is KTX2, which this build cannot decode; convert the file with `gltf-transform ktxdecompress`",
+                 file.name(), file.image_name(ktx2));
+        }
+        return ktx2;
     }
 
     void warn_of_format(JsonValue texture) const {
@@ -133,7 +141,7 @@ struct MaterialReader {
         SpecularGlossiness glossy{vec3(glm::clamp(extension["specularFactor"].vector_or(dvec4(1)), 0.0, 1.0)),
                                   factor_or(extension["glossinessFactor"], 1)};
         if (load(glossy.texture, extension["specularGlossinessTexture"])) {
-            convert_to_metallic_roughness(material, glossy, context.textures);
+            convert_to_metallic_roughness(material, glossy, context.cache.textures);
         }  // Without their texture, the usual factors of 1 would turn the whole surface into a mirror.
     }
 
@@ -188,7 +196,7 @@ struct MaterialReader {
         if (glass.image && (glass.uv_transform != metal.uv_transform || glass.second_uv_set != metal.second_uv_set))
             return;
         const auto least = static_cast<int>(std::ceil(UINT8_MAX * least_metal / material.metallic));
-        const Texture image = context.textures.combine(
+        const Texture image = context.cache.textures.combine(
             fmt::format("glass below metal {}", least), glass.image, metal.image,
             [least](Rgba8 clear, Rgba8 finish) { return finish.b < least ? clear : Rgba8(0); });
         if (!glass.image) glass = metal;
@@ -239,6 +247,26 @@ Materials read_materials(const File& file, ImportContext& context) {
             .read();
     });
     return result;
+}
+
+void add_volume_colors(const File& file, Model& model) {
+    if (std::ranges::none_of(model.materials, &Material::is_glass)) return;
+    const ModelPose pose = pose_at(model, {}, 0);
+    std::set<int> done;
+    for (const NodePrimitive& drawn : node_primitives(model)) {
+        const int index = drawn.primitive->mesh.material;
+        Material& material = model.materials[index];
+        if (!material.is_glass() || !done.insert(index).second) continue;
+        const JsonValue volume = file["materials"].element(index).extension("KHR_materials_volume");
+        // The thickness is in the mesh's own space, and the distance in the world's.
+        const double scale = std::cbrt(std::abs(glm::determinant(model_from_mesh(model, drawn, pose))));
+        const double distances =
+            scale * volume["thicknessFactor"].number_or(0) / volume["attenuationDistance"].number_or(infinity);
+        if (!(distances > 0)) continue;
+        const dvec3 color = glm::clamp(dvec3(volume["attenuationColor"].vector_or(dvec4(1))), 0.0, 1.0);
+        material.base_color *=
+            vec4(glm::mix(vec3(1), vec3(glm::pow(color, dvec3(distances / 2))), material.transmission), 1);
+    }
 }
 
 }  // namespace gnomon::gltf

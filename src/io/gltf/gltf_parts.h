@@ -13,6 +13,9 @@ struct Materials {
 
 Materials read_materials(const File& file, ImportContext& context);
 
+/// KHR_materials_volume. Light does not bend, so each of a solid's two faces takes half of the attenuation.
+void add_volume_colors(const File& file, Model& model);
+
 struct PrimitiveSize {
     size_t triangles;
     size_t vertices;  // Counted again for each morph target.
@@ -29,7 +32,10 @@ Primitive read_primitive(const File& file, JsonValue source, const Materials& ma
 
 // `model_nodes` maps the file's node indices to the model's, which are sorted parents first.
 std::vector<Skin> read_skins(const File& file, const std::vector<int>& model_nodes);
-std::vector<Animation> read_animations(const File& file, const std::vector<int>& model_nodes);
+std::vector<Animation> read_animations(const File& file, const std::vector<int>& model_nodes, ImportWarnings& warnings);
+
+/// The file's nodes whose KHR_node_visibility is animated. Their scale stands for it, so nothing else may drive that.
+std::set<int> switched_nodes(const File& file);
 
 /// KHR_lights_punctual.
 Light read_light(const File& file, int index);

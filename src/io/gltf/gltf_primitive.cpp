@@ -153,6 +153,8 @@ Primitive read_primitive(const File& file, JsonValue source, const Materials& ma
     const int second_uv_set = materials.second_uv_sets[mesh.material];
     primitive.positions = reader.read<dvec3>(attributes, "POSITION");
     mesh.normals = reader.read<vec3>(attributes, "NORMAL");
+    if (!primitive.flat && materials.materials[mesh.material].normal_texture.image)
+        mesh.tangents = reader.read<vec4>(attributes, "TANGENT");
     mesh.colors = reader.read<vec4>(attributes, "COLOR_0", 3);
     mesh.uvs = reader.read<vec2>(attributes, "TEXCOORD_0");
     mesh.second_uvs = reader.read<vec2>(attributes, fmt::format("TEXCOORD_{}", second_uv_set));

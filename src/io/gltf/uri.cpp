@@ -55,13 +55,6 @@ std::string percent_decoded(std::string_view uri) {
     return name;
 }
 
-std::optional<Path> find_uri_file(std::string_view uri, const Path& folder) {
-    std::string name = percent_decoded(uri);
-    if (std::optional<Path> path = find_referenced_file(folder, name)) return path;
-    std::ranges::replace(name, '+', ' ');  // Some exporters write spaces as a web form does.
-    return find_referenced_file(folder, name);
-}
-
 }  // namespace
 
 bool is_data_uri(std::string_view uri) {
@@ -70,7 +63,7 @@ bool is_data_uri(std::string_view uri) {
 
 std::optional<std::string> read_uri(std::string_view uri, ImportContext& context) {
     if (is_data_uri(uri)) return decode_data_uri(uri);
-    const std::optional<Path> path = find_uri_file(uri, context.file.parent_path());
+    const std::optional<Path> path = context.find_referenced_file(context.file.parent_path(), percent_decoded(uri));
     return path ? std::optional(context.read_referenced_file(*path)) : std::nullopt;
 }
 

@@ -29,20 +29,6 @@ bool stays_in_folder(const Path& name) {
     return !name.has_root_path() && std::ranges::count(name, Path("..")) == 0;
 }
 
-/// Release 1.0 kept no list, so its files are known by their names and content.
-bool was_exported_without_a_list(const Path& file, std::string_view scene_text) {
-    const std::string name = to_utf8(file.filename());
-    if (name.starts_with("sky.")) return scene_text.find('"' + name + '"') != std::string_view::npos;
-    if (name == "probes.json") return file_holds(file, "\"cubes\"");
-    std::string pattern = name;
-    std::erase_if(pattern, [](char letter) { return letter >= '0' && letter <= '9'; });
-    static const std::set<std::string> images{"lightmap-.exr", "lightmap-.png", "lightmap-.fine_shadowmask.png",
-                                              "shadowmask-.png"};
-    static const std::set<std::string> models{"static-.glb", "static--back-.glb", "static--no-shadows.glb",
-                                              "static--back--no-shadows.glb", "dynamic-.glb"};
-    return images.contains(pattern) || (models.contains(pattern) && file_holds(file, "\"gnomon_export\""));
-}
-
 std::map<std::string, std::string> earlier_export(const Path& folder) {
     if (!file_holds(folder / exported_scene_name, export_mark)) return {};
     const std::string text = read_file(folder / exported_scene_name);
@@ -54,10 +40,6 @@ std::map<std::string, std::string> earlier_export(const Path& folder) {
         std::string name;
         std::istringstream(line.substr(listed_file_mark.size())) >> hash >> name;
         if (stays_in_folder(path_from_utf8(name))) files[name] = hash;
-    }
-    if (!files.empty()) return files;
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-        if (is_plain_file(entry) && was_exported_without_a_list(entry, text)) files[to_utf8(entry.path().filename())];
     }
     return files;
 }
@@ -90,7 +72,7 @@ void ExportFolder::complete(std::string_view scene_text) {
         const Path file = folder_ / path_from_utf8(name);
         if (files_.contains(name) || !is_plain_file(file) || !output_.is_free(path_from_utf8(name))) continue;
         // One that was changed since has become the user's.
-        if (hash.empty() || hash == content_hash(read_file(file))) output_.remove(path_from_utf8(name));
+        if (hash == content_hash(read_file(file))) output_.remove(path_from_utf8(name));
     }
     std::string text = fmt::format("{}\n", export_mark);
     for (const auto& [name, hash] : files_) text += fmt::format("{}{} {}\n", listed_file_mark, hash, name);

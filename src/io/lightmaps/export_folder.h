@@ -28,7 +28,7 @@ private:
 
     Path folder_;
     OutputFolder output_;
-    std::map<std::string, std::string> earlier_;  // Hashes by name. Empty where the hash is not known.
+    std::map<std::string, std::string> earlier_;  // Hashes by name.
     std::map<std::string, std::string> files_;
 };
 

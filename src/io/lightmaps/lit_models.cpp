@@ -20,6 +20,12 @@ struct LitPrimitive {
         Mesh& mesh = primitive.mesh;
         primitive.positions.emplace_back(source.positions[index]);
         mesh.normals.push_back(source.normals[index]);
+        if (!source.tangents.empty()) {
+            const vec4& tangent =
+                source.tangents[index];  // A cut triangle's is interpolated, and so too short for glTF.
+            mesh.tangents.emplace_back(vec3(tangent) != vec3(0) ? glm::normalize(vec3(tangent)) : vec3(1, 0, 0),
+                                       tangent.w < 0 ? -1 : 1);
+        }
         if (!source.uvs.empty()) mesh.uvs.push_back(source.uvs[index]);
         if (!source.second_uvs.empty()) mesh.second_uvs.push_back(source.second_uvs[index]);
         if (!source.colors.empty()) mesh.colors.push_back(source.colors[index]);

@@ -6,7 +6,8 @@
 #include <unordered_map>
 
 #include "core/parallel.h"
-#include "io/obj/obj_parser.h"
+#include "core/text.h"
+#include "io/obj/obj_file.h"
 #include "io/polygon.h"
 
 namespace gnomon {
@@ -164,7 +165,7 @@ std::vector<Primitive> make_primitives(const ObjFile& obj) {
 }  // namespace
 
 Model read_obj(ImportContext& context) {
-    const ObjFile obj = parse_obj(read_file(context.file), to_utf8(context.file), context.warnings);
+    const ObjFile obj = load_obj_text(read_text(context.file), to_utf8(context.file), context.warnings);
     Model model;
     model.nodes.push_back({.shape = 0});
     parallel_for(2, [&](size_t task) {  // Textures are decoded while the meshes are built.

@@ -1,9 +1,6 @@
 #include "io/obj/statements.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
-#include <limits>
 
 namespace gnomon {
 namespace {
@@ -42,48 +39,24 @@ bool has_decimal_comma(std::string_view text) {
     return false;
 }
 
-std::optional<double> parse_number(std::string_view word) {
-    if (word.starts_with('+')) word.remove_prefix(1);
-    double number = 0;
-    const std::errc error = std::from_chars(word.data(), word.data() + word.size(), number).ec;
-    if (error == std::errc::result_out_of_range) {
-        const bool is_tiny = word.find('-', 1) != std::string_view::npos;  // By its exponent's sign.
-        return (word.starts_with('-') ? -1 : 1) * (is_tiny ? 0 : std::numeric_limits<double>::infinity());
-    }
-    return error == std::errc() && std::isfinite(number) ? std::optional(number) : std::nullopt;
-}
-
-Statements::Statements(std::string_view text) : text_(text) {
-    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-    if (text_.starts_with(byte_order_mark)) text_.remove_prefix(byte_order_mark.size());
-}
-
-std::string_view Statements::take_line() {
-    const std::string_view text(text_.begin(),
-                                std::ranges::find_if(text_, [](char c) { return c == '\n' || c == '\r'; }));
-    text_.remove_prefix(text.size());
-    if (text_.starts_with('\r')) text_.remove_prefix(1);
-    if (text_.starts_with('\n')) text_.remove_prefix(1);
-    ++line;
-    return trimmed(text);
-}
-
-bool Statements::next() {
-    while (!text_.empty()) {
-        arguments = take_line();
-        if (arguments.empty() || arguments.front() == '#') continue;
-        if (arguments.back() == '\\') {
-            joined_ = arguments;
-            while (joined_.back() == '\\') {
-                joined_.back() = ' ';
-                joined_ += take_line();
-            }
-            arguments = trimmed(joined_);
+void for_each_statement(std::string_view text, const std::function<void(const Statement&)>& take) {
+    std::string joined;
+    for (unsigned number = 1; !text.empty() || !joined.empty(); ++number) {
+        const std::string_view whole(text.begin(),
+                                     std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }));
+        text.remove_prefix(whole.size());
+        text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(text.size(), 1));
+        std::string_view line = trimmed(whole);
+        if (joined.empty() && (line.empty() || line.front() == '#')) continue;
+        if (line.ends_with('\\')) {
+            joined.append(line).back() = ' ';
+            continue;
         }
-        keyword = take_word(arguments);
-        return true;
+        if (!joined.empty()) line = trimmed(joined.append(line));
+        const std::string_view keyword = take_word(line);
+        take({keyword, line, number});
+        joined.clear();
     }
-    return false;
 }
 
 }  // namespace gnomon

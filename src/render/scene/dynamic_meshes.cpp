@@ -57,6 +57,7 @@ void DynamicMeshes::pose(const Scene& scene, double time, GpuMeshes& meshes) {
         for (size_t i = 0; i < vertices.size(); ++i) {
             vertices[i].position = pose.vertices.positions[i];
             vertices[i].normal = pose.vertices.normals[i];
+            if (!pose.vertices.tangents.empty()) vertices[i].tangent = packed_tangent(pose.vertices.tangents[i]);
             cluster.bounds.add(vertices[i].position);
         }
         meshes.deform(first_vertex, vertices, pose.vertices.positions);

@@ -119,9 +119,9 @@ GpuMeshes::GpuMeshes() {
     add_attribute(surfaces, 3, 4, GL_UNSIGNED_SHORT, offsetof(Vertex, color), GL_TRUE);
     add_attribute(surfaces, 4, 4, GL_FLOAT, offsetof(Vertex, lightmap_uvs));
     add_attribute(surfaces, 5, 4, GL_UNSIGNED_SHORT, offsetof(Vertex, lightmap_pages));
-    add_attribute(surfaces, 12, 1, GL_FLOAT, offsetof(Vertex, lift));
+    add_attribute(surfaces, 12, 2, GL_FLOAT, offsetof(Vertex, lift));  // And `normal_spread`.
     add_attribute(surfaces, glsl::flags_location, 1, GL_FLOAT, offsetof(Vertex, flags));
-    add_attribute(surfaces, 15, 1, GL_FLOAT, offsetof(Vertex, normal_spread));
+    add_attribute(surfaces, 15, 4, GL_SHORT, offsetof(Vertex, tangent), GL_TRUE);
 
     glVertexArrayVertexBuffer(position_array_.id(), 0, positions_.id(), 0, sizeof(vec3));
     add_attribute(position_array_.id(), 0, 3, GL_FLOAT, 0);

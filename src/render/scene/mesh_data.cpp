@@ -43,8 +43,10 @@ Vertex vertex_of(const Mesh& mesh, uint32_t index) {
             glm::u16vec4(color * 65535.0F + 0.5F),
             vec4(0),
             glm::u16vec4(0),
+            mesh.flags.empty() ? 0 : static_cast<float>(mesh.flags[index]),
             0,
-            mesh.flags.empty() ? 0 : static_cast<float>(mesh.flags[index])};
+            0,
+            packed_tangent(mesh.tangents.empty() ? vec4(0) : mesh.tangents[index])};
 }
 
 void place_in_atlas(Vertex& vertex, const MeshLayout& layout, uint32_t triangle, int corner) {

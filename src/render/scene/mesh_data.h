@@ -19,10 +19,15 @@ struct Vertex {
     glm::u16vec4 color;
     vec4 lightmap_uvs;            // Front, then back.
     glm::u16vec4 lightmap_pages;  // The front's page, the back's, then their charts.
-    float lift = 0;               // See scene/terminator.h.
     float flags = 0;              // FaceFlag bits.
+    float lift = 0;               // See scene/terminator.h.
     float normal_spread = 0;  // The farthest that `normal` lies from the unit normal of one of the vertex's triangles.
+    glm::i16vec4 tangent{0};
 };
+
+inline glm::i16vec4 packed_tangent(const vec4& tangent) {
+    return glm::round(glm::clamp(tangent, -1.0F, 1.0F) * float{INT16_MAX});
+}
 
 struct IndexRange {
     uint32_t first = 0;

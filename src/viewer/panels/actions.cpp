@@ -175,7 +175,7 @@ const std::vector<Action> actions{
     {Menu::add,
      "Add a model...",
      {"Ctrl+I", 'I', true},
-     "An .obj, .gltf or .glb file. You can also drop one where it is to stand.",
+     "A model file. You can also drop one where it is to stand.",
      [](UiState& ui) { show_file_dialog(ui, FileDialog::Purpose::add); }},
     new_light("Add a lamp", {"Ctrl+L", 'L', true}, "A point light, over the middle of the picture.", LightType::point),
     new_light("Add a spot light", {}, "It shines on the middle of the picture.", LightType::spot),

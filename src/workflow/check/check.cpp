@@ -22,12 +22,6 @@ bool is_side_file_name(const Path& file) {
            !to_utf8(file.filename()).starts_with("._");
 }
 
-/// Every pixel counts, judged or not. Release 1.0 did not mark them.
-Image<vec4> opaque(Image<vec4> picture) {
-    for (vec4& pixel : picture.pixels) pixel.a = 1;
-    return picture;
-}
-
 std::string png_for_display(Image<vec4> picture, bool is_linear) {
     if (is_linear) {
         for (vec4& pixel : picture.pixels)
@@ -103,7 +97,7 @@ private:
     void compare_with_stored(const Image<vec4>& drawn, CheckedCapture& checked) {
         Image<vec4> stored;
         try {
-            stored = opaque(read_float_image(checked.file));
+            stored = read_float_image(checked.file);
         } catch (const Error& error) {
             checked.cause = error.what();
         }

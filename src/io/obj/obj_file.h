@@ -25,7 +25,6 @@ struct ObjFile {
     struct Face {
         size_t first_corner;
         unsigned corner_count;
-        unsigned line;
         unsigned part;
         int smoothing_group;
     };
@@ -47,7 +46,7 @@ struct ObjFile {
     std::vector<std::string> material_libraries;  // The arguments of the `mtllib` statements.
 };
 
-/// Errors name `file` and the line.
-ObjFile parse_obj(std::string_view text, std::string_view file, ImportWarnings& warnings);
+/// Through tinyobjloader. Errors name `file`.
+ObjFile load_obj_text(std::string_view text, std::string_view file, ImportWarnings& warnings);
 
 }  // namespace gnomon
