@@ -113,9 +113,11 @@ TEST_F(Assimp, AnFbxBringsItsTextureAndItsFinish) {
     EXPECT_NEAR(named(scene->materials, "steel").roughness, 0.3, 1e-4);
 }
 
-TEST_F(Assimp, AColladaIndexThatIsNoNumberIsRefused) {
+TEST_F(Assimp, AColladaWithAGarbledIndexOrCountIsRefused) {
     std::string text = blender_file("yard.dae");
     EXPECT_THAT(refusal("m.dae", text.insert(text.find("<p>") + 5, "x")), HasSubstr("whole numbers"));
+    text = blender_file("yard.dae");
+    EXPECT_THAT(refusal("m.dae", text.replace(text.find("count=\"400"), 10, "count=\"40")), HasSubstr("past the end"));
 }
 
 TEST_F(Assimp, APlyThatPromisesMoreThanItHoldsIsRefused) {

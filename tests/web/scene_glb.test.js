@@ -34,6 +34,13 @@ function near(actual, expected, tolerance = 1e-5) {
   assert.ok(actual.every((value, index) => Math.abs(value - expected[index]) <= tolerance), `${actual} is not ${expected}`);
 }
 
+test("an FBX becomes valid glTF, with its skin, animation, lights and camera", async () => {
+  fs.copyFileSync(new URL("../data/blender/yard.fbx", import.meta.url), folder.path("blender.fbx"));
+  const { json } = await exported("blender.fbx", "bake.texels_per_metre=2");
+  assert.deepEqual([json.skins.length, json.animations.length, json.extensions.KHR_lights_punctual.lights.length], [1, 1, 2]);
+  assert.ok(json.cameras.some((camera) => camera.name === "view"));
+});
+
 test("a model keeps its tree, names, materials, extras, extensions, animations, lights and cameras", async () => {
   const source = new Glb(yard().glb());
   await source.expectValid();

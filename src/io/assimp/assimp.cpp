@@ -68,17 +68,6 @@ std::vector<const aiNode*> add_nodes(Source& source, Model& model) {
     return nodes;
 }
 
-/// On any other character in a list of indices, Assimp allocates until the memory is full.
-void check_collada(std::string_view text, std::string_view name) {
-    for (const std::string_view tag : {"<p>", "<vcount>", "<v>"}) {
-        for (size_t at = text.find(tag); at != std::string_view::npos; at = text.find(tag, at)) {
-            at = text.find_first_not_of("0123456789-+ \t\r\n", at + tag.size());
-            if (at == std::string_view::npos || text[at] != '<')
-                fail("{}: is damaged or cut short: a {} must hold whole numbers", name, tag);
-        }
-    }
-}
-
 Model convert(Source& source) {
     Model model;
     const std::vector<const aiNode*> nodes = add_nodes(source, model);

@@ -46,4 +46,7 @@ void add_animations(const Source& source, Model& model);
 /// is too short for them, or if they are over a limit.
 void check_ply(std::string_view bytes, std::string_view name);
 
+/// Throws Error for the damage on which Assimp would fill the memory, or read past an array.
+void check_collada(std::string_view text, std::string_view name);
+
 }  // namespace gnomon::assimp
