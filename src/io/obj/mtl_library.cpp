@@ -49,14 +49,18 @@ std::string plain_texture(std::string_view rest) {
     return options.append(name);
 }
 
-std::string plain_mtl(std::string_view text, std::string_view file, MtlLibrary& library) {
+/// Its materials are called by their index in `names`, since newer tinyobjloaders end a name at its first blank.
+std::string plain_mtl(std::string_view text, std::string_view file, MtlLibrary& library,
+                      std::vector<std::string>& names) {
     std::string plain;
     for_each_statement(text, [&](const Statement& statement) {
         std::string_view rest = statement.arguments;
-        // The default colour is Blender's.
-        if (folded(statement.keyword) == "newmtl" && !rest.empty())
-            plain += fmt::format("newmtl {}\nKd 0.8 0.8 0.8\nillum -1\nPr -1\nTf {}\n", rest,
+        if (folded(statement.keyword) == "newmtl" && !rest.empty()) {
+            // The default colour is Blender's.
+            plain += fmt::format("newmtl {}\nKd 0.8 0.8 0.8\nillum -1\nPr -1\nTf {}\n", names.size(),
                                  library.is_from_maya ? "1 1 1" : "0 0 0");
+            names.emplace_back(rest);
+        }
         const std::string_view map = spelling_of(
             statement.keyword, {"map_Kd", "map_Ke", "map_d", "map_bump", "bump", "norm", "map_Pr", "map_Pm"});
         if (!map.empty()) plain += fmt::format("{} {}\n", map, plain_texture(rest));
@@ -90,13 +94,16 @@ MtlLibrary read_mtl_library(const Path& file) {
     const bool is_from_maya = text.starts_with("newmtl") && text.find("\nillum 4") == text.find('\n') &&
                               text.find("\nNi 1.00") != std::string::npos;
     MtlLibrary library{file.parent_path(), text.starts_with("# Blender"), is_from_maya};
-    std::istringstream stream(plain_mtl(text, to_utf8(file.filename()), library));
+    std::vector<std::string> names;
+    std::istringstream stream(plain_mtl(text, to_utf8(file.filename()), library, names));
     std::map<std::string, int> indices;
     std::vector<tinyobj::material_t> materials;
     std::string warning, error;  // Both only say that `d` wins over `Tr`.
     tinyobj::LoadMtl(&indices, &materials, &stream, &warning, &error);
-    for (const tinyobj::material_t& material : materials) {
-        if (!material.name.empty() && library.materials.try_emplace(material.name, material).second)
+    for (tinyobj::material_t& material : materials) {
+        if (material.name.empty()) continue;
+        material.name = names.at(std::stoul(material.name));
+        if (library.materials.try_emplace(material.name, material).second)
             library.names.emplace(folded(material.name), material.name);
     }
     return library;
