@@ -37,6 +37,7 @@ cross_build_assimp() {
     # Debian leaves these out of Assimp's archive, since it packages them apart.
     mkdir -p source/contrib/{stb,utf8cpp}
     cp -rT ../pugixml/source source/contrib/pugixml
+    echo '#define PUGIXML_HEADER_ONLY' >>source/contrib/pugixml/src/pugiconfig.hpp
     cp -rT ../minizip/source/contrib/minizip source/contrib/unzip
     cp -rT "$windows_libraries/prefix/include/utf8cpp" source/contrib/utf8cpp/source
     cp "$windows_libraries/prefix/include/stb/stb_image.h" source/contrib/stb/
