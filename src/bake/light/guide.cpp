@@ -60,6 +60,7 @@ std::vector<Spot> cluster(std::span<const BrightPoint> points) {
         ++spot.count;
     }
     std::vector<Spot> spots;
+    spots.reserve(cells.size());
     for (const auto& [cell, spot] : cells) spots.push_back(spot);
     return spots;
 }

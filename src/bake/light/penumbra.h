@@ -21,8 +21,8 @@ float smoothed_along(const TexelGrid& grid, const Texel& texel, const ivec2& axi
                               vec4(7, 6, 3, -2) / 21.0F};
     vec4 pairs(own, 0, 0, 0);
     int reach = 0;
-    const auto at = [&](int steps) {
-        const int32_t other = grid.neighbour(texel, steps * axis);
+    const auto at = [&](int offset) {
+        const int32_t other = grid.neighbour(texel, offset * axis);
         const bool is_open =
             other >= 0 && grid.texels[other].validity == Validity::valid && !grid.texels[other].crossed_by_wall;
         return is_open ? value_at(other) : -1.0F;

@@ -58,8 +58,8 @@ PlainObj plain_obj(std::string_view text, std::string_view file) {
         plain.text.append(keyword).append(" ").append(arguments).append("\n");
         if (keyword != "v") return;
         const auto has_three = [](std::string_view& words) {
-            return looks_like_a_number(take_word(words)) && looks_like_a_number(take_word(words)) &&
-                   looks_like_a_number(take_word(words));
+            return std::ranges::all_of(std::array{take_word(words), take_word(words), take_word(words)},
+                                       looks_like_a_number);
         };
         if (!has_three(arguments)) refuse("a vertex needs three finite numbers");
         if (std::string_view rest = arguments; !has_three(rest)) return void(++uncolored);
