@@ -2,6 +2,7 @@
 
 #include <assimp/commonMetaData.h>
 #include <assimp/postprocess.h>
+#include <assimp/version.h>
 
 #include <assimp/Importer.hpp>
 
@@ -68,6 +69,21 @@ std::vector<const aiNode*> add_nodes(Source& source, Model& model) {
     return nodes;
 }
 
+/// Assimp 5.4 binds an FBX skin with the transform of the mesh's parent alone, in place of the mesh's whole one.
+void mend_bind_matrices(const Source& source, const aiNode& node, Skin& skin) {
+    if (source.format != ".fbx" || aiGetVersionMajor() != 5 || aiGetVersionMinor() != 4) return;
+    const std::string pivot_prefix = fmt::format("{}_$AssimpFbx$", node.mName.C_Str());
+    const aiNode* parent = node.mParent;
+    while (parent != nullptr && std::string_view(parent->mName.C_Str()).starts_with(pivot_prefix))
+        parent = parent->mParent;
+    dmat4 correction(1);
+    for (const aiNode* each = &node; each->mParent != nullptr; each = each->mParent)
+        correction = matrix_of(each->mTransformation) * correction;
+    if (parent != nullptr && parent->mParent != nullptr)
+        correction = glm::inverse(matrix_of(parent->mTransformation)) * correction;
+    for (dmat4& matrix : skin.joint_from_mesh) matrix *= correction;
+}
+
 Model convert(Source& source) {
     Model model;
     const std::vector<const aiNode*> nodes = add_nodes(source, model);
@@ -78,6 +94,7 @@ Model convert(Source& source) {
         if (meshes.empty()) continue;
         const auto [entry, is_new] = shapes.try_emplace(std::vector(meshes.begin(), meshes.end()));
         if (is_new) entry->second = add_shape(source, entry->first, model);
+        if (is_new && entry->second.skin >= 0) mend_bind_matrices(source, *nodes[index], model.skins.back());
         Node& node = model.nodes[index];
         std::tie(node.shape, node.skin, node.weights) =
             std::tie(entry->second.shape, entry->second.skin, entry->second.weights);

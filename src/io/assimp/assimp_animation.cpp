@@ -1,5 +1,3 @@
-#include <glm/gtc/type_ptr.hpp>
-
 #include "core/error.h"
 #include "io/assimp/assimp_parts.h"
 #include "scene/model_limits.h"
@@ -21,14 +19,6 @@ std::vector<float> values_of(const aiMeshMorphKey& key, size_t weights) {
         if (key.mValues[index] < weights) values[key.mValues[index]] = static_cast<float>(key.mWeights[index]);
     }
     return values;
-}
-
-/// Assimp 5.4 is off by up to 0.04 degrees at a quarter turn, which would tilt a floor that stands still.
-void snap_to_rest(std::vector<float>& rotation, const glm::quat& rest) {
-    constexpr float tolerance = 1e-3F;  // Half the angle, in radians.
-    const vec4 given = glm::make_vec4(rotation.data()), exact(rest.x, rest.y, rest.z, rest.w);
-    if (std::min(glm::distance(given, exact), glm::distance(given, -exact)) < tolerance)
-        rotation = {exact.x, exact.y, exact.z, exact.w};
 }
 
 struct AnimationConverter {
@@ -65,8 +55,6 @@ struct AnimationConverter {
         if (change <= rounding * largest) {
             channel.values.resize(channel.values.size() / channel.times.size());
             channel.times.resize(1);
-            if (property == Animated::rotation)
-                snap_to_rest(channel.values, glm::quat(model.nodes[node].transform.rotation));
         }
         animation.channels.push_back(std::move(channel));
     }
