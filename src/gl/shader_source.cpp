@@ -39,7 +39,7 @@ public:
 
 private:
     void add_lines(const std::string& name, const std::string& text, bool is_attached) {
-        std::istringstream lines(text);
+        std::istringstream lines{std::string(text_of(text, name))};
         int number = 0;
         for (std::string line; std::getline(lines, line);) {
             std::string origin = fmt::format("{}{}:{}", is_attached ? "" : context_, name, ++number);
@@ -88,7 +88,7 @@ ShaderFiles read_shader_files(const std::optional<Path>& folder) {
     }
     std::error_code error;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(*folder, error)) {
-        if (entry.is_regular_file()) files[to_utf8(entry.path().lexically_relative(*folder))] = read_text(entry);
+        if (entry.is_regular_file()) files[to_utf8(entry.path().lexically_relative(*folder))] = read_file(entry);
     }
     if (error) fail("{}: cannot read the shaders: {}", to_utf8(*folder), error.message());
     return files;

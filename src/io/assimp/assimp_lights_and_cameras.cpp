@@ -1,14 +1,10 @@
 #include <assimp/version.h>
 
 #include "io/assimp/assimp_parts.h"
+#include "io/classic_material.h"
 
 namespace gnomon::assimp {
 namespace {
-
-/// NaN gives `least`.
-double limited(double value, double least, double most) {
-    return std::fmin(std::fmax(value, least), most);
-}
 
 /// Adds a node under the named one, whose -Z is `forward` there and whose Y is `up`. Returns its index, or -1.
 int add_mount(const Source& source, const aiString& name, const dvec3& forward, const dvec3& up, Model& model) {
@@ -23,8 +19,7 @@ Light light_of(const Source& source, const aiLight& given) {
     constexpr double bulb_size = 0.05, max_intensity = 1e9;  // As for glTF.
     Light light{.name = given.mName.C_Str(), .bake = LightBake::automatic};
     const aiColor3D& color = given.mColorDiffuse;
-    light.color = {limited(color.r, 0, max_intensity), limited(color.g, 0, max_intensity),
-                   limited(color.b, 0, max_intensity)};
+    light.color = clamped_color({color.r, color.g, color.b}, max_intensity);
     light.intensity = std::max({light.color.r, light.color.g, light.color.b});
     light.color = light.intensity > 0 ? light.color / light.intensity : dvec3(1);
     if (given.mType == aiLightSource_DIRECTIONAL) return light;
@@ -32,9 +27,10 @@ Light light_of(const Source& source, const aiLight& given) {
     light.size = bulb_size;
     if (source.is_from_blender) light.intensity /= 4 * pi;  // It writes watts.
     // Both formats give whole angles. Collada has only one, which Assimp passes as the inner.
-    light.angle =
-        limited(glm::degrees(source.format == ".dae" ? given.mAngleInnerCone : given.mAngleOuterCone) / 2, 0.1, 90);
-    light.inner_angle = source.format == ".dae" ? 0 : limited(glm::degrees(given.mAngleInnerCone) / 2, 0, light.angle);
+    light.angle = clamped_number(
+        glm::degrees(source.format == ".dae" ? given.mAngleInnerCone : given.mAngleOuterCone) / 2, 0.1, 90);
+    light.inner_angle =
+        source.format == ".dae" ? 0 : clamped_number(glm::degrees(given.mAngleInnerCone) / 2, 0, light.angle);
     return light;
 }
 
@@ -45,7 +41,7 @@ Camera camera_of(const Source& source, const aiCamera& given) {
         source.format == ".dae" || std::pair(aiGetVersionMajor(), aiGetVersionMinor()) < std::pair(5U, 3U);
     const double half_angle = is_whole ? given.mHorizontalFOV / 2 : given.mHorizontalFOV;
     const double half_height = std::tan(half_angle) / (given.mAspect > 0 ? given.mAspect : usual_aspect);
-    return {.name = given.mName.C_Str(), .fov = limited(2 * glm::degrees(std::atan(half_height)), 1, 170)};
+    return {.name = given.mName.C_Str(), .fov = clamped_number(2 * glm::degrees(std::atan(half_height)), 1, 170)};
 }
 
 }  // namespace

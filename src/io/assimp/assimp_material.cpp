@@ -1,5 +1,6 @@
 #include "core/parallel.h"
 #include "io/assimp/assimp_parts.h"
+#include "io/classic_material.h"
 
 namespace gnomon::assimp {
 namespace {
@@ -18,8 +19,7 @@ struct MaterialConverter {
     vec3 color(const char* key, unsigned type, unsigned index, float grey, float most = 1) const {
         aiColor3D value(grey);
         given.Get(key, type, index, value);
-        const auto limited = [&](float channel) { return std::fmin(std::fmax(channel, 0.0F), most); };
-        return {limited(value.r), limited(value.g), limited(value.b)};
+        return clamped_color({value.r, value.g, value.b}, most);
     }
 
     /// Of the first of these kinds that the material has.
@@ -47,7 +47,7 @@ struct MaterialConverter {
         given.Get(AI_MATKEY_UVTRANSFORM(*kind, 0), moved);
         const vec4 numbers(moved.mScaling.x, moved.mScaling.y, moved.mTranslation.x, moved.mTranslation.y);
         if (glm::length(numbers) < max_material_value)
-            use.uv_transform = {numbers.x, 0, 0, numbers.y, numbers.z, 1 - numbers.y - numbers.w};
+            use.uv_transform = flipped_uv_transform({numbers.x, numbers.y}, {numbers.z, numbers.w});
         return use;
     }
 
@@ -84,11 +84,10 @@ struct MaterialConverter {
         // Blender keeps its roughness in the shininess, and its metalness in the reflectivity. Others follow MTL.
         const bool is_principled = source.is_from_blender && source.format == ".fbx";
         material.roughness =
-            is_principled ? std::max(1 - std::sqrt(shininess) / 10, 0.0F) : std::pow(2 / (shininess + 2), 0.25F);
+            is_principled ? std::max(1 - std::sqrt(shininess) / 10, 0.0F) : roughness_from_shininess(shininess);
         material.metallic = std::clamp(
             is_principled ? number(AI_MATKEY_REFLECTIVITY, 0) : number(AI_MATKEY_METALLIC_FACTOR, 0), 0.0F, 1.0F);
-        const vec3 highlight = color(AI_MATKEY_COLOR_SPECULAR, 0);
-        material.specular = is_principled ? 1 : std::min(2 * std::max({highlight.r, highlight.g, highlight.b}), 1.0F);
+        material.specular = is_principled ? 1 : specular_from_highlight(color(AI_MATKEY_COLOR_SPECULAR, 0));
 
         TextureUse& normals = material.normal_texture =
             texture({aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA, aiTextureType_HEIGHT});

@@ -147,7 +147,7 @@ private:
         uint32_t points = 0;
         uint8_t has_plain_indices = 0;
         require(draco::DecodeVarint(&points, &buffer) && buffer.Decode(&has_plain_indices));
-        if (points / 3 < triangles_ || has_plain_indices == 0) return;
+        if (points <= 3 * triangles() || has_plain_indices == 0) return;
         require(points <= spare_points_per_byte * bytes_.size());
         empty_faces_ = points / 3 + 1 - triangles_;
         const size_t zero_bytes = points < 1U << 8 ? 1 : points < 1U << 16 ? 2 : points < 1U << 21 ? 1 : 4;

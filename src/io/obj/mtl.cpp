@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/text.h"
+#include "io/classic_material.h"
 #include "io/obj/mtl_library.h"
 #include "io/obj/obj.h"
 #include "io/obj/statements.h"
@@ -60,25 +61,18 @@ Libraries read_libraries(ImportContext& context, const std::vector<std::string>&
     return definitions;
 }
 
-/// NaN gives `low`.
 float clamped(double value, double low, double high) {
-    return static_cast<float>(std::fmin(std::fmax(value, low), high));
+    return static_cast<float>(clamped_number(value, low, high));
 }
 
-vec3 clamped_color(const dvec3& color, double high = 1) {
-    return {clamped(color.r, 0, high), clamped(color.g, 0, high), clamped(color.b, 0, high)};
-}
-
-/// MTL's v runs up the image, and Gnomon's runs down.
 TextureUse texture_use(Texture image, const tinyobj::texture_option_t& options) {
     const auto limited = [](const double* values) {
         return vec2(clamped(values[0], -max_material_value, max_material_value),
                     clamped(values[1], -max_material_value, max_material_value));
     };
-    const vec2 scale = limited(options.scale), offset = limited(options.origin_offset);
     const Wrap wrap = options.clamp ? Wrap::clamp : Wrap::repeat;
     return {.image = std::move(image),
-            .uv_transform = {scale.x, 0, 0, scale.y, offset.x, 1 - scale.y - offset.y},
+            .uv_transform = flipped_uv_transform(limited(options.scale), limited(options.origin_offset)),
             .wrap_u = wrap,
             .wrap_v = wrap};
 }
@@ -115,7 +109,7 @@ private:
                               mtl_.name);
         const vec3 encoded = clamped_color(color / 255.0);
         return is_bytes ? vec3(linear_from_srgb(encoded.r), linear_from_srgb(encoded.g), linear_from_srgb(encoded.b))
-                        : clamped_color(color);
+                        : vec3(clamped_color(color));
     }
 
     /// A map replaces its colour, as in Blender, because exporters leave arbitrary values beside a map.
@@ -175,13 +169,10 @@ private:
     }
 
     void set_gloss() {
-        constexpr float plain_highlight = 0.5F;  // The Ks that Blender writes for an ordinary dielectric.
-        constexpr double max_shininess = 1e5;    // Already a mirror.
+        constexpr double max_shininess = 1e5;  // Already a mirror.
         const vec3 highlight = unit_color(mtl_.specular);
-        material_.specular = std::min(std::max({highlight.r, highlight.g, highlight.b}) / plain_highlight, 1.0F);
-        // A Blinn-Phong exponent n matches the microfacet width sqrt(2 / (n + 2)) (Walter et al. 2007), and that width
-        // is the square of the roughness.
-        material_.roughness = std::pow(2 / (clamped(mtl_.shininess, 0, max_shininess) + 2), 0.25F);
+        material_.specular = specular_from_highlight(highlight);
+        material_.roughness = roughness_from_shininess(clamped(mtl_.shininess, 0, max_shininess));
         if (mtl_.roughness >= 0) material_.roughness = clamped(mtl_.roughness, 0, 1);
         material_.metallic = clamped(mtl_.metallic, 0, 1);
         const Texture roughness = load(mtl_.roughness_texname);
