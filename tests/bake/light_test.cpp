@@ -1,6 +1,7 @@
 // Light against known answers.
 #include <gmock/gmock.h>
 
+#include "bake/light/group_sampler.h"
 #include "test_scenes.h"
 
 namespace gnomon::test {
@@ -10,6 +11,33 @@ namespace {
 double square_form_factor(double half_side, double height) {
     const double sine = half_side / std::hypot(half_side, height);
     return 4 / pi * sine * std::atan(sine);
+}
+
+TEST(Light, AtHalfDensityEachRayServesASquareOfFourTexels) {
+    const bake::TexelGrid grid = texel_geometry_of(make_input({floor_tile({0, 0, 0}, 2)})).grid;
+    size_t lanes = 0, served = 0;
+    for (size_t group = 0; group < grid.texels.group_count(); ++group) {
+        const bake::GroupSampler sampler(grid, group, nullptr, 64, bake::Validity::valid, true);
+        lanes += sampler.count();
+        for (size_t lane = 0; lane < sampler.count(); ++lane) {
+            const std::span<const size_t> texels = sampler.texels(lane);
+            served += texels.size();
+            EXPECT_LT(glm::distance(vec2(grid.texels[texels.front()].coord), vec2(grid.texels[texels.back()].coord)),
+                      1.5);
+        }
+    }
+    EXPECT_EQ(served, grid.texels.size());
+    EXPECT_LT(lanes, 0.35 * served);
+}
+
+TEST(Light, AGentleMoundLeavesNoDarkSpotsRoundItsFoot) {
+    Mesh mound = ball({0, 0, 0}, 1);
+    for (vec3& position : mound.positions) position = position * vec3(6, 0.8F, 6) - vec3(0, 0.7F, 0);
+    for (vec3& normal : mound.normals) normal = glm::normalize(normal / vec3(6, 0.8F, 6));
+    const Baked baked(make_input({box({-7, -2, -7}, {7, 0, 7}), mound}));
+    for (float x = -3.5F; x < 3.5F; x += 0.05F) {
+        for (float z = -3.5F; z < 3.5F; z += 0.05F) ASSERT_GT(baked.seen({x, 1, z}, down).r, 0.9) << x << " " << z;
+    }
 }
 
 TEST(Light, UnderAnOpenSkyIsTheSkysColour) {

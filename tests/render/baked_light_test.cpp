@@ -99,6 +99,28 @@ TEST_F(BakedStage, NoHiddenFaceShowsInALonePixel) {
     EXPECT_EQ(std::ranges::count(draw(frame(View::lightmap)).pixels, vec4(0, 0, 0, 1)), 0);
 }
 
+TEST_F(BakedStage, NoPixelIsDarkerThanAllRoundItWhereBlocksMeet) {
+    const glm::dquat turn = glm::angleAxis(0.4, dvec3(0, 1, 0));
+    for (int i = 0; i < 64; ++i)
+        add_box(turn * dvec3(i % 8 - 4, 0.25, (i >> 3) - 4), {1, 0.5, 1}).rotation.y = glm::degrees(0.4);
+    description.models.front().texel_scale = 0.1;
+    description.bake.bounces = 3;
+    bake();
+    camera() = {.position = {0.3, 4.1, 1.7}, .target = {0, 0, 0}, .fov = 40};
+    description.capture.size = {1920, 1080};
+    const Image<vec4> picture = draw(frame(View::lightmap));
+    int lone = 0;
+    for (int y = 1; y + 1 < picture.height; ++y) {
+        for (int x = 1; x + 1 < picture.width; ++x) {
+            int darker_than = 0;
+            for (int i = 0; i < 9; ++i)
+                darker_than += picture.at(x, y).b < 0.9F * picture.at(x + i % 3 - 1, y + i / 3 - 1).b ? 1 : 0;
+            lone += darker_than == 8 ? 1 : 0;
+        }
+    }
+    EXPECT_EQ(lone, 0);
+}
+
 TEST_F(BakedStage, ASkyDomeIsTheBackgroundAndLetsTheSunIn) {
     std::string obj = "o sky\n";
     for (int corner = 0; corner < 8; ++corner)

@@ -9,9 +9,26 @@
 namespace gnomon::bake {
 namespace {
 
+/// Less than this, in a texel within a solid, has come through cracks. It is removed, since the renderer knows a hidden
+/// face by its having no light at all: see shaders/forward/fill_cracks.frag.
+float stray_light_of(const TexelGrid& grid, const TracedLayer& layer) {
+    constexpr double share =
+        0.0015;  // Of the geometric mean, which a bright outside does not raise far over a dim room.
+    dvec2 sum(0);
+    for (size_t texel = 0; texel < grid.texels.size(); texel += 7) {
+        const float light = luminance(rgb_at(layer.values, texel));
+        if (grid.texels[texel].validity == Validity::valid && light > 0) sum += dvec2(std::log(light), 1);
+    }
+    return sum.y > 0 ? static_cast<float>(share * std::exp(sum.x / sum.y)) : 0;
+}
+
 Plane<vec3> dilate_vectors(const TexelGrid& grid, const TracedLayer& layer, const ProgressScope& scope) {
-    const auto light = [&layer](size_t texel) { return rgb_at(layer.values, texel); };
     const auto is_valid = [&grid](size_t texel) { return grid.texels[texel].validity == Validity::valid; };
+    const float stray = layer.format.quantity == Quantity::irradiance ? stray_light_of(grid, layer) : 0;
+    const auto light = [&](size_t texel) {
+        const vec3 value = rgb_at(layer.values, texel);
+        return is_valid(texel) || luminance(value) >= stray ? value : vec3(0);
+    };
     Plane<vec3> plane(grid.atlas.pages.texels(), vec3(0));
     dilate<vec3>(grid, light, is_valid, plane, scope);
     return plane;

@@ -15,6 +15,13 @@ constexpr int stored_rays = 8;        // Per texel. Their hits are stored, and e
 constexpr float weight_steps = 127;   // Of a stored ray's weight, which may be up to 2.
 constexpr float hidden_share = 0.2F;  // A group is hidden if more of its rays than this hit solids from within.
 
+constexpr int texels_per_square = 4;  // Which share their rays at half density.
+
+/// How many of a group's samples count for each texel.
+int samples_per_texel(int samples, bool half_density) {
+    return half_density ? stored_rays + (samples - stored_rays) / texels_per_square : samples;
+}
+
 /// How many texels the denoiser can average here without flattening the light. Light is smooth over about the harmonic
 /// mean of the distances to other surfaces (Ward, Rubinstein and Clear, 1988).
 float texels_to_average(const TexelGrid& grid, size_t group, float mean_nearness) {
@@ -78,7 +85,8 @@ void BounceTracer::trace(std::span<const uint32_t> groups, int first, int count,
     const Validity deepest = first == 0 ? Validity::buried : Validity::valid;
     scope.for_each(groups.size(), [&](size_t listed) {
         const Guide& guide = guides_[groups[listed]];
-        GroupSampler group(grid_, groups[listed], guide.empty() ? nullptr : &guide, settings_.samples, deepest);
+        GroupSampler group(grid_, groups[listed], guide.empty() ? nullptr : &guide, settings_.samples, deepest,
+                           half_density_[groups[listed]] != 0);
         if (group.count() == 0) return;
         scope.progress.throw_if_cancelled();
         group.choose_points(first, count);
@@ -100,10 +108,14 @@ void BounceTracer::trace(std::span<const uint32_t> groups, int first, int count,
             for (size_t lane = 0; lane < group.count(); ++lane)
                 reflected[lane] = hit_texels[lane] >= 0 ? reflected_[hit_texels[lane]] : SplitLight{};
             for (size_t lane = 0; lane < group.count(); ++lane) {
-                take(group.texel(lane), sample,
-                     SampleHit{rays[lane], hits[lane], hit_texels[lane], reflected[lane],
-                               group.point(lane, sample).normal, rays_.path_weight(rays[lane], hits[lane]),
-                               weights[lane]});
+                const SampleHit met{rays[lane],
+                                    hits[lane],
+                                    hit_texels[lane],
+                                    reflected[lane],
+                                    group.point(lane, sample).normal,
+                                    rays_.path_weight(rays[lane], hits[lane]),
+                                    weights[lane]};
+                for (const size_t texel : group.texels(lane)) take(texel, sample, met);
             }
         }
     });
@@ -124,6 +136,7 @@ BounceTracer::BounceTracer(const TexelGrid& grid, const BounceSources& sources, 
       guides_(grid.texels.group_count()),
       surroundings_(guides_.size()),
       group_samples_(guides_.size(), samples_),
+      half_density_(guides_.size()),
       unsettled_(guides_.size()) {
     std::iota(unsettled_.begin(), unsettled_.end(), 0U);
     StoredRays rays;
@@ -334,7 +347,14 @@ void BounceTracer::drop_settled_groups() {
         constexpr float faint = 3e-4F, stray_variance = 8;
         const bool is_hidden = (variance > stray_variance && grid_.mean_near(group, means) < faint) ||
                                surroundings_[group].inside > hidden_share;
-        is_settled[group] = is_hidden || variance < tolerated * texels * static_cast<float>(samples_);
+        const auto settles_with = [&](int samples) {
+            return variance < tolerated * texels * static_cast<float>(samples);
+        };
+        is_settled[group] = is_hidden || settles_with(group_samples_[group]);
+        if (samples_ != stored_rays || settings_.samples % texels_per_square != 0) return;
+        constexpr float fewest_open_texels = 16;  // Nothing is nearer than about four texels.
+        half_density_[group] = !is_settled[group] && texels >= fewest_open_texels && guides_[group].empty() &&
+                               settles_with(samples_per_texel(settings_.samples, true));
     });
     std::erase_if(unsettled_, [&](uint32_t group) { return is_settled[group] != 0; });
 }
@@ -346,11 +366,13 @@ void BounceTracer::add_round(const ProgressScope& scope) {
         SplitLight radiance = radiance_of(met);
         radiance.non_sun += emission_of(texel, met);
         radiance = radiance * (met.guide_weight * met.weight);
-        if (!leans_.empty()) add_lean(texel, radiance, lean_of(1, met.ray.direction, met.normal));
-        sums_[texel].add(radiance, sample);
+        const bool is_shared = half_density_[texel / Texels::group_size] != 0;
+        const float share = is_shared ? 1.0F / texels_per_square : 1;
+        if (!leans_.empty()) add_lean(texel, radiance, lean_of(share, met.ray.direction, met.normal));
+        sums_[texel].add(radiance, samples_per_texel(sample, is_shared), share);
     });
     samples_ = total;
-    for (const uint32_t group : unsettled_) group_samples_[group] = total;
+    for (const uint32_t group : unsettled_) group_samples_[group] = samples_per_texel(total, half_density_[group] != 0);
 }
 
 std::vector<TracedLayer> BounceTracer::layers() const {

@@ -80,8 +80,9 @@ private:
     // Per group of texels.
     std::vector<Guide> guides_;
     std::vector<Surroundings> surroundings_;
-    std::vector<int> group_samples_;
-    std::vector<uint32_t> unsettled_;  // Those that need more samples.
+    std::vector<int> group_samples_;     // For each of its texels.
+    std::vector<uint8_t> half_density_;  // After the first rays, each ray serves 2 x 2 texels.
+    std::vector<uint32_t> unsettled_;    // Those that need more samples.
 };
 
 }  // namespace gnomon::bake

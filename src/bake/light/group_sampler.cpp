@@ -7,7 +7,7 @@
 namespace gnomon::bake {
 
 GroupSampler::GroupSampler(const TexelGrid& grid, size_t group, const Guide* guide, int planned_samples,
-                           Validity deepest)
+                           Validity deepest, bool half_density)
     : grid_(grid), guide_(guide) {
     // A group may stop early, so its lanes share coarser strata than all its samples would fill.
     const auto least_samples =
@@ -16,8 +16,17 @@ GroupSampler::GroupSampler(const TexelGrid& grid, size_t group, const Guide* gui
     const auto [first, end] = grid.texels.group_range(group);
     for (size_t index = first; index < end; ++index) {
         if (grid.texels[index].validity > deepest) continue;
-        const vec2 coord = sobol_point(index - first, random_bits(~first));
-        lanes_[count_++] = {index, random_bits(first) ^ uvec2(dvec2(coord) * 0x1p32) >> uvec2(stratum_bits)};
+        const auto shares_square = [&, &texel = grid.texels[index]](const Lane& lane) {
+            const Texel& other = grid.texels[lane.texels.front()];
+            return other.chart == texel.chart && (ivec2(other.coord) + 1) / 2 == (ivec2(texel.coord) + 1) / 2;
+        };
+        const std::span<Lane> open = std::span(lanes_).first(half_density ? count_ : 0);
+        if (const auto lane = std::ranges::find_if(open, shares_square); lane != open.end()) {
+            lane->texels[lane->count++] = index;
+            continue;
+        }
+        const vec2 coord = sobol_point(half_density ? count_ : index - first, random_bits(~first));
+        lanes_[count_++] = {{index}, 1, random_bits(first) ^ uvec2(dvec2(coord) * 0x1p32) >> uvec2(stratum_bits)};
     }
 }
 
@@ -27,10 +36,11 @@ void GroupSampler::choose_points(int first, int samples) {
     starts_.resize(points * count_);
     TexelShape shape(grid_);
     for (size_t lane = 0; lane < count_; ++lane) {
-        shape.clip_to(grid_.texels[texel(lane)]);
+        const std::span<const size_t> own = texels(lane);
         for (int point = 0; point < points; ++point) {
+            if (point == 0 || own.size() > 1) shape.clip_to(grid_.texels[own[(first_point_ + point) % own.size()]]);
             const SurfacePoint start =
-                shape.unoccluded_point(sobol_point(first_point_ + point, random_bits(texel(lane))));
+                shape.unoccluded_point(sobol_point(first_point_ + point, random_bits(own.front())));
             starts_[point * count_ + lane] = {start, basis_around(start.normal)};
         }
     }

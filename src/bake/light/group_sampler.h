@@ -17,10 +17,14 @@ struct GatherRay {
 class GroupSampler {
 public:
     /// With a guide, every other sample follows that. Texels that are less valid than `deepest` get no lane.
-    GroupSampler(const TexelGrid& grid, size_t group, const Guide* guide, int planned_samples, Validity deepest);
+    /// At `half_density`, the texels of each square of 2 x 2 share one.
+    GroupSampler(const TexelGrid& grid, size_t group, const Guide* guide, int planned_samples, Validity deepest,
+                 bool half_density);
 
     size_t count() const { return count_; }
-    size_t texel(size_t lane) const { return lanes_[lane].texel; }
+    std::span<const size_t> texels(size_t lane) const {
+        return std::span(lanes_[lane].texels).first(lanes_[lane].count);
+    }
 
     /// Chooses the points that `samples` samples from `first` on will start from.
     void choose_points(int first, int samples);
@@ -32,7 +36,8 @@ private:
     static constexpr int samples_per_point = 8;  // After this many, the rays start from another point of the texel.
 
     struct Lane {
-        size_t texel;
+        std::array<size_t, 4> texels;
+        size_t count;
         uvec2 bits;
     };
     struct Start {

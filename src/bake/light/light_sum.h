@@ -30,10 +30,11 @@ struct Estimate {
 /// The samples of one texel.
 class LightSum {
 public:
-    void add(const SplitLight& light, int sample) {
-        light_ += light;
-        squares_ += light.luminances() * light.luminances();
-        if (sample / run_length % 2 == 1) odd_runs_ += light.luminances();
+    /// `share` is the part of the sample that counts for this texel.
+    void add(const SplitLight& light, int sample, float share = 1) {
+        light_ += light * share;
+        squares_ += share * light.luminances() * light.luminances();
+        if (sample / run_length % 2 == 1) odd_runs_ += share * light.luminances();
     }
 
     vec2 luminances() const { return light_.luminances(); }

@@ -57,7 +57,11 @@ void push_out(const Atlas& atlas, std::span<const Ray> corner_rays, std::span<co
     float nearest = infinity;
     for (size_t corner = 0; corner < corner_count; ++corner) {
         const Hit& hit = hits[corner];
-        if (!atlas.geometry->is_wall(hit, texel.face_normal)) continue;
+        if (!atlas.geometry->is_wall(hit, texel.face_normal)) {
+            texel.crossed_by_slope |=
+                hit && !hit.back && atlas.face(atlas.geometry->triangle_of(hit), false).chart != int64_t{texel.chart};
+            continue;
+        }
         texel.crossed_by_wall = true;
         const Ray& corner_ray = corner_rays[corner];
         const float distance = hit.distance * glm::length(corner_ray.direction);

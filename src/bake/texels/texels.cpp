@@ -217,8 +217,13 @@ TrianglePoint TexelShape::sample(const vec2& square) const {
 
 SurfacePoint TexelShape::unoccluded_point(const vec2& square) const {
     const SurfacePoint sampled = point(sample(square));
-    if (texel_->crossed_by_wall &&
-        grid_.geometry().wall_between(texel_->position, sampled.position, texel_->face_normal)) {
+    const Geometry& geometry = grid_.geometry();
+    const auto is_under_slope = [&] {
+        const Ray towards{texel_->position, sampled.position - texel_->position, 1};
+        return towards.direction != vec3(0) && geometry.rays().closest_hit(towards, RayKind::solid);
+    };
+    if ((texel_->crossed_by_wall && geometry.wall_between(texel_->position, sampled.position, texel_->face_normal)) ||
+        (texel_->crossed_by_slope && is_under_slope())) {
         return {texel_->position, texel_->face_normal, texel_->normal};
     }
     return sampled;

@@ -24,7 +24,8 @@ struct Texel {
     uint32_t triangle_count = 0;
     glm::u16vec2 coord{0};  // Column and row in its chart.
     Validity validity = Validity::valid;
-    bool crossed_by_wall = false;  // Only the part on the sample point's side is sampled.
+    bool crossed_by_wall = false;   // Only the part on the sample point's side is sampled.
+    bool crossed_by_slope = false;  // The same, for another surface that rises from it gently, as a mound does.
 };
 
 /// Neighbours in the list are mostly neighbours on the surface, so groups of them make coherent ray packets.
