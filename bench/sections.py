@@ -8,6 +8,7 @@ import fog
 import frames
 import godot
 import growth
+import reflections
 import techniques
 from programs import Json
 from study import Study
@@ -28,6 +29,7 @@ SECTIONS = {
     "godot": Section("Against Godot", godot.measure, godot.report),
     "kernels": Section("Filter kernels", frames.measure_kernels, frames.report_kernels),
     "fog": Section("Fog", fog.measure, fog.report),
+    "reflections": Section("Reflections", reflections.measure, reflections.report),
     "bake": Section("Bake time", baking.measure, baking.report),
     "growth": Section("Growth", growth.measure, growth.report),
 }

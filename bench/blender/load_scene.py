@@ -94,14 +94,23 @@ def add_sun(light: Table, white: bool) -> Any:
     return sun
 
 
-def load_scene(path: Path, white: bool) -> Any:
+def add_sky_image(world: Any, sky: Table, folder: Path) -> None:
+    nodes, links = world.node_tree.nodes, world.node_tree.links
+    image = nodes.new("ShaderNodeTexEnvironment")
+    image.image = bpy.data.images.load(str(folder / sky["image"]))
+    image.texture_mapping.rotation[2] = math.radians(-90 - sky.get("rotation", 0))  # Blender's has +X in its middle.
+    links.new(image.outputs[0], nodes["Background"].inputs[0])
+    nodes["Background"].inputs[1].default_value = sky.get("intensity", 1)
+
+
+def load_scene(path: Path, white: bool, matte: bool = True) -> Any:
     """Returns the sun. With `white`, the sky is black and a lit surface's radiance is N·L."""
     description = tomllib.loads(path.read_text(encoding="utf-8"))
     bpy.ops.wm.read_factory_settings(use_empty=True)
     for model in description["model"]:
         add_model(model, path.resolve().parent)
     for material in bpy.data.materials:
-        if material.node_tree:
+        if material.node_tree and matte:
             make_lambertian(material, white)
     add_camera(description["camera"][0])
     scene = bpy.context.scene
@@ -109,6 +118,8 @@ def load_scene(path: Path, white: bool) -> Any:
     scene.world.use_nodes = True
     sky = triple(0 if white else description.get("sky", {}).get("color", [0.3, 0.4, 0.6]))
     scene.world.node_tree.nodes["Background"].inputs[0].default_value = (*sky, 1)
+    if not matte and "image" in description.get("sky", {}):
+        add_sky_image(scene.world, description["sky"], path.resolve().parent)
     scene.render.engine = "CYCLES"
     scene.cycles.use_denoising = scene.cycles.use_adaptive_sampling = False
     scene.cycles.pixel_filter_type = "BOX"

@@ -4,7 +4,7 @@ from chapel import LANTERN, chapel
 from cloister import cloister
 from dusk import dusk_parts
 from landscape import fields, mountains
-from materials import MARBLE, PAVING, PLASTER, TERRACOTTA
+from materials import MARBLE, PAVING, PLASTER, TERRACOTTA, Material
 from maths import Vec3
 from model import Model
 from movers import movers
@@ -42,6 +42,18 @@ def showcase() -> Scene:
         "shadow": {"max_distance": 60},
         "bake": {"texels_per_metre": 6, "bounces": 2, "samples": 32},
     })
+
+
+def day(town_scene: Scene) -> Scene:
+    """The sun rises along +X, passes over +Z, and sets where the sky glows."""
+    def key(time: int, direction: Vec3, color: Vec3, intensity: float) -> Table:
+        return {"time": time, "direction": direction, "color": color, "intensity": intensity}
+
+    path = [key(0, (-0.99, -0.1, -0.1), (1, 0.55, 0.3), 3.5), key(8, (-0.78, -0.5, -0.38), (1, 0.85, 0.68), 5),
+            key(20, (0, -0.8, -0.6), (1, 0.96, 0.9), 4.5), key(32, (0.8, -0.52, -0.3), (1, 0.8, 0.55), 5.5),
+            key(38, (0.98, -0.16, 0.1), (1, 0.52, 0.22), 5.5), key(42, (0.98, 0.06, 0.2), (1, 0.3, 0.1), 2)]
+    summary = "The showcase from dawn to dusk, in 42 seconds. Press Space to play."
+    return Scene("day", summary, town_scene.models, {**town_scene.tables, "light": [{"name": "sun", "path": path}]})
 
 
 def dusk() -> Scene:
@@ -109,6 +121,41 @@ def penumbra() -> Scene:
                      "bake": {"texels_per_metre": 6, "samples": 32}})
 
 
+def spheres() -> Scene:
+    model = Model("spheres")
+    model.face(Material("floor"), [(-9, 0, 9), (9, 0, 9), (9, 0, -9), (-9, 0, -9)], (0.4, 0.4, 0.4))
+    for index, roughness in enumerate((0.05, 0.25, 0.45, 0.7, 0.95)):
+        x = 1.5 * index - 3
+        ball(model, Material(f"gold {index}", roughness=roughness, metallic=1), (x, 0.5, -1), 0.5, (1, 0.77, 0.34), 32)
+        ball(model, Material(f"paint {index}", roughness=roughness), (x, 0.4, 1), 0.4, (0.05, 0.12, 0.4), 32)
+    return Scene("spheres", "Metal and paint, from polished to rough, under the evening sky.\n"
+                 "Turn the sky, or click a ball twice and change its roughness.", [model], {
+                     "light": sun(SUN_DIRECTION, (1, 0.7, 0.4), 3), "sky": {"image": "evening.hdr", "intensity": 0.7},
+                     "camera": [camera("main", (0, 3.4, 7), (0, 0.2, 0), 34)]})
+
+
+def gallery() -> Scene:
+    model = Model("gallery")
+    wall, floor = Material("wall"), Material("floor", roughness=0.25)
+    box(model, floor, (0, -0.2, 0), (6.4, 0.2, 8.4), (0.2, 0.11, 0.06), floating=True)
+    box(model, wall, (0, 3, 0), (6.4, 0.2, 8.4), (0.8, 0.8, 0.8), floating=True)
+    box(model, wall, (0, 0, -4.1), (6.4, 3, 0.2), (0.75, 0.72, 0.65))
+    box(model, wall, (0, 0, 4.1), (6.4, 3, 0.2), (0.15, 0.35, 0.45))
+    box(model, wall, (3.1, 0, 0), (0.2, 3, 8), (0.6, 0.2, 0.12))
+    for z in (-3.5, 0, 3.5):
+        box(model, wall, (-3.1, 0, z), (0.2, 3, 1.2), (0.75, 0.72, 0.65))
+    for foot, height in ((0, 0.7), (2.6, 0.4)):
+        box(model, wall, (-3.1, foot, 0), (0.16, height, 8), (0.75, 0.72, 0.65), floating=True)
+    box(model, Material("mirror", roughness=0.05, metallic=1), (0.9, 0.6, -3.98), (2.4, 1.8, 0.04), (0.9, 0.9, 0.9))
+    for x, z, roughness in ((-1.4, -2.2, 0.05), (1.9, -0.8, 0.35)):
+        box(model, wall, (x, 0, z), (0.5, 0.8, 0.5), (0.7, 0.7, 0.7))
+        ball(model, Material(f"steel {roughness}", roughness=roughness, metallic=1), (x, 1.15, z), 0.35,
+             (0.8, 0.8, 0.8), 32)
+    return Scene("gallery", "A room with a polished floor, a mirror and two steel balls.", [model], {
+        "light": sun((0.8, -0.55, -0.2), intensity=7), "sky": {"color": (0.9, 1.15, 1.6)},
+        "camera": [camera("main", (1.4, 1.6, 3.4), (-0.3, 1.1, -3), 52)]})
+
+
 def arcade() -> Scene:
     return Scene("arcade", "A low sun shines through arches into haze.\n"
                  "Open Fog in the panel, choose the view `fog`, and hold T. Then try the march with few steps.",
@@ -135,4 +182,6 @@ def stained_glass() -> Scene:
 
 
 def all_scenes() -> list[Scene]:
-    return [showcase(), dusk(), hand_over(), light_leak(), penumbra(), arcade(), stained_glass()]
+    town_scene = showcase()
+    return [town_scene, day(town_scene), dusk(), hand_over(), light_leak(), penumbra(), spheres(), gallery(), arcade(),
+            stained_glass()]

@@ -7,6 +7,8 @@ const int depth_block_size = 16;  // Pixels along a side of the blocks for which
 const int occlusion_block_size = 4;  // The same for occlusion culling.
 const int max_soft_radius = 31;   // Texels. Wider penumbrae are read from a coarser cascade.
 const int material_texture_count = 5;
+const int most_reflections = 12;
+const int most_occluders = 2048;
 
 // The work groups' sizes.
 const int image_group_side = 8;
@@ -165,25 +167,56 @@ struct CameraUniforms {
     vec3 up;
     int lamp_count;
     vec3 eye;
-    int tiles_per_row;  // Of the lamps' lists.
+    int tiles_per_row;  // Of the lists of lamps and occluders.
     vec2 depth_line;    // Stored depth times x plus y is the view depth if orthographic, or else its inverse.
     vec2 size;          // Pixels.
+    int occluder_count;
+    int unused_first;
+    vec2 unused;
+};
+
+// A box that stands in for a part of a dynamic model, where that hides baked light. It is in a std430 buffer.
+struct OccluderUniforms {
+    vec3 centre;
+    float reach;    // Metres from the centre, at which it has faded out.
+    vec4 axes[3];   // Each of unit length, with half the box's size along it.
+    vec3 radiance;  // What the part itself reflects.
+    float opacity;
+    vec4 wall;  // It fades out as dot(xyz, position) - w goes from 0 to 1.
+    float floor_y;       // Of the floor under it,
+    float floor_weight;  // or 0 if none is near.
+    float unused;
+    int is_round;  // It is the ellipsoid within the box.
+};
+
+// ProbeBox in src/scene/baked_lighting.h.
+struct ReflectionUniforms {
+    vec3 position;
+    float margin;
+    vec3 low;
+    float across_x;
+    vec3 high;
+    float across_z;
+    float headroom;
+    float unused_first;
+    vec2 unused;
 };
 
 struct LightingUniforms {
     vec3 to_sun;
     float sun_radius;
     vec3 sun_irradiance;
-    float unused_after_sun_irradiance;
+    float sky_turns;  // The image's rotation about Y, over a whole turn.
     vec3 shadow_color;
-    float unused_after_shadow_color;
+    int reflection_count;
     vec3 sky_scale;
     float sky_levels;
     vec3 probe_corner;  // Scene space.
-    float unused_after_probe_corner;
+    int has_baked_lamps;
     vec3 probes_per_metre;
     float unused_after_probes_per_metre;
     vec4 open_sky[6];  // The ambient cube of the unobstructed sky.
+    ReflectionUniforms reflections[most_reflections];
 };
 
 // The rows multiply both sets of texture coordinates, so they choose a set and transform it.
@@ -206,6 +239,10 @@ struct MaterialUniforms {
     float transmission;
     int shadow_follows_alpha;
     float seen_cutoff;  // Of alpha, for a camera that does not blend.
+    float clearcoat;
+    float clearcoat_roughness;
+    vec2 unused;
+    vec4 scene_corner;  // A place that does not depend on where scene space has its origin.
     TextureUniforms textures[material_texture_count];  // By texture unit.
 };
 
@@ -245,7 +282,7 @@ const int repeated_face_flag = 2;
 const int lights_buffer = 0;
 const int tiles_buffer = 1;
 const int result_buffer = 2;
-const int tile_lamps_buffer = 3;
+const int tile_lists_buffer = 3;
 const int requests_buffer = 4;
 
 // What shaders only fetch is bound as images, which leaves the 16 texture units that OpenGL promises to the rest.
@@ -263,6 +300,7 @@ const int lightmap_unit = 20;
 const int direction_unit = 18;
 const int probes_unit = 5;
 const int sky_unit = 6;
+const int reflections_unit = 19;
 const int sky_dome_unit = 27;
 const int picture_unit = 28;
 const int shadow_map_unit = 7;

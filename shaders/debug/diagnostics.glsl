@@ -44,8 +44,8 @@ LightCensus count_lights(LightVisibility sun, LitPixel pixel) {
     bool is_masked = (MASK_FROM_LIGHTMAP != 0 || MASK_FROM_PAGES != 0) && mask_counts(MASK_MODE, sun.fade);
     LightCensus census = LightCensus(int(is_lit), is_lit && is_masked, false, is_lit && !is_masked && sun.fade == 1.0);
 #if LAMPS
-    for (LampList list = lamps_at(ivec2(gl_FragCoord.xy)); list.bits != 0u;) {
-        LightUniforms light = lights[next_lamp(list)];
+    for (TileList list = lamps_at(ivec2(gl_FragCoord.xy)); list.bits != 0u;) {
+        LightUniforms light = lights[next_entry(list)];
         Incidence incidence = incidence_of(light, pixel.point.position);
         is_lit = incidence.strength > 0.0 && dot(normal, incidence.to_light) > 0.0;
         if (strongest(lamp_visibility(light, incidence, pixel).combined) < 0.5 || !is_lit) continue;

@@ -2,6 +2,7 @@
 #include "forward/surface_point.glsl"
 #include "forward/light_visibility.glsl"
 #include "forward/baked_reflection.glsl"
+#include "forward/occluders.glsl"
 #include "forward/shading.glsl"
 #include "forward/tone_curve.glsl"
 #if FOG
@@ -18,11 +19,11 @@ layout(location = 0, index = 1) out vec4 transmittance;  // Blending multiplies 
 #if LAMPS
 // The loop tests at its end, which saves a software renderer one pass through the body.
 vec3 lamp_radiance(Surface surface, inout LitPixel pixel) {
-    LampList list = lamps_at(ivec2(gl_FragCoord.xy));
+    TileList list = lamps_at(ivec2(gl_FragCoord.xy));
     vec3 sum = vec3(0.0);
     if (list.bits == 0u) return sum;
     do {
-        LightUniforms light = lights[next_lamp(list)];
+        LightUniforms light = lights[next_entry(list)];
         Incidence incidence = incidence_of(light, pixel.point.position);
         vec3 share = mix(light.shadow_color, vec3(1.0), lamp_visibility(light, incidence, pixel).combined);
         sum += incidence.strength * light.intensity * share * reflected(surface, incidence.to_light);
@@ -32,32 +33,35 @@ vec3 lamp_radiance(Surface surface, inout LitPixel pixel) {
 #endif
 
 void main() {
-#if FAR_SIDE_FIRST
-    // Culling here lets one call draw both sides of many clusters. Whole triangles go, so derivatives stay defined.
-    if (int(gl_FrontFacing) != drawn_side) discard;
-#endif
     SurfacePoint point = surface_point();
     LitPixel pixel = lit_pixel(point, lightmap_place());
     Surface surface = surface_at(texture_uvs, max(vertex_color, 0.0), point.normal, direction_to_eye());
 
     vec3 ambient = ambient_light(pixel.place, point.position, point.normal);
+#if OCCLUDERS && AMBIENT_FROM_PROBES
+    ambient -= min(probe_light(point.position, vec3(0.0, -1.0, 0.0)), ambient) *
+               lost_floor_light(point.position, point.normal, ivec2(gl_FragCoord.xy));
+#elif OCCLUDERS
+    ambient = occluded_light(ambient, point.position, point.normal, ivec2(gl_FragCoord.xy));
+#endif
     Visibility sun = sun_visibility(pixel).combined;
     // A bump may face the sun where its surface does not, and the mask there is only filled in.
     if (MASK_FROM_LIGHTMAP != 0 && dot(point.normal, lighting.to_sun) <= 0.0) sun = unlit;
     vec3 sunlight = lighting.sun_irradiance * mix(lighting.shadow_color, vec3(1.0), sun);
-    vec3 radiance = surface.emission + baked_reflection(surface, ambient, pixel.place, point.position, point.normal) +
-                    sunlight * reflected(surface, lighting.to_sun);
+    vec3 radiance = surface.emission + sunlight * reflected(surface, lighting.to_sun);
 #if LAMPS
     radiance += lamp_radiance(surface, pixel);
 #endif
     // See fill_cracks.frag.
     float coverage = float(AMBIENT_FROM_LIGHTMAP == 0 || ambient + radiance != vec3(0.0));
+    radiance += baked_reflection(surface, ambient, pixel.place, point.position, point.normal);
 #if FOG
     radiance = through_fog(radiance, fog_ray_to(ON_TRIANGLE(from_eye).xyz), gl_FragCoord.xy);
 #endif
-    result = vec4(output_color(radiance), BLENDED != 0 ? surface.alpha : coverage);
+    result = vec4(output_color(radiance), BLENDED != 0 || SCREEN != 0 ? surface.alpha : coverage);
 #if GLASS
     result.rgb *= surface.alpha;
+    if (REFLECTIONS != 0) surface.transmittance -= (surface.transmittance - (1.0 - surface.alpha)) * mirrored_share(surface);
     transmittance = vec4(surface.transmittance, 1.0);
 #if FOG
     // What lies behind includes the fog before the glass, which must be neither counted twice nor tinted.

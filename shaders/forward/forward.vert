@@ -55,9 +55,6 @@ void main() {
     bool reads_far = MASK_FROM_PAGES != 0 || DYNAMIC_CASTERS != 0;
     gl_CullDistance[1] = reads_far ? 1.0 : 1.001 * shadow.max_distance - dot(from_eye.xyz + eye - shadow.eye, shadow.forward);
 #endif
-#if FAR_SIDE_FIRST
-    drawn_side = gl_InstanceID;
-#endif
     is_bent = int(has_flag(bent_normals_flag));
     texture_uvs = uvs;
     vertex_color = color;

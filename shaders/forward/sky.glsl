@@ -12,7 +12,7 @@ vec2 sky_uv(vec3 direction) {
 
 vec3 sky_radiance(vec3 direction, float level) {
 #if SKY_IMAGE
-    return lighting.sky_scale * textureLod(sky_image, sky_uv(direction), level).rgb;
+    return lighting.sky_scale * textureLod(sky_image, sky_uv(direction) + vec2(lighting.sky_turns, 0.0), level).rgb;
 #else
     return lighting.sky_scale;
 #endif

@@ -9,6 +9,3 @@ VARYING vec4 texture_uvs;
 VARYING vec4 vertex_color;
 VARYING vec4 atlas_uvs;         // Front, then back.
 flat VARYING vec4 atlas_pages;  // The front's page, the back's page, and a number for each one's chart.
-#if FAR_SIDE_FIRST
-flat VARYING int drawn_side;  // 0 for back faces, which are a closed shape's far side, and then 1 for front faces.
-#endif

@@ -1,38 +1,13 @@
 // The sun, the lamps, and which of those reach each tile of the picture.
 #include "forward/camera.glsl"
+#include "lights/tile_lists.glsl"
 #include "shadows/map_point.glsl"
 
 #if LAMPS
 layout(std430, binding = lights_buffer) readonly buffer Lights { LightUniforms lights[]; };
 
-// Lamps come in groups of 32. For each tile this holds, for each group with lamps that reach it, a bit for each of those
-// and the group's first lamp. The list ends with no bits. list_lamps.comp makes it.
-layout(std430, binding = tile_lamps_buffer) buffer TileLamps { uvec2 tile_lamps[]; };
-
-int list_start(ivec2 tile) {
-    return (tile.y * camera.tiles_per_row + tile.x) * ((camera.lamp_count + 31) / 32 + 1);
-}
-
-struct LampList {
-    uint bits;  // 0 at the end.
-    uint first;
-    int index;
-};
-
-LampList lamps_at(ivec2 pixel) {
-    int index = list_start(pixel / depth_block_size);
-    return LampList(tile_lamps[index].x, tile_lamps[index].y, index);
-}
-
-// An index into `lights`.
-int next_lamp(inout LampList list) {
-    int lamp = int(list.first) + max(findLSB(list.bits), 0);
-    list.bits &= list.bits - 1u;
-    if (list.bits == 0u) {
-        ++list.index;
-        list = LampList(tile_lamps[list.index].x, tile_lamps[list.index].y, list.index);
-    }
-    return lamp;
+TileList lamps_at(ivec2 pixel) {
+    return list_from(lamp_list_start(pixel / depth_block_size));
 }
 #endif
 

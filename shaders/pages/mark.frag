@@ -14,8 +14,8 @@ void main() {
     LightUniforms light = lights[shadow.shown_lamp];
     lamp_visibility(light, incidence_of(light, pixel.point.position), pixel);
 #elif LAMPS
-    for (LampList list = lamps_at(ivec2(gl_FragCoord.xy)); list.bits != 0u;) {
-        LightUniforms light = lights[next_lamp(list)];
+    for (TileList list = lamps_at(ivec2(gl_FragCoord.xy)); list.bits != 0u;) {
+        LightUniforms light = lights[next_entry(list)];
         lamp_visibility(light, incidence_of(light, pixel.point.position), pixel);
     }
 #endif

@@ -22,8 +22,8 @@ void main() {
     float view_depth = dot(position - shadow.eye, shadow.forward);
     if (view_depth < reach.x) request_base(shadow.sun, sun_incidence(), position);
 #if LAMPS
-    for (LampList list = lamps_at(pixel); list.bits != 0u;) {
-        LightUniforms light = lights[next_lamp(list)];
+    for (TileList list = lamps_at(pixel); list.bits != 0u;) {
+        LightUniforms light = lights[next_entry(list)];
         Incidence incidence = incidence_of(light, position);
         bool is_read = view_depth < reach.y || light.follows_mask_mode == 0 || light.mask_id < 0;
         if (light.first_space >= 0 && incidence.strength > 0.0 && is_read) request_base(light, incidence, position);

@@ -12,6 +12,10 @@ layout(location = 2) in vec4 uvs;
 layout(location = 3) in vec4 color;
 out vec4 uv;  // z is 1. w is 1 less the vertex alpha, so that opaque vertices interpolate exactly.
 #endif
+#if KEEPS_COVERAGE
+layout(location = 1) in vec3 normal;
+flat out uint triangle_seed;
+#endif
 
 void main() {
     gl_Position = clip_from_eye * vec4(position_from_eye(), 1.0);
@@ -20,6 +24,11 @@ void main() {
 #endif
 #if ALPHA_TESTED
     uv = vec4(texture_uv(TRANSMISSION_TESTED != 0 ? transmission_unit : base_color_unit, uvs), position.w, 1.0 - color.a);
+#endif
+#if KEEPS_COVERAGE
+    // From the plane, coarsely, so that a card's triangles and an export of it agree.
+    uvec4 bits = uvec4(ivec4(mod(vec4(16.0 * normal, 64.0 * dot(normal, position.xyz - material.scene_corner.xyz)) + 0.37, 65536.0)));
+    triangle_seed = bits.x * 0x9E3779B1u ^ bits.y * 0x85EBCA77u ^ bits.z * 0xC2B2AE3Du ^ bits.w * 0x27D4EB2Fu;
 #endif
 #if RADIAL_DEPTH
     from_lamp = vec4(position_from_eye(), position.w);

@@ -49,6 +49,7 @@ public:
         : input_(input), options_(options), seconds_(seconds), sun_(masked_sun(input.lights)), sky_(input.sky) {
         bake_.key = bake_key(input);
         bake_.texel_geometry_key = texel_geometry_key(input);
+        if (options.previous) bake_.reflections = options.previous->reflections;  // For the previews.
         if (sun_ != nullptr) bake_.mask_direction = glm::normalize(sun_->direction);
         for (const Light* lamp : masked_lamps(input.lights))
             bake_.masked_lamps.push_back(place_of(*lamp, input.scene->origin));
@@ -70,7 +71,7 @@ public:
             }
             local_ = {};
             release_free_memory();
-            refine_shadowmask(progress("shadowmask", 0.88, 1));
+            refine_shadowmask(progress("shadowmask", 0.88, wanted_reflection_size(input_) > 0 ? reflections_start : 1));
             lay_out();
         } else {
             bake_.layout = std::make_shared<AtlasLayout>(

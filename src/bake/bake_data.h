@@ -3,6 +3,7 @@
 #include "bake/bake.h"
 #include "bake/finish/merge_imported.h"
 #include "bake/light/probes.h"
+#include "bake/reflections/reflections.h"
 #include "bake/texels/seams.h"
 #include "bake/unwrap/own_pages.h"
 
@@ -21,7 +22,8 @@ struct Bake {
     dvec3 mask_direction{0};
     std::vector<LampPlace> masked_lamps;  // By id.
     bake::SplitProbes probes;
-    std::shared_ptr<const bake::MergedAtlas> merged;  // Null unless lighting is imported. Not cached.
+    std::shared_ptr<const bake::SplitReflections> reflections;  // Null if nothing is glossy.
+    std::shared_ptr<const bake::MergedAtlas> merged;            // Null unless lighting is imported. Not cached.
 
     // Kept only by bakes made with previews, where a rebake is likely to follow. Not cached.
     std::shared_ptr<const bake::TexelGeometry> texel_geometry;

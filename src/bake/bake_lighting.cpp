@@ -24,7 +24,20 @@ struct ImportMerger {
     }
 };
 
-BakeResult bake_or_load(const BakeInput& input, const BakeOptions& options) {
+std::shared_ptr<const Bake> bake_afresh(const BakeInput& input, const BakeOptions& options, ImportMerger& merge,
+                                        std::map<std::string, double>& seconds) {
+    const auto bake = std::make_shared<Bake>(run_stages(input, options, seconds));
+    bake->reflections = nullptr;  // Those of the previews.
+    if (wanted_reflection_size(input) == 0) return bake;
+    const Stopwatch stopwatch;
+    const std::vector<ProbeBox> places = merge.imported ? merge.imported->reflection_places : std::vector<ProbeBox>();
+    bake->reflections =
+        std::make_shared<const SplitReflections>(bake_reflections(*merge(bake), input, places, options.progress));
+    seconds["reflections"] = stopwatch.seconds();
+    return bake;
+}
+
+BakeResult bake_or_load(const BakeInput& input, const BakeOptions& options, ImportMerger& merge) {
     const bool traces = needs_texels(*input.scene) || needs_probes(input);
     if (traces && input.settings.denoiser == Denoiser::oidn) require_oidn();
     BakeResult result{.seconds = {{"unwrap", 0}}};
@@ -36,7 +49,7 @@ BakeResult bake_or_load(const BakeInput& input, const BakeOptions& options) {
     }
     result.cached = result.bake != nullptr || !traces;
     if (!result.bake) {
-        result.bake = std::make_shared<const Bake>(run_stages(input, options, result.seconds));
+        result.bake = bake_afresh(input, options, merge, result.seconds);
         release_free_memory();
         if (options.cache_folder && traces) store_cached(*options.cache_folder, *result.bake, result.warnings);
     }
@@ -56,7 +69,7 @@ BakeResult bake_lighting(const BakeInput& input, const BakeOptions& options) {
             options.on_preview(merge(std::move(preview)));
         };
     }
-    BakeResult result = bake::bake_or_load(input, merging);
+    BakeResult result = bake::bake_or_load(input, merging, merge);
     result.bake = merge(result.bake);
     result.covered_texels = result.bake->covered_texels + (merge.imported ? merge.imported->covered_texels : 0);
     result.warnings.insert(result.warnings.end(), import_warnings.begin(), import_warnings.end());

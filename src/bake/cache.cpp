@@ -100,6 +100,10 @@ void transfer(Stream& stream, AnyBake& bake) {
         stream.pointer(own.layout, [&stream](auto& layout) { transfer_layout(stream, layout); });
         lists(stream, own.sources);
     });
+    stream.pointer(bake.reflections, [&stream](auto& split) {
+        values(stream, split.non_sun.size);
+        lists(stream, split.non_sun.places, split.non_sun.halves, split.sun);
+    });
     stream.length(bake.layers);
     for (auto& entry : bake.layers) {
         stream.pointer(entry, [&stream](auto& layer) {

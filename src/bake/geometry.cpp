@@ -22,8 +22,10 @@ std::vector<const Mesh*> meshes_in_use(std::span<const Mesh> placed,
 }  // namespace
 
 Geometry::Geometry(const std::shared_ptr<const Scene>& scene)
-    : Geometry(scene, std::make_shared<const std::vector<Mesh>>(placed_static_meshes(*scene)),
-               std::vector<std::shared_ptr<const Mesh>>(scene->static_instances.size())) {}
+    : Geometry(scene, std::vector<std::shared_ptr<const Mesh>>(scene->static_instances.size())) {}
+
+Geometry::Geometry(const std::shared_ptr<const Scene>& scene, std::vector<std::shared_ptr<const Mesh>> cut)
+    : Geometry(scene, std::make_shared<const std::vector<Mesh>>(placed_static_meshes(*scene)), std::move(cut)) {}
 
 Geometry::Geometry(const Geometry& whole, std::vector<std::shared_ptr<const Mesh>> cut)
     : Geometry(whole.scene_, whole.placed_, std::move(cut)) {}

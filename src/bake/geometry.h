@@ -22,6 +22,7 @@ public:
     explicit Geometry(const std::shared_ptr<const Scene>& scene);
     /// `cut` has an entry per static mesh: null, or a subdivided copy to use instead (see MeshLayout::cut).
     Geometry(const Geometry& whole, std::vector<std::shared_ptr<const Mesh>> cut);
+    Geometry(const std::shared_ptr<const Scene>& scene, std::vector<std::shared_ptr<const Mesh>> cut);
 
     /// Only its static parts are up to date, since a rebake reuses the geometry after dynamic models change.
     const Scene& scene() const { return *scene_; }

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "bake/reflections/reflections.h"
 #include "io/lightmaps/import.h"
 #include "scene/lights.h"
 
@@ -9,7 +10,7 @@ namespace gnomon {
 namespace {
 
 /// Raise this with every change to the results or to the cache's format.
-constexpr uint32_t baker_version = 15;
+constexpr uint32_t baker_version = 16;
 
 /// Remembers the last image, which is too large to hash every frame.
 Hash image_hash(const std::shared_ptr<const Image<vec4>>& image) {
@@ -103,10 +104,10 @@ Hash bake_key(const BakeInput& input) {
             add_light(hash, light, input.scene->origin);
         }
     }
-    hash.add(input.settings.mask_detail).add(bake::needs_directions(input));
+    hash.add(input.settings.mask_detail).add(bake::needs_directions(input)).add(bake::wanted_reflection_size(input));
     add_imports(hash, *input.scene, input.settings);
     hash.add(input.sky.scale);
-    if (input.sky.image) hash.add(image_hash(input.sky.image));
+    if (input.sky.image) hash.add(image_hash(input.sky.image)).add(input.sky.rotation);
     if (bake::needs_probes(input)) hash.add(input.scene->motion_bounds);
     return hash.add(input.settings.bounces).add(input.settings.samples).add(input.settings.denoiser);
 }

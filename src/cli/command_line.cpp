@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "cli/commands/commands.h"
-#include "settings/nearest_word.h"
+#include "settings/misspelling.h"
 #include "settings/settings_table.h"
 #include "settings/technique_file.h"
 #include "workflow/bundled_scenes.h"
@@ -140,8 +140,7 @@ private:
         for (const CLI::App* known : app_.get_subcommands({})) names.emplace_back(known->get_name());
         if (word.empty() || word[0] == '-' || path.has_extension() || path.has_parent_path()) return;
         if (std::ranges::count(names, word) > 0 || bundled_scene_named(path)) return;
-        throw UsageError(
-            fmt::format("\"{}\" is no command or scene; did you mean \"{}\"?", word, nearest_word(word, names)));
+        throw UsageError(fmt::format("\"{}\" is no command or scene{}", word, suggestion(word, names)));
     }
 
     static CLI::Option* add_text(CLI::App& app, const std::string& name, const std::string& help,

@@ -4,6 +4,7 @@
 #include "io/sky_dome.h"
 #include "scene/assemble_scene.h"
 #include "scene/ground.h"
+#include "scene/parts.h"
 #include "settings/scene_file.h"
 
 namespace gnomon {
@@ -22,8 +23,16 @@ std::shared_ptr<const Scene> load_scene(std::span<const ModelPlacement> models, 
     // Only now, when all the instances are known to be within the limits, is memory allocated for them.
     std::vector<ModelInstance> instances;
     instances.reserve(models.size());
+    std::multimap<const Model*, size_t> changed;  // The first instance of each file with each list of parts.
     for (const ModelPlacement& placement : models) {
-        instances.push_back(make_model_instance(placement, files.at(placement.file.lexically_normal())));
+        const std::shared_ptr<const Model>& model = files.at(placement.file.lexically_normal());
+        const auto [first, end] = changed.equal_range(model.get());
+        const auto same =
+            std::find_if(first, end, [&](const auto& entry) { return models[entry.second].parts == placement.parts; });
+        const bool is_new = same == end;
+        instances.push_back(make_model_instance(
+            placement, is_new ? with_parts(model, placement, warnings) : instances[same->second].model));
+        if (is_new) changed.emplace(model.get(), instances.size() - 1);
     }
     separate_sky_dome(instances);
     return std::make_shared<const Scene>(assemble_scene(instances, warnings));

@@ -5,12 +5,14 @@
 
 namespace gnomon {
 
-vec3 sky_scale(const SkySettings& settings) {
-    return (settings.image.empty() ? settings.color : dvec3(1)) * settings.intensity;
+Sky adjusted(Sky sky, const SkySettings& settings) {
+    sky.scale = (settings.image.empty() ? settings.color : dvec3(1)) * settings.intensity;
+    sky.rotation = settings.image.empty() ? 0 : static_cast<float>(glm::radians(std::fmod(settings.rotation, 360)));
+    return sky;
 }
 
 Sky load_sky(const SkySettings& settings) {
-    if (settings.image.empty()) return {sky_scale(settings)};
+    if (settings.image.empty()) return adjusted({}, settings);
     constexpr float largest_half = 65504;  // Replaces infinity, where a sun overflowed a half-float file.
     const bool linear = holds_linear_light(settings.image);
     Image<vec4> image = read_float_image(settings.image);
@@ -22,7 +24,7 @@ Sky load_sky(const SkySettings& settings) {
         pixel.a = 1;
     }
     const auto shared = std::make_shared<const Image<vec4>>(std::move(image));
-    return {sky_scale(settings), shared, find_sky_sun(shared)};
+    return adjusted({.image = shared, .sun = find_sky_sun(shared)}, settings);
 }
 
 }  // namespace gnomon

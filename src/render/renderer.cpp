@@ -105,6 +105,7 @@ struct Renderer::Parts {
             context, surface_programs,      frame, scene, lighting, shadows.lights, visible, shadows.plan, view.target,
             fog,     {ivec2(0), frame.size}};
         job.has_pages = any_surface_reads_pages(job);
+        job.has_occluders = shadows.has_occluders;
         shade(job, view);
         with_advice(picture_advice, [&] {
             if (view.target.samples() > 1) {

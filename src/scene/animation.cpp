@@ -74,11 +74,24 @@ size_t carrying_joint(const Primitive& primitive) {
     return influence.joints[greatest];
 }
 
-void set_property(Transform& transform, Animated property, const std::vector<double>& value) {
-    if (property == Animated::translation) transform.translation = {value[0], value[1], value[2]};
-    if (property == Animated::rotation) transform.rotation = quaternion_of(value);
-    if (property == Animated::scale) transform.scale = {value[0], value[1], value[2]};
-}
+/// What channels drive in one node.
+struct NodeState {
+    Transform transform;
+    bool visible = true;
+
+    explicit NodeState(const Node& node) : transform(node.transform), visible(node.visible) {}
+
+    void set(Animated property, const std::vector<double>& value) {
+        if (property == Animated::translation) transform.translation = {value[0], value[1], value[2]};
+        if (property == Animated::rotation) transform.rotation = quaternion_of(value);
+        if (property == Animated::scale) transform.scale = {value[0], value[1], value[2]};
+        if (property == Animated::visibility) visible = value[0] != 0;
+    }
+
+    NodePose pose(const Node& node, const NodePose& parent) const {
+        return {parent.model_from_node * node.matrix.value_or(transform.matrix()), parent.visible && visible};
+    }
+};
 
 }  // namespace
 
@@ -89,8 +102,9 @@ std::optional<AnimationSet> choose_animations(const Model& model, std::string_vi
         return name == "none" ? std::optional(AnimationSet{}) : std::nullopt;
     }
     AnimationSet animations;
-    std::set<std::pair<int, bool>> taken;
-    const auto target = [](const Channel& c) { return std::pair(c.node, c.property == Animated::weights); };
+    std::set<std::pair<int, Animated>> taken;
+    // Translation, rotation and scale count as one.
+    const auto target = [](const Channel& c) { return std::pair(c.node, std::max(c.property, Animated::scale)); };
     for (size_t index = 0; index < model.animations.size(); ++index) {
         const std::vector<Channel>& channels = model.animations[index].channels;
         if (std::ranges::any_of(channels, [&](const Channel& c) { return taken.contains(target(c)); })) continue;
@@ -128,23 +142,22 @@ std::vector<NodeMotion> node_motions(const Model& model, const AnimationSet& ani
 
 ModelPose pose_at(const Model& model, const AnimationSet& animations, double time) {
     ModelPose pose;
-    std::vector<Transform> transforms;
+    std::vector<NodeState> states;
     for (const Node& node : model.nodes) {
-        transforms.push_back(node.transform);
+        states.emplace_back(node);
         pose.morph_weights.push_back(node.weights);
     }
     for (const size_t index : animations) {
         const Animation& animation = model.animations[index];
         for (const Channel& channel : animation.channels) {
             const std::vector<double> value = sample(channel, time_in_loop(time, animation.duration));
-            set_property(transforms[channel.node], channel.property, value);
+            states[channel.node].set(channel.property, value);
             if (channel.property == Animated::weights) pose.morph_weights[channel.node] = value;
         }
     }
     for (size_t index = 0; index < model.nodes.size(); ++index) {
         const Node& node = model.nodes[index];
-        const dmat4 local = node.matrix ? *node.matrix : transforms[index].matrix();
-        pose.model_from_node.push_back(node.parent < 0 ? local : pose.model_from_node[node.parent] * local);
+        pose.nodes.push_back(states[index].pose(node, node.parent < 0 ? NodePose() : pose.nodes[node.parent]));
     }
     return pose;
 }
@@ -157,20 +170,19 @@ NodePoser::NodePoser(const Model& model, const AnimationSet& animations) : model
     }
 }
 
-std::map<int, dmat4> NodePoser::model_from_nodes(std::span<const int> nodes, double time) const {
-    std::map<int, dmat4> posed;
+std::map<int, NodePose> NodePoser::poses_of(std::span<const int> nodes, double time) const {
+    std::map<int, NodePose> posed;
     for (int node : nodes) {
         while (node >= 0 && posed.try_emplace(node).second) node = model_.nodes[node].parent;
     }
-    for (auto& [index, model_from_node] : posed) {  // Parents come first.
+    for (auto& [index, pose] : posed) {  // Parents come first.
         const Node& node = model_.nodes[index];
-        Transform transform = node.transform;
+        NodeState state(node);
         for (auto [entry, end] = drivers_.equal_range(index); entry != end; ++entry) {
             const auto [channel, duration] = entry->second;
-            set_property(transform, channel->property, sample(*channel, time_in_loop(time, duration)));
+            state.set(channel->property, sample(*channel, time_in_loop(time, duration)));
         }
-        const dmat4 local = node.matrix ? *node.matrix : transform.matrix();
-        model_from_node = node.parent < 0 ? local : posed.at(node.parent) * local;
+        pose = state.pose(node, node.parent < 0 ? NodePose() : posed.at(node.parent));
     }
     return posed;
 }
@@ -210,13 +222,13 @@ dmat4 model_from_mesh(const Model& model, const NodePrimitive& drawn, const Mode
     if (is_skinned(model, drawn)) {
         const Skin& skin = model.skins[node.skin];
         const auto matrix_of = [&](size_t joint) {
-            return pose.model_from_node[skin.joints[joint]] * skin.joint_from_mesh[joint];
+            return pose.nodes[skin.joints[joint]].model_from_node * skin.joint_from_mesh[joint];
         };
         // The first joint may be mirrored without carrying this mesh, and must not turn it inside out.
         const size_t own = std::min(carrying_joint(*drawn.primitive), skin.joints.size() - 1);
         return matrix_of(mirrors(matrix_of(0)) == mirrors(matrix_of(own)) ? 0 : own);
     }
-    const dmat4& model_from_node = pose.model_from_node[drawn.node];
+    const dmat4& model_from_node = pose.nodes[drawn.node].model_from_node;
     return node.instances.empty() ? model_from_node : model_from_node * node.instances[drawn.instance];
 }
 
@@ -227,9 +239,14 @@ MeshPose mesh_pose(const Model& model, const NodePrimitive& drawn, const ModelPo
     if (is_skinned(model, drawn)) {
         const Skin& skin = model.skins[model.nodes[drawn.node].skin];
         for (size_t joint = 0; joint < skin.joints.size(); ++joint) {
-            result.joint_matrices.push_back(scene_from_model * pose.model_from_node[skin.joints[joint]] *
+            result.joint_matrices.push_back(scene_from_model * pose.nodes[skin.joints[joint]].model_from_node *
                                             skin.joint_from_mesh[joint]);
         }
+    }
+    if (!pose.nodes[drawn.node].visible) {  // Triangles without area draw nothing, and stop no ray.
+        result.scene_from_mesh =
+            glm::scale(glm::translate(result.scene_from_mesh, drawn.primitive->positions.front()), dvec3(0));
+        std::ranges::fill(result.joint_matrices, result.scene_from_mesh);
     }
     return result;
 }

@@ -20,16 +20,21 @@ std::optional<AnimationSet> choose_animations(const Model& model, std::string_vi
 double duration_of(const Model& model, const AnimationSet& animations);
 
 struct NodeMotion {
-    bool moves = false;        // Its transform changes, or an ancestor's does.
+    bool moves = false;        // Its transform or its visibility changes, or an ancestor's does.
     bool shape_moves = false;  // What it draws moves: with the node, or by joints or morph weights.
 };
 
 /// One for each node. A channel whose keys all hold the same value moves nothing.
 std::vector<NodeMotion> node_motions(const Model& model, const AnimationSet& animations);
 
+struct NodePose {
+    dmat4 model_from_node{1};
+    bool visible = true;
+};
+
 /// A model at one moment. Each list has one entry per node.
 struct ModelPose {
-    std::vector<dmat4> model_from_node;
+    std::vector<NodePose> nodes;
     std::vector<std::vector<double>> morph_weights;
 };
 
@@ -47,9 +52,9 @@ public:
     NodePoser(const Model& model, const AnimationSet& animations);
 
     /// By node: for `nodes` and their ancestors, as `pose_at` gives them.
-    std::map<int, dmat4> model_from_nodes(std::span<const int> nodes, double time) const;
+    std::map<int, NodePose> poses_of(std::span<const int> nodes, double time) const;
 
-    /// The channels that can change the transform of the node or an ancestor over time.
+    /// The channels that can change the pose of the node or an ancestor over time.
     std::vector<Driver> drivers_above(int node) const;
 
 private:

@@ -15,6 +15,7 @@ namespace {
 struct NodeSample {
     double time = 0;
     dmat4 world_from_node{1};
+    bool visible = true;
 };
 
 /// When all the loops end together, or else the longest. A path has too few keys for a longer wait.
@@ -79,16 +80,17 @@ std::vector<std::vector<NodeSample>> sample_nodes(const ModelInstance& instance,
         const dmat4 placed = world_from_model(instance.placement, time);
         std::vector<int> nodes(indices.size());
         std::ranges::transform(indices, nodes.begin(), [&](size_t index) { return attached[index].node; });
-        const std::map<int, dmat4> model_from_node = poser.model_from_nodes(nodes, time);
+        const std::map<int, NodePose> poses = poser.poses_of(nodes, time);
         for (const size_t index : indices) {
-            const dmat4 transform = placed * model_from_node.at(attached[index].node);
+            const NodePose& pose = poses.at(attached[index].node);
+            const dmat4 transform = placed * pose.model_from_node;
             const double size = glm::length(transform[0]) + glm::length(transform[1]) + glm::length(transform[2]) +
                                 glm::length(transform[3]);
             if (!(size < limits::extent)) {
                 fail("{}: a light or camera lies past the limit of {:g} m", to_utf8(instance.placement.file),
                      limits::extent);
             }
-            samples[index].push_back({time, transform});
+            samples[index].push_back({time, transform, pose.visible});
         }
     }
     return samples;
@@ -121,20 +123,26 @@ std::vector<Light> lights_of(const ModelInstance& instance) {
     for (const auto& [original, node] : instance.model->lights) {
         Light& light = lights.emplace_back(original);
         const bool has_position = light.type != LightType::directional;
-        for (const auto& [time, transform] : samples[lights.size() - 1]) {
+        if (has_position) {
+            light.intensity *= scale * scale;
+            light.range *= scale;
+            light.size *= scale;
+        }
+        const std::vector<NodeSample>& own = samples[lights.size() - 1];
+        const bool is_switched = !std::ranges::all_of(own, &NodeSample::visible);
+        for (const auto& [time, transform, visible] : own) {
             PathKey& key = light.path.emplace_back(PathKey{.time = time});
+            if (is_switched) key.intensity = visible ? light.intensity : 0;
             if (has_position) key.position = transform[3];
             if (light.type != LightType::point) key.direction = -axis_of(transform, 2);
         }
         light.position = light.path.front().position.value_or(light.position);
         light.direction = light.path.front().direction.value_or(light.direction);
-        if (light.path.size() == 1) light.path.clear();
-        if (has_position) {
-            light.intensity *= scale * scale;
-            light.range *= scale;
-            light.size *= scale;
-            if (!light.path.empty()) light.bake = LightBake::off;  // A lamp that moves cannot be baked.
+        if (light.path.size() == 1) {
+            light.intensity = light.path.front().intensity.value_or(light.intensity);
+            light.path.clear();
         }
+        if (has_position && !light.path.empty()) light.bake = LightBake::off;  // A lamp that changes cannot be baked.
     }
     return lights;
 }
@@ -157,7 +165,7 @@ std::vector<Camera> cameras_of(const ModelInstance& instance, const dvec3& scene
         if (samples.size() > 1) {
             const bool stays_level = std::ranges::all_of(samples, is_level);
             if (stays_level) camera.up = {0, 1, 0};
-            for (const auto& [time, transform] : samples) {
+            for (const auto& [time, transform, visible] : samples) {
                 camera.path.push_back({.time = time, .position = transform[3], .target = target(transform)});
                 if (!stays_level) camera.path.back().up = axis_of(transform, 1);
             }

@@ -86,12 +86,48 @@ using AmbientCube = std::array<vec3, 6>;
 /// lies behind a wall where dot(xyz, offset) > w. Those that are not needed are zero, and come last.
 using ProbeWalls = std::array<vec4, 3>;
 
+/// Whether a wall is near enough to hide its probe from some point that reads it. Such walls come first.
+inline bool cuts_cells(const vec4& wall) {
+    return wall.w < glm::dot(glm::abs(vec3(wall)), vec3(1));
+}
+
 /// Light for dynamic objects. The outermost probes lie on the bounds; x varies fastest, then y.
 struct ProbeGrid {
     Bounds bounds;  // In scene space.
     ivec3 size{0};
     std::vector<AmbientCube> cubes;  // Empty where nothing is dynamic.
     std::vector<ProbeWalls> walls;   // For each cube, or empty.
+};
+
+inline constexpr int max_reflection_probes = 12;
+
+/// Where a reflection probe stands, and the box that stands in for the room round it.
+struct ProbeBox {
+    vec3 position{0};    // In scene space.
+    vec2 across{1, 0};   // The box's x axis, in the scene's x and z. Its y axis is the scene's.
+    Bounds box;          // In those axes, from `position`.
+    float headroom = 0;  // Metres above the box, in which what faces the probe still belongs to it: a pitched roof.
+    /// In scene space. The outdoor probe looks through this box, which holds all that reflects it. A car would
+    /// otherwise mirror itself.
+    Bounds unseen;
+
+    vec3 to_box(const vec3& v) const { return {across.x * v.x + across.y * v.z, v.y, across.x * v.z - across.y * v.x}; }
+    vec3 from_box(const vec3& v) const {
+        return {across.x * v.x - across.y * v.z, v.y, across.x * v.z + across.y * v.x};
+    }
+
+    /// Metres outside the box over which the probe fades out.
+    float margin() const { return 0.12F * std::min({box.size().x, box.size().y, box.size().z}); }
+};
+
+/// Cube maps of radiance. A level whose faces are s texels wide is filtered by GGX with an alpha of 4 / s, but for the
+/// first, which is sharp. So the last, at 4 texels, holds irradiance / pi.
+struct ReflectionProbes {
+    static constexpr int last_size = 4;
+
+    std::vector<ProbeBox> places;  // Where boxes overlap the first wins, and the last serves all that is left.
+    int size = 0;
+    std::vector<glm::u16vec3> halves;  // By level, probe, face and row, as OpenGL orders a cube map array.
 };
 
 /// A bake composed for one colour and intensity of the sun, in the form that the forward pass samples.
@@ -106,6 +142,7 @@ struct BakedLighting {
     std::vector<LampPlace> masked_lamps;  // By id, or empty: see scene/lamp_masks.h.
     uint32_t lamp_overflow = 0;           // The overflow bits of all their texels together.
     ProbeGrid probes;
+    ReflectionProbes reflections;  // Without places if nothing is glossy.
 };
 
 }  // namespace gnomon

@@ -11,7 +11,10 @@ Hash hash_of(const Material& material, std::map<const Image<Rgba8>*, Hash>& imag
     Hash hash;
     hash.add(material.base_color).add(material.emission).add(material.metallic).add(material.roughness);
     hash.add(material.specular).add(material.alpha_mode).add(material.alpha_cutoff).add(material.double_sided);
-    hash.add(material.normal_scale).add(material.alpha_from_vertices).add(material.transmission);
+    hash.add(material.normal_scale)
+        .add(material.alpha_from_vertices)
+        .add(material.transmission)
+        .add(material.clearcoat);
     for (const TextureUse* use :
          {&material.base_color_texture, &material.emission_texture, &material.metallic_roughness_texture,
           &material.normal_texture, &material.transmission_texture}) {

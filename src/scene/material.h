@@ -28,7 +28,9 @@ struct Material {
     vec3 emission{0};
     float metallic = 0;
     float roughness = 1;
-    float specular = 0;  // Scales a dielectric's reflection. With `metallic` also 0 the surface is Lambertian.
+    float specular = 0;   // Scales a dielectric's reflection. With `metallic` also 0 the surface is Lambertian.
+    float clearcoat = 0;  // The strength of a clear dielectric layer over the rest, as on a car.
+    float clearcoat_roughness = 0;
     float normal_scale = 1;
     float transmission = 0;  // The share of the base colour that passes through, and is not scattered back.
     AlphaMode alpha_mode = AlphaMode::opaque;
@@ -47,6 +49,12 @@ struct Material {
 
     /// Glass casts no ordinary shadow, but multiplies the light by 1 - alpha + alpha * transmission * base colour.
     bool is_glass() const { return transmission > 0; }
+    /// Whether it reflects enough of its surroundings for their shapes or colours to show.
+    bool is_glossy() const {
+        constexpr float matte_roughness = 0.75F;
+        const bool may_be_smooth = roughness < matte_roughness || metallic_roughness_texture.image;
+        return metallic > 0 || clearcoat > 0 || (specular > 0 && may_be_smooth);
+    }
     bool is_blended() const { return alpha_mode == AlphaMode::blend || is_glass(); }
 };
 

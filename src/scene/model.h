@@ -57,6 +57,7 @@ struct Node {
     int parent = -1;  // Parents come before their children.
     Transform transform;
     std::optional<dmat4> matrix;   // If set, it replaces `transform`.
+    bool visible = true;           // If not, nor are its children and their lights.
     int shape = -1;                // What it draws: an index into Model::shapes.
     int skin = -1;                 // Index into Model::skins.
     std::vector<double> weights;   // Of the morph targets.
@@ -70,7 +71,7 @@ struct Skin {
 };
 
 /// The property of a node that an animation channel drives.
-enum class Animated { translation, rotation, scale, weights };
+enum class Animated { translation, rotation, scale, weights, visibility };
 enum class Interpolation { linear, step, cubic };
 
 /// The keyframes of one property of one node.
@@ -95,6 +96,15 @@ struct Attachment {
     int node = 0;
 };
 
+struct Model;
+
+/// Where a model that `part` has changed came from. It keeps the original's nodes, shapes and materials in their
+/// places, and adds shapes and materials after them.
+struct ModelOrigin {
+    std::shared_ptr<const Model> model;
+    std::vector<int> shapes;  // For each added shape, the original's that it is a changed copy of.
+};
+
 struct Model {
     std::vector<Material> materials;
     std::vector<std::vector<Primitive>> shapes;  // What glTF calls meshes: the primitives that a node draws together.
@@ -104,6 +114,7 @@ struct Model {
     std::vector<Attachment<Light>> lights;
     std::vector<Attachment<Camera>> cameras;
     std::vector<Path> referenced_files;  // The other files that were read: materials, buffers and textures.
+    ModelOrigin origin;                  // Empty if it is as its file has it.
 };
 
 }  // namespace gnomon

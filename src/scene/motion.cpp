@@ -6,24 +6,23 @@
 namespace gnomon {
 namespace {
 
-using Property = std::optional<dvec3> PathKey::*;
-
 struct Knot {
     double time;
-    dvec3 value;
+    dvec3 value;  // A number is held three times.
 };
 
-bool is_direction(Property property) {
-    return property == &PathKey::direction || property == &PathKey::up;
-}
+enum class Kind { place, direction, amount };
 
 /// The keys that hold one property, in order of time.
-std::vector<Knot> knots_of(const std::vector<PathKey>& path, Property property) {
+template <typename Value>
+std::vector<Knot> knots_of(const std::vector<PathKey>& path, std::optional<Value> PathKey::*property,
+                           Kind kind = Kind::place) {
     std::vector<Knot> knots;
     for (const PathKey& key : path) {
-        const std::optional<dvec3>& value = key.*property;
-        if (!value) continue;
-        knots.push_back({key.time, is_direction(property) && *value != dvec3(0) ? glm::normalize(*value) : *value});
+        const std::optional<Value>& given = key.*property;
+        if (!given) continue;
+        const dvec3 value(*given);
+        knots.push_back({key.time, kind == Kind::direction && value != dvec3(0) ? glm::normalize(value) : value});
     }
     std::ranges::stable_sort(knots, {}, &Knot::time);
     const auto same_time = [](const Knot& a, const Knot& b) { return a.time == b.time; };
@@ -44,8 +43,8 @@ dvec3 velocity_at(const std::vector<Knot>& knots, size_t index) {
     return (step(before) + step(after)) / (span(before) + span(after));
 }
 
-/// The cubic Hermite spline through the knots, or `otherwise` if there are none.
-dvec3 spline_at(const std::vector<Knot>& knots, Property property, double time, const dvec3& otherwise) {
+/// The cubic Hermite spline through the knots, or `otherwise` if there are none. An amount does not overshoot.
+dvec3 spline_at(const std::vector<Knot>& knots, Kind kind, double time, const dvec3& otherwise) {
     if (knots.empty()) return otherwise;
     const size_t next = std::ranges::upper_bound(knots, time, {}, &Knot::time) - knots.begin();
     if (next == 0) return knots.front().value;
@@ -55,13 +54,27 @@ dvec3 spline_at(const std::vector<Knot>& knots, Property property, double time, 
     const double t = (time - from.time) / span;
     const dvec3 value = from.value + (knots[next].value - from.value) * (t * t * (3 - 2 * t)) +
                         (velocity_at(knots, next - 1) * (1 - t) - velocity_at(knots, next) * t) * (span * t * (1 - t));
+    if (kind == Kind::amount)
+        return glm::clamp(value, glm::min(from.value, knots[next].value), glm::max(from.value, knots[next].value));
     constexpr double min_direction_length = 1e-9;  // Halfway between opposite directions only rounding error is left.
-    const bool between_opposites = is_direction(property) && glm::length(value) < min_direction_length;
+    const bool between_opposites = kind == Kind::direction && glm::length(value) < min_direction_length;
     return between_opposites ? from.value : value;
 }
 
-dvec3 value_at(const std::vector<PathKey>& path, Property property, double time, const dvec3& otherwise) {
-    return spline_at(knots_of(path, property), property, time_in_loop(time, period_of(path)), otherwise);
+template <typename Value>
+dvec3 value_at(const std::vector<PathKey>& path, std::optional<Value> PathKey::*property, double time,
+               const Value& otherwise, Kind kind = Kind::place) {
+    return spline_at(knots_of(path, property, kind), kind, time_in_loop(time, period_of(path)), dvec3(otherwise));
+}
+
+/// The share of a sun's light that is left as it sinks through the horizon. A light that is never above the horizon
+/// is meant to shine from below.
+double share_before_sunset(const Light& sun) {
+    const auto is_above = [](const PathKey& key) { return key.direction && key.direction->y < 0; };
+    if (sun.type != LightType::directional || std::ranges::none_of(sun.path, is_above)) return 1;
+    constexpr double least_degrees = 2;  // Over which it fades, so that a film shows no jump.
+    const double elevation = glm::degrees(std::asin(std::clamp(-glm::normalize(sun.direction).y, -1.0, 1.0)));
+    return glm::smoothstep(0.0, std::max(sun.size, least_degrees), elevation);
 }
 
 }  // namespace
@@ -71,7 +84,7 @@ std::vector<dvec3> positions_at(const ModelPlacement& model, std::span<const dou
     const double period = period_of(model.path);
     std::vector<dvec3> positions;
     for (const double time : times)
-        positions.push_back(spline_at(knots, &PathKey::position, time_in_loop(time, period), model.position));
+        positions.push_back(spline_at(knots, Kind::place, time_in_loop(time, period), model.position));
     return positions;
 }
 
@@ -110,7 +123,8 @@ Camera camera_at(const Camera& camera, double time) {
     Camera moved = camera;
     moved.position = value_at(camera.path, &PathKey::position, time, camera.position);
     moved.target = value_at(camera.path, &PathKey::target, time, camera.target);
-    moved.up = value_at(camera.path, &PathKey::up, time, camera.up);
+    moved.up = value_at(camera.path, &PathKey::up, time, camera.up, Kind::direction);
+    moved.fov = value_at(camera.path, &PathKey::fov, time, camera.fov, Kind::amount).x;
     moved.path.clear();
     return moved;
 }
@@ -119,7 +133,10 @@ std::vector<Light> lights_at(const std::vector<Light>& lights, double time) {
     std::vector<Light> moved = lights;
     for (Light& light : moved) {
         light.position = value_at(light.path, &PathKey::position, time, light.position);
-        light.direction = value_at(light.path, &PathKey::direction, time, light.direction);
+        light.direction = value_at(light.path, &PathKey::direction, time, light.direction, Kind::direction);
+        light.color = value_at(light.path, &PathKey::color, time, light.color, Kind::amount);
+        light.intensity = value_at(light.path, &PathKey::intensity, time, light.intensity, Kind::amount).x *
+                          share_before_sunset(light);
         light.path.clear();
     }
     return moved;

@@ -44,7 +44,7 @@ void resolve_lights(SceneDescription& description, const Scene& scene, Sky& sky)
     resolve_bakes(description, scene);
     if (sky.sun) sky.image = sky.sun->whole;
     if (!takes_sun_from_sky(description, scene, sky)) return;
-    Light sun = light_of(*sky.sun, description.sky.intensity);
+    Light sun = light_of(*sky.sun, description.sky);
     sun.name = "sun";
     for (int number = 2; std::ranges::count(description.lights, sun.name, &Light::name) > 0; ++number)
         sun.name = "sun" + std::to_string(number);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/gtc/quaternion.hpp>
 #include <memory>
 
 #include "core/image.h"
@@ -14,6 +15,10 @@ struct Sky {
     vec3 scale{0};
     std::shared_ptr<const Image<vec4>> image;  // Equirectangular; finite and not negative.
     std::shared_ptr<const SkySun> sun;         // Null if the image has none. `image` lacks it only while it is live.
+    float rotation = 0;                        // Of the image, in radians about Y.
+
+    vec3 turned(const vec3& image_direction) const { return glm::angleAxis(rotation, vec3(0, 1, 0)) * image_direction; }
+    vec3 in_image(const vec3& direction) const { return glm::angleAxis(-rotation, vec3(0, 1, 0)) * direction; }
     bool operator==(const Sky&) const = default;
 };
 

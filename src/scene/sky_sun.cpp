@@ -171,11 +171,11 @@ std::shared_ptr<const SkySun> find_sky_sun(const std::shared_ptr<const Image<vec
     return best;
 }
 
-Light light_of(const SkySun& sun, double sky_intensity) {
+Light light_of(const SkySun& sun, const SkySettings& sky) {
     const double strongest = std::max({sun.irradiance.r, sun.irradiance.g, sun.irradiance.b});
-    return {.direction = -sun.to_sun,
+    return {.direction = glm::angleAxis(glm::radians(sky.rotation), dvec3(0, 1, 0)) * -sun.to_sun,
             .color = sun.irradiance / strongest,
-            .intensity = strongest * sky_intensity,
+            .intensity = strongest * sky.intensity,
             .size = sun.size,
             .is_sky_sun = {true}};
 }

@@ -22,6 +22,6 @@ struct SkySun {
 std::shared_ptr<const SkySun> find_sky_sun(const std::shared_ptr<const Image<vec4>>& image);
 
 /// Without a name.
-Light light_of(const SkySun& sun, double sky_intensity);
+Light light_of(const SkySun& sun, const SkySettings& sky);
 
 }  // namespace gnomon

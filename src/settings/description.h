@@ -15,8 +15,18 @@ namespace gnomon {
 
 struct PathKey {
     double time = 0;
-    std::optional<dvec3> position, rotation, direction, target, up;
+    std::optional<dvec3> position, rotation, direction, target, up, color;
+    std::optional<double> intensity, fov;
     bool operator==(const PathKey&) const = default;
+};
+
+/// A change to the parts of a model that have a name. What is unset stays as the file has it.
+struct Part {
+    std::string name;  // Of a node, a mesh or a material; * is a wildcard.
+    std::optional<bool> visible, cast_shadows;
+    std::optional<dvec3> color;
+    std::optional<double> roughness, metalness;
+    bool operator==(const Part&) const = default;
 };
 
 /// Records how settings were read. It is no part of their value, so it always compares equal.
@@ -41,6 +51,7 @@ struct ModelPlacement {
     std::string animation;  // A glTF animation's name; empty for the file's default.
     bool lights = true;     // Opening a scene moves the file's own lights and cameras into the description, and
     bool cameras = true;    // clears these, so that they can be edited and saved like any other.
+    std::vector<Part> parts;
     double texel_scale = 1;
     LightmapUv lightmap_uv = LightmapUv::generate;
     ReadFlag names_lightmap_uv;
@@ -79,6 +90,7 @@ struct SkySettings {
     dvec3 color{0.3, 0.4, 0.6};
     Path image;
     double intensity = 1;
+    double rotation = 0;
     bool sun = true;
     bool operator==(const SkySettings&) const = default;
 };
@@ -190,6 +202,7 @@ struct BakeSettings {
     bool shadowmask = true;
     int mask_detail = 0;  // 1, 2 or 4; 0 chooses by the size of the bake.
     bool directional = true;
+    bool reflections = true;
     int max_atlas_size = 4096;
     int max_texels = 4'000'000;
     Path probes;             // An export's light for dynamic objects.

@@ -3,7 +3,7 @@
 #include "core/find_file.h"
 #include "core/format.h"
 #include "core/text.h"
-#include "settings/path_properties.h"
+#include "settings/optional_keys.h"
 #include "settings/scene_text.h"
 #include "settings/settings_table.h"
 #include "settings/shadow_layout.h"
@@ -20,10 +20,21 @@ TablesByKind tables_by_kind(SceneDescription& description) {
     return tables;
 }
 
-bool has_same_properties(const PathKey& first, const PathKey& second) {
-    return std::ranges::all_of(path_properties, [&](const PathProperty& property) {
-        return (first.*property.member).has_value() == (second.*property.member).has_value();
+template <typename Item>
+bool has_same_keys(const Item& first, const Item& second) {
+    bool same = true;
+    for_each_optional_key(first, [&](std::string_view /*name*/, auto member) {
+        same &= (first.*member).has_value() == (second.*member).has_value();
     });
+    return same;
+}
+
+Setting required_key(PathKey& key) {
+    return {"time", &key.time};
+}
+
+Setting required_key(Part& part) {
+    return {"name", &part.name};
 }
 
 /// One round of edits to a scene file's text.
@@ -101,22 +112,22 @@ private:
         if (!needs_writing(before, after)) return;
         const std::string key(after.key);
         const KeyPath path = child_path(table, key);
-        const auto edit_in_parts = [&]<typename Value>(const Value& old_value) {
-            return edit_parts(path, old_value, std::get<Value>(after.field));
+        const auto edit_field = [&]<typename Value>(const Value& old_value) {
+            return edit_in_place(path, old_value, std::get<Value>(after.field));
         };
-        if (!toml_.has(path) || !std::visit(edit_in_parts, before.field))
+        if (!toml_.has(path) || !std::visit(edit_field, before.field))
             toml_.set(table, key, value_text(after, folder_));
     }
 
-    // Each `edit_parts` returns false if the value must be written whole.
+    // Each `edit_in_place` returns false if the value must be written whole.
 
     template <typename Value>
-    static bool edit_parts(const KeyPath& /*path*/, const Value& /*before*/, const Value& /*after*/) {
+    static bool edit_in_place(const KeyPath& /*path*/, const Value& /*before*/, const Value& /*after*/) {
         return false;
     }
 
     template <glm::length_t Length, typename Number>
-    bool edit_parts(const KeyPath& path, glm::vec<Length, Number>* before, glm::vec<Length, Number>* after) {
+    bool edit_in_place(const KeyPath& path, glm::vec<Length, Number>* before, glm::vec<Length, Number>* after) {
         if (!toml_.has(child_path(path, "0"))) {  // One number stands for all.
             if (*after != glm::vec<Length, Number>(after->x)) return false;
             toml_.set({path.begin(), path.end() - 1}, path.back(), value_text({"", &after->x}));
@@ -129,23 +140,24 @@ private:
         return true;
     }
 
-    bool edit_parts(const KeyPath& path, std::vector<PathKey>* before, std::vector<PathKey>* after) {
-        if (!std::ranges::equal(*before, *after, has_same_properties)) return false;
+    template <typename Item>
+    bool edit_in_place(const KeyPath& path, std::vector<Item>* before, std::vector<Item>* after) {
+        if (!std::ranges::equal(*before, *after, has_same_keys<Item>)) return false;
         for (size_t index = 0; index < after->size(); ++index) {
             const KeyPath table = child_path(path, std::to_string(index));
-            PathKey& old_key = (*before)[index];
-            PathKey& new_key = (*after)[index];
-            edit_setting(table, {"time", &old_key.time}, {"time", &new_key.time});
-            for (const auto& [name, member] : path_properties) {
-                std::optional<dvec3>& old_value = old_key.*member;
-                std::optional<dvec3>& new_value = new_key.*member;
+            Item& old_item = (*before)[index];
+            Item& new_item = (*after)[index];
+            edit_setting(table, required_key(old_item), required_key(new_item));
+            for_each_optional_key(new_item, [&](std::string_view name, auto member) {
+                auto& old_value = old_item.*member;
+                auto& new_value = new_item.*member;
                 if (old_value && new_value) edit_setting(table, {name, &*old_value}, {name, &*new_value});
-            }
+            });
         }
         return true;
     }
 
-    bool edit_parts(const KeyPath& path, Parameters* before, Parameters* after) {
+    bool edit_in_place(const KeyPath& path, Parameters* before, Parameters* after) {
         for (const auto& [name, value] : *before) {
             if (!after->contains(name)) toml_.set(path, name, "\"auto\"");
         }

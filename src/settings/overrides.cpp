@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "settings/nearest_word.h"
+#include "settings/misspelling.h"
 #include "settings/reader.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"

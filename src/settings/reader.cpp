@@ -6,8 +6,8 @@
 #include "core/error.h"
 #include "core/find_file.h"
 #include "settings/byte_escapes.h"
-#include "settings/nearest_word.h"
-#include "settings/path_properties.h"
+#include "settings/misspelling.h"
+#include "settings/optional_keys.h"
 #include "settings/scene_file.h"
 #include "settings/technique_file.h"
 
@@ -37,7 +37,7 @@ std::vector<std::string_view> keys_of(const Table& table) {
 
 /// Suggests the nearest of `known`, and names any other table that does have this key.
 std::string unknown_key(std::string_view key, std::span<const std::string_view> known) {
-    std::string cause = fmt::format("unknown key; did you mean \"{}\"?", nearest_word(key, known));
+    std::string cause = "unknown key" + suggestion(key, known);
     SceneDescription every = description_with_every_table();
     for (const Table& table : tables_of(every)) {
         if (std::ranges::count(table.settings, key, &Setting::key) == 0) continue;
@@ -170,26 +170,24 @@ dvec3 TomlReader::vector(const Value& value) const {
     return result;
 }
 
-/// A key of a path may hold those path properties that its table has as settings, and each obeys that setting's rules.
-PathKey TomlReader::path_key(const Value& value) const {
-    const toml::table* entries = value.node.as_table();
-    if (entries == nullptr || !entries->contains("time")) refuse(value.node, value.key, "each key needs a time");
-    PathKey result{number(value.part(*entries->get("time")))};
-    std::vector<std::string_view> known{"time"};
-    for (const auto& [name, member] : path_properties) {
-        const auto setting = std::ranges::find(value.table.settings, name, &Setting::key);
-        if (setting == value.table.settings.end()) continue;
-        known.emplace_back(name);
-        if (const toml::node* entry = entries->get(name)) {
-            result.*member = vector({*entry, fmt::format("{}.{}", value.key, name), *setting, value.table});
-        }
-    }
-    for (const auto& [key, entry] : *entries) {
+/// `item` may hold those of its optional keys that `settings` has, and each obeys that setting's rules.
+template <typename Item>
+void TomlReader::read_optional_keys(const Value& value, std::span<const Setting> settings, std::string_view required,
+                                    Item& item) const {
+    const toml::table& entries = *value.node.as_table();
+    std::vector known{required};
+    for_each_optional_key(item, [&](std::string_view name, auto member) {
+        const auto setting = std::ranges::find(settings, name, &Setting::key);
+        if (setting == settings.end()) return;
+        known.push_back(name);
+        if (const toml::node* entry = entries.get(name))
+            read({*entry, fmt::format("{}.{}", value.key, name), *setting, value.table}, &(item.*member).emplace());
+    });
+    for (const auto& [key, entry] : entries) {
         if (std::ranges::count(known, key.str()) > 0) continue;
         refuse(entry, fmt::format("{}.{}", value.key, key.str()),
-               fmt::format("unknown key; did you mean \"{}\"?", nearest_word(key.str(), known)));
+               fmt::format("unknown key, not one of {}{}", fmt::join(known, ", "), suggestion(key.str(), known)));
     }
-    return result;
 }
 
 void TomlReader::read(const Value& value, bool* field) const {
@@ -253,11 +251,28 @@ void TomlReader::read(const Value& value, std::vector<PathKey>* field) const {
     if (!value.node.is_array()) expected(value, "a list of keys like {time = 0, position = [0, 0, 0]}");
     std::vector<PathKey> keys;
     for (const toml::node& node : *value.node.as_array()) {
-        const PathKey key = path_key(value.part(node));
+        const toml::table* entries = node.as_table();
+        if (entries == nullptr || !entries->contains("time")) refuse(node, value.key, "each key needs a time");
+        PathKey key{number(value.part(*entries->get("time")))};
+        read_optional_keys(value.part(node), value.table.settings, "time", key);
         if (!keys.empty() && key.time <= keys.back().time) refuse(node, value.key, "the keys' times must increase");
         keys.push_back(key);
     }
     *field = std::move(keys);
+}
+
+void TomlReader::read(const Value& value, std::vector<Part>* field) const {
+    if (!value.node.is_array()) expected(value, "a list of parts like {name = \"Roof\", visible = false}");
+    PartValues unused;
+    const std::vector<Setting> settings = settings_of(unused);
+    std::vector<Part> parts;
+    for (const toml::node& node : *value.node.as_array()) {
+        const toml::table* entries = node.as_table();
+        if (entries == nullptr || !entries->contains("name")) refuse(node, value.key, "each part needs a name");
+        parts.push_back({text(value.part(*entries->get("name")))});
+        read_optional_keys(value.part(node), settings, "name", parts.back());
+    }
+    *field = std::move(parts);
 }
 
 void TomlReader::read(const Value& value, const TechniqueField& field) const {

@@ -49,7 +49,9 @@ private:
     int whole_number(const Value& value) const;
     std::string text(const Value& value) const;
     dvec3 vector(const Value& value) const;
-    PathKey path_key(const Value& value) const;
+    template <typename Item>
+    void read_optional_keys(const Value& value, std::span<const Setting> settings, std::string_view required,
+                            Item& item) const;
 
     void read(const Value& value, bool* field) const;
     void read(const Value& value, int* field) const;
@@ -61,6 +63,7 @@ private:
     void read(const Value& value, Path* field) const;
     void read(const Value& value, const Choice& field) const;
     void read(const Value& value, std::vector<PathKey>* field) const;
+    void read(const Value& value, std::vector<Part>* field) const;
     void read(const Value& value, const TechniqueField& field) const;
     void read(const Value& value, Parameters* field) const;
 

@@ -149,6 +149,8 @@ std::vector<Setting> settings_of(ModelPlacement& model) {
          "The name of the glTF animation to play; empty for the file's default, `none` for its rest pose."},
         {"lights", &model.lights, "", "Adds the model file's own lights to the scene."},
         {"cameras", &model.cameras, "", "Adds the model file's own cameras to the scene."},
+        {"part", &model.parts, "",
+         "Changes to the nodes, meshes or materials of a name: visible, cast_shadows, color, roughness, metalness."},
         {"texel_scale",
          &model.texel_scale,
          "",
@@ -163,6 +165,16 @@ std::vector<Setting> settings_of(ModelPlacement& model) {
          "The page that holds the back faces, where that is not `lightmap`."},
         {"shadowmask", &model.shadowmask, "", "The shadowmask of `lightmap`, where it is an image of its own."},
         {"lightmap_scale", &model.lightmap_scale, "", "Multiplies the RGB of `lightmap`.", not_negative},
+    };
+}
+
+std::vector<Setting> settings_of(PartValues& part) {
+    return {
+        {"visible", &part.visible, "", "Off: the part is neither drawn, baked nor exported."},
+        {"cast_shadows", &part.cast_shadows, "", "Holds for the shadow maps and the bake alike."},
+        color("color", part.color, "Replaces the base colour and its texture. A cut-out keeps its holes.", share),
+        {"roughness", &part.roughness, "", "Replaces the roughness and its texture: 0 is a mirror.", share, share},
+        {"metalness", &part.metalness, "", "Replaces the metalness and its texture.", share, share},
     };
 }
 
@@ -195,7 +207,7 @@ std::vector<Setting> settings_of(Light& light) {
          "indirect: bounces are baked and direct light is live. all: both are baked. off: nothing is. auto: indirect "
          "for a directional light, and for another that a dynamic model can come within reach of; otherwise all."},
         {"indirect", &light.indirect, "", "Multiplies what this light adds to the bounces.", not_negative, Range{0, 4}},
-        {"path", &light.path, "", "Smooth, looping keys of position and direction."},
+        {"path", &light.path, "", "Smooth, looping keys of position, direction, color and intensity."},
     };
 }
 
@@ -204,6 +216,7 @@ std::vector<Setting> settings_of(SkySettings& sky) {
         color("color", sky.color, "The radiance of a uniform sky."),
         {"image", &sky.image, "", "An equirectangular .hdr or .exr image, in place of the colour."},
         {"intensity", &sky.intensity, "", "Multiplies the sky's radiance.", not_negative, Range{0, 4}},
+        {"rotation", &sky.rotation, "degrees", "Turns the image about Y, and its sun with it.", any, turns},
         {"sun", &sky.sun, "",
          "A small, very bright part of the image becomes a live sun, if the scene has no directional light."},
     };
@@ -257,7 +270,7 @@ std::vector<Setting> settings_of(Camera& camera) {
          "The nearest view depth that is drawn. Automatic: 1 cm, or less in a small scene.", positive},
         {"far", OptionalNumber{&camera.far_plane, {}, distance * 10}, "m",
          "The farthest view depth that is drawn. Automatic: past the whole scene.", positive},
-        {"path", &camera.path, "", "Smooth, looping keys of position, target and up."},
+        {"path", &camera.path, "", "Smooth, looping keys of position, target, up and fov."},
     };
 }
 
@@ -343,6 +356,7 @@ std::vector<Setting> settings_of(BakeSettings& bake) {
          "The shadowmask's density over the lightmap's. Above 1, charts are also cut along thin walls."},
         {"directional", &bake.directional, "",
          "Also bakes where the light comes from, so that normal maps and highlights show under it."},
+        {"reflections", &bake.reflections, "", "Also bakes reflection probes, if some material is glossy."},
         {"max_atlas_size",
          &bake.max_atlas_size,
          "texels",

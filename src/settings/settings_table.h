@@ -30,7 +30,7 @@ struct TechniqueField {
 };
 
 using Field = std::variant<bool*, int*, double*, OptionalNumber, dvec3*, ivec2*, std::string*, Path*, Choice,
-                           std::vector<PathKey>*, TechniqueField, Parameters*>;
+                           std::vector<PathKey>*, std::vector<Part>*, TechniqueField, Parameters*>;
 
 struct Range {
     double min = -1e12;
@@ -60,7 +60,18 @@ struct Setting {
     bool* is_named = nullptr;  // For a key that says something even at its default: whether it has been given.
 };
 
+/// All that a `part` can set.
+struct PartValues {
+    bool visible = true;
+    bool cast_shadows = true;
+    dvec3 color{1};
+    double roughness = 1;
+    double metalness = 0;
+    bool operator==(const PartValues&) const = default;
+};
+
 std::vector<Setting> settings_of(ModelPlacement& model);
+std::vector<Setting> settings_of(PartValues& part);
 std::vector<Setting> settings_of(Light& light);
 std::vector<Setting> settings_of(SkySettings& sky);
 std::vector<Setting> settings_of(FogSettings& fog);

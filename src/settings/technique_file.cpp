@@ -8,7 +8,7 @@
 #include "core/find_file.h"
 #include "core/hash.h"
 #include "core/text.h"
-#include "settings/nearest_word.h"
+#include "settings/misspelling.h"
 #include "settings/parse_problem.h"
 #include "settings/reader.h"
 #include "settings/technique_code.h"
@@ -54,8 +54,7 @@ void read_header_table(const TomlReader& reader, std::string_view name, const to
     if (!other_key.empty()) known.push_back(other_key);
     for (const auto& [key, node] : entries) {
         if (std::ranges::count(known, key.str()) == 0) {
-            reader.refuse(node, fmt::format("{}.{}", name, key.str()),
-                          fmt::format("unknown key; did you mean \"{}\"?", nearest_word(key.str(), known)));
+            reader.refuse(node, fmt::format("{}.{}", name, key.str()), "unknown key" + suggestion(key.str(), known));
         }
         if (key.str() != other_key) reader.read_setting({.kind = name, .settings = settings}, key.str(), node);
     }

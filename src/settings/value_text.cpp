@@ -6,7 +6,7 @@
 #include "core/find_file.h"
 #include "core/format.h"
 #include "settings/byte_escapes.h"
-#include "settings/path_properties.h"
+#include "settings/optional_keys.h"
 #include "settings/settings_table.h"
 #include "settings/techniques.h"
 
@@ -60,13 +60,17 @@ struct ValueText {
         return fmt::format("{{{}}}", fmt::join(texts, ", "));
     }
 
-    std::string operator()(const std::vector<PathKey>* keys) const {
+    std::string required_key(const PathKey& key) const { return "time = " + (*this)(&key.time); }
+    std::string required_key(const Part& part) const { return "name = " + (*this)(&part.name); }
+
+    template <typename Item>
+    std::string operator()(std::vector<Item>* items) const {
         std::vector<std::string> texts;
-        for (const PathKey& key : *keys) {
-            std::string text = "time = " + (*this)(&key.time);
-            for (const auto& [name, member] : path_properties) {
-                if (const auto& vector = key.*member) text += fmt::format(", {} = {}", name, (*this)(&*vector));
-            }
+        for (const Item& item : *items) {
+            std::string text = required_key(item);
+            for_each_optional_key(item, [&](std::string_view name, auto member) {
+                if (const auto& value = item.*member) text += fmt::format(", {} = {}", name, (*this)(&*value));
+            });
             texts.push_back("{" + text + "}");
         }
         return fmt::format("[{}]", fmt::join(texts, ", "));

@@ -3,6 +3,7 @@
 
 #include "io/load_sky.h"
 #include "scene/model_instance.h"
+#include "scene/parts.h"
 #include "scene/resolve_lights.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"
@@ -200,7 +201,7 @@ void Document::refit_lone_model(const std::string& assignment, const Callback& t
 
 void Document::reuse_models_of(const Scene& scene) {
     for (const auto& instance : scene.model_instances)
-        model_files_[instance->placement.file.lexically_normal()] = instance->model;
+        model_files_[instance->placement.file.lexically_normal()] = original_of(instance->model);
 }
 
 bool Document::is_loaded() const {
@@ -213,7 +214,7 @@ void Document::apply_edits() {
     if (description().models != loaded_models_ || sky.image != loaded_sky_.image) return load_edited_files();
     loaded_model_ids_ = ids_.models;
     if (sky != loaded_sky_) {
-        edited_.sky.scale = sky_scale(sky);
+        edited_.sky = adjusted(edited_.sky, sky);
         loaded_sky_ = sky;
     }
 }

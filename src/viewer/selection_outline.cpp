@@ -3,6 +3,7 @@
 #include "gl/raster_state.h"
 #include "scene/model_instance.h"
 #include "scene/motion.h"
+#include "scene/parts.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -21,8 +22,8 @@ dmat4 clip_from_scene(const Viewpoint& view) {
 void SelectionOutline::update(const Frame& frame, const Subject& subject) {
     const Scene& scene = *frame.scene;
     const double time = scene.model_instances[subject.model]->dynamic_primitives.empty() ? 0 : frame.time;
-    if (const auto wanted = std::tuple(frame.scene, subject.model, time); wanted != uploaded_) {
-        upload(scene, subject.model, time);
+    if (const auto wanted = std::tuple(frame.scene, subject.model, subject.part, time); wanted != uploaded_) {
+        upload(scene, subject, time);
         uploaded_ = wanted;
         drawn_.reset();
     }
@@ -64,14 +65,16 @@ void SelectionOutline::update(const Frame& frame, const Subject& subject) {
         glTextureParameteri(picture_.id(), axis, GL_CLAMP_TO_EDGE);
 }
 
-void SelectionOutline::upload(const Scene& scene, size_t model, double time) {
-    const ModelInstance& instance = *scene.model_instances[model];
+void SelectionOutline::upload(const Scene& scene, const Subject& subject, double time) {
+    const ModelInstance& instance = *scene.model_instances[subject.model];
     std::vector<vec3> positions;
     std::vector<uvec3> triangles;
     for (const auto* primitives : {&instance.static_primitives, &instance.dynamic_primitives}) {
         const std::vector<MeshPose> poses = mesh_poses(instance, *primitives, time, scene.origin);
         for (size_t index = 0; index < poses.size(); ++index) {
             const Primitive& primitive = *(*primitives)[index].primitive;
+            if (!subject.part.empty() && !is_named(*instance.model, (*primitives)[index].node, primitive, subject.part))
+                continue;
             const uvec3 first(positions.size());
             for (const uvec3& corners : primitive.mesh.triangles) triangles.push_back(first + corners);
             std::ranges::copy(posed_vertices(primitive, poses[index]).positions, std::back_inserter(positions));

@@ -16,6 +16,7 @@ public:
         ModelPlacement placement;  // Where it stands now, which the scene may not have caught up with.
         ivec2 size{1};             // Of the outline's picture.
         int width = 1;             // Pixels, to each side of the silhouette.
+        std::string part;          // Empty for the whole model.
     };
 
     /// Draws only if something has changed.
@@ -26,7 +27,7 @@ public:
     unsigned texture() const { return picture_.id(); }
 
 private:
-    void upload(const Scene& scene, size_t model, double time);
+    void upload(const Scene& scene, const Subject& subject, double time);
 
     gl::Programs programs_;
     gl::Samplers samplers_;
@@ -34,8 +35,9 @@ private:
     gl::Buffer triangles_{"the selection's triangles"};
     gl::Texture mask_;
     gl::Texture picture_;
-    std::tuple<std::shared_ptr<const Scene>, size_t, double> uploaded_;  // The scene, the model and the time.
-    std::optional<std::tuple<mat4, ivec2, int>> drawn_;                  // The matrix, the size and the width.
+    std::tuple<std::shared_ptr<const Scene>, size_t, std::string, double>
+        uploaded_;                                       // With the model, the part and the time.
+    std::optional<std::tuple<mat4, ivec2, int>> drawn_;  // The matrix, the size and the width.
 };
 
 }  // namespace gnomon::viewer

@@ -192,7 +192,8 @@ void Session::update_outline(ivec2 size) {
     if (model == nullptr || !index) return outline.clear();
     constexpr double widths_per_gizmo = 90;
     const double width = size.y / editor.picture_size.y * editor.gizmo_size / widths_per_gizmo;
-    outline.update(viewport.frame(), {*index, *model, size, std::clamp(static_cast<int>(std::lround(width)), 1, 4)});
+    outline.update(viewport.frame(),
+                   {*index, *model, size, std::clamp(static_cast<int>(std::lround(width)), 1, 4), editor.part});
 }
 
 void Session::draw_or_fall_back(ivec2 size, bool continuous, double now) {

@@ -28,7 +28,11 @@ std::optional<double> kept_bake_time(const OpenScene& open, double earlier) {
     const BakeInput now = bake_input_of(open);
     const BakeInput then = bake_input_of(open, earlier);
     for (size_t index = 0; index < now.lights.size(); ++index) {
-        if (now.lights[index].bake == LightBake::all && now.lights[index] != then.lights[index]) return {};
+        const Light& light = now.lights[index];
+        const Light& baked = then.lights[index];
+        if (light.bake == LightBake::all && light != baked) return {};
+        if (light.bake == LightBake::indirect && light.color * light.intensity != baked.color * baked.intensity)
+            return {};
     }
     return bake_key(now) == bake_key(then) ? std::nullopt : std::optional(earlier);
 }

@@ -31,7 +31,7 @@ private:
 
 /// For the next picture of a sequence, whose last bake was for the time `earlier`: that time, if the picture is to keep
 /// that bake although live lights have moved since. None if the bake for its own time is the same one, or is needed
-/// because a light with `bake = "all"` has moved.
+/// because a light with `bake = "all"` has moved, or a baked lamp's colour or intensity has changed.
 std::optional<double> kept_bake_time(const OpenScene& open, double earlier);
 
 }  // namespace gnomon

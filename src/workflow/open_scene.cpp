@@ -13,7 +13,7 @@
 #include "scene/lights.h"
 #include "scene/model.h"
 #include "scene/resolve_lights.h"
-#include "settings/nearest_word.h"
+#include "settings/misspelling.h"
 #include "settings/scene_file.h"
 #include "settings/shadow_layout.h"
 #include "settings/side_file.h"
@@ -135,7 +135,7 @@ void resolve_shown_light(OpenScene& open) {
         names.push_back(light.name);
     }
     if (names.empty()) fail("{}: there is no light \"{}\"; the scene has none", to_utf8(open.file), wanted);
-    fail("{}: there is no light \"{}\"; did you mean \"{}\"?", to_utf8(open.file), wanted, nearest_word(wanted, names));
+    fail("{}: there is no light \"{}\"{}", to_utf8(open.file), wanted, suggestion(wanted, names));
 }
 
 bool has_light(const OpenScene& open) {
@@ -236,7 +236,7 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides, c
     open.scene = has_models ? earlier->scene : load_scene(description.models, open.warnings);
     const bool has_sky = earlier != nullptr && earlier->description.sky.image == description.sky.image;
     open.sky = has_sky ? earlier->sky : load_sky(description.sky);
-    open.sky.scale = sky_scale(description.sky);
+    open.sky = adjusted(open.sky, description.sky);
 
     adopt_lights_and_cameras(description, *open.scene);
     if (bare) {
@@ -261,7 +261,7 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides, c
     apply_overrides_except(open, {"model"});
     complete();
     resolve_layout(description.shadow);
-    open.sky.scale = sky_scale(description.sky);
+    open.sky = adjusted(open.sky, description.sky);
     resolve_lights(description, *open.scene, open.sky);
     resolve_shown_light(open);
     warn_of_strays(open, strays);

@@ -52,8 +52,10 @@ TEST_F(LiveLights, ADynamicModelCastsALampsShadow) {
 TEST_F(LiveLights, ADynamicModelCastsTheShadowOfTheSkysSunWhichCountsOnce) {
     const Words sky{"sky.image=sunny.exr", "sky.intensity=2"};
     const vec3 lit = 2.0F * (0.25F + vec3(4, 3, 2) * std::sqrt(0.5F) / pi);
-    expect_floor_everywhere(sky, vec3(0.5F), lit);
-    expect_floor(render("yard.toml", "baked.exr", sky + Words{"sky.sun=false"}), lit, lit);
+    // So far off, it hides next to none of the sky.
+    const Words far = sky + Words{"model.1.position=[19, 20, 0]"};
+    expect_floor_everywhere(far, vec3(0.5F), lit);
+    expect_floor(render("yard.toml", "baked.exr", far + Words{"sky.sun=false"}), lit, lit);
 }
 
 TEST_F(LiveLights, TheSkysSunShowsOnceInTheBackground) {

@@ -1,5 +1,8 @@
 #include "core/image_io.h"
+#include "io/gltf/glb.h"
 #include "io/gltf_fixture.h"
+#include "scene/model_instance.h"
+#include "scene/motion.h"
 
 namespace gnomon::test {
 namespace {
@@ -36,6 +39,30 @@ TEST_F(GltfExtension, APointerSwitchesANodeOff) {
     EXPECT_THAT(corners_at(1.1), Each(is_at(0, 0, 0)));
 }
 
+TEST_F(GltfExtension, APointerSwitchesOnAHiddenNodeWithAMatrixAndItsLamp) {
+    file.document["extensions"]["KHR_lights_punctual"]["lights"] = {{{"type", "point"}, {"intensity", 683}}};
+    node()["children"] = {file.add("nodes", {{"extensions", {{"KHR_lights_punctual", {{"light", 0}}}}}})};
+    node()["matrix"] = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1};
+    node()["extensions"]["KHR_node_visibility"]["visible"] = false;
+    animate_pointer("/nodes/0/extensions/KHR_node_visibility/visible", file.floats("SCALAR", {0, 1, 0}));
+    EXPECT_THAT(corners_at(0.999), Each(is_at(0, 0, 0)));
+    EXPECT_THAT(corners_at(1)[1], is_at(2, 0, 0));
+    const std::vector<Light> lamps = open()->lights;
+    EXPECT_EQ(lights_at(lamps, 0.999).at(0).intensity, 0);
+    EXPECT_EQ(lights_at(lamps, 1).at(0).intensity, 1);
+    EXPECT_EQ(lights_at(lamps, 1.999).at(0).intensity, 1);
+}
+
+TEST_F(GltfExtension, ASwitchedNodeKeepsItsAnimatedScaleAndSurvivesAnExport) {
+    animate_pointer("/nodes/0/extensions/KHR_node_visibility/visible", file.floats("SCALAR", {1, 0, 1}));
+    file.animate(0, "scale", {0, 2}, file.floats("VEC3", {1, 1, 1, 5, 5, 5}));
+    const auto written = load("again.glb", glb_of(*open()->model_instances.at(0)->model, {}));
+    for (const auto& scene : {open(), written}) {
+        EXPECT_THAT(corners_of(*scene, dynamic_meshes_at(*scene, 0.5).at(0))[1], is_at(2, 0, 0));
+        EXPECT_THAT(corners_of(*scene, dynamic_meshes_at(*scene, 1.5).at(0)), Each(is_at(0, 0, 0)));
+    }
+}
+
 TEST_F(GltfExtension, AVolumeGivesEachOfItsTwoSurfacesHalfOfItsColour) {
     primitive()["material"] = file.add("materials", json::parse(R"({"extensions": {
         "KHR_materials_transmission": {"transmissionFactor": 1},
@@ -45,13 +72,13 @@ TEST_F(GltfExtension, AVolumeGivesEachOfItsTwoSurfacesHalfOfItsColour) {
 }
 
 TEST_F(GltfExtension, OneWarningNamesWhatWouldChangeThePicture) {
-    file.document["extensionsUsed"] = {"KHR_materials_clearcoat", "KHR_materials_sheen", "KHR_materials_ior",
+    file.document["extensionsUsed"] = {"KHR_materials_iridescence", "KHR_materials_sheen", "KHR_materials_ior",
                                        "KHR_xmp_json_ld", "EXT_lights_ies"};
     primitive()["material"] = file.add("materials", json::parse(R"({"extensions": {
-        "KHR_materials_clearcoat": {"clearcoatFactor": 1}, "KHR_materials_sheen": {}, "KHR_materials_ior": {}}})"));
+        "KHR_materials_iridescence": {"iridescenceFactor": 1}, "KHR_materials_sheen": {}, "KHR_materials_ior": {}}})"));
     open();
     EXPECT_THAT(warnings,
-                testing::ElementsAre(testing::ContainsRegex("KHR_materials_clearcoat, EXT_lights_ies[^,]*$")));
+                testing::ElementsAre(testing::ContainsRegex("KHR_materials_iridescence, EXT_lights_ies[^,]*$")));
 }
 
 TEST_F(GltfExtension, ADracoStreamMayHaveASparePoint) {

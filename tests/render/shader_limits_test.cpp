@@ -129,7 +129,7 @@ TEST_P(ShaderLimits, HoldForASurfaceThatUsesEverything) {
     const TextureUse texture{std::make_shared<Image<Rgba8>>(ivec2(2), Rgba8(128, 128, 255, 255))};
     for (Material& material : scene->materials) {
         if (!material.is_glass()) continue;
-        material.specular = 1;
+        material.specular = material.clearcoat = 1;
         material.base_color_texture = material.emission_texture = material.metallic_roughness_texture =
             material.normal_texture = material.transmission_texture = texture;
     }
@@ -137,10 +137,11 @@ TEST_P(ShaderLimits, HoldForASurfaceThatUsesEverything) {
     now.sky.image = std::make_shared<Image<vec4>>(ivec2(8, 4), vec4(1));
     most_samplers.clear();
     draw(now);
-    EXPECT_THAT(most_samplers, testing::IsSupersetOf(
-                                   {"base_color_texture", "emission_texture", "metallic_roughness_texture",
-                                    "normal_texture", "transmission_texture", "lightmap", "direction_map", "shadowmask",
-                                    "shadowmask_tint", "sky_image", "shadow_map", "shadow_compare", "fog_table"}))
+    EXPECT_THAT(
+        most_samplers,
+        testing::IsSupersetOf({"base_color_texture", "emission_texture", "metallic_roughness_texture", "normal_texture",
+                               "transmission_texture", "lightmap", "direction_map", "shadowmask", "shadowmask_tint",
+                               "reflection_probes", "shadow_map", "shadow_compare", "fog_table"}))
         << "or this is not the worst case";
 }
 

@@ -22,6 +22,25 @@ TEST(Paths, AClosedOneHasNoCornerAnywhere) {
     }
 }
 
+TEST(Paths, KeyColourIntensityAndFieldOfViewWithoutOvershooting) {
+    const Light lamp{.type = LightType::point,
+                     .path = {{.time = 0, .color = dvec3(1, 0, 0), .intensity = 100},
+                              {.time = 1, .intensity = 0.1},
+                              {.time = 4, .color = dvec3(0, 0, 1), .intensity = 0}}};
+    EXPECT_THAT(lights_at({lamp}, 2).at(0).color, is_at(0.5, 0, 0.5));
+    EXPECT_EQ(lights_at({lamp}, 1).at(0).intensity, 0.1);
+    EXPECT_EQ(lights_at({lamp}, 2).at(0).intensity, 0);
+    EXPECT_DOUBLE_EQ(camera_at({.path = {{.time = 0, .fov = 20}, {.time = 2, .fov = 60}}}, 1).fov, 40);
+}
+
+TEST(Paths, ASunThatHasSetGivesNoLight) {
+    Light sun{.path = {{.time = 0, .direction = dvec3(1, -1, 0)}, {.time = 2, .direction = dvec3(1, 1, 0)}}};
+    EXPECT_EQ(lights_at({sun}, 0.5).at(0).intensity, sun.intensity);
+    EXPECT_EQ(lights_at({sun}, 1.001).at(0).intensity, 0);
+    sun.path.front().direction = dvec3(0, 1, 0);
+    EXPECT_EQ(lights_at({sun}, 1).at(0).intensity, sun.intensity) << "it is meant to shine from below";
+}
+
 TEST(Paths, ADirectionNeverPassesThroughZero) {
     const Light light{.path = {{.time = 0, .direction = dvec3(5, 0, 0)}, {.time = 2, .direction = dvec3(-1, 0, 0)}}};
     EXPECT_GT(glm::length(lights_at({light}, 1).at(0).direction), 0.5);

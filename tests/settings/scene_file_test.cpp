@@ -92,7 +92,7 @@ TEST_F(SceneFile, TheFrozenSampleOfFormat1KeepsItsMeaning) {
                                             .kernel = FilterKernel::tiled,
                                             .cache = false}));
     EXPECT_EQ(scene.shadowmask.mode, MaskMode::baked_only);
-    EXPECT_EQ(scene.bake, (BakeSettings{2.5, 1, 17, Denoiser::none, false, false, false, 0, true, 1024, 500'000,
+    EXPECT_EQ(scene.bake, (BakeSettings{2.5, 1, 17, Denoiser::none, false, false, false, 0, true, true, 1024, 500'000,
                                         here / "probes.exr"}));
     EXPECT_EQ(scene.render, (RenderSettings{2, -1.5, LightmapFilter::bilinear, 8}));
     EXPECT_EQ(scene.capture, (CaptureSettings{{320, 200}, 1.25, View::cascades}));

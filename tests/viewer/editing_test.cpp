@@ -1,6 +1,8 @@
 #include "editing_fixture.h"
+#include "scene/model_instance.h"
 #include "scene/motion.h"
 #include "viewer/editing/light_shapes.h"
+#include "viewer/editing/part_edits.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -146,6 +148,33 @@ TEST_F(Editing, KeepsAModelACameraAndUniqueNames) {
     editor.delete_selection();
     editor.select(document.ids().cameras[0]);
     EXPECT_THROW(editor.delete_selection(), Error);
+}
+
+TEST_F(Editing, ASecondClickSelectsAPartWhoseChangesAreLoadedAndCanBeTakenBack) {
+    crate = folder.write("two.obj",
+                         "o Lid\n" + test::box_obj(dvec3(1)) + "o Flag\nv 0 2 0\nv 1 2 0\nv 0 3 0\nf -3 -2 -1\n");
+    add_crate({2, 0, 1});
+    editor.select(no_element);
+    const dvec2 place = place_of(scene.models.at(1).position + dvec3(0, 0.2, 0));
+    editor.click(place, false);
+    EXPECT_EQ(editor.part, "");
+    editor.click(place, false);
+    ASSERT_EQ(editor.part, "Lid");
+
+    const auto file = document.edited().scene->model_instances.at(1)->model;
+    const size_t triangles = document.edited().scene->triangle_count;
+    std::vector<Part>& parts = scene.models[1].parts;
+    const PartValues shown = values_of_part(*file, parts, "Lid");
+    PartValues hidden = shown;
+    hidden.visible = false;
+    set_part_values(*file, parts, "Lid", shown, hidden);
+    EXPECT_EQ(parts, std::vector({Part{"Lid", false}}));
+    settle();
+    EXPECT_EQ(document.edited().scene->triangle_count, triangles - 12);
+    set_part_values(*file, parts, "Lid", hidden, shown);
+    EXPECT_TRUE(parts.empty());
+    settle();
+    EXPECT_EQ(document.edited().scene->triangle_count, triangles);
 }
 
 TEST_F(Editing, ALampIsPickedByItsMarkerAndShowsItsConeAndRange) {

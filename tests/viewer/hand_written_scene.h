@@ -3,7 +3,7 @@
 #include <random>
 
 #include "core/format.h"
-#include "settings/path_properties.h"
+#include "settings/optional_keys.h"
 #include "settings/settings_table.h"
 
 namespace gnomon::test {
@@ -77,9 +77,9 @@ private:
 
     Entries pairs_of(const PathKey& key) {
         Entries pairs{pair("time", number(key.time))};
-        for (const auto& [name, member] : path_properties) {
-            if (const auto& value = key.*member) pairs.push_back(pair(name, vector(*value)));
-        }
+        for_each_optional_key(key, [&](std::string_view name, auto member) {
+            if (auto value = key.*member) pairs.push_back(pair(name, value_of({name, &*value})));
+        });
         return pairs;
     }
 

@@ -17,7 +17,7 @@ struct SavingProperty : test::EditingFixture {
     SceneDescription animated_scene() const {
         const std::vector<PathKey> walk{{0, dvec3(1, 0, 0), dvec3(0)}, {2, dvec3(3, 0, 1)}, {4, dvec3(1, 0, 2)}};
         const std::vector<PathKey> day{{.time = 0, .direction = dvec3(2, -1, 0)},
-                                       {.time = 3, .direction = dvec3(-1, -2, 1)}};
+                                       {.time = 3, .direction = dvec3(-1, -2, 1), .intensity = 2}};
         const std::vector<PathKey> flight{{.time = 0, .position = dvec3(0, 6, 6), .target = dvec3(0)},
                                           {.time = 5, .position = dvec3(6, 6, 0)}};
         return {.models = {{.name = "yard", .file = folder / "yard.obj"},
@@ -50,9 +50,9 @@ struct SavingProperty : test::EditingFixture {
         const auto* path = std::get_if<std::vector<PathKey>*>(&setting.field);
         if (path == nullptr) return;
         for (PathKey& key : **path) {
-            for (const PathProperty& property : path_properties) {
-                if (auto& value = key.*property.member) change_vector(*value);
-            }
+            for_each_optional_key(key, [&](std::string_view name, auto member) {
+                if (auto& value = key.*member) change_some_numbers({name, &*value});
+            });
         }
     }
 

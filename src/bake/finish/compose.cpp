@@ -75,6 +75,11 @@ std::shared_ptr<const BakedLayer> mixed_direction(const BakedLayers& layers, con
     return mixed;
 }
 
+vec3 direct_sun_color(const BakeInput& input) {
+    const Light* sun = masked_sun(input.lights);
+    return sun != nullptr ? vec3(sun->color * sun->intensity) : vec3(0);
+}
+
 /// Empty without a sun that has the mask.
 std::optional<vec3> sun_bounce_color(const BakeInput& input) {
     const Light* sun = masked_sun(input.lights);
@@ -86,8 +91,8 @@ std::optional<vec3> sun_bounce_color(const BakeInput& input) {
 bool composes_alike(const BakeInput& first, const BakeInput& second) {
     const auto inputs_of = [](const BakeInput& input) {
         const BakeSettings& settings = input.settings;
-        return std::tuple(sun_bounce_color(input), settings.hdr, settings.color, settings.shadowmask,
-                          settings.sun_direction);
+        return std::tuple(sun_bounce_color(input), direct_sun_color(input), settings.hdr, settings.color,
+                          settings.shadowmask, settings.sun_direction);
     };
     return inputs_of(first) == inputs_of(second);
 }
@@ -127,6 +132,7 @@ std::shared_ptr<const BakedLighting> compose(const Bake& bake, const BakeInput& 
         AmbientCube& cube = lighting->probes.cubes[probe];
         std::ranges::transform(cube, bake.probes.sun[probe], cube.begin(), mix);
     }
+    if (bake.reflections) lighting->reflections = bake::mixed_reflections(*bake.reflections, direct_sun_color(input));
     if (bake.merged) bake.merged->complete(*lighting, input);
     if (find_layer(lighting->layers, lamp_layer_names.front())) lighting->masked_lamps = bake.masked_lamps;
     lighting->lamp_overflow = lamp_overflow_of(lighting->layers);

@@ -9,14 +9,17 @@ struct ProbePlane {
     vec3 normal;  // Away from the probe.
     float distance;
     int hits = 0;
-    vec3 sum{0};  // Of their places.
+    int near_hits = 0;  // Those beside the cells that read the probe.
+    vec3 sum{0};        // Of their places, or of the near ones if there are any.
+
+    bool is_near() const { return cuts_cells(vec4(normal, distance)); }
 };
 
 }  // namespace
 
 ProbeWalls find_probe_walls(const Geometry& geometry, const vec3& grid_point, const vec3& eye, const vec3& step) {
-    // Lengths are in grid steps. A probe is read up to one step away, and a wall that far shows mostly beyond that.
-    constexpr float reach = 1.6F;
+    // Lengths are in grid steps. A probe is read up to one step away, but a dynamic model darkens things farther off.
+    constexpr float reach = 6;
     constexpr int count = 256;
     constexpr float same_cosine = 0.95F, same_distance = 0.1F;
     std::vector<ProbePlane> planes;
@@ -35,18 +38,26 @@ ProbeWalls find_probe_walls(const Geometry& geometry, const vec3& grid_point, co
         });
         if (plane == planes.end()) plane = planes.insert(plane, {normal, glm::dot(normal, place)});
         ++plane->hits;
-        plane->sum += place;
+        constexpr float near_reach = 1.6F;  // A wall one step away shows mostly beyond that.
+        const bool is_near = glm::all(glm::lessThanEqual(glm::abs(place), vec3(near_reach)));
+        if (is_near && plane->near_hits++ == 0) plane->sum = vec3(0);
+        if (is_near || plane->near_hits == 0) plane->sum += place;
     }
 
-    constexpr int fewest_hits = 5;  // Fewer belong to something small, which light goes round.
     std::erase_if(planes, [](const ProbePlane& plane) {
-        return plane.hits < fewest_hits || plane.distance > glm::dot(glm::abs(plane.normal), vec3(1));
+        constexpr int fewest_near = 5,
+                      fewest_far = 20;  // Fewer hits belong to something small, which light goes round.
+        const bool is_ceiling = plane.normal.y > 0.5F;
+        return plane.is_near() ? plane.near_hits < fewest_near : plane.hits < fewest_far || is_ceiling;
     });
-    std::ranges::stable_sort(planes, std::greater(), &ProbePlane::hits);
+    std::ranges::stable_sort(planes, std::greater(), [](const ProbePlane& plane) {
+        return std::pair(plane.is_near() ? plane.near_hits : 0, plane.hits);
+    });
     ProbeWalls walls{};
     for (size_t index = 0; index < std::min(planes.size(), walls.size()); ++index) {
         const ProbePlane& plane = planes[index];
-        const vec3 middle = plane.sum / static_cast<float>(plane.hits) + (eye - grid_point) / step;
+        const vec3 middle = plane.sum / static_cast<float>(plane.near_hits > 0 ? plane.near_hits : plane.hits) +
+                            (eye - grid_point) / step;
         walls[index] = {plane.normal, glm::dot(plane.normal, middle)};
     }
     return walls;

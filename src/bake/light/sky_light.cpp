@@ -42,8 +42,8 @@ void SkyLight::find_highlights(double total_luminance) {
         passed += excess(radiance) * angle;
         while ((static_cast<double>(highlights_.size()) + 0.5) * total < passed * count) {
             const vec2 uv = (vec2(pixel) + r2_point(highlights_.size(), 0)) / vec2(sky_.image->size());
-            highlights_.push_back(
-                {sky_direction(uv), sky_.scale * radiance * static_cast<float>(total / luminance(radiance))});
+            highlights_.push_back({sky_.turned(sky_direction(uv)),
+                                   sky_.scale * radiance * static_cast<float>(total / luminance(radiance))});
         }
     });
     // Along a Z curve, evenly spaced choices cover a bright part in both directions.
@@ -62,7 +62,7 @@ LightSample SkyLight::sample(const LightCut& /*cut*/, const Receiver& /*receiver
 vec3 SkyLight::diffuse_radiance(const vec3& direction) const {
     if (!sky_.image) return sky_.scale;
     const ivec2 size = sky_.image->size();
-    const ivec2 pixel = glm::clamp(ivec2(sky_uv(direction) * vec2(size)), ivec2(0), size - 1);
+    const ivec2 pixel = glm::clamp(ivec2(sky_uv(sky_.in_image(direction)) * vec2(size)), ivec2(0), size - 1);
     const vec3 radiance(sky_.image->at(pixel.x, pixel.y));
     const float brightness = luminance(radiance);
     return sky_.scale * radiance * (brightness > ceiling_ ? ceiling_ / brightness : 1);

@@ -7,6 +7,8 @@
 #include "cli/commands/session.h"
 #include "core/format.h"
 #include "scene/model.h"
+#include "scene/model_instance.h"
+#include "scene/parts.h"
 #include "settings/settings_table.h"
 #include "workflow/bake_input.h"
 
@@ -40,7 +42,7 @@ Json json_of(const Light& light) {
 std::string listing(const Json& elements) {
     std::vector<std::string> names;
     for (const Json& element : elements) {
-        std::string name = element.at("name");
+        std::string name = element.is_string() ? element : element.at("name");
         if (element.contains("type")) name += fmt::format(" ({})", element.at("type").get<std::string>());
         if (!name.empty() && names.size() < names_shown) names.push_back(name);
     }
@@ -79,6 +81,15 @@ Exit run_info(const Options& options) {
         }
     }
 
+    std::set<const Model*> models;
+    std::set<std::string> parts, animations;
+    for (const auto& instance : scene.model_instances) {
+        const Model& model = *original_of(instance->model);
+        if (!models.insert(&model).second) continue;
+        parts.merge(part_names(model));
+        for (const Animation& animation : model.animations) animations.insert(animation.name);
+    }
+
     Json hints = Json::array();
     for (const Hint& hint : open.hints) hints.push_back({{"text", hint.text}, {"set", hint.assignment}});
 
@@ -93,6 +104,8 @@ Exit run_info(const Options& options) {
         {"period", scene.period},
         {"sky_domes", scene.sky_dome ? scene.sky_dome->names : std::vector<std::string>()},
         {"outlines", outlines},
+        {"parts", parts},
+        {"animations", animations},
         {"materials", materials},
         {"lights", lights},
         {"cameras", cameras},
@@ -102,6 +115,8 @@ Exit run_info(const Options& options) {
     std::string text = fmt::format("triangles  {}, of which {} dynamic\n", scene.triangle_count, dynamic);
     text += fmt::format("bounds     {} to {} m\n", point_text(low), point_text(high));
     if (scene.period > 0) text += fmt::format("animation  {:.6g} s\n", scene.period);
+    if (!animations.empty()) text += fmt::format("animations {}\n", listing(animations));
+    text += fmt::format("parts      {}\n", listing(parts));
     if (scene.sky_dome)
         text += fmt::format("sky dome   {}, drawn as the background\n", fmt::join(scene.sky_dome->names, ", "));
     if (!outlines.empty()) text += fmt::format("outlines   {}, which cast no shadows\n", outlines.size());

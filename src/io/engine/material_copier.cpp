@@ -1,18 +1,14 @@
 #include "io/engine/material_copier.h"
 
 namespace gnomon::engine {
-namespace {
 
-/// glTF's own default is a white metal, which would not show a lightmap.
-Json default_material(SceneDocument& document) {
+Json default_material() {
     const Material plain;
     Json json{{"name", "default"}, {"doubleSided", plain.double_sided}};
     json["pbrMetallicRoughness"] = {{"baseColorFactor", json_of(plain.base_color)}, {"metallicFactor", plain.metallic}};
-    document.extend(json, "KHR_materials_specular")["specularFactor"] = plain.specular;
+    json["extensions"][specular_extension]["specularFactor"] = plain.specular;
     return json;
 }
-
-}  // namespace
 
 /// By the convention of glTF and its extensions, a reference to a texture has a name that ends in "Texture".
 void MaterialCopier::renumber_textures(Json& value) const {
@@ -38,9 +34,12 @@ void MaterialCopier::renumber_textures(Json& value) const {
     }
 }
 
-int MaterialCopier::index_of(int material, const std::optional<LightmapUse>& use) {
-    if (const auto found = indices_.find({material, use}); found != indices_.end()) return found->second;
-    Json json = material >= 0 ? source_.copy_of("materials", material) : default_material(document_);
+int MaterialCopier::index_of(int material, const MaterialUse& how) {
+    const auto& [use, casts_shadows] = how;
+    if (const auto found = indices_.find({material, how}); found != indices_.end()) return found->second;
+    Json json = material >= 0 ? source_.copy_of("materials", material) : default_material();
+    if (find_extension(json, specular_extension) != nullptr) document_.extend(json, specular_extension);
+    if (!casts_shadows) document_.extend(json, baked_light_extension)["castShadows"] = false;
     if (erase_extension(json, lightmap_extension))
         source_.report("earlier lightmaps, which the bake replaces", JsonValue(json)["name"].text());
     renumber_textures(json);
@@ -59,13 +58,12 @@ int MaterialCopier::index_of(int material, const std::optional<LightmapUse>& use
         index = document_.add("materials", std::move(json));
         if (material >= 0) document_.record_copy(materials_pointer, source_.first().material + material, index);
     }
-    return indices_[{material, use}] = index;
+    return indices_[{material, how}] = index;
 }
 
 void MaterialCopier::finish() {
     for (int material = 0; material < std::ssize(source_.file()["materials"]); ++material) {
-        if (document_.root["materials"][source_.first().material + material].is_null())
-            index_of(material, std::nullopt);
+        if (document_.root["materials"][source_.first().material + material].is_null()) index_of(material, {});
     }
 }
 

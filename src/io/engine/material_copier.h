@@ -13,13 +13,23 @@ struct LightmapUse {
     auto operator<=>(const LightmapUse&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
+struct MaterialUse {
+    std::optional<LightmapUse> lightmap;  // None for a dynamic primitive.
+    bool casts_shadows = true;            // False for an outline, or by `part`.
+
+    auto operator<=>(const MaterialUse&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
+};
+
+/// For a primitive without one. glTF's own default is a white metal, which would not show a lightmap.
+Json default_material();
+
 /// Copies a file's materials, once for each way in which they are lit. The first copy takes the material's own place.
 class MaterialCopier {
 public:
     MaterialCopier(SceneDocument& document, SourceFile& source) : document_(document), source_(source) {}
 
-    /// `material` is the file's index, or -1 for Gnomon's default. `use` is empty for a dynamic primitive.
-    int index_of(int material, const std::optional<LightmapUse>& use);
+    /// `material` is the file's index, or -1 for Gnomon's default.
+    int index_of(int material, const MaterialUse& how);
 
     /// Fills the places of those that nothing used.
     void finish();
@@ -29,7 +39,7 @@ private:
 
     SceneDocument& document_;
     SourceFile& source_;
-    std::map<std::pair<int, std::optional<LightmapUse>>, int> indices_;
+    std::map<std::pair<int, MaterialUse>, int> indices_;
 };
 
 }  // namespace gnomon::engine

@@ -97,7 +97,7 @@ void MeshCopier::copy_attributes(Json& primitive, const std::function<int(int, c
     }
 }
 
-void MeshCopier::assign_materials(Json& primitive, const std::optional<LightmapUse>& use) {
+void MeshCopier::assign_materials(Json& primitive, const MaterialUse& use) {
     const auto assign = [&](Json& owner) {
         const int material = materials_.index_of(std::max(JsonValue(owner)["material"].index(), -1), use);
         owner["material"] = material;
@@ -111,7 +111,7 @@ void MeshCopier::assign_materials(Json& primitive, const std::optional<LightmapU
     }
 }
 
-Json MeshCopier::plain_primitive(Json primitive) {
+Json MeshCopier::plain_primitive(Json primitive, bool casts_shadows) {
     if (const int accessor = JsonValue(primitive)["indices"].index(); accessor >= 0) {
         const gltf::Accessor source(source_.file(), accessor, 1, 1);
         std::vector<uint32_t> indices(source.size());
@@ -128,11 +128,11 @@ Json MeshCopier::plain_primitive(Json primitive) {
         return source_.copy_accessor(accessor, name);
     });
     if (primitive["attributes"].empty()) return {};
-    assign_materials(primitive, std::nullopt);
+    assign_materials(primitive, {.casts_shadows = casts_shadows});
     return primitive;
 }
 
-Json MeshCopier::part_primitive(Json primitive, const Part& part, const LightmapUse& use) {
+Json MeshCopier::part_primitive(Json primitive, const Part& part, const LightmapUse& use, bool casts_shadows) {
     copy_attributes(primitive, [&](int accessor, const std::string& name) {
         return add_values(document_, name, read_values(source_.file(), accessor, name, part.sources));
     });
@@ -145,7 +145,7 @@ Json MeshCopier::part_primitive(Json primitive, const Part& part, const Lightmap
     if (use.back_page) attributes[uv_attribute(use.uv_set + 1)] = add_values(document_, {}, part.back);
     primitive["indices"] = add_indices(document_, part.indices);
     primitive.erase("mode");  // Strips and fans become lists.
-    assign_materials(primitive, use);
+    assign_materials(primitive, {use, casts_shadows});
     return primitive;
 }
 
@@ -173,7 +173,8 @@ std::vector<Json> MeshCopier::lit_primitives(const Json& primitive, const Primit
         source_.report("triangles that draw nothing", drawn.mesh.name);
     std::vector<Json> primitives;
     primitives.reserve(parts.size());
-    for (const auto& [use, part] : parts) primitives.push_back(part_primitive(primitive, part, use));
+    for (const auto& [use, part] : parts)
+        primitives.push_back(part_primitive(primitive, part, use, drawn.mesh.casts_shadows));
     return primitives;
 }
 
@@ -186,11 +187,13 @@ const std::vector<int>& MeshCopier::indices_of(int mesh, const LitShape* lit) {
     size_t next = 0;  // Of `drawn`, which lacks the primitives that have no triangles.
     for (int index = 0; index < std::ssize(JsonValue(json)["primitives"]); ++index) {
         const Json& primitive = json["primitives"][index];
+        if (primitive.is_null()) continue;  // Hidden by `part`.
         const bool is_drawn = source_.is_obj() || (next < drawn.size() && drawn[next].file_index == index);
         if (is_drawn && lit != nullptr && !(*lit)[next].pieces.empty()) {
             for (Json& part : lit_primitives(primitive, drawn[next], (*lit)[next]))
                 primitives.push_back(std::move(part));
-        } else if (Json plain = plain_primitive(primitive); !plain.is_null()) {
+        } else if (Json plain = plain_primitive(primitive, !is_drawn || drawn[next].mesh.casts_shadows);
+                   !plain.is_null()) {
             primitives.push_back(std::move(plain));
         } else {
             source_.report("empty primitives", JsonValue(json)["name"].text());

@@ -20,10 +20,10 @@ private:
     /// The triangles of a primitive that lie on the same pages.
     struct Part;
 
-    Json plain_primitive(Json primitive);
+    Json plain_primitive(Json primitive, bool casts_shadows);
     std::vector<Json> lit_primitives(const Json& primitive, const Primitive& drawn, const LitTriangles& lit);
-    Json part_primitive(Json primitive, const Part& part, const LightmapUse& use);
-    void assign_materials(Json& primitive, const std::optional<LightmapUse>& use);
+    Json part_primitive(Json primitive, const Part& part, const LightmapUse& use, bool casts_shadows);
+    void assign_materials(Json& primitive, const MaterialUse& use);
 
     /// Replaces each accessor of the primitive's attributes and morph targets by `copy(accessor, name)`.
     void copy_attributes(Json& primitive, const std::function<int(int, const std::string&)>& copy);

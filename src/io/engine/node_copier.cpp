@@ -96,9 +96,9 @@ private:
         const int mesh = source["mesh"].index();
         if (mesh < 0) return;
         const int shape = source_.model().nodes[node].shape;
-        const auto is_outline = [](const Primitive& primitive) { return !primitive.mesh.casts_shadows; };
+        const auto casts_none = [](const Primitive& primitive) { return !primitive.mesh.casts_shadows; };
         casts_shadows_ = placement_.cast_shadows && std::ranges::count(instance_.sky_nodes, node) == 0 &&
-                         !(shape >= 0 && std::ranges::all_of(source_.model().shapes[shape], is_outline));
+                         !(shape >= 0 && std::ranges::all_of(source_.model().shapes[shape], casts_none));
         if (source.extension(instancing_extension)["attributes"].is_object()) return attach_gpu_instances(node, mesh);
         const LitCopy* lit = lit_copy(node, 0);
         Json placements = Json::array();

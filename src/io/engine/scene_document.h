@@ -16,6 +16,7 @@ using gltf::JsonValue;
 inline constexpr const char* baked_light_extension = "GNOMON_baked_light";
 inline constexpr const char* lightmap_extension = "MOZ_lightmap";
 inline constexpr const char* lights_extension = "KHR_lights_punctual";
+inline constexpr const char* specular_extension = "KHR_materials_specular";
 inline constexpr const char* variants_extension = "KHR_materials_variants";
 inline constexpr const char* instancing_extension = "EXT_mesh_gpu_instancing";
 inline constexpr const char* pointer_extension = "KHR_animation_pointer";

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/image_io.h"
+#include "io/engine/changed_parts.h"
 #include "io/engine/vertex_data.h"
 #include "io/read_model.h"
 
@@ -39,6 +40,10 @@ std::string obj_as_glb(Model model) {
         }
     }
     return glb_of(model, encode_textures(model.materials));
+}
+
+std::string gltf_bytes(const Path& path, const Model& model) {
+    return is_gltf_file(path) ? read_file(path) : glb_of(model, encode_textures(model.materials));
 }
 
 /// Null for a format that neither glTF nor one of its extensions allows.
@@ -90,9 +95,9 @@ SourceFile::SourceFile(SceneDocument& document, const Path& path, const Model& m
       model_(model),
       is_obj_(lower_case_extension(path) == ".obj"),
       context_{path, cache_},
-      file_(context_, is_gltf_file(path)
-                          ? read_file(path)
-                          : (is_obj_ ? obj_as_glb(model) : glb_of(model, encode_textures(model.materials)))) {
+      file_(context_,
+            is_obj_ ? obj_as_glb(model) : gltf_bytes(path, model.origin.model ? *model.origin.model : model)) {
+    if (model.origin.model && !is_obj_) change_parts(file_, model);
     const JsonValue root(document.root);
     const bool is_first = !root["asset"].exists();
     first_ = {.texture = document.count("textures"),

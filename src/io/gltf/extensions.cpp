@@ -18,6 +18,7 @@ constexpr auto known_extensions = std::to_array<std::string_view>({"EXT_mesh_fea
                                                                    "KHR_animation_pointer",
                                                                    "KHR_draco_mesh_compression",
                                                                    "KHR_lights_punctual",
+                                                                   "KHR_materials_clearcoat",
                                                                    "KHR_materials_emissive_strength",
                                                                    "KHR_materials_pbrSpecularGlossiness",
                                                                    "KHR_materials_specular",
@@ -45,7 +46,6 @@ struct Finish {
 };
 
 constexpr std::array finishes{Finish{"KHR_materials_anisotropy", "anisotropyStrength"},
-                              Finish{"KHR_materials_clearcoat", "clearcoatFactor"},
                               Finish{"KHR_materials_diffuse_transmission", "diffuseTransmissionFactor"},
                               Finish{"KHR_materials_dispersion", "dispersion"},
                               Finish{"KHR_materials_ior", "ior", 1.5, 0.2},

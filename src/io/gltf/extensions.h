@@ -4,6 +4,9 @@
 
 namespace gnomon::gltf {
 
+/// From a node, for KHR_animation_pointer.
+inline constexpr std::string_view visibility_path = "extensions/KHR_node_visibility/visible";
+
 inline constexpr std::string_view unused_extension_warning = "extensions that would change the picture are not drawn";
 
 /// Whether a file that requires it can still be opened.

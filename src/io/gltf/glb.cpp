@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/image_io.h"
 #include "core/parallel.h"
+#include "io/gltf/extensions.h"
 #include "io/gltf/glb_document.h"
 #include "io/gltf/gltf.h"
 
@@ -137,6 +138,7 @@ private:
             json["rotation"] = json_of(xyzw(node.transform.rotation));
             json["scale"] = json_of(node.transform.scale);
         }
+        if (!node.visible) document_.extend(json, "KHR_node_visibility")["visible"] = false;
         if (node.shape < 0) return json;
         json["mesh"] = mesh_index(node.shape);
         if (node.skin >= 0) json["skin"] = node.skin;
@@ -151,6 +153,21 @@ private:
         document_.add("skins", {{"joints", skin.joints}, {"inverseBindMatrices", accessor}});
     }
 
+    /// KHR_animation_pointer takes a switch's keys as bytes.
+    void add_visibility_channel(Json& animation, const Channel& channel) {
+        document_.extend(document_.root["nodes"][channel.node], "KHR_node_visibility")["visible"] =
+            model_.nodes[channel.node].visible;
+        Json target{{"path", "pointer"}};
+        document_.extend(target, "KHR_animation_pointer")["pointer"] =
+            fmt::format("/nodes/{}/{}", channel.node, gltf::visibility_path);
+        animation["channels"].push_back({{"sampler", animation["samplers"].size()}, {"target", target}});
+        std::vector<uint8_t> keys(channel.times.size());
+        for (size_t key = 0; key < keys.size(); ++key) keys[key] = channel.values[key] != 0 ? 1 : 0;
+        animation["samplers"].push_back({{"input", document_.add_accessor(std::span(channel.times), 1, true)},
+                                         {"output", document_.add_accessor(std::span<const uint8_t>(keys), 1)},
+                                         {"interpolation", "STEP"}});
+    }
+
     void add_animation(const Animation& animation) {
         constexpr std::array paths{"translation", "rotation", "scale", "weights"};
         constexpr std::array components{3, 4, 3, 1};
@@ -158,6 +175,10 @@ private:
         Json json{{"name", animation.name}};
         for (const Channel& channel : animation.channels) {
             if (channel.property == Animated::weights && model_.nodes[channel.node].shape < 0) continue;
+            if (channel.property == Animated::visibility) {
+                add_visibility_channel(json, channel);
+                continue;
+            }
             const auto property = static_cast<size_t>(channel.property);
             const size_t sampler = json["samplers"].size();
             json["channels"].push_back(

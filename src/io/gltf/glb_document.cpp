@@ -138,6 +138,10 @@ int GlbMaterials::index_of(const Material& material, int second_uv_set) {
     if (material.alpha_mode == AlphaMode::blend) json["alphaMode"] = "BLEND";
     if (material.alpha_mode == AlphaMode::mask)
         json.update({{"alphaMode", "MASK"}, {"alphaCutoff", material.alpha_cutoff}});
+    if (material.clearcoat > 0) {
+        document_.extend(json, "KHR_materials_clearcoat") = {
+            {"clearcoatFactor", material.clearcoat}, {"clearcoatRoughnessFactor", material.clearcoat_roughness}};
+    }
     if (material.specular != 1) document_.extend(json, "KHR_materials_specular")["specularFactor"] = material.specular;
     if (material.is_glass()) {
         Json glass{{"transmissionFactor", material.transmission}};

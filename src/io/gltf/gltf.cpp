@@ -72,13 +72,23 @@ Hierarchy read_hierarchy(const File& file) {
         const auto unreached = std::ranges::find(tree.model_nodes, -1) - tree.model_nodes.begin();
         fail("{}: node {} is in a cycle of nodes", file.name(), unreached);
     }
-    const std::set<int> switched = switched_nodes(file);
-    tree.is_hidden.resize(count);
-    for (const int node : tree.order) {
-        tree.is_hidden[node] = (starts_hidden(file["nodes"].element(node)) && !switched.contains(node)) ||
-                               (tree.parents[node] >= 0 && tree.is_hidden[tree.parents[node]]);
-    }
     return tree;
+}
+
+/// A node that an animation switches on keeps its mesh and its light.
+std::vector<bool> find_hidden_nodes(const File& file, const Hierarchy& tree, std::span<const Animation> animations) {
+    std::vector<bool> is_switched(tree.order.size());
+    for (const Animation& animation : animations) {
+        for (const Channel& channel : animation.channels) {
+            if (channel.property == Animated::visibility) is_switched[tree.order[channel.node]] = true;
+        }
+    }
+    std::vector<bool> is_hidden(tree.order.size());
+    for (const int node : tree.order) {
+        is_hidden[node] = (starts_hidden(file["nodes"].element(node)) && !is_switched[node]) ||
+                          (tree.parents[node] >= 0 && is_hidden[tree.parents[node]]);
+    }
+    return is_hidden;
 }
 
 /// A node's instances under EXT_mesh_gpu_instancing. It has none without the extension.
@@ -215,10 +225,11 @@ void drop_default_material_if_unused(Model& model) {
 }
 
 Model read_default_scene(const File& file, ImportContext& context) {
-    const Hierarchy tree = read_hierarchy(file);
-    const std::vector<bool> used_meshes = find_used_meshes(file, tree);
+    Hierarchy tree = read_hierarchy(file);
     Model model;
     model.animations = read_animations(file, tree.model_nodes, context.warnings);
+    tree.is_hidden = find_hidden_nodes(file, tree, model.animations);
+    const std::vector<bool> used_meshes = find_used_meshes(file, tree);
     model.skins = read_skins(file, tree.model_nodes);
     Materials materials = read_materials(file, context);
     model.shapes = read_meshes(file, used_meshes, materials);
@@ -227,7 +238,7 @@ Model read_default_scene(const File& file, ImportContext& context) {
         model.nodes.push_back(read_node_transform(file, index));
         if (tree.parents[index] >= 0) model.nodes.back().parent = tree.model_nodes[tree.parents[index]];
         const JsonValue source = file["nodes"].element(index);
-        if (starts_hidden(source) && !tree.is_hidden[index]) model.nodes.back().transform.scale = dvec3(0);
+        model.nodes.back().visible = !starts_hidden(source);
         if (tree.in_scene[index]) attach_node_contents(model, file, source, tree.is_hidden[index]);
     }
     add_volume_colors(file, model);

@@ -14,16 +14,15 @@ struct AnimationTarget {
     int components;
 };
 
-/// None for a path that an extension defines.
+/// None for a property that is not animated here.
 std::optional<AnimationTarget> find_target(std::string_view path) {
     if (path == "translation") return AnimationTarget{Animated::translation, 3};
     if (path == "rotation") return AnimationTarget{Animated::rotation, 4};
     if (path == "scale") return AnimationTarget{Animated::scale, 3};
     if (path == "weights") return AnimationTarget{Animated::weights, 1};
+    if (path == visibility_path) return AnimationTarget{Animated::visibility, 1};
     return std::nullopt;
 }
-
-constexpr std::string_view visibility_path = "extensions/KHR_node_visibility/visible";
 
 struct NodeProperty {
     int node = -1;  // In the file.
@@ -79,6 +78,10 @@ Channel read_channel(const File& file, JsonValue sampler, const AnimationTarget&
     }
     channel.times = times.numbers();
     channel.values = values.numbers();
+    if (target.property == Animated::visibility) {  // A switch can only step.
+        channel.interpolation = Interpolation::step;
+        channel.values.resize(channel.times.size());
+    }
     if (!std::ranges::is_sorted(channel.times)) fail("{}: the times in accessor {} run backwards", file.name(), input);
     return channel;
 }
@@ -88,34 +91,7 @@ int model_node(const File& file, const std::vector<int>& model_nodes, JsonValue 
     return model_nodes[node.index()];
 }
 
-/// A node that is switched on and off is scaled to nothing while it is off.
-Channel read_visibility(const File& file, JsonValue sampler, JsonValue node) {
-    Channel channel = read_channel(file, sampler, {Animated::scale, 1});
-    const vec3 scale(node["scale"].vector_or(dvec4(1)));
-    channel.interpolation = Interpolation::step;
-    std::vector<float> switches = std::exchange(channel.values, {});
-    switches.resize(channel.times.size());
-    for (const float is_on : switches) {
-        for (int axis = 0; axis < 3; ++axis) channel.values.push_back(is_on != 0 ? scale[axis] : 0);
-    }
-    return channel;
-}
-
 }  // namespace
-
-std::set<int> switched_nodes(const File& file) {
-    std::set<int> switched, scaled;
-    for (const JsonValue animation : file["animations"].elements()) {
-        for (const JsonValue channel : animation["channels"].elements()) {
-            const auto [node, path] = property_of(channel);
-            if (path == visibility_path && node >= 0 && node < std::ssize(file["nodes"])) switched.insert(node);
-            if (path == "scale") scaled.insert(node);
-        }
-    }
-    std::erase_if(switched,
-                  [&](int node) { return scaled.contains(node) || file["nodes"].element(node)["matrix"].exists(); });
-    return switched;
-}
 
 std::vector<Skin> read_skins(const File& file, const std::vector<int>& model_nodes) {
     std::vector<Skin> skins;
@@ -146,7 +122,6 @@ std::vector<Skin> read_skins(const File& file, const std::vector<int>& model_nod
 std::vector<Animation> read_animations(const File& file, const std::vector<int>& model_nodes,
                                        ImportWarnings& warnings) {
     check_animation_size(file);
-    const std::set<int> switched = switched_nodes(file);
     std::vector<Animation> animations;
     for (const JsonValue source : file["animations"].elements()) {
         const std::string name(source["name"].text());
@@ -154,17 +129,14 @@ std::vector<Animation> read_animations(const File& file, const std::vector<int>&
         for (const JsonValue each : source["channels"].elements()) {
             const auto [node, path] = property_of(each);
             const std::optional<AnimationTarget> target = find_target(path);
-            const bool is_switch = path == visibility_path && switched.contains(node);
-            if ((!target && !is_switch) || node < 0) {
+            if (!target || node < 0) {
                 if (each["target"].extension("KHR_animation_pointer").exists())
                     warnings.add(std::string(unused_extension_warning),
                                  "KHR_animation_pointer, but for a node's transform, weights and visibility");
                 continue;
             }
             file.check_index(node, model_nodes.size(), "node");
-            const JsonValue sampler = sampler_of(file, source, each);
-            Channel channel = target ? read_channel(file, sampler, *target)
-                                     : read_visibility(file, sampler, file["nodes"].element(node));
+            Channel channel = read_channel(file, sampler_of(file, source, each), *target);
             channel.node = model_nodes[node];
             animation.duration = std::max<double>(animation.duration, channel.times.back());
             animation.channels.push_back(std::move(channel));

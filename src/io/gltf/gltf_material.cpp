@@ -228,6 +228,9 @@ struct MaterialReader {
         }
         read_opacity();
         if (source.extension("KHR_materials_unlit").exists()) return;  // The rest is for readers without it.
+        const JsonValue coat = source.extension("KHR_materials_clearcoat");
+        material.clearcoat = factor_or(coat["clearcoatFactor"], 0);
+        material.clearcoat_roughness = factor_or(coat["clearcoatRoughnessFactor"], 0);
         read_transmission();
         read_emission();
         read_normal_map();

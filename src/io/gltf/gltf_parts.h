@@ -34,9 +34,6 @@ Primitive read_primitive(const File& file, JsonValue source, const Materials& ma
 std::vector<Skin> read_skins(const File& file, const std::vector<int>& model_nodes);
 std::vector<Animation> read_animations(const File& file, const std::vector<int>& model_nodes, ImportWarnings& warnings);
 
-/// The file's nodes whose KHR_node_visibility is animated. Their scale stands for it, so nothing else may drive that.
-std::set<int> switched_nodes(const File& file);
-
 /// KHR_lights_punctual.
 Light read_light(const File& file, int index);
 Camera read_camera(const File& file, int index);

@@ -8,6 +8,7 @@
 #include "io/lightmaps/lamp_file.h"
 #include "io/lightmaps/lit_obj.h"
 #include "io/lightmaps/probe_file.h"
+#include "io/lightmaps/reflection_file.h"
 #include "io/load_scene.h"
 #include "scene/model_instance.h"
 #include "scene/motion.h"
@@ -129,6 +130,8 @@ void add_dynamic_models(ExportFolder& staged, const Scene& scene, const EncodedI
         ModelPlacement& placement = models.emplace_back(instance.placement);
         placement.file = file;
         placement.animation.clear();
+        std::erase_if(placement.parts, [](const Part& part) { return !part.cast_shadows; });  // The file has the rest.
+        for (Part& part : placement.parts) part = {.name = part.name, .cast_shadows = part.cast_shadows};
         placement.lightmap = placement.back_lightmap = placement.shadowmask = Path();
     }
 }
@@ -170,6 +173,8 @@ void export_bake(const SceneDescription& description, const Scene& scene, const 
     if (!lighting.probes.cubes.empty()) {
         exported.bake.probes = staged.add("probes.json", probe_file_text(lighting.probes, scene.origin));
     }
+    if (!lighting.reflections.places.empty())
+        staged.add(reflection_file_name, reflection_file_text(lighting.reflections.places, scene.origin));
     add_sky(staged, sky, exported);
     if (Technique technique = *description.shadow.technique; !technique.file.empty()) {
         technique.file = staged.add("technique.glsl", technique.text);

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
+#include "core/bilinear.h"
 #include "core/disjoint_sets.h"
 #include "core/image_io.h"
 #include "io/lightmaps/layer_files.h"
 #include "io/lightmaps/probe_file.h"
+#include "io/lightmaps/reflection_file.h"
 #include "scene/lights.h"
 
 namespace gnomon {
@@ -16,15 +19,6 @@ constexpr size_t max_imported_texels = size_t{1} << 29;  // Of all imported ligh
 
 float clamp_finite(float value, float most) {
     return std::fmin(std::fmax(value, 0.0F), most);  // NaN becomes 0.
-}
-
-vec4 bilinear(const Image<vec4>& image, const vec2& uv) {
-    const vec2 place = glm::max(uv * vec2(image.size()) - 0.5F, 0.0F);
-    const ivec2 low(place);
-    const ivec2 high = glm::min(low + 1, image.size() - 1);
-    const vec2 share = place - vec2(low);
-    const auto row = [&](int y) { return glm::mix(image.at(low.x, y), image.at(high.x, y), share.x); };
-    return glm::mix(row(low.y), row(high.y), share.y);
 }
 
 /// Puts the mask into the alpha of the lightmap. The smaller of the two is resampled to the size of the larger.
@@ -67,6 +61,19 @@ std::vector<int> islands_of(const Mesh& mesh) {
     return islands;
 }
 
+/// Empty unless one export holds all of the static scene, since its probes know nothing of other models.
+Path reflection_file_of(const Scene& scene) {
+    std::set<Path> folders;
+    for (const ModelPlacement& model : scene.models) {
+        if (!model.dynamic && !model.lightmap.empty()) folders.insert(model.lightmap.parent_path());
+    }
+    const auto is_imported = [&](const MeshInstance& mesh) { return !scene.models[mesh.model].lightmap.empty(); };
+    if (folders.size() != 1 || !std::ranges::all_of(scene.static_instances, is_imported)) return {};
+    const Path file = *folders.begin() / reflection_file_name;
+    std::error_code absent;
+    return std::filesystem::exists(file, absent) ? file : Path();
+}
+
 class Importer {
 public:
     explicit Importer(const LayerImport& layers) : layers_(layers) {}
@@ -78,6 +85,8 @@ public:
                                                             : layout_of(placed_static_mesh(scene, instance), model));
         }
         if (!settings.probes.empty()) result_.probes = read_probe_file(settings.probes, scene.origin);
+        if (const Path file = reflection_file_of(scene); !file.empty())
+            result_.reflection_places = read_reflection_file(file, scene.origin);
         result_.covered_texels = static_cast<size_t>(std::min(covered_, static_cast<double>(texels_)));
         return std::move(result_);
     }
@@ -189,6 +198,7 @@ void add_imports(Hash& key, const Scene& scene, const BakeSettings& settings) {
         key.add(model.lightmap_scale).add(settings.shadowmask).add(settings.directional);
     }
     add_file(settings.probes);
+    add_file(reflection_file_of(scene));
 }
 
 }  // namespace gnomon

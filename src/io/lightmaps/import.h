@@ -12,6 +12,7 @@ struct ImportedLighting {
     std::vector<BakedLayers> layers;  // For each image: see io/lightmaps/layer_files.h.
     bool has_mask = false;
     ProbeGrid probes;
+    std::vector<ProbeBox> reflection_places;  // Or none.
     size_t covered_texels = 0;
 };
 

@@ -13,7 +13,8 @@ VisibleClusters in_frustum(const Frame& frame, const GpuMeshes& meshes, const Gp
     for (const Cluster* cluster : clusters_in_view(meshes, frame.viewpoint)) {
         const Material& material = materials[cluster->material];
         // The other views draw a blended surface as it casts its shadow: opaque, with an alpha test.
-        const bool is_blended = frame.view == View::shaded && material.is_blended();
+        const bool is_blended =
+            frame.view == View::shaded && (material.is_blended() || materials.is_screen(cluster->material));
         const ShadowOpacity rule = shadow_opacity(material);
         if (is_blended ? rule.opacity > 0 : !rule.is_faint())
             (is_blended ? visible.blended : visible.opaque).push_back(cluster);
@@ -69,7 +70,8 @@ TriangleTest VisibleSet::triangle_test(const GpuMeshes& meshes, const Material& 
 DepthPass begin_depth_prepass(PassContext& context, const Frame& frame, GpuMaterials& materials,
                               const PictureTarget& target) {
     gl::apply({.framebuffer = target.depth_framebuffer(), .size = frame.size, .depth_test = GL_GREATER});
-    return {context, materials, projection_of(frame.viewpoint), target.samples(), true};
+    return {context, materials, projection_of(frame.viewpoint), target.samples(),
+            true,    false,     frame.view == View::shaded};
 }
 
 bool has_opaque_texels(const Cluster& cluster, const GpuMaterials& materials) {

@@ -158,7 +158,7 @@ std::optional<Inspection> inspect_point(PassContext& context, const Frame& frame
     if (!has_maps) return std::nullopt;
     const bool on_pages = is_lamp || plan.cascades.empty();
     InspectedPoint point{position, normal, lookup_variant(on_pages ? plan.page_settings() : plan.settings).defines()};
-    point.defines.set("LAMPS", is_lamp).set("DIRECTIONAL_LAMPS", true).set("MARKING", on_pages);
+    point.defines.set("LAMPS", is_lamp).set("OCCLUDERS", false).set("DIRECTIONAL_LAMPS", true).set("MARKING", on_pages);
     if (!on_pages) return inspect_cascades(context, plan, point);
 
     const bool is_beside_cascades = std::exchange(shadows.pages.beside_cascades, false);

@@ -4,6 +4,7 @@
 
 #include "gl/work.h"
 #include "render/culling/depth_blocks.h"
+#include "render/forward/blended_order.h"
 #include "settings/settings_table.h"
 
 namespace gnomon {
@@ -46,47 +47,11 @@ void draw_sky(const SurfaceJob& job) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-struct BlendedCluster {
-    const VisibleClusters* visible;
-    const Cluster* cluster;
-};
-
-std::vector<BlendedCluster> blended_from_far_to_near(const SurfaceJob& job) {
+void draw_blended(const SurfaceJob& job, const SurfacePrograms& programs) {
     std::vector<BlendedCluster> blended;
     for (const VisibleClusters* visible : {&job.visible.statics, &job.visible.dynamics}) {
-        for (const Cluster* cluster : visible->blended) blended.push_back({visible, cluster});
+        for (const Cluster* cluster : visible->blended) blended.push_back({visible->meshes, cluster});
     }
-    std::ranges::stable_sort(blended, std::greater(), [&job](const BlendedCluster& entry) {
-        return glm::distance(dvec3(entry.cluster->bounds.centre()), job.frame.viewpoint.eye);
-    });
-    return blended;
-}
-
-/// Blended clusters that follow each other, and that one call draws in their order.
-struct BlendedRun {
-    const GpuMeshes* meshes;
-    int zone;
-    ClusterList clusters;
-};
-
-std::vector<BlendedRun> runs_of(const SurfaceJob& job, const SurfacePrograms& programs,
-                                std::span<const BlendedCluster> blended) {
-    std::vector<BlendedRun> runs;
-    for (const auto& [visible, cluster] : blended) {
-        const int zone = programs.zone_of(*cluster);
-        const Cluster* last = runs.empty() ? nullptr : runs.back().clusters.back();
-        const Material& material = job.scene.materials[cluster->material];
-        const bool continues = last != nullptr && runs.back().meshes == visible->meshes && runs.back().zone == zone &&
-                               last->material == cluster->material && last->mirrored == cluster->mirrored &&
-                               (!material.double_sided || SurfacePrograms::discards_sides(material));
-        if (!continues) runs.push_back({visible->meshes, zone});
-        runs.back().clusters.push_back(cluster);
-    }
-    return runs;
-}
-
-void draw_blended(const SurfaceJob& job, const SurfacePrograms& programs) {
-    const std::vector<BlendedCluster> blended = blended_from_far_to_near(job);
     if (blended.empty()) return;
     const gl::PassTimer::Scope scope(job.context.timer, "blended");
 
@@ -102,22 +67,16 @@ void draw_blended(const SurfaceJob& job, const SurfacePrograms& programs) {
     }
 
     gl::RasterState state = job.raster_state(job.target.framebuffer(), GL_GEQUAL);
-    for (const auto& [meshes, zone, clusters] : runs_of(job, programs, blended)) {
+    for (const auto& [meshes, clusters, first_indices] :
+         blended_runs(blended, job.scene.materials, job.frame.viewpoint)) {
         const Material& material = job.scene.materials[clusters.front()->material];
         const gl::Blend blend = material.is_glass() ? gl::Blend::filter : gl::Blend::over;
         if (std::exchange(state.blend, blend) != blend) gl::apply(state);
-        programs.use(*meshes, clusters, zone, true);
-        if (SurfacePrograms::discards_sides(material)) {
-            meshes->draw_twice(clusters);
-            continue;
-        }
-        glEnable(GL_CULL_FACE);
-        if (material.double_sided) {
-            glCullFace(GL_FRONT);
-            meshes->draw(clusters);
-            glCullFace(GL_BACK);
-        }
-        meshes->draw(clusters);
+        const int zone = programs.zone_of(*clusters.front());
+        const auto is_in_zone = [&](const Cluster* cluster) { return programs.zone_of(*cluster) == zone; };
+        programs.use(*meshes, clusters, std::ranges::all_of(clusters, is_in_zone) ? zone : SurfacePrograms::any_zone(),
+                     true);
+        first_indices.empty() ? meshes->draw(clusters) : meshes->draw_triangles(clusters, first_indices);
     }
 }
 

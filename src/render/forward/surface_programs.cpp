@@ -35,10 +35,6 @@ ShadowVariant maps_variant(const SurfaceJob& job) {
 SurfacePrograms::SurfacePrograms(const SurfaceJob& job, SurfacePass pass)
     : job_(job), pass_(pass), projection_(projection_of(job.frame.viewpoint)), maps_(maps_variant(job)) {}
 
-bool SurfacePrograms::discards_sides(const Material& material) {
-    return material.is_blended() && material.double_sided && !gl::profile().specialised_programs;
-}
-
 int SurfacePrograms::place_of(const Cluster& cluster) const {
     const ShadowPlan& plan = job_.plan;
     if (plan.mode != MaskMode::distance || job_.frame.view == View::shadowmask) return anywhere;
@@ -47,6 +43,10 @@ int SurfacePrograms::place_of(const Cluster& cluster) const {
     if (depth - half_depth > plan.settings.max_distance) return past_fade;
     const bool is_before = depth + half_depth < plan.settings.max_distance * (1 - plan.settings.fade);
     return is_before && (plan.cascades.empty() || !job_.frame.cascade_viewpoint) ? before_fade : anywhere;
+}
+
+int SurfacePrograms::any_zone() {
+    return anywhere;
 }
 
 int SurfacePrograms::zone_of(const Cluster& cluster) const {
@@ -120,7 +120,9 @@ void SurfacePrograms::add_shading(SurfaceVariant& variant, const GpuMeshes& mesh
     const Material& material = job_.scene.materials[run.front()->material];
     variant.vertex_colors = std::ranges::any_of(run, &Cluster::has_colors);
     variant.set_material(material);
-    variant.far_side_first = discards_sides(material);
+    variant.screen = job_.scene.materials.is_screen(run.front()->material);
+    variant.reflections = material.is_glossy() && frame.baked && !frame.baked->reflections.places.empty();
+    variant.occluders = job_.has_occluders && variant.ambient != AmbientSource::open_sky;
     variant.directional =
         (variant.normal_texture || variant.specular) && frame.baked && find_layer(frame.baked->layers, direction_name);
 }

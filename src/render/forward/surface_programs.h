@@ -21,6 +21,7 @@ struct SurfaceJob {
     FogVariant fog;
     gl::Rectangle region;    // Of the picture. Nothing outside it is drawn.
     bool has_pages = false;  // Some surface reads one.
+    bool has_occluders = false;
 
     gl::RasterState raster_state(GLuint framebuffer, GLenum depth_test) const {
         return {framebuffer, frame.size, region, depth_test, false};
@@ -37,13 +38,10 @@ public:
 
     /// Under the software profile, a cluster that needs only part of the shadow code gets a program without the rest.
     int zone_of(const Cluster& cluster) const;
+    static int any_zone();
 
     /// The clusters share a zone, and a material as far as the pass reads it.
     void use(const GpuMeshes& meshes, ClusterSpan run, int zone, bool is_blended) const;
-
-    /// A blended, double-sided cluster shows its far side first. One call can draw both sides of many, if the shader
-    /// discards the wrong one. A CPU would still shade that, so there each side of each cluster has its own call.
-    static bool discards_sides(const Material& material);
 
 private:
     int place_of(const Cluster& cluster) const;

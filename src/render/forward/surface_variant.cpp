@@ -8,7 +8,8 @@ void SurfaceVariant::set_material(const Material& material) {
     blended = material.alpha_mode == AlphaMode::blend;
     glass = material.is_glass();
     transmission_texture = material.transmission_texture.image != nullptr;
-    specular = material.specular > 0 || material.metallic > 0;
+    specular = material.specular > 0 || material.metallic > 0 || material.clearcoat > 0;
+    clearcoat = material.clearcoat > 0;
     base_color_texture = material.base_color_texture.image != nullptr;
     emission_texture = material.emission_texture.image != nullptr;
     metallic_roughness_texture = material.metallic_roughness_texture.image != nullptr;
@@ -44,7 +45,8 @@ gl::ProgramKey SurfaceVariant::key() const {
     defines.set("METALLIC_ROUGHNESS_TEXTURE", metallic_roughness_texture).set("NORMAL_TEXTURE", normal_texture);
     defines.set("GLASS_CASTERS", glass_casters).set("MASK_TINT", mask_tint).set("LAMP_TINTS", lamp_tints);
     defines.set("GLASS", glass).set("TRANSMISSION_TEXTURE", transmission_texture);
-    defines.set("DIRECTIONAL", directional).set("FAR_SIDE_FIRST", far_side_first);
+    defines.set("DIRECTIONAL", directional).set("REFLECTIONS", reflections).set("CLEARCOAT", clearcoat);
+    defines.set("OCCLUDERS", occluders).set("SCREEN", screen);
     const char* shading = view == View::shaded ? "forward/forward.frag" : "debug/views.frag";
     return {{"forward/forward.vert", pass == SurfacePass::shade ? shading : "pages/mark.frag"}, defines};
 }

@@ -48,13 +48,16 @@ struct SurfaceVariant {
     bool glass_casters = false;  // The scene has some, so visibility is RGB.
     bool mask_tint = false;
     bool lamp_tints = false;
+    bool occluders = false;  // Dynamic models darken its baked light.
 
     // From the material.
     bool blended = false;
-    bool far_side_first = false;  // It is drawn twice, and the shader keeps one side each time.
+    bool screen = false;  // See GpuMaterials::is_screen.
     bool glass = false;
     bool transmission_texture = false;
     bool specular = true;
+    bool clearcoat = false;
+    bool reflections = false;  // The bake has reflection probes, and the material is glossy.
     bool base_color_texture = false;
     bool emission_texture = false;
     bool metallic_roughness_texture = false;

@@ -15,7 +15,7 @@ void mark_base(const SurfaceJob& job) {
     };
     const LiveLights& lights = job.lights;
     gl::Defines defines = bind_drawn_depth(job.context, job.target.depth(), glsl::camera_depth_unit);
-    defines.set("PAGES", true).set("MARKING", true).set("LAMPS", lights.lamps_have_pages);
+    defines.set("PAGES", true).set("MARKING", true).set("LAMPS", lights.lamps_have_pages).set("OCCLUDERS", false);
     job.context.programs.use(
         {{"pages/mark_base.comp"}, defines.set("DIRECTIONAL_LAMPS", lights.has_directional_lamps)});
     const gl::Rectangle& region = job.region;

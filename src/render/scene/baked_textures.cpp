@@ -47,6 +47,24 @@ gl::Texture mask_tint_texture(const BakedLighting& baked) {
     return texture;
 }
 
+gl::Texture reflection_texture(const ReflectionProbes& probes) {
+    gl::Texture texture;
+    if (probes.places.empty()) return texture;
+    const int layers = 6 * static_cast<int>(probes.places.size());
+    texture.reshape({GL_TEXTURE_CUBE_MAP_ARRAY, GL_RGBA16F, {probes.size, probes.size, layers}, 1, true},
+                    "reflections");
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    const glm::u16vec3* texels = probes.halves.data();
+    for (int level = 0, size = probes.size; size >= ReflectionProbes::last_size; ++level, size /= 2) {
+        glTextureSubImage3D(texture.id(), level, 0, 0, 0, size, size, layers, GL_RGB, GL_HALF_FLOAT, texels);
+        glTextureParameteri(texture.id(), GL_TEXTURE_MAX_LEVEL, level);
+        texels += static_cast<ptrdiff_t>(size) * size * layers;
+    }
+    return texture;
+}
+
 gl::Texture direction_texture(const BakedLighting& baked) {
     const auto direction = find_layer(baked.layers, direction_name);
     if (!direction) return {};

@@ -35,7 +35,8 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
     for_each_material(with_holes, [&](ClusterSpan run) {
         const ShadowOpacity shadow = drawn_opacity(materials[run.front()->material]);
         const bool is_glass = tests_transmission(run.front());
-        use_program(meshes, shadow.reads_alpha() || is_glass, dithers && shadow.is_translucent(), is_glass);
+        use_program(meshes, shadow.reads_alpha() || is_glass,
+                    dithers && (for_camera ? !opaque_texels_only : shadow.is_translucent()), is_glass);
         if (is_glass) materials.bind(run.front()->material, context.samplers, 1);
         materials.bind_for_alpha_test(run.front()->material, context.samplers, for_camera);
         gl::set_enabled(GL_CULL_FACE, is_culled(run.front()));

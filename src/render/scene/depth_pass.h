@@ -25,8 +25,10 @@ struct DepthPass {
     int samples = 1;
     bool for_camera = false;  // Culls the backs of single-sided materials, and draws translucent ones as opaque.
     bool opaque_texels_only = false;  // Discards wherever the texture is not fully opaque.
-    bool dithers = false;  // Translucent casters cover their share of the texels. If not, only where they are opaque.
-    float tolerance = 0;   // Metres by which a level of detail may differ from the full mesh.
+    /// Translucent casters cover their share of the texels, and not only where they are opaque. For the camera, distant
+    /// cut-outs cover their share of the samples.
+    bool dithers = false;
+    float tolerance = 0;         // Metres by which a level of detail may differ from the full mesh.
     TriangleTest triangle_test;  // Or none.
 
     void draw(const GpuMeshes& meshes, ClusterSpan clusters) const;

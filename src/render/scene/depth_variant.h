@@ -9,7 +9,7 @@ struct DepthVariant {
     bool instanced = false;
     bool radial_depth = false;
     bool alpha_tested = false;
-    bool dithered = false;  // A translucent caster covers its share of the texels, at random.
+    bool dithered = false;  // A translucent caster, or a distant cut-out, covers its share of the samples.
     bool for_camera = false;
     bool opaque_texels_only = false;
     bool transmission_tested = false;  // The texture that is tested is that of glass.
@@ -17,7 +17,10 @@ struct DepthVariant {
 
     gl::ProgramKey key() const {
         gl::Defines defines;
-        defines.set("INSTANCED", instanced).set("ALPHA_TESTED", alpha_tested).set("TRANSLUCENT", dithered);
+        defines.set("INSTANCED", instanced)
+            .set("ALPHA_TESTED", alpha_tested)
+            .set("TRANSLUCENT", dithered && !for_camera)
+            .set("KEEPS_COVERAGE", dithered && for_camera);
         defines.set("FOR_CAMERA", for_camera).set("OPAQUE_TEXELS_ONLY", opaque_texels_only).set("SAMPLES", samples);
         defines.set("RADIAL_DEPTH", radial_depth).set("TRANSMISSION_TESTED", transmission_tested);
         return {{"scene/depth.vert", "scene/depth.frag"}, defines};

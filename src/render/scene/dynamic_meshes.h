@@ -11,6 +11,7 @@ class DynamicMeshes {
 public:
     void upload(const Scene& scene, GpuMeshes& meshes);
     void pose(const Scene& scene, double time, GpuMeshes& meshes);
+    const std::vector<DynamicPose>& poses() const { return poses_; }
 
 private:
     struct Deforming {

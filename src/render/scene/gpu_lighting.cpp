@@ -1,5 +1,6 @@
 #include "render/scene/gpu_lighting.h"
 
+#include <algorithm>
 #include <glm/gtc/packing.hpp>
 
 #include "core/parallel.h"
@@ -10,14 +11,14 @@
 namespace gnomon {
 namespace {
 
-AmbientCube ambient_cube_of(const Image<vec4>& sky) {
+AmbientCube ambient_cube_of(const Image<vec4>& sky, const Sky& placement) {
     constexpr int most_rows = 256;  // Six averages need no more.
     const int step = std::max(sky.height / most_rows, 1);
     std::array<dvec4, 6> sums{};
     for (int y = step / 2; y < sky.height; y += step) {
         for (int x = step / 2; x < sky.width; x += step) {
             const vec2 uv = (vec2(x, y) + 0.5F) / vec2(sky.size());
-            const vec3 weights = sky_direction(uv) * std::sin(uv.y * pi);
+            const vec3 weights = placement.turned(sky_direction(uv)) * std::sin(uv.y * pi);
             for (int axis = 0; axis < 3; ++axis) {
                 sums[2 * axis + (weights[axis] < 0 ? 1 : 0)] += vec4(vec3(sky.at(x, y)), 1) * std::abs(weights[axis]);
             }
@@ -43,10 +44,11 @@ void upload_as_halves(const gl::Texture& texture, const std::vector<vec4>& texel
 
 void GpuLighting::update(const Frame& frame) {
     // Each source is forgotten first, so that an upload that runs out of memory is done again.
-    if (frame.sky.image && frame.sky.image != sky_source_) {
-        sky_source_.reset();
-        upload_sky(*frame.sky.image);
-        sky_source_ = frame.sky.image;
+    if (const Sky& sky = frame.sky;
+        sky.image && (sky.image != sky_source_.image || sky.rotation != sky_source_.rotation)) {
+        if (std::exchange(sky_source_, {}).image != sky.image) upload_sky(*sky.image);
+        sky_image_light_ = ambient_cube_of(*sky.image, sky);
+        sky_source_ = sky;
     }
     if (const auto& dome = frame.scene->sky_dome; dome && dome != dome_source_) {
         dome_source_.reset();
@@ -60,8 +62,10 @@ void GpuLighting::update(const Frame& frame) {
         baked_ = frame.baked;
     }
 
-    glsl::LightingUniforms uniforms{
-        .to_sun = {0, 1, 0}, .sky_scale = frame.sky.scale, .sky_levels = static_cast<float>(sky_image_.levels())};
+    glsl::LightingUniforms uniforms{.to_sun = {0, 1, 0},
+                                    .sky_turns = frame.sky.rotation / (2 * pi),
+                                    .sky_scale = frame.sky.scale,
+                                    .sky_levels = static_cast<float>(sky_image_.levels())};
     if (const Light* sun = find_sun(frame.lights)) {
         uniforms.to_sun = -glm::normalize(sun->direction);
         uniforms.sun_radius = static_cast<float>(glm::radians(sun->size / 2));
@@ -76,6 +80,14 @@ void GpuLighting::update(const Frame& frame) {
     for (size_t face = 0; face < sky_image_light_.size(); ++face) {
         uniforms.open_sky[face] = vec4(frame.sky.scale * (frame.sky.image ? sky_image_light_[face] : vec3(1)), 0);
     }
+    static_assert(glsl::most_reflections == max_reflection_probes);
+    for (const ProbeBox& place :
+         frame.baked ? std::span(frame.baked->reflections.places) : std::span<const ProbeBox>()) {
+        uniforms.reflections[uniforms.reflection_count++] = {place.position, place.margin(), place.box.min,
+                                                             place.across.x, place.box.max,  place.across.y,
+                                                             place.headroom};
+    }
+    uniforms.has_baked_lamps = std::ranges::count(frame.lights, LightBake::all, &Light::bake) > 0 ? 1 : 0;
     block_.upload_one(uniforms);
 }
 
@@ -83,7 +95,6 @@ void GpuLighting::upload_sky(const Image<vec4>& image) {
     sky_image_.reshape({.format = GL_RGBA16F, .size = {image.size(), 1}, .mipmaps = true}, "sky");
     upload_as_halves(sky_image_, image.pixels, 0);
     glGenerateTextureMipmap(sky_image_.id());
-    sky_image_light_ = ambient_cube_of(image);
 }
 
 void GpuLighting::upload_baked(const BakedLighting& baked) {
@@ -96,6 +107,7 @@ void GpuLighting::upload_baked(const BakedLighting& baked) {
     mask_tint_ = mask_tint_texture(baked);
     direction_ = direction_texture(baked);
     lamp_masks_ = lamp_mask_texture(baked);
+    reflections_ = reflection_texture(baked.reflections);
     const ProbeGrid& grid = baked.probes;
     if (grid.cubes.empty()) return;
     probes_.reshape({GL_TEXTURE_3D, GL_RGBA16F, grid.size * ivec3(1, 2, 6)}, "probes");
@@ -105,7 +117,7 @@ void GpuLighting::upload_baked(const BakedLighting& baked) {
         const size_t face = z / grid.size.z, first = (z % grid.size.z) * count;
         for (size_t i = 0; i < count; ++i) {
             const ProbeWalls walls = grid.walls.empty() ? ProbeWalls{} : grid.walls[first + i];
-            slice[i] = vec4(grid.cubes[first + i][face], walls[0] != vec4(0) ? 1 : 0);
+            slice[i] = vec4(grid.cubes[first + i][face], cuts_cells(walls[0]) ? 1 : 0);
             slice[count + i] = walls[face % walls.size()];
         }
         upload_as_halves(probes_, slice, z);
@@ -121,6 +133,7 @@ void GpuLighting::bind(const Frame& frame, gl::Samplers& samplers) const {
     if (has_mask_tint()) mask_tint_.bind(glsl::shadowmask_tint_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR}));
     direction_.bind(glsl::direction_unit, samplers.get({}));
     if (lamp_masks_.id() != 0) lamp_masks_.bind_as_image(glsl::lamp_masks_image, GL_READ_ONLY);
+    reflections_.bind(glsl::reflections_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR}));
     probes_.bind(glsl::probes_unit, samplers.get({}));
 }
 

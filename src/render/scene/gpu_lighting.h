@@ -17,7 +17,7 @@ public:
 
     size_t bytes() const {
         return sky_image_.bytes() + lightmap_.bytes() + fine_mask_.bytes() + direction_.bytes() + lamp_masks_.bytes() +
-               mask_tint_.bytes() + probes_.bytes() + sky_dome_.bytes();
+               mask_tint_.bytes() + probes_.bytes() + sky_dome_.bytes() + reflections_.bytes();
     }
 
 private:
@@ -28,13 +28,14 @@ private:
     gl::Texture sky_image_;
     gl::Texture sky_dome_;
     gl::Texture lightmap_;
-    gl::Texture fine_mask_;  // These four are empty unless the bake has them.
+    gl::Texture fine_mask_;  // These five are empty unless the bake has them.
     gl::Texture mask_tint_;
     gl::Texture direction_;
     gl::Texture lamp_masks_;
+    gl::Texture reflections_;
     gl::Texture probes_;
     AmbientCube sky_image_light_{};
-    std::shared_ptr<const Image<vec4>> sky_source_;
+    Sky sky_source_;
     std::shared_ptr<const SkyDome> dome_source_;
     std::shared_ptr<const BakedLighting> baked_;
 };

@@ -3,7 +3,9 @@
 #include <array>
 #include <set>
 
+#include "render/scene/alpha_mipmaps.h"
 #include "render/uniforms.h"
+#include "scene/model.h"
 
 namespace gnomon {
 namespace {
@@ -39,9 +41,33 @@ glsl::MaterialUniforms uniforms_of(const Material& material) {
                                     .shadow_opacity = shadow.opacity,
                                     .transmission = material.transmission,
                                     .shadow_follows_alpha = shadow.follows_alpha ? 1 : 0,
-                                    .seen_cutoff = shadow.as_cut_out().cutoff};
+                                    .seen_cutoff = shadow.as_cut_out().cutoff,
+                                    .clearcoat = material.clearcoat,
+                                    .clearcoat_roughness = material.clearcoat_roughness};
     for (int unit = 0; const TextureUse* use : textures_of(material)) uniforms.textures[unit++] = uniforms_of(*use);
     return uniforms;
+}
+
+std::vector<bool> find_screens(const Scene& scene) {
+    std::vector<bool> screens(scene.materials.size());
+    std::vector<bool> is_seen(scene.meshes.size());
+    for (const auto* instances : {&scene.static_instances, &scene.dynamic_instances}) {
+        for (const MeshInstance& instance : *instances) {
+            const Material& material = scene.materials[instance.material];
+            if (is_seen[instance.mesh] || material.alpha_mode != AlphaMode::mask || !material.alpha_is_textured)
+                continue;
+            is_seen[instance.mesh] = true;
+            const TextureUse& use = material.base_color_texture;
+            const Mesh& mesh = scene.meshes[instance.mesh].primitive->mesh;
+            Bounds extent;
+            for (const vec2& uv : use.second_uv_set ? mesh.second_uvs : mesh.uvs)
+                extent.add({use.uv_transform * vec3(uv, 1), 0});
+            constexpr float fewest_repeats = 3;
+            if (std::max(extent.size().x, extent.size().y) > fewest_repeats && !material.is_glass())
+                screens[instance.material] = true;
+        }
+    }
+    return screens;
 }
 
 GLenum gl_wrap(Wrap wrap) {
@@ -51,18 +77,21 @@ GLenum gl_wrap(Wrap wrap) {
 
 }  // namespace
 
-void GpuMaterials::upload(const std::vector<Material>& materials) {
+void GpuMaterials::upload(const Scene& scene) {
+    const std::vector<Material>& materials = scene.materials;
+    screens_ = find_screens(scene);
     // Moving a model makes a new scene with the same images. The old materials keep their addresses from being reused.
     std::set<const Image<Rgba8>*> images;
     for (const Material& material : materials) {
         for (const TextureUse* use : textures_of(material)) images.insert(use->image.get());
     }
-    std::erase_if(textures_, [&](const auto& entry) { return !images.contains(entry.first.first); });
+    std::erase_if(textures_, [&](const auto& entry) { return !images.contains(std::get<0>(entry.first)); });
     materials_ = materials;
     bindings_.assign(materials.size(), {});
     std::vector<MaterialBlock> blocks;
     blocks.reserve(materials.size());
     for (const Material& material : materials) blocks.push_back({uniforms_of(material)});
+    for (MaterialBlock& block : blocks) block.uniforms.scene_corner = {scene.bounds.min, 0};
     blocks_.upload(blocks);
 }
 
@@ -70,7 +99,7 @@ void GpuMaterials::bind(int index, gl::Samplers& samplers, int anisotropy) {
     bind_block(index);
     const auto uses = textures_of(materials_[index]);
     for (int unit = 0; unit < glsl::material_texture_count; ++unit) {
-        bind_texture(bindings_[index].shading[unit], *uses[unit], unit, samplers, anisotropy);
+        bind_texture(bindings_[index].shading[unit], materials_[index], *uses[unit], unit, samplers, anisotropy);
     }
 }
 
@@ -79,7 +108,8 @@ void GpuMaterials::bind_for_alpha_test(int index, gl::Samplers& samplers, bool m
     static const TextureUse white{
         std::make_shared<const Image<Rgba8>>(ivec2(1), Rgba8(255))};  // For vertex alpha alone.
     const TextureUse& own = materials_[index].base_color_texture;
-    bind_texture(bindings_[index].alpha_test, own.image ? own : white, glsl::base_color_unit, samplers, 1);
+    bind_texture(bindings_[index].alpha_test, materials_[index], own.image ? own : white, glsl::base_color_unit,
+                 samplers, 1);
     if (mipmaps) return;
     const GLenum filter = own.nearest ? GL_NEAREST : GL_LINEAR;
     glBindSampler(glsl::base_color_unit, samplers.get({filter, filter, gl_wrap(own.wrap_u), gl_wrap(own.wrap_v)}));
@@ -90,17 +120,24 @@ void GpuMaterials::bind_block(int index) const {
                       static_cast<GLintptr>(index * sizeof(MaterialBlock)), sizeof(MaterialBlock));
 }
 
-void GpuMaterials::bind_texture(Binding& binding, const TextureUse& use, int unit, gl::Samplers& samplers,
-                                int anisotropy) {
+void GpuMaterials::bind_texture(Binding& binding, const Material& material, const TextureUse& use, int unit,
+                                gl::Samplers& samplers, int anisotropy) {
     if (!use.image) return;
     if (binding.anisotropy != anisotropy) {
         const bool is_color = unit == glsl::base_color_unit || unit == glsl::emission_unit;
         const GLenum format = is_color ? GL_SRGB8_ALPHA8 : GL_RGBA8;
-        gl::Texture& texture = textures_[{use.image.get(), format}];
+        const bool has_holes =
+            unit == glsl::base_color_unit && material.alpha_is_textured && material.alpha_mode != AlphaMode::opaque;
+        const float cutoff = has_holes ? shadow_opacity(material).cutoff : -1;
+        gl::Texture& texture = textures_[{use.image.get(), format, cutoff}];
         if (texture.reshape({.format = format, .size = {use.image->size(), 1}, .mipmaps = true},
                             "a material's texture")) {
             texture.upload(use.image->pixels.data(), GL_UNSIGNED_BYTE);
-            glGenerateTextureMipmap(texture.id());
+            if (!has_holes) glGenerateTextureMipmap(texture.id());
+            for (int level = 1; const Image<Rgba8>& mipmap :
+                                has_holes ? alpha_mipmaps(*use.image, cutoff) : std::vector<Image<Rgba8>>())
+                glTextureSubImage2D(texture.id(), level++, 0, 0, mipmap.width, mipmap.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                                    mipmap.pixels.data());
         }
         // With anisotropy, drivers may interpolate even where the sampler asks for the nearest texel.
         const gl::SamplerState state{GL_LINEAR_MIPMAP_LINEAR, use.nearest ? GLenum{GL_NEAREST} : GLenum{GL_LINEAR},

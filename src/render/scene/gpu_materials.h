@@ -5,15 +5,19 @@
 
 #include "gl/objects.h"
 #include "render/uniforms.h"
-#include "scene/material.h"
+#include "scene/scene.h"
 
 namespace gnomon {
 
 class GpuMaterials {
 public:
-    void upload(const std::vector<Material>& materials);
+    void upload(const Scene& scene);
 
     const Material& operator[](int index) const { return materials_[index]; }
+
+    /// A cut-out whose texture repeats, such as a fence or a net. From afar it is an even veil, which the camera
+    /// blends: a pattern of samples would show there.
+    bool is_screen(int index) const { return screens_[index]; }
 
     /// Binds the material's uniform block and its textures. An image is uploaded when it is first bound.
     void bind(int index, gl::Samplers& samplers, int anisotropy);
@@ -36,12 +40,14 @@ private:
     };
 
     void bind_block(int index) const;
-    void bind_texture(Binding& binding, const TextureUse& use, int unit, gl::Samplers& samplers, int anisotropy);
+    void bind_texture(Binding& binding, const Material& material, const TextureUse& use, int unit,
+                      gl::Samplers& samplers, int anisotropy);
 
     std::vector<Material> materials_;
+    std::vector<bool> screens_;
     std::vector<Bindings> bindings_;  // By material.
     gl::Buffer blocks_{"materials"};
-    std::map<std::pair<const Image<Rgba8>*, GLenum>, gl::Texture> textures_;
+    std::map<std::tuple<const Image<Rgba8>*, GLenum, float>, gl::Texture> textures_;  // With the mipmaps' cutoff.
 };
 
 }  // namespace gnomon

@@ -103,7 +103,6 @@ struct GpuMeshes::Stream {
     const gl::Buffer& index_buffer;
     const std::vector<uint32_t>& indices;
     std::optional<float> tolerance;  // For positions.
-    bool twice = false;              // Each cluster is drawn as two instances.
 
     IndexRange range_of(const Cluster& cluster) const {
         return tolerance ? cluster.coarsest_within(*tolerance) : cluster.indices;
@@ -171,8 +170,13 @@ void GpuMeshes::draw_stream(const Stream& stream, ClusterSpan clusters, const Tr
         }
         passed_indices_.upload(indices, GL_STREAM_DRAW);
     }
-    glVertexArrayElementBuffer(stream.array, (test ? passed_indices_ : stream.index_buffer).id());
-    glBindVertexArray(stream.array);
+    draw_ranges(stream.array, test ? passed_indices_ : stream.index_buffer, clusters, ranges);
+}
+
+void GpuMeshes::draw_ranges(GLuint array, const gl::Buffer& index_buffer, ClusterSpan clusters,
+                            std::span<const IndexRange> ranges) const {
+    glVertexArrayElementBuffer(array, index_buffer.id());
+    glBindVertexArray(array);
 
     GLsync last_batch = nullptr;
     for (const bool mirrored : {false, true}) {
@@ -182,20 +186,13 @@ void GpuMeshes::draw_stream(const Stream& stream, ClusterSpan clusters, const Tr
         const auto submit = [&] {
             ++gl::work().draw_calls;
             gl::work().triangles += std::exchange(triangles, 0);
-            is_instanced() || stream.twice ? draw_indirectly(commands, commands_) : draw_directly(commands);
+            is_instanced() ? draw_indirectly(commands, commands_) : draw_directly(commands);
             commands.clear();
         };
         for (size_t i = 0; i < clusters.size(); ++i) {
             if (clusters[i]->mirrored != mirrored || ranges[i].count == 0) continue;
-            if (stream.twice) {
-                commands.push_back({.count = ranges[i].count,
-                                    .instances = 2,
-                                    .first_index = ranges[i].first,
-                                    .first_instance = static_cast<uint32_t>(clusters[i]->instance)});
-            } else {
-                add_command(commands, ranges[i], clusters[i]->instance);
-            }
-            triangles += ranges[i].count / 3 * (stream.twice ? int64_t{2} : 1);
+            add_command(commands, ranges[i], clusters[i]->instance);
+            triangles += ranges[i].count / 3;
             if (gl::profile().batch_triangles == 0 || triangles < gl::profile().batch_triangles) continue;
             submit();
             wait_for_batch_before(last_batch);
@@ -210,10 +207,15 @@ void GpuMeshes::draw(ClusterSpan clusters, const TriangleTest& test) const {
     draw_stream({surface_array_.id(), indices_, kept_.indices, std::nullopt}, clusters, test);
 }
 
-void GpuMeshes::draw_twice(ClusterSpan clusters) const {
-    glVertexArrayBindingDivisor(surface_array_.id(), instance_binding, 2);  // Both read the same transform.
-    draw_stream({surface_array_.id(), indices_, kept_.indices, std::nullopt, true}, clusters, {});
-    glVertexArrayBindingDivisor(surface_array_.id(), instance_binding, 1);
+void GpuMeshes::draw_triangles(ClusterSpan clusters, std::span<const uint32_t> first_indices) const {
+    std::vector<uint32_t> indices;
+    std::vector<IndexRange> ranges;
+    for (const uint32_t first : first_indices) {
+        ranges.push_back({static_cast<uint32_t>(indices.size()), 3});
+        std::copy_n(&kept_.indices[first], 3, std::back_inserter(indices));
+    }
+    passed_indices_.upload(indices, GL_STREAM_DRAW);
+    draw_ranges(surface_array_.id(), passed_indices_, clusters, ranges);
 }
 
 void GpuMeshes::draw_positions(ClusterSpan clusters, float tolerance, const TriangleTest& test) const {

@@ -46,8 +46,8 @@ public:
     void draw(ClusterSpan clusters, const TriangleTest& test = {}) const;
     /// The same for depth alone, at the coarsest level of detail that strays by less than `tolerance` metres.
     void draw_positions(ClusterSpan clusters, float tolerance, const TriangleTest& test = {}) const;
-    /// Draws each cluster with a `gl_InstanceID` of 0 and then 1, before the next cluster.
-    void draw_twice(ClusterSpan clusters) const;
+    /// Draws single triangles in their order: for each entry of `clusters`, the one at that entry of `first_indices`.
+    void draw_triangles(ClusterSpan clusters, std::span<const uint32_t> first_indices) const;
 
     /// Calls `visit` with each triangle of a level of detail, from a copy in the CPU's memory.
     template <typename Visit>
@@ -83,6 +83,8 @@ private:
     struct Stream;
 
     void draw_stream(const Stream& stream, ClusterSpan clusters, const TriangleTest& test) const;
+    void draw_ranges(GLuint array, const gl::Buffer& index_buffer, ClusterSpan clusters,
+                     std::span<const IndexRange> ranges) const;
 
     MeshData kept_;  // All but the vertices and the clusters, for culling triangles and for finding walls near lamps.
     std::vector<InstanceTransform> placements_;

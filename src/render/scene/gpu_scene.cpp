@@ -28,9 +28,10 @@ void GpuScene::update(const Frame& frame) {
     const bool uploads_statics = is_new || layout != layout_;
     if (is_new) {
         scene_.reset();  // If memory runs out below, the next frame starts over.
-        materials.upload(scene.materials);
+        materials.upload(scene);
         caster_kinds = caster_kinds_of(scene);
         poser_.upload(scene, dynamics);
+        occluder_boxes_ = OccluderBoxes(scene);
         boxes = static_boxes(scene);
         if (!scene.motion_bounds.empty()) boxes.push_back(scene.motion_bounds);
     }
@@ -41,6 +42,7 @@ void GpuScene::update(const Frame& frame) {
     }
     if (is_new || (scene.has_dynamic_instances() && frame.time != time_)) {
         poser_.pose(scene, frame.time, dynamics);
+        occluders = occluder_boxes_.posed(scene, poser_.poses());
     }
     scene_ = frame.scene;
     time_ = frame.time;

@@ -4,6 +4,7 @@
 #include "render/scene/dynamic_meshes.h"
 #include "render/scene/gpu_materials.h"
 #include "render/scene/gpu_meshes.h"
+#include "scene/occluder_boxes.h"
 
 namespace gnomon {
 
@@ -29,9 +30,11 @@ public:
     /// fitted to them do not move when a bake arrives.
     std::vector<Bounds> boxes;
     CasterKinds caster_kinds;
+    std::vector<OccluderBox> occluders;
 
 private:
     DynamicMeshes poser_;
+    OccluderBoxes occluder_boxes_;
     std::shared_ptr<const Scene> scene_;
     std::shared_ptr<const AtlasLayout> layout_;
     double time_ = 0;

@@ -2,6 +2,7 @@
 
 #include "render/culling/depth_blocks.h"
 #include "render/forward/forward_pass.h"
+#include "render/lights/occluders.h"
 #include "render/shadows/shadow_uniforms.h"
 
 namespace gnomon {
@@ -17,11 +18,15 @@ void FrameShadows::update(PassContext& context, const Frame& frame, GpuScene& sc
     } else if (frame.view == View::shaded && pages.bytes() > 0) {
         pages = {};  // They outlast the other views, since the viewer draws one of those for its scores.
     }
-    camera_block_.upload_one(camera_uniforms(frame, lights.lamps.size()));
+    const std::vector<glsl::OccluderUniforms> occluders = occluders_in_view(frame, scene.occluders);
+    has_occluders = !occluders.empty();
+    glsl::CameraUniforms camera = camera_uniforms(frame, lights.lamps.size());
+    camera.occluder_count = static_cast<int>(occluders.size());
+    camera_block_.upload_one(camera);
     shadow_block_.upload_one(uniforms);
     parameter_block_.upload_one(parameter_block_of(frame.shadow));
     bind_blocks();
-    lamp_lists_.update(context, frame.viewpoint, lights, visible, target);
+    tile_lists_.update(context, frame.viewpoint, lights, occluders, visible, target);
     cascades.update(context, scene,
                     {ShadowFormat(plan.settings), plan.cascade_views(), plan.settings.cache,
                      uses_occlusion_culling(frame.render), scene.caster_kinds.glass});
@@ -35,7 +40,7 @@ void FrameShadows::bind_blocks() const {
 
 void FrameShadows::bind(gl::Samplers& samplers) const {
     bind_blocks();
-    if (!lights.lamps.empty()) lamp_lists_.bind();
+    tile_lists_.bind();
     if (!plan.cascades.empty()) cascades.bind(samplers);
 }
 

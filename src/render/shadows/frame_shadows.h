@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/lights/lamp_lists.h"
+#include "render/lights/tile_lists.h"
 #include "render/pages/pages.h"
 #include "render/shadows/dense_maps.h"
 
@@ -19,6 +19,7 @@ struct FrameShadows {
 
     ShadowPlan plan;
     LiveLights lights;
+    bool has_occluders = false;
     glsl::ShadowUniforms uniforms{};
     DenseMaps cascades;
     Pages pages;
@@ -26,7 +27,7 @@ struct FrameShadows {
 private:
     void bind_blocks() const;
 
-    LampLists lamp_lists_;
+    TileLists tile_lists_;
     gl::Buffer camera_block_{"camera"};
     gl::Buffer shadow_block_{"shadow"};
     gl::Buffer parameter_block_{"the technique's parameters"};

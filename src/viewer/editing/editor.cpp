@@ -12,7 +12,7 @@ Editor::Editor(Document& document, const Camera& camera, CallbackQueue& callback
 
 void Editor::update() {
     if (is_adding_models() && !reader_.busy() && !document_.loading()) read_next_addition();
-    if (!document_.has(selection_)) selection_ = no_element;
+    if (!document_.has(selection_)) select(no_element);
 }
 
 ScreenView Editor::view() const {
@@ -49,6 +49,16 @@ ElementId Editor::element_at(dvec2 place, bool lights) const {
     if (nearest != no_element) return nearest;
     const auto surface = pick_surface(*document_.edited().scene, time(), screen.ray_through(place));
     return surface ? document_.loaded_model_ids()[surface->model] : no_element;
+}
+
+void Editor::click(dvec2 place, bool lights) {
+    const ElementId clicked = element_at(place, lights);
+    if (clicked != selection_ || document_.find(model_list, clicked) == nullptr) return select(clicked);
+    const auto surface = pick_surface(*document_.edited().scene, time(), view().ray_through(place));
+    if (!surface) return;
+    const auto found = std::ranges::find(surface->parts, part);
+    const auto next = found == surface->parts.end() ? surface->parts.begin() : found + 1;
+    part = next == surface->parts.end() ? "" : *next;
 }
 
 /// The model's origin, unless that lies far from its meshes, as in a piece of a level. Then it is the middle of its

@@ -31,6 +31,7 @@ public:
     dvec2 picture_size{1};   // In window units, as all places are.
     double gizmo_size = 90;  // The length of an arrow.
     std::vector<ModelHint> hints;
+    std::string part;  // Of the selected model; empty for all of it.
 
     /// `camera` is the view's.
     Editor(Document& document, const Camera& camera, CallbackQueue& callbacks, Messages& messages);
@@ -43,7 +44,13 @@ public:
     std::vector<LightMarker> light_markers() const;
 
     ElementId selection() const { return selection_; }
-    void select(ElementId id) { selection_ = id; }
+    void select(ElementId id) {
+        selection_ = id;
+        part.clear();
+    }
+
+    /// Selects what is at a place. Further clicks on the selected model select the part there by each of its names.
+    void click(dvec2 place, bool lights);
 
     /// The model at a place, or with `lights` the marker there.
     ElementId element_at(dvec2 place, bool lights) const;

@@ -1,5 +1,8 @@
 #include "viewer/editing/picking.h"
 
+#include <algorithm>
+
+#include "scene/model_instance.h"
 #include "trace/ray_scene.h"
 #include "trace/surface_point.h"
 
@@ -20,15 +23,33 @@ void keep_triangles_near(const Ray& ray, Mesh& mesh) {
     });
 }
 
+std::vector<std::string> part_names_of(const Scene& scene, const MeshInstance& instance) {
+    std::vector<std::string> names;
+    for (const std::string& name :
+         {scene.model_instances[instance.model]->model->nodes[instance.node].name,
+          scene.meshes[instance.mesh].primitive->mesh.name, scene.materials[instance.material].name}) {
+        if (!name.empty() && std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    return names;
+}
+
 }  // namespace
 
 std::optional<PickedSurface> pick_surface(const Scene& scene, double time, const Line& ray) {
     const Ray local{vec3(ray.origin - scene.origin), vec3(ray.direction)};
     std::vector<Mesh> meshes = dynamic_meshes_at(scene, time);
+    std::vector<const MeshInstance*> instances;
+    for (const MeshInstance& instance : scene.dynamic_instances) instances.push_back(&instance);
     for (const MeshInstance& instance : scene.static_instances) {
-        if (passes_near(local, instance.bounds)) meshes.push_back(placed_static_mesh(scene, instance));
+        if (!passes_near(local, instance.bounds)) continue;
+        meshes.push_back(placed_static_mesh(scene, instance));
+        instances.push_back(&instance);
     }
-    for (Mesh& mesh : meshes) keep_triangles_near(local, mesh);
+    for (size_t index = 0; index < meshes.size(); ++index) {
+        keep_triangles_near(local, meshes[index]);
+        if (meshes[index].triangles.empty()) instances[index] = nullptr;
+    }
+    std::erase(instances, nullptr);
     std::erase_if(meshes, [](const Mesh& mesh) { return mesh.triangles.empty(); });
     if (meshes.empty()) return {};
 
@@ -36,7 +57,8 @@ std::optional<PickedSurface> pick_surface(const Scene& scene, double time, const
     if (!hit) return {};
     const Mesh& mesh = meshes[hit.mesh];
     return PickedSurface{static_cast<size_t>(mesh.model), ray.at(hit.distance),
-                         dvec3(surface_point(mesh, hit.triangle, hit.barycentric, hit.back).face_normal)};
+                         dvec3(surface_point(mesh, hit.triangle, hit.barycentric, hit.back).face_normal),
+                         part_names_of(scene, *instances[hit.mesh])};
 }
 
 Bounds model_bounds(const Scene& scene, size_t model) {

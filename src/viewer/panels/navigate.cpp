@@ -100,7 +100,7 @@ void use_mouse(UiState& ui, const Rect& area) {
         ui.plot_zoom = 1;
     } else if (clicked && !ui.dragging_divider) {
         Editor& editor = ui.session.editor;
-        ui.session.attempt([&] { editor.select(editor.element_at(place, tools.scene)); });
+        ui.session.attempt([&] { editor.click(place, tools.scene); });
     }
 }
 

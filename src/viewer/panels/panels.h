@@ -66,6 +66,7 @@ void draw_side_panel(UiState& ui, const Rect& area);
 void draw_status_bar(Session& session, const Rect& area);
 void draw_sun_dial(Session& session);
 void draw_tuning(Session& session);
+void draw_model_rows(UiState& ui);
 void draw_scene_window(UiState& ui, const Rect& area);
 void draw_hints(Session& session, const Rect& area);
 void navigate(UiState& ui, const Rect& area, const Input& input);

@@ -117,9 +117,11 @@ void element_rows(UiState& ui, const List<Element>& list, Keys main_keys) {
     const SettingRows rows(list.kind, element, original, index, element.name);
     const auto is_used = [&](std::string_view key) { return why_unused(element, key).empty(); };
     rows.draw_if([&](std::string_view key) { return is_among(key, main_keys) && is_used(key); });
+    draw_model_rows(ui);
     if (!ImGui::CollapsingHeader("More")) return;
     rows.draw_if([&](std::string_view key) {
-        return !is_among(key, main_keys) && !is_among(key, {"name", "lights", "cameras", "ground"}) && is_used(key);
+        return !is_among(key, main_keys) &&
+               !is_among(key, {"name", "lights", "cameras", "ground", "animation", "part"}) && is_used(key);
     });
 }
 

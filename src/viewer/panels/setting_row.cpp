@@ -141,6 +141,8 @@ struct Control {
 
     void operator()(Parameters* /*parameters*/) const {}  // Each gets a row of its own.
 
+    void operator()(std::vector<Part>* /*parts*/) const {}  // See model_rows.cpp.
+
     void operator()(std::vector<PathKey>* keys) const {
         text(keys->empty() ? "none" : fmt::format("{} keys", keys->size()), color::faint);
     }

@@ -164,6 +164,7 @@ void collapsible_sections(UiState& ui, SceneDescription& original) {
         sky.draw("color", {"Sky color"});
         sky.draw("image", {"Sky image"});
         sky.draw("intensity", {"Sky intensity"});
+        if (!edited.sky.image.empty()) sky.draw("rotation", {"Sky rotation"});
         if (!edited.sky.image.empty()) sky.draw("sun", {"Sun from the image"});
         SettingRows("render", edited.render, original.render).draw_all_but();
     }

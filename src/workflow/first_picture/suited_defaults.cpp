@@ -189,7 +189,7 @@ std::vector<Hint> suit_to_bare_model(SceneDescription& description, const Scene&
     if (sky_sun == nullptr) return FirstPicture(description, scene).suit(may_add_ground);
     // The light meter knows only lights and a uniform sky, so those stand in for the image meanwhile.
     const SkySettings sky = description.sky;
-    description.lights.push_back(light_of(*sky_sun, sky.intensity));
+    description.lights.push_back(light_of(*sky_sun, sky));
     description.sky.color = sky_sun->mean_of_rest * sky.intensity;
     description.sky.intensity = 1;
     std::vector<Hint> hints = FirstPicture(description, scene).suit(may_add_ground);

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace gnomon {
 
-/// The known word that `word` was most likely meant to be. `known` is not empty.
-std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known);
+/// `; did you mean "KNOWN"?` for the known word that is nearest to `word`, or nothing if none is near.
+std::string suggestion(std::string_view word, std::span<const std::string_view> known);
 
 /// Whether `word` is one slip of the hand from `known`. Short and numbered names differ by as little on purpose.
 bool looks_misspelt(std::string_view word, std::string_view known);

@@ -1,4 +1,4 @@
-#include "render/lights/lamp_lists.h"
+#include "render/lights/tile_lists.h"
 
 #include "render/culling/depth_blocks.h"
 #include "render/scene/box_maths.h"
@@ -22,23 +22,31 @@ vec2 blended_depths(const VisibleSet& visible, const Viewpoint& viewpoint) {
 
 }  // namespace
 
-void LampLists::update(PassContext& context, const Viewpoint& viewpoint, const LiveLights& lights,
-                       const VisibleSet& visible, const PictureTarget& target) {
-    if (lights.lamps.empty()) return;
+void TileLists::update(PassContext& context, const Viewpoint& viewpoint, const LiveLights& lights,
+                       const std::vector<glsl::OccluderUniforms>& occluders, const VisibleSet& visible,
+                       const PictureTarget& target) {
+    is_used_ = !lights.lamps.empty() || !occluders.empty();
+    if (!is_used_) return;
     const gl::PassTimer::Scope scope(context.timer, "lamp culling");
     std::vector<glsl::LightUniforms> list;
     for (const LiveLight& lamp : lights.lamps) list.push_back(lamp.uniforms);
-    lights_.upload(list);
+    // A declared block needs a buffer that is not empty.
+    list.empty() ? lights_.upload_one(glsl::LightUniforms{}) : lights_.upload(list);
     if (std::exchange(depth_version_, visible.version) != visible.version)
         find_depth_blocks(context, target.depth(), depth_blocks_);
 
     const ivec2 tiles = depth_block_count(target.depth().shape().size);
-    const size_t entries = size_t{groups_for(static_cast<int>(list.size()), 32) + 1} * tiles.x * tiles.y;
-    if (tile_lamps_.bytes() != entries * sizeof(uvec2)) tile_lamps_.upload(std::vector<uvec2>(entries));
+    const auto list_length = [](size_t count) { return size_t{groups_for(static_cast<int>(count), 32)} + 1; };
+    const size_t entries = (list_length(list.size()) + list_length(occluders.size())) * tiles.x * tiles.y;
+    const size_t bytes = glsl::most_occluders * sizeof(glsl::OccluderUniforms) + entries * sizeof(uvec2);
+    if (lists_.bytes() != bytes) lists_.upload(std::vector<std::byte>(bytes));
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    lists_.write(0, occluders);
     bind();
     depth_blocks_.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
-    context.programs.use({{"lights/list_lamps.comp"},
-                          gl::Defines().set("PAGES", true).set("LAMPS", true).set("DIRECTIONAL_LAMPS", true)});
+    context.programs.use(
+        {{"lights/list_by_tile.comp"},
+         gl::Defines().set("PAGES", true).set("LAMPS", true).set("DIRECTIONAL_LAMPS", true).set("OCCLUDERS", true)});
     const vec2 blended = blended_depths(visible, viewpoint);
     glUniform2f(0, blended.x, blended.y);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);  // The last frame may still be reading the lists.
@@ -46,9 +54,10 @@ void LampLists::update(PassContext& context, const Viewpoint& viewpoint, const L
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
 }
 
-void LampLists::bind() const {
+void TileLists::bind() const {
+    if (!is_used_) return;
     lights_.bind(GL_SHADER_STORAGE_BUFFER, glsl::lights_buffer);
-    tile_lamps_.bind(GL_SHADER_STORAGE_BUFFER, glsl::tile_lamps_buffer);
+    lists_.bind(GL_SHADER_STORAGE_BUFFER, glsl::tile_lists_buffer);
 }
 
 }  // namespace gnomon

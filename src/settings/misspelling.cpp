@@ -1,10 +1,11 @@
-#include "settings/nearest_word.h"
+#include "settings/misspelling.h"
 
 #include <algorithm>
 #include <cctype>
 #include <numeric>
 #include <vector>
 
+#include "core/format.h"
 #include "core/text.h"
 
 namespace gnomon {
@@ -33,14 +34,21 @@ size_t edit_distance(std::string_view typed, std::string_view known) {
 
 }  // namespace
 
-std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known) {
+std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
     constexpr size_t min_substring = 3;       // One or two letters occur in too many keys to mean anything.
     constexpr double substring_factor = 0.3;  // "distance" is nearer to "max_distance" than four edits suggest.
-    word = word.substr(0, max_letters);
-    return std::ranges::min(known, {}, [word](std::string_view candidate) {
-        const bool is_substring = word.size() >= min_substring && candidate.find(word) != std::string_view::npos;
-        return static_cast<double>(edit_distance(word, candidate)) * (is_substring ? substring_factor : 1);
-    });
+    constexpr double most_edits_per_letter = 0.4;
+    if (known.empty()) return "";
+    const std::string typed = folded(word.substr(0, max_letters));
+    const auto distance = [&](std::string_view candidate) {
+        const std::string plain = folded(candidate.substr(0, max_letters));
+        const bool is_substring = typed.size() >= min_substring && plain.find(typed) != std::string::npos;
+        return static_cast<double>(edit_distance(typed, plain)) * (is_substring ? substring_factor : 1);
+    };
+    const std::string_view nearest = std::ranges::min(known, {}, distance);
+    if (distance(nearest) > most_edits_per_letter * static_cast<double>(std::max(typed.size(), nearest.size())))
+        return "";
+    return fmt::format("; did you mean \"{}\"?", nearest);
 }
 
 bool looks_misspelt(std::string_view word, std::string_view known) {

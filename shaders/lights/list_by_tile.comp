@@ -1,4 +1,5 @@
-// Lists the lamps that may reach each tile of the picture, by their range and cone: see light_list.glsl.
+// Lists the lamps and the occluders that may reach each tile of the picture: see tile_lists.glsl.
+#include "forward/occluders.glsl"
 #include "lights/light_list.glsl"
 
 layout(local_size_x = depth_blocks_per_group) in;
@@ -34,17 +35,21 @@ TileVolume volume_of(ivec2 tile, vec2 depths) {
     return volume;
 }
 
+const float slack = 1.001;  // For rounding.
+
+bool touches(vec3 centre, float radius, TileVolume volume) {
+    float depth = dot(centre - camera.eye, camera.forward);
+    float outside = max(volume.depths.x - depth, depth - volume.depths.y);
+    for (int i = 0; i < 4; ++i) outside = max(outside, dot(volume.sides[i].xyz, centre) - volume.sides[i].w);
+    return max(outside, distance(volume.centre, centre) - slack * volume.radius) <= slack * radius;
+}
+
 bool reaches(LightUniforms light, TileVolume volume) {
     if (light.directional != 0) return true;
-    const float slack = 1.001;  // For rounding.
-    float range = light.range > 0.0 ? slack * light.range : 1e30;
-    float depth = dot(light.position - camera.eye, camera.forward);
-    float outside = max(volume.depths.x - depth, depth - volume.depths.y);
-    for (int i = 0; i < 4; ++i) outside = max(outside, dot(volume.sides[i].xyz, light.position) - volume.sides[i].w);
+    if (!touches(light.position, light.range > 0.0 ? light.range : 1e30, volume)) return false;
     vec3 offset = volume.centre - light.position;
     float distance = length(offset);
     float radius = slack * volume.radius;
-    if (max(outside, distance - radius) > range) return false;
     if (light.cone.x == 0.0 || distance <= radius) return true;
 
     // The cone's angle and the sphere's angular radius are added. Their sum may pass a half turn.
@@ -64,11 +69,20 @@ void main() {
         depths = vec2(min(depths.x, view_depth_of(block.greatest)), max(depths.y, view_depth_of(block.least_above_zero)));
     }
     TileVolume volume = volume_of(tile, depths);
-    int index = list_start(tile);
+    int index = lamp_list_start(tile);
     for (int first = 0; first < camera.lamp_count && depths.x <= depths.y; first += 32) {
         uint bits = 0u;
         for (int i = 0; i < min(camera.lamp_count - first, 32); ++i) bits |= uint(reaches(lights[first + i], volume)) << i;
-        if (bits != 0u) tile_lamps[index++] = uvec2(bits, first);
+        if (bits != 0u) tile_lists[index++] = uvec2(bits, first);
     }
-    tile_lamps[index] = uvec2(0u);
+    tile_lists[index] = uvec2(0u);
+    index = occluder_list_start(tile);
+    for (int first = 0; first < camera.occluder_count && depths.x <= depths.y; first += 32) {
+        uint bits = 0u;
+        for (int i = 0; i < min(camera.occluder_count - first, 32); ++i) {
+            bits |= uint(touches(occluders[first + i].centre, occluders[first + i].reach, volume)) << i;
+        }
+        if (bits != 0u) tile_lists[index++] = uvec2(bits, first);
+    }
+    tile_lists[index] = uvec2(0u);
 }

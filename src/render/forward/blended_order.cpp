@@ -1,0 +1,152 @@
+#include "render/forward/blended_order.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace gnomon {
+namespace {
+
+constexpr uint32_t whole_cluster = UINT32_MAX;
+
+struct Item {
+    BlendedCluster of;
+    uint32_t first_index = whole_cluster;
+    float distance = 0;
+    float size = 0;  // In the picture; 0 for a whole cluster.
+    Triangle corners{};
+
+    /// Items that differ in this cannot share a call.
+    auto state() const {
+        return std::tuple(of.cluster->material, of.meshes, of.cluster->mirrored, first_index == whole_cluster);
+    }
+};
+
+float distance_from(const Viewpoint& view, const vec3& point) {
+    const vec3 offset = point - vec3(view.eye);
+    return view.orthographic ? glm::dot(offset, vec3(view.forward)) : glm::length(offset);
+}
+
+std::vector<Item> items_of(std::vector<BlendedCluster> clusters, const GpuMaterials& materials, const Viewpoint& view) {
+    size_t triangles_left = 200'000;  // Bounds the time. The nearest clusters get them.
+    const auto distance_of = [&](const BlendedCluster& each) {
+        return distance_from(view, each.cluster->bounds.centre());
+    };
+    std::ranges::stable_sort(clusters, {}, distance_of);
+    std::vector<Item> items;
+    for (const BlendedCluster& each : clusters) {
+        const Material& material = materials[each.cluster->material];
+        const size_t count = each.cluster->indices.count / 3;
+        const bool is_foliage = material.alpha_is_crisp && !materials.is_screen(each.cluster->material) &&
+                                material.base_color.a == 1 && !material.is_glass() && !each.cluster->has_colors;
+        if (is_foliage || count > triangles_left) {
+            items.push_back({each, whole_cluster, distance_of(each)});
+            continue;
+        }
+        triangles_left -= count;
+        uint32_t first = each.cluster->indices.first;
+        each.meshes->for_each_triangle(*each.cluster, 0, [&](const Triangle& corners) {
+            const float distance = distance_from(view, (corners[0] + corners[1] + corners[2]) / 3.0F);
+            const float size = glm::distance(corners[0], corners[1]) + glm::distance(corners[0], corners[2]);
+            items.push_back(
+                {each, first, distance, view.orthographic ? size : size / std::max(distance, size), corners});
+            first += 3;
+        });
+    }
+    return items;
+}
+
+/// A triangle as the eye sees it.
+struct SeenTriangle {
+    Triangle corners;
+    std::array<vec4, 4> planes{};  // Its own, and one through the eye and each edge. What it hides is above all four.
+
+    SeenTriangle(const Triangle& triangle, const Viewpoint& view) : corners(triangle) {
+        const auto ray = [&](const vec3& point) {
+            return view.orthographic ? vec3(view.forward) : point - vec3(view.eye);
+        };
+        const vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+        const float side = glm::dot(normal, ray(corners[0])) < 0 ? -1 : 1;
+        for (int index = 0; index < 4; ++index) {
+            const vec3& point = corners[index % 3];
+            const vec3 up = side * (index == 3 ? normal : glm::cross(ray(point), corners[(index + 1) % 3] - point));
+            const vec3 unit = up / std::max(glm::length(up), 1e-30F);
+            planes[index] = {unit, -glm::dot(unit, point)};
+        }
+    }
+
+    /// Whether no corner of `other` is above the plane, or with a `side` of -1 below it.
+    bool excludes(const SeenTriangle& other, int plane, float side = 1) const {
+        const float tolerance = 1e-4F * glm::distance(corners[0], corners[1]);
+        return std::ranges::all_of(other.corners, [&](const vec3& corner) {
+            return side * glm::dot(planes[plane], vec4(corner, 1)) <= tolerance;
+        });
+    }
+
+    /// The tests of Newell, Newell and Sancha (1972). Triangles that cut through each other hide neither.
+    bool hides(const SeenTriangle& other) const {
+        for (int edge = 0; edge < 3; ++edge) {
+            if (excludes(other, edge) || other.excludes(*this, edge)) return false;
+        }
+        return !excludes(other, 3) && (excludes(other, 3, -1) || other.excludes(*this, 3));
+    }
+};
+
+/// A large triangle's middle says little about what it hides. So the largest change places among themselves, until each
+/// follows those that it hides.
+void order_largest(std::vector<Item>& items, const Viewpoint& view) {
+    constexpr size_t most = 384;
+    std::vector<size_t> places(items.size());
+    std::iota(places.begin(), places.end(), 0);
+    std::erase_if(places, [&](size_t place) { return items[place].size == 0; });
+    if (places.size() > most) {
+        std::ranges::nth_element(places, places.begin() + most, {},
+                                 [&](size_t place) { return std::pair(-items[place].size, place); });
+        places.resize(most);
+        std::ranges::sort(places);
+    }
+    std::vector<SeenTriangle> seen;
+    for (const size_t place : places) seen.emplace_back(items[place].corners, view);
+    std::vector<Item> ordered;
+    std::vector<bool> is_taken(seen.size());
+    const auto take = [&](const auto& self, size_t index) -> void {
+        is_taken[index] = true;
+        for (size_t other = 0; other < seen.size(); ++other) {
+            if (!is_taken[other] && seen[index].hides(seen[other])) self(self, other);
+        }
+        ordered.push_back(items[places[index]]);
+    };
+    for (size_t index = 0; index < seen.size(); ++index) {
+        if (!is_taken[index]) take(take, index);
+    }
+    for (size_t index = 0; index < places.size(); ++index) items[places[index]] = ordered[index];
+}
+
+std::vector<BlendedRun> runs_of(std::span<const Item> items) {
+    std::vector<BlendedRun> runs;
+    for (size_t index = 0; index < items.size(); ++index) {
+        const Item& item = items[index];
+        if (index == 0 || item.state() != items[index - 1].state()) runs.push_back({item.of.meshes});
+        runs.back().clusters.push_back(item.of.cluster);
+        if (item.first_index != whole_cluster) runs.back().first_indices.push_back(item.first_index);
+    }
+    return runs;
+}
+
+}  // namespace
+
+std::vector<BlendedRun> blended_runs(std::vector<BlendedCluster> clusters, const GpuMaterials& materials,
+                                     const Viewpoint& view) {
+    std::vector<Item> items = items_of(std::move(clusters), materials, view);
+    std::ranges::stable_sort(items, std::greater(), &Item::distance);
+    order_largest(items, view);
+    constexpr size_t most_runs = 1024, slices = 128;
+    if (std::vector<BlendedRun> runs = runs_of(items); runs.size() <= most_runs) return runs;
+    // Materials alternate too often, so within each thin slice of depth they are drawn one after the other.
+    for (size_t slice = 0; slice < slices; ++slice) {
+        const size_t first = slice * items.size() / slices, end = (slice + 1) * items.size() / slices;
+        std::ranges::stable_sort(std::span(items).subspan(first, end - first), {}, &Item::state);
+    }
+    return runs_of(items);
+}
+
+}  // namespace gnomon
