@@ -3,7 +3,7 @@
 //   const gltf = await new GLTFLoader().loadAsync("scene.glb");
 //   const bake = await applyBake(gltf);
 //   scene.add(gltf.scene);
-//   renderer.shadowMap.enabled = true;
+//   bake.setUp(renderer, scene);
 //   bake.update(camera);  // Before each frame.
 import * as THREE from "three";
 
@@ -16,6 +16,16 @@ const decayStep = 2 ** -22;
 
 /** @typedef {import("three/addons/loaders/GLTFLoader.js").GLTF} GLTF */
 /** @typedef {Record<string, any>} Json */
+
+/** As the body of a function of `x`, the exposed radiance. three.js has the other two curves. */
+const toneCurves = { filmic: "return x * (x + 0.14) / (x * (x + 0.36) + 0.09);", none: "return min(x, 1.0);" };
+
+// A blended caster covers its share of the shadow map's texels, in a Bayer pattern.
+const ditherCode = /* glsl */ `
+ivec2 texel = ivec2(gl_FragCoord.xy) & 3;
+int rank = ((texel.x ^ texel.y) & 1) * 8 + (texel.y & 1) * 4 + ((texel.x ^ texel.y) & 2) + (texel.y >> 1);
+if (bakedOpacity * diffuseColor.a < (float(rank) + 0.5) / 16.0) discard;
+`;
 
 const vertexDeclarations = /* glsl */ `
 attribute vec2 bakedFront, bakedBack;
@@ -44,8 +54,10 @@ if (dot(transformedNormal, mat3(viewMatrix) * bakedToSun) < 0.0) transformedNorm
 `;
 
 const lightmapFunctions = /* glsl */ `
-uniform highp sampler2DArray bakedIrradiance, bakedMask, bakedFineMask;
-uniform vec3 bakedToSun;
+uniform highp sampler2DArray bakedIrradiance, bakedFineMask, bakedTint;
+uniform highp sampler2DArray bakedMask;  // In alpha. The colour is the direction map.
+uniform mat4 bakedFromWorld;
+uniform vec3 bakedToSun, bakedShadowColor;
 uniform vec3 bakedFade;  // The depths at which it starts and ends, and the index of the mode.
 centroid varying vec4 vBakedUvs;
 flat varying vec3 vBakedSides;
@@ -55,8 +67,7 @@ vec3 bakedPlace() {
 }
 
 // The cubic B-spline, from four bilinear taps (Sigg and Hadwiger, GPU Gems 2, chapter 20).
-vec3 bakedLight(vec3 viewPosition, vec3 viewNormal) {
-  vec3 place = bakedPlace();
+vec3 bakedFlatLight(vec3 place) {
   vec2 size = vec2(textureSize(bakedIrradiance, 0).xy);
   vec2 cell = floor(place.xy * size - 0.5), t = place.xy * size - 0.5 - cell, s = 1.0 - t;
   vec2 share = s * s * s / 6.0 + 2.0 / 3.0 - t * t * (1.0 - 0.5 * t);
@@ -65,6 +76,17 @@ vec3 bakedLight(vec3 viewPosition, vec3 viewNormal) {
   #define BAKED_TAP(u, v) textureLod(bakedIrradiance, vec3(u.x, v.y, place.z), 0.0).rgb
   return mix(mix(BAKED_TAP(high, high), BAKED_TAP(low, high), share.x),
              mix(BAKED_TAP(high, low), BAKED_TAP(low, low), share.x), share.y);
+}
+
+// Part of the light comes from one direction, which makes a normal map show.
+vec3 bakedLight(vec3 viewPosition, vec3 bumped, vec3 normal) {
+  vec3 place = bakedPlace();
+  vec3 lean = mat3(viewMatrix) * (((255.0 * textureLod(bakedMask, place, 0.0).rgb - 128.0) / 100.0) * mat3(bakedFromWorld));
+  float rise = 1.2 * dot(lean, normal), share = rise + sqrt(rise * rise + 1.8 * dot(lean, lean));
+  vec3 toLight = (lean + 2.0 / 3.0 * share * normal) / max(share, 1e-6);
+  float cosine = dot(normal, toLight);
+  share = min(share, 1.0) * smoothstep(0.02, 0.15, cosine);
+  return bakedFlatLight(place) * mix(1.0, max(dot(bumped, toLight), 0.0) / max(cosine, 0.02), share);
 }
 
 // The Catmull-Rom spline, which keeps an edge sharp. Its two inner weights share one bilinear tap.
@@ -81,23 +103,29 @@ float bakedSharpMask(vec3 place) {
   return saturate(sum);
 }
 
-// A directional light's colour, with the mask joined to three.js's own shadow if it is the sun that was baked.
-vec3 bakedSunlight(vec3 direction, vec3 unshadowed, vec3 shadowed, float depth) {
-  const float sameDirection = 0.99999;  // The cosine of a quarter of a degree.
-  vec3 place = bakedPlace();
-  vec2 texels = fwidth(place.xy) * vec2(textureSize(bakedFineMask, 0).xy);
-  if (dot(direction, mat3(viewMatrix) * bakedToSun) < sameDirection) return shadowed;
+vec3 bakedSunAndMask(vec3 place, vec2 texels, vec3 unshadowed, vec3 shadowed, float depth) {
   int mode = int(bakedFade.z);
   float fade = 1.0;
   #if defined(USE_SHADOWMAP) && NUM_DIR_LIGHT_SHADOWS > 0
   fade = smoothstep(bakedFade.x, bakedFade.y, depth);
   #endif
   vec3 faded = mix(shadowed, unshadowed, fade);
-  if (mode == 4 || (mode == 0 && fade == 0.0)) return faded;
+  if (mode == 4) return faded;
   // The fine mask would shimmer where a pixel spans several of its texels.
-  float mask = mix(bakedSharpMask(place), textureLod(bakedMask, place, 0.0).r, smoothstep(2.0, 4.0, sqrt(texels.x * texels.y)));
-  if (mode == 0) return mix(shadowed, mask * unshadowed, fade);
+  float mask = mix(bakedSharpMask(place), textureLod(bakedMask, place, 0.0).a, smoothstep(2.0, 4.0, sqrt(texels.x * texels.y)));
+  // A shadow map leaks at corners. Where the mask is wholly dark, the sun is known to be blocked.
+  if (mode == 0) return mix(shadowed * smoothstep(0.0, 0.1, mask), mask * unshadowed, fade);
   return mode == 3 ? mask * unshadowed : min(faded, mask * unshadowed);
+}
+
+// A directional light's colour, with the mask and the glass joined to three.js's own shadow if it is the sun that was baked.
+vec3 bakedSunlight(vec3 direction, vec3 unshadowed, vec3 shadowed, float depth) {
+  const float sameDirection = 0.99999;  // The cosine of a quarter of a degree.
+  vec3 place = bakedPlace();
+  vec2 texels = fwidth(place.xy) * vec2(textureSize(bakedFineMask, 0).xy);
+  if (dot(direction, mat3(viewMatrix) * bakedToSun) < sameDirection) return shadowed;
+  vec3 tinted = bakedSunAndMask(place, texels, unshadowed, shadowed, depth) * textureLod(bakedTint, place, 0.0).rgb;
+  return mix(tinted, unshadowed, bakedShadowColor);
 }
 `;
 
@@ -105,7 +133,6 @@ vec3 bakedSunlight(vec3 direction, vec3 unshadowed, vec3 shadowed, float depth) 
 const lampMaskFunctions = /* glsl */ `
 uniform highp sampler2DArray bakedLampMasks;
 uniform int bakedPageCount;
-uniform mat4 bakedFromWorld;
 
 // Negative where the lamp has lost its channel.
 vec3 bakedLampMask(int id) {
@@ -177,7 +204,7 @@ uniform highp sampler3D bakedProbes;  // The six faces of the ambient cubes are 
 uniform mat4 bakedFromWorld;
 uniform vec3 bakedProbeCorner, bakedProbesPerMetre;
 
-vec3 bakedLight(vec3 viewPosition, vec3 viewNormal) {
+vec3 bakedLight(vec3 viewPosition, vec3 viewNormal, vec3 unbumped) {
   vec3 position = (bakedFromWorld * vec4((viewPosition - viewMatrix[3].xyz) * mat3(viewMatrix), 1.0)).xyz;
   vec3 normal = normalize(mat3(bakedFromWorld) * (viewNormal * mat3(viewMatrix)));
   vec3 size = vec3(textureSize(bakedProbes, 0)), grid = size / vec3(1.0, 1.0, 6.0);
@@ -191,12 +218,16 @@ vec3 bakedLight(vec3 viewPosition, vec3 viewNormal) {
 }
 `;
 
-// The bake holds the sky already, so it replaces ambient light. Without an environment map, metals reflect it too.
+// The bake holds the sky already, so it replaces ambient light and the diffuse part of an environment map. That map's
+// reflections dim where less of it arrives. Without one, metals reflect the baked light.
 const indirectCode = /* glsl */ `
-irradiance = PI * bakedLight(geometryPosition, geometryNormal);
-#if defined(RE_IndirectSpecular) && !defined(USE_ENVMAP)
+irradiance = PI * bakedLight(geometryPosition, geometryNormal, nonPerturbedNormal);
+#if defined(RE_IndirectSpecular) && defined(USE_ENVMAP)
+radiance *= saturate(2.0 * dot(irradiance, vec3(1.0)) / max(dot(getIBLIrradiance(geometryNormal), vec3(1.0)), 1e-6));
+#elif defined(RE_IndirectSpecular)
 radiance += irradiance / PI;
 #endif
+${Number.parseInt(THREE.REVISION) < 188 ? "iblIrradiance = vec3(0.0);" : ""}
 `;
 
 /**
@@ -244,6 +275,69 @@ async function loadLayer(gltf, bake, layer) {
     bake.pageSize[0] * layer.density, bake.pageSize[1] * layer.density, bake.pages);
   return isLight ? filtered(texture, THREE.RGBFormat, THREE.UnsignedInt5999Type)
     : filtered(texture, THREE.RedFormat, THREE.UnsignedByteType);
+}
+
+/**
+ * Four channels from layers of fewer, which have one density. A layer that the file lacks gives `fill`.
+ * @param {GLTF} gltf
+ * @param {Json} bake
+ * @param {{layer?: Json, channels: number[], fill: number}[]} parts
+ */
+async function loadChannels(gltf, bake, parts) {
+  const density = parts.find(({ layer }) => layer)?.layer?.density;
+  const [width, height, pages] = density ? [bake.pageSize[0] * density, bake.pageSize[1] * density, bake.pages] : [1, 1, 1];
+  const texels = new Uint8Array(4 * width * height * pages);
+  for (const { layer, channels, fill } of parts) {
+    const bytes = layer && new Uint8Array(await inflate(gltf, layer.bufferView));
+    channels.forEach((channel, from) => {
+      for (let at = 0; 4 * at < texels.length; ++at) texels[4 * at + channel] = bytes?.[at * channels.length + from] ?? fill;
+    });
+  }
+  return filtered(new THREE.DataArrayTexture(texels, width, height, pages), THREE.RGBAFormat, THREE.UnsignedByteType);
+}
+
+/**
+ * Even a uniform sky is a texture, since three.js puts no tone curve on a plain colour.
+ * @param {GLTF} gltf
+ * @param {Json} bake
+ */
+async function loadSky(gltf, { sky, skyImage }) {
+  const [width, height] = skyImage?.size ?? [128, 64];
+  const words = skyImage && new Uint32Array(await inflate(gltf, skyImage.bufferView));
+  const texels = new Uint16Array(4 * width * height).map((_, at) => {
+    // three.js has the bottom row first, and +X in the middle.
+    const [x, y, channel] = [((at >> 2) + Math.round(width / 4)) % width, height - 1 - Math.floor(at / 4 / width), at % 4];
+    const word = words?.[y * width + x];
+    return THREE.DataUtils.toHalfFloat(channel === 3 ? 1 : words ? (word >>> 9 * channel & 511) * 2 ** ((word >>> 27) - 24) : sky[channel]);
+  });
+  const texture = filtered(new THREE.DataTexture(texels, width, height), THREE.RGBAFormat, THREE.HalfFloatType);
+  return Object.assign(texture, { mapping: THREE.EquirectangularReflectionMapping });
+}
+
+/**
+ * Glass casts no shadow, since the bake has its tint. A blended surface casts as much of one as it is opaque.
+ * @param {THREE.Mesh<THREE.BufferGeometry, THREE.MeshPhysicalMaterial>} mesh
+ * @param {boolean} casts
+ */
+function setShadow(mesh, casts) {
+  const { transmission, transparent, opacity, userData } = mesh.material;
+  mesh.castShadow = casts && !(transmission > 0) && (userData.gltfExtensions?.[extensionName]?.castShadows ?? true);
+  mesh.receiveShadow = true;
+  if (!mesh.geometry.attributes.normal) mesh.geometry.computeVertexNormals();  // For the normal bias. Shading stays flat.
+  if (!transparent) return;
+  const dithered = new THREE.MeshDepthMaterial({ depthPacking: THREE.RGBADepthPacking });
+  dithered.onBeforeCompile = (shader) => {
+    shader.uniforms.bakedOpacity = { value: opacity };
+    shader.fragmentShader = insertBefore(`uniform float bakedOpacity;\n${shader.fragmentShader}`, "#include <alphatest_fragment>",
+      ditherCode);
+  };
+  mesh.customDepthMaterial = dithered;
+}
+
+/** @param {THREE.Material} material */
+function sidesOf(material) {
+  const own = material.userData.gltfExtensions?.[extensionName];
+  return own?.front ? own : undefined;
 }
 
 /**
@@ -331,8 +425,7 @@ class LampShadows {
 
   /** @param {THREE.Mesh<THREE.BufferGeometry, THREE.MeshPhysicalMaterial>} mesh */
   addCaster(mesh) {
-    const { map, opacity, alphaTest, transparent, transmission } = mesh.material;
-    if (transmission > 0) return;
+    const { map, opacity, alphaTest, transparent } = mesh.material;
     const cutoff = transparent ? 0.5 : alphaTest;
     const material = new THREE.MeshBasicMaterial({ map: cutoff ? map : null, opacity, alphaTest: cutoff, side: THREE.DoubleSide });
     material.onBeforeCompile = (shader) => {
@@ -400,21 +493,29 @@ export class Bake {
    * @param {THREE.Object3D} root
    * @param {Json} json
    * @param {Record<string, THREE.IUniform>} uniforms
+   * @param {THREE.Texture} background
    * @param {LampShadows} [lampShadows]
    */
-  constructor(root, json, uniforms, lampShadows) {
+  constructor(root, json, uniforms, background, lampShadows) {
     /** The camera that Gnomon renders from. @type {THREE.PerspectiveCamera | THREE.OrthographicCamera | undefined} */
     this.camera = undefined;
     /** @type {THREE.DirectionalLight | undefined} */
     this.sun = undefined;
     /** The sky's mean radiance, for a background. */
     this.sky = new THREE.Color().fromArray(json.sky);
+    /** The sky as it is seen. It also serves as `scene.environment`. @type {THREE.Texture} */
+    this.background = background;
+    /** @private @type {{exposure: number, toneCurve?: string}} */
+    this.picture = { exposure: json.exposure, toneCurve: json.toneCurve };
     /** The view depth at which three.js's shadows have faded into the mask. @type {number} */
     this.maxDistance = json.sun?.maxDistance ?? 0;
     /** The share of that distance which the fade takes. @type {number} */
     this.fade = json.sun?.fade ?? 0;
     /** As `shadowmask.mode` in a scene file. @type {string} */
     this.mode = json.sun?.mode ?? "off";
+    /** In the root's space. The sun's shadow map ends at this sphere: widen it for objects of your own outside it. */
+    this.bounds = new THREE.Box3().setFromObject(root).getBoundingSphere(new THREE.Sphere());
+    this.bounds.radius *= 1.25;
     /** @private */
     this.root = root;
     /** @private */
@@ -425,11 +526,28 @@ export class Bake {
     this.uniforms = {
       ...uniforms,
       bakedToSun: { value: new THREE.Vector3() },
+      bakedShadowColor: { value: [0, 0, 0] },
       bakedFade: { value: new THREE.Vector3() },
       bakedFromWorld: { value: new THREE.Matrix4() },
     };
     /** @private @type {WeakSet<THREE.Material>} */
     this.patched = new WeakSet();
+  }
+
+  /**
+   * Gives the picture Gnomon's sky, exposure and tone curve, and switches shadow maps on. Call it before the first frame.
+   * @param {THREE.WebGLRenderer} renderer
+   * @param {THREE.Scene} scene
+   */
+  setUp(renderer, scene) {
+    const { exposure, toneCurve = "filmic" } = this.picture;
+    scene.background = this.background;
+    renderer.shadowMap.enabled = true;
+    renderer.toneMappingExposure = 2 ** exposure;
+    renderer.toneMapping = { agx: THREE.AgXToneMapping, neutral: THREE.NeutralToneMapping }[toneCurve] ?? THREE.CustomToneMapping;
+    if (toneCurve !== "filmic" && toneCurve !== "none") return;
+    THREE.ShaderChunk.tonemapping_pars_fragment = THREE.ShaderChunk.tonemapping_pars_fragment.replace(/vec3 CustomToneMapping[^}]*}/,
+      `vec3 CustomToneMapping(vec3 color) { vec3 x = min(toneMappingExposure * color, 1e4); ${toneCurves[toneCurve]} }`);
   }
 
   /**
@@ -462,11 +580,13 @@ export class Bake {
   /** Frees the bake's textures. */
   dispose() {
     for (const { value } of Object.values(this.uniforms)) if (value instanceof THREE.Texture) value.dispose();
+    this.background.dispose();
     this.lampShadows?.target.dispose();
   }
 
   /**
-   * The map covers a sphere round the view, in whole texels, so that shadows do not shimmer when the camera moves.
+   * The map covers a sphere round the view, or `bounds` if that is smaller. It moves in whole texels, so that shadows do
+   * not shimmer when the camera moves.
    * @private
    * @param {THREE.DirectionalLight} sun
    * @param {THREE.Camera} camera
@@ -479,16 +599,17 @@ export class Bake {
     const { 0: xScale, 5: yScale, 15: isOrthographic } = camera.projectionMatrix.elements;
     const corner = Math.hypot(1 / xScale, 1 / yScale) * (isOrthographic ? 1 : depth);
     const ahead = isOrthographic ? depth / 2 : Math.min((corner * corner + depth * depth) / (2 * depth), depth);
-    const radius = Math.hypot(corner, depth - ahead);
+    const middle = camera.getWorldDirection(new THREE.Vector3()).multiplyScalar(ahead).add(camera.getWorldPosition(new THREE.Vector3()));
+    const [seen, whole] = [new THREE.Sphere(middle, Math.hypot(corner, depth - ahead)),
+      this.bounds.clone().applyMatrix4(this.root.matrixWorld)];
     const view = sun.shadow.camera;
-    const centre = camera.getWorldDirection(new THREE.Vector3()).multiplyScalar(ahead)
-      .add(camera.getWorldPosition(new THREE.Vector3())).applyMatrix4(view.matrixWorldInverse);
+    const { center: centre, radius } = (whole.radius < seen.radius ? whole : seen).applyMatrix4(view.matrixWorldInverse);
     const texel = 2 * radius / sun.shadow.mapSize.x;
     const [x, y] = [centre.x, centre.y].map((value) => texel * Math.round(value / texel));
     const casterRadii = 8;  // How far towards the sun casters are drawn.
     Object.assign(view, { left: x - radius, right: x + radius, bottom: y - radius, top: y + radius });
     Object.assign(view, { near: -centre.z - casterRadii * radius, far: radius - centre.z }).updateProjectionMatrix();
-    sun.shadow.normalBias = 1.5 * texel;
+    sun.shadow.normalBias = 2 * texel;  // As far as the filter reaches.
     sun.shadow.bias = -texel / (view.far - view.near);
   }
 
@@ -497,7 +618,7 @@ export class Bake {
    * @param {THREE.Material} material
    */
   patch(material) {
-    const sides = material.userData.gltfExtensions?.[extensionName];
+    const sides = sidesOf(material);
     material.shadowSide = THREE.DoubleSide;  // As in the mask.
     const isLit = material instanceof THREE.MeshStandardMaterial || material instanceof THREE.MeshLambertMaterial;
     if (!isLit || this.patched.has(material) || !(sides || this.uniforms.bakedProbes)) return;
@@ -539,12 +660,11 @@ export class Bake {
    */
   adopt(part, own, { isSun, isCamera }) {
     if (part instanceof THREE.Mesh) {
-      const sides = part.material.userData.gltfExtensions?.[extensionName];
+      const sides = sidesOf(part.material);
       const whole = { scale: 1, offset: [0, 0], page: sides?.front.page };
       if (sides) part.geometry = placedGeometry(part.geometry, sides, own.placements ?? [whole]);
       this.patch(part.material);
-      part.castShadow = own.castShadows ?? true;
-      part.receiveShadow = true;
+      setShadow(part, own.castShadows ?? true);
       if (sides && part.castShadow) this.lampShadows?.addCaster(part);
     } else if (part instanceof THREE.Light && own.light) {
       part.intensity = own.light.bake === "all" ? 0 : own.light.intensity;
@@ -552,9 +672,15 @@ export class Bake {
       if (own.light.bake === "all") part.layers.disableAll();
       part.castShadow = isSun && own.light.castShadows;
       const isLamp = part instanceof THREE.PointLight || part instanceof THREE.SpotLight;
+      if (isLamp) Object.assign(part.shadow, { normalBias: 0.03, bias: -1e-4 }).camera.near = Math.max(own.light.size, 0.05);
+      if (part instanceof THREE.SpotLight && own.light.cone) {
+        const [inner, outer] = own.light.cone;
+        Object.assign(part, { angle: outer, penumbra: 1 - inner / outer }).shadow.focus = 1.4 / outer;
+      }
       if (isLamp && "maskId" in own.light) this.lampShadows?.addLamp(part, own.light);
       if (isSun && part instanceof THREE.DirectionalLight) {
         this.sun = part;
+        this.uniforms.bakedShadowColor.value = own.light.shadowColor ?? [0, 0, 0];
         part.shadow.mapSize.set(4096, 4096);
         this.toSun.copy(part.getWorldDirection(new THREE.Vector3()));
       }
@@ -572,22 +698,24 @@ export async function applyBake(gltf) {
   const { json } = gltf.parser;
   const baked = json.extensions?.[extensionName];
   if (baked?.format !== 1) throw new Error(`This file has no ${extensionName} of format 1: is it an export's scene.glb?`);
-  const { irradiance, shadowmask, fine_shadowmask: fine } = baked.layers;
-  const [light, mask] = await Promise.all([irradiance, shadowmask].map((layer) => loadLayer(gltf, baked, layer)));
+  const { irradiance, shadowmask, direction, shadowmask_tint: tint, fine_shadowmask: fine = shadowmask } = baked.layers;
+  const tints = await loadChannels(gltf, baked, [{ layer: tint, channels: [0, 1, 2], fill: 255 }]);
   const lampCount = json.nodes.reduce((/** @type {number} */ count, /** @type {Json} */ node) =>
     Math.max(count, 1 + (node.extensions?.[extensionName]?.light?.maskId ?? -1)), 0);
   const lampShadows = lampCount && baked.layers.lamp_masks ? new LampShadows(lampCount) : undefined;
   const bake = new Bake(gltf.scene, baked, {
-    bakedIrradiance: { value: light },
-    bakedMask: { value: mask },
-    bakedFineMask: { value: fine ? await loadLayer(gltf, baked, fine) : mask },
+    bakedIrradiance: { value: await loadLayer(gltf, baked, irradiance) },
+    bakedMask: { value: await loadChannels(gltf, baked,
+      [{ layer: direction, channels: [0, 1, 2], fill: 128 }, { layer: shadowmask, channels: [3], fill: 255 }]) },
+    bakedFineMask: { value: await loadLayer(gltf, baked, fine) },
+    bakedTint: { value: Object.assign(tints, { colorSpace: THREE.SRGBColorSpace }) },
     ...baked.probes && await probeUniforms(gltf, baked.probes),
     ...lampShadows && {
       bakedLampMasks: { value: await loadLampMasks(gltf, baked) },
       bakedLampDepths: { value: lampShadows.target.texture },
       bakedPageCount: { value: baked.pages },
     },
-  }, lampShadows);
+  }, await loadSky(gltf, baked), lampShadows);
 
   /** @type {THREE.Object3D[]} */
   const nodes = await gltf.parser.getDependencies("node");

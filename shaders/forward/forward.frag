@@ -4,7 +4,7 @@
 #include "forward/baked_reflection.glsl"
 #include "forward/occluders.glsl"
 #include "forward/shading.glsl"
-#include "forward/tone_curve.glsl"
+#include "forward/output_color.glsl"
 #if FOG
 #include "fog/scattering.glsl"
 #include "forward/dither.glsl"

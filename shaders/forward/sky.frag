@@ -1,6 +1,6 @@
 #include "forward/dither.glsl"
 #include "forward/sky.glsl"
-#include "forward/tone_curve.glsl"
+#include "forward/output_color.glsl"
 #if FOG
 #include "fog/scattering.glsl"
 #endif

@@ -1,6 +1,5 @@
-#include "forward/camera.glsl"
-
-// Each curve takes exposed radiance, and gives a linear colour from 0 to 1.
+// Each curve takes exposed radiance, and gives a linear colour from 0 to 1. An export's preview page shares this
+// file, so it must also be GLSL ES 3.00.
 
 #if defined(TONE_CURVE_FILMIC)
 
@@ -42,12 +41,3 @@ vec3 tone_curve(vec3 x) {
 }
 
 #endif
-
-// From radiance to what the target stores. The framebuffer encodes sRGB.
-vec3 output_color(vec3 radiance) {
-#if TONE_MAPPED
-    return tone_curve(min(radiance * camera.exposure, 1e4));  // White long before this, and its square still fits.
-#else
-    return min(radiance, largest_half);
-#endif
-}

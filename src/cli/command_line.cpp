@@ -285,6 +285,9 @@ private:
         add_output(app, "DIR", "Also export meshes, lightmaps and a scene file to this folder");
         app.add_flag("--obj", options_.exports_obj, "With -o: also write static.obj, whose UVs are the lightmap's")
             ->needs("-o");
+        app.add_flag("--glb", options_.exports_glb_only, "With -o: write only scene.glb and preview.html")
+            ->needs("-o")
+            ->excludes("--obj");
     }
 
     void add_compare() {

@@ -47,6 +47,7 @@ struct Options {
     std::string tune_goal = "error";
     bool clear_cache = false;
     bool exports_obj = false;
+    bool exports_glb_only = false;
 
     Path picture, reference;
     bool flip = false, srgb = false;  // How `picture` was saved.

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/find_file.h"
+#include "core/image_io.h"
 #include "measure/bench.h"
 #include "measure/tune.h"
 #include "render/renderer.h"
@@ -23,10 +24,7 @@ Image<vec4> picture_of(Renderer& renderer, Frame frame, View view) {
 
 ScoredPicture scored(Renderer& renderer, const Frame& frame, const Truth& truth) {
     const Image<vec4> picture = picture_of(renderer, frame, View::visibility);
-    ScoredPicture result{score(picture, truth), Image<uint8_t>(picture.size())};
-    std::ranges::transform(picture.pixels, result.visibility.pixels.begin(),
-                           [](const vec4& pixel) { return std::lround(255 * std::clamp(grey_of(pixel), 0.0F, 1.0F)); });
-    return result;
+    return {score(picture, truth), to_bytes(picture)};
 }
 
 /// The shadow distance that leaves all but a thousandth of the true shadow unfaded.
@@ -107,7 +105,7 @@ Image<float> error_of_the_maps(const Comparison& comparison, double shadow_dista
         for (const TechniqueResult& technique : comparison.techniques) {
             if (!technique.has_maps()) continue;
             errors.pixels[index] +=
-                std::abs(technique.with_mask.visibility.pixels[index] / 255.0F - grey_of(truth.color(index)));
+                std::abs(grey_of(vec3(technique.with_mask.visibility.pixels[index]) / 255.0F - truth.color(index)));
         }
     }
     return errors;

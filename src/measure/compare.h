@@ -11,7 +11,7 @@ namespace gnomon {
 
 struct ScoredPicture {
     Score score;
-    Image<uint8_t> visibility;
+    Image<Rgba8> visibility;
 };
 
 struct TechniqueResult {

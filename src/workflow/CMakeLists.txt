@@ -9,6 +9,7 @@ set_source_files_properties(bundled_scenes.cpp PROPERTIES COMPILE_DEFINITIONS
 
 # The pages' sources become string constants. A file's variable is its name, with _ for the dot.
 file(GLOB page_sources CONFIGURE_DEPENDS */*.html */*.css */*.js)
+list(APPEND page_sources ${PROJECT_SOURCE_DIR}/shaders/forward/tone_curve.glsl)
 foreach(source ${page_sources})
     get_filename_component(name ${source} NAME)
     string(MAKE_C_IDENTIFIER ${name} variable)

@@ -24,7 +24,7 @@ std::string shell_word(std::string_view text) {
 }  // namespace
 
 std::string render_command_text(const OpenScene& opened, const SceneDescription& edited, const Camera& camera,
-                                const Path& scene) {
+                                const Path& scene, std::string_view output) {
     // The camera takes the place of its namesake, or of the first, so that only what differs is listed.
     SceneDescription wanted = edited;
     auto place = std::ranges::find(wanted.cameras, camera.name, &Camera::name);
@@ -50,7 +50,7 @@ std::string render_command_text(const OpenScene& opened, const SceneDescription&
     std::string text = "gnomon render " + shell_word(to_utf8(scene.empty() ? absolute_path(opened.file) : scene));
     if (place != wanted.cameras.begin()) text += " --camera " + shell_word(name);
     for (const std::string& assignment : overrides) text += " --set " + shell_word(assignment);
-    return text + " -o capture.png";
+    return output.empty() ? text : text + " -o " + shell_word(output);
 }
 
 std::string command_text(std::span<const std::string> arguments) {

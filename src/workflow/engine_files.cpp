@@ -4,6 +4,7 @@
 #include "bake/light/sky_light.h"
 #include "io/import_context.h"
 #include "preview_sources.h"
+#include "scene/background.h"
 #include "workflow/data_uri.h"
 #include "workflow/markup.h"
 
@@ -17,8 +18,9 @@ std::string preview_html(std::string_view glb) {
     const std::string address = glb.size() <= max_embedded_bytes ? data_uri("model/gltf-binary", glb) : scene_glb_name;
     const std::string script = joined_modules(preview_scripts);
     std::string page(preview_page);
-    for (const auto& [mark, text] :
-         {std::pair<std::string_view, std::string_view>{"/*script*/", script}, {"{scene}", address}})
+    for (const auto& [mark, text] : {std::pair<std::string_view, std::string_view>{"/*script*/", script},
+                                     {"/*tone curves*/", preview_tone_curves},
+                                     {"{scene}", address}})
         page.replace(page.find(mark), mark.size(), text);
     return page;
 }
@@ -28,9 +30,10 @@ std::string preview_html(std::string_view glb) {
 EngineFiles engine_files(const OpenScene& open, const BakedLighting& lighting) {
     EngineFiles result;
     try {
-        SceneGlb glb = scene_glb(open.description, *open.scene,
-                                 instanced_lighting(*open.scene, lighting, open.description.bake.max_atlas_size),
-                                 bake::SkyLight(open.sky).mean_radiance());
+        SceneGlb glb = scene_glb(
+            open.description, *open.scene,
+            instanced_lighting(*open.scene, lighting, open.description.bake.max_atlas_size),
+            {bake::SkyLight(open.sky).mean_radiance(), background_picture(open.sky, open.scene->sky_dome.get())});
         result.files[preview_name] = preview_html(glb.bytes);
         result.files[scene_glb_name] = std::move(glb.bytes);
         result.not_kept = std::move(glb.not_kept);

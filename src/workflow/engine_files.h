@@ -6,9 +6,6 @@
 
 namespace gnomon {
 
-inline constexpr const char* scene_glb_name = "scene.glb";
-inline constexpr const char* preview_name = "preview.html";
-
 struct EngineFiles {
     ExportFiles files;  // scene.glb and preview.html.
     NotKept not_kept;

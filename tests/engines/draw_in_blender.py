@@ -14,10 +14,14 @@ scene = bpy.context.scene
 scene.frame_set(0)
 scene.render.engine = "CYCLES"
 scene.render.resolution_x, scene.render.resolution_y = int(width), int(height)
-scene.render.film_transparent = True
-scene.render.image_settings.file_format = "OPEN_EXR"
 scene.cycles.filter_width = 0.01
 scene.cycles.use_denoising = False
+scene.cycles.samples, scene.render.dither_intensity = 32, 0
+scene.render.filepath = f"{folder}/finished.png"
+bpy.ops.render.render(write_still=True)
+
+scene.render.film_transparent, scene.use_nodes = True, False
+scene.render.image_settings.file_format = "OPEN_EXR"
 for name, samples in (("lit", 16), ("baked", 1)):
     scene.cycles.samples = samples
     scene.render.filepath = f"{folder}/{name}.exr"

@@ -1,18 +1,22 @@
 extends SceneTree
-## Draws res://scene.glb twice, as linear floats: its baked light, and then with its live lights.
+## Draws res://scene.glb as it comes, and then twice as linear floats: its baked light, and with its live lights.
 
 
 func _initialize() -> void:
 	var words := OS.get_cmdline_user_args()
 	var viewport := SubViewport.new()
 	viewport.size = Vector2i(int(words[0]), int(words[1]))
-	viewport.use_hdr_2d = true
 	viewport.own_world_3d = true
 	viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	RenderingServer.set_default_clear_color(Color.BLACK)
 	var scene: Node = load("res://scene.glb").instantiate() if words[2] == "true" else _load_while_running("res://scene.glb")
 	viewport.add_child(scene)
 	root.add_child(viewport)
+	for frame in 6:
+		await RenderingServer.frame_post_draw
+	viewport.get_texture().get_image().save_png("res://finished.png")
+	scene.get_node("BakedSky").free()
+	viewport.use_hdr_2d = true
 	for name in ["baked", "lit"]:
 		for light: Light3D in scene.find_children("*", "Light3D"):
 			light.visible = name == "lit"

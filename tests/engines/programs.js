@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { height, readExr, width } from "../web/support/pictures.js";
+import { height, readExr, readPng, width } from "../web/support/pictures.js";
 import { root } from "../web/support/program.js";
 
 const here = path.join(root, "tests/engines");
@@ -20,10 +20,10 @@ export function runBlender(folder, script, ...words) {
     { BLENDER_USER_SCRIPTS: folder.path("blender") });
 }
 
-/** Returns the picture of the baked light, and that with the live lights too. */
+/** Returns the picture of the baked light, that with the live lights too, and the finished one. */
 export function blenderPictures(folder, exported) {
   runBlender(folder, "draw_in_blender.py", folder.path(exported, "scene.glb"), folder.root, `${width}`, `${height}`);
-  return ["baked", "lit"].map((name) => readExr(folder.read(`${name}.exr`)));
+  return [...["baked", "lit"].map((name) => readExr(folder.read(`${name}.exr`))), readPng(folder.read("finished.png"))];
 }
 
 /** The same. With `imported`, the editor imports the file; otherwise the running game loads it. */
@@ -48,5 +48,6 @@ worker_pool/max_threads=8
   runPeer(folder, `xvfb-run --auto-servernum timeout 500 ${godot}`, ["--audio-driver", "Dummy", "--resolution", "64x64",
     "--quit-after", "100",
     "--rendering-method", renderer, "--path", project, "--script", "draw.gd", "--", `${width}`, `${height}`, `${imported}`], home);
-  return ["baked", "lit"].map((name) => new Float32Array(new Uint8Array(folder.read(`godot/${name}.floats`)).buffer));
+  return [...["baked", "lit"].map((name) => new Float32Array(new Uint8Array(folder.read(`godot/${name}.floats`)).buffer)),
+    readPng(folder.read("godot/finished.png"))];
 }

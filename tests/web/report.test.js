@@ -5,6 +5,7 @@ import path from "node:path";
 import test from "node:test";
 import { pathToFileURL } from "node:url";
 import { withPage } from "./support/browser.js";
+import { readPng } from "./support/pictures.js";
 import { Folder, root, set } from "./support/program.js";
 
 const folder = new Folder();
@@ -69,16 +70,77 @@ test("a finding survives a link, Back and a reload", () => withPage(async (page)
   assert.deepEqual(await shown(page), first);
 }, desktop));
 
-test("the page's commands make its pictures and figures again", () => withPage(async (page) => {
-  const typed = async (id) => folder.shell(`${await page.locator(id).textContent()} --json`);
-  for (const choice of [`left=${encodeURIComponent(`${mine}@cascades`)}&mode=stretched&split=100`, "left=pcf&split=100", "split=0"]) {
+/** The largest difference of a channel, in steps of a byte, between a file and the top of a canvas or another file. */
+function apart(file, other) {
+  const [wanted, found] = [readPng(folder.read(file)), readPng(other)];
+  return Math.round(255 * wanted.reduce((most, value, at) =>
+    Math.max(most, Math.abs(value - found[found.length - wanted.length + at])), 0));
+}
+
+test("every command of the page makes the picture on show", () => withPage(async (page) => {
+  await page.goto(report);
+  const choices = await page.locator("[name=left] option").evaluateAll((all) => all.map(({ value }) => value));
+  const made = new Map();
+  for (const mode of ["mask", "alone", "stretched"]) for (const kind of ["visibility", "error"]) for (const left of choices) {
     await page.goto("about:blank");
-    await page.goto(`${report}#${choice}`);
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save picture").click()]);
-    await download.saveAs(folder.path("saved.png"));
-    await typed(choice === "split=0" ? "#right-command" : "#left-command");
-    assert.equal(folder.gnomon("diff", "capture.png", "saved.png").differing_pixels, 0, choice);
+    await page.goto(`${report}#${new URLSearchParams({ mode, kind, left, right: left })}`);
+    const command = await page.locator("#left-command").textContent();
+    assert.equal(await page.locator("#right-command").textContent(), command.replace(/left\.png$/, "right.png"));
+    if (!made.has(command)) {
+      folder.shell(`${command} --json`);
+      made.set(command, `${made.size}.png`);
+      folder.write(made.get(command), folder.read("left.png"));
+    }
+    const onShow = Buffer.from((await page.locator("#left-picture").evaluate((canvas) => canvas.toDataURL())).split(",")[1], "base64");
+    // The page works out an error from two pictures of 8 bits, and doubles it.
+    assert.ok(apart(made.get(command), onShow) <= (kind === "error" ? 3 : 0), `${command}: ${apart(made.get(command), onShow)}`);
+    assert.ok(new Set(readPng(onShow)).size > 2, `${command} is blank`);
   }
+}, desktop));
+
+test("a command is copied by the keyboard, and a saved picture has its names below it", () => withPage(async (page) => {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.goto(`${report}#left=pcf&split=100`);
+  await page.getByText("Save picture").focus();
+  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+  await page.getByText("Copied").waitFor();
+  const command = await page.evaluate(() => navigator.clipboard.readText());
+  assert.equal(command, await page.locator("#left-command").textContent());
+  folder.shell(`${command} --json`);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save picture").click()]);
+  const saved = fs.readFileSync(await download.path());
+  assert.equal(apart("left.png", saved), 0);
+  assert.ok(new Set(readPng(saved).subarray(0, -4 * 256 * 144)).size > 20, "there is no writing");
+}, desktop));
+
+test("the baseline stands apart, and the techniques are explained in the text", () => withPage(async (page) => {
+  await page.goto(report);
+  assert.equal(await page.locator(".baseline + tr th").textContent(), "off");
+  assert.equal(await page.locator(".baseline + tr .best").count(), 0);
+  assert.match(await page.locator("#techniques").innerText(), /msm\s+.*moment/i);
+}, desktop));
+
+test("on a phone a link opens at the finding, and a scroll or a pinch over the wipe changes nothing", () => withPage(async (page) => {
+  await page.goto(`${report}#split=30`);
+  for (const part of ["#wipe", "#chosen-crop"]) {
+    const { y, height } = await page.locator(part).boundingBox();
+    assert.ok(y > 0 && y + height < phone.viewport.height, `${part} is out of sight`);
+  }
+  await page.locator("#wipe").tap({ position: { x: 10, y: 10 } });
+  await page.locator(".marker").evaluateAll((all) => all.forEach((marker) => marker.style.display = "none"));
+  const [before, link, touch] = [await shown(page), page.url(), await page.context().newCDPSession(page)];
+  for (const fingers of [(step) => [[2 * step, -12 * step]], (step) => [[-20 - 8 * step, 0], [20 + 8 * step, 0]]]) {
+    const { x, y, width, height } = await page.locator("#wipe").boundingBox();
+    for (let step = 0; step <= 6; ++step) {
+      const touchPoints = fingers(step).map(([across, down], id) => ({ x: x + width / 2 + across, y: y + height / 2 + down, id }));
+      await touch.send("Input.dispatchTouchEvent", { type: step === 0 ? "touchStart" : step < 6 ? "touchMove" : "touchEnd", touchPoints });
+    }
+    assert.deepEqual([await shown(page), page.url()], [before, link]);
+  }
+}, phone));
+
+test("the page's own command makes its figures again", () => withPage(async (page) => {
+  await page.goto(report);
   const words = await page.locator("#report-command").textContent();
   const again = folder.shell(words.replace(/--techniques .*off'/, "--techniques msm").replace("-o report", "-o again"));
   assert.deepEqual([again.camera, again.techniques.msm.error], [name, compared.techniques.msm.error]);
@@ -124,6 +186,7 @@ test("names stay text in the sweep's plot and in the check's page and XML", () =
   }, [folder.read(file).toString(), selector]);
   folder.gnomon("sweep", ...scene, "--vary", "model.0.name=<a>&b,]]>", "-o", "sweep");
   assert.ok((await parsed("sweep/sweep.svg", "text")).includes("<a>&b"));
+  assert.match((await parsed("sweep/sweep.svg", "text"))[0], /^avenue.toml: error, .* against model.0.name$/);
 
   folder.gnomon("render", ...scene, "--view", "realtime", "-o", `shots/${name}.png`);
   folder.write(`shots/${name}.png`, folder.read("sweep/0-_a__b.png"));

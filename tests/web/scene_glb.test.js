@@ -6,6 +6,7 @@ import zlib from "node:zlib";
 import { Builder, Glb } from "./support/gltf.js";
 import { readExr } from "./support/pictures.js";
 import { Folder, root, set } from "./support/program.js";
+import { exportRoom } from "./support/room.js";
 import { writeScenes, yard } from "./support/yard.js";
 
 const name = "GNOMON_baked_light";
@@ -39,6 +40,14 @@ test("an FBX becomes valid glTF, with its skin, animation, lights and camera", a
   const { json } = await exported("blender.fbx", "bake.texels_per_metre=2");
   assert.deepEqual([json.skins.length, json.animations.length, json.extensions.KHR_lights_punctual.lights.length], [1, 1, 2]);
   assert.ok(json.cameras.some((camera) => camera.name === "view"));
+});
+
+test("lines are left out, and a spot wider than glTF allows keeps its cone in the extension", async () => {
+  exportRoom(folder);
+  const { json, not_kept: notKept } = await exported("room.toml");
+  assert.ok(json.meshes.every(({ primitives }) => primitives.every(({ mode = 4 }) => mode === 4)));
+  assert.deepEqual(Object.keys(notKept), ["points and lines, which Gnomon does not draw"]);
+  near(json.nodes.find((node) => node.name === "flood").extensions[name].light.cone, [50, 100].map((degrees) => degrees * Math.PI / 180));
 });
 
 test("a model keeps its tree, names, materials, extras, extensions, animations, lights and cameras", async () => {
@@ -141,7 +150,7 @@ test("a model that is placed twice shares its meshes and textures", async () => 
   assert.deepEqual(notKept, { "lights that the scene file leaves out or moves": ["Lamp", "Sun"] });
 });
 
-test("skins, morph targets, strips, lines and quantised vertices come through, in a second model too", async () => {
+test("skins, morph targets, strips, fans and quantised vertices come through, in a second model too", async () => {
   const file = new Builder();
   const square = file.accessor([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]);
   const attributes = {
@@ -165,7 +174,7 @@ test("skins, morph targets, strips, lines and quantised vertices come through, i
   const corners = glb.corners({ attributes: { ...kept, bend: bend.POSITION }, indices });
   assert.deepEqual(corners.map((corner) => corner._HEAT[0]), [1, 2, 3, 2, 4, 3]);
   for (const corner of corners) assert.deepEqual([corner.bend[2], corner.WEIGHTS_0[0]], [corner.POSITION[1], 1]);
-  assert.deepEqual(json.meshes[glb.node("Wire").mesh].primitives.map(({ mode }) => mode), [3, undefined]);
+  assert.deepEqual(json.meshes[glb.node("Wire").mesh].primitives.map(({ mode }) => mode), [undefined]);
 });
 
 test("what cannot be kept is listed", async () => {

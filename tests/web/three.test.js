@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { expectWithin, exportPicture, percentApart } from "./support/pictures.js";
+import { expectWithin, exportPicture, finishedPicture, percentApart } from "./support/pictures.js";
 import { Folder, set } from "./support/program.js";
+import { exportRoom } from "./support/room.js";
 import { withThree } from "./support/three.js";
 import { writeScenes } from "./support/yard.js";
 
@@ -17,6 +18,18 @@ test("three.js shows the bake as Gnomon does", (context) => withThree(folder, as
     }
   }
 }));
+
+exportRoom(folder);
+for (const version of ["three", "three-oldest"]) {
+  test(`${version} shows the finished picture of an interior`, (context) => withThree(folder, async (draw) => {
+    const [reference, options] = [finishedPicture(folder, "room.toml"), { live: true, finished: true }];
+    expectWithin(context, `${version} room`, 3, await draw("room", options), reference);
+    expectWithin(context, `${version} room with no mask`, 3, await draw("room", { ...options, mode: "off" }), reference);
+    expectWithin(context, `${version} room with an environment`, 3, await draw("room", { ...options, environment: true }), reference);
+    expectWithin(context, `${version} room with a lamp's map`, 3,
+      await draw("room", { ...options, lamp: { name: "nook", casts: true } }), reference);
+  }, version));
+}
 
 test("the mask takes over from three.js's shadows past the distance", (context) => withThree(folder, async (draw) => {
   // Only real-time shadows hold the drone's, so the two ends differ.

@@ -30,8 +30,8 @@ class ImportGnomonBake(bpy.types.Operator, ImportHelper):  # type: ignore[misc]
         "filter_glob": bpy.props.StringProperty(default="*.glb", options={"HIDDEN"}),
         "set_up_scene": bpy.props.BoolProperty(
             name="Set up the scene", default=True,
-            description="Use the bake's camera and sky colour, and stop the world and Cycles' diffuse bounces from "
-                        "adding light that the bake already holds"),
+            description="Use the bake's camera, sky and tone curve, and stop the world and Cycles' diffuse bounces "
+                        "from adding light that the bake already holds"),
     }
 
     def execute(self, context: Any) -> set[str]:

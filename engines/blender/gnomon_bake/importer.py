@@ -8,8 +8,9 @@ from typing import Any
 import bpy
 import numpy
 
-from .nodes import OFFSET, SCALE, Graph, light_material
+from .nodes import OFFSET, SCALE, light_material
 from .scene_file import TAG, Json, SceneFile
+from .scene_setup import set_up
 
 
 def packed_image(name: str, texels: Any) -> Any:
@@ -25,7 +26,9 @@ def packed_image(name: str, texels: Any) -> Any:
 
 def images_of(file: SceneFile) -> dict[str, Any]:
     images = {name: packed_image(f"Gnomon {name}", file.layer(name))
-              for name in ("irradiance", "shadowmask") if name in file.bake["layers"]}
+              for name in ("irradiance", "shadowmask", "direction") if name in file.bake["layers"]}
+    if "skyImage" in file.bake:
+        images["sky"] = packed_image("Gnomon sky", file.sky())
     if "probes" in file.bake:
         images["probes"] = packed_image("Gnomon probes", file.probes())
     return images
@@ -38,7 +41,8 @@ def take_tags(blocks: Any) -> dict[Any, Json]:
 def place_mesh(item: Any, own: Json, file: SceneFile, materials: dict[Any, Json]) -> None:
     item.visible_shadow = own.get("castShadows", True)
     scale, offset = 1.0, [0.0, 0.0]
-    pages = [sides["front"]["page"] for material in item.data.materials if (sides := materials.get(material))]
+    pages = [sides["front"]["page"] for material in item.data.materials
+             if "front" in (sides := materials.get(material, {}))]
     if pages and own.get("placements"):
         placement = own["placements"][0]
         scale = placement["scale"]
@@ -58,18 +62,6 @@ def set_light(item: Any, own: Json) -> None:
         light.energy, light.angle = own["intensity"], math.radians(own["size"])
     else:
         light.energy, light.shadow_soft_size = 4 * math.pi * own["intensity"], own["size"]
-
-
-def set_up(scene: Any, bake: Json) -> None:
-    """The sky is seen, but lights nothing."""
-    scene.world = bpy.data.worlds.new("Gnomon sky")
-    scene.world.use_nodes = True
-    tree = scene.world.node_tree
-    background = next(node for node in tree.nodes if node.type == "BACKGROUND")
-    background.inputs["Color"].default_value = (*bake["sky"], 1)
-    tree.links.new(Graph(tree).add("LightPath").outputs["Is Camera Ray"], background.inputs["Strength"])
-    scene.cycles.diffuse_bounces = 0
-    scene.view_settings.exposure = bake["exposure"]
 
 
 def import_bake(path: Path, scene: Any, sets_up_scene: bool) -> None:
@@ -93,4 +85,4 @@ def import_bake(path: Path, scene: Any, sets_up_scene: bool) -> None:
             elif item.type == "CAMERA" and own["is_camera"] and sets_up_scene:
                 scene.camera = item
     if sets_up_scene:
-        set_up(scene, file.bake)
+        set_up(scene, file.bake, images.get("sky"))

@@ -45,6 +45,14 @@ class Graph:
     def sample(self, image: Any, place: Any, interpolation: str) -> Any:
         return self.add("TexImage", place, image=image, interpolation=interpolation, extension="EXTEND").outputs[0]
 
+    def dot(self, first: Any, second: Any) -> Any:
+        return self.add("VectorMath", first, second, operation="DOT_PRODUCT").outputs["Value"]
+
+    def is_seen(self) -> Any:
+        """1 for the camera and for reflections. The bake holds the light that a diffuse ray would find."""
+        path = self.add("LightPath").outputs
+        return self.number("MAXIMUM", path["Is Camera Ray"], path["Is Glossy Ray"])
+
     def object_property(self, name: str) -> Any:
         return self.add("Attribute", attribute_type="OBJECT", attribute_name=name).outputs["Vector"]
 
@@ -97,29 +105,73 @@ def probe_light(graph: Graph, grid: Json, image: Any) -> Any:
     return light
 
 
+def bump_shading(graph: Graph, direction: Any, bumped: Any) -> Any:
+    """The factor on the baked light that makes a normal map show, by the formula in docs/export.md."""
+    x, y, z = graph.add("SeparateXYZ", graph.vector("MULTIPLY_ADD", direction, [2.55] * 3, [-1.28] * 3)).outputs
+    lean = graph.add("CombineXYZ", x, graph.number("MULTIPLY", z, -1), y).outputs[0]
+    normal = graph.add("NewGeometry").outputs["Normal"]
+    rise = graph.number("MULTIPLY", graph.dot(lean, normal), 1.2)
+    square = graph.number("MULTIPLY_ADD", graph.dot(lean, lean), 1.8, graph.number("MULTIPLY", rise, rise))
+    share = graph.number("ADD", rise, graph.number("SQRT", square))
+    to_light = graph.vector("MULTIPLY_ADD", normal, graph.number("MULTIPLY", share, 2 / 3), lean)
+    flat = graph.number("MAXIMUM", graph.dot(normal, to_light), graph.number("MULTIPLY_ADD", share, 0.1, 1e-6))
+    ratio = graph.number("DIVIDE", graph.number("MAXIMUM", graph.dot(bumped, to_light), 0), flat)
+    return graph.number("MULTIPLY_ADD", graph.number("SUBTRACT", ratio, 1), graph.number("MINIMUM", share, 1), 1)
+
+
+def set_input(tree: Any, socket: Any, value: float) -> None:
+    for link in socket.links:
+        tree.links.remove(link)
+    socket.default_value = value
+
+
+def let_light_through(graph: Graph, material: Any, surface: Any, casts_shadows: bool) -> None:
+    """Glass is a thin sheet that tints the light, as in Gnomon. Cycles' own refracts, and so casts a solid shadow."""
+    tree = graph.tree
+    output = next(node for node in tree.nodes if node.type == "OUTPUT_MATERIAL").inputs["Surface"]
+    transmission = surface.inputs.get("Transmission Weight") or surface.inputs["Transmission"]  # Renamed in 4.0.
+    if transmission.links or transmission.default_value > 0:
+        color = source_of(surface.inputs["Base Color"])
+        passed = graph.vector("MULTIPLY", color, graph.number("ADD", source_of(transmission), 0))
+        tree.links.new(graph.vector("SUBTRACT", color, passed), surface.inputs["Base Color"])
+        tint = graph.vector("MULTIPLY", passed, graph.number("ADD", source_of(surface.inputs["Alpha"]), 0))
+        set_input(tree, transmission, 0)
+        clear = graph.add("BsdfTransparent", tint).outputs[0]
+        tree.links.new(graph.add("AddShader", source_of(output), clear).outputs[0], output)
+        material.blend_method = "BLEND"
+    if not casts_shadows:
+        is_shadow, clear = graph.add("LightPath").outputs["Is Shadow Ray"], graph.add("BsdfTransparent").outputs[0]
+        tree.links.new(graph.add("MixShader", is_shadow, source_of(output), clear).outputs[0], output)
+
+
 def light_material(material: Any, sides: Json, file: SceneFile, images: dict[str, Any]) -> None:
-    """`sides` is empty for a dynamic object's material. An unlit one stays as it is."""
+    """`sides` has no `front` for a dynamic object's material. An unlit one stays as it is."""
     tree = material.node_tree
     surface = next((node for node in tree.nodes if node.type == "BSDF_PRINCIPLED"), None)
-    if surface is None or not (sides or "probes" in images):
+    if surface is None:
         return
     graph = Graph(tree)
-    if sides:
+    let_light_through(graph, material, surface, sides.get("castShadows", True))
+    if "front" not in sides and "probes" not in images:
+        return
+    if "front" in sides:
         place = atlas_place(graph, file, sides)
         light = graph.sample(images["irradiance"], place, "Cubic")
+        if "direction" in images and surface.inputs["Normal"].links:
+            direction = graph.sample(images["direction"], place, "Linear")
+            light = graph.vector("MULTIPLY", light, bump_shading(graph, direction, source_of(surface.inputs["Normal"])))
         if "shadowmask" in images:  # For the user to connect: Blender's own shadows have no distance limit.
             graph.sample(images["shadowmask"], place, "Linear").node.label = "Shadowmask"
     else:
         light = probe_light(graph, file.bake["probes"], images["probes"])
-    # Only the camera sees it, since the other surfaces' bake holds this light already.
-    seen = graph.vector("MULTIPLY", light, graph.add("LightPath").outputs["Is Camera Ray"])
     emission = surface.inputs.get("Emission Color") or surface.inputs["Emission"]  # Blender 4 renamed it.
     strength = surface.inputs["Emission Strength"]
     glow = graph.vector("MULTIPLY", source_of(emission), graph.number("ADD", source_of(strength), 0))
-    tree.links.new(graph.vector("MULTIPLY_ADD", source_of(surface.inputs["Base Color"]), seen, glow), emission)
-    for link in strength.links:
-        tree.links.remove(link)
-    strength.default_value = 1
+    metal = graph.number("SUBTRACT", 1, source_of(surface.inputs["Metallic"]))  # Metal has Cycles' reflections.
+    lit = graph.vector("MULTIPLY_ADD", source_of(surface.inputs["Base Color"]), graph.vector("MULTIPLY", light, metal),
+                       glow)
+    tree.links.new(graph.vector("MULTIPLY", lit, graph.is_seen()), emission)
+    set_input(tree, strength, 1)
     # Cycles would otherwise sample every triangle as a lamp. Blender 3.5 renamed the setting.
     if hasattr(material.cycles, "emission_sampling"):
         material.cycles.emission_sampling = "NONE"

@@ -26,6 +26,12 @@ def own_part(owner: Json) -> Json:
     return part
 
 
+def from_rgb9e5(stream: bytes, shape: tuple[int, ...]) -> Any:
+    texels = numpy.frombuffer(stream, "<i4").reshape(shape)
+    mantissas = texels >> numpy.array([0, 9, 18], "i4") & 511
+    return numpy.ldexp(mantissas.astype("f4"), (texels >> 27 & 31) - 24)
+
+
 class SceneFile:
     def __init__(self, path: Path) -> None:
         content = path.read_bytes()
@@ -57,9 +63,7 @@ class SceneFile:
         shape = (self.bake["pages"], height, width, -1)
         pages: Any
         if layer["format"] == "rgb9e5":
-            texels = numpy.frombuffer(stream, "<i4").reshape(shape)
-            mantissas = texels >> numpy.array([0, 9, 18], "i4") & 511
-            pages = numpy.ldexp(mantissas.astype("f4"), (texels >> 27 & 31) - 24)
+            pages = from_rgb9e5(stream, shape)
         else:
             pages = numpy.frombuffer(stream, "u1").reshape(shape).astype("f4") / 255
         joined = numpy.zeros((height * self.grid[1], width * self.grid[0], pages.shape[-1]), "f4")
@@ -67,6 +71,12 @@ class SceneFile:
             x, y = self.cell_of(index)
             joined[y * height:(y + 1) * height, x * width:(x + 1) * width] = page
         return joined
+
+    def sky(self) -> Any:
+        """As Blender has it: the bottom row first, and +X in the middle."""
+        width, height = self.bake["skyImage"]["size"]
+        texels = from_rgb9e5(zlib.decompress(self.view(self.bake["skyImage"]["bufferView"])), (height, width, 1))
+        return numpy.roll(texels[::-1], -(width // 4), axis=1)
 
     def probes(self) -> Any:
         """As an image: a column for each x, and rows by face, then z, then y."""

@@ -1,6 +1,7 @@
 #include "bake/reflections/lit_scene.h"
 
 #include "core/bilinear.h"
+#include "scene/background.h"
 #include "scene/lights.h"
 #include "trace/texture_lookup.h"
 
@@ -78,15 +79,6 @@ SplitLight LitScene::direct_light(const SurfacePoint& point, std::span<const Lam
     return sum;
 }
 
-vec3 LitScene::background(const vec3& direction) const {
-    const Sky& sky = input_.sky;
-    const vec3 open = sky.image ? sky.scale * vec3(bilinear(*sky.image, sky_uv(sky.in_image(direction)))) : sky.scale;
-    const SkyDome* dome = input_.scene->sky_dome.get();
-    if (dome == nullptr || dome->picture == sky.image) return open;
-    const vec4 painted = bilinear(*dome->picture, sky_uv(direction));
-    return vec3(painted) + (1 - painted.a) * open;
-}
-
 SplitLight LitScene::radiance(Ray ray, Hit hit, std::span<const Lamp* const> lamps) const {
     constexpr int most_layers = 8;
     SplitLight sum;
@@ -113,7 +105,7 @@ SplitLight LitScene::radiance(Ray ray, Hit hit, std::span<const Lamp* const> lam
         ray.origin = geometry_.point(hit).position;
         hit = geometry_.rays().closest_hit(ray, RayKind::camera);
     }
-    if (!hit) sum.non_sun += passed * background(ray.direction);
+    if (!hit) sum.non_sun += passed * background_radiance(input_.sky, input_.scene->sky_dome.get(), ray.direction);
     return sum;
 }
 

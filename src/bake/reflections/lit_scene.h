@@ -29,7 +29,6 @@ public:
 
 private:
     SplitLight direct_light(const SurfacePoint& point, std::span<const Lamp* const> lamps) const;
-    vec3 background(const vec3& direction) const;
 
     const BakeInput& input_;
     std::shared_ptr<const BakedLighting> without_sun_;

@@ -12,8 +12,10 @@ namespace gnomon {
 Exit run_bake(const Options& options) {
     OpenScene open = options.output.empty() ? open_scene_of(options) : without_grounds(open_scene_of(options));
     open.description = seen_from(open.description, camera_named(open, options.camera));
-    const Path exported = options.output / exported_scene_name;
-    if (!options.output.empty()) check_export(open, options.output);
+    const ExportForm whole = options.exports_obj ? ExportForm::with_obj : ExportForm::whole;
+    const ExportForm form = options.exports_glb_only ? ExportForm::glb_only : whole;
+    const Path exported = options.output / (options.exports_glb_only ? scene_glb_name : exported_scene_name);
+    if (!options.output.empty()) check_export(open, options.output, form);
 
     const BakeInput input = bake_input_of(open);
     const BakeResult result = bake_on_demand(input);
@@ -29,7 +31,7 @@ Exit run_bake(const Options& options) {
         atlas.pages, atlas.pages == 1 ? "" : "s", atlas.page_size.x, atlas.page_size.y, result.seconds.at("total"));
     report_lamp_masks(input, json, text);
     if (!options.output.empty()) {
-        const SceneExport written = export_scene(open, *lighting, options.output, {}, options.exports_obj);
+        const SceneExport written = export_scene(open, *lighting, options.output, {}, form);
         print_warnings(written.warnings);
         json["not_kept"] = written.not_kept;
         json["scene"] = to_utf8(exported);

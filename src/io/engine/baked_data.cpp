@@ -83,6 +83,16 @@ void add_lightmap_textures(SceneDocument& document, const BakedLighting& lightin
     }
 }
 
+void add_sky_image(SceneDocument& document, const Image<vec4>& picture) {
+    if (picture.empty()) return;
+    std::vector<uint32_t> texels(picture.pixels.size());
+    std::ranges::transform(picture.pixels, texels.begin(),
+                           [](const vec4& pixel) { return shared_exponent_texel(pixel); });
+    const int view = document.add_view(zlib_stream(std::as_bytes(std::span(texels))));
+    document.extend(document.root, baked_light_extension)["skyImage"] = {{"size", json_of(picture.size())},
+                                                                         {"bufferView", view}};
+}
+
 void add_baked_data(SceneDocument& document, const BakedLighting& lighting, const dvec3& scene_origin) {
     struct Layer {
         std::string_view name;

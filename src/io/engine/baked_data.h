@@ -11,4 +11,7 @@ void add_lightmap_textures(SceneDocument& document, const BakedLighting& lightin
 /// Adds the layers and the probes to the top-level extension.
 void add_baked_data(SceneDocument& document, const BakedLighting& lighting, const dvec3& scene_origin);
 
+/// Nothing, if the picture is empty.
+void add_sky_image(SceneDocument& document, const Image<vec4>& picture);
+
 }  // namespace gnomon::engine

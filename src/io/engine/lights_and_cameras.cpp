@@ -18,6 +18,8 @@ std::array<double, 7> identity_of(const Light& light) {
     return {static_cast<double>(light.type), position.x, position.y, position.z, direction.x, direction.y, direction.z};
 }
 
+constexpr double widest_cone = 90;  // Degrees from the axis, in KHR_lights_punctual.
+
 /// As KHR_lights_punctual.
 Json punctual_light(const Light& light) {
     constexpr double lumens_per_watt = 683;
@@ -29,18 +31,23 @@ Json punctual_light(const Light& light) {
     if (light.type != LightType::directional && light.range > 0) json["range"] = light.range;
     if (light.type == LightType::spot) {
         constexpr double widest_inner_share = 0.999;  // The inner cone must be the narrower.
-        json["spot"] = {{"innerConeAngle", glm::radians(std::min(light.inner_angle, widest_inner_share * light.angle))},
-                        {"outerConeAngle", glm::radians(light.angle)}};
+        const double outer = std::min(light.angle, widest_cone);
+        json["spot"] = {{"innerConeAngle", glm::radians(std::min(light.inner_angle, widest_inner_share * outer))},
+                        {"outerConeAngle", glm::radians(outer)}};
     }
     return json;
 }
 
 Json light_extension(const Light& light) {
     constexpr std::array bakes{"indirect", "all", "off"};
-    return {{"bake", bakes[static_cast<size_t>(light.bake)]},
-            {"intensity", light.intensity * std::max({light.color.r, light.color.g, light.color.b, 1.0})},
-            {"size", light.size},
-            {"castShadows", light.cast_shadows}};
+    Json json{{"bake", bakes[static_cast<size_t>(light.bake)]},
+              {"intensity", light.intensity * std::max({light.color.r, light.color.g, light.color.b, 1.0})},
+              {"size", light.size},
+              {"castShadows", light.cast_shadows}};
+    if (light.shadow_color != dvec3(0)) json["shadowColor"] = json_of(light.shadow_color);
+    if (light.type == LightType::spot && light.angle > widest_cone)
+        json["cone"] = {glm::radians(std::min(light.inner_angle, light.angle)), glm::radians(light.angle)};
+    return json;
 }
 
 Transform light_transform(const Light& light, double time) {
@@ -76,7 +83,7 @@ Json camera_json(const Camera& camera, const Viewpoint& view) {
         projection.update({{"xmag", view.half_size.x}, {"ymag", view.half_size.y}});
     } else {
         projection["znear"] = camera.near_plane.value_or(std::min(usual_near_plane, near_per_far * view.far_plane));
-        projection["yfov"] = glm::radians(camera.fov);
+        projection["yfov"] = 2 * std::atan(view.half_size.y);
     }
     const char* type = view.orthographic ? "orthographic" : "perspective";
     return {{"name", camera.name}, {"type", type}, {type, projection}};
@@ -102,9 +109,17 @@ std::vector<int> add_lights(SceneDocument& document, const SceneDescription& des
         }
     }
     std::vector<int> nodes;
-    for (const Light& light : description.lights) {
+    for (Light light : description.lights) {
         const auto found = unclaimed.lower_bound(identity_of(light));
-        if (found != unclaimed.end() && found->first == identity_of(light)) {
+        const bool is_in_file = found != unclaimed.end() && found->first == identity_of(light);
+        if (!is_in_file &&
+            std::ranges::any_of(light.path, [](const PathKey& key) { return key.color || key.intensity; })) {
+            const Light baked = lights_at({light}, description.capture.time).front();
+            light.color = baked.color;
+            light.intensity = baked.intensity;
+            document.not_kept["keys of colour and intensity"].insert(light.name);
+        }
+        if (is_in_file) {
             nodes.push_back(found->second.node);
             if (punctual_light(light) != punctual_light(*found->second.light))
                 define_light(document, nodes.back(), light);

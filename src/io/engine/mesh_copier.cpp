@@ -11,6 +11,8 @@
 namespace gnomon::engine {
 namespace {
 
+constexpr int triangles_mode = 4;  // The lower ones are points and lines.
+
 std::string uv_attribute(int set) {
     return fmt::format("TEXCOORD_{}", set);
 }
@@ -184,10 +186,16 @@ const std::vector<int>& MeshCopier::indices_of(int mesh, const LitShape* lit) {
     Json json = source_.copy_of("meshes", mesh);
     const std::vector<Primitive>& drawn = source_.model().shapes.at(mesh);
     Json primitives = Json::array();
+    Json undrawn;
     size_t next = 0;  // Of `drawn`, which lacks the primitives that have no triangles.
     for (int index = 0; index < std::ssize(JsonValue(json)["primitives"]); ++index) {
         const Json& primitive = json["primitives"][index];
         if (primitive.is_null()) continue;  // Hidden by `part`.
+        if (JsonValue(primitive)["mode"].int_or(triangles_mode) < triangles_mode) {
+            source_.report("points and lines, which Gnomon does not draw", JsonValue(json)["name"].text());
+            undrawn = primitive;
+            continue;
+        }
         const bool is_drawn = source_.is_obj() || (next < drawn.size() && drawn[next].file_index == index);
         if (is_drawn && lit != nullptr && !(*lit)[next].pieces.empty()) {
             for (Json& part : lit_primitives(primitive, drawn[next], (*lit)[next]))
@@ -206,6 +214,12 @@ const std::vector<int>& MeshCopier::indices_of(int mesh, const LitShape* lit) {
         next += is_drawn ? 1 : 0;
     }
     if (source_.is_obj()) return entry->second;
+    if (primitives.empty() && !undrawn.is_null()) {  // A mesh needs a primitive, so it gets a triangle without area.
+        undrawn.erase("indices");
+        undrawn["mode"] = triangles_mode;
+        primitives.push_back(plain_primitive(undrawn, true));
+        primitives.back()["indices"] = add_indices(document_, std::vector<uint32_t>(3));
+    }
     json["primitives"] = std::move(primitives);
     int index = source_.first().mesh + mesh;
     if (document_.root["meshes"][index].is_null()) {

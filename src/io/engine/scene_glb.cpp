@@ -9,6 +9,7 @@
 #include "scene/lamp_masks.h"
 #include "scene/lights.h"
 #include "scene/model_instance.h"
+#include "settings/settings_table.h"
 
 namespace gnomon::engine {
 namespace {
@@ -58,7 +59,7 @@ Json sun_json(const SceneDescription& description, int node) {
 }
 
 SceneGlb write_scene(const SceneDescription& description, const Scene& scene, const InstancedLighting& lighting,
-                     const vec3& sky) {
+                     const ExportedSky& sky) {
     SceneDocument document;
     const std::vector<int> first_nodes = add_models(document, scene, lighting);
     const std::vector<int> lights = add_lights(document, description, scene, first_nodes);
@@ -70,9 +71,12 @@ SceneGlb write_scene(const SceneDescription& description, const Scene& scene, co
     document.root["scenes"][default_scene]["nodes"] = document.scene_roots;
 
     add_baked_data(document, lighting.baked, scene.origin);
+    add_sky_image(document, sky.picture);
+    if (description.fog.density > 0) document.not_kept["settings that no loader has"].insert("fog");
     Json& extension = document.extend(document.root, baked_light_extension);
     extension.update({{"format", extension_format},
-                      {"sky", json_of(sky)},
+                      {"sky", json_of(sky.mean)},
+                      {"toneCurve", tone_curve_names()[static_cast<size_t>(description.render.tone_curve)]},
                       {"exposure", description.render.exposure},
                       {"notKept", document.not_kept}});
     if (const Light* sun = find_sun(description.lights))
@@ -85,7 +89,7 @@ SceneGlb write_scene(const SceneDescription& description, const Scene& scene, co
 }  // namespace gnomon::engine
 
 gnomon::SceneGlb gnomon::scene_glb(const SceneDescription& description, const Scene& scene,
-                                   const InstancedLighting& lighting, const vec3& sky) {
+                                   const InstancedLighting& lighting, const ExportedSky& sky) {
     try {
         return engine::write_scene(description, scene, lighting, sky);
     } catch (const nlohmann::json::exception& error) {

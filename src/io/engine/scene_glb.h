@@ -16,8 +16,13 @@ struct SceneGlb {
     NotKept not_kept;
 };
 
-/// Reads the scene's glTF files again, since a Model holds only what Gnomon draws. `sky` is its mean radiance.
+struct ExportedSky {
+    vec3 mean{0};
+    Image<vec4> picture;  // Equirectangular, as it is seen. Empty for a uniform sky.
+};
+
+/// Reads the scene's glTF files again, since a Model holds only what Gnomon draws.
 SceneGlb scene_glb(const SceneDescription& description, const Scene& scene, const InstancedLighting& lighting,
-                   const vec3& sky);
+                   const ExportedSky& sky);
 
 }  // namespace gnomon

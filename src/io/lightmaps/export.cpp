@@ -181,7 +181,7 @@ void export_bake(const SceneDescription& description, const Scene& scene, const 
         exported.shadow.technique = TechniqueRef(std::move(technique));
     }
     for (const auto& [name, bytes] : more) staged.add(name, bytes);
-    staged.complete(scene_file_text(exported, folder));
+    staged.complete(exported_scene_name, scene_file_text(exported, folder));
 }
 
 }  // namespace gnomon

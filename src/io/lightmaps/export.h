@@ -10,6 +10,8 @@ namespace gnomon {
 
 /// The name of the scene file within an export.
 inline constexpr const char* exported_scene_name = "scene.toml";
+inline constexpr const char* scene_glb_name = "scene.glb";
+inline constexpr const char* preview_name = "preview.html";
 
 /// Further files of an export: their names, and their bytes.
 using ExportFiles = std::map<std::string, std::string>;

@@ -30,9 +30,10 @@ bool stays_in_folder(const Path& name) {
 }
 
 std::map<std::string, std::string> earlier_export(const Path& folder) {
-    if (!file_holds(folder / exported_scene_name, export_mark)) return {};
-    const std::string text = read_file(folder / exported_scene_name);
-    std::map<std::string, std::string> files;
+    const char* list = file_holds(folder / exported_scene_name, export_mark) ? exported_scene_name : preview_name;
+    if (!file_holds(folder / list, export_mark)) return {};
+    const std::string text = read_file(folder / list);
+    std::map<std::string, std::string> files{{list, content_hash(text)}};
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
         if (!line.starts_with(listed_file_mark)) continue;
@@ -49,13 +50,11 @@ std::map<std::string, std::string> earlier_export(const Path& folder) {
 ExportFolder::ExportFolder(const Path& folder, std::set<Path> inputs)
     : folder_(absolute_path(folder / "file").parent_path()),
       output_(folder_, {"export", [this](const Path& file) { return has_made(file); }}, std::move(inputs)),
-      earlier_(earlier_export(folder_)) {
-    check(exported_scene_name);
-}
+      earlier_(earlier_export(folder_)) {}
 
 bool ExportFolder::has_made(const Path& file) const {
     const std::string name = to_utf8(file.lexically_relative(folder_));
-    return name == exported_scene_name ? file_holds(file, export_mark) : earlier_.contains(name);
+    return earlier_.contains(name);
 }
 
 Path ExportFolder::add(const std::string& name, std::string_view bytes) {
@@ -67,16 +66,18 @@ Path ExportFolder::add(const std::string& name, std::string_view bytes) {
     return file;
 }
 
-void ExportFolder::complete(std::string_view scene_text) {
+void ExportFolder::complete(const std::string& last_name, std::string_view content) {
     for (const auto& [name, hash] : earlier_) {
         const Path file = folder_ / path_from_utf8(name);
-        if (files_.contains(name) || !is_plain_file(file) || !output_.is_free(path_from_utf8(name))) continue;
+        if (name == last_name || files_.contains(name) || !is_plain_file(file) ||
+            !output_.is_free(path_from_utf8(name)))
+            continue;
         // One that was changed since has become the user's.
         if (hash == content_hash(read_file(file))) output_.remove(path_from_utf8(name));
     }
     std::string text = fmt::format("{}\n", export_mark);
     for (const auto& [name, hash] : files_) text += fmt::format("{}{} {}\n", listed_file_mark, hash, name);
-    output_.add(exported_scene_name, text.append(scene_text));
+    output_.add(last_name, (last_name == preview_name ? "<!--\n" + text + "-->\n" : text).append(content));
     output_.commit();
 }
 

@@ -20,8 +20,8 @@ public:
     /// Throws unless a file of this name could be added.
     void check(const std::string& name) const { output_.check(name); }
 
-    /// Adds the scene file, and puts everything in place.
-    void complete(std::string_view scene_text);
+    /// Adds the file that lists the others, scene.toml or preview.html, and puts everything in place.
+    void complete(const std::string& last_name, std::string_view content);
 
 private:
     bool has_made(const Path& file) const;

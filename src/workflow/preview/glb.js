@@ -24,15 +24,17 @@ function localMatrix({ translation = [0, 0, 0], rotation = [0, 0, 0, 1], scale =
 export class Glb {
   /** @param {ArrayBuffer} bytes */
   constructor(bytes) {
-    const [magic, , , jsonLength] = new Uint32Array(bytes, 0, 4);
+    const headerBytes = 20;
+    const [magic, , length, jsonLength] = new Uint32Array(bytes, 0, Math.min(bytes.byteLength >> 2, 4));
     if (magic !== 0x46546c67) throw new Error("This is not a .glb file.");
+    if (bytes.byteLength < Math.max(length || 0, headerBytes)) throw new Error("scene.glb is cut off. Copy or export it again.");
     /** @type {Json} */
-    this.json = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 20, jsonLength)));
+    this.json = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, headerBytes, jsonLength)));
     /** @type {Json} */
     this.bake = this.json.extensions?.[extensionName];
     if (this.bake?.format !== 1) throw new Error("This file holds no bake that the page can show.");
     this.bytes = bytes;
-    this.binaryStart = 20 + jsonLength + 8;
+    this.binaryStart = headerBytes + jsonLength + 8;
   }
 
   /** @param {number} index */

@@ -1,111 +1,103 @@
-// The page's controls: a camera that orbits, starting from the scene's own.
+// Loads the scene, and joins the page's controls to its drawing.
 import { Drawing } from "./drawing.js";
+import { followGestures } from "./gestures.js";
 import { Glb } from "./glb.js";
+import { Orbit } from "./orbit.js";
 
-const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
-const statusLine = /** @type {HTMLElement} */ (document.querySelector("[role=status]"));
-const chooser = /** @type {HTMLElement} */ (document.getElementById("chooser"));
+const element = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+const canvas = /** @type {HTMLCanvasElement} */ (element("canvas"));
 const form = document.forms[0];
 
-class Orbit {
-  /** @param {Drawing} drawing */
-  constructor({ glb, nodes, draws }) {
-    const camera = glb.json.cameras[glb.json.nodes[glb.bake.camera].camera];
-    this.projection = camera[camera.type];
-    const placed = /** @type {DOMMatrix} */ (nodes.get(glb.bake.camera));
-    const { m11, m12, m13, m21, m22, m23, m31, m32, m33 } = placed;
-    this.worldFromView = placed.scale(1 / Math.hypot(m11, m12, m13), 1 / Math.hypot(m21, m22, m23), 1 / Math.hypot(m31, m32, m33));
-    // The camera turns about a point at the median depth of the meshes' middles.
-    const viewFromWorld = this.worldFromView.inverse();
-    const depths = draws.map(({ primitive, worldFromMesh }) => {
-      const { min, max } = glb.json.accessors[primitive.attributes.POSITION];
-      const middle = new DOMPoint(...[0, 1, 2].map((axis) => (min[axis] + max[axis]) / 2));
-      return Math.abs(viewFromWorld.multiply(worldFromMesh).transformPoint(middle).z);
-    }).sort((a, b) => a - b);
-    this.distance = depths[depths.length >> 1] || 1;
-    this.orthographicZoom = 1;
-  }
-
-  /** @type {(across: number, down: number) => void} In heights of the picture. */
-  turn(across, down) {
-    const degrees = 180;
-    const { m12, m22, m32 } = this.worldFromView;  // The world's up, in view space.
-    this.worldFromView.translateSelf(0, 0, -this.distance).rotateAxisAngleSelf(m12, m22, m32, -degrees * across)
-      .rotateAxisAngleSelf(1, 0, 0, -degrees * down).translateSelf(0, 0, this.distance);
-  }
-
-  /** @type {(across: number, down: number) => void} */
-  pan(across, down) {
-    this.worldFromView.translateSelf(-across * this.distance, down * this.distance, 0);
-  }
-
-  /** @param {number} factor on the distance */
-  zoom(factor) {
-    this.worldFromView.translateSelf(0, 0, (factor - 1) * this.distance);
-    this.distance *= factor;
-    this.orthographicZoom *= factor;
-  }
-
-  /** @param {number} aspect */
-  clipFromView(aspect) {
-    const { yfov, ymag, zfar } = this.projection;
-    if (ymag) {
-      const scale = 1 / (ymag * this.orthographicZoom);
-      return [scale / aspect, 0, 0, 0, 0, scale, 0, 0, 0, 0, -1 / (zfar + this.distance), 0, 0, 0, 0, 1];
-    }
-    const scale = 1 / Math.tan(yfov / 2);
-    const near = this.distance / 200;  // With no far plane.
-    return [scale / aspect, 0, 0, 0, 0, scale, 0, 0, 0, 0, -1, -1, 0, 0, -2 * near, 0];
-  }
+/** @param {string} text */
+function say(text) {
+  element("[role=status]").textContent = text;
 }
 
-/** @param {Blob | Response} source */
-async function show(source) {
+/** @param {Drawing} drawing */
+function fillForm(drawing) {
+  const { glb: { json, bake }, nodes, lights } = drawing;
+  form.camera.replaceChildren(...[...nodes.keys()].filter((node) => "camera" in json.nodes[node]).map((node) =>
+    new Option(json.nodes[node].name || `node ${node}`, `${node}`, false, node === bake.camera)));
+  form.light.replaceChildren(...lights.flatMap(({ name, hasMask }, row) => hasMask ? [new Option(name, `${row}`)] : []));
+  Object.assign(form.view.options[2], { disabled: !form.light.length, text: form.light.length ?
+    "Shadowmask" : "Shadowmask: none is baked" });
+  Object.assign(form.exposure, { min: bake.exposure - 6, max: bake.exposure + 6, step: 0.1, value: bake.exposure });
+  const omissions = drawing.omissions();
+  const lacksShadows = lights.some(({ type, hasMask, castShadows }) => type === "directional" && castShadows && !hasMask);
+  Object.assign(element("details"), { hidden: !omissions.length, open: lacksShadows });
+  element("summary").textContent = `What this page cannot show (${omissions.length})`;
+  element("ul").replaceChildren(...omissions.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+}
+
+/** @param {Glb} glb */
+async function show(glb) {
   const gl = canvas.getContext("webgl2", { alpha: false, preserveDrawingBuffer: true });
   if (!gl) throw new Error("This page needs WebGL 2.");
-  const drawing = new Drawing(gl, new Glb(await source.arrayBuffer()));
+  let drawing = new Drawing(gl, glb);
   await drawing.upload();
-  const orbit = new Orbit(drawing);
+  fillForm(drawing);
+  let orbit = new Orbit(drawing, glb.bake.camera);
+  let frame = 0;
   const draw = () => {
+    form.stops.value = `${Number(form.exposure.value).toFixed(1)} stops`;
+    form.light.parentElement.hidden = form.view.selectedIndex !== 2;
+    if (canvas.hidden) return;
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = canvas.clientHeight * devicePixelRatio;
     drawing.draw({
       viewFromWorld: orbit.worldFromView.inverse(),
       clipFromView: orbit.clipFromView(canvas.width / canvas.height),
       view: form.view.selectedIndex,
-      exposure: 2 ** (drawing.glb.bake.exposure + Number(form.exposure.value)),
+      light: Number(form.light.value),
+      exposure: 2 ** form.exposure.value,
     });
   };
-  let frame = 0;
   const redraw = () => {
     cancelAnimationFrame(frame);
     frame = requestAnimationFrame(draw);
   };
-  canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
-  canvas.onpointermove = ({ buttons, shiftKey, movementX, movementY }) => {
-    if (!buttons) return;
-    orbit[buttons === 1 && !shiftKey ? "turn" : "pan"](movementX / canvas.clientHeight, movementY / canvas.clientHeight);
+  const reset = () => {
+    orbit = new Orbit(drawing, Number(form.camera.value));
     redraw();
   };
-  canvas.onwheel = (event) => {
-    event.preventDefault();
-    orbit.zoom(1.15 ** Math.sign(event.deltaY));
-    redraw();
+  const begin = () => {
+    canvas.hidden = element("#controls").hidden = false;
+    element("#chooser").hidden = true;
+    draw();
+    say("Drag to orbit, right-drag or use two fingers to pan, scroll or pinch to zoom. Keys: arrows, Shift, + and −, Home.");
   };
-  canvas.oncontextmenu = () => false;
+  followGestures(canvas, (change) => {
+    change(orbit);
+    redraw();
+  }, reset);
   form.oninput = window.onresize = redraw;
-  draw();
-  chooser.hidden = true;
-  statusLine.textContent = "Drag to orbit, right-drag to pan, scroll to zoom. Only baked surfaces and light are shown.";
+  form.camera.onchange = form.home.onclick = reset;
+  canvas.addEventListener("webglcontextlost", (event) => {
+    event.preventDefault();  // Asks for it back.
+    canvas.hidden = true;
+    say("The browser has taken the GPU from this page, perhaps for lack of memory. If the picture does not return, reload the page.");
+  });
+  canvas.addEventListener("webglcontextrestored", () => {
+    drawing = new Drawing(gl, glb);
+    drawing.upload().then(begin, askForFile);
+  });
+  begin();
 }
 
 /** @param {Error} error */
-function report(error) {
-  statusLine.textContent = error.message;
+function askForFile(error) {
+  say(error.message);
+  element("#chooser").hidden = false;
 }
 
-form.file.onchange = () => show(form.file.files[0]).catch(report);
-fetch(document.body.dataset.scene ?? "").then((response) => show(response).catch(report), () => {
-  statusLine.textContent = "The scene is too large to be part of this page. Choose the scene.glb that lies beside it.";
-  chooser.hidden = false;
-});
+/** @param {Blob | Response} source */
+async function load(source) {
+  if (source instanceof Response && !source.ok)
+    throw new Error(`The server has no scene.glb beside this page (${source.status}). Upload it, or choose it here.`);
+  await show(new Glb(await source.arrayBuffer()));
+}
+
+form.file.onchange = () => load(form.file.files[0]).catch(askForFile);
+fetch(document.body.dataset.scene ?? "").then(load, () => {
+  throw new Error("The scene is too large to be part of this page. Choose the scene.glb that lies beside it.");
+}).catch(askForFile);

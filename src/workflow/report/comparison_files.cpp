@@ -104,7 +104,7 @@ std::string write_comparison(const Comparison& comparison, const OpenScene& prep
         drawn.shadow = shadow;
         if (!with_mask) drawn.shadowmask.mode = MaskMode::off;
         if (drawn.lights == origin.opened.description.lights) drawn.capture = origin.opened.description.capture;
-        return render_command_text(origin.opened, drawn, camera, origin.scene_as_typed);
+        return render_command_text(origin.opened, drawn, camera, origin.scene_as_typed, "");
     };
     const ReportSubject subject{to_utf8(prepared.file.filename()),
                                 camera.name,

@@ -15,7 +15,7 @@ export function add(parent, tag, attributes = {}, text = "") {
 export const clamp = (value, low, high) => Math.max(Math.min(value, high), low);
 
 /** @type {HTMLTableRowElement[]} */
-export const rows = [...find("tbody").rows];
+export const rows = [...find("tbody").querySelectorAll("[data-name]")];
 export const rowsWithMaps = rows.filter((row) => "hasMaps" in row.dataset);
 /** @type {(row: HTMLElement) => string} */
 export const nameOf = (row) => row.dataset.name ?? "";
@@ -25,6 +25,9 @@ export const names = rows.map(nameOf);
 export const truthName = "";
 /** @type {(name: string) => string} */
 export const labelOf = (name) => name || "truth";
+
+/** @type {(name: string, mode: string) => string} The baseline is the mask, whatever the others are shown with. */
+export const modeOf = (name, mode) => rowsWithMaps.some((row) => nameOf(row) === name) ? mode : "mask";
 
 /** @type {(name: string, column: string) => number} Not rounded. */
 export const figureOf = (name, column) =>

@@ -24,10 +24,9 @@ std::string png_address(const Image<Rgba8>& image, Channels channels) {
     return data_uri("image/png", encode_png(image, channels));
 }
 
-std::string grey_address(const Image<uint8_t>& grey) {
-    Image<Rgba8> image(grey.size());
-    std::ranges::transform(grey.pixels, image.pixels.begin(), [](uint8_t value) { return Rgba8(value); });
-    return png_address(image, Channels::grey);
+/// The baseline has no maps, so it would show nothing without the mask.
+bool is_shown(const TechniqueResult& result, ScoredPicture TechniqueResult::*picture) {
+    return result.has_maps() || picture == &TechniqueResult::with_mask;
 }
 
 std::string image_tag(std::string_view id, std::string_view address, std::string_view command = "") {
@@ -37,31 +36,34 @@ std::string image_tag(std::string_view id, std::string_view address, std::string
 
 /// The script makes the wipe, the crops and the error maps from these.
 std::string image_tags(const Comparison& comparison, const ReportSubject& subject) {
+    const Channels channels = comparison.truth.tint.empty() ? Channels::grey : Channels::rgb;
     std::vector<std::string> addresses(comparison.techniques.size() * modes.size());
     parallel_for(addresses.size(), [&](size_t index) {
         const TechniqueResult& result = comparison.techniques[index / modes.size()];
-        addresses[index] = grey_address((result.*modes[index % modes.size()].second).visibility);
+        addresses[index] = png_address((result.*modes[index % modes.size()].second).visibility, channels);
     });
     std::string tags;
     auto address = addresses.begin();
     for (const TechniqueResult& result : comparison.techniques) {
         for (const auto& [mode, picture] : modes) {
+            const std::string& source = *address++;
+            if (!is_shown(result, picture)) continue;
             ShadowSettings shadow = result.shadow;
             if (picture == &TechniqueResult::stretched) shadow.max_distance = comparison.stretched_distance;
-            tags += image_tag(fmt::format("{}/{}", result.name, mode), *address++,
+            tags += image_tag(fmt::format("{}/{}", result.name, mode), source,
                               subject.render_command(shadow, picture == &TechniqueResult::with_mask));
         }
     }
-    Image<vec4> reference = reference_picture(comparison.truth);
-    for (vec4& pixel : reference.pixels) pixel.r = grey_of(pixel);
-    const std::string truth = png_address(to_bytes(reference), Channels::grey);
-    return tags + image_tag("judged", grey_address(comparison.truth.judged)) +
+    const std::string truth = png_address(to_bytes(reference_picture(comparison.truth)), channels);
+    Image<Rgba8> judged(comparison.truth.judged.size());
+    std::ranges::transform(comparison.truth.judged.pixels, judged.pixels.begin(), [](uint8_t is) { return Rgba8(is); });
+    return tags + image_tag("judged", png_address(judged, Channels::grey)) +
            image_tag("truth", truth, subject.render_command(subject.shadow, true));
 }
 
 struct Cell {
     std::optional<double> value;
-    int decimals;
+    int decimals = 0;
     std::string_view column;
 };
 
@@ -73,7 +75,11 @@ std::vector<Cell> cells_of(const TechniqueResult& result, const Comparison& comp
     std::vector<Cell> cells;
     for (const auto& [mode, picture] : modes) {
         const Score& score = (result.*picture).score;
-        cells.insert(cells.end(), {{score.error, 2, mode}, {score.leak, 2}, {score.acne, 2}});
+        if (is_shown(result, picture)) {
+            cells.insert(cells.end(), {{score.error, 2, mode}, {score.leak, 2}, {score.acne, 2}});
+        } else {
+            cells.insert(cells.end(), {{{}, 0, mode}, {}, {}});
+        }
     }
     cells.insert(cells.end(), {{result.hand_over, 4, "hand-over"},
                                {result.shimmer.overall, shimmer_decimals(comparison)},
@@ -82,12 +88,27 @@ std::vector<Cell> cells_of(const TechniqueResult& result, const Comparison& comp
     return cells;
 }
 
+constexpr std::string_view baseline_heading = R"(<tr class="baseline"><td colspan="14"><p><b>Baseline, not ranked.</b>
+It draws no shadow maps, only the baked mask. That is fast and can be more accurate, but it is right only as long as no
+light or caster moves.</p></td></tr>
+)";
+
+std::string technique_terms(const Comparison& comparison) {
+    std::string html;
+    for (const TechniqueResult& result : comparison.techniques) {
+        const std::string& summary = result.shadow.technique->summary;
+        if (summary.empty()) continue;
+        html += fmt::format("    <div><dt>{}</dt><dd>{}</dd></div>\n", markup_text(result.name), markup_text(summary));
+    }
+    return html;
+}
+
 std::string table_rows(const Comparison& comparison) {
     std::string html;
     for (const TechniqueResult& result : comparison.techniques) {
-        html +=
-            fmt::format("<tr data-name=\"{0}\"{1}><th scope=\"row\" title=\"{2}\">{0}</th>", markup_text(result.name),
-                        result.has_maps() ? " data-has-maps" : "", markup_text(result.shadow.technique->summary));
+        if (!result.has_maps()) html += baseline_heading;
+        html += fmt::format(R"(<tr data-name="{0}"{1}><th scope="row">{0}</th>)", markup_text(result.name),
+                            result.has_maps() ? " data-has-maps" : "");
         for (const Cell& cell : cells_of(result, comparison)) {
             const std::string column = cell.column.empty() ? ""
                                                            : fmt::format(" data-column=\"{}\" data-value=\"{}\"",
@@ -189,8 +210,8 @@ std::string report_html(const Comparison& comparison, const ReportSubject& subje
         arg("biases", subject.tuned ? "Tuned for this view, for each technique"
                                     : "Each technique's defaults, or the scene file's"),
         arg("shaded", png_address(to_bytes(comparison.shaded), Channels::rgb)), arg("rows", table_rows(comparison)),
-        arg("crops", crops_text(comparison)), arg("fog", fog_section(comparison.fog)),
-        arg("images", image_tags(comparison, subject)));
+        arg("techniques", technique_terms(comparison)), arg("crops", crops_text(comparison)),
+        arg("fog", fog_section(comparison.fog)), arg("images", image_tags(comparison, subject)));
 }
 
 }  // namespace gnomon

@@ -12,7 +12,8 @@ struct ReportSubject {
     bool tuned = false;
     ShadowSettings shadow;
     std::string command;  // That makes the report again.
-    /// The `gnomon render` command for the scene with these shadows, with the mask or without, but for its --view.
+    /// The `gnomon render` command for the scene with these shadows, with the mask or without, but for its --view and
+    /// -o.
     std::function<std::string(const ShadowSettings&, bool with_mask)> render_command;
 };
 

@@ -1,7 +1,8 @@
 // Draws the page from its state, and changes that by mouse, finger or key.
-import { add, clamp, figureOf, find, labelOf, nameOf, names, rows, rowsWithMaps, truthName } from "./page.js";
-import { commandOf, contextOf, paint, pictureOf } from "./pictures.js";
+import { add, clamp, figureOf, find, labelOf, modeOf, nameOf, names, rows, rowsWithMaps, truthName } from "./page.js";
+import { commandOf, paint, paintScale, pictureOf } from "./pictures.js";
 import { drawPlot } from "./plot.js";
+import { savePicture } from "./saved_picture.js";
 import { addressOf, movedCrop, stateOf } from "./state.js";
 
 /** @typedef {import("./state.js").State} State */
@@ -34,17 +35,19 @@ function showControls() {
     Object.assign(markers[index].style, { left, top, width: wide, height: high });
     markers[index].ariaPressed = String(index === chosenCrop);
   });
+  find("#chosen-crop").replaceChildren();
+  for (const side of sides) addFigure(find("#chosen-crop"), state[side], state.kind, state.crops[chosenCrop]);
 }
 
 function showPlot() {
   const plotted = (rowsWithMaps.length > 0 ? rowsWithMaps : rows).map(nameOf);
-  drawPlot(find("#plot"), plotted.map((name) => ({ name, time: figureOf(name, "time"), error: figureOf(name, state.mode) })));
+  drawPlot(find("#plot"), plotted.map((name) => ({ name, time: figureOf(name, "time"), error: figureOf(name, modeOf(name, state.mode)) })));
 }
 
 function showWipe() {
   for (const side of sides) {
     paint(find(`#${side}-picture`), pictureOf(state[side], state.mode, state.kind));
-    find(`#${side}-command`).textContent = commandOf(state[side], state.mode, state.kind);
+    find(`#${side}-command`).textContent = commandOf(state[side], state.mode, state.kind, `${side}.png`);
   }
 }
 
@@ -67,7 +70,9 @@ function showCrops() {
 
 function showMaps() {
   find("#maps").replaceChildren();
-  for (const name of names) add(addFigure(find("#maps"), name, "error"), "span", {}, `${figureOf(name, state.mode).toFixed(2)}%`);
+  for (const name of names) {
+    add(addFigure(find("#maps"), name, "error"), "span", {}, `${figureOf(name, modeOf(name, state.mode)).toFixed(2)}%`);
+  }
 }
 
 /** @type {[() => void, (keyof State)[]][]} Each part of the page, and what it shows. */
@@ -102,24 +107,34 @@ const moveDivider = (percent) => show({ split: clamp(Math.round(10 * percent) / 
 // A drag moves the box that it starts on, or else the divider. A tap beside the boxes moves the chosen one there.
 /** @type {(down: PointerEvent) => void} */
 function followPointer(down) {
+  if (!down.isPrimary) wipe.onpointercancel?.(down);  // A second finger begins a pinch.
   if (down.button !== 0 || !down.isPrimary) return;
+  const before = state;
   const grabbed = markers.findIndex((marker) => marker.contains(/** @type {Node} */ (down.target)));
   if (grabbed >= 0) chosenCrop = grabbed;
   showControls();
   const [[cornerX, cornerY, width, height], [startX, startY]] = [state.crops[chosenCrop], pixelUnder(down)];
   const tapSlop = 5;  // CSS pixels.
   let isDrag = false;
+  const stop = () => wipe.onpointermove = wipe.onpointerup = wipe.onpointercancel = null;
   wipe.setPointerCapture(down.pointerId);
   wipe.onpointermove = (/** @type {PointerEvent} */ move) => {
     const [x, y] = pixelUnder(move);
-    isDrag ||= Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) > tapSlop;
-    if (isDrag && grabbed >= 0) moveChosenCrop(cornerX + x - startX, cornerY + y - startY);
-    else if (isDrag) moveDivider(100 * x / find("#truth").width);
+    const [across, upOrDown] = [move.clientX - down.clientX, move.clientY - down.clientY].map(Math.abs);
+    if (!isDrag && Math.hypot(across, upOrDown) <= tapSlop) return;
+    if (!isDrag && grabbed < 0 && move.pointerType === "touch" && upOrDown > across) return void stop();  // A scroll.
+    isDrag = true;
+    if (grabbed >= 0) moveChosenCrop(cornerX + x - startX, cornerY + y - startY);
+    else moveDivider(100 * x / find("#truth").width);
   };
-  wipe.onpointerup = wipe.onpointercancel = (/** @type {PointerEvent} */ end) => {
-    wipe.onpointermove = wipe.onpointerup = wipe.onpointercancel = null;
-    if (end.type === "pointerup" && !isDrag && grabbed < 0) moveChosenCrop(startX - width / 2, startY - height / 2);
+  wipe.onpointerup = () => {
+    stop();
+    if (!isDrag && grabbed < 0) moveChosenCrop(startX - width / 2, startY - height / 2);
     record();
+  };
+  wipe.onpointercancel = () => {  // The browser has taken the gesture.
+    stop();
+    show({ split: before.split, crops: before.crops });
   };
 }
 
@@ -146,23 +161,24 @@ function addMarker(index) {
   return marker;
 }
 
-// At full size, with the divider but without the boxes.
-function savePicture() {
-  const canvas = paint(document.createElement("canvas"), find("#right-picture"));
-  const context = contextOf(canvas);
-  const split = Math.round(canvas.width * state.split / 100);
-  if (split > 0) context.drawImage(find("#left-picture"), 0, 0, split, canvas.height, 0, 0, split, canvas.height);
-  const shown = sides.filter((side) => split !== (side === "left" ? 0 : canvas.width));
-  context.fillStyle = getComputedStyle(find("#divider")).backgroundColor;
-  if (shown.length === 2) context.fillRect(split - 1, 0, 2, canvas.height);
-  const download = `${[...shown.map((side) => labelOf(state[side])), state.mode, state.kind].join("-")}.png`;
-  Object.assign(document.createElement("a"), { download, href: canvas.toDataURL() }).click();
+/** @param {Element} code */
+function addCopyButton(code) {
+  const button = add(/** @type {Element} */ (code.parentElement), "button", { type: "button", "aria-live": "polite" }, "Copy");
+  button.onclick = async () => {
+    getSelection()?.selectAllChildren(code);  // Ready for Ctrl+C, where a page may not use the clipboard.
+    await navigator.clipboard?.writeText(code.textContent ?? "");
+    button.textContent = navigator.clipboard ? "Copied" : "Selected";
+  };
+  button.onblur = () => button.textContent = "Copy";
 }
 
 window.addEventListener("load", () => {
   markBestFigures();
   markers = stateOf("").crops.map((_, index) => addMarker(index));
   find("#wipe-scale").append(find(".scale").cloneNode(true));
+  for (const ramp of document.querySelectorAll("canvas.ramp")) paintScale(/** @type {HTMLCanvasElement} */ (ramp));
+  document.querySelectorAll(".command code").forEach(addCopyButton);
+  find("#finding").style.setProperty("--aspect", find("#truth").width / find("#truth").height);
   for (const side of sides) {
     for (const name of [truthName, ...names]) add(find(`[name=${side}]`), "option", { value: name }, labelOf(name));
   }
@@ -173,8 +189,9 @@ window.addEventListener("load", () => {
   });
   document.addEventListener("change", record);
   wipe.addEventListener("pointerdown", followPointer);
-  find("#save").addEventListener("click", savePicture);
+  find("#save").addEventListener("click", () => savePicture(state));
   // `pageshow` follows `load`, and also comes after Back, when the browser may have set the controls as it saw fit.
   for (const type of ["pageshow", "hashchange"]) window.addEventListener(type, () => show(stateOf(location.hash)));
+  window.addEventListener("pageshow", () => location.hash && scrollY === 0 && find("#finding").scrollIntoView());
   window.addEventListener("resize", showPlot);
 });

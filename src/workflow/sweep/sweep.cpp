@@ -106,7 +106,7 @@ public:
 
         OutputFolder output = sweep_folder(base_, request_.folder);
         output.add(sheet_name, encode_png(contact_sheet(result_, thumbnails_), Channels::rgb));
-        output.add(plot_name, sweep_plot(result_));
+        output.add(plot_name, sweep_plot(result_, to_utf8(base_.file.filename())));
         output.add(json_name, json_text(sweep_json(result_)));
         output.add(csv_name, sweep_csv(result_));
         output.commit();

@@ -165,15 +165,19 @@ public:
           axis_(result.variations[x_key_]),
           curves_(result.rows.size() / axis_.places.size()) {}
 
-    std::string svg() const {
+    std::string svg(std::string_view scene) const {
+        constexpr double title_height = 36;
         const double panel_height = axes_top + axes_height + axis_.depth() + 16;
         const auto placed = [&](size_t index, const std::string& tags) {
             const size_t row = index / panel_columns, column = index % panel_columns;
             return fmt::format("<g transform=\"translate({:.1f} {:.1f})\">\n{}</g>\n",
-                               panel_width * static_cast<double>(column), panel_height * static_cast<double>(row),
-                               tags);
+                               panel_width * static_cast<double>(column),
+                               title_height + panel_height * static_cast<double>(row), tags);
         };
-        std::string body;
+        const std::string title = fmt::format("{}: error, leak, acne, time and memory against {}", shortened(scene, 30),
+                                              shortened(result_.variations[x_key_].key, 30));
+        std::string body = fmt::format("<g font-size=\"15\" font-weight=\"bold\">{}</g>\n",
+                                       text_tag({panel_columns * panel_width / 2, 24}, title, "middle"));
         for (size_t index = 0; index < panels.size(); ++index) body += placed(index, panel_tags(panels[index]));
         if (result_.variations.size() > 1) body += placed(panels.size(), legend_tags());
         const double legend_height = axes_top + line_height * static_cast<double>(curves_ + 2);
@@ -181,10 +185,10 @@ public:
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0:.0f}\" height=\"{1:.0f}\" viewBox=\"0 0 {0:.0f} "
             "{1:.0f}\" "
             "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\">\n"
-            "<title>Error, leak, acne, time and memory against {2}</title>\n"
+            "<title>{2}</title>\n"
             "<rect width=\"{0:.0f}\" height=\"{1:.0f}\" fill=\"#fff\"/>\n{3}</svg>\n",
-            panel_columns * panel_width, panel_height + std::max(panel_height, legend_height),
-            markup_text(result_.variations[x_key_].key), body);
+            panel_columns * panel_width, title_height + panel_height + std::max(panel_height, legend_height),
+            markup_text(title), body);
     }
 
 private:
@@ -240,8 +244,8 @@ private:
 
 }  // namespace
 
-std::string sweep_plot(const Sweep& result) {
-    return Plot(result).svg();
+std::string sweep_plot(const Sweep& result, std::string_view scene) {
+    return Plot(result).svg(scene);
 }
 
 }  // namespace gnomon

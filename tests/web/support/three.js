@@ -4,9 +4,9 @@ import { height, width } from "./pictures.js";
 import { root } from "./program.js";
 
 /** Calls `body` with a function that draws an export of the folder in three.js. */
-export function withThree(folder, body) {
+export function withThree(folder, body, version = "three") {
   const folders = {
-    three: path.join(root, "node_modules/three"),
+    three: path.join(root, "node_modules", version),
     engine: path.join(root, "engines/three"),
     support: path.join(root, "tests/web/support"),
     work: folder.root,

@@ -33,10 +33,11 @@ func rectangle_of(placement: Dictionary, page: int) -> Rect2:
 	return Rect2(offset / Vector2(grid), placement.scale * Vector2.ONE)
 
 
-func image_of(bytes: PackedByteArray, format: Image.Format) -> Image:
-	var joined := Image.create_empty(page_size.x * grid.x, page_size.y * grid.y, false, format)
+func image_of(bytes: PackedByteArray, format: Image.Format, density := 1) -> Image:
+	var side := density * page_size
+	var joined := Image.create_empty(side.x * grid.x, side.y * grid.y, false, format)
 	var size := int(float(bytes.size()) / pages)
 	for page in pages:
-		var image := Image.create_from_data(page_size.x, page_size.y, false, format, bytes.slice(page * size, (page + 1) * size))
-		joined.blit_rect(image, Rect2i(Vector2i.ZERO, page_size), Vector2i(cell_of(page)) * page_size)
+		var image := Image.create_from_data(side.x, side.y, false, format, bytes.slice(page * size, (page + 1) * size))
+		joined.blit_rect(image, Rect2i(Vector2i.ZERO, side), Vector2i(cell_of(page)) * side)
 	return joined

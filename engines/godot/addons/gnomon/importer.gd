@@ -9,13 +9,15 @@ const Atlas := preload("atlas.gd")
 const BakedLight := preload("baked_light.gd")
 const LitMesh := preload("lit_mesh.gd")
 const Probes := preload("probes.gd")
+const Surroundings := preload("surroundings.gd")
+const Translucency := preload("translucency.gd")
 
 const NAME := "GNOMON_baked_light"
 const INSTANCING := "EXT_mesh_gpu_instancing"
 
 
 func _get_supported_extensions() -> PackedStringArray:
-	return [NAME, "MOZ_lightmap", INSTANCING]
+	return [NAME, "MOZ_lightmap", "KHR_materials_transmission", INSTANCING]
 
 
 func _import_preflight(state: GLTFState, extensions: PackedStringArray) -> Error:
@@ -56,6 +58,18 @@ func _import_post(state: GLTFState, root: Node) -> Error:
 	light.name = "BakedLight"
 	root.add_child(light, true)
 	light.owner = root
+	var world := WorldEnvironment.new()
+	world.name = "BakedSky"
+	world.environment = Surroundings.environment_of(_sky_of(state, bake), bake.exposure, bake.get("toneCurve", "filmic"))
+	root.add_child(world, true)
+	world.owner = root
+	var needs_mask_nearby := false
+	var materials := state.get_materials()
+	for index in materials.size():
+		var json: Dictionary = state.json.materials[index]
+		needs_mask_nearby = Translucency.adapt(materials[index], json, _own(json)) or needs_mask_nearby
+		var specular: Dictionary = json.get("extensions", {}).get("KHR_materials_specular", {})
+		materials[index].metallic_specular = 0.5 * sqrt(specular.get("specularFactor", 1.0))
 	var indices: Dictionary = state.get_additional_data(NAME)
 	for path: NodePath in indices:
 		var node := root.get_node_or_null(path)
@@ -68,6 +82,7 @@ func _import_post(state: GLTFState, root: Node) -> Error:
 			if part is ImporterMeshInstance3D or part is MeshInstance3D:
 				_adopt_mesh(state, part, json, light, atlas)
 			elif part is Light3D and _own(json).has("light"):
+				light.lights.append(light.get_path_to(part))
 				_adopt_light(part, _own(json).light, bake.sun if bake.get("sun", {}).get("node") == index else {})
 			elif part is Camera3D:
 				part.current = bake.get("camera") == index
@@ -75,7 +90,11 @@ func _import_post(state: GLTFState, root: Node) -> Error:
 		light.irradiance = atlas.image_of(_inflate(state, bake.layers.irradiance, 4 * atlas.texels()), Image.FORMAT_RGBE9995)
 	if bake.layers.has("shadowmask") and bake.sun.mode != "off":
 		light.shadowmask = atlas.image_of(_inflate(state, bake.layers.shadowmask, atlas.texels()), Image.FORMAT_R8)
-		var replaces: bool = bake.sun.mode == "distance"
+		if bake.layers.has("shadowmask_tint"):
+			var tint: Dictionary = bake.layers.shadowmask_tint
+			var bytes := _inflate(state, tint, 3 * tint.density * tint.density * atlas.texels())
+			Translucency.tint_mask(light.shadowmask, atlas.image_of(bytes, Image.FORMAT_RGB8, tint.density))
+		var replaces: bool = bake.sun.mode == "distance" and not needs_mask_nearby
 		light.shadowmask_mode = LightmapGIData.SHADOWMASK_MODE_REPLACE if replaces else LightmapGIData.SHADOWMASK_MODE_OVERLAY
 	light.probes = _probes_of(state, bake, light.bounds).data()
 	return OK
@@ -93,13 +112,24 @@ static func _probes_of(state: GLTFState, bake: Dictionary, bounds: AABB) -> Prob
 	return Probes.new({"size": [1, 1, 1], "min": middle, "max": middle}, cube, bounds)
 
 
+static func _sky_of(state: GLTFState, bake: Dictionary) -> Image:
+	if bake.has("skyImage"):
+		var size: Array = bake.skyImage.size
+		return Image.create_from_data(size[0], size[1], false, Image.FORMAT_RGBE9995, _inflate(state, bake.skyImage, 4 * size[0] * size[1]))
+	var image := Image.create_empty(4, 2, false, Image.FORMAT_RGBH)
+	image.fill(Color(bake.sky[0], bake.sky[1], bake.sky[2]))
+	return image
+
+
 static func _own(json: Dictionary) -> Dictionary:
 	return json.get("extensions", {}).get(NAME, {})
 
 
 ## Empty for a primitive that is not baked.
 static func _sides_of(state: GLTFState, primitive: Dictionary) -> Dictionary:
-	return _own(state.json.materials[int(primitive.material)])
+	var sides := _own(state.json.materials[int(primitive.material)]).duplicate()
+	sides.erase("castShadows")
+	return sides
 
 
 static func _view(state: GLTFState, index: int) -> PackedByteArray:
@@ -136,8 +166,7 @@ static func _expand_instances(state: GLTFState, node: Dictionary) -> void:
 static func _adopt_mesh(state: GLTFState, node: Node3D, json: Dictionary, light: BakedLight, atlas: Atlas) -> void:
 	if not json.has("mesh"):
 		return
-	var casts: bool = _own(json).get("castShadows", true)
-	node.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_DOUBLE_SIDED if casts else GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+	light.casters[light.get_path_to(node)] = _own(json).get("castShadows", true)
 	var baked_from_node := Transform3D.IDENTITY
 	var ancestor: Node = node
 	while ancestor != light.get_parent():
@@ -160,12 +189,17 @@ static func _adopt_mesh(state: GLTFState, node: Node3D, json: Dictionary, light:
 static func _adopt_light(light: Light3D, own: Dictionary, sun: Dictionary) -> void:
 	light.light_energy = own.intensity / PI
 	light.shadow_enabled = own.castShadows
+	light.shadow_opacity = 1 - Probes.vector(own.get("shadowColor", [0, 0, 0])).dot(Vector3(0.2126, 0.7152, 0.0722))
 	light.light_bake_mode = Light3D.BAKE_DYNAMIC
 	if own.bake == "all":  # The lightmap and the probes hold it. Hiding it would hide its children too.
 		light.light_cull_mask = 0
 		light.shadow_enabled = false
 	if not light is DirectionalLight3D:
 		light.set_param(Light3D.PARAM_ATTENUATION, 2)  # The inverse square.
+		light.shadow_bias = 0.03 if light is SpotLight3D else 0.1
+		light.shadow_normal_bias = 2
+		if light is SpotLight3D:
+			light.spot_angle = minf(light.spot_angle, 80)  # A wider one has no shadow.
 	elif sun:
 		light.directional_shadow_max_distance = sun.maxDistance
 		light.directional_shadow_fade_start = 1 - sun.fade

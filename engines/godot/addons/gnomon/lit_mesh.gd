@@ -29,6 +29,8 @@ static func prepare(mesh: ImporterMesh, sides: Array, atlas: Atlas) -> void:
 		for shape in source.get_blend_shape_count():
 			shapes.append(source.get_surface_blend_shape_arrays(surface, shape))
 		var material := source.get_surface_material(surface)
+		if arrays[Mesh.ARRAY_NORMAL] == null and source.get_surface_primitive_type(surface) == Mesh.PRIMITIVE_TRIANGLES:
+			_add_flat_normals(arrays, shapes)
 		if sides[surface]:
 			arrays[Mesh.ARRAY_TEX_UV2] = atlas.joined_uvs(arrays[Mesh.ARRAY_TEX_UV2], sides[surface].front.page)
 		if sides[surface].has("back"):
@@ -36,6 +38,28 @@ static func prepare(mesh: ImporterMesh, sides: Array, atlas: Atlas) -> void:
 			material.cull_mode = BaseMaterial3D.CULL_BACK
 		var flags := source.get_surface_format(surface)
 		mesh.add_surface(source.get_surface_primitive_type(surface), arrays, shapes, {}, material, source.get_surface_name(surface), flags)
+
+
+## glTF asks for them where a file has none, and Godot makes none.
+static func _add_flat_normals(arrays: Array, shapes: Array[Array]) -> void:
+	var count: int = arrays[Mesh.ARRAY_VERTEX].size()
+	var corners: PackedInt32Array = arrays[Mesh.ARRAY_INDEX]
+	for each: Array in shapes + [arrays]:
+		for kind in Mesh.ARRAY_INDEX:
+			if each[kind] == null:
+				continue
+			var stride := int(float(each[kind].size()) / count)
+			var unshared = each[kind].slice(0, 0)
+			for corner in corners:
+				unshared.append_array(each[kind].slice(stride * corner, stride * (corner + 1)))
+			each[kind] = unshared
+		var points: PackedVector3Array = each[Mesh.ARRAY_VERTEX]
+		var normals := PackedVector3Array()
+		for at in range(0, points.size(), 3):
+			var normal := Plane(points[at], points[at + 1], points[at + 2]).normal
+			normals.append_array([normal, normal, normal])
+		each[Mesh.ARRAY_NORMAL] = normals
+	arrays[Mesh.ARRAY_INDEX] = PackedInt32Array(range(corners.size()))
 
 
 ## Adds a reversed copy of each triangle whose back has texels. Those inside solids all lie on one point, and get none.
