@@ -311,6 +311,7 @@ const int translucent_sum_unit = 11;
 const int all_glass_unit = translucent_sum_unit;
 const int first_glass_unit = 12;
 const int shadowmask_tint_unit = 25;
+const int traced_unit = shadowmask_tint_unit;
 const int blur_source_unit = 13;
 const int shadowmask_unit = 14;
 const int base_pages_unit = 15;

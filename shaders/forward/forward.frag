@@ -16,6 +16,20 @@ layout(location = 0) out vec4 result;
 layout(location = 0, index = 1) out vec4 transmittance;  // Blending multiplies what lies behind by it.
 #endif
 
+#if TRACED
+layout(binding = traced_unit) uniform sampler2D traced;  // See Frame::traced. Its first row is the top.
+#endif
+
+// `lamp` is -1 for the sun.
+Visibility drawn_or_traced(Visibility drawn, int lamp) {
+#if TRACED
+    const float same_depth = 0.02;
+    vec4 truth = texture(traced, vec2(0.0, 1.0) + vec2(1.0, -1.0) * gl_FragCoord.xy / vec2(camera.size));
+    if (lamp == shadow.shown_lamp && abs(view_depth_of(gl_FragCoord.z) - truth.a) < same_depth * truth.a) return Visibility(truth.rgb);
+#endif
+    return drawn;
+}
+
 #if LAMPS
 // The loop tests at its end, which saves a software renderer one pass through the body.
 vec3 lamp_radiance(Surface surface, inout LitPixel pixel) {
@@ -23,9 +37,11 @@ vec3 lamp_radiance(Surface surface, inout LitPixel pixel) {
     vec3 sum = vec3(0.0);
     if (list.bits == 0u) return sum;
     do {
-        LightUniforms light = lights[next_entry(list)];
+        int lamp = next_entry(list);
+        LightUniforms light = lights[lamp];
         Incidence incidence = incidence_of(light, pixel.point.position);
-        vec3 share = mix(light.shadow_color, vec3(1.0), lamp_visibility(light, incidence, pixel).combined);
+        Visibility visibility = drawn_or_traced(lamp_visibility(light, incidence, pixel).combined, lamp);
+        vec3 share = mix(light.shadow_color, vec3(1.0), visibility);
         sum += incidence.strength * light.intensity * share * reflected(surface, incidence.to_light);
     } while (list.bits != 0u);
     return sum;
@@ -44,7 +60,7 @@ void main() {
 #elif OCCLUDERS
     ambient = occluded_light(ambient, point.position, point.normal, ivec2(gl_FragCoord.xy));
 #endif
-    Visibility sun = sun_visibility(pixel).combined;
+    Visibility sun = drawn_or_traced(sun_visibility(pixel).combined, -1);
     // A bump may face the sun where its surface does not, and the mask there is only filled in.
     if (MASK_FROM_LIGHTMAP != 0 && dot(point.normal, lighting.to_sun) <= 0.0) sun = unlit;
     vec3 sunlight = lighting.sun_irradiance * mix(lighting.shadow_color, vec3(1.0), sun);

@@ -1,6 +1,6 @@
 // One depth comparison (Williams, 1978).
 //
-//! name = "One depth comparison"
+//! name = "One depth comparison: stepped edges"
 //! storage = "depth"
 //! depth_bias = 1.8
 //! normal_bias = 0.2

@@ -1,6 +1,6 @@
 // Moment shadow maps whose solver knows that no depth lies outside the range.
 //
-//! name = "Four 16-bit moments, Hausdorff solver"
+//! name = "Moment shadow maps, Hausdorff solver"
 //! storage = "rgba16"
 //! depth_bias = 1.5
 //! moment_bias = 6e-5

@@ -1,6 +1,6 @@
 // Moments filtered in floats, then quantised non-linearly to 64 bits.
 //
-//! name = "Four moments, quantised non-linearly"
+//! name = "Moment shadow maps, non-linear storage"
 //! storage = "rgba16"
 //! linear = false
 //! depth_bias = 2

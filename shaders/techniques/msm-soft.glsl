@@ -2,7 +2,7 @@
 // cost does not grow with the penumbra. On cascades each reads one box of a summed-area table. On pages a search is
 // one fetch and the filter is seven, from a level whose texels suit the penumbra.
 //
-//! name = "Contact-hardening moments"
+//! name = "Moment shadow maps, hard at contact"
 //! storage = "summed_area"
 //! soft = true
 //! depth_bias = 1.1

@@ -1,6 +1,6 @@
 // Moment shadow maps in 64 bits a texel.
 //
-//! name = "Four 16-bit moments, Hamburger solver"
+//! name = "Moment shadow maps: four moments"
 //! storage = "rgba16"
 //! depth_bias = 1.5
 //! moment_bias = 6e-5

@@ -1,6 +1,6 @@
 // Moment shadow maps in floats: twice the memory for a far smaller moment bias.
 //
-//! name = "Four 32-bit moments, Hamburger solver"
+//! name = "Moment shadow maps in 32 bits"
 //! storage = "rgba32f"
 //! depth_bias = 2
 //! moment_bias = 3e-7

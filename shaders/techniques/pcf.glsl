@@ -1,7 +1,7 @@
 // Percentage-closer filtering (Reeves, Salesin and Cook, 1987) with the same Gaussian as the moment maps.
 // Each bilinear comparison covers two texels a side, so 9 x 9 taps take 25.
 //
-//! name = "Percentage-closer filtering"
+//! name = "Percentage-closer filtering of raw depth"
 //! storage = "depth"
 //! depth_bias = 1.8
 //! normal_bias = 0.1

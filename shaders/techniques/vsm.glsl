@@ -1,6 +1,6 @@
 // Variance shadow maps (Donnelly and Lauritzen, I3D 2006). The moment bias is the least variance.
 //
-//! name = "Variance shadow maps"
+//! name = "Variance shadow maps: two moments"
 //! storage = "rg32f"
 //! depth_bias = 0.8
 //! normal_bias = 0.05

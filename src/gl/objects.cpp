@@ -139,6 +139,12 @@ size_t Texture::bytes() const {
     return handle_ ? bytes_of(shape_) : 0;
 }
 
+void set_display_sampling(const Texture& texture) {
+    glTextureParameteri(texture.id(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+        glTextureParameteri(texture.id(), axis, GL_CLAMP_TO_EDGE);
+}
+
 GLuint Samplers::get(const SamplerState& state) {
     for (const auto& [known, sampler] : samplers_) {
         if (known == state) return sampler.id();

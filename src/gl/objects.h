@@ -108,6 +108,9 @@ private:
     TextureShape shape_;
 };
 
+/// For a texture that the GUI shows with no sampler object. The default filter needs mipmaps (GL 4.5, 8.17).
+void set_display_sampling(const Texture& texture);
+
 struct SamplerState {
     GLenum minify = GL_LINEAR;
     GLenum magnify = GL_LINEAR;

@@ -304,6 +304,13 @@ Image<vec4> reference_picture(const Truth& truth) {
     return picture;
 }
 
+Image<vec4> reference_with_depth(const Truth& truth) {
+    Image<vec4> picture = marked_reference(truth);
+    for (size_t index = 0; index < picture.pixels.size(); ++index)
+        picture.pixels[index].a *= truth.surfaces.pixels[index].value_or(SeenPoint()).depth;
+    return picture;
+}
+
 Image<vec4> marked_reference(const Truth& truth) {
     Image<vec4> picture = reference_picture(truth);
     for (size_t index = 0; index < picture.pixels.size(); ++index) picture.pixels[index].a = truth.judged.pixels[index];

@@ -76,7 +76,10 @@ Truth cropped(Truth truth, const std::optional<PixelRect>& rect);
 /// The `reference` view, to be looked at.
 Image<vec4> reference_picture(const Truth& truth);
 
-/// The same to be measured against: its alpha is 1 at the judged pixels, and 0 elsewhere.
+/// For Frame::traced.
+Image<vec4> reference_with_depth(const Truth& truth);
+
+/// The `reference` view to be measured against: its alpha is 1 at the judged pixels, and 0 elsewhere.
 Image<vec4> marked_reference(const Truth& truth);
 
 }  // namespace gnomon

@@ -26,6 +26,8 @@ struct Frame {
     View view = View::shaded;  // `reference` and `error` draw as `visibility`: the renderer traces no rays.
     std::string light;         // Whose visibility the view shows: see `find_shown_light`.
     bool linear = false;       // `shaded` gives radiance, with no exposure or tone curve.
+    /// `shaded` takes the shown light's visibility from this, at the pixels whose view depth is in its alpha.
+    std::shared_ptr<const Image<vec4>> traced;
 
     ShadowSettings shadow;
     ShadowmaskSettings shadowmask;

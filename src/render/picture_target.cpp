@@ -9,11 +9,8 @@
 namespace gnomon {
 namespace {
 
-/// The viewer samples the picture with no sampler object.
-void set_display_sampling(const gl::Texture& texture) {
-    glTextureParameteri(texture.id(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTextureParameteri(texture.id(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTextureParameteri(texture.id(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+void show_opaque(const gl::Texture& texture) {
+    gl::set_display_sampling(texture);
     glTextureParameteri(texture.id(), GL_TEXTURE_SWIZZLE_A, GL_ONE);
 }
 
@@ -27,7 +24,7 @@ void PictureTarget::reshape(ivec2 size, int samples, bool for_display) {
 
     *this = {};
     picture_.reshape(picture, "the picture");
-    set_display_sampling(picture_);
+    show_opaque(picture_);
     picture_framebuffer_ = gl::make_framebuffer({{GL_COLOR_ATTACHMENT0, &picture_}}, "picture");
     depth_.reshape({.format = GL_DEPTH_COMPONENT32F, .size = picture.size, .samples = samples}, "the picture's depth");
     depth_framebuffer_ = gl::make_framebuffer({{GL_DEPTH_ATTACHMENT, &depth_}}, "depth");
@@ -66,7 +63,7 @@ void PictureTarget::fill_cracks(PassContext& context) const {
     ++gl::work().draw_calls;
     glDrawArrays(GL_TRIANGLES, 0, 3);
     glBindTextures(glsl::picture_unit, 1, nullptr);
-    set_display_sampling(picture_);
+    show_opaque(picture_);
 }
 
 // A texture view would save the copy, but AMD's and Intel's Windows drivers ignore a view's own format.
@@ -74,7 +71,7 @@ GLuint PictureTarget::picture_texture() {
     if (picture_.shape().format != GL_SRGB8_ALPHA8) return picture_.id();
     const ivec3 size = picture_.shape().size;
     if (encoded_.reshape({.size = size}, "the picture for display")) {
-        set_display_sampling(encoded_);
+        show_opaque(encoded_);
         encoded_framebuffer_ = gl::make_framebuffer({{GL_COLOR_ATTACHMENT0, &encoded_}}, "picture for display");
     }
     if (!std::exchange(encoded_is_current_, true)) {

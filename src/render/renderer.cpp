@@ -178,6 +178,10 @@ unsigned Renderer::picture_texture(int slot) const {
     return parts_->views[slot].target.picture_texture();
 }
 
+const gl::Texture& Renderer::depth_texture(int slot) const {
+    return parts_->views[slot].target.depth();
+}
+
 Image<vec4> Renderer::read_picture(int slot) const {
     Image<vec4> picture = parts_->views[slot].target.read();
     with_advice(picture_advice, [] { gl::check_errors("the picture"); });

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "gl/objects.h"
 #include "gl/pass_timer.h"
 #include "render/debug/inspection.h"
 #include "render/frame.h"
@@ -27,7 +28,9 @@ public:
     /// A GL_TEXTURE_2D of what `draw` made, ready to show: its first row is the picture's bottom.
     unsigned picture_texture(int slot = 0) const;
 
-    /// The same pixels: sRGB-encoded for a tone-mapped or diagnostic view, linear for the rest.
+    const gl::Texture& depth_texture(int slot = 0) const;
+
+    /// The pixels of `picture_texture`: sRGB-encoded for a tone-mapped or diagnostic view, linear for the rest.
     Image<vec4> read_picture(int slot = 0) const;
 
     /// Of a point in scene space, for the shown light of a slot's last frame. None where no shadow map holds it.

@@ -109,8 +109,13 @@ void Document::restore_from_history() {
     set_draft({with_view_state(history_.present().description, description()), history_.present().ids});
 }
 
-void Document::open(const Path& file) {
-    load(file, {}, false);
+void Document::open(const Path& file, const std::vector<std::string>& overrides) {
+    load(file, overrides, false);
+}
+
+void Document::restore(DocumentState state) {
+    loader_.cancel();
+    DocumentState::operator=(std::move(state));
 }
 
 void Document::reload() {

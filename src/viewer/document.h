@@ -9,9 +9,28 @@
 
 namespace gnomon::viewer {
 
+/// All that a Document holds, so that it can be set aside.
+class DocumentState {
+    friend class Document;
+
+    OpenScene opened_;
+    ElementIds opened_ids_;
+    std::string opened_text_;  // Empty for a bare model.
+    OpenScene edited_;
+    ElementIds ids_;
+    History history_;
+    std::map<std::pair<std::string, Path>, ShadowSettings> left_techniques_;  // By name and file, as each was left.
+
+    std::vector<ModelPlacement> loaded_models_;  // The settings from which `edited_`'s meshes and sky were loaded.
+    std::vector<ElementId> loaded_model_ids_;
+    SkySettings loaded_sky_;
+    ModelFiles model_files_;  // All that were read since the scene was, so that moving a model or undo reads nothing.
+    FileWatch watch_;
+};
+
 /// The open scene, the user's edits to it, and their history. Files load on a worker thread, and a failed load changes
 /// nothing.
-class Document {
+class Document : DocumentState {
 public:
     /// Called after each later load. `reloaded` is true if the same file was read again.
     std::function<void(bool reloaded)> on_opened = [](bool) {};
@@ -81,7 +100,10 @@ public:
     void undo();
     void redo();
 
-    void open(const Path& file);
+    void open(const Path& file, const std::vector<std::string>& overrides = {});
+
+    const DocumentState& state() const { return *this; }
+    void restore(DocumentState state);
 
     /// Edits are kept, except to keys that have changed in the file.
     void reload();
@@ -132,19 +154,6 @@ private:
     void restore_from_history();
 
     Messages& messages_;
-    OpenScene opened_;
-    ElementIds opened_ids_;
-    std::string opened_text_;  // Empty for a bare model.
-    OpenScene edited_;
-    ElementIds ids_;
-    History history_;
-    std::map<std::pair<std::string, Path>, ShadowSettings> left_techniques_;  // By name and file, as each was left.
-
-    std::vector<ModelPlacement> loaded_models_;  // The settings from which `edited_`'s meshes and sky were loaded.
-    std::vector<ElementId> loaded_model_ids_;
-    SkySettings loaded_sky_;
-    ModelFiles model_files_;  // All that were read since the scene was, so that moving a model or undo reads nothing.
-    FileWatch watch_;
     Worker loader_;
 };
 

@@ -73,6 +73,7 @@ void FileCommands::quit() {
 }
 
 void FileCommands::leave(Callback then) {
+    session_.leave_tour();
     then_ = std::move(then);
     discards_edits_ = false;
     go_on();

@@ -59,10 +59,7 @@ void SelectionOutline::update(const Frame& frame, const Subject& subject) {
     mask_.bind(0, samplers_.get(gl::unfiltered));
     glDrawArrays(GL_TRIANGLES, 0, 3);
     gl::reset_raster_state();
-    // The GUI samples it with no sampler of its own, and the default filter needs mipmaps (GL 4.5, 8.17).
-    glTextureParameteri(picture_.id(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
-        glTextureParameteri(picture_.id(), axis, GL_CLAMP_TO_EDGE);
+    gl::set_display_sampling(picture_);
 }
 
 void SelectionOutline::upload(const Scene& scene, const Subject& subject, double time) {

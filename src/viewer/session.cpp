@@ -5,6 +5,7 @@
 #include "gl/device.h"
 #include "scene/motion.h"
 #include "viewer/camera_control.h"
+#include "viewer/editing/scaling.h"
 #include "viewer/recent_scenes.h"
 #include "viewer/recoverable.h"
 #include "workflow/bake_input.h"
@@ -15,6 +16,7 @@ namespace gnomon::viewer {
 namespace {
 
 const std::string picture_topic = "picture";
+constexpr const char* recent_scenes_name = "recent-scenes.txt";
 
 double last_time(const std::vector<PathKey>& path) {
     return path.empty() ? 0 : path.back().time;
@@ -39,6 +41,8 @@ Session::Session(const OpenScene& first, const Camera& first_camera, const std::
     bundled = bundled_scenes();
     if (shader_folder) shader_watch_ = FileWatch({*shader_folder});
     document.on_opened = [this](bool reloaded) { on_opened(reloaded); };
+    std::error_code unknown;
+    tour.is_offered = !std::filesystem::exists(cache_folder / recent_scenes_name, unknown);  // It is the first start.
     on_opened(false);
     use_camera(first_camera);
 }
@@ -50,9 +54,26 @@ void Session::on_opened(bool reloaded) {
     use_camera(description().cameras.front());
     working_settings_.reset();
     playing = false;
-    editor.take_hints_of_opened();
     suit_fly_speed();
+    if (tour.step() != nullptr) return;
+    editor.take_hints_of_opened();
     remember_scene();
+}
+
+void Session::leave_tour() {
+    if (tour.step() == nullptr) return;
+    tour.leave();
+    use_camera(Camera(camera));
+    tuning.reset();
+    working_settings_.reset();
+    suit_fly_speed();
+}
+
+void Session::follow_scale(const ModelPlacement& before, const ModelPlacement& after) {
+    const std::optional<Scaling> scaling = scale_surroundings(description(), before, after);
+    if (!scaling) return;
+    use_camera(scaled(camera, *scaling));
+    fly_speed *= scaling->factor;
 }
 
 void Session::suit_fly_speed() {
@@ -142,7 +163,7 @@ std::optional<TechniqueRef> Session::read_technique_file(const Path& file) {
 
 void Session::remember_scene() {
     try {
-        const Path list = cache_folder_ / "recent-scenes.txt";
+        const Path list = cache_folder_ / recent_scenes_name;
         add_recent_scene(list, document.opened().file);
         recent = recent_scenes(list);
     } catch (const Error& error) {
@@ -229,9 +250,14 @@ void Session::capture() {
 
 Frame Session::frame(ivec2 size) const {
     OpenScene open = document.resolved();
-    open.description.capture.size = size;
+    const ivec2 capture_size = std::exchange(open.description.capture.size, size);
     Frame result = frame_of(open.description, open.scene, open.sky, camera);
-    if (frozen_camera_) result.cascade_viewpoint = viewpoint_of(*frozen_camera_, *open.scene, size);
+    if (editor.overscan(size) > 1 && !result.shadow.uses_pages())  // The capture's cascades, and not wider ones.
+        result.cascade_viewpoint = viewpoint_of(camera_at(camera, result.time), *open.scene, capture_size);
+    result.viewpoint.half_size *= editor.overscan(size);
+    if (frozen_camera_)
+        result.cascade_viewpoint.emplace(viewpoint_of(*frozen_camera_, *open.scene, size)).half_size *=
+            editor.overscan(size);
     bake.apply_to(result, bake_input_of(open));
     return result;
 }
@@ -284,7 +310,7 @@ void Session::use_camera(const Camera& chosen) {
 }
 
 void Session::frame_scene() {
-    camera = framing(detach_camera(), *document.edited().scene, glm::max(viewport.frame().size, 1));
+    camera = framing(detach_camera(), *document.edited().scene, description().capture.size);
 }
 
 void Session::freeze_shadows(bool frozen) {

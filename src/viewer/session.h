@@ -8,7 +8,7 @@
 #include "viewer/jobs/tune_job.h"
 #include "viewer/selection_outline.h"
 #include "viewer/technique_list.h"
-#include "viewer/viewport.h"
+#include "viewer/tour.h"
 
 namespace gnomon::viewer {
 
@@ -30,6 +30,7 @@ public:
     double fly_speed = 1;  // Metres per second.
     Editor editor;
     SelectionOutline outline;
+    Tour tour{document, camera, tools};
     bool playing = false;
     std::vector<Path> bundled;
     std::vector<Path> recent;
@@ -52,6 +53,10 @@ public:
     void redo();
     void apply_hint(size_t index);
     void save_as(const Path& file);
+    void leave_tour();
+
+    /// After a number has changed a model's scale: see `scale_surroundings`.
+    void follow_scale(const ModelPlacement& before, const ModelPlacement& after);
 
     OutputPlaces output_places(const Path& folder) const { return {folder, cache_folder_, shader_folder_}; }
 

@@ -69,10 +69,10 @@ Viewport::Viewport(const std::optional<Path>& shader_folder, CallbackQueue& call
       renderer_(shader_folder),
       resolution_(gl::profile().slow_frames ? software_frame_seconds : 0),
       renders_{CachedRender(0, callbacks, messages), CachedRender(1, callbacks, messages)},
+      slider_effect_(before_slot, shader_folder, callbacks, messages),
       truth_(callbacks, messages) {}
 
 void Viewport::update(Frame frame, const Tools& tools, bool continuous, double now) {
-    if (splits_with_truth(tools) && frame.view == View::shaded) frame.view = View::visibility;
     if (tools.holding_no_mask) frame.shadowmask.mode = MaskMode::off;
     if (frame.scene != frame_.scene || !tools.inspector) point_.reset();
     const int divisor = resolution_.divisor(user_changed(frame_, frame), continuous || !frame_.scene, now);
@@ -86,7 +86,14 @@ void Viewport::update(Frame frame, const Tools& tools, bool continuous, double n
     if (!resolution_.is_reduced() || !truth_.truth() || frame_.view == View::error) {
         const auto truth = scoring ? truth_.truth() : nullptr;
         renders_[0].update_score(renderer_, traced, truth);
-        if (has_second_render(tools)) renders_[1].update_score(renderer_, comparison_frame(traced, tools), truth);
+        if (has_second_render(tools) && !shades_truth(tools))
+            renders_[1].update_score(renderer_, comparison_frame(traced, tools), truth);
+    }
+    if (const auto& truth = truth_.truth();
+        truth != uploaded_truth_ && truth && (shows_truth || splits_with_truth(tools))) {
+        upload_image(to_bytes(reference_picture(*truth)), reference_);
+        traced_ = truth->surfaces.empty() ? nullptr : std::make_shared<const Image<vec4>>(reference_with_depth(*truth));
+        uploaded_truth_ = truth;
     }
     draw_sides(tools, divisor);
     update_debug_views(tools);
@@ -112,10 +119,21 @@ void Viewport::draw_sides(const Tools& tools, int divisor) {
     }
     renderer_.timer().set_enabled(false);
 
-    if (has_second_render(tools)) {
+    if (has_second_render(tools) && !shades_truth(tools)) {
         drew |= renders_[1].draw(renderer_, reduced(comparison_frame(frame_, tools), divisor));
-    } else {
+    } else if (!shades_truth(tools)) {
         renders_[1].release(renderer_);
+    }
+    if (shades_truth(tools)) {
+        Frame shaded = frame_;
+        const Light* shown = shown_light(frame_);
+        if (shown != nullptr && shown->bake != LightBake::all) shaded.traced = traced_;
+        renders_[1].draw(renderer_, shaded);
+    }
+    if (tools.held_slider && tools.slider_effects && !is_traced(frame_.view)) {
+        slider_effect_.update(renderer_, renders_[0], reduced(frame_, divisor), *tools.held_slider);
+    } else {
+        slider_effect_.clear(renderer_);
     }
     if (drew && gl::profile().slow_frames) {
         gl::finish();
@@ -149,12 +167,14 @@ Viewport::Side Viewport::side_of(const CachedRender& render, std::string label) 
     return {frame_.view == View::error ? render.error_picture() : render.picture(), std::move(label), render.score()};
 }
 
+bool Viewport::shades_truth(const Tools& tools) const {
+    return frame_.view == View::shaded && truth_.truth() && (tools.holding_truth || splits_with_truth(tools));
+}
+
 Viewport::Side Viewport::truth_side() {
-    const auto& truth = truth_.truth();
-    if (!truth) return {renders_[0].picture(), "waiting for rays"};
-    if (truth != uploaded_truth_) upload_image(to_bytes(reference_picture(*truth)), reference_);
-    uploaded_truth_ = truth;
-    return {{reference_.id(), true}, std::string(compare_with_truth)};
+    if (!truth_.truth()) return {renders_[0].picture(), "waiting for rays"};
+    return {frame_.view == View::shaded ? renders_[1].picture() : DisplayTexture{reference_.id(), true},
+            std::string(compare_with_truth)};
 }
 
 double Viewport::shadow_reach() const {

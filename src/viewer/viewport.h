@@ -6,6 +6,7 @@
 #include "viewer/cached_render.h"
 #include "viewer/dynamic_resolution.h"
 #include "viewer/jobs/truth_job.h"
+#include "viewer/slider_effect.h"
 
 namespace gnomon::viewer {
 
@@ -36,6 +37,8 @@ struct Tools {
     bool pass_times = false;
     bool redraw_always = false;  // While the pass times are shown.
     bool keys = false;
+    bool slider_effects = true;
+    std::optional<HeldSlider> held_slider;
     bool holding_truth = false;
     bool holding_no_mask = false;
 };
@@ -45,6 +48,7 @@ struct Tools {
 class Viewport {
 public:
     static constexpr int offscreen_slot = 2;  // The renderer's slot for captures and tuning; the sides have 0 and 1.
+    static constexpr int before_slot = 3;
     static constexpr size_t pass_time_history = 120;  // Frames: two seconds at 60 Hz.
 
     struct Side {
@@ -86,6 +90,7 @@ public:
     Renderer& renderer() { return renderer_; }
     const Frame& frame() const { return frame_; }
     const std::array<Side, 2>& sides() const { return sides_; }
+    const SliderEffect& slider_effect() const { return slider_effect_; }
     const TruthJob& truth() const { return truth_; }
     const std::optional<SeenPoint>& inspected_point() const { return point_; }
     const std::optional<Inspection>& inspection() const { return inspection_; }
@@ -99,6 +104,7 @@ private:
     void update_debug_views(const Tools& tools);
     Side side_of(const CachedRender& render, std::string label) const;
     Side truth_side();
+    bool shades_truth(const Tools& tools) const;
 
     Messages& messages_;
     Renderer renderer_;
@@ -106,10 +112,12 @@ private:
     DynamicResolution resolution_;
     std::array<CachedRender, 2> renders_;
     std::array<Side, 2> sides_;
+    SliderEffect slider_effect_;
 
     TruthJob truth_;
     std::shared_ptr<const Truth> uploaded_truth_;
     gl::Texture reference_;
+    std::shared_ptr<const Image<vec4>> traced_;  // The same for Frame::traced.
 
     std::optional<SeenPoint> point_;
     std::optional<Inspection> inspection_;

@@ -105,7 +105,7 @@ TEST_P(MapPictures, DepthIsTheWayToTheFirstSurface) {
     EXPECT_GT(on_floor, 10);
 }
 
-TEST_P(MapPictures, StoredTexelsShowTheCasterWhereItIs) {
+TEST_P(MapPictures, MomentsShowTheMeanDepthAndItsSpreadAtEdges) {
     draw_every_page();
     add_caster();
     draw(frame());
@@ -113,6 +113,10 @@ TEST_P(MapPictures, StoredTexelsShowTheCasterWhereItIs) {
     const vec3 caster = map.color_over(shaded);
     const vec3 ground = map.color_over(lit);
     EXPECT_GT(glm::distance(caster, ground), 0.02);
+    const ShownMap depth = shown(MapPicture::depth, inspect(shaded));
+    EXPECT_LT(glm::distance(caster, depth.color_over(shaded)), 0.01);
+    const vec3 edge = map.color_over(shaded + dvec3(side / 2, 0, 0));
+    EXPECT_GT(edge.r - edge.b, 0.05) << "is not orange";
     for (const dvec3 way : {dvec3(1, 0, 0), dvec3(-1, 0, 0), dvec3(0, 0, 1), dvec3(0, 0, -1)}) {
         EXPECT_LT(glm::distance(map.color_over(shaded + 0.4 * way), caster), 0.01);
         EXPECT_LT(glm::distance(map.color_over(shaded + 0.8 * way), ground), 0.01);
@@ -134,33 +138,6 @@ TEST_P(PagePictures, TellPagesThatAreAllLitFromThoseThatAreAllDark) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, PagePictures, testing::Values("msm", "pcf"), test::choice_name);
-
-class MomentPictures : public MapPictures {};
-
-TEST_P(MomentPictures, HoldThePowersOfTheFirstSurfacesDepth) {
-    draw_every_page();
-    add_caster();
-    draw(frame());
-    for (const auto& [point, gap] : {std::pair(shaded, height), {lit, 0.0}}) {
-        const Inspection receiver = inspect(point);
-        const double z = std::max(receiver.depth - gap / receiver.metres_per_depth, -1.0);
-        dvec3 expected = glm::abs(dvec3(z, z * z, z * z * z));
-        const std::string& technique = description.shadow.technique->name;
-        if (technique == "vsm") expected.z = 0;
-        // The quantisation of Peters and others, JCGT 6(1), 2017, by way of Chebyshev's polynomials.
-        const double angle = std::acos(z);
-        if (technique == "msm") {
-            expected = {(1 - std::cos(3 * angle)) / 2, (1 - std::cos(4 * angle)) / 2,
-                        0.5 + (6 * z - std::cos(3 * angle)) / std::sqrt(108.0)};
-        }
-        const dvec3 seen = shown(MapPicture::moments, receiver).color_over(point);
-        EXPECT_LT(glm::distance(seen, expected), 2.0 / 255) << "at depth " << z;
-    }
-}
-
-INSTANTIATE_TEST_SUITE_P(All, MomentPictures,
-                         testing::Values("msm", "msm32", "vsm", "msm@cascades", "msm32@cascades", "vsm@cascades"),
-                         test::choice_name);
 
 }  // namespace
 }  // namespace gnomon

@@ -3,6 +3,7 @@
 #include "scene/motion.h"
 #include "viewer/editing/light_shapes.h"
 #include "viewer/editing/part_edits.h"
+#include "viewer/editing/picking.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -32,6 +33,23 @@ TEST_F(Editing, ADroppedModelStandsWhereItFellAndAClickFindsIt) {
     add_crate({2, 1, 1});
     EXPECT_NEAR(scene.models.at(2).position.y, 1, 0.005);
     EXPECT_EQ(scene.models[2].name, "crate2");
+}
+
+TEST_F(Editing, AModelDroppedOnAWallOrInTheAirStandsOnAFreeFloorInView) {
+    editor.add_models({folder.write("wall.obj", test::box_obj({6, 3, 0.2}))}, place_of({0, 0, 2}));
+    settle();
+    const dvec3 wall = scene.models.back().position;
+    for (const dvec3& aim : {wall + dvec3(0, 0.8, 0.1), dvec3(0, 30, -40)}) {
+        add_crate(aim);
+        const dvec3 foot = scene.models.back().position;
+        const Bounds box = viewer::model_bounds(*document.edited().scene, scene.models.size() - 1);
+        const bool is_clear = std::abs(foot.z - wall.z) > 0.55 || std::abs(foot.x - wall.x) > 3.45;
+        EXPECT_TRUE(is_clear) << foot.x << " " << foot.z;
+        EXPECT_NEAR(box.min.y + document.edited().scene->origin.y, 0, 1e-3);
+        EXPECT_EQ(place_of(foot), glm::clamp(place_of(foot), dvec2(0), editor.picture_size));
+        editor.delete_selection();
+        settle();
+    }
 }
 
 TEST_F(Editing, AFileThatIsNoModelIsReportedAndTheOthersAreAdded) {

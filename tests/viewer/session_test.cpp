@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "gl/headless_context.h"
+#include "run_callbacks_until.h"
 #include "small_scene.h"
 
 namespace gnomon::viewer {
@@ -221,6 +222,111 @@ TEST_F(SessionTest, ALostContextInACaptureLeavesNoPicture) {
     EXPECT_THROW(update(), gl::ContextLost);
     EXPECT_THAT(errors(), IsEmpty());
     EXPECT_FALSE(std::filesystem::exists(folder / "gnomon-yard-001.png"));
+}
+
+struct SettledSession : SessionTest {
+    void settle() {
+        ASSERT_TRUE(test::run_callbacks_until(session.callbacks, [&] {
+            session.update(size, false, now += 1);
+            return !session.active();
+        }));
+    }
+
+    Image<vec4> picture(int slot = 0) {
+        settle();
+        return session.viewport.renderer().read_picture(slot);
+    }
+
+    /// The share of the pixels that differ clearly.
+    static double changed(const Image<vec4>& first, const Image<vec4>& second) {
+        double count = 0;
+        for (size_t index = 0; index < first.pixels.size(); ++index)
+            count += glm::distance(first.pixels[index], second.pixels[index]) > 0.08F ? 1 : 0;
+        return count / static_cast<double>(first.pixels.size());
+    }
+};
+
+TEST_F(SettledSession, EachStepOfTheTourChangesThePictureAndLeavingRestoresTheScene) {
+    size = {320, 240};
+    EXPECT_TRUE(session.tour.is_offered);
+    shadow.fade = 0.5;
+    session.document.end_step();
+    session.detach_camera().position.x += 1;
+    const Image<vec4> own = picture();
+    for (size_t step = 0; step < tour_steps().size(); ++step) {
+        session.tour.go_to(step);
+        Image<vec4> before = picture();
+        if (!tour_steps()[step].broken.empty()) {
+            session.tour.break_it();
+            EXPECT_GT(changed(before, picture()), 0.003) << tour_steps()[step].title;
+            session.tour.mend_it();
+            EXPECT_EQ(picture(), before);
+            continue;
+        }
+        for (size_t stage = 1; stage < pipeline_stages().size(); ++stage) {
+            session.tour.show_stage(stage);
+            const Image<vec4> after = picture();
+            EXPECT_GT(changed(std::exchange(before, after), after), 0.001) << pipeline_stages()[stage].title;
+        }
+    }
+    session.leave_tour();
+    EXPECT_EQ(picture(), own);
+    EXPECT_TRUE(session.document.has_unsaved_edits());
+    session.undo();
+    EXPECT_FALSE(session.document.has_unsaved_edits());
+    EXPECT_EQ(session.recent.size(), 1);
+    EXPECT_FALSE(Session(open, session.camera, std::nullopt, folder / "cache", {}).tour.is_offered);
+}
+
+TEST_F(SettledSession, AHeldSliderFindsWhatItHasChanged) {
+    size = {160, 120};
+    session.description().shadowmask.mode = MaskMode::off;
+    const Image<vec4> before = picture();
+    session.tools.held_slider = {shadow, true};
+    settle();
+    const SliderEffect& effect = session.viewport.slider_effect();
+    EXPECT_FALSE(effect.place());
+    shadow.max_distance = 1;
+    const Image<vec4> after = picture();
+    EXPECT_NEAR(effect.changed_share(), changed(before, after), 0.3 * effect.changed_share());
+    const ivec2 pixel = effect.place().value_or(vec2(0)) * vec2(size);
+    EXPECT_GT(after.at(pixel.x, pixel.y).g, before.at(pixel.x, pixel.y).g + 0.1);
+    session.tools.slider_effects = false;
+    EXPECT_EQ(picture(), after);
+    EXPECT_EQ(effect.marks(), 0);
+}
+
+TEST_F(SettledSession, TheTruthIsShadedLikeThePicture) {
+    size = {160, 120};
+    session.description().shadowmask.mode = MaskMode::off;
+    const Image<vec4> right = picture();
+    shadow.max_distance = 1;
+    const double missing_shadow = changed(right, picture());
+    session.tools.holding_truth = true;
+    EXPECT_LT(changed(right, picture(1)), 0.3 * missing_shadow);
+    EXPECT_EQ(session.viewport.sides()[0].picture.texture, session.viewport.renderer().picture_texture(1));
+}
+
+TEST_F(SettledSession, ANarrowWindowShowsAllOfTheCapture) {
+    session.description().capture.size = {200, 100};
+    size = {200, 100};
+    settle();
+    const dvec2 capture = session.viewport.frame().viewpoint.half_size;
+    size = {100, 100};
+    settle();
+    EXPECT_LT(glm::distance(session.viewport.frame().viewpoint.half_size, dvec2(capture.x)), 1e-9);
+}
+
+TEST_F(SettledSession, TypingTheOnlyModelsScaleKeepsThePicture) {
+    size = {160, 120};
+    const Image<vec4> before = picture();
+    ModelPlacement& model = session.description().models.front();
+    const ModelPlacement old = model;
+    model.scale *= 0.01;
+    session.follow_scale(old, model);
+    EXPECT_LT(changed(before, picture()), 0.005);
+    EXPECT_NEAR(session.description().bake.texels_per_metre, 100 * open.description.bake.texels_per_metre, 1e-6);
+    EXPECT_NEAR(shadow.max_distance, 0.01 * open.description.shadow.max_distance, 1e-9);
 }
 
 }  // namespace

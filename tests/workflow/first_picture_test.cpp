@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <sstream>
+
 #include "core/format.h"
 #include "scene/lights.h"
 #include "support/folders.h"
@@ -88,7 +90,7 @@ TEST_F(FirstPictureOf, ATreeGetsAGroundThoughItsLeavesFaceUp) {
 
 TEST_F(FirstPictureOf, ABuildingOpensInsideWithASunThatReachesIn) {
     add_hall(4);
-    for (const double scale : {1.0, 10.0, 100.0}) {
+    for (const double scale : {1.0, 10.0, 100.0, 1000.0}) {
         const OpenScene open = open_model({fmt::format("model.0.scale={}", scale)});
         EXPECT_EQ(open.description.models.size(), 1);
         const Camera& camera = open.description.cameras.at(0);
@@ -131,6 +133,65 @@ TEST_F(FirstPictureOf, AChairInCentimetresWithZUpGetsTwoHintsThatMendIt) {
     EXPECT_THAT(mended.hints, testing::IsEmpty());
     EXPECT_NEAR(mended.scene->origin.y + mended.scene->bounds.min.y, 0, 1e-5);
     EXPECT_NEAR(mended.scene->bounds.size().y, 0.9, 1e-5);
+}
+
+TEST_F(FirstPictureOf, ALongLowRoomInMillimetresGetsItsHintAndEyeHeight) {
+    add_box({0, -200, 0}, {10000, 0, 4000});
+    add_box({0, 2600, 0}, {10000, 2800, 3000});
+    for (const double side : {0.0, 1.0}) {
+        add_box({0, 0, 3900 * side}, {10000, 2600, 3900 * side + 100});
+        add_box({9900 * side, 0, 0}, {9900 * side + 100, 2600, 4000});
+    }
+    const OpenScene open = open_model();
+    EXPECT_THAT(open.hints, testing::ElementsAre(testing::Field(&Hint::assignment, "model.0.scale=0.001")));
+    EXPECT_NEAR(open.description.cameras.at(0).position.y, 1700, 10);
+}
+
+TEST_F(FirstPictureOf, AZUpHouseThatIsTurnedOnItsSiteGetsAHint) {
+    add_box({-6, -4, -1.8}, {6, 4, 7});
+    add_box({-2, -3, 7}, {3, 1, 10});
+    std::string turned;
+    std::istringstream lines(obj_);
+    for (std::string line; std::getline(lines, line); turned += line + "\n") {
+        dvec3 point;
+        if (line[0] == 'v' && std::istringstream(line.substr(1)) >> point.x >> point.y >> point.z)
+            line = fmt::format("v {} {} {}", 0.8 * point.x - 0.6 * point.y, 0.6 * point.x + 0.8 * point.y, point.z);
+    }
+    obj_ = turned;
+    const std::vector<Hint> hints = open_model().hints;
+    ASSERT_EQ(hints.size(), 1);
+    EXPECT_THAT(open_model({hints[0].assignment}).hints, testing::IsEmpty());
+}
+
+TEST_F(FirstPictureOf, AFlatWithNoRoofIsSeenFromAboveAndWithoutAStrayFigure) {
+    add_box({-3, -0.2, -2}, {3, 0, 2});
+    for (const double side : {-1.0, 1.0}) {
+        add_box({-3, 0, 2 * side - 0.1}, {3, 2.6, 2 * side + 0.1});
+        add_box({3 * side - 0.1, 0, -2}, {3 * side + 0.1, 2.6, 2});
+    }
+    for (const vec2& place : grid_points({10, 7})) {
+        const dvec3 foot(5 * place.x - 2.5, 0, 3.5 * place.y - 1.75);
+        add_box(foot, foot + dvec3(0.25, 0.5, 0.25));
+    }
+    const Camera alone = open_model().description.cameras.back();
+    EXPECT_LT(glm::normalize(alone.target - alone.position).y, -0.7);
+    obj_ += "o figure\n";
+    add_box({-12, 0, 0}, {-11.6, 1.8, 0.4});
+    EXPECT_LT(glm::distance(open_model().description.cameras.back().position, alone.position), 0.5);
+}
+
+TEST_F(FirstPictureOf, AHouseIsSeenFromItsOpenSide) {
+    add_box({-3, 0, 1.9}, {3, 6, 2});
+    add_box({2.9, 0, -2}, {3, 6, 2});
+    for (const double floor : {0.0, 3.0, 6.0}) add_box({-3, floor, -2}, {3, floor + 0.1, 2});
+    for (const vec2& place : grid_points({8, 6})) {
+        const dvec3 foot(5 * place.x - 2.5, place.y < 0.5 ? 0.1 : 3.1, 3 * std::fmod(2 * place.y, 1) - 1.8);
+        add_box(foot, foot + dvec3(0.3, 0.8, 0.3));
+    }
+    const OpenScene open = open_model();
+    const Camera& camera = open.description.cameras.back();
+    EXPECT_LT(camera.position.z, -2);
+    EXPECT_GT(find_sun(open.description.lights)->direction.z, 0) << "It shines in.";
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "render/debug/map_viewer.h"
 
 #include <algorithm>
-#include <bit>
 #include <map>
 
 #include "render/scene/box_maths.h"
@@ -68,20 +67,15 @@ ShadowView view_around_level(const FrameShadows& shadows, int level, int resolut
             near_z};
 }
 
-/// For each column of the level, the page that the picture shows: see `columns` in shaders/debug/map_picture.comp.
-/// That is the nearest to the light among those that have texels, or else among all.
-Image<ivec4> column_places(const FrameShadows& shadows, const ShadowView& shown, int level, ivec2 first, ivec2 last) {
-    Image<ivec4> places(last - first + 1, ivec4(glsl::missing_page));
+/// For each column of the level, a page that has texels, or else any.
+Image<ivec4> column_slots(const FrameShadows& shadows, int level, ivec2 first, ivec2 last) {
+    Image<ivec4> slots(last - first + 1, ivec4(glsl::missing_page));
     for (const auto& [page, slot] : shadows.pages.listed()) {
         if (page.level != level || !is_shown(shadows, page)) continue;
-        ivec4& place = places.at(page.x - first.x, page.y - first.y);
-        if (place.z == glsl::missing_page && slot < 0) place.z = slot;
-        if (place.z >= 0 || slot < 0) continue;
-        const PageGrid& grid = shadows.pages.grid_of(page);
-        const double start = (grid.view_of(grid.block_of(page)).near_z - shown.near_z) / (shown.far_z - shown.near_z);
-        place = {PagePool::place_of(slot), std::bit_cast<int>(static_cast<float>(start))};
+        int& shown = slots.at(page.x - first.x, page.y - first.y).x;
+        if (shown == glsl::missing_page || slot >= 0) shown = slot;
     }
-    return places;
+    return slots;
 }
 
 }  // namespace
@@ -110,30 +104,25 @@ void draw_map_picture(PassContext& context, GpuScene& scene, FrameShadows& shado
                       gl::Texture& picture) {
     const ShadowPlan& plan = shadows.plan;
     const ShadowFormat format(plan.settings);
-    const bool stored = kind == MapPicture::moments && (plan.has_realtime_pages() || !format.holds_raw_depth());
+    const bool has_pages = plan.has_realtime_pages();
     const ShadowView view =
-        plan.has_realtime_pages() ? view_around_level(shadows, level, format.resolution) : plan.cascades[level].view;
-    if (plan.has_realtime_pages()) shadows.pages.bind(context.samplers);
-    if (plan.has_realtime_pages() && !stored) shadows.pages.drawing().draw_whole_depth({context, scene, format, view});
-
-    gl::Defines defines = format.variant().defines().set("STORED", stored).set("RAW_DEPTH", format.holds_raw_depth());
-    context.programs.use({{"debug/map_picture.comp"}, defines.set("SUMMED_AREA", format.holds_summed_area())});
+        has_pages ? view_around_level(shadows, level, format.resolution) : plan.cascades[level].view;
+    if (has_pages) shadows.pages.drawing().draw_whole_depth({context, scene, format, view});
+    context.programs.use(
+        {{"debug/map_picture.comp"}, format.variant().defines().set("MOMENTS", kind == MapPicture::moments)});
+    glUniform1i(0, has_pages ? 0 : level);
     gl::Texture columns;
-    if (plan.has_realtime_pages() && stored) {
+    if (has_pages && kind == MapPicture::moments) {
         const PageGrid& grid = shadows.pages.grid_of({.space = shadows.lights.sun.uniforms.first_space});
         const ivec2 first = ivec2(grid.page_at({view.corner, 0}, level)) - 1;
         const ivec2 last = ivec2(grid.page_at({view.corner + view.texel_size * view.resolution, 0}, level)) + 1;
-        const Image<ivec4> places = column_places(shadows, view, level, first, last);
-        columns.reshape({.format = GL_RGBA32I, .size = {places.size(), 1}}, "the pages' columns");
-        columns.upload(places.pixels.data(), GL_INT);
+        const Image<ivec4> slots = column_slots(shadows, level, first, last);
+        columns.reshape({.format = GL_RGBA32I, .size = {slots.size(), 1}}, "the pages' columns");
+        columns.upload(slots.pixels.data(), GL_INT);
         columns.bind(0, context.samplers.get(gl::unfiltered));
         const double page_width = grid.texel_size(level) * grid.uniforms.stride;
-        const ShadowView block = grid.view_of({.level = level});
-        const vec4 mapping(view.corner / page_width - dvec2(first), view.texel_size / page_width,
-                           (block.far_z - block.near_z) / (view.far_z - view.near_z));
-        glUniform4fv(0, 1, &mapping[0]);
-    } else {
-        glUniform1i(0, plan.has_realtime_pages() ? 0 : level);
+        const vec3 mapping(view.corner / page_width - dvec2(first), view.texel_size / page_width);
+        glUniform3fv(1, 1, &mapping[0]);
     }
     picture.reshape({.size = {format.resolution, format.resolution, 1}, .mipmaps = true}, "the shadow map's picture");
     picture.bind_as_image(0, GL_WRITE_ONLY);

@@ -113,7 +113,9 @@ void SurfacePrograms::add_shading(SurfaceVariant& variant, const GpuMeshes& mesh
     variant.bicubic = frame.render.lightmap_filter == LightmapFilter::bicubic;
     variant.fog = job_.fog;
     variant.ambient = ambient_source(frame, &meshes == &job_.scene.dynamics);
-    variant.mask_tint = variant.glass_casters && variant.mask == MaskSource::lightmap && job_.lighting.has_mask_tint();
+    variant.traced = frame.traced != nullptr;
+    variant.mask_tint = variant.glass_casters && variant.mask == MaskSource::lightmap &&
+                        job_.lighting.has_mask_tint() && !variant.traced;
     variant.lamp_tints = variant.glass_casters && variant.lamp_masks && job_.lighting.has_lamp_tints();
     // The other views ignore materials, and so share one program.
     if (frame.view != View::shaded) return;

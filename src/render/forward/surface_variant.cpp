@@ -46,7 +46,7 @@ gl::ProgramKey SurfaceVariant::key() const {
     defines.set("GLASS_CASTERS", glass_casters).set("MASK_TINT", mask_tint).set("LAMP_TINTS", lamp_tints);
     defines.set("GLASS", glass).set("TRANSMISSION_TEXTURE", transmission_texture);
     defines.set("DIRECTIONAL", directional).set("REFLECTIONS", reflections).set("CLEARCOAT", clearcoat);
-    defines.set("OCCLUDERS", occluders).set("SCREEN", screen);
+    defines.set("OCCLUDERS", occluders).set("SCREEN", screen).set("TRACED", traced);
     const char* shading = view == View::shaded ? "forward/forward.frag" : "debug/views.frag";
     return {{"forward/forward.vert", pass == SurfacePass::shade ? shading : "pages/mark.frag"}, defines};
 }

@@ -26,6 +26,7 @@ struct SurfaceVariant {
     bool bicubic = true;
     bool lamps = false;
     bool shows_lamp = false;
+    bool traced = false;
     bool lamp_masks = false;
     bool directional_lamps = false;
     MaskMode lamp_mode = MaskMode::baked_only;

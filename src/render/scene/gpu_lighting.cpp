@@ -61,6 +61,11 @@ void GpuLighting::update(const Frame& frame) {
         upload_baked(*frame.baked);
         baked_ = frame.baked;
     }
+    if (frame.traced && frame.traced != std::exchange(traced_source_, {})) {
+        traced_.reshape({.format = GL_RGBA16F, .size = {frame.traced->size(), 1}}, "traced visibility");
+        upload_as_halves(traced_, frame.traced->pixels, 0);
+    }
+    traced_source_ = frame.traced;
 
     glsl::LightingUniforms uniforms{.to_sun = {0, 1, 0},
                                     .sky_turns = frame.sky.rotation / (2 * pi),
@@ -131,6 +136,7 @@ void GpuLighting::bind(const Frame& frame, gl::Samplers& samplers) const {
     lightmap_.bind(glsl::lightmap_unit, samplers.get({}));
     (fine_mask_.id() != 0 ? fine_mask_ : lightmap_).bind(glsl::shadowmask_unit, samplers.get({}));
     if (has_mask_tint()) mask_tint_.bind(glsl::shadowmask_tint_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR}));
+    if (frame.traced) traced_.bind(glsl::traced_unit, samplers.get(gl::unfiltered));
     direction_.bind(glsl::direction_unit, samplers.get({}));
     if (lamp_masks_.id() != 0) lamp_masks_.bind_as_image(glsl::lamp_masks_image, GL_READ_ONLY);
     reflections_.bind(glsl::reflections_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR}));

@@ -34,6 +34,8 @@ private:
     gl::Texture lamp_masks_;
     gl::Texture reflections_;
     gl::Texture probes_;
+    gl::Texture traced_;
+    std::shared_ptr<const Image<vec4>> traced_source_;
     AmbientCube sky_image_light_{};
     Sky sky_source_;
     std::shared_ptr<const SkyDome> dome_source_;

@@ -15,10 +15,16 @@ void Editor::update() {
     if (!document_.has(selection_)) select(no_element);
 }
 
+double Editor::overscan(dvec2 size) const {
+    const dvec2 capture = document_.edited().description.capture.size;
+    return std::max(capture.x * size.y / (capture.y * size.x), 1.0);
+}
+
 ScreenView Editor::view() const {
     const Scene& scene = *document_.edited().scene;
     ScreenView result{viewpoint_of(camera_at(camera_, time()), scene, glm::max(ivec2(picture_size), 1)), picture_size};
     result.viewpoint.eye += scene.origin;
+    result.viewpoint.half_size *= overscan(picture_size);
     return result;
 }
 

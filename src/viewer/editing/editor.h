@@ -40,6 +40,9 @@ public:
     void update();
     bool is_adding_models() const { return !additions_.empty(); }
 
+    /// How much wider than the camera's the view is, so that a picture of this size holds all of the capture.
+    double overscan(dvec2 size) const;
+
     ScreenView view() const;
     std::vector<LightMarker> light_markers() const;
 
@@ -71,8 +74,8 @@ public:
     /// Its path turns along. Like a drag, this ends no step of undo.
     void aim_sun(const dvec3& direction);
 
-    /// Once they are read, they stand side by side on what is seen at `place`, with their own lights and cameras.
-    /// Without a place, they stand beside the other models if there is a ground, and else in the picture's middle.
+    /// Once they are read, they stand side by side on the floor nearest to `place`, with their own lights and cameras.
+    /// Without a place, they stand beside the other models if there is a ground, and else on the floor in view.
     void add_models(std::vector<Path> files, std::optional<dvec2> place);
     void cancel_additions();
 
@@ -115,7 +118,8 @@ private:
     };
 
     void read_next_addition();
-    void place_models(const std::vector<ReadModel>& models, std::optional<dvec2> place);
+    void place_models(const std::vector<ReadModel>& models, std::optional<dvec2> place,
+                      const std::optional<dvec3>& floor);
     std::optional<dvec3> spot_beside_models(const dvec3& along) const;
     void move_dragged(const std::optional<Movement>& movement);
     Line spot_at(dvec2 place) const;

@@ -5,6 +5,7 @@
 #include "scene/motion.h"
 #include "settings/scene_file.h"
 #include "viewer/editing/editor.h"
+#include "viewer/editing/floor_spot.h"
 #include "viewer/editing/picking.h"
 #include "viewer/recoverable.h"
 #include "workflow/first_picture/framing.h"
@@ -79,7 +80,8 @@ void Editor::cancel_additions() {
 }
 
 void Editor::read_next_addition() {
-    const auto task = [this, addition = additions_.front()](const TaskContext& context) {
+    const auto task = [this, addition = additions_.front(), into = document_.edited().scene,
+                       screen = view()](const TaskContext& context) {
         std::vector<ReadModel> models;
         for (const Path& file : addition.files) {
             Warnings warnings;
@@ -87,16 +89,20 @@ void Editor::read_next_addition() {
                 const ModelPlacement model{.name = to_utf8(file.stem()), .file = absolute_path(file)};
                 const auto scene = load_scene({&model, 1}, warnings);
                 const SceneRays rays(*scene);
-                models.push_back({scene, hints_for(*scene, rays.meshes(), shape_of(rays, scene->bounds).is_object)});
+                models.push_back({scene, hints_for(*scene, rays.meshes(), shape_of(rays, scene->bounds))});
             });
             context.post([this, warnings, error, file] {
                 messages_.warn(warnings);
                 if (error) messages_.error(to_utf8(file), *error);
             });
         }
-        context.post([this, models, place = addition.place] {
+        const dvec2 place = addition.place.value_or(screen.size * dvec2(0.5, 0.65));
+        const auto floor = models.empty() ? std::nullopt
+                                          : floor_spot(SceneRays(*into), into->origin, screen, place,
+                                                       models.front().scene->bounds.size());
+        context.post([this, models, place = addition.place, floor] {
             additions_.pop_front();
-            place_models(models, place);
+            place_models(models, place, floor);
         });
     };
     reader_.start(task, [this](const std::string& message) {
@@ -115,10 +121,11 @@ std::optional<dvec3> Editor::spot_beside_models(const dvec3& along) const {
     return dvec3(side.x, ground->position.y, side.z);
 }
 
-void Editor::place_models(const std::vector<ReadModel>& models, std::optional<dvec2> place) {
+void Editor::place_models(const std::vector<ReadModel>& models, std::optional<dvec2> place,
+                          const std::optional<dvec3>& floor) {
     const dvec3 along = axis_to_the_right(view());
     const std::optional<dvec3> beside = place ? std::nullopt : spot_beside_models(along);
-    dvec3 point = beside ? *beside : spot_at(place.value_or(picture_size / 2.0)).origin;
+    dvec3 point = beside ? *beside : floor ? *floor : spot_at(place.value_or(picture_size / 2.0)).origin;
     document_.end_step();
     for (const ReadModel& read : models) {
         const Scene& scene = *read.scene;

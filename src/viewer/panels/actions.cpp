@@ -12,7 +12,7 @@
 namespace gnomon::viewer {
 namespace {
 
-enum class Menu { file, edit, add, view, tools, more_tools };
+enum class Menu { file, edit, add, view, tools, more_tools, help };  // `tools` are also buttons.
 
 struct Shortcut {
     const char* text = nullptr;  // Null for none.
@@ -213,22 +213,30 @@ const std::vector<Action> actions{
      "Shrink the panel and its text.",
      [](UiState& ui) { scale_text(ui, -1); }},
     toggle(Menu::view, "Panel", {"F1", GLFW_KEY_F1}, "Show or hide this panel.", &Tools::panel),
-    toggle(Menu::view, "Keys", {"?", 0}, "List the keys and what the mouse does.", &Tools::keys),
+    toggle(Menu::view, "Show what sliders do", {}, "Mark the pixels that a held slider changes.",
+           &Tools::slider_effects),
+
+    {Menu::help,
+     "Take the tour",
+     {},
+     "See what each slider mends. Your scene comes back when you leave.",
+     [](UiState& ui) { ui.session.tour.go_to(0); }},
+    toggle(Menu::help, "Keys", {"?", 0}, "List the keys and what the mouse does.", &Tools::keys),
 
     toggle(Menu::tools, "Split", {"X", 'X'}, "Put another technique, the other layout or the truth beside this one.",
            &Tools::split),
     toggle(Menu::tools, "Score", {"R", 'R'}, "Measure error, leak and acne against ray-traced truth.", &Tools::scores),
     toggle(Menu::tools, "Inspect", {"I", 'I'}, "Click a point to see why it has its shadow.", &Tools::inspector),
-    toggle(Menu::tools, "Magnify", {"Z", 'Z'}, "Enlarge the pixels under the mouse.", &Tools::magnifier),
-    toggle(Menu::tools, "Maps", {"V", 'V'}, "Show the depth and the moments of each cascade, or level of pages.",
+    toggle(Menu::more_tools, "Magnify", {"Z", 'Z'}, "Enlarge the pixels under the mouse.", &Tools::magnifier),
+    toggle(Menu::more_tools, "Maps", {"V", 'V'}, "Show the depth and the moments of each cascade, or level of pages.",
            &Tools::maps),
-    {Menu::tools,
+    {Menu::more_tools,
      "Freeze",
      {"G", 'G'},
      "Keep this camera's cascades, or its pages' detail, and look from outside.",
      [](UiState& ui) { ui.session.freeze_shadows(!ui.session.shadows_are_frozen()); },
      [](const UiState& ui) { return ui.session.shadows_are_frozen(); }},
-    toggle(Menu::tools, "Times", {"P", 'P'}, "Plot how long each pass takes.", &Tools::pass_times),
+    toggle(Menu::more_tools, "Times", {"P", 'P'}, "Plot how long each pass takes.", &Tools::pass_times),
     {Menu::tools,
      "Tune",
      {"U", 'U'},
@@ -354,7 +362,8 @@ void run_shortcuts(UiState& ui, const Input& input) {
     if (key.code == GLFW_KEY_ESCAPE) {
         session.tools = {.panel = session.tools.panel,
                          .comparison = session.tools.comparison,
-                         .other_technique = session.tools.other_technique};
+                         .other_technique = session.tools.other_technique,
+                         .slider_effects = session.tools.slider_effects};
         session.freeze_shadows(false);
         while (!session.messages.shown().empty()) session.messages.dismiss(0);
     }
@@ -380,8 +389,7 @@ void draw_menus(UiState& ui) {
         ImGui::Separator();
         menu_items(ui, Menu::more_tools);
     });
-    if (ImGui::MenuItem("?")) ui.session.tools.keys = !ui.session.tools.keys;
-    tooltip("List the keys");
+    menu("Help", [&] { menu_items(ui, Menu::help); });
     ImGui::PopStyleVar();
     ImGui::EndMenuBar();
 }
@@ -422,7 +430,7 @@ void draw_key_list(UiState& ui, const Rect& area) {
     ImGui::EndGroup();
     ImGui::SameLine();
     ImGui::BeginGroup();
-    for (const Menu menu : {Menu::view, Menu::tools, Menu::more_tools}) action_rows(menu, em(4));
+    for (const Menu menu : {Menu::view, Menu::tools, Menu::more_tools, Menu::help}) action_rows(menu, em(4));
     ImGui::EndGroup();
     ImGui::SameLine();
     ImGui::BeginGroup();

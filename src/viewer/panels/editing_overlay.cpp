@@ -9,14 +9,6 @@ namespace {
 constexpr std::array axis_tints{color::bad, color::good, color::sky};
 constexpr ImU32 dark_edge = color::with_alpha(color::inset, 170);  // Keeps a line visible over a bright picture.
 
-void draw_outline(ImDrawList& list, unsigned texture, const Rect& area) {
-    if (texture == 0) return;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImTextureID is a pointer in some versions, an integer in others.
-    list.AddImage((ImTextureID) static_cast<intptr_t>(texture), im(area.corner), im(area.end()), {0, 1}, {1, 0},
-                  color::accent);
-}
-
-/// The selected light shows its whole range. The others show only which way they shine.
 void draw_lights(ImDrawList& list, const Editor& editor, const Rect& area) {
     const ScreenView screen = editor.view();
     const WireframePainter painter{screen.viewpoint, area};
@@ -83,7 +75,7 @@ void draw_editing_overlay(UiState& ui, const Rect& area) {
     if (!ui.session.tools.scene) return;
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     list.PushClipRect(im(area.corner), im(area.end()));
-    draw_outline(list, ui.session.outline.texture(), area);
+    blend_picture(list, ui.session.outline.texture(), area, color::accent);
     draw_lights(list, ui.session.editor, area);
     draw_gizmo(list, ui, area);
     list.PopClipRect();

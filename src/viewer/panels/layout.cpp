@@ -29,6 +29,7 @@ Rect draw_controls(UiState& ui, const Input& input) {
     const Draft before = session.document.draft();
     const Camera camera_before = session.camera;
     Rect picture{vec2(0), from_im(ImGui::GetIO().DisplaySize)};
+    if (!session.tools.panel) session.tools.held_slider.reset();
     if (session.tools.panel) {
         constexpr float panel_ems = 23;             // A label, a slider and a reset button.
         constexpr float max_panel_fraction = 0.7F;  // Some of the picture shows in the narrowest window.
@@ -46,6 +47,7 @@ Rect draw_controls(UiState& ui, const Input& input) {
 
     navigate(ui, picture, input);
     draw_hints(session, picture);
+    draw_tour(session, picture);
     draw_question_dialog(ui, input);
     draw_file_dialog(ui, input);
     draw_output_dialog(ui, input);
@@ -55,6 +57,7 @@ Rect draw_controls(UiState& ui, const Input& input) {
 
 void draw_viewport_and_tools(UiState& ui, const Rect& area) {
     draw_viewport(ui, area);
+    draw_slider_effect(ui.session, area);
     draw_inspector(ui, area);
     draw_shadow_maps(ui.session, area);
     draw_pass_times(ui.session, area);

@@ -38,7 +38,7 @@ void drag(UiState& ui, const Rect& area) {
         look(session.detach_camera(),
              moved * std::min(session.camera.fov * fields_of_view_per_height, degrees_per_height));
     } else if (ImGui::IsMouseDown(ImGuiMouseButton_Middle) || io.KeyShift) {
-        pan(session.detach_camera(), moved);
+        pan(session.detach_camera(), moved * session.editor.overscan(area.size));
     } else if (io.KeyCtrl) {
         if (const std::optional<dvec3> direction = session.editor.sun_direction()) {
             session.editor.aim_sun(

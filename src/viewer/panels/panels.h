@@ -69,9 +69,12 @@ void draw_tuning(Session& session);
 void draw_model_rows(UiState& ui);
 void draw_scene_window(UiState& ui, const Rect& area);
 void draw_hints(Session& session, const Rect& area);
+void draw_tour(Session& session, const Rect& area);
 void navigate(UiState& ui, const Rect& area, const Input& input);
 
 void draw_viewport(UiState& ui, const Rect& area);
+void draw_slider_effect(const Session& session, const Rect& area);
+void draw_legend(const Frame& frame);
 void draw_editing_overlay(UiState& ui, const Rect& area);
 void draw_frozen_outlines(const Viewport& viewport, const Rect& area);
 void draw_inspector(UiState& ui, const Rect& area);

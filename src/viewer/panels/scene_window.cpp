@@ -139,7 +139,11 @@ void selection_section(UiState& ui) {
         if (button("Set to view", "Move this camera to where you are looking from.", width))
             session.attempt([&] { session.use_camera(session.editor.set_selected_camera_to_view()); });
     }
+    const ModelPlacement* model = session.document.find(model_list, session.editor.selection());
+    const ModelPlacement before = model != nullptr ? *model : ModelPlacement();
     element_rows(ui, model_list, {"position", "rotation", "scale"});
+    const bool is_typed = !ImGui::IsMouseDown(ImGuiMouseButton_Left) && !ImGui::IsMouseReleased(ImGuiMouseButton_Left);
+    if (model != nullptr && is_typed) session.follow_scale(before, *model);
     element_rows(ui, light_list, {"type", "position", "direction", "color", "intensity", "range", "angle"});
     element_rows(ui, camera_list, {"fov"});
 }

@@ -47,8 +47,7 @@ struct Control {
     bool edit_number(double& value, const std::string& shown) const {
         const auto speed = static_cast<float>(std::max(std::abs(value), 1.0) * relative_drag_speed);
         const bool changed = setting.slider ? slider(value, *setting.slider, setting.logarithmic, shown)
-                                            : ImGui::DragScalar("##", ImGuiDataType_Double, &value, speed, nullptr,
-                                                                nullptr, with_unit("%.6g").c_str());
+                                            : number_fields({&value, 1}, speed, with_unit(""));
         if (changed) value = std::isfinite(value) ? clamped(value) : clamped(0);
         return changed;
     }
@@ -76,10 +75,7 @@ struct Control {
         dvec3 edited = value;
         const bool is_small = setting.is_color || setting.rule != Rule::none;
         const float speed = setting.slider ? angle_drag_speed : is_small ? unit_drag_speed : position_drag_speed;
-        if (!ImGui::DragScalarN("##", ImGuiDataType_Double, &edited.x, 3, speed, nullptr, nullptr, "%.4g",
-                                ImGuiSliderFlags_NoRoundToFormat)) {
-            return;
-        }
+        if (!number_fields({&edited.x, 3}, speed)) return;
         if (glm::any(glm::isnan(edited)) || (setting.rule == Rule::direction && edited == dvec3(0))) return;
         if (setting.rule == Rule::scale && edited.x * edited.y * edited.z == 0) return;
         value = {clamped(edited.x), clamped(edited.y), clamped(edited.z)};
@@ -158,13 +154,18 @@ std::string footnote_of(const Table& table, const Setting& setting) {
     if (table.index) key += "." + (table.name.empty() ? std::to_string(*table.index) : table.name);
     std::string note = fmt::format("{}.{} = {}", key, setting.key, shown_value(setting));
     if (!setting.unit.empty()) note += fmt::format("\nUnit: {}", setting.unit);
-    if (setting.slider && !std::holds_alternative<dvec3*>(setting.field)) note += "\nRight-click to type a number.";
+    if (std::holds_alternative<dvec3*>(setting.field)) {
+        if (!setting.is_color) note += "\nRight-click to type three numbers, or one for all.";
+    } else if (setting.slider || std::holds_alternative<double*>(setting.field) ||
+               std::holds_alternative<int*>(setting.field)) {
+        note += "\nRight-click to type a number.";
+    }
     return note;
 }
 
 }  // namespace
 
-void setting_row(const Table& table, const Setting& setting, const Setting& original, const RowOptions& options) {
+bool setting_row(const Table& table, const Setting& setting, const Setting& original, const RowOptions& options) {
     const bool enabled = options.why_unused.empty();
     ImGui::PushID(fmt::format("{}.{}.{}", table.kind, table.index.value_or(0), setting.key).c_str());
     const float reset_x = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight();
@@ -174,6 +175,12 @@ void setting_row(const Table& table, const Setting& setting, const Setting& orig
     std::visit(Control{setting, options}, setting.field);
     ImGui::EndDisabled();
     ImGui::EndGroup();
+    if (options.is_pointed_at) {
+        ImGui::GetWindowDrawList()->AddRect(im(from_im(ImGui::GetItemRectMin()) - 2.0F),
+                                            im(from_im(ImGui::GetItemRectMax()) + 2.0F), color::highlight,
+                                            ImGui::GetStyle().FrameRounding, 0, 2);
+    }
+    const bool is_held = ImGui::IsItemActive();
     if (tooltip_is_due()) {
         tooltip(setting.help, enabled ? footnote_of(table, setting) : std::string(options.why_unused));
     }
@@ -186,6 +193,7 @@ void setting_row(const Table& table, const Setting& setting, const Setting& orig
     }
     tooltip("Reset to what the scene was opened or last saved with", original_value);
     ImGui::PopID();
+    return is_held;
 }
 
 }  // namespace gnomon::viewer

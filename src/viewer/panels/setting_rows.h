@@ -13,9 +13,9 @@ public:
                 std::string name = {})
         : table_{kind, index, std::move(name), settings_of(edited)}, originals_(settings_of(original)) {}
 
-    void draw(std::string_view key, const RowOptions& options = {}) const {
+    bool draw(std::string_view key, const RowOptions& options = {}) const {
         const auto index = std::ranges::find(table_.settings, key, &Setting::key) - table_.settings.begin();
-        setting_row(table_, table_.settings.at(index), originals_.at(index), options);
+        return setting_row(table_, table_.settings.at(index), originals_.at(index), options);
     }
 
     void draw_all_but(Keys left_out = {}) const {

@@ -10,9 +10,11 @@ namespace gnomon::viewer {
 namespace {
 
 /// A row for each of the technique's own parameters. Both settings have the same technique.
-void parameter_rows(ShadowSettings& edited, const ShadowSettings& original) {
+/// Returns whether one is held.
+bool parameter_rows(ShadowSettings& edited, const ShadowSettings& original) {
     const Parameters values = biases_of(edited).parameters;
     const Parameters originals = biases_of(original).parameters;
+    bool is_held = false;
     for (const Parameter& parameter : edited.technique->parameters) {
         const Range range{parameter.min, parameter.max};
         const auto bound_to = [&](double& number) {
@@ -20,10 +22,11 @@ void parameter_rows(ShadowSettings& edited, const ShadowSettings& original) {
         };
         double value = values.at(parameter.name);
         double original_value = originals.at(parameter.name);
-        setting_row({.kind = "shadow.parameters"}, bound_to(value), bound_to(original_value), {});
+        is_held |= setting_row({.kind = "shadow.parameters"}, bound_to(value), bound_to(original_value), {});
         if (parameter.is_integer) value = std::round(value);
         if (value != values.at(parameter.name)) edited.parameters[parameter.name] = value;
     }
+    return is_held;
 }
 
 void main_section(Session& session, SceneDescription& original) {
@@ -35,16 +38,33 @@ void main_section(Session& session, SceneDescription& original) {
     if (chosen.technique != edited.shadow.technique)
         session.document.use_technique(session.techniques.add(chosen.technique));
 
+    text(edited.shadow.technique->summary, color::faint);
+    tooltip(edited.shadow.technique->summary);
+
     original.shadow = with_technique(original.shadow, edited.shadow.technique);
+    const ShadowSettings before = edited.shadow;
     // Those that do nothing are dimmed and not hidden, so that the rows stay in place from one technique to the next.
     const SettingRows shadow("shadow", edited.shadow, original.shadow);
+    const TourStep* step = session.tour.step();
     const auto draw = [&](Keys keys) {
-        for (const std::string_view key : keys) shadow.draw(key, {.why_unused = why_unused(edited, key)});
+        bool is_held = false;
+        for (const std::string_view key : keys) {
+            const bool is_pointed_at = step != nullptr && std::ranges::count(step->sliders, key) > 0;
+            is_held |= shadow.draw(key, {.why_unused = why_unused(edited, key), .is_pointed_at = is_pointed_at});
+        }
+        return is_held;
     };
-    draw({"depth_bias", "normal_bias", "moment_bias", "bleed"});
-    parameter_rows(edited.shadow, original.shadow);
-    draw({"fade", "max_distance"});
+    bool holds_bias = draw({"depth_bias", "normal_bias", "moment_bias", "bleed"});
+    holds_bias |= parameter_rows(edited.shadow, original.shadow);
+    const bool holds_fade = draw({"fade", "max_distance"});
+    std::optional<HeldSlider>& held = session.tools.held_slider;
+    if (!holds_bias && !holds_fade) {
+        held.reset();
+    } else if (!held) {
+        held = {before, holds_fade};
+    }
     SettingRows("shadowmask", edited.shadowmask, original.shadowmask).draw("mode", {"Shadowmask"});
+    SettingRows("render", edited.render, original.render).draw("exposure");
 }
 
 /// The layout, and those of its keys that have an effect and that `main_section` does not have.
@@ -166,7 +186,7 @@ void collapsible_sections(UiState& ui, SceneDescription& original) {
         sky.draw("intensity", {"Sky intensity"});
         if (!edited.sky.image.empty()) sky.draw("rotation", {"Sky rotation"});
         if (!edited.sky.image.empty()) sky.draw("sun", {"Sun from the image"});
-        SettingRows("render", edited.render, original.render).draw_all_but();
+        SettingRows("render", edited.render, original.render).draw_all_but({"exposure"});
     }
     if (ImGui::CollapsingHeader("Fog")) {
         SettingRows("fog", edited.fog, original.fog).draw_if([&](std::string_view key) {

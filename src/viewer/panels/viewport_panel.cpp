@@ -26,6 +26,22 @@ void draw_sides(ImDrawList& list, const Session& session, const Rect& placed, co
     list.PopClipRect();
 }
 
+/// Dims what a capture leaves out.
+void draw_capture_frame(ImDrawList& list, const Session& session, const Rect& area) {
+    const vec2 capture = session.document.edited().description.capture.size;
+    const vec2 margin =
+        glm::round((area.size - capture * std::min(area.size.x / capture.x, area.size.y / capture.y)) / 2.0F);
+    if (margin == vec2(0)) return;
+    const vec2 band = glm::mix(area.size, margin, glm::greaterThan(margin, vec2(0)));
+    for (const vec2 corner : {area.corner, area.end() - band})
+        list.AddRectFilled(im(corner), im(corner + band), IM_COL32(0, 0, 0, 80));
+    list.AddRect(im(area.corner + margin), im(area.end() - margin), color::with_alpha(color::text, 150));
+    const char* label = "F12 captures this frame";
+    const vec2 corner = area.end() - margin - from_im(ImGui::CalcTextSize(label)) - em(0.3F);
+    list.AddText(im(corner + 1.0F), color::inset, label);
+    list.AddText(im(corner), color::text, label);
+}
+
 void draw_divider_handle(ImDrawList& list, vec2 centre) {
     list.AddCircleFilled(im(centre), em(0.8F), color::text, 24);
     for (const float side : {-1.0F, 1.0F}) {
@@ -101,7 +117,7 @@ void draw_captions(Session& session, const Rect& area) {
     const View view = session.viewport.frame().view;
     const auto& sides = session.viewport.sides();
     const bool scored = tools.scores || view == View::error;
-    if (!tools.split && !scored && !tools.holding_truth && !tools.holding_no_mask && !is_traced(view)) return;
+    if (!tools.split && !scored && !tools.holding_truth && !tools.holding_no_mask && view == View::shaded) return;
 
     begin_overlay("left caption", area.corner + em(overlay_margin), {0, 0});
     if (tools.split) {
@@ -110,10 +126,7 @@ void draw_captions(Session& session, const Rect& area) {
         text(sides[0].label, color::accent);
     }
     if (scored) draw_score(sides[0].score);
-    if (view == View::error) {
-        text("Red: too bright", color::bad);
-        text("Blue: too dark", color::sky);
-    }
+    draw_legend(session.viewport.frame());
     ImGui::End();
     if (!tools.split) return;
 
@@ -135,6 +148,7 @@ void draw_viewport(UiState& ui, const Rect& area) {
         list.AddText(im(glm::round(area.at(vec2(0.5F)) - 0.5F * from_im(ImGui::CalcTextSize(notice)))), color::faint,
                      notice);
     }
+    draw_capture_frame(list, session, area);
     if (session.shadows_are_frozen()) draw_frozen_outlines(session.viewport, area);
     draw_editing_overlay(ui, area);
     if (session.tools.split) draw_divider_handle(list, area.at({session.tools.divider, 0.5F}));

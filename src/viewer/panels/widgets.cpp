@@ -5,6 +5,10 @@
 #include <algorithm>
 #include <cstdint>
 #include <set>
+#include <sstream>
+
+#include "core/format.h"
+#include "core/number_in.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -25,21 +29,40 @@ double value_at(double share, Range range, bool logarithmic) {
     return std::round(value * per_unit) / per_unit;
 }
 
-bool typed_number(double& value) {
+/// The popup "type". Returns the numbers that were entered, if they are as many as `values`, or one for all.
+bool typed_numbers(std::span<double> values) {
     if (!ImGui::BeginPopup("type")) return false;
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-    std::array<char, 32> digits{};
-    fmt::format_to_n(digits.data(), digits.size() - 1, "{:g}", value);
-    ImGui::SetNextItemWidth(em(8));
-    const bool entered = ImGui::InputText("##number", digits.data(), digits.size(),
-                                          ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    std::string typed = fmt::format("{:g}", fmt::join(values, " "));
+    ImGui::SetNextItemWidth(em(4 + 4 * static_cast<float>(values.size())));
+    const bool entered =
+        text_field("##number", "", typed, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     if (ImGui::IsItemDeactivated() || entered) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
-    char* end = nullptr;
-    const double typed = std::strtod(digits.data(), &end);
-    if (!entered || end == digits.data() || *end != '\0' || !std::isfinite(typed)) return false;
-    value = typed;
+    std::vector<double> numbers;
+    std::istringstream words(typed);
+    for (std::string word; entered && words >> word;) {
+        const std::optional<double> number = number_in(word.ends_with(',') ? word.substr(0, word.size() - 1) : word);
+        if (!number) return false;
+        numbers.push_back(*number);
+    }
+    if (numbers.size() == 1) numbers.resize(values.size(), numbers.front());
+    if (numbers.size() != values.size()) return false;
+    std::ranges::copy(numbers, values.begin());
     return true;
+}
+
+/// With as many digits as the width holds.
+std::string number_that_fits(double value, std::string_view unit, float width) {
+    std::string shown;
+    for (int digits = 6; digits > 0; --digits) {
+        shown = fmt::format("{:.{}g}", value, digits);
+        if (const size_t at = shown.find('e'); at != std::string::npos)
+            shown = fmt::format("{}e{}", shown.substr(0, at), std::stoi(shown.substr(at + 1)));
+        shown += unit;
+        if (ImGui::CalcTextSize(shown.c_str()).x <= width) break;
+    }
+    return shown;
 }
 
 void draw_icon(ImDrawList& list, Icon icon, vec2 centre, ImU32 tint) {
@@ -175,7 +198,38 @@ bool slider(double& value, Range range, bool logarithmic, const std::string& sho
     list.PopClipRect();
     const vec2 text_corner = bar.at(vec2(0.5F)) - 0.5F * from_im(ImGui::CalcTextSize(shown.c_str()));
     list.AddText(im(glm::round(text_corner)), ImGui::GetColorU32(color::text), shown.c_str());
-    return typed_number(value) || value != before;
+    return typed_numbers({&value, 1}) || value != before;
+}
+
+bool number_fields(std::span<double> values, float speed, std::string_view unit) {
+    const auto count = static_cast<float>(values.size());
+    const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+    const float width = std::floor((ImGui::CalcItemWidth() + gap) / count - gap);
+    bool changed = false;
+    bool types = false;
+    for (double& value : values) {
+        if (&value != values.data()) ImGui::SameLine(0, gap);
+        ImGui::PushID(static_cast<int>(&value - values.data()));
+        ImGui::SetNextItemWidth(width);
+        changed |= ImGui::DragScalar("##", ImGuiDataType_Double, &value, speed, nullptr, nullptr,
+                                     number_that_fits(value, unit, width - em(0.3F)).c_str(),
+                                     ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_NoInput);
+        const bool is_double_click = ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+        types |= ImGui::IsItemClicked(ImGuiMouseButton_Right) || is_double_click ||
+                 (ImGui::IsItemClicked() && ImGui::GetIO().KeyCtrl);
+        ImGui::PopID();
+    }
+    if (types) ImGui::OpenPopup("type");
+    return typed_numbers(values) || changed;
+}
+
+void swatch(ImU32 tint, std::string_view meaning) {
+    const Rect box{from_im(ImGui::GetCursorScreenPos()) + em(0.1F), vec2(em(0.8F))};
+    ImGui::GetWindowDrawList()->AddRectFilled(im(box.corner), im(box.end()), tint);
+    ImGui::GetWindowDrawList()->AddRect(im(box.corner - 1.0F), im(box.end() + 1.0F), color::line);
+    ImGui::Dummy(im(box.size));
+    ImGui::SameLine();
+    text(meaning);
 }
 
 void row_label(std::string_view label, bool enabled) {
@@ -208,6 +262,12 @@ void draw_picture(ImDrawList& list, const DisplayTexture& picture, const Rect& a
     list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);  // NOLINT(performance-no-int-to-ptr)
 }
 
+void blend_picture(ImDrawList& list, unsigned texture, const Rect& area, ImU32 tint) {
+    if (texture == 0) return;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): see above.
+    list.AddImage((ImTextureID) static_cast<intptr_t>(texture), im(area.corner), im(area.end()), {0, 1}, {1, 0}, tint);
+}
+
 void begin_docked(const char* id, const Rect& area, ImGuiWindowFlags flags) {
     ImGui::SetNextWindowPos(im(area.corner));
     ImGui::SetNextWindowSize(im(area.size));
@@ -225,7 +285,8 @@ void begin_overlay(const char* id, vec2 position, vec2 pivot) {
     ImGui::SetNextWindowBgAlpha(opacity);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(em(0.55F), em(0.4F)));
     ImGui::Begin(id, nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoFocusOnAppearing);  // Taking the focus would end a drag.
     ImGui::PopStyleVar();
 }
 

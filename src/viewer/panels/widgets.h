@@ -59,6 +59,12 @@ bool text_field(const char* id, const char* hint, std::string& value, ImGuiInput
 /// A slider. A right click or Ctrl+click opens a field to type a number, which may lie outside `range`.
 bool slider(double& value, Range range, bool logarithmic, const std::string& shown);
 
+/// Fields side by side, to drag. A right click opens one field to type them all in, or one number for all.
+bool number_fields(std::span<double> values, float speed, std::string_view unit = {});
+
+/// A line of a legend.
+void swatch(ImU32 tint, std::string_view meaning);
+
 /// Draws a row's label, and sizes the next item to the rest of the row, less one icon button.
 void row_label(std::string_view label, bool enabled = true);
 
@@ -69,6 +75,9 @@ enum class Sampling { sharp, smooth, mipmapped };
 
 /// Draws a texture, ignoring its alpha.
 void draw_picture(ImDrawList& list, const DisplayTexture& picture, const Rect& area, Sampling sampling);
+
+/// Draws a texture by its alpha. Its first row is the bottom.
+void blend_picture(ImDrawList& list, unsigned texture, const Rect& area, ImU32 tint = IM_COL32_WHITE);
 
 /// A window that fills `area` and stays behind the others.
 void begin_docked(const char* id, const Rect& area, ImGuiWindowFlags flags = 0);

@@ -44,6 +44,43 @@ Bounds subject_of(const Scene& scene) {
     return {subject.min - margin, subject.max + margin};
 }
 
+Bounds without_strays(const Scene& scene, const Bounds& subject) {
+    constexpr float stray_area = 0.1F, wide_gap = 0.2F;  // As shares of the whole's.
+    std::vector<Bounds> boxes;
+    for (const auto* instances : {&scene.static_instances, &scene.dynamic_instances}) {
+        for (const MeshInstance& instance : *instances) {
+            if (!scene.models[instance.model].ground && !instance.bounds.empty()) boxes.push_back(instance.bounds);
+        }
+    }
+    const auto area_of = [](const Bounds& box) {
+        return glm::dot(box.size(), vec3(box.size().y, box.size().z, box.size().x));
+    };
+    const size_t count = boxes.size();
+    for (const vec3& way : {vec3(1, 0, 0), vec3(-1, 0, 0), vec3(0, 0, 1), vec3(0, 0, -1)}) {
+        const auto start_of = [&](const Bounds& box) {
+            return std::min(glm::dot(box.min, way), glm::dot(box.max, way));
+        };
+        const auto length_of = [&](const Bounds& box) { return std::abs(glm::dot(box.size(), way)); };
+        std::ranges::sort(boxes, {}, start_of);
+        float left = 0;
+        for (const Bounds& box : boxes) left += area_of(box);
+        const float whole = left;
+        Bounds kept;
+        for (size_t index = 0; index < boxes.size(); left -= area_of(boxes[index++])) {
+            const bool is_past_gap =
+                index > 0 && start_of(boxes[index]) > start_of(kept) + (1 + wide_gap) * length_of(kept);
+            kept.add(boxes[index]);
+            if (!is_past_gap || left > stray_area * whole) continue;
+            boxes.resize(index);
+            break;
+        }
+    }
+    if (boxes.size() == count) return subject;
+    Bounds kept;
+    for (const Bounds& box : boxes) kept.add(box);
+    return {glm::clamp(kept.min, subject.min, subject.max), glm::clamp(kept.max, subject.min, subject.max)};
+}
+
 std::array<dvec3, 8> corners_of(const Bounds& bounds) {
     std::array<dvec3, 8> corners{};
     for (int corner = 0; corner < 8; ++corner) {

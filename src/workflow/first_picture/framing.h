@@ -10,6 +10,9 @@ namespace gnomon {
 /// What there is to look at: all but the grounds, unless the detail is a speck on a wide plain.
 Bounds subject_of(const Scene& scene);
 
+/// The subject, less any small things that stand far to its side.
+Bounds without_strays(const Scene& scene, const Bounds& subject);
+
 std::array<dvec3, 8> corners_of(const Bounds& bounds);
 
 /// The camera moved along its line of sight until the subject's box fills the picture.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene.h"
+#include "workflow/first_picture/shape.h"
 
 namespace gnomon {
 
@@ -12,6 +12,6 @@ struct Hint {
 };
 
 /// About the first model, unless it has been turned or scaled already. `meshes` are the scene's, placed.
-std::vector<Hint> hints_for(const Scene& scene, std::span<const Mesh* const> meshes, bool is_object);
+std::vector<Hint> hints_for(const Scene& scene, std::span<const Mesh* const> meshes, const ModelShape& shape);
 
 }  // namespace gnomon

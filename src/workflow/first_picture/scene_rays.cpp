@@ -28,15 +28,38 @@ float SceneRays::lit_share(const SurfacePoint& point, const vec3& to_light, floa
     return cosine > 0 ? cosine * rays_.transmittance({point.origin_towards(to_light), to_light, distance}) : 0;
 }
 
+std::optional<SurfaceHit> SceneRays::seen_at(const Viewpoint& view, const vec2& pixel) const {
+    const dvec2 place = 2.0 * dvec2(pixel) - 1.0;
+    const dvec3 start = view.point_at(place, view.near_plane);
+    return trace({start, glm::normalize(view.point_at(place, view.far_plane) - start)}, RayKind::camera);
+}
+
 std::vector<SurfaceHit> SceneRays::seen_from(const Viewpoint& view) const {
     std::vector<SurfaceHit> seen;
     for (const vec2& pixel : grid_points({32, 18})) {
-        const dvec2 place = 2.0 * dvec2(pixel) - 1.0;
-        const dvec3 start = view.point_at(place, view.near_plane);
-        const dvec3 direction = glm::normalize(view.point_at(place, view.far_plane) - start);
-        if (const auto hit = trace({start, direction}, RayKind::camera)) seen.push_back(*hit);
+        if (const auto hit = seen_at(view, pixel)) seen.push_back(*hit);
     }
     return seen;
+}
+
+double SceneRays::detail_seen_from(const Viewpoint& view) const {
+    constexpr ivec2 grid(96, 54);
+    constexpr float same_slope = 0.95F, same_color = 0.1F;
+    std::vector<std::optional<SurfaceHit>> hits;
+    double detail = 0;
+    for (const vec2& pixel : grid_points(grid)) {
+        const std::optional<SurfaceHit> hit = hits.emplace_back(seen_at(view, pixel));
+        if (!hit) continue;
+        const double weight = hit->back ? 0.25 : 1;
+        detail += 0.02 * weight;  // So that a blank front is better than nothing.
+        for (const size_t back : {1, grid.x}) {
+            const std::optional<SurfaceHit> other = back < hits.size() ? hits[hits.size() - 1 - back] : std::nullopt;
+            if (other && (glm::dot(other->point.normal, hit->point.normal) < same_slope ||
+                          glm::distance(other->albedo, hit->albedo) > same_color))
+                detail += weight;
+        }
+    }
+    return detail;
 }
 
 std::vector<SurfaceHit> SceneRays::column(const Bounds& bounds, const vec2& place) const {

@@ -33,10 +33,15 @@ public:
     /// The surfaces under a coarse grid of the picture's pixels.
     std::vector<SurfaceHit> seen_from(const Viewpoint& view) const;
 
+    /// How much detail a picture shows: the neighbouring pixels of a coarse grid that differ in slope or colour.
+    double detail_seen_from(const Viewpoint& view) const;
+
     /// Every surface under a point of the bounds' top, from the highest down. `place` is from 0 to 1 along x and z.
     std::vector<SurfaceHit> column(const Bounds& bounds, const vec2& place) const;
 
 private:
+    std::optional<SurfaceHit> seen_at(const Viewpoint& view, const vec2& pixel) const;
+
     std::span<const Material> materials_;
     std::vector<Mesh> static_meshes_;
     std::vector<Mesh> dynamic_meshes_;

@@ -138,17 +138,30 @@ bool has_own_floor(const SceneRays& rays, const Bounds& bounds) {
     return open_below > 0.45 * count || (is_wide && low > 0.35 * count);  // The second stands on a slab.
 }
 
-}  // namespace
-
-float units_per_metre(const Bounds& bounds) {
-    constexpr float highest_building = 50, lowest_room = 2.2F;  // Metres.
-    const float height = bounds.size().y;
-    if (height > 100 * lowest_room) return 100;
-    return height > highest_building ? 10 : 1;
+/// Few buildings are over 50 m high, and few rooms under 2 m or over 20.
+float units_per_metre(const SceneRays& rays, const Bounds& bounds) {
+    constexpr float highest_building = 50, lowest_room = 2;  // Metres.
+    if (bounds.size().y <= highest_building) return 1;
+    const std::vector<vec2> places = grid_points(footprint_grid);
+    std::vector<float> rooms;
+    for (const vec2& place : places) {
+        const std::vector<SurfaceHit> hits = rays.column(bounds, place);
+        float highest = 0;
+        for (size_t index = 1; index < hits.size(); ++index) {
+            if (is_floor(hits[index])) highest = std::max(highest, hits[index].distance);
+        }
+        if (highest > 0.05F * bounds.size().y) rooms.push_back(highest);
+    }
+    std::ranges::sort(rooms);
+    const float room = 4 * rooms.size() >= places.size() ? rooms[rooms.size() * 3 / 4] : bounds.size().y;
+    if (room > 1000 * lowest_room) return 1000;
+    return bounds.size().y > 110 * lowest_room ? 100 : 10;
 }
 
+}  // namespace
+
 ModelShape shape_of(const SceneRays& rays, const Bounds& bounds) {
-    const float metre = units_per_metre(bounds);
+    const float metre = units_per_metre(rays, bounds);
     const std::vector<vec2> places = grid_points(footprint_grid);
     std::vector<StandingPlace> found;
     for (const vec2& place : places) {
@@ -157,12 +170,12 @@ ModelShape shape_of(const SceneRays& rays, const Bounds& bounds) {
     // A town's streets have walls too, but few roofs.
     const auto roofed = std::ranges::count(found, true, &StandingPlace::has_roof);
     if (4 * found.size() >= places.size() && 3 * roofed >= std::ssize(found)) {
-        return {.inside = best_view(rays, found)};
+        return {.inside = best_view(rays, found), .units_per_metre = metre};
     }
     // A level may be carved out of a solid block. A cup has walls all round too, but is not so flat.
     const vec3 size = bounds.size();
     const bool is_carved = 10 * found.size() >= places.size() && size.y < 0.6F * std::max(size.x, size.z);
-    return {.is_object = !is_carved && !has_own_floor(rays, bounds)};
+    return {.is_object = !is_carved && !has_own_floor(rays, bounds), .units_per_metre = metre};
 }
 
 }  // namespace gnomon

@@ -13,11 +13,9 @@ struct InsideView {
 struct ModelShape {
     bool is_object = false;            // Terrain, a level or a building has a floor of its own.
     std::optional<InsideView> inside;  // Of a building: from eye height, along its largest room.
+    float units_per_metre = 1;         // A guess that holds for a level or a building: 1, 10, 100 or 1000.
 };
 
 ModelShape shape_of(const SceneRays& rays, const Bounds& bounds);
-
-/// A guess for a level or a building, few of which are over 50 m high: 1, 10 or 100.
-float units_per_metre(const Bounds& bounds);
 
 }  // namespace gnomon

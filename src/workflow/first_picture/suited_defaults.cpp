@@ -46,22 +46,26 @@ void suit_bake(BakeSettings& bake, const Scene& scene, const Bounds& subject) {
 class FirstPicture {
 public:
     FirstPicture(SceneDescription& description, const Scene& scene)
-        : description_(description), scene_(scene), rays_(scene), subject_(subject_of(scene)) {}
+        : description_(description),
+          scene_(scene),
+          rays_(scene),
+          subject_(subject_of(scene)),
+          framed_(without_strays(scene, subject_)) {}
 
     std::vector<Hint> suit(bool may_add_ground) {
         const bool is_whole = subject_.diagonal() >= scene_.bounds.diagonal();
-        const ModelShape shape = shape_of(rays_, is_whole ? scene_.bounds : subject_);
+        const ModelShape shape = shape_of(rays_, framed_);
         const bool is_object = is_whole && shape.is_object;
 
-        const double turn = turn_to_the_front();
+        const auto [turn, height] = side_with_most_detail();
         const bool adds_sun = suit_sun(turned({0.5, -0.7, -0.4}, turn));
         if (shape.inside) add_inside_camera(*shape.inside, adds_sun);
-        description_.cameras.push_back(overview(turn, is_object && may_add_ground));
+        description_.cameras.push_back(overview(turn, height, is_object && may_add_ground));
         suit_exposure(is_object);
         suit_shadow_distance();
         suit_bake(description_.bake, scene_, subject_);
         if (is_object && may_add_ground) add_ground();
-        return hints_for(scene_, rays_.meshes(), is_object);
+        return hints_for(scene_, rays_.meshes(), {is_object, {}, shape.units_per_metre});
     }
 
 private:
@@ -72,23 +76,27 @@ private:
 
     Viewpoint view_of(const Camera& camera) const { return viewpoint_of(camera, scene_, description_.capture.size); }
 
-    Camera box_overview(double turn) const {
-        const Camera camera{.name = "overview", .position = turned({0.55, 0.5, 1}, turn), .fov = 40};
-        const std::array<dvec3, 8> corners = corners_of(subject_);
+    Camera box_overview(double turn, double height) const {
+        const Camera camera{.name = "overview", .position = turned({0.55, height, 1}, turn), .fov = 40};
+        const std::array<dvec3, 8> corners = corners_of(framed_);
         return tight_framing(camera, std::vector<vec3>(corners.begin(), corners.end()), scene_,
                              description_.capture.size);
     }
 
-    /// A whole number of right angles about Y. It is 0, for the view from +Z, unless that shows mostly the backs of
-    /// faces.
-    double turn_to_the_front() const {
-        double best = 0, most = 0;
-        for (const int quarter : {0, 2, 1, 3}) {
-            const double turn = glm::radians(90.0 * quarter);
-            const std::vector<SurfaceHit> seen = rays_.seen_from(view_of(box_overview(turn)));
-            const auto fronts = static_cast<double>(std::ranges::count(seen, false, &SurfaceHit::back));
-            if (quarter == 0 && 2 * fronts > static_cast<double>(seen.size())) return 0;
-            if (fronts > 2 * most) std::tie(best, most) = std::pair(turn, fronts);
+    /// A whole number of right angles about Y, and the eye's height for `box_overview`. Most models face +Z and look
+    /// best from a little above, so another view must show clearly more.
+    std::pair<double, double> side_with_most_detail() const {
+        constexpr double usual_height = 0.5, unusual_side = 0.6, unusual_height = 0.65;
+        std::pair best(0.0, usual_height);
+        double most = 0;
+        for (const double height : {usual_height, 1.7, 0.15}) {
+            for (const int quarter : {0, 3, 1, 2}) {
+                const double turn = glm::radians(90.0 * quarter);
+                const double merit = rays_.detail_seen_from(view_of(box_overview(turn, height))) *
+                                     (quarter == 0 ? 1 : unusual_side) * (height == usual_height ? 1 : unusual_height);
+                if (merit > most) best = {turn, height};
+                most = std::max(most, merit);
+            }
         }
         return best;
     }
@@ -123,11 +131,11 @@ private:
     }
 
     /// Shows every vertex in the subject, and with a ground their shadows too.
-    Camera overview(double turn, bool has_ground) const {
+    Camera overview(double turn, double height, bool has_ground) const {
         std::vector<vec3> points;
         for (const Mesh* mesh : rays_.meshes()) {
             for (const vec3& position : mesh->positions)
-                points.push_back(glm::clamp(position, subject_.min, subject_.max));
+                points.push_back(glm::clamp(position, framed_.min, framed_.max));
         }
         constexpr int moments = 8;
         for (int moment = 1; scene_.period > 0 && moment < moments; ++moment) {
@@ -139,7 +147,7 @@ private:
         for (size_t index = 0, count = points.size(); has_ground && travel.y < lowest_sun && index < count; ++index) {
             points.push_back(points[index] + travel * ((scene_.bounds.min.y - points[index].y) / travel.y));
         }
-        return tight_framing(box_overview(turn), points, scene_, description_.capture.size);
+        return tight_framing(box_overview(turn, height), points, scene_, description_.capture.size);
     }
 
     /// In quarters of a stop. The limits are luminances after the exposure.
@@ -180,6 +188,7 @@ private:
     const Scene& scene_;
     SceneRays rays_;
     Bounds subject_;
+    Bounds framed_;
 };
 
 }  // namespace

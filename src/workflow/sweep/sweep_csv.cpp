@@ -1,6 +1,7 @@
 #include "workflow/sweep/sweep_csv.h"
 
 #include "core/format.h"
+#include "core/number_in.h"
 
 namespace gnomon {
 namespace {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/format.h"
+#include "core/number_in.h"
 #include "workflow/markup.h"
 
 namespace gnomon {

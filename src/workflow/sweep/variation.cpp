@@ -1,10 +1,10 @@
 #include "workflow/sweep/variation.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "core/error.h"
+#include "core/number_in.h"
 
 namespace gnomon {
 namespace {
@@ -69,13 +69,6 @@ std::vector<std::string> parse_range(const std::vector<std::string>& parts, std:
 }
 
 }  // namespace
-
-std::optional<double> number_in(std::string_view text) {
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    const bool is_number = error == std::errc() && end == text.data() + text.size() && std::isfinite(number);
-    return is_number ? std::optional(number) : std::nullopt;
-}
 
 Variation parse_variation(std::string_view text) {
     const size_t equals = text.find('=');

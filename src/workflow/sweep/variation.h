@@ -19,7 +19,4 @@ struct Variation {
 /// KEY=A,B,C or KEY=FROM:TO:COUNT, with `:log` after it for equal ratios. Throws for any other form.
 Variation parse_variation(std::string_view text);
 
-/// None unless the whole text is a finite number.
-std::optional<double> number_in(std::string_view text);
-
 }  // namespace gnomon

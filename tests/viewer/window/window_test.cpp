@@ -20,8 +20,8 @@ constexpr ivec2 shadow_place{572, 283};
 constexpr int slider_left = 132;
 constexpr int slider_right = 306;
 constexpr int reset_x = 321;
-constexpr int bleed_y = 181;
-constexpr int distance_y = 237;
+constexpr int bleed_y = 202;
+constexpr int distance_y = 258;
 
 struct Viewer : testing::Test {
     TempFolder folder;
@@ -92,6 +92,17 @@ TEST_F(Viewer, ASliderChangesThePictureAndItsResetRestoresIt) {
     desktop.xdotool("type 0.375");
     desktop.xdotool("key Return mousemove 700 20 click 1");
     EXPECT_EQ(capture().settings.shadow.bleed, 0.375);
+}
+
+TEST_F(Viewer, AHeldSliderMarksThePictureButNotACapture) {
+    launch("--set shadow.max_distance=1000");
+    const Image<Rgba8> plain = settled(upper_picture);
+    desktop.xdotool(fmt::format("mousemove {} {} mousedown 1", slider_left + 58, distance_y));  // About 10 m.
+    EXPECT_TRUE(changes_from(plain, upper_picture, 0.1));
+    const Capture held = capture();
+    desktop.xdotool("mouseup 1 mousemove 700 20");
+    EXPECT_EQ(capture().picture, held.picture);
+    EXPECT_LT(changed_fraction(plain, settled(upper_picture)), 0.02);
 }
 
 TEST_F(Viewer, ACaptureWaitsForItsBakeAndIsReproducedByItsSideFile) {
@@ -227,7 +238,7 @@ TEST_F(Viewer, TheDividerWipesBetweenTwoSides) {
 TEST_F(Viewer, TheSplitScreenOffersTheOtherLayoutAndKey8ItsView) {
     // Cascades of 16 texels blur the shadow far past its edge.
     launch("--view realtime --set shadow.layout=pages --set shadow.resolution=16");
-    const Region right_half{{580, 220}, {200, 140}};
+    const Region right_half{{580, 245}, {120, 85}};
     desktop.xdotool("key x");
     const Image<Rgba8> pages = settled(right_half);
     desktop.click({700, 26});
