@@ -36,6 +36,15 @@ const uint table_page_bits = 11U;  // An array texture is promised 2048 layers.
 const float largest_half = 65504.0F;
 const float no_distant_casters = -1e30F;
 
+const int triangles_per_run = 64;
+
+struct TriangleRun {
+    int first_position;  // These three count indices.
+    int first_index;
+    int count;
+    int double_sided;
+};
+
 // A square block of the camera's depth buffer, in which the sky is 0. It is in a std430 buffer.
 struct DepthBlock {
     float greatest;
@@ -189,7 +198,7 @@ struct OccluderUniforms {
     int is_round;  // It is the ellipsoid within the box.
 };
 
-// ProbeBox in src/scene/baked_lighting.h.
+// ProbeBox in src/scene/baked/baked_lighting.h.
 struct ReflectionUniforms {
     vec3 position;
     float margin;
@@ -274,7 +283,7 @@ const int instance_rows_location = 6;
 const int normal_matrix_location = 9;
 const int first_entry_location = 13;
 
-// FaceFlag in src/scene/mesh.h.
+// FaceFlag in src/scene/model/mesh.h.
 const int flags_location = 14;
 const int bent_normals_flag = 1;
 const int repeated_face_flag = 2;
@@ -284,6 +293,7 @@ const int tiles_buffer = 1;
 const int result_buffer = 2;
 const int tile_lists_buffer = 3;
 const int requests_buffer = 4;
+const int mesh_buffers = 5;  // And the next two.
 
 // What shaders only fetch is bound as images, which leaves the 16 texture units that OpenGL promises to the rest.
 const int page_table_image = 1;

@@ -16,7 +16,7 @@ struct DominantLight {
 // The lean is the mean direction to the light, weighted by irradiance, less that of even light, which is 2/3 of the
 // normal. So lean = share * (to_light - 2/3 normal), and |to_light| = 1 makes that a quadratic in the share.
 DominantLight dominant_light(vec3 place, vec3 normal) {
-    // As src/scene/baked_lighting.h stores it.
+    // As src/scene/baked/baked_lighting.h stores it.
     vec3 lean = (textureLod(direction_map, place, 0.0).xyz * 255.0 - 128.0) / 100.0;
     float rise = 1.2 * dot(lean, normal);
     float root = rise + sqrt(rise * rise + 1.8 * dot(lean, lean));

@@ -1,4 +1,4 @@
-// The lamps' shadowmasks: see src/scene/lamp_masks.h. Each of a texel's four words holds, from its lowest byte up, a
+// The lamps' shadowmasks: see src/scene/baked/lamp_masks.h. Each of a texel's four words holds, from its lowest byte up, a
 // lamp's visibility, two bytes of that lamp's id, and one byte of the texel's overflow bits. With LAMP_TINTS
 // there are as many layers again, whose words hold each lamp's tint in sRGB.
 #include "forward/visibility.glsl"

@@ -96,16 +96,20 @@ PagedVisibility paged_visibility(LightUniforms light, Incidence incidence, inout
     statics = statics || is_mixed;
     Receiver receiver = page_receiver(light, incidence, point);
 #if MARKING && !MARKS_SEARCHES
-    BaseVerdict verdict = judge_by_base(receiver);
-    receiver.need = statics ? verdict.need : seen_in_doubt;
     // Only a flat face is sure to show in the base wherever light reaches it. The mask knows better, but may have
     // missed a slit, whose light the base would show.
     const float flat_cosine = 0.9999;
+    const float steep_cosine = 0.25;  // Past it, a lit strip can lie between the base's samples.
     bool is_flat = dot(point.normal, point.face_normal) > flat_cosine;
-    const float steep_cosine = 0.25;  // Past it, a curved face's lit strip can lie between the base's samples.
-    bool may_hide_light = !is_flat && dot(point.face_normal, incidence.to_light) < steep_cosine;
-    bool is_shut_out = (verdict.is_in_corner && is_flat) || (verdict.may_be_in_corner && mask_is_dark && !may_hide_light);
-    is_shut_out = is_shut_out && grazing_share(point, incidence.to_light) == 0.0;  // Or it has left its plane.
+    float cosine = dot(point.face_normal, incidence.to_light);
+    // A grazed point is lifted off its plane, unless its face is flat and the light a sun. The base needs the true slope.
+    bool keeps_plane = is_flat && incidence.is_directional;
+    Receiver on_plane = receiver;
+    if (keeps_plane) on_plane.gradient *= clamp(1.0 / (steepest_slope * cosine), 1.0, 20.0);
+    BaseVerdict verdict = judge_by_base(on_plane, mask_is_dark);
+    receiver.need = statics ? verdict.need : seen_in_doubt;
+    bool is_shut_out = verdict.is_in_corner && is_flat && (keeps_plane || grazing_share(point, incidence.to_light) == 0.0);
+    if (mask_is_dark) is_shut_out = is_shut_out || (cosine < steep_cosine ? is_flat && verdict.has_contact : verdict.may_be_in_corner);
     if (CORNERS != 0 && statics && is_shut_out) pixel.corners |= pixel.light_bit;
     seen.is_dark = statics && (is_shut_out || verdict.is_unreached);
 #endif

@@ -1,4 +1,4 @@
-// Baked light for dynamic models: see ProbeGrid in src/scene/baked_lighting.h.
+// Baked light for dynamic models: see ProbeGrid in src/scene/baked/baked_lighting.h.
 #include "forward/sky.glsl"
 
 // The cubes' six faces are stacked along z. The walls lie above the first three, along y.

@@ -1,4 +1,4 @@
-// What a glossy surface mirrors: see ReflectionProbes in src/scene/baked_lighting.h.
+// What a glossy surface mirrors: see ReflectionProbes in src/scene/baked/baked_lighting.h.
 #include "forward/sky.glsl"
 
 #if REFLECTIONS

@@ -23,7 +23,7 @@ vec3 direction_to_eye() {
     return camera.orthographic != 0 ? -camera.forward : normalize(-from_eye.xyz);
 }
 
-// The height of the smooth surface over the triangle: see src/scene/terminator.h. With barycentric weights w, vertices V
+// The height of the smooth surface over the triangle: see src/scene/geometry/terminator.h. With barycentric weights w, vertices V
 // and normals N, it is half of
 //
 //   h = sum over the edges of w_i w_j (N_i - N_j).(V_i - V_j) = interpolated(N.V) - interpolated(N).interpolated(V).

@@ -4,7 +4,7 @@ VARYING vec3 smooth_normal;
 VARYING vec4 smooth_tangent;
 #endif
 VARYING vec2 terminator;  // N.V, and the vertex's own lift: see `terminator_height`.
-flat VARYING int is_bent;  // See `bent_normals` in src/scene/mesh.h.
+flat VARYING int is_bent;  // See `bent_normals` in src/scene/model/mesh.h.
 VARYING vec4 texture_uvs;
 VARYING vec4 vertex_color;
 VARYING vec4 atlas_uvs;         // Front, then back.

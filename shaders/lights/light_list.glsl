@@ -29,7 +29,7 @@ float range_window(LightUniforms light, float distance) {
     return clamp(1.0 - share * share * share * share, 0.0, 1.0);
 }
 
-// The falloff is that of KHR_lights_punctual, as in src/scene/lights.h.
+// The falloff is that of KHR_lights_punctual, as in src/scene/light/lights.h.
 Incidence incidence_of(LightUniforms light, vec3 position) {
     if (DIRECTIONAL_LAMPS != 0 && light.directional != 0) return Incidence(-light.direction, 0.0, 1.0, true, false);
     float distance = max(length(light.position - position), 1e-12);

@@ -64,7 +64,7 @@ Receiver cube_receiver(LightUniforms light, vec3 position, vec3 face_normal, out
     return receiver;
 }
 
-// Only where the light grazes a triangle is the point lifted: see src/scene/terminator.h.
+// Only where the light grazes a triangle is the point lifted: see src/scene/geometry/terminator.h.
 float grazing_share(SurfacePoint point, vec3 to_light) {
     const float grazing_cosine = 0.1;
     return clamp(1.0 - dot(point.face_normal, to_light) / grazing_cosine, 0.0, 1.0);

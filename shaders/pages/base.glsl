@@ -19,15 +19,17 @@ struct BaseVerdict {
     bool is_in_corner;
     bool may_be_in_corner;  // The same, although light reaches some surface just behind that plane.
     bool is_unreached;      // The same, however far before the point the caster lies.
+    bool has_contact;       // Such a caster is there, wherever the light goes.
 };
 
 float least_of(vec4 values) {
     return min(min(values.x, values.y), min(values.z, values.w));
 }
 
-// From the four samples of the point's own texel or, if they leave doubt, from the 16 round it. All lengths are in the
+// From the four samples of the point's own texel or, if they leave doubt, from the 16 round it. With `looks_round`, a
+// lit texel does too. All lengths are in the
 // base's texels.
-BaseVerdict judge_by_base(Receiver receiver) {
+BaseVerdict judge_by_base(Receiver receiver, bool looks_round) {
     receiver = in_base(receiver);
     MapPoint point = place_in_pages(receiver, receiver.base_level, 0.0);
     point.slot = slot_of(key_of(receiver, point));
@@ -69,9 +71,9 @@ BaseVerdict judge_by_base(Receiver receiver) {
         bool is_lit = !any(is_before) && shadow.detail.may_skip_lit != 0;
         need |= is_known && is_lit ? seen_lit : is_known && is_dark ? seen_dark : seen_in_doubt;
         // A lit texel with few samples on the point's plane may lie just past a corner.
-    } while (++tap < 4 && is_known && (need == seen_in_doubt || (need == seen_lit && on_plane < 2.0)));
+    } while (++tap < 4 && is_known && (need == seen_in_doubt || (need == seen_lit && (on_plane < 2.0 || looks_round))));
 
     bool has_contact = is_known && shadow.detail.may_skip_dark != 0 && least_before < 2.0 * contact_gap;
     return BaseVerdict(need, has_contact && near_plane < strays, has_contact && on_plane <= strays,
-                       is_known && least_before < far_away && near_plane < strays);
+                       is_known && least_before < far_away && near_plane < strays, has_contact);
 }

@@ -6,7 +6,7 @@ layout(binding = transmission_unit) uniform sampler2D transmission_texture;
 
 const float opaque_alpha = 0.99;  // Filtering and 8 bits keep opaque texels from being exactly 1.
 
-// ShadowOpacity::at in src/scene/material.h.
+// ShadowOpacity::at in src/scene/model/material.h.
 float opacity_at(float alpha) {
     if (alpha < material.shadow_cutoff) return 0.0;
     return material.shadow_opacity * (material.shadow_follows_alpha != 0 ? alpha : 1.0);

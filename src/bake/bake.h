@@ -4,9 +4,9 @@
 #include <map>
 
 #include "core/progress.h"
-#include "scene/baked_lighting.h"
+#include "scene/baked/baked_lighting.h"
+#include "scene/light/sky.h"
 #include "scene/scene.h"
-#include "scene/sky.h"
 
 namespace gnomon {
 

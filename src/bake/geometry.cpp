@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/parallel.h"
-#include "scene/terminator.h"
+#include "scene/geometry/terminator.h"
 #include "trace/sampling.h"
 #include "trace/texture_lookup.h"
 

@@ -74,7 +74,7 @@ private:
     std::vector<uint32_t> first_{0};  // Each mesh's first triangle, then the total.
     std::vector<int> mesh_indices_;
     std::vector<vec3> normals_;
-    std::vector<vec3> lifts_;  // See scene/terminator.h.
+    std::vector<vec3> lifts_;  // See scene/geometry/terminator.h.
 };
 
 inline vec3 centroid(const Corners& corners) {

@@ -4,7 +4,7 @@
 
 #include "bake/reflections/reflections.h"
 #include "io/lightmaps/import.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 
 namespace gnomon {
 namespace {

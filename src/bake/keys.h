@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/bake.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 
 namespace gnomon::bake {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scene/baked_lighting.h"
+#include "scene/baked/baked_lighting.h"
 
 namespace gnomon::bake {
 

@@ -7,14 +7,25 @@
 #include "gl/device.h"
 
 namespace gnomon::gl {
+namespace {
+
+/// A software renderer's queries miss most work, or give hours. A driver may also have a timer of no bits
+/// (GL 4.5, 4.2).
+bool has_sound_timer() {
+    GLint bits = 0;
+    if (!device().software) glGetQueryiv(GL_TIME_ELAPSED, GL_QUERY_COUNTER_BITS, &bits);
+    return bits > 0;
+}
+
+}  // namespace
 
 PassTimer::Scope::Scope(PassTimer& timer, std::string_view name)
-    : timer_(timer), timed_(timer.enabled_), by_query_(profile().timer_queries) {
+    : timer_(timer), timed_(timer.enabled_), by_query_(timed_ && has_sound_timer()) {
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, static_cast<GLsizei>(name.size()), name.data());
     if (!timed_) return;
     Record& record = timer.records_.emplace_back(Record{{std::string(name)}});
     if (!by_query_) {
-        if (!profile().timer_queries) glFinish();
+        glFinish();
         clock_ = Stopwatch();
     } else {
         glCreateQueries(GL_TIME_ELAPSED, 1, &record.query);
@@ -24,7 +35,7 @@ PassTimer::Scope::Scope(PassTimer& timer, std::string_view name)
 
 PassTimer::Scope::~Scope() {
     if (timed_ && !by_query_) {
-        if (!profile().timer_queries) glFinish();
+        glFinish();
         timer_.records_.back().time.milliseconds = 1e3 * clock_.seconds();
     } else if (timed_) {
         glEndQuery(GL_TIME_ELAPSED);

@@ -9,13 +9,10 @@ struct Profile {
     std::string_view name;
     /// Compute kernels share their work through shared memory. On a CPU a barrier costs more than it saves.
     bool shared_memory = false;
-    /// Depth is read back, to skip hidden clusters and triangles. That stalls a GPU, but on a CPU every triangle is
-    /// expensive.
+    /// Triangles that the camera's depth hides are not drawn again. On a CPU every triangle is expensive.
     bool occlusion_culling = false;
     /// Clusters get programs without the branches that they cannot take. A CPU runs both sides of a branch.
     bool specialised_programs = false;
-    /// Passes are timed by queries, not by a clock around glFinish. A software renderer's queries miss most work.
-    bool timer_queries = false;
     /// A frame takes long enough to notice, so the viewer draws smaller ones while something is being dragged.
     bool slow_frames = false;
     /// If not 0, a draw is cut into batches of this many triangles, of which two may wait at a time. llvmpipe would
@@ -27,8 +24,7 @@ struct Profile {
     int timed_frames = 1;
 };
 
-inline constexpr Profile gpu_profile{
-    .name = "gpu", .shared_memory = true, .timer_queries = true, .anisotropy = 16, .timed_frames = 50};
+inline constexpr Profile gpu_profile{.name = "gpu", .shared_memory = true, .anisotropy = 16, .timed_frames = 50};
 inline constexpr Profile software_profile{.name = "software",
                                           .occlusion_culling = true,
                                           .specialised_programs = true,

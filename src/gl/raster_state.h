@@ -17,13 +17,6 @@ struct Rectangle {
     bool empty() const { return high.x <= low.x || high.y <= low.y; }
 };
 
-template <typename Visit>
-void for_each_in(const Rectangle& box, const Visit& visit) {
-    for (int y = box.low.y; y < box.high.y; ++y) {
-        for (int x = box.low.x; x < box.high.x; ++x) visit(ivec2(x, y));
-    }
-}
-
 enum class Blend {
     off,
     over,

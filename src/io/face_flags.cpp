@@ -6,7 +6,7 @@
 #include <span>
 
 #include "core/disjoint_sets.h"
-#include "io/weld.h"
+#include "scene/model/weld.h"
 
 namespace gnomon {
 namespace {

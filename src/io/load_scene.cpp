@@ -4,7 +4,7 @@
 #include "io/sky_dome.h"
 #include "scene/assemble_scene.h"
 #include "scene/ground.h"
-#include "scene/parts.h"
+#include "scene/model/parts.h"
 #include "settings/scene_file.h"
 
 namespace gnomon {

@@ -1,7 +1,7 @@
 #include "io/load_sky.h"
 
 #include "core/image_io.h"
-#include "scene/sky_sun.h"
+#include "scene/light/sky_sun.h"
 
 namespace gnomon {
 

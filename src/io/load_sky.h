@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/sky.h"
+#include "scene/light/sky.h"
 
 namespace gnomon {
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "core/disjoint_sets.h"
-#include "io/weld.h"
-#include "scene/animation.h"
+#include "scene/model/weld.h"
+#include "scene/motion/animation.h"
 #include "trace/ray_scene.h"
 #include "trace/sampling.h"
 #include "trace/surface_point.h"

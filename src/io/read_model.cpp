@@ -11,7 +11,7 @@
 #include "io/outline_shells.h"
 #include "io/repair.h"
 #include "io/two_faced.h"
-#include "scene/model_limits.h"
+#include "scene/model/model_limits.h"
 
 namespace gnomon {
 namespace {

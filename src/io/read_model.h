@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "io/import_context.h"
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 namespace gnomon {
 

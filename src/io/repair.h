@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 namespace gnomon {
 

@@ -4,7 +4,7 @@
 #include <regex>
 
 #include "core/parallel.h"
-#include "scene/motion.h"
+#include "scene/motion/motion.h"
 #include "scene/origin.h"
 #include "trace/ray_scene.h"
 #include "trace/sampling.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/model_instance.h"
+#include "scene/model/model_instance.h"
 
 namespace gnomon {
 

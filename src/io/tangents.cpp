@@ -1,6 +1,6 @@
 #include "io/tangents.h"
 
-#include "io/weld.h"
+#include "scene/model/weld.h"
 #include "trace/sampling.h"
 
 namespace gnomon {

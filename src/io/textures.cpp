@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/hash.h"
 #include "core/image_io.h"
-#include "scene/model_limits.h"
+#include "scene/model/model_limits.h"
 
 namespace gnomon {
 namespace {

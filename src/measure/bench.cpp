@@ -7,7 +7,7 @@
 #include "gl/device.h"
 #include "gl/work.h"
 #include "render/renderer.h"
-#include "scene/motion.h"
+#include "scene/motion/motion.h"
 
 namespace gnomon {
 namespace {

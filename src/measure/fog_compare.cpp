@@ -5,7 +5,7 @@
 #include "measure/score.h"
 #include "measure/truth.h"
 #include "render/renderer.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 
 namespace gnomon {
 

@@ -6,7 +6,7 @@
 
 #include "core/parallel.h"
 #include "measure/camera_ray.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 #include "trace/ray_scene.h"
 #include "trace/sampling.h"
 

@@ -5,7 +5,7 @@
 #include "core/parallel.h"
 #include "measure/camera_ray.h"
 #include "measure/fog_truth.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 #include "trace/ray_scene.h"
 #include "trace/sampling.h"
 #include "trace/surface_point.h"

@@ -5,7 +5,7 @@
 #include "measure/bias_search.h"
 #include "measure/truth.h"
 #include "render/renderer.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 #include "settings/techniques.h"
 
 namespace gnomon {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "scene/lights.h"
-#include "scene/motion.h"
+#include "scene/light/lights.h"
+#include "scene/motion/motion.h"
 #include "settings/techniques.h"
 
 namespace gnomon {

@@ -4,10 +4,10 @@
 #include <map>
 
 #include "core/parallel.h"
-#include "scene/attachments.h"
-#include "scene/content_hash.h"
-#include "scene/model_limits.h"
-#include "scene/motion_bounds.h"
+#include "scene/baked/content_hash.h"
+#include "scene/model/attachments.h"
+#include "scene/model/model_limits.h"
+#include "scene/motion/motion_bounds.h"
 #include "scene/origin.h"
 
 namespace gnomon {

@@ -1,7 +1,7 @@
 // The built-in ground: a grey disc that takes the shadow of an object which has no floor.
 #pragma once
 
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 namespace gnomon {
 

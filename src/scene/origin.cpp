@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "scene/motion.h"
+#include "scene/motion/motion.h"
 
 namespace gnomon {
 namespace {

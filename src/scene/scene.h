@@ -6,10 +6,10 @@
 
 #include "core/error.h"
 #include "core/hash.h"
-#include "scene/material.h"
-#include "scene/mesh.h"
-#include "scene/mesh_pose.h"
-#include "scene/sky.h"
+#include "scene/light/sky.h"
+#include "scene/model/material.h"
+#include "scene/model/mesh.h"
+#include "scene/motion/mesh_pose.h"
 #include "settings/description.h"
 
 namespace gnomon {
@@ -50,7 +50,7 @@ struct Scene {
     std::vector<SharedMesh> meshes;
 
     std::vector<MeshInstance> static_instances;   // They never move, and are baked. Each has a triangle with area.
-    std::vector<MeshInstance> dynamic_instances;  // See scene/dynamic_poses.h.
+    std::vector<MeshInstance> dynamic_instances;  // See scene/motion/dynamic_poses.h.
     /// The models that drive `dynamic_instances`, which lists their dynamic primitives in this order.
     std::vector<std::shared_ptr<const ModelInstance>> dynamic_models;
 

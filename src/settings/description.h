@@ -63,7 +63,7 @@ struct ModelPlacement {
 };
 
 enum class LightType { directional, point, spot };
-enum class LightBake { indirect, all, off, automatic };  // scene/resolve_lights.h replaces `automatic`.
+enum class LightBake { indirect, all, off, automatic };  // scene/light/resolve_lights.h replaces `automatic`.
 
 struct Light {
     std::string name;

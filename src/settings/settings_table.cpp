@@ -393,7 +393,7 @@ std::vector<Setting> settings_of(RenderSettings& render) {
         {"lightmap_filter", choice(render.lightmap_filter, {"bicubic", "bilinear"}), "",
          "How the lightmap and the shadowmask are sampled."},
         {"culling", choice(render.culling, {"auto", "frustum", "occlusion"}), "",
-         "occlusion also skips what is hidden, but waits for the depth pass; auto does so under the software profile. "
+         "occlusion also skips triangles that the camera's depth hides; auto does so under the software profile. "
          "The picture is the same."},
         {"anisotropy",
          &render.anisotropy,

@@ -7,7 +7,7 @@
 #include <set>
 #include <tuple>
 
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 namespace gnomon {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "scene/material.h"
-#include "scene/mesh.h"
+#include "scene/model/material.h"
+#include "scene/model/mesh.h"
 
 namespace gnomon {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/terminator.h"
+#include "scene/geometry/terminator.h"
 
 namespace gnomon {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "scene/mesh.h"
+#include "scene/model/mesh.h"
 
 namespace gnomon {
 

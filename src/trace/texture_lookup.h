@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "scene/material.h"
-#include "scene/mesh.h"
+#include "scene/model/material.h"
+#include "scene/model/mesh.h"
 
 namespace gnomon {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "gl/device.h"
-#include "scene/motion.h"
+#include "scene/motion/motion.h"
 #include "viewer/camera_control.h"
 #include "viewer/editing/scaling.h"
-#include "viewer/recent_scenes.h"
+#include "viewer/files/recent_scenes.h"
 #include "viewer/recoverable.h"
 #include "workflow/bake_input.h"
 #include "workflow/bundled_scenes.h"

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "viewer/document.h"
-#include "viewer/draw_settings.h"
 #include "viewer/editing/editor.h"
+#include "viewer/files/document.h"
 #include "viewer/jobs/capture_job.h"
 #include "viewer/jobs/output_tasks.h"
 #include "viewer/jobs/tune_job.h"
-#include "viewer/selection_outline.h"
-#include "viewer/technique_list.h"
+#include "viewer/picture/draw_settings.h"
+#include "viewer/picture/selection_outline.h"
+#include "viewer/settings/technique_list.h"
 #include "viewer/tour.h"
 
 namespace gnomon::viewer {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "viewer/document.h"
-#include "viewer/viewport.h"
+#include "viewer/files/document.h"
+#include "viewer/picture/viewport.h"
 
 namespace gnomon::viewer {
 

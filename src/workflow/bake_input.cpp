@@ -1,7 +1,7 @@
 #include "workflow/bake_input.h"
 
-#include "scene/lights.h"
-#include "scene/motion.h"
+#include "scene/light/lights.h"
+#include "scene/motion/motion.h"
 
 namespace gnomon {
 

@@ -6,7 +6,7 @@
 #include "measure/score.h"
 #include "measure/truth.h"
 #include "measure/tune.h"
-#include "scene/resolve_lights.h"
+#include "scene/light/resolve_lights.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"
 #include "workflow/outputs.h"

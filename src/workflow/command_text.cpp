@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/find_file.h"
-#include "scene/resolve_lights.h"
+#include "scene/light/resolve_lights.h"
 #include "settings/scene_file.h"
 #include "settings/shadow_layout.h"
 

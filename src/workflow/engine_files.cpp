@@ -4,7 +4,7 @@
 #include "bake/light/sky_light.h"
 #include "io/import_context.h"
 #include "preview_sources.h"
-#include "scene/background.h"
+#include "scene/light/background.h"
 #include "workflow/data_uri.h"
 #include "workflow/markup.h"
 

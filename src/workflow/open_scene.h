@@ -1,8 +1,8 @@
 #pragma once
 
 #include "io/read_model.h"
+#include "scene/light/sky.h"
 #include "scene/scene.h"
-#include "scene/sky.h"
 #include "workflow/first_picture/hints.h"
 
 namespace gnomon {
@@ -10,7 +10,7 @@ namespace gnomon {
 /// By the name's extension.
 bool is_scene_file(const Path& file);
 
-/// `open_scene` resolves its lights, as scene/resolve_lights.h describes.
+/// `open_scene` resolves its lights, as scene/light/resolve_lights.h describes.
 struct OpenScene {
     Path file;
     std::vector<std::string> overrides;

@@ -3,7 +3,7 @@
 
 #include "bake/lamp_overflow.h"
 #include "bake/light/lamps.h"
-#include "scene/lamp_masks.h"
+#include "scene/baked/lamp_masks.h"
 #include "test_scenes.h"
 
 namespace gnomon::test {

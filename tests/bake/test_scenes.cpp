@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "bake/texels/sample_points.h"
-#include "scene/model.h"
+#include "scene/model/model.h"
 #include "trace/surface_point.h"
 
 namespace gnomon::test {

@@ -93,6 +93,14 @@ TEST_F(Faults, NoSunlightRunsAlongTheCornersOfARoomOfSinglePlanes) {
     EXPECT_LE(lit_pixels(render("paper_room", "visibility", set({"shadowmask.mode=off"}))), 200);
 }
 
+TEST_F(Faults, NorDoesItAlongAWallThatItGrazes) {
+    for (const double aside : {0.01, 0.04, 0.09, 0.15}) {
+        const std::string sun = fmt::format("light.sun.direction=[0.8,-0.6,{}]", -aside);
+        EXPECT_LE(lit_pixels(render("paper_room", "visibility", set({sun}))), 5) << aside;
+        EXPECT_LE(lit_pixels(render("paper_room", "visibility", set({sun, "shadowmask.mode=off"}))), 200) << aside;
+    }
+}
+
 TEST_F(Faults, ALampHighOverARoofLightsNothingUnderIt) {
     EXPECT_LE(lit_pixels(render("lamp_over_roof", "visibility")), 30);
 }

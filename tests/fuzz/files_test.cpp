@@ -4,7 +4,7 @@
 #include "fuzz/mutator.h"
 #include "io/load_scene.h"
 #include "io/load_sky.h"
-#include "scene/motion.h"
+#include "scene/motion/motion.h"
 #include "support/folders.h"
 #include "support/gltf_builder.h"
 #include "workflow/open_scene.h"

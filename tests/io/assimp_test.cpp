@@ -1,6 +1,6 @@
 // One scene as Blender writes it in each format. scripts/make_blender_models.py has its numbers, with Z up.
 #include "io/loading.h"
-#include "scene/motion.h"
+#include "scene/motion/motion.h"
 
 namespace gnomon::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "core/ktx2.h"
 #include "io/loading.h"
-#include "scene/motion.h"
+#include "scene/motion/motion.h"
 
 namespace gnomon::test {
 namespace {

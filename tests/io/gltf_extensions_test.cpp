@@ -1,8 +1,8 @@
 #include "core/image_io.h"
 #include "io/gltf/glb.h"
 #include "io/gltf_fixture.h"
-#include "scene/model_instance.h"
-#include "scene/motion.h"
+#include "scene/model/model_instance.h"
+#include "scene/motion/motion.h"
 
 namespace gnomon::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/image_io.h"
 #include "io/gltf_fixture.h"
-#include "scene/motion.h"
+#include "scene/motion/motion.h"
 
 namespace gnomon::test {
 namespace {

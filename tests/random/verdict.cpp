@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "measure/score.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 
 namespace gnomon::test {
 namespace {

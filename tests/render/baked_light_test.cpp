@@ -3,7 +3,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 #include "core/image_io.h"
-#include "scene/lamp_masks.h"
+#include "scene/baked/lamp_masks.h"
 
 #include "stage.h"
 

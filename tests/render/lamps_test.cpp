@@ -5,7 +5,7 @@
 #include <array>
 
 #include "core/image_io.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 #include "stage.h"
 
 namespace gnomon {

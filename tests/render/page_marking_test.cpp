@@ -189,18 +189,19 @@ TEST_P(ThinThings, WiresCastShadows) {
 }
 
 TEST_P(ThinThings, PinholesLetLightThrough) {
+    const double width = 0.7;  // Pixels: less than lies between the base's samples.
     const auto pierced = [&](dvec2 centre, dvec2 along, dvec2 across) {
         // A quarter turn changes nothing, and keeps the hole's corners next to the cell's.
         while (along.x < std::abs(along.y)) along = std::exchange(across, -along);
         const std::array signs{dvec2(-1, -1), dvec2(1, -1), dvec2(1, 1), dvec2(-1, 1)};
-        const auto inner = [&](dvec2 sign) { return centre + (sign.x * along + sign.y * across) * thickness / 2.0; };
+        const auto inner = [&](dvec2 sign) { return centre + (sign.x * along + sign.y * across) * width / 2.0; };
         const auto outer = [&](dvec2 sign) { return centre + sign * (cell / 2.0); };
         std::string obj;
         for (size_t i = 0; i < 4; ++i)
             obj += quad({outer(signs[i]), outer(signs[(i + 1) % 4]), inner(signs[(i + 1) % 4]), inner(signs[i])});
         return obj;
     };
-    expect_all_drawn(pierced, 0, 0.4 * thickness * thickness);
+    expect_all_drawn(pierced, 0, 0.15 * width * width);
 }
 
 INSTANTIATE_TEST_SUITE_P(Rows, ThinThings, testing::Values(ivec2(540, 270), ivec2(270, 1080)),

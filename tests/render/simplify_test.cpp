@@ -6,7 +6,7 @@
 #include <random>
 
 #include "render/scene/mesh_distance.h"
-#include "scene/triangle_pieces.h"
+#include "scene/geometry/triangle_pieces.h"
 
 namespace gnomon::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "io/loading.h"
-#include "scene/dynamic_poses.h"
-#include "scene/model.h"
+#include "scene/model/model.h"
+#include "scene/motion/dynamic_poses.h"
 #include "support/gltf_builder.h"
 
 namespace gnomon::test {

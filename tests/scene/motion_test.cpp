@@ -1,4 +1,4 @@
-#include "scene/motion.h"
+#include "scene/motion/motion.h"
 
 #include "io/loading.h"
 

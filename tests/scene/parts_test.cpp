@@ -1,8 +1,8 @@
-#include "scene/parts.h"
+#include "scene/model/parts.h"
 
 #include "core/image_io.h"
 #include "io/gltf_fixture.h"
-#include "scene/model_instance.h"
+#include "scene/model/model_instance.h"
 
 namespace gnomon::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "scene/sky_sun.h"
+#include "scene/light/sky_sun.h"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/image_io.h"
-#include "scene/sky.h"
+#include "scene/light/sky.h"
 
 namespace gnomon::test {
 

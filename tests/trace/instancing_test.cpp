@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "scene/model.h"
+#include "scene/model/model.h"
 #include "trace/ray_scene.h"
 #include "trace/sampling.h"
 #include "trace/surface_point.h"

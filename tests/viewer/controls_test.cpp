@@ -5,11 +5,11 @@
 #include "settings/settings_table.h"
 #include "settings/shadow_layout.h"
 #include "viewer/camera_control.h"
-#include "viewer/diagnosis.h"
-#include "viewer/dynamic_resolution.h"
 #include "viewer/messages.h"
+#include "viewer/picture/diagnosis.h"
+#include "viewer/picture/dynamic_resolution.h"
 #include "viewer/platform/input_queue.h"
-#include "viewer/presets.h"
+#include "viewer/settings/presets.h"
 
 namespace gnomon::viewer {
 namespace {

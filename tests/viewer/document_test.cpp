@@ -1,11 +1,11 @@
-#include "viewer/document.h"
+#include "viewer/files/document.h"
 
 #include <gmock/gmock.h>
 
 #include "run_callbacks_until.h"
 #include "small_scene.h"
 #include "viewer/editing/merge_edits.h"
-#include "viewer/recent_scenes.h"
+#include "viewer/files/recent_scenes.h"
 
 namespace gnomon::viewer {
 namespace {

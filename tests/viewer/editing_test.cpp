@@ -1,6 +1,6 @@
 #include "editing_fixture.h"
-#include "scene/model_instance.h"
-#include "scene/motion.h"
+#include "scene/model/model_instance.h"
+#include "scene/motion/motion.h"
 #include "viewer/editing/light_shapes.h"
 #include "viewer/editing/part_edits.h"
 #include "viewer/editing/picking.h"

@@ -1,10 +1,10 @@
-#include "viewer/file_commands.h"
+#include "viewer/files/file_commands.h"
 
 #include "editing_fixture.h"
 #include "gl/headless_context.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"
-#include "viewer/unused_keys.h"
+#include "viewer/settings/unused_keys.h"
 
 namespace gnomon::viewer {
 namespace {

@@ -1,8 +1,8 @@
 #include "editing_fixture.h"
-#include "scene/motion.h"
-#include "scene/resolve_lights.h"
+#include "scene/light/resolve_lights.h"
+#include "scene/motion/motion.h"
 #include "settings/scene_file.h"
-#include "viewer/copy_setting.h"
+#include "viewer/settings/copy_setting.h"
 #include "workflow/bundled_scenes.h"
 
 namespace gnomon::viewer {

@@ -1,4 +1,4 @@
-#include "viewer/settings_as_cpp.h"
+#include "viewer/settings/settings_as_cpp.h"
 
 #include <gmock/gmock.h>
 

@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "core/format.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 #include "support/folders.h"
 #include "workflow/first_picture/first_light.h"
 #include "workflow/open_scene.h"

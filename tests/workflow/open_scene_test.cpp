@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 #include "scene/viewpoint.h"
 #include "settings/scene_file.h"
 #include "support/folders.h"

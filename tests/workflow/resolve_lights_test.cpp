@@ -1,4 +1,4 @@
-#include "scene/resolve_lights.h"
+#include "scene/light/resolve_lights.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

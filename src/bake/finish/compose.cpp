@@ -1,7 +1,7 @@
 #include "bake/bake_data.h"
 #include "bake/keys.h"
 #include "bake/layers.h"
-#include "scene/lamp_masks.h"
+#include "scene/baked/lamp_masks.h"
 
 namespace gnomon {
 namespace {

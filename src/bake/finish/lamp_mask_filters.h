@@ -3,7 +3,7 @@
 
 #include "bake/finish/dilate.h"
 #include "bake/texels/seams.h"
-#include "scene/lamp_masks.h"
+#include "scene/baked/lamp_masks.h"
 
 namespace gnomon::bake {
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "bake/finish/dilate.h"
-#include "scene/lamp_masks.h"
+#include "scene/baked/lamp_masks.h"
 
 namespace gnomon::bake {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/instanced_lighting.h"
+#include "scene/baked/instanced_lighting.h"
 #include "scene/scene.h"
 
 namespace gnomon {

@@ -1,7 +1,7 @@
 #include "bake/instances/lit_shapes.h"
 
 #include "core/parallel.h"
-#include "scene/model_instance.h"
+#include "scene/model/model_instance.h"
 
 namespace gnomon::bake {
 namespace {

@@ -1,8 +1,8 @@
 // From the bake's layout, which follows placed and cut meshes, back to the models' own triangles.
 #pragma once
 
-#include "scene/instanced_lighting.h"
-#include "scene/model.h"
+#include "scene/baked/instanced_lighting.h"
+#include "scene/model/model.h"
 #include "scene/scene.h"
 
 namespace gnomon::bake {

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "bake/unwrap/pack.h"
-#include "scene/baked_lighting.h"
+#include "scene/baked/baked_lighting.h"
 
 namespace gnomon::bake {
 

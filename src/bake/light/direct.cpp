@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "bake/light/penumbra.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 
 namespace gnomon::bake {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/light/lamps.h"
-#include "scene/lamp_masks.h"
+#include "scene/baked/lamp_masks.h"
 
 namespace gnomon::bake {
 

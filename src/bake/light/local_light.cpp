@@ -2,7 +2,7 @@
 
 #include "bake/light/lamp_channels.h"
 #include "bake/light/penumbra.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 
 namespace gnomon::bake {
 namespace {

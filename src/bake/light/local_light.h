@@ -4,7 +4,7 @@
 #include "bake/light/emitters.h"
 #include "bake/light/lamps.h"
 #include "bake/light/sky_light.h"
-#include "scene/lamp_masks.h"
+#include "scene/baked/lamp_masks.h"
 
 namespace gnomon::bake {
 

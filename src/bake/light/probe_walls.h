@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bake/geometry.h"
-#include "scene/baked_lighting.h"
+#include "scene/baked/baked_lighting.h"
 
 namespace gnomon::bake {
 

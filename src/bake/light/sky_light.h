@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "bake/light/sampled_light.h"
-#include "scene/sky.h"
+#include "scene/light/sky.h"
 
 namespace gnomon::bake {
 

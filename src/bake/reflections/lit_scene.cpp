@@ -1,8 +1,8 @@
 #include "bake/reflections/lit_scene.h"
 
 #include "core/bilinear.h"
-#include "scene/background.h"
-#include "scene/lights.h"
+#include "scene/light/background.h"
+#include "scene/light/lights.h"
 #include "trace/texture_lookup.h"
 
 namespace gnomon::bake {

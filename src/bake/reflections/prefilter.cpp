@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/parallel.h"
-#include "scene/baked_lighting.h"
+#include "scene/baked/baked_lighting.h"
 #include "trace/sampling.h"
 
 namespace gnomon::bake {

@@ -6,7 +6,7 @@
 #include "bake/reflections/place_probes.h"
 #include "bake/reflections/prefilter.h"
 #include "core/parallel.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 
 namespace gnomon::bake {
 namespace {

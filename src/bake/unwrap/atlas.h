@@ -6,7 +6,7 @@
 #include "bake/unwrap/cut_at_walls.h"
 #include "bake/unwrap/own_uvs.h"
 #include "bake/unwrap/pack.h"
-#include "scene/baked_lighting.h"
+#include "scene/baked/baked_lighting.h"
 
 namespace gnomon::bake {
 

@@ -7,7 +7,7 @@
 
 #include "bake/unwrap/own_charts.h"
 #include "core/image.h"
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 namespace gnomon::bake {
 namespace {

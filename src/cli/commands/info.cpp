@@ -6,9 +6,9 @@
 #include "cli/commands/lamp_masks.h"
 #include "cli/commands/session.h"
 #include "core/format.h"
-#include "scene/model.h"
-#include "scene/model_instance.h"
-#include "scene/parts.h"
+#include "scene/model/model.h"
+#include "scene/model/model_instance.h"
+#include "scene/model/parts.h"
 #include "settings/settings_table.h"
 #include "workflow/bake_input.h"
 

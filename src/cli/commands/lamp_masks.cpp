@@ -1,7 +1,7 @@
 #include "cli/commands/lamp_masks.h"
 
 #include "bake/lamp_overflow.h"
-#include "scene/lamp_masks.h"
+#include "scene/baked/lamp_masks.h"
 
 namespace gnomon {
 

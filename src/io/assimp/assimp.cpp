@@ -10,7 +10,7 @@
 #include "core/text.h"
 #include "io/assimp/assimp_parts.h"
 #include "io/read_model.h"
-#include "scene/model_limits.h"
+#include "scene/model/model_limits.h"
 
 namespace gnomon::assimp {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/error.h"
 #include "io/assimp/assimp_parts.h"
-#include "scene/model_limits.h"
+#include "scene/model/model_limits.h"
 
 namespace gnomon::assimp {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/error.h"
 #include "io/assimp/assimp_parts.h"
 #include "io/polygon.h"
-#include "scene/model_limits.h"
+#include "scene/model/model_limits.h"
 
 namespace gnomon::assimp {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "io/import_context.h"
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 namespace gnomon::assimp {
 

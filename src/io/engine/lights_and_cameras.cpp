@@ -4,8 +4,8 @@
 #include <array>
 
 #include "io/read_model.h"
-#include "scene/attachments.h"
-#include "scene/motion.h"
+#include "scene/model/attachments.h"
+#include "scene/motion/motion.h"
 #include "scene/viewpoint.h"
 
 namespace gnomon::engine {

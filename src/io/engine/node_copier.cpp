@@ -4,8 +4,8 @@
 #include <charconv>
 #include <utility>
 
-#include "scene/model_instance.h"
-#include "scene/motion.h"
+#include "scene/model/model_instance.h"
+#include "scene/motion/motion.h"
 
 namespace gnomon::engine {
 namespace {

@@ -1,7 +1,7 @@
 #include "io/engine/scene_document.h"
 
 #include "core/format.h"
-#include "scene/motion.h"
+#include "scene/motion/motion.h"
 
 namespace gnomon::engine {
 namespace {

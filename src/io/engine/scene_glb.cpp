@@ -6,9 +6,9 @@
 #include "io/engine/baked_data.h"
 #include "io/engine/lights_and_cameras.h"
 #include "io/engine/node_copier.h"
-#include "scene/lamp_masks.h"
-#include "scene/lights.h"
-#include "scene/model_instance.h"
+#include "scene/baked/lamp_masks.h"
+#include "scene/light/lights.h"
+#include "scene/model/model_instance.h"
 #include "settings/settings_table.h"
 
 namespace gnomon::engine {

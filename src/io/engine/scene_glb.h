@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "scene/instanced_lighting.h"
+#include "scene/baked/instanced_lighting.h"
 #include "scene/scene.h"
 
 namespace gnomon {

@@ -11,7 +11,7 @@
 #include "core/parallel.h"
 #include "io/gltf/compression.h"
 #include "io/gltf/gltf_accessor.h"
-#include "scene/model_limits.h"
+#include "scene/model/model_limits.h"
 
 namespace gnomon::gltf {
 namespace {

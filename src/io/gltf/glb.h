@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 namespace gnomon {
 

@@ -8,7 +8,7 @@
 #include "io/gltf/gltf_accessor.h"
 #include "io/gltf/gltf_parts.h"
 #include "io/read_model.h"
-#include "scene/model_limits.h"
+#include "scene/model/model_limits.h"
 
 namespace gnomon::gltf {
 namespace {

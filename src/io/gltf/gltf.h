@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/import_context.h"
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 namespace gnomon {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "scene/model_limits.h"
+#include "scene/model/model_limits.h"
 
 namespace gnomon::gltf {
 

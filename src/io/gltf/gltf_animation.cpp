@@ -4,7 +4,7 @@
 #include "io/gltf/extensions.h"
 #include "io/gltf/gltf_accessor.h"
 #include "io/gltf/gltf_parts.h"
-#include "scene/model_limits.h"
+#include "scene/model/model_limits.h"
 
 namespace gnomon::gltf {
 namespace {

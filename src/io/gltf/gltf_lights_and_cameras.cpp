@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "io/gltf/gltf_parts.h"
-#include "scene/model_limits.h"
+#include "scene/model/model_limits.h"
 
 namespace gnomon::gltf {
 

@@ -5,7 +5,7 @@
 #include "core/parallel.h"
 #include "io/gltf/gltf_parts.h"
 #include "io/gltf/specular_glossiness.h"
-#include "scene/animation.h"
+#include "scene/motion/animation.h"
 
 namespace gnomon::gltf {
 namespace {

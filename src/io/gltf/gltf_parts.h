@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/gltf/gltf_file.h"
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 namespace gnomon::gltf {
 

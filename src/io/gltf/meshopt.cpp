@@ -6,7 +6,7 @@
 #include "core/parallel.h"
 #include "io/gltf/compression.h"
 #include "io/gltf/meshopt_codecs.h"
-#include "scene/model_limits.h"
+#include "scene/model/model_limits.h"
 
 namespace gnomon::gltf {
 namespace {

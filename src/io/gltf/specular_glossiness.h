@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/textures.h"
-#include "scene/material.h"
+#include "scene/model/material.h"
 
 namespace gnomon::gltf {
 

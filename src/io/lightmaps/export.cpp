@@ -10,8 +10,8 @@
 #include "io/lightmaps/probe_file.h"
 #include "io/lightmaps/reflection_file.h"
 #include "io/load_scene.h"
-#include "scene/model_instance.h"
-#include "scene/motion.h"
+#include "scene/model/model_instance.h"
+#include "scene/motion/motion.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"
 

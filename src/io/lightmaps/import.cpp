@@ -10,7 +10,7 @@
 #include "io/lightmaps/layer_files.h"
 #include "io/lightmaps/probe_file.h"
 #include "io/lightmaps/reflection_file.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 
 namespace gnomon {
 namespace {

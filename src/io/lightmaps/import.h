@@ -1,7 +1,7 @@
 // Imported lighting: the files that the models' `lightmap` keys and `bake.probes` name.
 #pragma once
 
-#include "scene/baked_lighting.h"
+#include "scene/baked/baked_lighting.h"
 #include "scene/scene.h"
 
 namespace gnomon {

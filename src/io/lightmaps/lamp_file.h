@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/files.h"
-#include "scene/lamp_masks.h"
+#include "scene/baked/lamp_masks.h"
 
 namespace gnomon {
 

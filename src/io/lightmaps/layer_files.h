@@ -1,7 +1,7 @@
 // The optional layers that an export keeps beside each lightmap, as NAME.LAYER.png.
 #pragma once
 
-#include "scene/baked_lighting.h"
+#include "scene/baked/baked_lighting.h"
 #include "scene/scene.h"
 
 namespace gnomon {

@@ -3,8 +3,8 @@
 #include <map>
 #include <tuple>
 
-#include "scene/baked_lighting.h"
-#include "scene/model.h"
+#include "scene/baked/baked_lighting.h"
+#include "scene/model/model.h"
 #include "scene/scene.h"
 
 namespace gnomon {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/files.h"
-#include "scene/baked_lighting.h"
+#include "scene/baked/baked_lighting.h"
 
 namespace gnomon {
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/files.h"
-#include "scene/baked_lighting.h"
+#include "scene/baked/baked_lighting.h"
 
 namespace gnomon {
 

@@ -10,7 +10,7 @@
 
 #include "core/error.h"
 #include "io/obj/statements.h"
-#include "scene/model_limits.h"
+#include "scene/model/model_limits.h"
 
 namespace gnomon {
 namespace {

@@ -1,6 +1,5 @@
 #include "render/culling/depth_blocks.h"
 
-#include "gl/device.h"
 #include "gl/raster_state.h"
 
 namespace gnomon {
@@ -11,10 +10,7 @@ gl::Defines bind_drawn_depth(PassContext& context, const gl::Texture& depth, int
     glFlush();
     depth.bind(unit, context.samplers.get(gl::unfiltered));
     const int samples = depth.shape().samples;
-    const bool layered = depth.shape().target == GL_TEXTURE_2D_ARRAY;
-    gl::Defines defines;
-    defines.set("SAMPLER", fmt::format("sampler2D{}{}", samples > 1 ? "MS" : "", layered ? "Array" : ""));
-    return defines.set("SAMPLES", samples).set("LAYERED", layered);
+    return gl::Defines().set("SAMPLER", samples > 1 ? "sampler2DMS" : "sampler2D").set("SAMPLES", samples);
 }
 
 void find_depth_blocks(PassContext& context, const gl::Texture& depth, gl::Buffer& blocks) {
@@ -27,11 +23,6 @@ void find_depth_blocks(PassContext& context, const gl::Texture& depth, gl::Buffe
     glDispatchCompute(groups_for(count.x, glsl::depth_blocks_per_group), count.y, 1);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     glBindTextures(0, 1, nullptr);
-}
-
-bool uses_occlusion_culling(const RenderSettings& settings) {
-    return settings.culling == Culling::automatic ? gl::profile().occlusion_culling
-                                                  : settings.culling == Culling::occlusion;
 }
 
 }  // namespace gnomon

@@ -3,7 +3,6 @@
 
 #include "render/pass_context.h"
 #include "render/uniforms.h"
-#include "settings/description.h"
 
 namespace gnomon {
 
@@ -16,7 +15,5 @@ inline ivec2 depth_block_count(ivec2 picture_size) {
 
 /// Fills `blocks` with a glsl::DepthBlock for each square of pixels, row by row. It unbinds the framebuffer.
 void find_depth_blocks(PassContext& context, const gl::Texture& depth, gl::Buffer& blocks);
-
-bool uses_occlusion_culling(const RenderSettings& settings);
 
 }  // namespace gnomon

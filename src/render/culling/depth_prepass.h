@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/culling/occlusion_buffer.h"
+#include "render/culling/triangle_culler.h"
 #include "render/picture_target.h"
 #include "render/scene/depth_pass.h"
 #include "scene/viewpoint.h"
@@ -12,16 +12,13 @@ struct VisibleClusters {
     const GpuMeshes* meshes = nullptr;
     ClusterList opaque;
     ClusterList blended;
+    const gl::Buffer* culled = nullptr;  // Of the opaque ones, with occlusion culling.
 };
 
 struct VisibleSet {
     VisibleClusters statics;
     VisibleClusters dynamics;
-    std::optional<OcclusionBuffer> occlusion;  // With occlusion culling: of the finished depth.
-    int version = 0;                           // Counts changes, for caches.
-
-    /// Passes the triangles of a run with one material that may show. Empty if all are to be drawn.
-    TriangleTest triangle_test(const GpuMeshes& meshes, const Material& material) const;
+    int version = 0;  // Counts changes, for caches.
 };
 
 /// Draws the camera's depth, so that the forward pass shades each pixel once, and finds the visible clusters.
@@ -49,13 +46,7 @@ private:
     std::optional<Inputs> inputs_;
     std::optional<VisibleSet> visible_;
     int version_ = 0;
+    TriangleCuller culler_;
 };
-
-/// Whether the forward pass adds a blended cluster's wholly opaque texels to the depth.
-bool has_opaque_texels(const Cluster& cluster, const GpuMaterials& materials);
-
-/// Sets the state for drawing the camera's depth.
-DepthPass begin_depth_prepass(PassContext& context, const Frame& frame, GpuMaterials& materials,
-                              const PictureTarget& target);
 
 }  // namespace gnomon

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 
 namespace gnomon {
 namespace {

@@ -1,10 +1,9 @@
 #include "render/fog/fog.h"
 
 #include "gl/raster_state.h"
-#include "render/culling/depth_blocks.h"
 #include "render/fog/fog_maps.h"
 #include "render/fog/fog_slices.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 
 namespace gnomon {
 namespace {
@@ -65,8 +64,7 @@ FogVariant Fog::update(PassContext& context, const Frame& frame, GpuScene& scene
         const LightSpace light = light_space_of(*sun, scene.boxes);
         const std::vector<ShadowView> views =
             fit_fog_maps(light, frame.viewpoint, uniforms.shadowed_length, resolution);
-        maps_.update(context, scene,
-                     {fog_map_format(resolution), views, frame.shadow.cache, uses_occlusion_culling(frame.render)});
+        maps_.update(context, scene, {fog_map_format(resolution), views, frame.shadow.cache});
         gl::unbind_framebuffer();
         maps_.depth().bind(glsl::fog_map_unit, context.samplers.get(gl::unfiltered));
         describe_maps(uniforms, views, frame.viewpoint.eye);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "render/scene/box_maths.h"
+#include "scene/geometry/box_maths.h"
 
 namespace gnomon {
 namespace {

@@ -26,8 +26,7 @@ void draw_opaque(const SurfaceJob& job, const SurfacePrograms& programs) {
         for (const auto& zone : zones) {
             for_each_material(zone.second, [&](ClusterSpan run) {
                 programs.use(*visible->meshes, run, zone.first, false);
-                visible->meshes->draw(
-                    run, job.visible.triangle_test(*visible->meshes, job.scene.materials[run.front()->material]));
+                visible->meshes->draw(run, visible->culled);
             });
         }
     }
@@ -54,17 +53,6 @@ void draw_blended(const SurfaceJob& job, const SurfacePrograms& programs) {
     }
     if (blended.empty()) return;
     const gl::PassTimer::Scope scope(job.context.timer, "blended");
-
-    // No sorting order is right for foliage, so its fully opaque texels go into the depth buffer first.
-    DepthPass pass = begin_depth_prepass(job.context, job.frame, job.scene.materials, job.target);
-    pass.opaque_texels_only = true;
-    gl::apply({job.target.depth_framebuffer(), job.frame.size, job.region, GL_GREATER});
-    for (const VisibleClusters* visible : {&job.visible.statics, &job.visible.dynamics}) {
-        ClusterList foliage = visible->blended;
-        std::erase_if(foliage,
-                      [&](const Cluster* cluster) { return !has_opaque_texels(*cluster, job.scene.materials); });
-        pass.draw(*visible->meshes, foliage);
-    }
 
     gl::RasterState state = job.raster_state(job.target.framebuffer(), GL_GEQUAL);
     for (const auto& [meshes, clusters, first_indices] :

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "render/lights/nearby_walls.h"
-#include "scene/lamp_masks.h"
-#include "scene/lights.h"
+#include "scene/baked/lamp_masks.h"
+#include "scene/light/lights.h"
 #include "settings/techniques.h"
 
 namespace gnomon {

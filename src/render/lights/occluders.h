@@ -4,7 +4,7 @@
 
 #include "render/frame.h"
 #include "render/uniforms.h"
-#include "scene/occluder_boxes.h"
+#include "scene/geometry/occluder_boxes.h"
 
 namespace gnomon {
 

@@ -1,7 +1,7 @@
 #include "render/lights/tile_lists.h"
 
 #include "render/culling/depth_blocks.h"
-#include "render/scene/box_maths.h"
+#include "scene/geometry/box_maths.h"
 
 namespace gnomon {
 namespace {

@@ -157,14 +157,14 @@ Bounds PageGrid::receivers_of(const Page& page) const {
     return {low, low + size};
 }
 
-bool PageGrid::is_reached_by(const Page& page, std::span<const Bounds> casters) const {
+bool PageGrid::is_reached_by(const Page& page, std::span<const Bounds> casters, float widest) const {
     const Bounds box = receivers_of(page);
     const auto texel = static_cast<float>(texel_size(page.level));
     const float pad = texel * static_cast<float>(format.margin() + 1);
     return std::ranges::any_of(casters, [&](const Bounds& caster) {
         return caster.min.z <= box.max.z + texel * (uniforms.box_depth - uniforms.box_step) &&
                caster.min.x <= box.max.x + pad && caster.max.x >= box.min.x - pad && caster.min.y <= box.max.y + pad &&
-               caster.max.y >= box.min.y - pad;
+               caster.max.y >= box.min.y - pad && std::max(caster.size().x, caster.size().y) <= widest * texel;
     });
 }
 

@@ -66,8 +66,8 @@ public:
     /// The light-space box of the points that read the page.
     Bounds receivers_of(const Page& page) const;
 
-    /// Whether a caster within one of these light-space boxes can change the page.
-    bool is_reached_by(const Page& page, std::span<const Bounds> casters) const;
+    /// Whether a caster within one of these light-space boxes can change the page, of those up to `widest` texels wide.
+    bool is_reached_by(const Page& page, std::span<const Bounds> casters, float widest) const;
 
     /// Pages are drawn in blocks, with one shadow view for each. A block is named by its first page.
     Page block_of(const Page& page) const;

@@ -30,17 +30,17 @@ void mark_base(const SurfaceJob& job) {
     glBindTextures(glsl::camera_depth_unit, 1, nullptr);
 }
 
-void mark_clusters(const SurfaceJob& job, const SurfacePrograms& programs, const GpuMeshes& meshes,
-                   const ClusterList& clusters, bool is_blended) {
+void mark_clusters(const SurfaceJob& job, const SurfacePrograms& programs, const VisibleClusters& visible,
+                   bool is_blended) {
+    const GpuMeshes& meshes = *visible.meshes;
     std::map<std::pair<int, bool>, ClusterList> runs;  // By zone and by sides: no material is read.
-    for (const Cluster* cluster : clusters) {
+    for (const Cluster* cluster : is_blended ? visible.blended : visible.opaque) {
         if (programs.reads_pages(meshes, *cluster))
             runs[{programs.zone_of(*cluster), job.scene.materials[cluster->material].double_sided}].push_back(cluster);
     }
     for (const auto& [key, run] : runs) {
         programs.use(meshes, run, key.first, is_blended);
-        meshes.draw(run, is_blended ? TriangleTest()
-                                    : job.visible.triangle_test(meshes, job.scene.materials[run.front()->material]));
+        meshes.draw(run, is_blended ? nullptr : visible.culled);
     }
 }
 
@@ -50,10 +50,10 @@ void mark_surfaces(const SurfaceJob& job, SurfacePass pass) {
     const vec4 shut_out(1);  // What this pass leaves out gets no light from pages.
     glClearBufferfv(GL_COLOR, 0, &shut_out[0]);
     for (const VisibleClusters* visible : {&job.visible.statics, &job.visible.dynamics})
-        mark_clusters(job, programs, *visible->meshes, visible->opaque, false);
+        mark_clusters(job, programs, *visible, false);
     gl::apply(job.raster_state(job.target.depth_framebuffer(), GL_GEQUAL));
     for (const VisibleClusters* visible : {&job.visible.statics, &job.visible.dynamics})
-        mark_clusters(job, programs, *visible->meshes, visible->blended, true);
+        mark_clusters(job, programs, *visible, true);
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 
 #include "gl/device.h"
 #include "gl/work.h"
-#include "render/culling/depth_blocks.h"
 
 namespace gnomon {
 namespace {
@@ -65,14 +64,14 @@ const PageGrid& Pages::grid_of(const Page& page) const {
     return page.kind == glsl::base_page ? grids.base : grids.fine;
 }
 
-bool Pages::is_reached(const Page& page, std::span<const Bounds> casters, BoxesBySpace& known) const {
+bool Pages::is_reached(const Page& page, std::span<const Bounds> casters, BoxesBySpace& known, float widest) const {
     const PageGrid& grid = grid_of(page);
     const auto [entry, is_new] = known.try_emplace(page.space);
     if (is_new) {
         const ShadowView space = grid.view_of(page);
         for (const Bounds& box : casters) entry->second.push_back(space.light_space_bounds(box));
     }
-    return grid.is_reached_by(page, entry->second);
+    return grid.is_reached_by(page, entry->second, widest);
 }
 
 void Pages::update(const PassContext& context, const Frame& frame, const ShadowPlan& plan, const LiveLights& lights,
@@ -105,7 +104,6 @@ void Pages::update(const PassContext& context, const Frame& frame, const ShadowP
 
     const PageGrid any(settings, {}, 1);
     format_ = any.format;
-    occlusion_culling_ = uses_occlusion_culling(frame.render);
     beside_cascades = !plan.cascades.empty();
     const double bytes =
         1e6 * settings.memory_mb - static_cast<double>(PageDrawing::most_bytes(any, scene.caster_kinds));
@@ -124,7 +122,8 @@ void Pages::clear() {
 
 void Pages::list(const PageMap& requests, const GpuScene& scene) {
     const std::vector<Bounds> dynamic_casters = caster_boxes(scene.dynamics);
-    BoxesBySpace known;
+    constexpr float widest_pinhole = 6;  // Texels. The base sees a wider hole.
+    BoxesBySpace known, known_pinholes;
     for (const auto& [page, need] : requests) {
         if (page.space < 0 || !grids_.contains(page.light_index())) continue;
         int slot = unplaced_page;
@@ -132,7 +131,9 @@ void Pages::list(const PageMap& requests, const GpuScene& scene) {
             // Where static casters leave no light, dynamic ones change nothing.
             if (need == glsl::seen_dark || !is_reached(page, dynamic_casters, known)) slot = glsl::lit_page;
         } else if ((need & glsl::seen_in_doubt) != glsl::seen_in_doubt) {
-            slot = need == glsl::seen_lit ? glsl::lit_page : glsl::dark_page;
+            if (need == glsl::seen_lit) slot = glsl::lit_page;
+            if (need != glsl::seen_lit && !is_reached(page, scene.pinholes, known_pinholes, widest_pinhole))
+                slot = glsl::dark_page;
         }
         int& listed = listed_.try_emplace(page, slot).first->second;
         listed = std::max(listed, slot);
@@ -174,7 +175,7 @@ void Pages::draw(PassContext& context, GpuScene& scene, std::span<const PlacedPa
     for (const PlacedPage& placed : pages) blocks[grid_of(placed.page).block_of(placed.page)].push_back(placed);
     for (const auto& [block, part] : blocks) {
         const PageGrid& grid = grid_of(block);
-        drawing_.draw({context, scene, grid.format, grid.view_of(block), 0, occlusion_culling_}, grid, part, pool);
+        drawing_.draw({context, scene, grid.format, grid.view_of(block)}, grid, part, pool);
     }
 }
 

@@ -41,7 +41,9 @@ private:
     /// In light space, by the space's number.
     using BoxesBySpace = std::map<int, std::vector<Bounds>>;
 
-    bool is_reached(const Page& page, std::span<const Bounds> casters, BoxesBySpace& known) const;
+    /// Boxes that are wider than `widest` texels do not count.
+    bool is_reached(const Page& page, std::span<const Bounds> casters, BoxesBySpace& known,
+                    float widest = infinity) const;
     void list(const PageMap& requests, const GpuScene& scene);
     void draw(PassContext& context, GpuScene& scene, std::span<const PlacedPage> pages, PagePool& pool);
 
@@ -49,7 +51,6 @@ private:
     std::pair<int, int> versions_;  // Of the static meshes and of the shaders.
     MovedCasters moved_casters_;
     ShadowFormat format_;
-    bool occlusion_culling_ = false;
     PagePool::Storage fine_storage_;
     PagePool::Storage base_storage_;
 

@@ -4,7 +4,7 @@
 #include <climits>
 
 #include "core/parallel.h"
-#include "scene/lamp_masks.h"
+#include "scene/baked/lamp_masks.h"
 
 namespace gnomon {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gl/objects.h"
-#include "scene/baked_lighting.h"
+#include "scene/baked/baked_lighting.h"
 
 namespace gnomon {
 

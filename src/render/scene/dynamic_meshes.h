@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/scene/gpu_meshes.h"
-#include "scene/dynamic_poses.h"
+#include "scene/motion/dynamic_poses.h"
 
 namespace gnomon {
 

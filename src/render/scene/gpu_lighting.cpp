@@ -6,7 +6,7 @@
 #include "core/parallel.h"
 #include "render/scene/baked_textures.h"
 #include "render/uniforms.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 
 namespace gnomon {
 namespace {

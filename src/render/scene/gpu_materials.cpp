@@ -5,7 +5,7 @@
 
 #include "render/scene/alpha_mipmaps.h"
 #include "render/uniforms.h"
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 namespace gnomon {
 namespace {

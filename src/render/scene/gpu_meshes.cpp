@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/parallel.h"
 #include "gl/device.h"
 #include "gl/work.h"
 #include "render/uniforms.h"
@@ -97,18 +96,6 @@ void wait_for_batch_before(GLsync& fence) {
 
 }  // namespace
 
-/// The whole vertices, or the positions alone.
-struct GpuMeshes::Stream {
-    GLuint array;
-    const gl::Buffer& index_buffer;
-    const std::vector<uint32_t>& indices;
-    std::optional<float> tolerance;  // For positions.
-
-    IndexRange range_of(const Cluster& cluster) const {
-        return tolerance ? cluster.coarsest_within(*tolerance) : cluster.indices;
-    }
-};
-
 GpuMeshes::GpuMeshes() {
     const GLuint surfaces = surface_array_.id();
     glVertexArrayVertexBuffer(surfaces, 0, vertices_.id(), 0, sizeof(Vertex));
@@ -151,26 +138,9 @@ void GpuMeshes::deform(size_t first, const std::vector<Vertex>& vertices, const 
     std::ranges::copy(positions, &kept_.positions[first]);
 }
 
-void GpuMeshes::draw_stream(const Stream& stream, ClusterSpan clusters, const TriangleTest& test) const {
-    std::vector<IndexRange> ranges(clusters.size());
-    std::ranges::transform(clusters, ranges.begin(), [&](const Cluster* cluster) { return stream.range_of(*cluster); });
-    if (test) {
-        std::vector<std::vector<uint32_t>> passed(clusters.size());
-        parallel_for(clusters.size(), [&](size_t i) {
-            const uint32_t* corners = &stream.indices[ranges[i].first];
-            for_each_triangle(*clusters[i], stream.tolerance.value_or(0), [&](const Triangle& triangle) {
-                if (test(triangle)) passed[i].insert(passed[i].end(), corners, corners + 3);
-                corners += 3;
-            });
-        });
-        std::vector<uint32_t> indices;
-        for (size_t i = 0; i < passed.size(); ++i) {
-            ranges[i] = {static_cast<uint32_t>(indices.size()), static_cast<uint32_t>(passed[i].size())};
-            indices.insert(indices.end(), passed[i].begin(), passed[i].end());
-        }
-        passed_indices_.upload(indices, GL_STREAM_DRAW);
-    }
-    draw_ranges(stream.array, test ? passed_indices_ : stream.index_buffer, clusters, ranges);
+void GpuMeshes::bind_as_storage() const {
+    for (int index = glsl::mesh_buffers; const gl::Buffer* buffer : {&positions_, &position_indices_, &indices_})
+        buffer->bind(GL_SHADER_STORAGE_BUFFER, index++);
 }
 
 void GpuMeshes::draw_ranges(GLuint array, const gl::Buffer& index_buffer, ClusterSpan clusters,
@@ -203,8 +173,10 @@ void GpuMeshes::draw_ranges(GLuint array, const gl::Buffer& index_buffer, Cluste
     glFrontFace(GL_CCW);
 }
 
-void GpuMeshes::draw(ClusterSpan clusters, const TriangleTest& test) const {
-    draw_stream({surface_array_.id(), indices_, kept_.indices, std::nullopt}, clusters, test);
+void GpuMeshes::draw(ClusterSpan clusters, const gl::Buffer* culled) const {
+    std::vector<IndexRange> ranges(clusters.size());
+    std::ranges::transform(clusters, ranges.begin(), &Cluster::indices);
+    draw_ranges(surface_array_.id(), culled != nullptr ? *culled : indices_, clusters, ranges);
 }
 
 void GpuMeshes::draw_triangles(ClusterSpan clusters, std::span<const uint32_t> first_indices) const {
@@ -214,12 +186,14 @@ void GpuMeshes::draw_triangles(ClusterSpan clusters, std::span<const uint32_t> f
         ranges.push_back({static_cast<uint32_t>(indices.size()), 3});
         std::copy_n(&kept_.indices[first], 3, std::back_inserter(indices));
     }
-    passed_indices_.upload(indices, GL_STREAM_DRAW);
-    draw_ranges(surface_array_.id(), passed_indices_, clusters, ranges);
+    sorted_indices_.upload(indices, GL_STREAM_DRAW);
+    draw_ranges(surface_array_.id(), sorted_indices_, clusters, ranges);
 }
 
-void GpuMeshes::draw_positions(ClusterSpan clusters, float tolerance, const TriangleTest& test) const {
-    draw_stream({position_array_.id(), position_indices_, kept_.position_indices, tolerance}, clusters, test);
+void GpuMeshes::draw_positions(ClusterSpan clusters, float tolerance) const {
+    std::vector<IndexRange> ranges;
+    for (const Cluster* cluster : clusters) ranges.push_back(cluster->coarsest_within(tolerance));
+    draw_ranges(position_array_.id(), position_indices_, clusters, ranges);
 }
 
 size_t GpuMeshes::bytes() const {

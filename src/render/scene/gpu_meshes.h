@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include "gl/objects.h"
 #include "render/scene/lightmap_table.h"
 #include "render/scene/mesh_data.h"
@@ -25,9 +24,6 @@ inline InstanceTransform transform_of(const DynamicPose& pose) {
 /// In scene space.
 using Triangle = std::array<vec3, 3>;
 
-/// Whether a triangle has to be drawn. It is called from several threads.
-using TriangleTest = std::function<bool(const Triangle&)>;
-
 /// Vertex and index buffers, and the clusters in them. Without transforms, the vertices are in scene space. With them,
 /// the meshes are instanced and drawn indirectly. Either way, the number of calls does not grow with the clusters.
 class GpuMeshes {
@@ -42,10 +38,10 @@ public:
     /// Overwrites the vertices from index `first` on, for a mesh that deforms.
     void deform(size_t first, const std::vector<Vertex>& vertices, const std::vector<vec3>& positions);
 
-    /// Draws with the current program and state. With a test, only the triangles that pass it are drawn.
-    void draw(ClusterSpan clusters, const TriangleTest& test = {}) const;
+    /// Draws with the current program and state. `culled` stands in for the indices: see TriangleCuller.
+    void draw(ClusterSpan clusters, const gl::Buffer* culled = nullptr) const;
     /// The same for depth alone, at the coarsest level of detail that strays by less than `tolerance` metres.
-    void draw_positions(ClusterSpan clusters, float tolerance, const TriangleTest& test = {}) const;
+    void draw_positions(ClusterSpan clusters, float tolerance) const;
     /// Draws single triangles in their order: for each entry of `clusters`, the one at that entry of `first_indices`.
     void draw_triangles(ClusterSpan clusters, std::span<const uint32_t> first_indices) const;
 
@@ -72,24 +68,22 @@ public:
 
     const std::vector<Cluster>& clusters() const { return clusters_; }
     bool is_instanced() const { return !placements_.empty(); }
-    /// The CPU and the shaders may round an instance's transform differently, by more than a pixel far from the origin.
-    bool can_test_triangles() const { return !is_instanced(); }
+    /// The positions, their indices and the whole vertices' indices, from `mesh_buffers` on.
+    void bind_as_storage() const;
+    size_t index_count() const { return kept_.indices.size(); }
     int version() const { return version_; }  // Counts changes, for caches.
     size_t bytes() const;
 
     LightmapTable lightmap_table;
 
 private:
-    struct Stream;
-
-    void draw_stream(const Stream& stream, ClusterSpan clusters, const TriangleTest& test) const;
     void draw_ranges(GLuint array, const gl::Buffer& index_buffer, ClusterSpan clusters,
                      std::span<const IndexRange> ranges) const;
 
-    MeshData kept_;  // All but the vertices and the clusters, for culling triangles and for finding walls near lamps.
+    MeshData kept_;  // All but the vertices and the clusters, for sorting triangles and for finding walls near lamps.
     std::vector<InstanceTransform> placements_;
     mutable gl::Buffer commands_{"draw commands"};  // These two are filled for each draw.
-    mutable gl::Buffer passed_indices_{"indices after culling"};
+    mutable gl::Buffer sorted_indices_{"sorted indices"};
     gl::Buffer transforms_{"instance transforms"};
     gl::Buffer vertices_{"vertices"};
     gl::Buffer indices_{"indices"};

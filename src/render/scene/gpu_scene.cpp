@@ -1,5 +1,6 @@
 #include "render/scene/gpu_scene.h"
 #include "render/scene/static_meshes.h"
+#include "scene/geometry/pinholes.h"
 
 namespace gnomon {
 namespace {
@@ -32,6 +33,7 @@ void GpuScene::update(const Frame& frame) {
         caster_kinds = caster_kinds_of(scene);
         poser_.upload(scene, dynamics);
         occluder_boxes_ = OccluderBoxes(scene);
+        pinholes = pinholes_of(scene);
         boxes = static_boxes(scene);
         if (!scene.motion_bounds.empty()) boxes.push_back(scene.motion_bounds);
     }

@@ -4,7 +4,7 @@
 #include "render/scene/dynamic_meshes.h"
 #include "render/scene/gpu_materials.h"
 #include "render/scene/gpu_meshes.h"
-#include "scene/occluder_boxes.h"
+#include "scene/geometry/occluder_boxes.h"
 
 namespace gnomon {
 
@@ -29,6 +29,7 @@ public:
     /// Together they bound every surface at every time. They do not depend on the bake, so the shadow maps that are
     /// fitted to them do not move when a bake arrives.
     std::vector<Bounds> boxes;
+    std::vector<Bounds> pinholes;
     CasterKinds caster_kinds;
     std::vector<OccluderBox> occluders;
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "gl/objects.h"
-#include "scene/baked_lighting.h"
+#include "scene/baked/baked_lighting.h"
 
 namespace gnomon {
 

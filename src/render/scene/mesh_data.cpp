@@ -8,9 +8,9 @@
 #include <tuple>
 
 #include "core/parallel.h"
-#include "render/scene/box_maths.h"
 #include "render/scene/simplify.h"
-#include "scene/terminator.h"
+#include "scene/geometry/box_maths.h"
+#include "scene/geometry/terminator.h"
 
 namespace gnomon {
 namespace {

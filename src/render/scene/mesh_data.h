@@ -5,10 +5,10 @@
 #include <span>
 
 #include <array>
-#include "scene/baked_lighting.h"
-#include "scene/dynamic_poses.h"
-#include "scene/material.h"
-#include "scene/mesh.h"
+#include "scene/baked/baked_lighting.h"
+#include "scene/model/material.h"
+#include "scene/model/mesh.h"
+#include "scene/motion/dynamic_poses.h"
 
 namespace gnomon {
 
@@ -20,7 +20,7 @@ struct Vertex {
     vec4 lightmap_uvs;            // Front, then back.
     glm::u16vec4 lightmap_pages;  // The front's page, the back's, then their charts.
     float flags = 0;              // FaceFlag bits.
-    float lift = 0;               // See scene/terminator.h.
+    float lift = 0;               // See scene/geometry/terminator.h.
     float normal_spread = 0;  // The farthest that `normal` lies from the unit normal of one of the vertex's triangles.
     glm::i16vec4 tangent{0};
 };

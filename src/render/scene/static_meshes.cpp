@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/parallel.h"
-#include "scene/model.h"
+#include "scene/model/model.h"
 
 namespace gnomon {
 namespace {

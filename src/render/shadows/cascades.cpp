@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "render/scene/box_maths.h"
 #include "render/uniforms.h"
+#include "scene/geometry/box_maths.h"
 #include "settings/techniques.h"
 
 namespace gnomon {

@@ -28,7 +28,7 @@ void DenseMaps::update(PassContext& context, GpuScene& scene, const Request& req
     for (int layer = 0; layer < inputs.layers; ++layer) {
         const bool is_new = !may_keep || before[layer] != request.views[layer];
         if (!is_new && !(have_moved && inputs.dynamic_casters)) continue;
-        draw({context, scene, inputs.format, request.views[layer], layer, request.occlusion_culling}, is_new);
+        draw({context, scene, inputs.format, request.views[layer], layer}, is_new);
         has_drawn = true;
     }
     views_ = request.views;

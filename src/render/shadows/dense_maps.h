@@ -16,7 +16,6 @@ public:
         ShadowFormat format;
         std::vector<ShadowView> views;  // None frees the maps.
         bool cache = true;
-        bool occlusion_culling = false;
         bool glass = false;  // Makes glass maps too.
     };
 

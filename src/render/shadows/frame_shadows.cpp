@@ -1,6 +1,5 @@
 #include "render/shadows/frame_shadows.h"
 
-#include "render/culling/depth_blocks.h"
 #include "render/forward/forward_pass.h"
 #include "render/lights/occluders.h"
 #include "render/shadows/shadow_uniforms.h"
@@ -28,8 +27,7 @@ void FrameShadows::update(PassContext& context, const Frame& frame, GpuScene& sc
     bind_blocks();
     tile_lists_.update(context, frame.viewpoint, lights, occluders, visible, target);
     cascades.update(context, scene,
-                    {ShadowFormat(plan.settings), plan.cascade_views(), plan.settings.cache,
-                     uses_occlusion_culling(frame.render), scene.caster_kinds.glass});
+                    {ShadowFormat(plan.settings), plan.cascade_views(), plan.settings.cache, scene.caster_kinds.glass});
 }
 
 void FrameShadows::bind_blocks() const {

@@ -1,11 +1,45 @@
 #include "render/shadows/light_depth.h"
 
 #include <algorithm>
+#include <map>
 
 #include "gl/work.h"
-#include "render/shadows/draw_casters.h"
+#include "render/scene/depth_pass.h"
 
 namespace gnomon {
+namespace {
+
+/// A lamp's texels widen with the distance, so each octave of it allows another level of detail.
+void draw_for_lamp(DepthPass& pass, const ShadowView& view, const GpuMeshes& meshes, const ClusterList& casters) {
+    constexpr float narrowest_texel = 0.4F;  // At a face's corner, as a share of the width at its centre.
+    std::map<int, ClusterList> octaves;
+    for (const Cluster* cluster : casters) {
+        const float nearest = view.light_space_bounds(cluster->bounds).min.z + view.lamp->origin_z;
+        octaves[static_cast<int>(std::floor(nearest / std::numbers::ln2))].push_back(cluster);
+    }
+    const float tolerance = narrowest_texel * pass.tolerance;
+    for (const auto& [octave, clusters] : octaves) {
+        pass.tolerance = std::ldexp(tolerance, octave);
+        pass.draw(meshes, clusters);
+    }
+}
+
+/// Depth clamping pancakes the casters before the near plane without bending their triangles. It slows a software
+/// rasteriser down, so it is on only for the clusters that need it.
+void draw_for_sun(const DepthPass& pass, const ShadowView& view, const GpuMeshes& meshes, const ClusterList& casters) {
+    ClusterList pancaked;
+    ClusterList plain;
+    for (const Cluster* cluster : casters) {
+        const bool is_near = view.footprint(cluster->bounds).min.z <= view.near_z + view.texel_size;
+        (is_near && view.pancakes ? pancaked : plain).push_back(cluster);
+    }
+    glEnable(GL_DEPTH_CLAMP);
+    pass.draw(meshes, pancaked);
+    glDisable(GL_DEPTH_CLAMP);
+    pass.draw(meshes, plain);
+}
+
+}  // namespace
 
 void LightDepth::reshape(const ShadowFormat& format, int layers, std::string_view label) {
     const ivec3 size(format.resolution, format.resolution, layers);
@@ -37,7 +71,14 @@ void LightDepth::copy_from(const LightDepth& other, int layer, const gl::Rectang
 }
 
 void LightDepth::draw(const ViewJob& job, const GpuMeshes& meshes, const TileSet& tiles) const {
-    draw_casters(job, meshes, tiles, texture_, framebuffers_[job.layer].id());
+    const ClusterList casters = job.casters(meshes, tiles, false);
+    if (casters.empty()) return;
+    gl::apply({framebuffers_[job.layer].id(), ivec2(job.view.resolution), tiles.bounds(job.margin()), GL_LESS});
+    const gl::ShadowDrawing counted;
+    DepthPass pass{job.context, job.scene.materials, job.view.projection(), job.format.samples};
+    pass.dithers = job.format.holds_raw_depth();
+    pass.tolerance = static_cast<float>(caster_tolerance * job.view.texel_size);
+    job.view.lamp ? draw_for_lamp(pass, job.view, meshes, casters) : draw_for_sun(pass, job.view, meshes, casters);
 }
 
 bool LightDepth::add_see_through(const ViewJob& job, const GpuMeshes& meshes, const TileSet& tiles) const {

@@ -1,6 +1,6 @@
 #include "render/shadows/shadow_view.h"
 
-#include "render/scene/box_maths.h"
+#include "scene/geometry/box_maths.h"
 
 namespace gnomon {
 namespace {

@@ -35,12 +35,6 @@ bool TileSet::touches_box(vec2 low, vec2 high, float nearest) const {
     return false;
 }
 
-TileSet& TileSet::operator-=(const TileSet& other) {
-    std::ranges::transform(deepest_, other.deepest_, deepest_.begin(),
-                           [](float own, float taken) { return taken == absent ? own : absent; });
-    return *this;
-}
-
 int TileSet::size() const {
     return static_cast<int>(std::ssize(deepest_) - std::ranges::count(deepest_, absent));
 }
@@ -54,15 +48,6 @@ std::vector<ivec2> TileSet::corners() const {
     return found;
 }
 
-std::vector<TileSet::Tile> TileSet::tiles(int margin) const {
-    std::vector<Tile> found;
-    for (const ivec2& corner : corners()) {
-        const ivec2 tile = (corner - grid_.border) / grid_.tile_size;
-        found.push_back({{corner - margin, corner + grid_.tile_size + margin}, deepest_[tile.y * side_ + tile.x]});
-    }
-    return found;
-}
-
 gl::Rectangle TileSet::bounds(int margin) const {
     gl::Rectangle box{ivec2(grid_.resolution), ivec2(0)};
     for (const ivec2& corner : corners()) {
@@ -70,35 +55,6 @@ gl::Rectangle TileSet::bounds(int margin) const {
         box.high = glm::max(box.high, glm::min(corner + grid_.tile_size + margin, grid_.resolution));
     }
     return box;
-}
-
-std::vector<TileSet> TileSet::compact_parts() const {
-    // Bounds with fewer unused tiles are not worth a split, since the casters that cross it are drawn twice.
-    constexpr int least_unused = 12;
-    std::vector<TileSet> parts;
-    std::vector<TileSet> waiting;
-    if (!empty()) waiting.push_back(*this);
-    while (!waiting.empty()) {
-        TileSet part = std::move(waiting.back());
-        waiting.pop_back();
-        const gl::Rectangle box = part.bounds();
-        const ivec2 tiles = box.size() / grid_.tile_size;
-        if (tiles.x * tiles.y - part.size() < least_unused) {
-            parts.push_back(std::move(part));
-            continue;
-        }
-        const int axis = box.size().x >= box.size().y ? 0 : 1;
-        vec2 middle = box.high;
-        middle[axis] = static_cast<float>(box.low[axis] + box.high[axis] - grid_.tile_size) / 2;
-        TileSet lower(grid_);
-        lower.add_box(box.low, middle);
-        TileSet upper = part;
-        upper -= lower;
-        part -= upper;
-        waiting.push_back(std::move(upper));
-        waiting.push_back(std::move(part));
-    }
-    return parts;
 }
 
 }  // namespace gnomon

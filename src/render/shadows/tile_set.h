@@ -17,11 +17,6 @@ struct TileGrid {
 /// A set of a view's tiles. All coordinates are in texels, and may lie outside the view.
 class TileSet {
 public:
-    struct Tile {
-        gl::Rectangle box;
-        float deepest = 0;
-    };
-
     TileSet() = default;
     explicit TileSet(const TileGrid& grid, bool full = false);
 
@@ -29,19 +24,11 @@ public:
     void add_box(vec2 low, vec2 high, float deepest = infinity);
     bool touches_box(vec2 low, vec2 high, float nearest = absent) const;
 
-    TileSet& operator-=(const TileSet& other);
-
     int size() const;
     bool empty() const { return size() == 0; }
     std::vector<ivec2> corners() const;
-    /// Each grown by `margin`.
-    std::vector<Tile> tiles(int margin) const;
     /// The tiles' bounds grown by `margin`, within the view.
     gl::Rectangle bounds(int margin = 0) const;
-
-    /// Splits the set into parts that nearly fill their bounds. A slanting row of tiles, as a wall makes, is far
-    /// cheaper to draw in such parts.
-    std::vector<TileSet> compact_parts() const;
 
 private:
     static constexpr float absent = -infinity;

@@ -13,7 +13,6 @@ struct ViewJob {
     const ShadowFormat& format;
     const ShadowView& view;
     int layer = 0;  // Of the depth texture.
-    bool occlusion_culling = false;
 
     /// A tile's filter reads the depth this many texels outside the tile.
     int margin() const { return format.margin(); }

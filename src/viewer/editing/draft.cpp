@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "settings/techniques.h"
-#include "viewer/copy_setting.h"
+#include "viewer/settings/copy_setting.h"
 
 namespace gnomon::viewer {
 

@@ -1,8 +1,8 @@
 // Selecting and dragging. editor_commands.cpp has the commands that change the lists.
 #include "viewer/editing/editor.h"
 
-#include "scene/lights.h"
-#include "scene/motion.h"
+#include "scene/light/lights.h"
+#include "scene/motion/motion.h"
 #include "viewer/editing/picking.h"
 
 namespace gnomon::viewer {

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "viewer/document.h"
 #include "viewer/editing/gizmo.h"
+#include "viewer/files/document.h"
 
 namespace gnomon::viewer {
 

@@ -2,7 +2,7 @@
 #include "core/find_file.h"
 #include "io/load_scene.h"
 #include "scene/ground.h"
-#include "scene/motion.h"
+#include "scene/motion/motion.h"
 #include "settings/scene_file.h"
 #include "viewer/editing/editor.h"
 #include "viewer/editing/floor_spot.h"

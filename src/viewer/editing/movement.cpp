@@ -1,6 +1,6 @@
 #include "viewer/editing/movement.h"
 
-#include "scene/motion.h"
+#include "scene/motion/motion.h"
 #include "viewer/camera_control.h"
 
 namespace gnomon::viewer {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scene/animation.h"
-#include "scene/parts.h"
+#include "scene/model/parts.h"
+#include "scene/motion/animation.h"
 
 namespace gnomon::viewer {
 

@@ -1,7 +1,7 @@
 // The panel edits a part as plain values. These turn a model's `part` list into those, and back.
 #pragma once
 
-#include "scene/model.h"
+#include "scene/model/model.h"
 #include "settings/settings_table.h"
 
 namespace gnomon::viewer {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/model_instance.h"
+#include "scene/model/model_instance.h"
 #include "trace/ray_scene.h"
 #include "trace/surface_point.h"
 

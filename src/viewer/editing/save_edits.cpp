@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "scene/model_instance.h"
+#include "scene/model/model_instance.h"
 #include "settings/scene_file.h"
 #include "settings/scene_text.h"
 

@@ -1,6 +1,6 @@
 #include "viewer/jobs/bake_job.h"
 
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 
 namespace gnomon::viewer {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/document.h"
+#include "viewer/files/document.h"
 #include "viewer/jobs/bake_job.h"
 
 namespace gnomon::viewer {

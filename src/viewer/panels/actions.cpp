@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "settings/shadow_layout.h"
-#include "viewer/presets.h"
-#include "viewer/settings_as_cpp.h"
+#include "viewer/settings/presets.h"
+#include "viewer/settings/settings_as_cpp.h"
 #include "workflow/command_text.h"
 
 namespace gnomon::viewer {

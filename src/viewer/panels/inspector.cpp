@@ -1,8 +1,8 @@
 // The pixel inspector: the technique's bound on the shadow, drawn over the true distribution of depths.
 #include <algorithm>
 
-#include "viewer/diagnosis.h"
 #include "viewer/panels/panels.h"
+#include "viewer/picture/diagnosis.h"
 
 namespace gnomon::viewer {
 namespace {

@@ -1,6 +1,6 @@
 // The rows of the Scene window that need the selected model's file: its animations and its parts.
-#include "scene/model_instance.h"
-#include "scene/parts.h"
+#include "scene/model/model_instance.h"
+#include "scene/model/parts.h"
 #include "viewer/editing/part_edits.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/setting_rows.h"

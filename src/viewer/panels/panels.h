@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "viewer/file_commands.h"
+#include "viewer/files/file_commands.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/platform/input_queue.h"
 

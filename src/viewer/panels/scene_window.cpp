@@ -1,7 +1,7 @@
 // The list of what the scene holds, and the settings of what is selected.
 #include "viewer/panels/actions.h"
 #include "viewer/panels/setting_rows.h"
-#include "viewer/unused_keys.h"
+#include "viewer/settings/unused_keys.h"
 
 namespace gnomon::viewer {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cctype>
 
-#include "viewer/copy_setting.h"
 #include "viewer/panels/technique_items.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/technique_list.h"
+#include "viewer/settings/copy_setting.h"
+#include "viewer/settings/technique_list.h"
 
 namespace gnomon::viewer {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "viewer/panels/setting_row.h"
-#include "viewer/unused_keys.h"
+#include "viewer/settings/unused_keys.h"
 
 namespace gnomon::viewer {
 

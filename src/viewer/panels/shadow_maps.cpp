@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "viewer/diagnosis.h"
 #include "viewer/panels/panels.h"
+#include "viewer/picture/diagnosis.h"
 
 namespace gnomon::viewer {
 namespace {

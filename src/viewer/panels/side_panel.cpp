@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 #include "settings/shadow_layout.h"
 #include "settings/techniques.h"
 #include "viewer/panels/actions.h"

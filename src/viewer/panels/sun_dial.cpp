@@ -1,4 +1,4 @@
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 #include "viewer/camera_control.h"
 #include "viewer/panels/panels.h"
 

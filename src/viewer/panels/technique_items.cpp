@@ -1,8 +1,8 @@
 #include "viewer/panels/technique_items.h"
 
 #include "viewer/panels/widgets.h"
-#include "viewer/technique_list.h"
-#include "viewer/unused_keys.h"
+#include "viewer/settings/technique_list.h"
+#include "viewer/settings/unused_keys.h"
 
 namespace gnomon::viewer {
 

@@ -6,8 +6,8 @@
 
 #include "core/math.h"
 #include "settings/settings_table.h"
-#include "viewer/cached_render.h"
 #include "viewer/panels/theme.h"
+#include "viewer/picture/cached_render.h"
 
 namespace gnomon::viewer {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/parallel.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 #include "trace/sampling.h"
 
 namespace gnomon {

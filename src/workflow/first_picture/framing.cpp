@@ -81,14 +81,6 @@ Bounds without_strays(const Scene& scene, const Bounds& subject) {
     return {glm::clamp(kept.min, subject.min, subject.max), glm::clamp(kept.max, subject.min, subject.max)};
 }
 
-std::array<dvec3, 8> corners_of(const Bounds& bounds) {
-    std::array<dvec3, 8> corners{};
-    for (int corner = 0; corner < 8; ++corner) {
-        corners[corner] = glm::mix(bounds.min, bounds.max, glm::bvec3(corner & 1, corner & 2, corner & 4));
-    }
-    return corners;
-}
-
 Camera framing(Camera camera, const Scene& scene, ivec2 picture_size) {
     constexpr double margin = 1.12;
     const Bounds subject = subject_of(scene);

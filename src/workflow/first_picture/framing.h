@@ -1,8 +1,7 @@
 // Cameras that show a whole scene, whatever its scale.
 #pragma once
 
-#include <array>
-
+#include "scene/geometry/box_maths.h"
 #include "scene/scene.h"
 
 namespace gnomon {
@@ -12,8 +11,6 @@ Bounds subject_of(const Scene& scene);
 
 /// The subject, less any small things that stand far to its side.
 Bounds without_strays(const Scene& scene, const Bounds& subject);
-
-std::array<dvec3, 8> corners_of(const Bounds& bounds);
 
 /// The camera moved along its line of sight until the subject's box fills the picture.
 Camera framing(Camera camera, const Scene& scene, ivec2 picture_size);

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "scene/ground.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 #include "workflow/first_picture/first_light.h"
 #include "workflow/first_picture/framing.h"
 #include "workflow/first_picture/shape.h"

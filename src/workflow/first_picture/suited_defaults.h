@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/sky_sun.h"
+#include "scene/light/sky_sun.h"
 #include "workflow/first_picture/hints.h"
 
 namespace gnomon {

@@ -2,7 +2,7 @@
 
 #include "core/output_folder.h"
 #include "gl/device.h"
-#include "scene/lights.h"
+#include "scene/light/lights.h"
 #include "settings/shadow_layout.h"
 #include "settings/techniques.h"
 #include "workflow/command_text.h"
