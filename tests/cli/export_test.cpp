@@ -89,6 +89,16 @@ TEST_F(Export, TheFrozenExportOfFormat1StillLightsAsItDid) {
     }
 }
 
+TEST_F(Export, TheExportThatRelease11WroteKeepsItsLampsMasks) {
+    const Path frozen = source_folder() / "tests/data/format1/lamps";
+    const std::string scene = to_utf8(frozen / "export/scene.toml");
+    EXPECT_EQ(succeed({"bake", scene}).at("seconds").at("unwrap"), 0);
+    for (const std::string lamp : {"bulb", "spot"}) {
+        succeed({"render", scene, "--view", "shadowmask", "--light", lamp, "-o", "again.png"});
+        EXPECT_LT(difference("again.png", to_utf8(frozen / (lamp + ".png"))), 0.1) << lamp;
+    }
+}
+
 TEST_F(Export, CarriesTheFineMaskBesideItsPages) {
     const Words mask_view{"--view", "shadowmask"};
     const Words pages = set({"bake.max_atlas_size=32"});

@@ -48,6 +48,12 @@ TEST_F(Render, TheFrozenSideFileOfFormat1StillDrawsItsPicture) {
     EXPECT_LT(difference("again.png", frozen), 0.1);
 }
 
+TEST_F(Render, TheSideFileWithLampsAndFogThatRelease11WroteStillDrawsItsPicture) {
+    const std::string frozen = to_utf8(source_folder() / "tests/data/format1/lamps/foggy.png");
+    succeed({"render", frozen + ".toml", "-o", "again.png"});
+    EXPECT_LT(difference("again.png", frozen), 0.5);
+}
+
 TEST_F(Render, TheSceneFileIsNeverWrittenOver) {
     render("a.png");
     const std::string side = read_file(folder / "a.png.toml") + "# The user's own note.\n";

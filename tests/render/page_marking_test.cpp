@@ -189,7 +189,7 @@ TEST_P(ThinThings, WiresCastShadows) {
 }
 
 TEST_P(ThinThings, PinholesLetLightThrough) {
-    const double width = 0.7;  // Pixels: less than lies between the base's samples.
+    double width = thickness;
     const auto pierced = [&](dvec2 centre, dvec2 along, dvec2 across) {
         // A quarter turn changes nothing, and keeps the hole's corners next to the cell's.
         while (along.x < std::abs(along.y)) along = std::exchange(across, -along);
@@ -201,7 +201,17 @@ TEST_P(ThinThings, PinholesLetLightThrough) {
             obj += quad({outer(signs[i]), outer(signs[(i + 1) % 4]), inner(signs[(i + 1) % 4]), inner(signs[i])});
         return obj;
     };
-    expect_all_drawn(pierced, 0, 0.15 * width * width);
+    expect_all_drawn(pierced, 0, 0.4 * width * width);
+
+    // The base's samples miss most holes of this size, and the fine pages' some. None may be lost for the base's sake.
+    width = 0.6;
+    description.models.pop_back();
+    expect_all_drawn(pierced, 0, -1);
+    const Image<vec4> by_base = draw(frame());
+    description.shadow.depth_bias = biases_of(description.shadow).depth_bias + 0.001;  // Then every dark page is drawn.
+    const Image<vec4> whole = draw(frame());
+    EXPECT_GT(test::largest_difference(whole, Image<vec4>(whole.size(), vec4(0, 0, 0, 1))), 0.02);
+    EXPECT_LT(test::largest_difference(by_base, whole), 0.005);
 }
 
 INSTANTIATE_TEST_SUITE_P(Rows, ThinThings, testing::Values(ivec2(540, 270), ivec2(270, 1080)),

@@ -186,10 +186,10 @@ public:
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0:.0f}\" height=\"{1:.0f}\" viewBox=\"0 0 {0:.0f} "
             "{1:.0f}\" "
             "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\">\n"
-            "<title>{2}</title>\n"
+            "<title>Error, leak, acne, time and memory against {2}</title>\n"
             "<rect width=\"{0:.0f}\" height=\"{1:.0f}\" fill=\"#fff\"/>\n{3}</svg>\n",
             panel_columns * panel_width, title_height + panel_height + std::max(panel_height, legend_height),
-            markup_text(title), body);
+            markup_text(result_.variations[x_key_].key), body);
     }
 
 private:
