@@ -6,7 +6,7 @@
 #include "measure/camera_ray.h"
 #include "measure/fog_truth.h"
 #include "scene/light/lights.h"
-#include "trace/ray_scene.h"
+#include "trace/lamp_walls.h"
 #include "trace/sampling.h"
 #include "trace/surface_point.h"
 
@@ -87,6 +87,8 @@ public:
     Tracing(const RayScene& rays, const Frame& frame, const PixelRect& region)
         : rays_(rays), view_(frame.viewpoint), region_(region), sums_(frame.size), wanted_(frame.size, 1) {
         if (const Light* light = shown_light(frame)) light_.emplace(*light).position -= frame.scene->origin;
+        if (light_ && light_->type != LightType::directional)
+            walls_ = LampWalls(rays, light_->position, static_cast<float>(light_->size));
         truth_ = {Image<float>(frame.size), Image<uint8_t>(frame.size), Image<std::optional<SeenPoint>>(frame.size)};
         if (rays.has_glass()) truth_.tint = Image<vec3>(frame.size, vec3(1));
     }
@@ -179,6 +181,7 @@ private:
         if (rays_.has_glass() && glm::dot(point.normal, to_light) <= 0) return {};
         const vec3 origin = point.origin_towards(to_light);
         if (std::isinf(seen.distance)) return Ray{origin, to_light};
+        if (const std::optional<Ray> stopped = walls_.stopped_ray(origin)) return stopped;
         const vec3 target = point.position + seen.distance_along(to_light) * to_light;
         return Ray{origin, target - origin, 1};
     }
@@ -218,6 +221,7 @@ private:
     Viewpoint view_;
     PixelRect region_;
     std::optional<Light> light_;  // In scene space.
+    LampWalls walls_;
     Image<Sums> sums_;
     Image<uint8_t> wanted_;
     Truth truth_;

@@ -154,6 +154,8 @@ private:
 constexpr int shares = 2;  // Of the seeds, each a test, so that two run at once.
 
 TEST_P(RandomScenes, MapsMaskAndTruthAgree) {
+    constexpr uint32_t lamp_cut_by_a_wall = 7119;
+    if (GetParam() == 0) check(lamp_cut_by_a_wall);
     uint32_t first = 1, last = 48;
     if (const char* seeds = std::getenv("GNOMON_SEEDS")) {
         char* rest = nullptr;

@@ -60,38 +60,14 @@ std::vector<uint32_t> next_to_partial_shadow(const TexelGrid& grid, const std::v
 }  // namespace
 
 BakeLight::BakeLight(const Light& light, const Geometry& geometry)
-    : geometry_(&geometry),
-      distant_(light.type == LightType::directional),
+    : distant_(light.type == LightType::directional),
       casts_shadows_(light.cast_shadows),
       disc_(light.type == LightType::point ? dvec3(0, -1, 0) : light.direction, distant_ ? light.size : 0),
       position_(light.position - geometry.scene().origin),
       radius_(static_cast<float>(distant_ ? std::sin(glm::radians(light.size) / 2) : light.size)),
       range_(static_cast<float>(light.range)),
       cone_(cone_scale_and_offset(light)) {
-    if (distant_ || !casts_shadows_ || radius_ == 0) return;
-    constexpr int rays = 64;
-    constexpr float past_sphere = 1.5F;  // So that some ray finds a wall which only just cuts it.
-    for (int index = 0; index < rays && !touches_wall_; ++index)
-        touches_wall_ = cutting_wall(sphere_direction(index, rays), past_sphere * radius_).has_value();
-}
-
-std::optional<float> BakeLight::cutting_wall(const vec3& direction, float max_distance) const {
-    constexpr float bulb_tolerance = 1.01F;  // For a bulb that is modelled exactly on the sphere.
-    constexpr float step = 0.01F;            // Of the radius: past a hit on the bulb.
-    const auto is_inside = [this](const vec3& corner) {
-        return glm::distance(corner, position_) <= bulb_tolerance * radius_;
-    };
-    for (float start = 0; start < max_distance; start += step * radius_) {
-        const Ray ray{position_ + start * direction, direction, max_distance - start};
-        const Hit hit = geometry_->rays().closest_hit(ray, RayKind::solid);
-        if (!hit) break;
-        start += hit.distance;
-        const uint32_t triangle = geometry_->triangle_of(hit);
-        if (std::ranges::all_of(geometry_->corners(triangle), is_inside)) continue;
-        if (start * std::abs(glm::dot(direction, geometry_->normal(triangle))) < radius_) return start;
-        break;
-    }
-    return std::nullopt;
+    if (!distant_ && casts_shadows_) walls_ = LampWalls(geometry.rays(), position_, radius_);
 }
 
 vec3 BakeLight::arriving_at(const vec3& position) const {
@@ -128,12 +104,8 @@ Ray BakeLight::ray_from(const vec3& position, const vec2& square) const {
     if (distance < tiny_distance) return {position, {0, 1, 0}, 0};
     constexpr float max_radius = 0.9F;     // Of the distance: the sphere must not swallow the point.
     constexpr float stop_short = 0.9999F;  // Misses a shade modelled exactly on the sphere.
-    // The part of the sphere that sticks through a wall lights nothing behind it.
+    if (const std::optional<Ray> stopped = walls_.stopped_ray(position)) return *stopped;
     const vec3 to_centre = (position_ - position) / distance;
-    if (const auto wall = touches_wall_ ? cutting_wall(-to_centre, stop_short * distance) : std::nullopt) {
-        constexpr float past_wall = 0.9F;
-        return {position, to_centre, distance - past_wall * *wall};
-    }
     // The ray ends at the lamp's sphere, so that a bulb modelled inside it, or a ceiling behind it, casts no shadow.
     const float radius = std::min(radius_, max_radius * distance);
     const vec3 displacement = basis_around(to_centre) * vec3(radius * disc_point(square), distance);

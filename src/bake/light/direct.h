@@ -1,10 +1,9 @@
 // Direct light from the sun or a lamp, with its shadows.
 #pragma once
 
-#include <optional>
-
 #include "bake/layers.h"
 #include "bake/light/receiver.h"
+#include "trace/lamp_walls.h"
 #include "trace/sampling.h"
 
 namespace gnomon::bake {
@@ -22,11 +21,6 @@ public:
     Ray ray_from(const vec3& position, const vec2& square) const;
 
 private:
-    /// The distance from a lamp's centre to the first surface that is not part of its bulb, if that surface's plane
-    /// cuts the lamp's sphere.
-    std::optional<float> cutting_wall(const vec3& direction, float max_distance) const;
-
-    const Geometry* geometry_;
     bool distant_;
     bool casts_shadows_;
     SunDisc disc_;
@@ -34,7 +28,7 @@ private:
     float radius_;  // In metres; for a directional light, the sine of its angular radius.
     float range_;
     vec2 cone_;
-    bool touches_wall_ = false;
+    LampWalls walls_;
 };
 
 struct DirectLight {
