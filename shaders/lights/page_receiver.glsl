@@ -70,16 +70,16 @@ float grazing_share(SurfacePoint point, vec3 to_light) {
     return clamp(1.0 - dot(point.face_normal, to_light) / grazing_cosine, 0.0, 1.0);
 }
 
-// Levels by which the pages are finer than pixels: for a face turned to the light, and for this point's. Past the fade
-// they only stand in for a mask, and are no finer than a pixel needs. Near a lamp, penumbrae are wide anyway.
-vec2 finer_levels(LightUniforms light, Incidence incidence, SurfacePoint point) {
+// Levels by which the pages are finer than pixels. Past the fade they only stand in for a mask, and are no finer than
+// a pixel needs. Near a lamp, penumbrae are wide anyway.
+float finer_levels(LightUniforms light, Incidence incidence, SurfacePoint point) {
     const vec2 angular_radii = vec2(0.002, 0.004);
     float near_lamp = mix(-0.25, 0.4, shadow.detail.finer_levels);
     float view_depth = dot(point.position - shadow.eye, shadow.forward);
     float fade = light.follows_mask_mode != 0 ? shadowmask_fade(view_depth, shadow.max_distance, shadow.fade) : 0.0;
-    vec2 levels = (1.0 - fade) * shadow.detail.finer_levels + vec2(0.0, grazing_levels(dot(point.face_normal, incidence.to_light)));
+    float levels = (1.0 - fade) * shadow.detail.finer_levels + grazing_levels(dot(point.face_normal, incidence.to_light));
     if (incidence.is_directional) return levels;
-    return mix(levels, vec2(near_lamp), smoothstep(angular_radii.x, angular_radii.y, light.radius / incidence.distance));
+    return mix(levels, near_lamp, smoothstep(angular_radii.x, angular_radii.y, light.radius / incidence.distance));
 }
 
 Receiver page_receiver(LightUniforms light, Incidence incidence, SurfacePoint point) {
@@ -91,7 +91,7 @@ Receiver page_receiver(LightUniforms light, Incidence incidence, SurfacePoint po
     float grazing = grazing_share(point, incidence.to_light);
     // Wild normals on a large triangle can ask for a lift of metres, which is no terminator.
     float lift = grazing * min(point.terminator_height, shadow.detail.longest_lift * pixel);
-    vec2 finer = finer_levels(light, incidence, point);
+    float finer = finer_levels(light, incidence, point);
 
     Receiver receiver;
     float coarsest = 60.0;
@@ -108,7 +108,7 @@ Receiver page_receiver(LightUniforms light, Incidence incidence, SurfacePoint po
         // moves before its face is chosen, so that it cannot leave that.
         const float grazing_texels = 2.0;
         coarsest = float(whole_face_level);
-        float texel = min(width * exp2(-finer.y), incidence.distance * shadow.cube_unit * exp2(coarsest));
+        float texel = min(width * exp2(-finer), incidence.distance * shadow.cube_unit * exp2(coarsest));
         lift += (grazing * grazing_texels + shadow.normal_bias) * texel;
         float axial_depth;
         receiver = cube_receiver(light, point.position + lift * (point.is_card ? point.face_normal : point.normal), point.face_normal,
@@ -119,9 +119,9 @@ Receiver page_receiver(LightUniforms light, Incidence incidence, SurfacePoint po
     }
     receiver.nearest_caster_z = light.nearest_z;
     float lod = page_lod(width / receiver.grid.unit);
-    LevelChoice choice = level_at_lod(clamp(lod - finer.y, 0.0, coarsest));
+    LevelChoice choice = level_at_lod(clamp(lod - finer, 0.0, coarsest));
     receiver.lod = float(choice.level) + choice.next_share;
-    receiver.base_level = int(clamp(lod - finer.x + 1.0, 0.0, coarsest));
+    receiver.base_level = int(clamp(lod - min(finer, 0.0) + 1.0, 0.0, coarsest));
     receiver.search_level = int(clamp(lod - shadow.detail.finer_levels + 2.4, 0.0, coarsest));
     return receiver;
 }

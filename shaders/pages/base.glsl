@@ -1,4 +1,4 @@
-// The base: coarse pages of the static casters' raw depth, with one sample for each fine texel. It tells where a fine
+// The base: coarse pages of the static casters' raw depth, with about one sample for each pixel. It tells where a fine
 // page is needed. Each texel holds its four samples, or 0 for one that first meets a caster which light passes through.
 #include "shadows/map_point.glsl"
 

@@ -172,7 +172,7 @@ MeshData one_cluster(std::span<const TriangleRef> triangles, const MeshList& mes
     data.position_indices = weld(data.positions);
     cover_all_indices(data);
     set_normal_spreads(data);
-    add_levels_of_detail(data);
+    if (cluster.casts_shadows) add_levels_of_detail(data);
     return data;
 }
 

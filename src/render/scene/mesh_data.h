@@ -46,6 +46,7 @@ struct Cluster {
     Bounds bounds;  // In scene space.
     int material = 0;
     bool casts_shadows = true;
+    bool is_seen = true;  // By the camera.
     bool has_colors = false;
     int instance = 0;       // In instanced meshes, the transform that places it.
     bool mirrored = false;  // That instance's fronts wind clockwise.

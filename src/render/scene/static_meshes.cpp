@@ -107,8 +107,20 @@ struct Copies {
 
 void upload_static_meshes(const Scene& scene, const AtlasLayout* layout, GpuMeshes& meshes) {
     const Partition partition = partition_instances(scene, layout);
-    Copies all{optimized_mesh_data(placed_meshes(scene, partition.merged), scene.materials,
-                                   layouts_of(layout, partition.merged), widest_cluster(scene))};
+    // The baker's cuts add triangles and keep them from being simplified, so a cut mesh casts its shadow uncut.
+    std::vector<Mesh> merged = placed_meshes(scene, partition.merged), uncut;
+    const std::vector<const MeshLayout*> layouts = layouts_of(layout, partition.merged);
+    for (size_t i = 0; i < layouts.size(); ++i) {
+        if (!layouts[i]->cut || !merged[i].casts_shadows) continue;
+        uncut.push_back(merged[i]);
+        merged[i].casts_shadows = false;
+    }
+    Copies all{optimized_mesh_data(merged, scene.materials, layouts, widest_cluster(scene))};
+    for (Cluster caster :
+         append_geometry(all.data, optimized_mesh_data(uncut, scene.materials, {}, widest_cluster(scene)))) {
+        caster.is_seen = false;
+        all.data.clusters.push_back(caster);
+    }
     for (const std::vector<size_t>& copies : partition.instanced) all.add(scene, layout, copies);
     std::ranges::stable_sort(all.data.clusters, {}, &Cluster::material);
     if (partition.instanced.empty()) all.transforms.clear();
