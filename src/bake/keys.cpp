@@ -10,7 +10,7 @@ namespace gnomon {
 namespace {
 
 /// Raise this with every change to the results or to the cache's format.
-constexpr uint32_t baker_version = 16;
+constexpr uint32_t baker_version = 17;
 
 /// Remembers the last image, which is too large to hash every frame.
 Hash image_hash(const std::shared_ptr<const Image<vec4>>& image) {

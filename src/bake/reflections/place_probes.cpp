@@ -227,8 +227,9 @@ ProbeBox outdoor_probe(const Scene& scene, std::span<const GlossyPoint> points, 
     const float ground = percentile(grounds, 0.1F);
     const float height = std::max(percentile(heights, 0.5F) - ground, 0.05F * size);
     if (percentile(heights, 0.05F) < ground - 0.1F * height) return probe;
-    probe.position.y = ground + height;
-    probe.box.min.y = -height;
+    // From lower down, the ground under the outer things would lie on the horizon, and blur with the sky.
+    probe.position.y = ground + std::max(height, 0.2F * size);
+    probe.box.min.y = ground - probe.position.y;
     probe.unseen.min.y = ground + 0.05F * height;
     return probe;
 }
