@@ -5,6 +5,8 @@ layout(local_size_x = triangles_per_run) in;
 layout(location = 0) uniform mat4 clip_from_eye;
 layout(location = 1) uniform vec3 eye;
 layout(location = 2) uniform ivec3 size;  // See farthest_depth.comp.
+layout(location = 3) uniform ivec4 region;  // The lowest pixel that matters, and the one past the highest.
+layout(location = 4) uniform vec2 slack;    // For rounding: a depth, and a share of the depth.
 layout(binding = 0) uniform usampler2D farthest;
 layout(std430, binding = tiles_buffer) readonly buffer Runs { TriangleRun runs[]; };
 layout(std430, binding = result_buffer) writeonly buffer Result { uint culled[]; };
@@ -31,7 +33,7 @@ bool may_show(vec4 first, vec4 second, vec4 third, bool double_sided) {
     float longest = max(greatest.x - least.x, greatest.y - least.y);
     bool is_precise = longest < largest && abs(normal.z) > thinnest * longest;
     if (!double_sided && is_precise && normal.z < 0.0) return false;
-    vec2 low = max(least.xy - snapping, 0.0), high = min(greatest.xy + snapping, vec2(size.xy) - 0.01);
+    vec2 low = max(least.xy - snapping, vec2(region.xy)), high = min(greatest.xy + snapping, vec2(region.zw) - 0.01);
     if (any(greaterThan(low, high))) return false;
 
     // Four linear functions of a cell's middle, each the greatest in the cell: the way into each edge, and the depth.
@@ -42,14 +44,14 @@ bool may_show(vec4 first, vec4 second, vec4 third, bool double_sided) {
     vec4 per_x = vec4(turn * vec3(b.y - a.y, c.y - b.y, a.y - c.y), is_precise ? -normal.x / normal.z : 0.0);
     vec4 per_y = vec4(turn * vec3(a.x - b.x, b.x - c.x, c.x - a.x), is_precise ? -normal.y / normal.z : 0.0);
     vec4 at_a = vec4(0.0, -turn * normal.z, 0.0, is_precise ? a.z : greatest.z) + reach * (abs(per_x) + abs(per_y));
-    float slack = 0.002 * (abs(greatest.z) + 1e-4);  // Rasterised depth strays a little from its triangle's.
+    float margin = slack.x + slack.y * abs(greatest.z);
     ivec2 first_cell = ivec2(low / side), last_cell = ivec2(high / side), cell = first_cell;
     bool shows;
     do {
         vec2 offset = (vec2(cell) + 0.5) * side - a.xy;
         vec4 values = at_a + per_x * offset.x + per_y * offset.y;
         float farthest_depth = uintBitsToFloat(~texelFetch(farthest, cell + ivec2(0, is_large ? size.z : 0), 0).r);
-        shows = min(values.x, min(values.y, values.z)) >= 0.0 && min(values.w, greatest.z) + slack >= farthest_depth;
+        shows = min(values.x, min(values.y, values.z)) >= 0.0 && min(values.w, greatest.z) + margin >= farthest_depth;
         cell = cell.x < last_cell.x ? cell + ivec2(1, 0) : ivec2(first_cell.x, cell.y + 1);
     } while (!shows && cell.y <= last_cell.y);
     return shows;

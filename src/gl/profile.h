@@ -9,7 +9,7 @@ struct Profile {
     std::string_view name;
     /// Compute kernels share their work through shared memory. On a CPU a barrier costs more than it saves.
     bool shared_memory = false;
-    /// Triangles that the camera's depth hides are not drawn again. On a CPU every triangle is expensive.
+    /// Triangles that are hidden from the camera or a sun are not drawn. On a CPU every triangle is expensive.
     bool occlusion_culling = false;
     /// Clusters get programs without the branches that they cannot take. A CPU runs both sides of a branch.
     bool specialised_programs = false;

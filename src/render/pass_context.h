@@ -2,6 +2,7 @@
 
 #include "gl/pass_timer.h"
 #include "gl/programs.h"
+#include "render/culling/triangle_culler.h"
 #include "render/scene/depth_variant.h"
 
 namespace gnomon {
@@ -13,6 +14,8 @@ struct PassContext {
     gl::Samplers samplers;
     gl::PassTimer timer;
     gl::Handle no_vertices = gl::make_vertex_array("no vertices");
+    bool culls_triangles = false;  // In this frame.
+    TriangleCuller caster_culler;
 };
 
 /// The work groups that cover a number of threads.

@@ -393,7 +393,8 @@ std::vector<Setting> settings_of(RenderSettings& render) {
         {"lightmap_filter", choice(render.lightmap_filter, {"bicubic", "bilinear"}), "",
          "How the lightmap and the shadowmask are sampled."},
         {"culling", choice(render.culling, {"auto", "frustum", "occlusion"}), "",
-         "occlusion also skips triangles that the camera's depth hides; auto does so under the software profile. "
+         "occlusion also skips triangles that are hidden from the camera or a sun; auto does so under the software "
+         "profile. "
          "The picture is the same."},
         {"anisotropy",
          &render.anisotropy,

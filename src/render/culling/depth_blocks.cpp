@@ -10,7 +10,9 @@ gl::Defines bind_drawn_depth(PassContext& context, const gl::Texture& depth, int
     glFlush();
     depth.bind(unit, context.samplers.get(gl::unfiltered));
     const int samples = depth.shape().samples;
-    return gl::Defines().set("SAMPLER", samples > 1 ? "sampler2DMS" : "sampler2D").set("SAMPLES", samples);
+    const bool layered = depth.shape().target == GL_TEXTURE_2D_ARRAY;
+    const std::string sampler = fmt::format("sampler2D{}{}", samples > 1 ? "MS" : "", layered ? "Array" : "");
+    return gl::Defines().set("SAMPLER", sampler).set("SAMPLES", samples).set("LAYERED", layered);
 }
 
 void find_depth_blocks(PassContext& context, const gl::Texture& depth, gl::Buffer& blocks) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "gl/device.h"
 #include "render/culling/frustum.h"
 
 namespace gnomon {
@@ -68,13 +67,9 @@ VisibleSet DepthPrepass::draw(PassContext& context, const Frame& frame, GpuScene
         });
         pass.draw(*each->meshes, foliage);
     }
-    const Culling culling = frame.render.culling;
-    const bool culls = culling == Culling::automatic ? gl::profile().occlusion_culling : culling == Culling::occlusion;
-    constexpr size_t most_indices =
-        1 << 23;  // So that each buffer is within the 128 MB that OpenGL promises to a shader.
-    if (culls && !scene.statics.is_instanced() && !visible.statics.opaque.empty() &&
-        scene.statics.index_count() < most_indices)
-        visible.statics.culled = &culler_.cull(pass, target.depth(), scene.statics, visible.statics.opaque);
+    if (!context.culls_triangles || !TriangleCuller::can_cull(scene.statics)) return visible;
+    culler_.take_depth(pass, target.depth(), {ivec2(0), frame.size}, 0, 2e-7F);
+    visible.statics.culled = &culler_.cull(pass, scene.statics, visible.statics.opaque, GpuMeshes::Stream::vertices);
     return visible;
 }
 

@@ -40,13 +40,13 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
         if (is_glass) materials.bind(run.front()->material, context.samplers, 1);
         materials.bind_for_alpha_test(run.front()->material, context.samplers, for_camera);
         gl::set_enabled(GL_CULL_FACE, is_culled(run.front()));
-        meshes.draw(run);
+        meshes.draw(run, culled_vertices);
     });
 }
 
 void DepthPass::draw_solid(const GpuMeshes& meshes, ClusterSpan clusters) const {
     use_program(meshes, false, false);
-    meshes.draw_positions(clusters, tolerance);
+    meshes.draw_positions(clusters, tolerance, culled_positions);
 }
 
 void DepthPass::use_program(const GpuMeshes& meshes, bool alpha_tested, bool dithered, bool transmission_tested) const {

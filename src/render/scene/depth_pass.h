@@ -28,7 +28,9 @@ struct DepthPass {
     /// Translucent casters cover their share of the texels, and not only where they are opaque. For the camera, distant
     /// cut-outs cover their share of the samples.
     bool dithers = false;
-    float tolerance = 0;  // Metres by which a level of detail may differ from the full mesh.
+    float tolerance = 0;                           // Metres by which a level of detail may differ from the full mesh.
+    const gl::Buffer* culled_positions = nullptr;  // See TriangleCuller.
+    const gl::Buffer* culled_vertices = nullptr;
 
     void draw(const GpuMeshes& meshes, ClusterSpan clusters) const;
     /// As if they were opaque and had no holes.

@@ -138,8 +138,8 @@ void GpuMeshes::deform(size_t first, const std::vector<Vertex>& vertices, const 
     std::ranges::copy(positions, &kept_.positions[first]);
 }
 
-void GpuMeshes::bind_as_storage() const {
-    for (int index = glsl::mesh_buffers; const gl::Buffer* buffer : {&positions_, &position_indices_, &indices_})
+void GpuMeshes::bind_as_storage(Stream stream) const {
+    for (int index = glsl::mesh_buffers; const gl::Buffer* buffer : {&positions_, &position_indices_, &indices(stream)})
         buffer->bind(GL_SHADER_STORAGE_BUFFER, index++);
 }
 
@@ -190,10 +190,10 @@ void GpuMeshes::draw_triangles(ClusterSpan clusters, std::span<const uint32_t> f
     draw_ranges(surface_array_.id(), sorted_indices_, clusters, ranges);
 }
 
-void GpuMeshes::draw_positions(ClusterSpan clusters, float tolerance) const {
+void GpuMeshes::draw_positions(ClusterSpan clusters, float tolerance, const gl::Buffer* culled) const {
     std::vector<IndexRange> ranges;
     for (const Cluster* cluster : clusters) ranges.push_back(cluster->coarsest_within(tolerance));
-    draw_ranges(position_array_.id(), position_indices_, clusters, ranges);
+    draw_ranges(position_array_.id(), culled != nullptr ? *culled : position_indices_, clusters, ranges);
 }
 
 size_t GpuMeshes::bytes() const {

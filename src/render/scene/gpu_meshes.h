@@ -28,6 +28,8 @@ using Triangle = std::array<vec3, 3>;
 /// the meshes are instanced and drawn indirectly. Either way, the number of calls does not grow with the clusters.
 class GpuMeshes {
 public:
+    enum class Stream { vertices, positions };
+
     GpuMeshes();
 
     void upload(MeshData data, GLenum usage);
@@ -41,7 +43,7 @@ public:
     /// Draws with the current program and state. `culled` stands in for the indices: see TriangleCuller.
     void draw(ClusterSpan clusters, const gl::Buffer* culled = nullptr) const;
     /// The same for depth alone, at the coarsest level of detail that strays by less than `tolerance` metres.
-    void draw_positions(ClusterSpan clusters, float tolerance) const;
+    void draw_positions(ClusterSpan clusters, float tolerance, const gl::Buffer* culled = nullptr) const;
     /// Draws single triangles in their order: for each entry of `clusters`, the one at that entry of `first_indices`.
     void draw_triangles(ClusterSpan clusters, std::span<const uint32_t> first_indices) const;
 
@@ -68,9 +70,9 @@ public:
 
     const std::vector<Cluster>& clusters() const { return clusters_; }
     bool is_instanced() const { return !placements_.empty(); }
-    /// The positions, their indices and the whole vertices' indices, from `mesh_buffers` on.
-    void bind_as_storage() const;
-    size_t index_count() const { return kept_.indices.size(); }
+    const gl::Buffer& indices(Stream stream) const { return stream == Stream::vertices ? indices_ : position_indices_; }
+    /// The positions, their indices and a stream's indices, from `mesh_buffers` on.
+    void bind_as_storage(Stream stream) const;
     int version() const { return version_; }  // Counts changes, for caches.
     size_t bytes() const;
 

@@ -73,12 +73,39 @@ void LightDepth::copy_from(const LightDepth& other, int layer, const gl::Rectang
 void LightDepth::draw(const ViewJob& job, const GpuMeshes& meshes, const TileSet& tiles) const {
     const ClusterList casters = job.casters(meshes, tiles, false);
     if (casters.empty()) return;
-    gl::apply({framebuffers_[job.layer].id(), ivec2(job.view.resolution), tiles.bounds(job.margin()), GL_LESS});
+    const gl::Rectangle region = tiles.bounds(job.margin());
+    const gl::RasterState state{framebuffers_[job.layer].id(), ivec2(job.view.resolution), region, GL_LESS};
+    gl::apply(state);
     const gl::ShadowDrawing counted;
     DepthPass pass{job.context, job.scene.materials, job.view.projection(), job.format.samples};
     pass.dithers = job.format.holds_raw_depth();
     pass.tolerance = static_cast<float>(caster_tolerance * job.view.texel_size);
-    job.view.lamp ? draw_for_lamp(pass, job.view, meshes, casters) : draw_for_sun(pass, job.view, meshes, casters);
+    if (job.view.lamp) return draw_for_lamp(pass, job.view, meshes, casters);
+    if (!job.context.culls_triangles || !TriangleCuller::can_cull(meshes))
+        return draw_for_sun(pass, job.view, meshes, casters);
+
+    // Large triangles cost the least and hide the most, so they come first. The others are tested against them.
+    constexpr float least_texels_per_index = 8;
+    constexpr size_t fewest_clusters = 16;  // For which that pays.
+    ClusterList large, small, cut_outs;
+    for (const Cluster* cluster : casters) {
+        const vec3 size = job.view.footprint(cluster->bounds).size();
+        const bool is_large = size.x * size.y >= least_texels_per_index * static_cast<float>(cluster->indices.count);
+        (!drawn_opacity(job.scene.materials[cluster->material]).is_solid() ? cut_outs
+         : is_large                                                        ? large
+                                                                           : small)
+            .push_back(cluster);
+    }
+    draw_for_sun(pass, job.view, meshes, large);
+    if (small.size() + cut_outs.size() >= fewest_clusters) {
+        TriangleCuller& culler = job.context.caster_culler;
+        culler.take_depth(pass, texture_, region, job.layer,
+                          job.format.pages ? 2e-5F : 0.002F);  // A page's range is far longer.
+        pass.culled_positions = &culler.cull(pass, meshes, small, GpuMeshes::Stream::positions);
+        pass.culled_vertices = &culler.cull(pass, meshes, cut_outs, GpuMeshes::Stream::vertices);
+        gl::apply(state);
+    }
+    for (const ClusterList* rest : {&small, &cut_outs}) draw_for_sun(pass, job.view, meshes, *rest);
 }
 
 bool LightDepth::add_see_through(const ViewJob& job, const GpuMeshes& meshes, const TileSet& tiles) const {
