@@ -3,9 +3,6 @@
 #include "forward/visibility.glsl"
 #include "pages/base.glsl"
 
-#if ONE_CASCADE
-layout(location = 2) uniform int only_cascade;
-#endif
 #if CORNERS && !MARKING
 layout(binding = corners_unit) uniform CORNER_SAMPLER corner_bits;
 #endif
@@ -44,7 +41,7 @@ LitPixel lit_pixel(SurfacePoint point, vec3 place) {
     pixel.dx = dFdx(from_eye.xyz);
     pixel.dy = dFdy(from_eye.xyz);
     float view_depth = dot(point.position - shadow.eye, shadow.forward);
-    pixel.fade = BEFORE_FADE != 0 ? 0.0 : PAST_FADE != 0 ? 1.0 : shadowmask_fade(view_depth, shadow.max_distance, shadow.fade);
+    pixel.fade = shadowmask_fade(view_depth, shadow.max_distance, shadow.fade);
     pixel.dynamic_fade = shadowmask_fade(view_depth, shadow.dynamic_distance, shadow.fade);
     pixel.corners = 0u;
     pixel.may_reach = 0u;
@@ -144,11 +141,7 @@ Visibility cascade_visibility(LitPixel pixel, LevelChoice choice) {
     SurfacePoint point = pixel.point;
     Receiver receiver = make_receiver(mat3(shadow.light_from_scene), point.position, point.normal, point.face_normal,
                                       pixel.dx, pixel.dy);
-#if ONE_CASCADE
-    return with_tint(look_up(receiver, only_cascade).visibility, receiver, LevelChoice(only_cascade, 0.0, true));
-#else
     return with_tint(blended_visibility(receiver, choice), receiver, choice);
-#endif
 }
 
 // Where the light lacks a mask, the pages of the static casters stand in for it, at any distance. `fades` is the
@@ -157,7 +150,7 @@ LightVisibility light_visibility(LightUniforms light, Incidence incidence, inout
                                  Visibility mask, bool lacks_mask) {
     bool on_cascades = PAGES == 0 && incidence.is_sun && mode != shadowmask_static;
     LevelChoice cascade = choose_cascade(pixel.point.position);
-    float fade = on_cascades && BEFORE_FADE == 0 && !cascade.is_covered ? 1.0 : fades.x;
+    float fade = on_cascades && !cascade.is_covered ? 1.0 : fades.x;
     bool has_pages = incidence.is_sun || light.first_space >= 0;
     bool is_near = mode != shadowmask_static && fade < 1.0;
     bool near_statics = is_near && mode != shadowmask_always && !on_cascades;

@@ -97,7 +97,7 @@ bool Texture::reshape(const TextureShape& shape, std::string_view label) {
     Handle texture(GL_TEXTURE, id, label);
     allocate(id, target(), shape, levels());
     check_errors(label);
-    if (shape.format == GL_RGBA32UI || shape.format == GL_RGBA32I) {
+    if (shape.format == GL_R32UI || shape.format == GL_RGBA32UI || shape.format == GL_RGBA32I) {
         // With the default filters an integer texture is incomplete, and so unusable as an image (GL 4.5, 8.17, 8.26).
         glTextureParameteri(id, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         glTextureParameteri(id, GL_TEXTURE_MAG_FILTER, GL_NEAREST);

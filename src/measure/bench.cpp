@@ -114,9 +114,13 @@ BenchResult bench(Renderer& renderer, const Frame& frame, const BenchOptions& op
     return {timing_of(frame_times), pass_timings(pass_times), mean_of(work, options.frames)};
 }
 
+int frames_to_time() {
+    return gl::device().software ? 3 : 50;
+}
+
 double moving_sun_milliseconds(Renderer& renderer, Frame frame, const Progress& progress) {
     frame.view = View::shaded;
-    return bench(renderer, frame, {BenchMotion::sun, gl::profile().timed_frames, false, progress}).frame.median;
+    return bench(renderer, frame, {BenchMotion::sun, frames_to_time(), false, progress}).frame.median;
 }
 
 }  // namespace gnomon

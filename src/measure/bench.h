@@ -58,6 +58,9 @@ Frame moved(Frame frame, BenchMotion motion, int steps, const std::vector<Light>
 /// Draws into slot 0, after a warm-up. The bake is kept.
 BenchResult bench(Renderer& renderer, const Frame& frame, const BenchOptions& options);
 
+/// How many frames a figure in passing is timed over. A software renderer's are slow, and vary little.
+int frames_to_time();
+
 /// The time that `compare` and `sweep` give: the median shaded frame while the sun moves, so that no map is reused.
 double moving_sun_milliseconds(Renderer& renderer, Frame frame, const Progress& progress = {});
 

@@ -17,7 +17,7 @@ std::vector<FogResult> compare_fog(Renderer& renderer, Frame frame, const TruthT
         Frame shaded = frame;
         shaded.view = View::shaded;
         shaded.fog = fog;
-        return bench(renderer, shaded, {BenchMotion::camera, gl::profile().timed_frames, false}).frame.median;
+        return bench(renderer, shaded, {BenchMotion::camera, frames_to_time(), false}).frame.median;
     };
     frame.view = View::fog;
     const Truth truth = tracer.trace(frame, {.progress = progress});

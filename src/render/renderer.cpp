@@ -78,9 +78,7 @@ struct Renderer::Parts {
     }
 
     void draw(const Frame& frame, ViewState& view) {
-        const Culling culling = frame.render.culling;
-        context.culls_triangles =
-            culling == Culling::automatic ? gl::profile().occlusion_culling : culling == Culling::occlusion;
+        context.culls_triangles = frame.render.culling != Culling::frustum;
         with_advice(scene_advice, [&] {
             scene.update(frame);
             lighting.update(frame);

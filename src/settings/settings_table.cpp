@@ -393,9 +393,7 @@ std::vector<Setting> settings_of(RenderSettings& render) {
         {"lightmap_filter", choice(render.lightmap_filter, {"bicubic", "bilinear"}), "",
          "How the lightmap and the shadowmask are sampled."},
         {"culling", choice(render.culling, {"auto", "frustum", "occlusion"}), "",
-         "occlusion also skips triangles that are hidden from the camera or a sun; auto does so under the software "
-         "profile. "
-         "The picture is the same."},
+         "auto and occlusion also skip triangles that are hidden from the camera or a sun. The picture is the same."},
         {"anisotropy",
          &render.anisotropy,
          "",

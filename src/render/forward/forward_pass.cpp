@@ -1,7 +1,5 @@
 #include "render/forward/forward_pass.h"
 
-#include <algorithm>
-
 #include "gl/work.h"
 #include "render/culling/depth_blocks.h"
 #include "render/forward/blended_order.h"
@@ -21,14 +19,10 @@ void draw_opaque(const SurfaceJob& job, const SurfacePrograms& programs) {
     const vec4 color = background(job.frame.view);
     glClearBufferfv(GL_COLOR, 0, &color[0]);
     for (const VisibleClusters* visible : {&job.visible.statics, &job.visible.dynamics}) {
-        std::map<int, ClusterList> zones;
-        for (const Cluster* cluster : visible->opaque) zones[programs.zone_of(*cluster)].push_back(cluster);
-        for (const auto& zone : zones) {
-            for_each_material(zone.second, [&](ClusterSpan run) {
-                programs.use(*visible->meshes, run, zone.first, false);
-                visible->meshes->draw(run, visible->culled);
-            });
-        }
+        for_each_material(visible->opaque, [&](ClusterSpan run) {
+            programs.use(*visible->meshes, run, false);
+            visible->meshes->draw(run, visible->culled);
+        });
     }
 }
 
@@ -60,10 +54,7 @@ void draw_blended(const SurfaceJob& job, const SurfacePrograms& programs) {
         const Material& material = job.scene.materials[clusters.front()->material];
         const gl::Blend blend = material.is_glass() ? gl::Blend::filter : gl::Blend::over;
         if (std::exchange(state.blend, blend) != blend) gl::apply(state);
-        const int zone = programs.zone_of(*clusters.front());
-        const auto is_in_zone = [&](const Cluster* cluster) { return programs.zone_of(*cluster) == zone; };
-        programs.use(*meshes, clusters, std::ranges::all_of(clusters, is_in_zone) ? zone : SurfacePrograms::any_zone(),
-                     true);
+        programs.use(*meshes, clusters, true);
         first_indices.empty() ? meshes->draw(clusters) : meshes->draw_triangles(clusters, first_indices);
     }
 }

@@ -36,17 +36,12 @@ public:
     /// Whether shading the cluster can read a page.
     bool reads_pages(const GpuMeshes& meshes, const Cluster& cluster) const;
 
-    /// Under the software profile, a cluster that needs only part of the shadow code gets a program without the rest.
-    int zone_of(const Cluster& cluster) const;
-    static int any_zone();
-
-    /// The clusters share a zone, and a material as far as the pass reads it.
-    void use(const GpuMeshes& meshes, ClusterSpan run, int zone, bool is_blended) const;
+    /// The clusters share a material, as far as the pass reads it.
+    void use(const GpuMeshes& meshes, ClusterSpan run, bool is_blended) const;
 
 private:
-    int place_of(const Cluster& cluster) const;
-    bool casts_dynamic_shadows(int zone) const;
-    SurfaceVariant shadow_part(const GpuMeshes& meshes, int zone, bool is_blended) const;
+    bool casts_dynamic_shadows() const;
+    SurfaceVariant shadow_part(const GpuMeshes& meshes, bool is_blended) const;
     void add_shading(SurfaceVariant& variant, const GpuMeshes& meshes, ClusterSpan run) const;
 
     const SurfaceJob& job_;

@@ -38,7 +38,6 @@ gl::ProgramKey SurfaceVariant::key() const {
     defines.set("AMBIENT_FROM_LIGHTMAP", ambient == AmbientSource::lightmap);
     defines.set("AMBIENT_FROM_PROBES", ambient == AmbientSource::probes);
     defines.set("INSTANCED", instanced).set("LIGHTMAP_TABLE", lightmap_table);
-    defines.set("BEFORE_FADE", before_fade).set("PAST_FADE", past_fade).set("ONE_CASCADE", one_cascade);
 
     defines.set("VERTEX_COLORS", vertex_colors).set("BLENDED", blended).set("SPECULAR", specular);
     defines.set("BASE_COLOR_TEXTURE", base_color_texture).set("EMISSION_TEXTURE", emission_texture);

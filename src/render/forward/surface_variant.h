@@ -32,7 +32,7 @@ struct SurfaceVariant {
     MaskMode lamp_mode = MaskMode::baked_only;
     FogVariant fog;
 
-    // From the clusters' kind and place.
+    // From the clusters' kind.
     ShadowVariant shadow;
     MaskMode mode = MaskMode::baked_only;
     MaskSource mask = MaskSource::none;
@@ -42,9 +42,6 @@ struct SurfaceVariant {
     bool corners = false;  // See BaseVerdict in shaders/pages/base.glsl.
     bool instanced = false;
     bool lightmap_table = false;
-    bool before_fade = false;
-    bool past_fade = false;
-    bool one_cascade = false;
     bool vertex_colors = false;
     bool glass_casters = false;  // The scene has some, so visibility is RGB.
     bool mask_tint = false;

@@ -33,13 +33,14 @@ void mark_base(const SurfaceJob& job) {
 void mark_clusters(const SurfaceJob& job, const SurfacePrograms& programs, const VisibleClusters& visible,
                    bool is_blended) {
     const GpuMeshes& meshes = *visible.meshes;
-    std::map<std::pair<int, bool>, ClusterList> runs;  // By zone and by sides: no material is read.
+    std::array<ClusterList, 2> by_sides;  // No other part of the material is read.
     for (const Cluster* cluster : is_blended ? visible.blended : visible.opaque) {
         if (programs.reads_pages(meshes, *cluster))
-            runs[{programs.zone_of(*cluster), job.scene.materials[cluster->material].double_sided}].push_back(cluster);
+            by_sides.at(job.scene.materials[cluster->material].double_sided ? 1 : 0).push_back(cluster);
     }
-    for (const auto& [key, run] : runs) {
-        programs.use(meshes, run, key.first, is_blended);
+    for (const ClusterList& run : by_sides) {
+        if (run.empty()) continue;
+        programs.use(meshes, run, is_blended);
         meshes.draw(run, is_blended ? nullptr : visible.culled);
     }
 }

@@ -86,9 +86,16 @@ void draw_indirectly(const std::vector<DrawCommand>& commands, gl::Buffer& buffe
     glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, nullptr, static_cast<GLsizei>(commands.size()), 0);
 }
 
-/// Starts the batch that was just submitted, and waits for the one before it. `fence` is that one's, or null.
-void wait_for_batch_before(GLsync& fence) {
-    GLsync before = std::exchange(fence, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+/// A large draw is cut into batches. Windows resets a GPU that spends two seconds on one submission, and llvmpipe holds
+/// every waiting triangle in memory, at several hundred bytes.
+int64_t triangles_per_batch() {
+    return gl::device().software ? 1 << 15 : 1 << 21;
+}
+
+/// Starts the batch that was just submitted. A software renderer then waits for the one before it, whose fence that is.
+void start_batch(GLsync& fence) {
+    GLsync before =
+        gl::device().software ? std::exchange(fence, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)) : nullptr;
     glFlush();
     if (before != nullptr) glClientWaitSync(before, 0, std::numeric_limits<GLuint64>::max());
     glDeleteSync(before);
@@ -163,9 +170,9 @@ void GpuMeshes::draw_ranges(GLuint array, const gl::Buffer& index_buffer, Cluste
             if (clusters[i]->mirrored != mirrored || ranges[i].count == 0) continue;
             add_command(commands, ranges[i], clusters[i]->instance);
             triangles += ranges[i].count / 3;
-            if (gl::profile().batch_triangles == 0 || triangles < gl::profile().batch_triangles) continue;
+            if (triangles < triangles_per_batch()) continue;
             submit();
-            wait_for_batch_before(last_batch);
+            start_batch(last_batch);
         }
         if (!commands.empty()) submit();
     }

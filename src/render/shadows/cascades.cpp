@@ -56,24 +56,4 @@ std::vector<Cascade> fit_cascades(const LightSpace& light, const Viewpoint& view
     return cascades;
 }
 
-std::optional<int> only_cascade(std::span<const Cascade> cascades, const Bounds& box, const Viewpoint& viewpoint,
-                                const ShadowSettings& settings) {
-    if (viewpoint.orthographic) return std::nullopt;
-    // The cascade distance is convex, so it is greatest at a corner. It is never less than the true distance.
-    glsl::LevelRule rule{{.eye = viewpoint.eye, .forward = viewpoint.forward}};
-    double deepest = 0;
-    double greatest = 0;
-    for (const dvec3& corner : corners_of(box.min, box.max)) {
-        deepest = std::max(deepest, glm::dot(corner - viewpoint.eye, viewpoint.forward));
-        greatest = std::max<double>(greatest, rule.cascade_distance(corner));
-    }
-    greatest = std::min(greatest, deepest * shadows::corner_stretch(library_camera(viewpoint)));
-    const double least = glm::distance(glm::clamp(viewpoint.eye, dvec3(box.min), dvec3(box.max)), viewpoint.eye);
-    for (size_t i = 0; i < cascades.size(); ++i) {
-        const bool is_past_finer = i == 0 || least > cascades[i - 1].limit;
-        if (is_past_finer && greatest < cascades[i].limit * (1 - settings.cascade_blend)) return static_cast<int>(i);
-    }
-    return std::nullopt;
-}
-
 }  // namespace gnomon

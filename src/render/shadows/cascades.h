@@ -24,8 +24,4 @@ shadows::Settings library_settings(const ShadowSettings& settings);
 /// From fine to coarse. Each contains the receivers of those before it.
 std::vector<Cascade> fit_cascades(const LightSpace& light, const Viewpoint& viewpoint, const ShadowSettings& settings);
 
-/// The cascade that serves every visible point of a scene-space box without blending, if there is one.
-std::optional<int> only_cascade(std::span<const Cascade> cascades, const Bounds& box, const Viewpoint& viewpoint,
-                                const ShadowSettings& settings);
-
 }  // namespace gnomon

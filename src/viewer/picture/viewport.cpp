@@ -67,7 +67,7 @@ std::string other_layout_label(const ShadowSettings& shadow) {
 Viewport::Viewport(const std::optional<Path>& shader_folder, CallbackQueue& callbacks, Messages& messages)
     : messages_(messages),
       renderer_(shader_folder),
-      resolution_(gl::profile().slow_frames ? software_frame_seconds : 0),
+      resolution_(gl::device().software ? software_frame_seconds : 0),
       renders_{CachedRender(0, callbacks, messages), CachedRender(1, callbacks, messages)},
       slider_effect_(before_slot, shader_folder, callbacks, messages),
       truth_(callbacks, messages) {}
@@ -135,7 +135,7 @@ void Viewport::draw_sides(const Tools& tools, int divisor) {
     } else {
         slider_effect_.clear(renderer_);
     }
-    if (drew && gl::profile().slow_frames) {
+    if (drew && gl::device().software) {
         gl::finish();
         resolution_.record_frame_time(clock.seconds());
     }
