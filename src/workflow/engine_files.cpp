@@ -5,6 +5,7 @@
 #include "io/import_context.h"
 #include "preview_sources.h"
 #include "scene/light/background.h"
+#include "workflow/bake_input.h"
 #include "workflow/data_uri.h"
 #include "workflow/markup.h"
 
@@ -30,10 +31,10 @@ std::string preview_html(std::string_view glb) {
 EngineFiles engine_files(const OpenScene& open, const BakedLighting& lighting) {
     EngineFiles result;
     try {
-        SceneGlb glb = scene_glb(
-            open.description, *open.scene,
-            instanced_lighting(*open.scene, lighting, open.description.bake.max_atlas_size),
-            {bake::SkyLight(open.sky).mean_radiance(), background_picture(open.sky, open.scene->sky_dome.get())});
+        SceneGlb glb = scene_glb(open.description, *open.scene,
+                                 instanced_lighting(*open.scene, lighting, open.description.bake.max_atlas_size),
+                                 {bake::SkyLight(bake_input_of(open).sky).mean_radiance(),
+                                  background_picture(open.sky, open.scene->sky_dome.get())});
         result.files[preview_name] = preview_html(glb.bytes);
         result.files[scene_glb_name] = std::move(glb.bytes);
         result.not_kept = std::move(glb.not_kept);

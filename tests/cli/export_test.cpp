@@ -157,6 +157,34 @@ TEST_F(Export, AnFbxKeepsItsTexturesLampsAndAnimation) {
     expect_round_trip({});
 }
 
+TEST_F(Export, KeepsASkyDome) {
+    folder.write("source/heavens.mtl", "newmtl sky\nKe 1 0.1 0.1\n");
+    folder.write("source/heavens.obj",
+                 "mtllib heavens.mtl\nusemtl sky\nv 0 40 0\nv 40 -9 0\nv 0 -9 40\nv -40 -9 0\nv 0 -9 -40\n"
+                 "f 1 2 3\nf 1 3 4\nf 1 4 5\nf 1 5 2\n");
+    folder.write("source/town.toml", R"(format = 1
+        model = [{file = "box.obj", position = [100, 0, 0]}, {file = "heavens.obj", position = [100, 0, 0]}]
+        camera = [{position = [100, 0, 4], target = [100, 1, 0]}]
+        bake = {texels_per_metre = 4, samples = 8, bounces = 1}
+        capture = {size = [64, 36]})");
+    expect_round_trip({});
+    EXPECT_EQ(succeed({"info", "baked/scene.toml"}).at("sky_domes").size(), 1);
+    succeed({"render", "baked/scene.toml", "-o", "linear.exr"});
+    EXPECT_LT(glm::distance(vec3(picture("linear.exr").at(2, 2)), vec3(1, 0.1, 0.1)), 0.005);
+}
+
+TEST_F(Export, KeepsADynamicObjWhoseVerticesAreFarFromItsOrigin) {
+    folder.write("source/far.obj",
+                 "v 500000.01 0 5000000.01\nv 500000.01 0 5000000.21\nv 500000.21 0 5000000.01\nf 1 2 3\n");
+    folder.write("source/town.toml", R"(format = 1
+        model = [{file = "plane.obj"}, {file = "far.obj", position = [-500000, 0.2, -5000000], dynamic = true}]
+        light = [{direction = [1, -1, 0]}]
+        camera = [{position = [0.1, 0.8, 0.3], target = [0.1, 0, 0]}]
+        bake = {texels_per_metre = 4, samples = 8, bounces = 1}
+        capture = {size = [64, 36]})");
+    expect_round_trip({});
+}
+
 TEST_F(Export, LeavesNothingOfAnEarlierOneAndAllOfTheUsersFiles) {
     const auto names_in = [&](const std::string& name) {
         std::set<std::string> names;

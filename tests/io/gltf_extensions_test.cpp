@@ -71,6 +71,27 @@ TEST_F(GltfExtension, AVolumeGivesEachOfItsTwoSurfacesHalfOfItsColour) {
     EXPECT_THAT(dvec3(open()->materials.at(0).base_color), is_at(1, 0.5, 0.2));
 }
 
+TEST_F(GltfExtension, ASpecularColourScalesTheHighlight) {
+    primitive()["material"] = file.add("materials", json::object());
+    const auto specular_with = [&](double factor, const json& color) {
+        file.document["materials"][0]["extensions"]["KHR_materials_specular"] = {{"specularFactor", factor},
+                                                                                 {"specularColorFactor", color}};
+        return open()->materials.at(0).specular;
+    };
+    EXPECT_EQ(specular_with(1, {0, 0, 0}), 0);
+    EXPECT_EQ(specular_with(0.25, {2, 2, 2}), 0.5);
+    EXPECT_EQ(specular_with(1, {2, 2, 2}), 1);
+    EXPECT_NEAR(specular_with(1, {0, 1, 0}), 0.7152, 1e-4);
+}
+
+TEST_F(GltfExtension, AShearedAndMirroredNodeIsWrittenAsTwoThatPlaceItTheSame) {
+    node()["matrix"] = {-1, 0.3, 2, 0, 0.5, 2, -1, 0, 0.2, 0.7, 3, 0, 4, 5, 6, 1};
+    const auto written = load("again.glb", glb_of(*open()->model_instances.at(0)->model, {}));
+    for (const Node& each : written->model_instances.at(0)->model->nodes) EXPECT_FALSE(each.matrix);
+    EXPECT_THAT(corners_of(*written, placed_static_meshes(*written).at(0)),
+                testing::UnorderedElementsAre(is_at(4, 5, 6), is_at(3, 5.3, 8), is_at(4.5, 7, 5)));
+}
+
 TEST_F(GltfExtension, OneWarningNamesWhatWouldChangeThePicture) {
     file.document["extensionsUsed"] = {"KHR_materials_iridescence", "KHR_materials_sheen", "KHR_materials_ior",
                                        "KHR_xmp_json_ld", "EXT_lights_ies"};

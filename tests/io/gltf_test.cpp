@@ -274,6 +274,61 @@ TEST_F(Gltf, ALightFollowsItsParentWhateverOtherAnimationsLast) {
     EXPECT_THAT(lights_at(open()->lights, 10.5).at(0).position, is_at(1.5, 0, 0.5, 1e-3));
 }
 
+TEST_F(Gltf, ALampOnAModelFollowsBothItsSpinAndItsPath) {
+    file.document["extensions"]["KHR_lights_punctual"]["lights"] = {{{"type", "point"}}};
+    file.add("nodes", {{"translation", {1, 0, 0}}, {"extensions", {{"KHR_lights_punctual", {{"light", 0}}}}}});
+    const ModelPlacement cart{
+        .dynamic = true, .spin = {0, 60, 0}, .path = {{0, dvec3(0)}, {2, dvec3(5, 0, 0)}, {4, dvec3(0)}}};
+    const std::vector<Light> lamps = open(cart)->lights;
+    EXPECT_THAT(lights_at(lamps, 8).at(0).position, is_at(-0.5, 0, -std::sqrt(0.75), 1e-3));
+    EXPECT_THAT(lights_at(lamps, 18).at(0).position, is_at(6, 0, 0, 1e-3));
+}
+
+TEST_F(Gltf, ABeaconTurnsTrulyThroughALongClip) {
+    file = sample_gltf();
+    std::vector<float> times, turns;
+    for (int key = 0; key <= 8 * 150; ++key) {  // Two turns a second.
+        times.push_back(static_cast<float>(key) / 8);
+        const float half_angle = pi / 4 * static_cast<float>(key % 8);
+        turns.insert(turns.end(), {0, std::sin(half_angle), 0, std::cos(half_angle)});
+    }
+    file.animate(5, "rotation", times, file.floats("VEC4", turns));
+    const std::vector<Light> lamps = open()->lights;
+    for (const double time : {0.1, 77.31, 149.6}) {
+        const double angle = 4 * std::numbers::pi * time;
+        EXPECT_THAT(glm::normalize(lights_at(lamps, time).at(0).direction),
+                    is_at(-std::sin(angle), 0, -std::cos(angle), 2e-3));
+    }
+}
+
+TEST_F(Gltf, ACutInLinearKeysStaysSharpAndRestsTakeFewKeys) {
+    file = sample_gltf();
+    file.animate(4, "translation", {0, 30.04F, 30.08F, 60},
+                 file.floats("VEC3", {0, 0, 0, 0, 0, 0, 10, 0, 0, 10, 0, 3}));
+    const Camera camera = open()->cameras.at(0);
+    EXPECT_THAT(camera_at(camera, 30.02).position, is_at(0, 0, 0));
+    EXPECT_THAT(camera_at(camera, 30.06).position, is_at(5, 0, 0, 1e-3));
+    EXPECT_THAT(camera_at(camera, 30.09).position, is_at(10, 0, 0.001));
+    EXPECT_THAT(camera_at(camera, 45.04).position, is_at(10, 0, 1.5));
+    EXPECT_LT(camera.path.size(), 20);
+}
+
+TEST_F(Gltf, ANodeWithAMatrixIsStillAnimated) {
+    node()["matrix"] = {3, 0, 0, 0, 0, 3, 0, 0, 0, 0, 3, 0, 0, 0, 0, 1};
+    file.animate(0, "translation", {0, 1}, file.floats("VEC3", {0, 0, 0, 0, 2, 0}));
+    EXPECT_THAT(corners_at(0.5)[1], is_at(3, 1, 0));
+}
+
+TEST_F(Gltf, ATelephotoCameraKeepsItsAngle) {
+    node()["camera"] = file.add("cameras", {{"type", "perspective"}, {"perspective", {{"yfov", 0.005}}}});
+    EXPECT_NEAR(open()->cameras.at(0).fov, 0.28648, 1e-5);
+}
+
+TEST_F(Gltf, AFileWhoseNameLooksEscapedIsFound) {
+    folder.write("a%20b.bin", file.buffer);
+    EXPECT_EQ(load("m.gltf", file.gltf("a%20b.bin"))->triangle_count, 1);
+}
+
 TEST_F(Gltf, AModelThatGrowsFromNothingGivesTheSceneItsSize) {
     file.animate(0, "scale", {0, 1}, file.floats("VEC3", {0, 0, 0, 2, 2, 2}));
     EXPECT_GT(open()->bounds.diagonal(), 2);

@@ -3,25 +3,16 @@ import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import zlib from "node:zlib";
+import { exporter, extensionName as name, near } from "./support/export.js";
 import { Builder, Glb } from "./support/gltf.js";
 import { readExr } from "./support/pictures.js";
-import { Folder, root, set } from "./support/program.js";
+import { Folder, root } from "./support/program.js";
 import { exportRoom } from "./support/room.js";
 import { writeScenes, yard } from "./support/yard.js";
 
-const name = "GNOMON_baked_light";
 const folder = new Folder();
 writeScenes(folder);
-
-/** Exports with a quick bake, and checks the file with Khronos' validator. */
-async function exported(scene, ...assignments) {
-  fs.rmSync(folder.path("out"), { recursive: true, force: true });
-  const result = folder.gnomon("bake", scene, "-o", "out", ...set("bake.samples=2", "bake.bounces=1", ...assignments));
-  const glb = new Glb(folder.read("out/scene.glb"));
-  await glb.expectValid();
-  assert.deepEqual(glb.json.extensions[name].notKept, result.not_kept);
-  return { glb, json: glb.json, ...result };
-}
+const exported = exporter(folder);
 
 function withoutBake(object) {
   return JSON.parse(JSON.stringify(object, (key, value) => {
@@ -29,10 +20,6 @@ function withoutBake(object) {
     const others = Object.entries(value).filter(([extension]) => ![name, "MOZ_lightmap"].includes(extension));
     return others.length > 0 ? Object.fromEntries(others) : undefined;
   }));
-}
-
-function near(actual, expected, tolerance = 1e-5) {
-  assert.ok(actual.every((value, index) => Math.abs(value - expected[index]) <= tolerance), `${actual} is not ${expected}`);
 }
 
 test("an FBX becomes valid glTF, with its skin, animation, lights and camera", async () => {

@@ -7,6 +7,8 @@
 
 #include "core/image_io.h"
 #include "core/parallel.h"
+#include "io/gltf/gl_numbers.h"
+#include "io/lightmaps/srgb_page.h"
 
 namespace gnomon::engine {
 namespace {
@@ -65,17 +67,13 @@ Json probes_json(SceneDocument& document, const ProbeGrid& probes, const dvec3& 
 void add_lightmap_textures(SceneDocument& document, const BakedLighting& lighting) {
     if (lighting.pages.empty()) return;
     document.lightmap_intensity = white_of(lighting.pages);
-    constexpr int linear = 9729;  // OpenGL's numbers. The gutters are too narrow for mipmaps.
-    constexpr int clamp_to_edge = 33071;
-    const int sampler = document.add(
-        "samplers", {{"magFilter", linear}, {"minFilter", linear}, {"wrapS", clamp_to_edge}, {"wrapT", clamp_to_edge}});
-    for (Image<vec4> page : lighting.pages) {
-        parallel_for(page.pixels.size(), [&](size_t index) {
-            vec4& texel = page.pixels[index];
-            for (int channel = 0; channel < 3; ++channel)
-                texel[channel] = srgb_from_linear(texel[channel] / document.lightmap_intensity);
-        });
-        const std::string png = encode_png(to_bytes(page), Channels::rgb);
+    // The gutters are too narrow for mipmaps.
+    const int sampler = document.add("samplers", {{"magFilter", gltf::filter_linear},
+                                                  {"minFilter", gltf::filter_linear},
+                                                  {"wrapS", gltf::wrap_clamp},
+                                                  {"wrapT", gltf::wrap_clamp}});
+    for (const Image<vec4>& page : lighting.pages) {
+        const std::string png = encode_png(srgb_page(page, document.lightmap_intensity), Channels::rgb);
         const int view = document.add_view(std::as_bytes(std::span(png)));
         const std::string name = fmt::format("lightmap-{}", document.lightmap_textures.size());
         const int image = document.add("images", {{"name", name}, {"bufferView", view}, {"mimeType", "image/png"}});

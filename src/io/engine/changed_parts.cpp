@@ -4,11 +4,11 @@
 
 #include "core/image_io.h"
 #include "io/engine/material_copier.h"
+#include "io/gltf/gl_numbers.h"
+#include "io/gltf/gltf_accessor.h"
 
 namespace gnomon::engine {
 namespace {
-
-constexpr const char* glossiness_extension = "KHR_materials_pbrSpecularGlossiness";
 
 class PartChanger {
 public:
@@ -34,10 +34,15 @@ private:
         Json& node = file_.json()["nodes"][index];
         for (const char* key : {"mesh", "skin", "weights"}) node.erase(key);
         erase_extension(node, instancing_extension);
-        const Json target{{"node", index}, {"path", "weights"}};
+        const auto drives_weights = [&](const Json& channel) {
+            const JsonValue target = JsonValue(channel)["target"];
+            const std::string_view pointer = target.extension(pointer_extension)["pointer"].text();
+            return pointer.starts_with(fmt::format("/nodes/{}/weights", index)) ||
+                   (target["node"].index() == index && target["path"].text() == "weights");
+        };
         for (size_t animation = 0; animation < file_["animations"].size(); ++animation) {
             auto& channels = file_.json()["animations"][animation]["channels"].get_ref<Json::array_t&>();
-            std::erase_if(channels, [&](const Json& channel) { return channel.value("target", Json()) == target; });
+            std::erase_if(channels, drives_weights);
         }
     }
 
@@ -52,8 +57,27 @@ private:
                 const int source = JsonValue(primitive)["material"].index();
                 primitive["material"] = material_index(source, original.mesh.material, changed->mesh.material);
                 erase_extension(primitive, variants_extension);
-                if (changed->mesh.colors.empty()) primitive["attributes"].erase("COLOR_0");
+                if (changed->mesh.colors.empty()) remove_colors(primitive);
             }
+        }
+    }
+
+    /// glTF allows no gap in the sets' numbers, no morph of an attribute that is not there, and no empty morph target.
+    void remove_colors(Json& primitive) {
+        const auto erase_from = [](Json& attributes) {
+            for (const std::string& name : JsonValue(attributes).keys()) {
+                if (name.starts_with("COLOR_")) attributes.erase(name);
+            }
+        };
+        erase_from(primitive["attributes"]);
+        const JsonValue source(primitive);
+        for (size_t index = 0; index < source["targets"].size(); ++index) {
+            Json& target = primitive["targets"][index];
+            erase_from(target);
+            if (!target.empty()) continue;
+            const size_t count = gltf::accessor_size(file_, source["attributes"]["POSITION"].index());
+            target["POSITION"] = file_.append(  // Without a buffer view, it holds zeros.
+                "accessors", {{"componentType", gltf::component_type<float>}, {"type", "VEC3"}, {"count", count}});
         }
     }
 
@@ -70,7 +94,12 @@ private:
             finish = {{"baseColorTexture", diffuse},
                       {"metallicRoughnessTexture", glossy->value("specularGlossinessTexture", diffuse)}};
         }
-        finish["baseColorFactor"] = json_of(after.base_color);
+        const bool loses_texture = !after.base_color_texture.image && finish.contains("baseColorTexture");
+        if (glossy != nullptr || loses_texture || after.base_color != before.base_color) {
+            finish["baseColorFactor"] = json_of(after.base_color);
+            // A model's base colour includes what its volume absorbs.
+            if (Json* volume = find_extension(json, "KHR_materials_volume")) volume->erase("attenuationColor");
+        }
         finish["roughnessFactor"] = after.roughness;
         finish["metallicFactor"] = after.metallic;
         for (const auto& [key, use] : {std::pair("baseColorTexture", &Material::base_color_texture),
@@ -81,8 +110,10 @@ private:
                 finish[key]["index"] = add_texture(*(after.*use).image, JsonValue(finish[key])["index"].index());
             }
         }
-        erase_extension(json, glossiness_extension);
-        if (after.specular != before.specular) erase_extension(json, specular_extension);
+        if (erase_extension(json, glossiness_extension) || after.specular != before.specular) {
+            erase_extension(json, specular_extension);
+            if (after.specular != 1) json["extensions"][specular_extension]["specularFactor"] = after.specular;
+        }
         return materials_[changed] = file_.append("materials", std::move(json));
     }
 

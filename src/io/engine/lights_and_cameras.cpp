@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "io/gltf/gltf.h"
 #include "io/read_model.h"
 #include "scene/model/attachments.h"
 #include "scene/motion/motion.h"
@@ -22,7 +23,6 @@ constexpr double widest_cone = 90;  // Degrees from the axis, in KHR_lights_punc
 
 /// As KHR_lights_punctual.
 Json punctual_light(const Light& light) {
-    constexpr double lumens_per_watt = 683;
     constexpr std::array types{"directional", "point", "spot"};
     const double brightest = std::max({light.color.r, light.color.g, light.color.b, 1.0});
     Json json{{"type", types[static_cast<size_t>(light.type)]},
@@ -74,11 +74,14 @@ void define_light(SceneDocument& document, int node, const Light& light) {
     if (earlier >= 0) document.record_copy(lights_pointer, earlier, index);
 }
 
-Json camera_json(const Camera& camera, const Viewpoint& view) {
+/// glTF has one pair of planes for all times, so they must suit the whole path. The rest is as at its start.
+Json camera_json(const Camera& camera, std::span<const Viewpoint> views) {
+    const Viewpoint& view = views.front();
     // Gnomon's automatic near plane needs reversed floating-point depth, which few engines have.
     constexpr double usual_near_plane = 0.1;
     constexpr double near_per_far = 1e-3;
-    Json projection{{"znear", view.near_plane}, {"zfar", view.far_plane}};
+    Json projection{{"znear", std::ranges::min(views, {}, &Viewpoint::near_plane).near_plane},
+                    {"zfar", std::ranges::max(views, {}, &Viewpoint::far_plane).far_plane}};
     if (view.orthographic) {
         projection.update({{"xmag", view.half_size.x}, {"ymag", view.half_size.y}});
     } else {
@@ -95,7 +98,8 @@ std::vector<int> add_lights(SceneDocument& document, const SceneDescription& des
                             std::span<const int> first_nodes) {
     struct InFile {
         int node;
-        const Light* light;  // As the file has it.
+        const Light* light;       // As the file has it.
+        double hidden_intensity;  // What it would have if its node were shown, or 0 if that is so.
     };
     std::multimap<std::array<double, 7>, InFile> unclaimed;
     for (size_t model = 0; model < first_nodes.size(); ++model) {
@@ -104,8 +108,9 @@ std::vector<int> add_lights(SceneDocument& document, const SceneDescription& des
         const std::vector<Light> placed = lights_of(instance);
         for (size_t index = 0; index < placed.size(); ++index) {
             const auto& [light, node] = instance.model->lights[index];
+            const double hidden = placed[index].intensity == 0 ? scaled_light(light, instance.placement).intensity : 0;
             unclaimed.emplace(identity_of(placed[index]),
-                              InFile{first_nodes[model] + instance.model->nodes[node].file_index, &light});
+                              InFile{first_nodes[model] + instance.model->nodes[node].file_index, &light, hidden});
         }
     }
     std::vector<int> nodes;
@@ -121,8 +126,10 @@ std::vector<int> add_lights(SceneDocument& document, const SceneDescription& des
         }
         if (is_in_file) {
             nodes.push_back(found->second.node);
-            if (punctual_light(light) != punctual_light(*found->second.light))
-                define_light(document, nodes.back(), light);
+            Light shown = light;  // Its node keeps it dark, until an animation switches that on.
+            if (shown.intensity == 0) shown.intensity = found->second.hidden_intensity;
+            if (punctual_light(shown) != punctual_light(*found->second.light))
+                define_light(document, nodes.back(), shown);
             unclaimed.erase(found);
         } else {
             nodes.push_back(document.add_root(light.name, period_of(light.path),
@@ -170,14 +177,15 @@ std::vector<int> add_cameras(SceneDocument& document, const SceneDescription& de
             nodes.push_back(found->second);
             continue;
         }
-        const auto view_at = [&](double time) {
-            return viewpoint_of(camera_at(camera, time), scene, description.capture.size);
-        };
+        std::vector<Viewpoint> views;
         nodes.push_back(document.add_root(camera.name, period_of(camera.path), [&](double time) {
-            const Viewpoint view = view_at(time);
+            const Viewpoint& view =
+                views.emplace_back(viewpoint_of(camera_at(camera, time), scene, description.capture.size));
             return Transform{view.eye + scene.origin, glm::quat_cast(dmat3(view.right, view.up, -view.forward))};
         }));
-        const int index = document.add("cameras", camera_json(camera, view_at(0)));
+        if (std::ranges::any_of(views, [&](const Viewpoint& view) { return view.half_size != views[0].half_size; }))
+            document.not_kept["keys of a camera's field of view"].insert(camera.name);
+        const int index = document.add("cameras", camera_json(camera, views));
         document.root["nodes"][nodes.back()]["camera"] = index;
     }
     return nodes;

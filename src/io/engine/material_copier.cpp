@@ -1,6 +1,30 @@
 #include "io/engine/material_copier.h"
 
 namespace gnomon::engine {
+namespace {
+
+/// A sky dome shows its emission if it has any, and otherwise its base colour. KHR_materials_unlit would hide the
+/// emission, so a dome that glows is made to reflect nothing instead.
+void make_unshaded(SceneDocument& document, Json& material) {
+    constexpr const char* unlit_extension = "KHR_materials_unlit";
+    if (find_extension(material, unlit_extension) != nullptr) return;
+    Json& surface = material["pbrMetallicRoughness"];
+    if (const Json* glossy = find_extension(material, glossiness_extension)) {
+        surface = {{"baseColorFactor", glossy->value("diffuseFactor", json_of(dvec4(1)))}};
+        if (glossy->contains("diffuseTexture")) surface["baseColorTexture"] = glossy->at("diffuseTexture");
+    }
+    for (const char* finish : {glossiness_extension, specular_extension, "KHR_materials_clearcoat"})
+        erase_extension(material, finish);
+    surface["metallicFactor"] = 0;
+    if (JsonValue(material)["emissiveFactor"].vector_or(dvec4(0)) == dvec4(0)) {
+        document.extend(material, unlit_extension) = Json::object();
+        return;
+    }
+    surface["baseColorFactor"] = json_of(dvec4(0, 0, 0, JsonValue(surface)["baseColorFactor"].vector_or(dvec4(1)).a));
+    document.extend(material, specular_extension)["specularFactor"] = 0;
+}
+
+}  // namespace
 
 Json default_material() {
     const Material plain;
@@ -35,7 +59,7 @@ void MaterialCopier::renumber_textures(Json& value) const {
 }
 
 int MaterialCopier::index_of(int material, const MaterialUse& how) {
-    const auto& [use, casts_shadows] = how;
+    const auto& [use, casts_shadows, is_sky] = how;
     if (const auto found = indices_.find({material, how}); found != indices_.end()) return found->second;
     Json json = material >= 0 ? source_.copy_of("materials", material) : default_material();
     if (find_extension(json, specular_extension) != nullptr) document_.extend(json, specular_extension);
@@ -43,6 +67,7 @@ int MaterialCopier::index_of(int material, const MaterialUse& how) {
     if (erase_extension(json, lightmap_extension))
         source_.report("earlier lightmaps, which the bake replaces", JsonValue(json)["name"].text());
     renumber_textures(json);
+    if (is_sky) make_unshaded(document_, json);
     if (use) {
         document_.extend(json, lightmap_extension) = {{"index", document_.lightmap_textures.at(use->page)},
                                                       {"texCoord", use->uv_set},

@@ -16,6 +16,7 @@ struct LightmapUse {
 struct MaterialUse {
     std::optional<LightmapUse> lightmap;  // None for a dynamic primitive.
     bool casts_shadows = true;            // False for an outline, or by `part`.
+    bool is_sky = false;                  // On a sky dome, which takes no light.
 
     auto operator<=>(const MaterialUse&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };

@@ -113,7 +113,7 @@ void MeshCopier::assign_materials(Json& primitive, const MaterialUse& use) {
     }
 }
 
-Json MeshCopier::plain_primitive(Json primitive, bool casts_shadows) {
+Json MeshCopier::plain_primitive(Json primitive, const MaterialUse& use) {
     if (const int accessor = JsonValue(primitive)["indices"].index(); accessor >= 0) {
         const gltf::Accessor source(source_.file(), accessor, 1, 1);
         std::vector<uint32_t> indices(source.size());
@@ -130,7 +130,7 @@ Json MeshCopier::plain_primitive(Json primitive, bool casts_shadows) {
         return source_.copy_accessor(accessor, name);
     });
     if (primitive["attributes"].empty()) return {};
-    assign_materials(primitive, {.casts_shadows = casts_shadows});
+    assign_materials(primitive, use);
     return primitive;
 }
 
@@ -180,8 +180,8 @@ std::vector<Json> MeshCopier::lit_primitives(const Json& primitive, const Primit
     return primitives;
 }
 
-const std::vector<int>& MeshCopier::indices_of(int mesh, const LitShape* lit) {
-    const auto [entry, is_new] = indices_.try_emplace({mesh, lit});
+const std::vector<int>& MeshCopier::indices_of(int mesh, const LitShape* lit, const std::set<const Primitive*>& sky) {
+    const auto [entry, is_new] = indices_.try_emplace({mesh, lit, sky});
     if (!is_new) return entry->second;
     Json json = source_.copy_of("meshes", mesh);
     const std::vector<Primitive>& drawn = source_.model().shapes.at(mesh);
@@ -197,11 +197,12 @@ const std::vector<int>& MeshCopier::indices_of(int mesh, const LitShape* lit) {
             continue;
         }
         const bool is_drawn = source_.is_obj() || (next < drawn.size() && drawn[next].file_index == index);
+        const bool is_sky = is_drawn && sky.contains(&drawn[next]);
+        const bool casts_shadows = !is_drawn || (drawn[next].mesh.casts_shadows && !is_sky);
         if (is_drawn && lit != nullptr && !(*lit)[next].pieces.empty()) {
             for (Json& part : lit_primitives(primitive, drawn[next], (*lit)[next]))
                 primitives.push_back(std::move(part));
-        } else if (Json plain = plain_primitive(primitive, !is_drawn || drawn[next].mesh.casts_shadows);
-                   !plain.is_null()) {
+        } else if (Json plain = plain_primitive(primitive, {{}, casts_shadows, is_sky}); !plain.is_null()) {
             primitives.push_back(std::move(plain));
         } else {
             source_.report("empty primitives", JsonValue(json)["name"].text());
@@ -217,7 +218,7 @@ const std::vector<int>& MeshCopier::indices_of(int mesh, const LitShape* lit) {
     if (primitives.empty() && !undrawn.is_null()) {  // A mesh needs a primitive, so it gets a triangle without area.
         undrawn.erase("indices");
         undrawn["mode"] = triangles_mode;
-        primitives.push_back(plain_primitive(undrawn, true));
+        primitives.push_back(plain_primitive(undrawn, {}));
         primitives.back()["indices"] = add_indices(document_, std::vector<uint32_t>(3));
     }
     json["primitives"] = std::move(primitives);

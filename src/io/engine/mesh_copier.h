@@ -11,7 +11,8 @@ public:
     MeshCopier(SceneDocument& document, SourceFile& source);
 
     /// The document's meshes for one of the file's: one, or for an OBJ one to a part. `lit` is null if it is not baked.
-    const std::vector<int>& indices_of(int mesh, const LitShape* lit);
+    /// `sky` has those of its primitives that are part of the sky dome.
+    const std::vector<int>& indices_of(int mesh, const LitShape* lit, const std::set<const Primitive*>& sky = {});
 
     /// Fills the places of the meshes and materials that nothing used.
     void finish();
@@ -20,7 +21,7 @@ private:
     /// The triangles of a primitive that lie on the same pages.
     struct Part;
 
-    Json plain_primitive(Json primitive, bool casts_shadows);
+    Json plain_primitive(Json primitive, const MaterialUse& use);
     std::vector<Json> lit_primitives(const Json& primitive, const Primitive& drawn, const LitTriangles& lit);
     Json part_primitive(Json primitive, const Part& part, const LightmapUse& use, bool casts_shadows);
     void assign_materials(Json& primitive, const MaterialUse& use);
@@ -32,7 +33,7 @@ private:
     SourceFile& source_;
     MaterialCopier materials_;
     std::map<int, int> uv_sets_;  // For each material, the most UV sets that a primitive with it has.
-    std::map<std::pair<int, const LitShape*>, std::vector<int>> indices_;
+    std::map<std::tuple<int, const LitShape*, std::set<const Primitive*>>, std::vector<int>> indices_;
 };
 
 }  // namespace gnomon::engine

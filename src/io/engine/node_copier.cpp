@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <glm/gtc/type_ptr.hpp>
 #include <utility>
 
-#include "scene/model/model_instance.h"
+#include "io/engine/sky_primitives.h"
 #include "scene/motion/motion.h"
 
 namespace gnomon::engine {
@@ -38,7 +39,11 @@ public:
 
     int run() && {
         const std::vector<Node>& nodes = source_.model().nodes;
-        for (int index = 0; index < std::ssize(nodes); ++index) document_.add("nodes", renumbered_node(index));
+        for (int index = 0; index < std::ssize(file_["nodes"]); ++index) document_.add("nodes", renumbered_node(index));
+        for (const Node& node : nodes) split_animated_matrix(node);
+        for (const size_t animation : instance_.animations) {
+            for (const Channel& channel : source_.model().animations[animation].channels) hold_pose(channel);
+        }
         for (size_t node = 0; node < nodes.size(); ++node) attach_meshes(node);
         for (int index = 0; index < std::ssize(file_["skins"]); ++index) copy_skin(index);
         for (int index = 0; index < std::ssize(file_["animations"]); ++index) copy_animation(index);
@@ -59,6 +64,27 @@ private:
         return node;
     }
 
+    /// As reading did, since glTF does not allow both.
+    void split_animated_matrix(const Node& node) {
+        Json& json = node_at(first_node_ + node.file_index);
+        if (!node.matrix && json.erase("matrix") > 0) json.update(json_of(node.transform));
+    }
+
+    /// What a playing animation holds still was baked in that pose, so it becomes the node's own.
+    void hold_pose(const Channel& channel) {
+        const std::optional<std::vector<double>> value = held_value(channel);
+        if (!value) return;
+        const Node& node = source_.model().nodes[channel.node];
+        Json& json = node_at(first_node_ + node.file_index);
+        if (channel.property == Animated::translation) json["translation"] = *value;
+        if (channel.property == Animated::scale) json["scale"] = *value;
+        if (channel.property == Animated::weights && node.shape >= 0) json["weights"] = *value;
+        if (channel.property == Animated::rotation)
+            json["rotation"] = json_of(xyzw(glm::normalize(glm::dquat((*value)[3], glm::make_vec3(value->data())))));
+        if (channel.property == Animated::visibility)
+            document_.extend(json, "KHR_node_visibility")["visible"] = value->front() != 0;
+    }
+
     int add_child(int parent, Json child) {
         const int index = document_.add("nodes", std::move(child));
         node_at(parent)["children"].push_back(index);
@@ -74,7 +100,7 @@ private:
     /// `placements` has one entry for each copy that the node draws, or none.
     void draw(int node, int mesh, const LitCopy* lit, const Json& placements) {
         const std::vector<int>& parts =
-            meshes_.indices_of(mesh, lit != nullptr ? &lighting_.shapes[lit->shape] : nullptr);
+            meshes_.indices_of(mesh, lit != nullptr ? &lighting_.shapes[lit->shape] : nullptr, sky_);
         if (lit != nullptr && lit->is_set_apart) {
             const std::string_view name = JsonValue(node_at(node))["name"].text();
             source_.report("instancing, where a copy needs lightmap UVs of its own", name);
@@ -97,6 +123,10 @@ private:
         if (mesh < 0) return;
         const int shape = source_.model().nodes[node].shape;
         const auto casts_none = [](const Primitive& primitive) { return !primitive.mesh.casts_shadows; };
+        sky_.clear();
+        for (const NodePrimitive& drawn : all_sky_) {
+            if (drawn.node == node) sky_.insert(drawn.primitive);
+        }
         casts_shadows_ = placement_.cast_shadows && std::ranges::count(instance_.sky_nodes, node) == 0 &&
                          !(shape >= 0 && std::ranges::all_of(source_.model().shapes[shape], casts_none));
         if (source.extension(instancing_extension)["attributes"].is_object()) return attach_gpu_instances(node, mesh);
@@ -218,7 +248,8 @@ private:
         const int scenes = static_cast<int>(file_["scenes"].size());
         const int default_scene = std::max(file_["scene"].index(), 0);
         const std::vector<int> roots = default_roots(default_scene);
-        const double period = period_of(placement_);
+        const std::optional<double> whole_loop = common_period(loops_of(placement_));
+        const double period = whole_loop.value_or(period_of(placement_));
         if (is_alone_ && period == 0 && world_from_model(placement_, 0) == dmat4(1)) {
             for (int index = 0; index < scenes; ++index) document_.add("scenes", source_.copy_of("scenes", index));
             document_.root["scene"] = scenes > 0 ? default_scene : 0;
@@ -226,6 +257,7 @@ private:
             return;
         }
         const std::string name = placement_.name.empty() ? to_utf8(placement_.file.stem()) : placement_.name;
+        if (!whole_loop) document_.not_kept["a smooth loop, where spin and path do not end together"].insert(name);
         const int parent =
             document_.add_root(name, period, [&](double time) { return placement_at(placement_, time); });
         if (!roots.empty()) node_at(parent)["children"] = roots;
@@ -251,7 +283,10 @@ private:
     bool is_alone_;
     int first_node_;
     int first_skin_;
-    bool casts_shadows_ = true;  // The node whose meshes are being attached.
+    std::vector<NodePrimitive> all_sky_ = sky_primitives(instance_);
+    // Of the node whose meshes are being attached.
+    bool casts_shadows_ = true;
+    std::set<const Primitive*> sky_;
 };
 
 }  // namespace

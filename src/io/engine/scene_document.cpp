@@ -4,33 +4,22 @@
 #include "scene/motion/motion.h"
 
 namespace gnomon::engine {
-namespace {
-
-dvec4 gltf_order(const glm::dquat& rotation) {
-    return {rotation.x, rotation.y, rotation.z, rotation.w};
-}
-
-}  // namespace
 
 int SceneDocument::add_root(const std::string& name, double period,
                             const std::function<Transform(double time)>& transform_at) {
-    const Transform start = transform_at(0);
-    const int node = add("nodes", {{"name", name},
-                                   {"translation", json_of(start.translation)},
-                                   {"rotation", json_of(gltf_order(start.rotation))},
-                                   {"scale", json_of(start.scale)}});
+    const int node = add("nodes", json_of(transform_at(0)));
+    root["nodes"][node]["name"] = name;
     scene_roots.push_back(node);
     if (period <= 0) return node;
 
-    constexpr int max_steps = 3600;
     std::vector<float> times;
     std::vector<vec3> translations;
     std::vector<vec4> rotations;
-    for (const double time : loop_sample_times(period, max_steps)) {
+    for (const double time : loop_sample_times(period, most_key_steps)) {
         const Transform transform = transform_at(time);
         times.push_back(static_cast<float>(time));
         translations.emplace_back(transform.translation);
-        rotations.emplace_back(gltf_order(transform.rotation));
+        rotations.emplace_back(xyzw(transform.rotation));
     }
     const int input = add_accessor(std::span<const float>(times), 1, true);
     Json animation{{"name", name + " motion"}};
@@ -76,13 +65,6 @@ void shift_indices(Json& owner, const char* key, int offset) {
 
 Json* find_extension(Json& owner, const char* extension) {
     return JsonValue(owner).extension(extension).exists() ? &owner["extensions"][extension] : nullptr;
-}
-
-bool erase_extension(Json& owner, const char* extension) {
-    if (find_extension(owner, extension) == nullptr) return false;
-    owner["extensions"].erase(extension);
-    if (owner["extensions"].empty()) owner.erase("extensions");
-    return true;
 }
 
 }  // namespace gnomon::engine

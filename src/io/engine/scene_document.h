@@ -11,12 +11,14 @@
 namespace gnomon::engine {
 
 using Json = GlbDocument::Json;
+using gltf::erase_extension;
 using gltf::JsonValue;
 
 inline constexpr const char* baked_light_extension = "GNOMON_baked_light";
 inline constexpr const char* lightmap_extension = "MOZ_lightmap";
 inline constexpr const char* lights_extension = "KHR_lights_punctual";
 inline constexpr const char* specular_extension = "KHR_materials_specular";
+inline constexpr const char* glossiness_extension = "KHR_materials_pbrSpecularGlossiness";
 inline constexpr const char* variants_extension = "KHR_materials_variants";
 inline constexpr const char* instancing_extension = "EXT_mesh_gpu_instancing";
 inline constexpr const char* pointer_extension = "KHR_animation_pointer";
@@ -56,8 +58,5 @@ void shift_indices(Json& owner, const char* key, int offset);
 
 /// Null if the object lacks it.
 Json* find_extension(Json& owner, const char* extension);
-
-/// Returns whether the object had it.
-bool erase_extension(Json& owner, const char* extension);
 
 }  // namespace gnomon::engine

@@ -4,14 +4,18 @@
 #include <array>
 
 #include "core/image_io.h"
+#include "core/ktx2.h"
+#include "core/parallel.h"
 #include "io/engine/changed_parts.h"
 #include "io/engine/vertex_data.h"
+#include "io/gltf/gl_numbers.h"
 #include "io/read_model.h"
 
 namespace gnomon::engine {
 namespace {
 
 constexpr std::string_view dds_extension = "MSFT_texture_dds";
+constexpr const char* metadata_extension = "EXT_structural_metadata";
 
 /// Whether the extension holds no indices, or only ones that are renumbered here.
 bool is_understood(std::string_view extension) {
@@ -21,25 +25,6 @@ bool is_understood(std::string_view extension) {
         "KHR_texture_transform", baked_light_extension,    instancing_extension,  lightmap_extension,
         lights_extension};
     return extension.starts_with("KHR_materials_") || std::ranges::count(names, extension) > 0;
-}
-
-/// Floats cannot hold vertices that lie far from the file's origin, so those are stored relative to their node.
-std::string obj_as_glb(Model model) {
-    if (model.shapes.empty()) return glb_of(model, {});
-    std::vector<Primitive>& parts = model.shapes.front();
-    const dvec3 centre = glm::round(parts.front().positions.front());
-    double radius = 1;
-    for (const Primitive& part : parts) {
-        for (const dvec3& position : part.positions) radius = std::max(radius, glm::distance(position, centre));
-    }
-    constexpr double far_in_radii = 16;  // Past this, more than four bits of a float would be lost.
-    if (glm::length(centre) > far_in_radii * radius) {
-        model.nodes.front().transform.translation = centre;
-        for (Primitive& part : parts) {
-            for (dvec3& position : part.positions) position -= centre;
-        }
-    }
-    return glb_of(model, encode_textures(model.materials));
 }
 
 std::string gltf_bytes(const Path& path, const Model& model) {
@@ -57,6 +42,17 @@ const char* mime_type_of(std::string_view bytes, bool allows_dds) {
     if (has(1, "KTX 20")) return "image/ktx2";
     if (allows_dds && has(0, "DDS ")) return "image/vnd-ms.dds";
     return has(4, "ftypavi") ? "image/avif" : nullptr;
+}
+
+/// The PNG to store in place of an image that glTF does not allow, or none to keep its bytes. Throws if it is damaged.
+std::string converted_image(std::string_view bytes, bool allows_dds) {
+    const char* type = mime_type_of(bytes, allows_dds);
+    if (type == nullptr) return encode_png(decode_image(bytes, {}), Channels::rgba);
+    const std::string_view format = type;
+    const bool is_decoded =
+        format.ends_with("ktx2") ? can_decode_ktx2() : !format.ends_with("dds") && !format.ends_with("avif");
+    if (is_decoded) decode_image(bytes, {});
+    return {};
 }
 
 /// A reader prefers an extension's image to the plain one, so a stand-in for a missing image must not stay there.
@@ -95,8 +91,8 @@ SourceFile::SourceFile(SceneDocument& document, const Path& path, const Model& m
       model_(model),
       is_obj_(lower_case_extension(path) == ".obj"),
       context_{path, cache_},
-      file_(context_,
-            is_obj_ ? obj_as_glb(model) : gltf_bytes(path, model.origin.model ? *model.origin.model : model)) {
+      file_(context_, is_obj_ ? glb_of(recentred_obj(model), encode_textures(model.materials))
+                              : gltf_bytes(path, model.origin.model ? *model.origin.model : model)) {
     if (model.origin.model && !is_obj_) change_parts(file_, model);
     const JsonValue root(document.root);
     const bool is_first = !root["asset"].exists();
@@ -116,26 +112,30 @@ SourceFile::SourceFile(SceneDocument& document, const Path& path, const Model& m
     for (size_t index = 0; !is_obj_ && index < file_["meshes"].size(); ++index) document.add("meshes", {});
     copy_root_extensions();
     copy_asset();
-    declare_extensions(!is_first || has_extension_data(file_));
+    declare_extensions(is_first);
 }
 
 void SourceFile::copy_images() {
     bool allows_dds = false;
     for (const JsonValue name : file_["extensionsUsed"].elements()) allows_dds |= name.text() == dds_extension;
-    for (int index = 0; index < std::ssize(file_["images"]); ++index) {
-        std::string_view bytes = file_.image_bytes(index);
-        std::string converted;
-        if (mime_type_of(bytes, allows_dds) == nullptr) {
-            try {
-                converted = encode_png(decode_image(bytes, file_.name()), Channels::rgba);
-            } catch (const Error&) {
-                const vec4 grey(vec3(srgb_from_linear(missing_texture_grey)), 1);
-                converted = encode_png(to_bytes(Image<vec4>({1, 1}, grey)), Channels::rgb);
-                missing_images_.insert(index);
-                report("images that are missing or unreadable", file_.image_name(index));
-            }
-            bytes = converted;
+    std::vector<std::optional<std::string>> converted(file_["images"].size());  // None for an unreadable one.
+    parallel_for(converted.size(), [&](size_t index) {
+        const std::string_view bytes = file_.image_bytes(static_cast<int>(index));
+        try {
+            converted[index] = converted_image(bytes, allows_dds);
+        } catch (const Error&) {
+            converted[index].reset();
         }
+    });
+    for (int index = 0; index < std::ssize(converted); ++index) {
+        std::optional<std::string>& png = converted[index];
+        if (!png) {
+            const vec4 grey(vec3(srgb_from_linear(missing_texture_grey)), 1);
+            png = encode_png(to_bytes(Image<vec4>({1, 1}, grey)), Channels::rgb);
+            missing_images_.insert(index);
+            report("images that are missing or unreadable", file_.image_name(index));
+        }
+        const std::string_view bytes = png->empty() ? file_.image_bytes(index) : *png;
         Json image = copy_of("images", index);
         const std::string uri(file_["images"].element(index)["uri"].text());
         if (!image.contains("name") && !uri.empty() && !uri.starts_with("data:")) {
@@ -174,12 +174,31 @@ void SourceFile::copy_root_extensions() {
         if (merged.is_null()) {
             merged = content;
             copy_extension_data(merged, true);
+            if (name == metadata_extension) copy_property_tables(merged);
         } else if (list != nullptr && JsonValue(content)[list].size() > 0) {
             for (const Json& item : content.at(list)) merged[list].push_back(item);
         } else if (merged != content) {
             report("top-level data that an earlier model also has", name);
         }
     }
+}
+
+/// EXT_structural_metadata names its buffer views by keys of its own.
+void SourceFile::copy_property_tables(Json& metadata) {
+    for (size_t table = 0; table < JsonValue(metadata)["propertyTables"].size(); ++table) {
+        for (const std::string& name : JsonValue(metadata)["propertyTables"].element(table)["properties"].keys()) {
+            Json& property = metadata["propertyTables"][table]["properties"][name];
+            for (const char* key : {"values", "arrayOffsets", "stringOffsets"}) {
+                if (const int view = JsonValue(property)[key].index(); view >= 0) property[key] = copy_view(view);
+            }
+        }
+    }
+}
+
+int SourceFile::copy_view(int index) {
+    const auto [entry, is_new] = views_.try_emplace(index);
+    if (is_new) entry->second = document_.add_view(std::as_bytes(std::span(file_.buffer_view_bytes(index))));
+    return entry->second;
 }
 
 void SourceFile::copy_asset() {
@@ -202,7 +221,8 @@ void SourceFile::copy_asset() {
     keep(file_.json().at("asset"), asset, "extensions", "asset.extensions");
 }
 
-void SourceFile::declare_extensions(bool is_renumbered) {
+void SourceFile::declare_extensions(bool is_first) {
+    const bool is_renumbered = !is_first || has_extension_data(file_);
     const std::string compression = "compression, since the geometry is stored as floats";
     for (const std::string& name : file_.dropped_extensions()) report(compression, name);
     for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
@@ -212,7 +232,7 @@ void SourceFile::declare_extensions(bool is_renumbered) {
                 report(compression, name);
                 continue;
             }
-            if (is_renumbered && !is_understood(name))
+            if (is_renumbered && !is_understood(name) && !(is_first && name == metadata_extension))
                 report("indices inside unknown extensions, which are copied but not renumbered", name);
             Json& declared = document_.root[list];
             if (std::find(declared.begin(), declared.end(), Json(name)) == declared.end()) declared.push_back(name);
@@ -228,9 +248,7 @@ void SourceFile::copy_extension_data(Json& value, bool in_extension) {
     for (const auto& [key, member] : value.items()) {
         const int index = JsonValue(member).index();
         if (in_extension && key == "bufferView" && index >= 0) {
-            const auto [entry, is_new] = views_.try_emplace(index);
-            if (is_new) entry->second = document_.add_view(std::as_bytes(std::span(file_.buffer_view_bytes(index))));
-            member = entry->second;
+            member = copy_view(index);
         } else if (in_extension && key == "accessor" && index >= 0) {
             member = copy_accessor(index);
         } else if (key != "extras") {
@@ -253,7 +271,7 @@ int SourceFile::copy_accessor(int index, std::string_view attribute) {
     Values values = read_values(file_, index);
     // KHR_animation_pointer needs a switch's keys, such as a node's visibility, to stay bytes.
     const JsonValue accessor = file_["accessors"].element(index);
-    if (attribute.empty() && accessor["componentType"].int_or(0) == gl_unsigned_byte &&
+    if (attribute.empty() && accessor["componentType"].int_or(0) == gltf::component_type<uint8_t> &&
         !accessor["normalized"].is_true()) {
         const std::vector<uint8_t> bytes(values.numbers.begin(), values.numbers.end());
         return accessors_[key] = document_.add_accessor(std::span<const uint8_t>(bytes), values.components);

@@ -43,8 +43,10 @@ private:
     void copy_images();
     void copy_textures(int first_image);
     void copy_root_extensions();
+    void copy_property_tables(Json& metadata);
+    int copy_view(int index);
     void copy_asset();
-    void declare_extensions(bool is_renumbered);
+    void declare_extensions(bool is_first);
     void copy_extension_data(Json& value, bool in_extension);
 
     SceneDocument& document_;

@@ -10,6 +10,7 @@
 
 #include "core/parallel.h"
 #include "io/gltf/compression.h"
+#include "io/gltf/gl_numbers.h"
 #include "io/gltf/gltf_accessor.h"
 #include "scene/model/model_limits.h"
 
@@ -30,7 +31,7 @@ struct DecodedPrimitive {  // NOLINT(bugprone-exception-escape): as above
 };
 
 template <typename Stored>
-DecodedAccessor copy_attribute(const draco::PointAttribute& attribute, uint32_t points, int component_type) {
+DecodedAccessor copy_attribute(const draco::PointAttribute& attribute, uint32_t points) {
     constexpr std::array types{"SCALAR", "VEC2", "VEC3", "VEC4"};
     const size_t components = attribute.num_components();
     const size_t stride = (components * sizeof(Stored) + 3) / 4 * 4;  // glTF aligns attributes to 4 bytes.
@@ -47,7 +48,7 @@ DecodedAccessor copy_attribute(const draco::PointAttribute& attribute, uint32_t 
             high[index] = std::max(high[index], value[index]);
         }
     }
-    nlohmann::json members{{"componentType", component_type},
+    nlohmann::json members{{"componentType", component_type<Stored>},
                            {"type", types[components - 1]},
                            {"count", points},
                            {"min", low},
@@ -87,11 +88,11 @@ public:
     nlohmann::json& primitive_in(File& file) const { return file.json()["meshes"][mesh_]["primitives"][primitive_]; }
 
     DecodedPrimitive decode() const {
-        constexpr int unsigned_int = 5125;
         const std::unique_ptr<draco::Mesh> mesh = decode_mesh();
         DecodedPrimitive decoded;
-        decoded.indices.members = {
-            {"componentType", unsigned_int}, {"type", "SCALAR"}, {"count", 3 * (mesh->num_faces() - empty_faces_)}};
+        decoded.indices.members = {{"componentType", component_type<uint32_t>},
+                                   {"type", "SCALAR"},
+                                   {"count", 3 * (mesh->num_faces() - empty_faces_)}};
         for (uint32_t face = empty_faces_; face < mesh->num_faces(); ++face) {
             for (const draco::PointIndex& corner : mesh->face(draco::FaceIndex(face))) {
                 const uint32_t index = corner.value();
@@ -172,21 +173,21 @@ private:
         if (attribute == nullptr) refuse(fmt::format("has no attribute for {}", excerpt(name)));
         const uint32_t points = mesh.num_points();
         require(is_whole(*attribute, points));
-        switch (attribute->data_type()) {  // The numbers are glTF's component types.
+        switch (attribute->data_type()) {
             case draco::DT_INT8:
-                return copy_attribute<int8_t>(*attribute, points, 5120);
+                return copy_attribute<int8_t>(*attribute, points);
             case draco::DT_UINT8:
-                return copy_attribute<uint8_t>(*attribute, points, 5121);
+                return copy_attribute<uint8_t>(*attribute, points);
             case draco::DT_INT16:
-                return copy_attribute<int16_t>(*attribute, points, 5122);
+                return copy_attribute<int16_t>(*attribute, points);
             case draco::DT_UINT16:
-                return copy_attribute<uint16_t>(*attribute, points, 5123);
+                return copy_attribute<uint16_t>(*attribute, points);
             case draco::DT_INT32:
-                return copy_attribute<int32_t>(*attribute, points, 5124);
+                return copy_attribute<int32_t>(*attribute, points);
             case draco::DT_UINT32:
-                return copy_attribute<uint32_t>(*attribute, points, 5125);
+                return copy_attribute<uint32_t>(*attribute, points);
             case draco::DT_FLOAT32:
-                return copy_attribute<float>(*attribute, points, 5126);
+                return copy_attribute<float>(*attribute, points);
             default:
                 refuse(fmt::format("holds {} in a type that glTF lacks", excerpt(name)));
         }

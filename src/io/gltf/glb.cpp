@@ -21,8 +21,28 @@ std::array<const TextureUse*, 5> textures_of(const Material& material) {
             &material.normal_texture, &material.transmission_texture};
 }
 
-dvec4 xyzw(const glm::dquat& rotation) {
-    return {rotation.x, rotation.y, rotation.z, rotation.w};
+bool is_sheared(const dmat3& axes) {
+    constexpr double most_cosine = 1e-5;  // More than the rounding of floats.
+    return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+        const dvec3 first = axes[axis], second = axes[(axis + 1) % 3];
+        return std::abs(glm::dot(first, second)) > most_cosine * glm::length(first) * glm::length(second);
+    });
+}
+
+/// The rotation V for which `axes * V` has no shear, by the one-sided Jacobi method for singular values.
+dmat3 unshearing_turn(const dmat3& axes) {
+    constexpr int sweeps = 8;
+    dmat3 turn(1);
+    for (int step = 0; step < 3 * sweeps; ++step) {
+        const int i = step % 3, j = (step + 1) % 3;
+        const dvec3 first = axes * turn[i], second = axes * turn[j];
+        const double overlap = glm::dot(first, second);
+        if (overlap == 0) continue;
+        const double excess = glm::dot(first, first) - glm::dot(second, second);
+        const double angle = std::atan2(excess < 0 ? -2 * overlap : 2 * overlap, std::abs(excess)) / 2;
+        turn *= glm::mat3_cast(glm::angleAxis(angle, dmat3(1)[(step + 2) % 3]));
+    }
+    return turn;
 }
 
 class Writer {
@@ -32,10 +52,12 @@ public:
     std::string run() && {
         document_.root["asset"] = {{"version", "2.0"}, {"generator", "Gnomon"}, {"extras", {{"gnomon_export", 1}}}};
         document_.root["scene"] = 0;
-        for (const Node& node : model_.nodes) {
-            const int index = document_.add("nodes", node_json(node));
+        for (const Node& node : model_.nodes) document_.add("nodes", node_json(node));
+        for (int index = 0; index < std::ssize(model_.nodes); ++index) {
+            const int parent = model_.nodes[index].parent;
+            const int child = split_shear(index);
             Json& root = document_.root;
-            (node.parent < 0 ? root["scenes"][0]["nodes"] : root["nodes"][node.parent]["children"]).push_back(index);
+            (parent < 0 ? root["scenes"][0]["nodes"] : root["nodes"][parent]["children"]).push_back(child);
         }
         for (const Skin& skin : model_.skins) add_skin(skin);
         for (const Animation& animation : model_.animations) add_animation(animation);
@@ -43,6 +65,19 @@ public:
     }
 
 private:
+    /// glTF allows no shear in one node, but a rotation under a scaled parent makes any. Returns the outer node.
+    int split_shear(int index) {
+        const std::optional<dmat4>& matrix = model_.nodes[index].matrix;
+        if (!matrix || !is_sheared(*matrix)) return index;
+        const dmat4 turn = unshearing_turn(*matrix);
+        Json& inner = document_.root["nodes"][index];
+        inner.erase("matrix");
+        inner.update(json_of(decomposed(glm::transpose(turn))));
+        Json outer = json_of(decomposed(*matrix * turn));
+        outer["children"].push_back(index);
+        return document_.add("nodes", std::move(outer));
+    }
+
     template <typename Vector>
     void add_attribute(Json& attributes, const std::string& name, const std::vector<Vector>& values) {
         if (values.empty()) return;
@@ -134,9 +169,7 @@ private:
         if (node.matrix) {
             json["matrix"] = std::vector(glm::value_ptr(*node.matrix), glm::value_ptr(*node.matrix) + 16);
         } else {
-            json["translation"] = json_of(node.transform.translation);
-            json["rotation"] = json_of(xyzw(node.transform.rotation));
-            json["scale"] = json_of(node.transform.scale);
+            json.update(json_of(node.transform));
         }
         if (!node.visible) document_.extend(json, "KHR_node_visibility")["visible"] = false;
         if (node.shape < 0) return json;
@@ -213,6 +246,23 @@ EncodedImages encode_textures(const std::vector<Material>& materials) {
         bytes = encode_png(*image, has_transparency(*image) ? Channels::rgba : Channels::rgb);
     });
     return images;
+}
+
+Model recentred_obj(Model model) {
+    if (model.shapes.empty()) return model;
+    std::vector<Primitive>& parts = model.shapes.front();
+    const dvec3 centre = glm::round(parts.front().positions.front());
+    double radius = 1;
+    for (const Primitive& part : parts) {
+        for (const dvec3& position : part.positions) radius = std::max(radius, glm::distance(position, centre));
+    }
+    constexpr double far_in_radii = 16;  // Past this, more than four bits of a float would be lost.
+    if (glm::length(centre) <= far_in_radii * radius) return model;
+    model.nodes.front().transform.translation = centre;
+    for (Primitive& part : parts) {
+        for (dvec3& position : part.positions) position -= centre;
+    }
+    return model;
 }
 
 std::string glb_of(const Model& model, const EncodedImages& images) {

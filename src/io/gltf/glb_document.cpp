@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "io/gltf/gl_numbers.h"
 
 namespace gnomon {
 namespace {
@@ -15,32 +16,14 @@ std::string word(size_t value) {
             static_cast<char>(value >> 24)};
 }
 
-// glTF borrows OpenGL's numbers for these.
-constexpr int gl_unsigned_short = 5123;
-constexpr int gl_unsigned_int = 5125;
-constexpr int gl_float = 5126;
-constexpr int gl_repeat = 10497;
-constexpr int gl_clamp_to_edge = 33071;
-constexpr int gl_mirrored_repeat = 33648;
-
-template <typename Number>
-constexpr int component_type = std::is_floating_point_v<Number>
-                                   ? gl_float
-                                   : (sizeof(Number) == 4
-                                          ? gl_unsigned_int
-                                          : (sizeof(Number) == 2 ? gl_unsigned_short : gl_unsigned_byte));
-
 Json sampler_of(const TextureUse& use) {
-    constexpr int nearest = 9728;
-    constexpr int linear = 9729;
-    constexpr int trilinear = 9987;
     const auto code = [](Wrap wrap) {
-        return wrap == Wrap::repeat ? gl_repeat : (wrap == Wrap::clamp ? gl_clamp_to_edge : gl_mirrored_repeat);
+        return wrap == Wrap::repeat ? gltf::wrap_repeat : (wrap == Wrap::clamp ? gltf::wrap_clamp : gltf::wrap_mirror);
     };
     return {{"wrapS", code(use.wrap_u)},
             {"wrapT", code(use.wrap_v)},
-            {"magFilter", use.nearest ? nearest : linear},
-            {"minFilter", trilinear}};
+            {"magFilter", use.nearest ? gltf::filter_nearest : gltf::filter_linear},
+            {"minFilter", gltf::filter_trilinear}};
 }
 
 /// As KHR_texture_transform. No model format gives a sheared transform, so nothing is lost.
@@ -62,7 +45,7 @@ int GlbDocument::add(const char* array, Json item) {
 int GlbDocument::add_view(std::span<const std::byte> bytes) {
     const int view = add("bufferViews", {{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", bytes.size()}});
     buffer_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    buffer_.resize((buffer_.size() + 3) / 4 * 4);
+    buffer_.resize((buffer_.size() + 7) / 8 * 8);  // An extension's data may be 64-bit numbers.
     return view;
 }
 
@@ -71,7 +54,7 @@ int GlbDocument::add_accessor(std::span<const Number> numbers, int components, b
     const std::string type =
         components == 1 ? "SCALAR" : (components == 16 ? "MAT4" : fmt::format("VEC{}", components));
     Json accessor{{"bufferView", add_view(std::as_bytes(numbers))},
-                  {"componentType", component_type<Number>},
+                  {"componentType", gltf::component_type<Number>},
                   {"type", type},
                   {"count", numbers.size() / components}};
     if (bounded) {

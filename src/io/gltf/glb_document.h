@@ -7,8 +7,6 @@
 
 namespace gnomon {
 
-inline constexpr int gl_unsigned_byte = 5121;  // An accessor's `componentType`.
-
 /// Builds a binary glTF file: its JSON and its one buffer.
 class GlbDocument {
 public:
@@ -51,9 +49,21 @@ private:
     std::map<const Image<Rgba8>*, int> image_indices_;
 };
 
+/// A rotation in glTF's order.
+inline dvec4 xyzw(const glm::dquat& rotation) {
+    return {rotation.x, rotation.y, rotation.z, rotation.w};
+}
+
 template <typename Vector>
 GlbDocument::Json json_of(const Vector& vector) {
     return std::vector(&vector[0], &vector[0] + Vector::length());
+}
+
+/// A node's `translation`, `rotation` and `scale`.
+inline GlbDocument::Json json_of(const Transform& transform) {
+    return {{"translation", json_of(transform.translation)},
+            {"rotation", json_of(xyzw(transform.rotation))},
+            {"scale", json_of(transform.scale)}};
 }
 
 }  // namespace gnomon

@@ -224,6 +224,18 @@ void drop_default_material_if_unused(Model& model) {
     model.materials.pop_back();
 }
 
+/// glTF forbids a matrix on a node whose transform is animated, but exporters write one, and other readers play it.
+void split_animated_matrices(Model& model) {
+    for (const Animation& animation : model.animations) {
+        for (const Channel& channel : animation.channels) {
+            Node& node = model.nodes[channel.node];
+            if (!node.matrix || channel.property > Animated::scale) continue;
+            node.transform = decomposed(*node.matrix);
+            node.matrix.reset();
+        }
+    }
+}
+
 Model read_default_scene(const File& file, ImportContext& context) {
     Hierarchy tree = read_hierarchy(file);
     Model model;
@@ -241,6 +253,7 @@ Model read_default_scene(const File& file, ImportContext& context) {
         model.nodes.back().visible = !starts_hidden(source);
         if (tree.in_scene[index]) attach_node_contents(model, file, source, tree.is_hidden[index]);
     }
+    split_animated_matrices(model);
     add_volume_colors(file, model);
     warn_of_unused_extensions(file, context.warnings);
     drop_default_material_if_unused(model);

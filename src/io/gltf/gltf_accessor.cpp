@@ -4,12 +4,13 @@
 #include <array>
 #include <cstring>
 
+#include "io/gltf/gl_numbers.h"
 #include "scene/model/model_limits.h"
 
 namespace gnomon::gltf {
 
 struct ComponentType {
-    int code;  // glTF uses OpenGL's: GL_BYTE is 5120.
+    int code;
     size_t bytes;
     double (*load)(const char* bytes, bool normalized);
 };
@@ -25,15 +26,15 @@ double load_component(const char* bytes, bool normalized) {
 }
 
 template <typename Stored>
-constexpr ComponentType stored_as(int code) {
-    return {code, sizeof(Stored), load_component<Stored>};
+constexpr ComponentType stored_as() {
+    return {component_type<Stored>, sizeof(Stored), load_component<Stored>};
 }
 
-/// Null for an unknown type. Signed 32-bit integers and doubles are not standard, but some exporters write them.
+/// Null for an unknown type.
 const ComponentType* find_component_type(JsonValue code) {
-    static constexpr std::array types{stored_as<int8_t>(5120),   stored_as<uint8_t>(5121), stored_as<int16_t>(5122),
-                                      stored_as<uint16_t>(5123), stored_as<int32_t>(5124), stored_as<uint32_t>(5125),
-                                      stored_as<float>(5126),    stored_as<double>(5130)};
+    static constexpr std::array types{stored_as<int8_t>(),   stored_as<uint8_t>(), stored_as<int16_t>(),
+                                      stored_as<uint16_t>(), stored_as<int32_t>(), stored_as<uint32_t>(),
+                                      stored_as<float>(),    stored_as<double>()};
     for (const ComponentType& type : types) {
         if (type.code == code.int_or(0)) return &type;
     }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "io/gltf/gltf.h"
 #include "io/gltf/gltf_parts.h"
 #include "scene/model/model_limits.h"
 
@@ -8,8 +9,6 @@ namespace gnomon::gltf {
 // Values are clamped to the ranges that a scene file accepts, so that a model's lights and cameras can be saved in one.
 
 Light read_light(const File& file, int index) {
-    constexpr double lumens_per_watt = 683;  // glTF's intensities are photometric, and Gnomon's radiometric.
-    constexpr double bulb_size = 0.05;       // Metres. glTF's lamps are points, whose shadows would have no penumbra.
     constexpr double max_intensity = 1e9;
     constexpr double min_cone_degrees = 0.1;
     constexpr double max_cone_degrees = 90;
@@ -35,8 +34,8 @@ Light read_light(const File& file, int index) {
 
 Camera read_camera(const File& file, int index) {
     constexpr double min_ortho_height = 1e-6;
-    constexpr double min_fov_degrees = 1;
-    constexpr double max_fov_degrees = 170;
+    constexpr double min_fov_degrees = 0.001;
+    constexpr double max_fov_degrees = 179;
 
     const JsonValue source = file.at(file["cameras"], index, "camera");
     const std::string_view type = source["type"].text();

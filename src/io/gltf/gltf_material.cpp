@@ -3,17 +3,13 @@
 
 #include "core/ktx2.h"
 #include "core/parallel.h"
+#include "io/gltf/gl_numbers.h"
 #include "io/gltf/gltf_parts.h"
 #include "io/gltf/specular_glossiness.h"
 #include "scene/motion/animation.h"
 
 namespace gnomon::gltf {
 namespace {
-
-// A sampler's values, which are OpenGL's.
-constexpr int filter_nearest = 9728;
-constexpr int wrap_clamp_to_edge = 33071;
-constexpr int wrap_mirrored_repeat = 33648;
 
 /// The extensions for image formats that are not decoded, and the formats' names.
 constexpr std::array undecoded_formats{std::pair("EXT_texture_avif", "AVIF"), std::pair("MSFT_texture_dds", "DDS")};
@@ -24,8 +20,8 @@ float factor_or(JsonValue value, double fallback) {
 }
 
 Wrap wrap_of(JsonValue mode) {
-    if (mode.int_or(0) == wrap_clamp_to_edge) return Wrap::clamp;
-    return mode.int_or(0) == wrap_mirrored_repeat ? Wrap::mirror : Wrap::repeat;
+    if (mode.int_or(0) == wrap_clamp) return Wrap::clamp;
+    return mode.int_or(0) == wrap_mirror ? Wrap::mirror : Wrap::repeat;
 }
 
 /// KHR_texture_transform: scale, rotate anticlockwise as seen on the image, then translate.
@@ -217,10 +213,18 @@ struct MaterialReader {
         material.normal_scale = static_cast<float>(std::clamp(scale, -max_scale, max_scale));
     }
 
+    /// Highlights have no tint here, so their colour gives only its brightness.
+    void read_specular() {
+        const JsonValue extension = source.extension("KHR_materials_specular");
+        const vec3 color = glm::clamp(extension["specularColorFactor"].vector_or(dvec4(1)), 0.0, max_material_value);
+        const float brightness = color == vec3(color.r) ? color.r : luminance(color);
+        material.specular = std::min(factor_or(extension["specularFactor"], 1) * brightness, 1.0F);
+    }
+
     void read() {
         material.name = source["name"].text();
         material.double_sided = source["doubleSided"].is_true();
-        material.specular = factor_or(source.extension("KHR_materials_specular")["specularFactor"], 1);
+        read_specular();
         if (const JsonValue glossy = source.extension("KHR_materials_pbrSpecularGlossiness"); glossy.is_object()) {
             read_specular_glossiness(glossy);
         } else {

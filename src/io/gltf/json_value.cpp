@@ -99,10 +99,11 @@ dvec4 JsonValue::vector_or(dvec4 fallback) const {
     return fallback;
 }
 
-void erase_extension(nlohmann::json& owner, const std::string& name) {
-    if (!JsonValue(owner).extension(name).exists()) return;
+bool erase_extension(nlohmann::json& owner, const std::string& name) {
+    if (!JsonValue(owner).extension(name).exists()) return false;
     owner["extensions"].erase(name);
     if (owner["extensions"].empty()) owner.erase("extensions");
+    return true;
 }
 
 std::shared_ptr<nlohmann::json> parse_json(std::string_view text, std::string_view file) {

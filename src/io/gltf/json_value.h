@@ -59,8 +59,8 @@ private:
     const nlohmann::json* value_ = nullptr;
 };
 
-/// Removes a glTF extension from an object, if it has it.
-void erase_extension(nlohmann::json& owner, const std::string& name);
+/// Removes a glTF extension from an object. Returns whether it had it.
+bool erase_extension(nlohmann::json& owner, const std::string& name);
 
 /// Errors name `file` and the line.
 std::shared_ptr<nlohmann::json> parse_json(std::string_view text, std::string_view file);

@@ -63,7 +63,9 @@ bool is_data_uri(std::string_view uri) {
 
 std::optional<std::string> read_uri(std::string_view uri, ImportContext& context) {
     if (is_data_uri(uri)) return decode_data_uri(uri);
-    const std::optional<Path> path = context.find_referenced_file(context.file.parent_path(), percent_decoded(uri));
+    const Path folder = context.file.parent_path();
+    std::optional<Path> path = context.find_referenced_file(folder, percent_decoded(uri));
+    if (!path) path = context.find_referenced_file(folder, uri);  // Its name may hold "%20" itself.
     return path ? std::optional(context.read_referenced_file(*path)) : std::nullopt;
 }
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "core/image_io.h"
+#include "io/engine/sky_primitives.h"
 #include "io/gltf/glb.h"
 #include "io/lightmaps/export_folder.h"
 #include "io/lightmaps/lamp_file.h"
 #include "io/lightmaps/lit_obj.h"
 #include "io/lightmaps/probe_file.h"
 #include "io/lightmaps/reflection_file.h"
+#include "io/lightmaps/srgb_page.h"
 #include "io/load_scene.h"
 #include "scene/model/model_instance.h"
 #include "scene/motion/motion.h"
@@ -25,13 +27,6 @@ float brightest(const std::vector<Image<vec4>>& pages) {
         for (const vec4& texel : page.pixels) most = std::max({most, texel.r, texel.g, texel.b});
     }
     return most > 0 ? most : 1;
-}
-
-Image<Rgba8> as_srgb_bytes(Image<vec4> page, float scale) {
-    for (vec4& texel : page.pixels) {
-        for (int channel = 0; channel < 3; ++channel) texel[channel] = srgb_from_linear(texel[channel] / scale);
-    }
-    return to_bytes(page);
 }
 
 Image<Rgba8> mask_of(const Image<vec4>& page) {
@@ -63,7 +58,7 @@ std::vector<Path> add_pages(ExportFolder& staged, const BakedLighting& lighting,
             staged.add(fmt::format("shadowmask-{}.png", number), encode_png(mask_of(page), Channels::grey));
         files.push_back(staged.add(exported_page_name(number, settings),
                                    settings.hdr ? encode_exr(page, channels, ExrPrecision::half)
-                                                : encode_png(as_srgb_bytes(page, scale), channels)));
+                                                : encode_png(srgb_page(page, scale), channels)));
         for (const auto& layer : lighting.layers) {
             staged.add(fmt::format("lightmap-{}.{}.png", number, layer->name),
                        encode_png(page_of(*layer, page.size(), number), static_cast<Channels>(layer->channels)));
@@ -115,6 +110,7 @@ Model moving_part_of(const ModelInstance& instance) {
     }
     model.animations.clear();
     for (const size_t index : instance.animations) model.animations.push_back(instance.model->animations[index]);
+    if (lower_case_extension(instance.placement.file) == ".obj") return recentred_obj(std::move(model));
     return model;
 }
 
@@ -134,6 +130,32 @@ void add_dynamic_models(ExportFolder& staged, const Scene& scene, const EncodedI
         for (Part& part : placement.parts) part = {.name = part.name, .cast_shadows = part.cast_shadows};
         placement.lightmap = placement.back_lightmap = placement.shadowmask = Path();
     }
+}
+
+/// The meshes of the sky dome as they stand at time 0, under a name by which they are known as a sky again.
+Model sky_dome_model(const Scene& scene) {
+    Model model;
+    for (const auto& instance : scene.model_instances) {
+        const std::vector<NodePrimitive> drawn = sky_primitives(*instance);
+        if (drawn.empty()) continue;
+        const std::vector<MeshPose> poses = mesh_poses(*instance, drawn, 0, scene.origin);
+        std::map<std::pair<size_t, std::string>, int> shapes;  // One for each dome: a whole node, or an object in one.
+        for (size_t index = 0; index < drawn.size(); ++index) {
+            Mesh mesh = posed_mesh(*drawn[index].primitive, poses[index]);
+            const bool is_whole = std::ranges::count(instance->sky_nodes, drawn[index].node) > 0;
+            const auto [shape, is_new] = shapes.try_emplace({drawn[index].node, is_whole ? "" : mesh.name},
+                                                            static_cast<int>(model.shapes.size()));
+            if (is_new) {
+                model.shapes.emplace_back();
+                model.nodes.push_back({.name = "sky dome", .transform = {scene.origin}, .shape = shape->second});
+            }
+            model.materials.push_back(instance->model->materials[mesh.material]);
+            mesh.material = static_cast<int>(model.materials.size()) - 1;
+            std::vector<dvec3> positions(mesh.positions.begin(), mesh.positions.end());
+            model.shapes[shape->second].push_back({std::move(mesh), std::move(positions)});
+        }
+    }
+    return model;
 }
 
 /// The lightmaps lack a sun that was taken from the sky. So the export lists it as a light, under a sky without it.
@@ -161,6 +183,10 @@ void export_bake(const SceneDescription& description, const Scene& scene, const 
     SceneDescription exported = description;
     exported.models = add_static_models(staged, scene, lighting, description.bake, images, with_obj);
     add_dynamic_models(staged, scene, images, exported.models);
+    if (scene.sky_dome) {
+        const Path file = staged.add("sky-dome.glb", glb_of(sky_dome_model(scene), images));
+        exported.models.push_back({.name = "sky-dome", .file = file});
+    }
     exported.bake.sun_direction = lighting.mask_direction.value_or(dvec3(0));
     const auto fine_mask = find_layer(lighting.layers, fine_shadowmask_name);
     exported.bake.mask_detail = fine_mask ? fine_mask->density : 1;

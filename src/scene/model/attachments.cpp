@@ -18,33 +18,51 @@ struct NodeSample {
     bool visible = true;
 };
 
-/// When all the loops end together, or else the longest. A path has too few keys for a longer wait.
-double common_period(std::span<const Driver> drivers, double placement_period) {
-    constexpr double longest_wait = 60, tolerance = 1e-3;  // Seconds.
-    constexpr int most_loops = 16;
-    std::vector periods{placement_period};
-    for (const Driver& driver : drivers) periods.push_back(driver.duration);
-    const double longest = std::ranges::max(periods);
-    for (int loops = 1; loops <= most_loops && loops * longest <= longest_wait; ++loops) {
-        const auto ends = [&](double own) {
-            return own == 0 || std::abs(std::remainder(loops * longest, own)) < tolerance;
-        };
-        if (std::ranges::all_of(periods, ends)) return loops * longest;
-    }
-    return longest;
+double size_of(const dmat4& matrix) {
+    return glm::length(matrix[0]) + glm::length(matrix[1]) + glm::length(matrix[2]) + glm::length(matrix[3]);
 }
 
-/// A STEP key on the node or an ancestor is a jump, such as a camera cut. This adds two samples just before each and
-/// two from it on, so that a spline through the samples neither smooths the jump nor overshoots after it.
+/// When all the loops end together, or else the longest.
+double path_period(std::span<const Driver> drivers, const ModelPlacement& placement) {
+    std::vector<double> loops = loops_of(placement);
+    for (const Driver& driver : drivers) loops.push_back(driver.duration);
+    return common_period(loops).value_or(std::ranges::max(loops));
+}
+
+/// The times of a channel's STEP keys, or of both ends of a far quicker move than its neighbours within a frame or two,
+/// which is how a cut is exported in linear keys.
+std::vector<float> jumps_in(const Channel& channel) {
+    if (channel.interpolation == Interpolation::step) return channel.times;
+    if (channel.interpolation == Interpolation::cubic) return {};
+    constexpr double longest_cut = 0.1, least_speedup = 4;
+    const std::vector<float>& times = channel.times;
+    const size_t width = channel.values.size() / times.size();
+    std::vector<double> speeds(times.size() + 1);  // On the way to each key.
+    for (size_t at = width; at < channel.values.size(); ++at) {
+        const size_t key = at / width;
+        const double change = std::abs(channel.values[at] - channel.values[at - width]);
+        if (change > 0) speeds[key] += change / std::max(times[key] - times[key - 1], 1e-9F);
+    }
+    std::vector<float> jumps;
+    for (size_t key = 1; key < times.size(); ++key) {
+        const bool is_sudden = speeds[key] > least_speedup * std::max(speeds[key - 1], speeds[key + 1]);
+        if (is_sudden && times[key] - times[key - 1] < longest_cut)
+            jumps.insert(jumps.end(), {times[key - 1], times[key]});
+    }
+    return jumps;
+}
+
+/// The node or an ancestor may jump, as at a camera cut. This adds two samples just before each jump and two from it
+/// on, so that a spline through the samples neither smooths the jump nor overshoots after it.
 void add_jump_times(std::vector<double>& times, std::span<const Driver> drivers) {
     constexpr double gap = 1e-4;       // Seconds between those samples: far less than a frame.
     constexpr size_t max_jumps = 600;  // More than this is continuous motion that was exported in steps.
     const double period = times.back();
     std::set<double> jumps;
     for (const auto& [channel, duration] : drivers) {
-        if (channel->interpolation != Interpolation::step) continue;
+        const std::vector<float> own = jumps_in(*channel);
         for (size_t loop = 0; loop <= max_jumps && static_cast<double>(loop) * duration < period; ++loop) {
-            for (const float time : channel->times) jumps.insert(static_cast<double>(loop) * duration + time);
+            for (const float time : own) jumps.insert(static_cast<double>(loop) * duration + time);
             if (jumps.size() > max_jumps) return;
         }
     }
@@ -55,22 +73,40 @@ void add_jump_times(std::vector<double>& times, std::span<const Driver> drivers)
     times.erase(std::unique(times.begin(), times.end()), times.end());
 }
 
+/// Drops the samples within a rest or a steady straight move. Two stay at each end, so the spline does not change.
+std::vector<NodeSample> thinned(const std::vector<NodeSample>& samples) {
+    constexpr double tolerance = 1e-11;  // Only rounding, since the errors of a long run add up.
+    std::vector<bool> is_steady(samples.size());
+    for (size_t index = 1; index + 1 < samples.size(); ++index) {
+        const NodeSample &before = samples[index - 1], &own = samples[index], &after = samples[index + 1];
+        const double share = (own.time - before.time) / (after.time - before.time);
+        const dmat4 bend =
+            own.world_from_node - before.world_from_node - (after.world_from_node - before.world_from_node) * share;
+        is_steady[index] = before.visible == own.visible && own.visible == after.visible && size_of(bend) < tolerance;
+    }
+    std::vector<NodeSample> kept;
+    for (size_t index = 0; index < samples.size(); ++index) {
+        if (!is_steady[index] || !is_steady[index - 1] || !is_steady[index + 1]) kept.push_back(samples[index]);
+    }
+    return kept;
+}
+
 /// For each light or camera, its node's transform through one loop, or just once if it stands still. Those that are
 /// wanted at the same time are posed together, since they may share ancestors.
 template <typename Attached>
 std::vector<std::vector<NodeSample>> sample_nodes(const ModelInstance& instance,
                                                   const std::vector<Attached>& attached) {
     if (attached.empty()) return {};
-    constexpr int max_steps = 600;  // Each becomes a key of a path, which side files write out.
+    constexpr int shared_steps = 300'000, least_steps = 600;  // Each may become a key, which side files write out.
+    const int max_steps = std::clamp(shared_steps / static_cast<int>(attached.size()), least_steps, most_key_steps);
     const Model& model = *instance.model;
     const std::vector<NodeMotion> motions = node_motions(model, instance.animations);
     const NodePoser poser(model, instance.animations);
-    const double placement_period = period_of(instance.placement);
     std::map<double, std::vector<size_t>> wanted_at;
     for (size_t index = 0; index < attached.size(); ++index) {
         const int node = attached[index].node;
         const auto drivers = motions[node].moves ? poser.drivers_above(node) : std::vector<Driver>();
-        std::vector<double> times = loop_sample_times(common_period(drivers, placement_period), max_steps);
+        std::vector<double> times = loop_sample_times(path_period(drivers, instance.placement), max_steps);
         add_jump_times(times, drivers);
         for (const double time : times) wanted_at[time].push_back(index);
     }
@@ -84,15 +120,14 @@ std::vector<std::vector<NodeSample>> sample_nodes(const ModelInstance& instance,
         for (const size_t index : indices) {
             const NodePose& pose = poses.at(attached[index].node);
             const dmat4 transform = placed * pose.model_from_node;
-            const double size = glm::length(transform[0]) + glm::length(transform[1]) + glm::length(transform[2]) +
-                                glm::length(transform[3]);
-            if (!(size < limits::extent)) {
+            if (!(size_of(transform) < limits::extent)) {
                 fail("{}: a light or camera lies past the limit of {:g} m", to_utf8(instance.placement.file),
                      limits::extent);
             }
             samples[index].push_back({time, transform, pose.visible});
         }
     }
+    for (std::vector<NodeSample>& own : samples) own = thinned(own);
     return samples;
 }
 
@@ -116,18 +151,21 @@ bool is_level(const NodeSample& sample) {
 
 }  // namespace
 
+Light scaled_light(Light light, const ModelPlacement& placement) {
+    if (light.type == LightType::directional) return light;
+    const double scale = mean_scale(placement);
+    light.intensity *= scale * scale;
+    light.range *= scale;
+    light.size *= scale;
+    return light;
+}
+
 std::vector<Light> lights_of(const ModelInstance& instance) {
-    const double scale = mean_scale(instance.placement);
     std::vector<Light> lights;
     const auto samples = sample_nodes(instance, instance.model->lights);
     for (const auto& [original, node] : instance.model->lights) {
-        Light& light = lights.emplace_back(original);
+        Light& light = lights.emplace_back(scaled_light(original, instance.placement));
         const bool has_position = light.type != LightType::directional;
-        if (has_position) {
-            light.intensity *= scale * scale;
-            light.range *= scale;
-            light.size *= scale;
-        }
         const std::vector<NodeSample>& own = samples[lights.size() - 1];
         const bool is_switched = !std::ranges::all_of(own, &NodeSample::visible);
         for (const auto& [time, transform, visible] : own) {

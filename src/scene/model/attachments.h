@@ -6,6 +6,9 @@
 
 namespace gnomon {
 
+/// With the intensity, range and size that make a scaled model look the same.
+Light scaled_light(Light light, const ModelPlacement& placement);
+
 std::vector<Light> lights_of(const ModelInstance& instance);
 
 /// A glTF camera has no target, so it gets one from the scene's centre (world space) and diagonal (metres).

@@ -120,6 +120,10 @@ double duration_of(const Model& model, const AnimationSet& animations) {
     return duration;
 }
 
+std::optional<std::vector<double>> held_value(const Channel& channel) {
+    return is_constant(channel) ? std::optional(sample(channel, 0)) : std::nullopt;
+}
+
 std::vector<NodeMotion> node_motions(const Model& model, const AnimationSet& animations) {
     std::vector<NodeMotion> motions(model.nodes.size());
     for (const size_t index : animations) {

@@ -19,6 +19,9 @@ std::optional<AnimationSet> choose_animations(const Model& model, std::string_vi
 /// Seconds: that of the longest.
 double duration_of(const Model& model, const AnimationSet& animations);
 
+/// The value of a channel whose keys are all the same, or else none.
+std::optional<std::vector<double>> held_value(const Channel& channel);
+
 struct NodeMotion {
     bool moves = false;        // Its transform or its visibility changes, or an ancestor's does.
     bool shape_moves = false;  // What it draws moves: with the node, or by joints or morph weights.

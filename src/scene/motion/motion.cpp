@@ -111,12 +111,27 @@ double period_of(const std::vector<PathKey>& path) {
 }
 
 double period_of(const ModelPlacement& model) {
-    if (!model.dynamic) return 0;
-    double period = period_of(model.path);
-    for (int axis = 0; axis < 3; ++axis) {
-        if (model.spin[axis] != 0) period = std::max(period, 360 / std::abs(model.spin[axis]));
+    return std::ranges::max(loops_of(model));
+}
+
+std::vector<double> loops_of(const ModelPlacement& model) {
+    if (!model.dynamic) return {0};
+    std::vector loops{period_of(model.path)};
+    for (int axis = 0; axis < 3; ++axis) loops.push_back(model.spin[axis] != 0 ? 360 / std::abs(model.spin[axis]) : 0);
+    return loops;
+}
+
+std::optional<double> common_period(std::span<const double> loops) {
+    constexpr double longest_wait = 120, tolerance = 1e-3;  // Seconds.
+    constexpr int most_repeats = 64;
+    const double longest = std::ranges::max(loops);
+    for (int repeats = 1; repeats <= most_repeats && (repeats == 1 || repeats * longest <= longest_wait); ++repeats) {
+        const auto ends = [&](double own) {
+            return own == 0 || std::abs(std::remainder(repeats * longest, own)) < tolerance;
+        };
+        if (std::ranges::all_of(loops, ends)) return repeats * longest;
     }
-    return period;
+    return std::nullopt;
 }
 
 Camera camera_at(const Camera& camera, double time) {

@@ -22,12 +22,21 @@ double period_of(const std::vector<PathKey>& path);
 /// Seconds: the longer of the path's loop and the slowest full turn of the spin. 0 for a model that stands still.
 double period_of(const ModelPlacement& model);
 
+/// Seconds: the path's loop, and a full turn about each axis of the spin. Each is 0 if there is none.
+std::vector<double> loops_of(const ModelPlacement& model);
+
+/// When all the loops first end together. None if that takes too long for keys to cover.
+std::optional<double> common_period(std::span<const double> loops);
+
 /// Wraps a time into 0 to `period`. A time of exactly `period` is not wrapped, so that the last key can be reached.
 double time_in_loop(double time, double period);
 
 /// Evenly spaced times over one loop, with both ends: 30 a second, but from 32 to `max_steps` steps. Just 0 if the
 /// period is 0.
 std::vector<double> loop_sample_times(double period, int max_steps);
+
+/// For motion that is stored as keys: five minutes at the full rate.
+inline constexpr int most_key_steps = 9000;
 
 /// The translations of `world_from_model`, with the path read only once.
 std::vector<dvec3> positions_at(const ModelPlacement& model, std::span<const double> times);

@@ -3,16 +3,14 @@
 #include <algorithm>
 
 #include "core/parallel.h"
+#include "scene/geometry/box_maths.h"
 #include "scene/motion/motion.h"
 
 namespace gnomon {
 namespace {
 
 void add_corners(Bounds& bounds, const Bounds& box, const dmat4& transform) {
-    for (int corner = 0; corner < 8; ++corner) {
-        const vec3 point = glm::mix(box.min, box.max, glm::bvec3(corner & 1, corner & 2, corner & 4));
-        bounds.add(vec3(transform * dvec4(point, 1)));
-    }
+    for (const dvec3& corner : corners_of(box)) bounds.add(vec3(transform * dvec4(corner, 1)));
 }
 
 /// Of the dynamic primitives through their animations, in the model's space less `anchor`.
