@@ -1,7 +1,10 @@
 #include "bake/keys.h"
 
+#include <map>
 #include <mutex>
+#include <utility>
 
+#include "bake/reflections/place_probes.h"
 #include "bake/reflections/reflections.h"
 #include "io/lightmaps/import.h"
 #include "scene/light/lights.h"
@@ -10,19 +13,17 @@ namespace gnomon {
 namespace {
 
 /// Raise this with every change to the results or to the cache's format.
-constexpr uint32_t baker_version = 17;
+constexpr uint32_t baker_version = 18;
 
-/// Remembers the last image, which is too large to hash every frame.
+/// Remembers the images that are still in use, which are too large to hash every frame.
 Hash image_hash(const std::shared_ptr<const Image<vec4>>& image) {
     static std::mutex mutex;
-    static std::weak_ptr<const Image<vec4>> last_image;
-    static Hash last_hash;
+    static std::map<std::weak_ptr<const Image<vec4>>, std::pair<const void*, Hash>, std::owner_less<>> known;
     const std::scoped_lock lock(mutex);
-    if (last_image.lock() != image) {
-        last_image = image;
-        last_hash = Hash().add(image->size()).add(image->pixels);
-    }
-    return last_hash;
+    std::erase_if(known, [](const auto& entry) { return entry.first.expired(); });
+    auto& [address, hash] = known[image];
+    if (std::exchange(address, image.get()) != image.get()) hash = Hash().add(image->size()).add(image->pixels);
+    return hash;
 }
 
 /// Normalised and rounded to floats, so that the same direction at another length has the same key. Adding zero turns
@@ -39,8 +40,16 @@ void add_light(Hash& hash, const Light& light, const dvec3& origin) {
     if (light.type == LightType::spot) hash.add(light.angle).add(light.inner_angle);
 }
 
+/// What only the reflection probes depend on.
+void add_reflected(Hash& hash, const BakeInput& input) {
+    hash.add(bake::glossy_motion_boxes(*input.scene));
+    if (const auto& dome = input.scene->sky_dome) hash.add(image_hash(dome->picture));
+    // The probes hold the sun's direct light and its bounces as one sum.
+    if (const Light* sun = masked_sun(input.lights)) hash.add(sun->indirect);
+}
+
 bool is_baked_elsewhere(const Scene& scene, const MeshInstance& mesh) {
-    return mesh.model < std::ssize(scene.models) && !scene.models[mesh.model].lightmap.empty();
+    return !scene.models[mesh.model].lightmap.empty();
 }
 
 }  // namespace
@@ -76,10 +85,9 @@ Hash texel_geometry_key(const BakeInput& input) {
     const Scene& scene = *input.scene;
     std::vector<dvec4> mesh_settings;
     for (const MeshInstance& mesh : scene.static_instances) {
-        const double texel_scale = mesh.model < std::ssize(scene.models) ? scene.models[mesh.model].texel_scale : 1;
-        const bool own_uvs =
-            mesh.model < std::ssize(scene.models) && scene.models[mesh.model].lightmap_uv == LightmapUv::own;
-        mesh_settings.emplace_back(texel_scale, is_baked_elsewhere(scene, mesh), mesh.casts_shadows, own_uvs);
+        const ModelPlacement& model = scene.models[mesh.model];
+        mesh_settings.emplace_back(model.texel_scale, is_baked_elsewhere(scene, mesh), mesh.casts_shadows,
+                                   model.lightmap_uv == LightmapUv::own);
     }
     Hash hash = scene.content;
     hash.add(baker_version).add(mesh_settings).add(lamp_positions(input));
@@ -104,7 +112,9 @@ Hash bake_key(const BakeInput& input) {
             add_light(hash, light, input.scene->origin);
         }
     }
-    hash.add(input.settings.mask_detail).add(bake::needs_directions(input)).add(bake::wanted_reflection_size(input));
+    const int reflection_size = bake::wanted_reflection_size(input);
+    hash.add(input.settings.mask_detail).add(bake::needs_directions(input)).add(reflection_size);
+    if (reflection_size > 0) add_reflected(hash, input);
     add_imports(hash, *input.scene, input.settings);
     hash.add(input.sky.scale);
     if (input.sky.image) hash.add(image_hash(input.sky.image)).add(input.sky.rotation);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -23,5 +24,13 @@ template <typename... Args>
 
 /// One-line messages about faults that did not stop the work. The commands print them and the viewer shows them.
 using Warnings = std::vector<std::string>;
+
+/// Leaves out those that are in `warnings` already, or in `given`.
+inline void add_new_warnings(Warnings& warnings, const Warnings& more, const Warnings& given = {}) {
+    for (const std::string& warning : more) {
+        if (std::ranges::count(warnings, warning) + std::ranges::count(given, warning) == 0)
+            warnings.push_back(warning);
+    }
+}
 
 }  // namespace gnomon

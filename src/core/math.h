@@ -15,6 +15,7 @@ using glm::vec2, glm::vec3, glm::vec4;
 
 inline constexpr float pi = std::numbers::pi_v<float>;
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
+inline constexpr float largest_half = 65504;  // Lightmaps, skies and reflections are kept as half floats.
 
 /// An axis-aligned box; empty until something is added.
 struct Bounds {

@@ -122,6 +122,8 @@ void StagedFiles::add(const Path& name, std::string_view bytes) {
     file.write(bytes.data(), std::ssize(bytes));
     file.close();
     if (!file) check({errno != 0 ? errno : EIO, std::generic_category()}, name);
+    // Otherwise a power cut could keep the rename and lose the content, and the earlier file with it.
+    if (!bytes.empty()) check(flush_to_disk(staged), name);
     added_.push_back(name);
 }
 

@@ -1,5 +1,6 @@
 #include "core/system.h"
 
+#include <cerrno>
 #include <cstdio>
 
 #ifdef _WIN32
@@ -26,6 +27,15 @@ std::shared_ptr<void> try_lock_file(const Path& file) {
                                       FILE_ATTRIBUTE_NORMAL, nullptr);
     if (handle == INVALID_HANDLE_VALUE) return nullptr;
     return {handle, CloseHandle};
+}
+
+std::error_code flush_to_disk(const Path& file) {
+    const HANDLE handle = CreateFileW(file.c_str(), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, nullptr,
+                                      OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
+    const DWORD cause = handle != INVALID_HANDLE_VALUE && FlushFileBuffers(handle) ? 0 : GetLastError();
+    if (handle != INVALID_HANDLE_VALUE) CloseHandle(handle);
+    if (cause == ERROR_INVALID_FUNCTION || cause == ERROR_NOT_SUPPORTED) return {};
+    return {static_cast<int>(cause), std::system_category()};
 }
 
 std::shared_ptr<void> use_utf8_console() {
@@ -67,6 +77,13 @@ std::shared_ptr<void> try_lock_file(const Path& file) {
     });
     if (flock(descriptor, LOCK_EX | LOCK_NB) != 0) return nullptr;
     return stream;
+}
+
+std::error_code flush_to_disk(const Path& file) {
+    const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+    const int cause = descriptor >= 0 && fsync(descriptor) == 0 ? 0 : errno;
+    if (descriptor >= 0) close(descriptor);
+    return {cause == EINVAL || cause == ENOTSUP ? 0 : cause, std::generic_category()};
 }
 
 std::shared_ptr<void> use_utf8_console() {

@@ -16,6 +16,9 @@ bool standard_error_is_terminal();
 /// or cannot be.
 [[nodiscard]] std::shared_ptr<void> try_lock_file(const Path& file);
 
+/// Waits until a file's content is on its disk. A file system that has no way to do that is no error.
+std::error_code flush_to_disk(const Path& file);
+
 /// Makes the standard streams carry UTF-8 with bare line feeds on every system, while the returned object lives.
 [[nodiscard]] std::shared_ptr<void> use_utf8_console();
 

@@ -22,6 +22,13 @@ std::string read_text(const Path& path) {
     return std::string(text_of(read_file(path), to_utf8(path)));
 }
 
+std::string_view trimmed(std::string_view text) {
+    const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
+    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+    return text;
+}
+
 std::string folded(std::string_view name) {
     utf8proc_uint8_t* mapped = nullptr;
     const utf8proc_ssize_t length =

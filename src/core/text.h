@@ -11,6 +11,9 @@ std::string read_text(const Path& path);
 /// The same for bytes that are in memory already.
 std::string_view text_of(std::string_view bytes, std::string_view name);
 
+/// Without the spaces and tabs at either end.
+std::string_view trimmed(std::string_view text);
+
 /// Equal for names that differ only in letter case, or in how their accents are composed. One that is not UTF-8 stays
 /// as it is.
 std::string folded(std::string_view name);

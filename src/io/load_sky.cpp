@@ -13,12 +13,12 @@ Sky adjusted(Sky sky, const SkySettings& settings) {
 
 Sky load_sky(const SkySettings& settings) {
     if (settings.image.empty()) return adjusted({}, settings);
-    constexpr float largest_half = 65504;  // Replaces infinity, where a sun overflowed a half-float file.
     const bool linear = holds_linear_light(settings.image);
     Image<vec4> image = read_float_image(settings.image);
     for (vec4& pixel : image.pixels) {
         for (int channel = 0; channel < 3; ++channel) {
             const float value = linear ? pixel[channel] : linear_from_srgb(pixel[channel]);
+            // Infinity is where a sun overflowed a half-float file.
             pixel[channel] = std::isinf(value) && value > 0 ? largest_half : std::fmax(value, 0.0F);
         }
         pixel.a = 1;

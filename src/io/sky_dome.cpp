@@ -14,7 +14,7 @@
 namespace gnomon {
 namespace {
 
-/// All that one node draws, at time 0.
+/// What one node draws at time 0: all of it, or its meshes of one name.
 struct PlacedNode {
     ModelInstance* owner = nullptr;
     std::vector<NodePrimitive> primitives;
@@ -23,26 +23,29 @@ struct PlacedNode {
 
     const Model& model() const { return *owner->model; }
     const Node& node() const { return model().nodes[primitives.front().node]; }
+    bool has_node_of(const PlacedNode& other) const { return owner == other.owner && &node() == &other.node(); }
     const Material& material(const NodePrimitive& drawn) const {
         return model().materials[drawn.primitive->mesh.material];
     }
 };
 
-/// Relative to `origin`, the largest first.
-std::vector<PlacedNode> placed_nodes(std::span<ModelInstance> instances, const dvec3& origin) {
+/// Relative to `origin`. An OBJ file is one node, whose objects differ only in the names of their meshes.
+std::vector<PlacedNode> placed_objects(std::span<ModelInstance> instances, const dvec3& origin) {
     std::map<const Primitive*, Bounds> boxes;  // Relative to the first vertex.
     std::vector<PlacedNode> nodes;
     for (ModelInstance& instance : instances) {
         if (instance.placement.ground) continue;
         const ModelPose pose = pose_at(*instance.model, instance.animations, 0);
         const dmat4 world_from_file = world_from_model(instance.placement, 0);
+        std::map<std::pair<size_t, std::string_view>, size_t> places;  // In `nodes`.
         for (const NodePrimitive& drawn : node_primitives(*instance.model)) {
             const std::vector<dvec3>& positions = drawn.primitive->positions;
             const auto [box, is_new] = boxes.try_emplace(drawn.primitive);
             for (size_t i = 0; is_new && i < positions.size(); ++i) box->second.add(vec3(positions[i] - positions[0]));
-            if (nodes.empty() || nodes.back().owner != &instance || nodes.back().primitives[0].node != drawn.node)
-                nodes.push_back({&instance});
-            PlacedNode& node = nodes.back();
+            const size_t place =
+                places.try_emplace({drawn.node, drawn.primitive->mesh.name}, nodes.size()).first->second;
+            if (place == nodes.size()) nodes.push_back({&instance});
+            PlacedNode& node = nodes[place];
             node.primitives.push_back(drawn);
             node.triangles += static_cast<double>(drawn.primitive->mesh.triangles.size());
             const dmat4 world = world_from_file * model_from_mesh(*instance.model, drawn, pose);
@@ -54,8 +57,24 @@ std::vector<PlacedNode> placed_nodes(std::span<ModelInstance> instances, const d
         }
     }
     std::erase_if(nodes, [](const PlacedNode& node) { return !std::isfinite(node.bounds.diagonal()); });
-    std::ranges::stable_sort(nodes, std::greater(), [](const PlacedNode& node) { return node.bounds.diagonal(); });
     return nodes;
+}
+
+/// The objects of a node must be in a row.
+std::vector<PlacedNode> whole_nodes(std::span<const PlacedNode> objects) {
+    std::vector<PlacedNode> nodes;
+    for (const PlacedNode& object : objects) {
+        if (nodes.empty() || !nodes.back().has_node_of(object)) nodes.push_back({object.owner});
+        PlacedNode& node = nodes.back();
+        node.primitives.insert(node.primitives.end(), object.primitives.begin(), object.primitives.end());
+        node.bounds.add(object.bounds);
+        node.triangles += object.triangles;
+    }
+    return nodes;
+}
+
+void sort_largest_first(std::vector<PlacedNode>& nodes) {
+    std::ranges::stable_sort(nodes, std::greater(), [](const PlacedNode& node) { return node.bounds.diagonal(); });
 }
 
 bool is_named_as_sky(const PlacedNode& node) {
@@ -189,37 +208,64 @@ std::shared_ptr<const Image<vec4>> paint(std::span<const PlacedNode> domes, cons
     return std::make_shared<const Image<vec4>>(std::move(picture));
 }
 
-}  // namespace
-
-void separate_sky_dome(std::span<ModelInstance> instances) {
-    constexpr size_t most_candidates = 6;  // A sky is among the largest things.
-    if (instances.empty()) return;
-    const dvec3 origin = choose_origin(instances);
-    std::vector<PlacedNode> nodes = placed_nodes(instances, origin);
+struct FoundDomes {
     std::vector<PlacedNode> domes;
-    dvec3 eye(0);
+    dvec3 eye{0};
+};
+
+void find_domes(std::vector<PlacedNode> nodes, const dvec3& origin, FoundDomes& found) {
+    constexpr size_t most_candidates = 6;  // A sky is among the largest things.
+    sort_largest_first(nodes);
     for (size_t index = 0; index < std::min(nodes.size(), most_candidates);) {
         const std::optional<Contents> contents = contents_of(nodes[index], nodes);
         if (!contents || !nodes[index].node().instances.empty() || !is_sky(nodes[index], *contents, origin)) {
             ++index;
             continue;
         }
-        eye = origin + dvec3(contents->middle);
-        domes.push_back(nodes[index]);
+        found.eye = origin + dvec3(contents->middle);
+        found.domes.push_back(nodes[index]);
         nodes.erase(nodes.begin() + static_cast<ptrdiff_t>(index));
     }
-    if (domes.empty()) return;
+}
 
-    const auto sky = std::make_shared<SkyDome>(SkyDome{.picture = paint(domes, eye)});
-    for (const PlacedNode& dome : domes) {
-        ModelInstance& owner = *dome.owner;
+void remove_from_model(const PlacedNode& dome) {
+    ModelInstance& owner = *dome.owner;
+    const size_t node = dome.primitives.front().node;
+    bool draws_more = false;
+    for (std::vector<NodePrimitive>* list : {&owner.static_primitives, &owner.dynamic_primitives}) {
+        std::erase_if(*list, [&](const NodePrimitive& drawn) {
+            return drawn.node == node &&
+                   std::ranges::count(dome.primitives, drawn.primitive, &NodePrimitive::primitive) > 0;
+        });
+        draws_more |= std::ranges::count(*list, node, &NodePrimitive::node) > 0;
+    }
+    if (!draws_more) owner.sky_nodes.push_back(node);
+}
+
+}  // namespace
+
+void separate_sky_dome(std::span<ModelInstance> instances) {
+    if (instances.empty()) return;
+    const dvec3 origin = choose_origin(instances);
+    std::vector<PlacedNode> objects = placed_objects(instances, origin);
+    std::vector<PlacedNode> nodes = whole_nodes(objects);
+    const bool has_shared_nodes = nodes.size() < objects.size();
+    // Whole nodes go first, since each side of a sky box may be an object of its own.
+    FoundDomes found;
+    find_domes(std::move(nodes), origin, found);
+    for (const PlacedNode& dome : found.domes)
+        std::erase_if(objects, [&](const PlacedNode& object) { return object.has_node_of(dome); });
+    if (has_shared_nodes) find_domes(std::move(objects), origin, found);
+    if (found.domes.empty()) return;
+
+    sort_largest_first(found.domes);
+    const auto sky = std::make_shared<SkyDome>(SkyDome{.picture = paint(found.domes, found.eye)});
+    for (const PlacedNode& dome : found.domes) {
         const NodePrimitive& first = dome.primitives.front();
-        sky->names.push_back(instance_name(owner, first));
+        sky->names.push_back(instance_name(*dome.owner, first));
         sky->glows |= dome.material(first).emission != vec3(0);
-        owner.sky_dome = sky;
-        owner.sky_nodes.push_back(first.node);
-        for (std::vector<NodePrimitive>* list : {&owner.static_primitives, &owner.dynamic_primitives})
-            std::erase_if(*list, [&](const NodePrimitive& drawn) { return drawn.node == first.node; });
+        dome.owner->sky_dome = sky;
+        remove_from_model(dome);
     }
 }
 

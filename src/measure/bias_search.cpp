@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/significant_digits.h"
+
 namespace gnomon {
 namespace {
 
@@ -63,7 +65,7 @@ Biases BiasSearch::after(const Move& move) const {
         value = moved(move.parameter, value, step);
     } else if (move.bias == &Biases::moment_bias) {
         const double scaled = std::clamp(value * std::pow(8.0, step), 1e-9, 0.1);
-        value = rounded(scaled, std::pow(10.0, std::floor(std::log10(scaled)) - 1));
+        value = to_significant_digits(scaled, 2);
     } else if (move.bias == &Biases::bleed) {
         value = std::clamp(rounded(value + 0.16 * step, 0.001), 0.0, 0.95);
     } else {

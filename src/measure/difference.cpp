@@ -8,10 +8,6 @@
 namespace gnomon {
 namespace {
 
-float mean_of(const vec3& color) {
-    return (color.r + color.g + color.b) / 3;
-}
-
 /// A NaN or an infinity that only one side has must fail a threshold, so it counts as wholly different.
 float gap_between(float value, float reference) {
     if (value == reference) return 0;
@@ -30,14 +26,14 @@ Difference difference(const Image<vec4>& picture, const Image<vec4>& reference, 
         const vec4 &a = picture.pixels[index], &b = reference.pixels[index];
         const vec3 gaps(gap_between(a.r, b.r), gap_between(a.g, b.g), gap_between(a.b, b.b));
         const bool judged = b.a > 0.5F;
-        const float level = std::fmin(std::fmax(mean_of(b), 0.0F), 1.0F);
-        grey.pixels[index] = vec4(mean_of(a));
+        const float level = std::fmin(std::fmax(grey_of(b), 0.0F), 1.0F);
+        grey.pixels[index] = vec4(grey_of(a));
         truth.visibility.pixels[index] = level;
         truth.judged.pixels[index] = judged;
-        const float excess = mean_of(a) < mean_of(b) ? -mean_of(gaps) : mean_of(gaps);
+        const float excess = grey_of(a) < grey_of(b) ? -grey_of(gaps) : grey_of(gaps);
         result.map.pixels[index] = heat_color(level, map_gain * excess, judged);
         if (!judged) continue;
-        sum += mean_of(gaps);
+        sum += grey_of(gaps);
         result.largest = std::max(result.largest, 100.0 * std::max({gaps.r, gaps.g, gaps.b}));
         ++result.judged_pixels;
         result.differing_pixels += gaps != vec3(0);

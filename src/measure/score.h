@@ -17,7 +17,7 @@ struct Score {
 
 /// The mean of a visibility's channels, which differ only behind glass. A grey keeps its exact value.
 inline float grey_of(const vec3& visibility) {
-    return visibility.r + (visibility.g - visibility.r + (visibility.b - visibility.r)) / 3;
+    return static_cast<float>((double{visibility.r} + visibility.g + visibility.b) / 3);
 }
 
 /// Whether there is a pixel to score.

@@ -66,7 +66,7 @@ struct Tuner::Parts {
     std::vector<Score> scores;  // Of the present trial, by frame.
     bool reversed = false;
 
-    /// Their error of 0 would thin out the others'.
+    /// A frame with no judged pixel scores 0, which would lower the mean over the frames.
     void drop_frames_with_nothing_to_judge() {
         for (auto index = std::ssize(frames); index-- > 0;) {
             if (judges_any(truths[index])) continue;

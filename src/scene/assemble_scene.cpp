@@ -163,7 +163,7 @@ Scene assemble_scene(std::span<const ModelInstance> instances, Warnings& warning
         const size_t before = scene.triangle_count;
         assembler.add(instance);
         if (scene.triangle_count == before && instance.model->lights.empty() && instance.model->cameras.empty() &&
-            instance.sky_nodes.empty()) {
+            !instance.sky_dome) {
             warnings.push_back(fmt::format("{}: has no triangles to draw", to_utf8(instance.placement.file)));
         }
     }

@@ -45,6 +45,7 @@ struct ModelPlacement {
     dvec3 rotation{0};
     dvec3 scale{1};
     bool dynamic = false;
+    ReadFlag names_dynamic;  // If not, a spin or a path turns `dynamic` on.
     bool cast_shadows = true;
     dvec3 spin{0};
     std::vector<PathKey> path;
@@ -72,8 +73,9 @@ struct Light {
     dvec3 direction{0.5, -0.7, 0.3};  // The way the light travels; any length.
     dvec3 color{1};
     double intensity = 3;
-    double size = 0.53;  // Directional: angular diameter in degrees. Otherwise: radius in metres.
-    double range = 0;    // 0: no limit.
+    double size = 0.53;   // Directional: angular diameter in degrees. Otherwise: radius in metres.
+    ReadFlag names_size;  // If not, a lamp grows to take in its globe: see workflow/lamp_globes.h.
+    double range = 0;     // 0: no limit.
     double angle = 45;
     double inner_angle = 0;
     dvec3 shadow_color{0};
@@ -194,7 +196,7 @@ enum class Denoiser { guided, oidn, none };
 
 struct BakeSettings {
     double texels_per_metre = 8;
-    int bounces = 3;
+    int bounces = 12;
     int samples = 64;
     Denoiser denoiser = Denoiser::guided;
     bool hdr = true;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "settings/misspelling.h"
 #include "settings/reader.h"
 #include "settings/scene_file.h"
@@ -8,11 +9,6 @@
 
 namespace gnomon {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    return text.substr(0, text.find_last_not_of(' ') + 1);
-}
 
 /// If `key` starts with `word` as a whole dotted component, removes it and its dot, and returns true.
 bool take(std::string_view& key, std::string_view word) {
@@ -238,6 +234,10 @@ std::vector<std::string> overrides_between(const SceneDescription& from, const S
             add(fmt::format("{}.{}={}", unambiguous_key(tables[table], tables), goal.key, text));
             tables = tables_of(current);
         }
+    }
+    for (size_t model = 0; model < to.models.size(); ++model) {  // A spin or a path may have turned it on.
+        if (current.models[model].dynamic && !to.models[model].dynamic)
+            overrides.push_back(unambiguous_key(tables[model], tables) + ".dynamic=false");
     }
     return overrides;
 }

@@ -118,8 +118,4 @@ bool is_side_file_text(const std::string& text) {
     }
 }
 
-SceneDescription read_scene_file(const Path& path) {
-    return read_side_file(path).description;
-}
-
 }  // namespace gnomon

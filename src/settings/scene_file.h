@@ -16,15 +16,12 @@ inline constexpr int scene_file_format = 1;
 /// A larger file is most likely not a scene file at all.
 inline constexpr std::uintmax_t max_scene_file_bytes = 64 << 20;
 
-/// Fails with the file's name and the line if a key is unknown or a value is not allowed.
-SceneDescription read_scene_file(const Path& path);
-
 /// A complete scene file, with its paths relative to `folder`. Reading it back gives exactly the same numbers.
 std::string scene_file_text(const SceneDescription& description, const Path& folder);
 
 /// The scene file that is saved beside a capture. It also records `folder`, as `saved_in`, so that it still finds its
 /// models if it is moved without them, and the hash of a technique's file, as `technique_hash`.
-std::string side_file_text(SceneDescription description, const Path& folder);
+std::string side_file_text(const SceneDescription& description, const Path& folder);
 
 /// Applies one `--set KEY=VALUE`. Paths in it are relative to the working folder.
 void apply_override(SceneDescription& description, std::string_view assignment);

@@ -7,7 +7,7 @@
 
 namespace gnomon {
 
-/// As `read_scene_file` does.
+/// Fails as `read_side_file` does.
 SceneDescription read_scene_text(const std::string& text, const Path& file);
 
 /// Whether it is the text of a capture's side file.

@@ -37,7 +37,7 @@ Setting limited_to(std::string_view limits, Setting setting) {
     return setting;
 }
 
-/// Naming it, even as "generate", ends the warning about a second UV set that is not used.
+/// Naming it, even as "generate", ends the hint about a second UV set that is not used.
 Setting lightmap_uv_setting(ModelPlacement& model) {
     Choice uvs = choice(model.lightmap_uv, {"generate", "own"});
     uvs.set = [&model](size_t index) {
@@ -79,10 +79,23 @@ Choice light_type_choice(Light& light) {
     return result;
 }
 
+void note_key(ModelPlacement& model, std::string_view key) {
+    model.names_dynamic.is_set |= key == "dynamic";
+    const bool moves = model.spin != dvec3(0) || !model.path.empty();
+    if (!model.names_dynamic.is_set && (key == "spin" || key == "path")) model.dynamic |= moves;
+}
+
+void note_key(Light& light, std::string_view key) {
+    light.names_size.is_set |= key == "size";
+}
+
 template <typename Element>
 void add_list(std::vector<Table>& tables, std::string_view kind, std::vector<Element>& elements) {
     for (size_t index = 0; index < elements.size(); ++index) {
-        tables.push_back({kind, index, elements[index].name, settings_of(elements[index])});
+        Element& element = elements[index];
+        tables.push_back({kind, index, element.name, settings_of(element)});
+        if constexpr (!std::is_same_v<Element, Camera>)
+            tables.back().on_read = [&element](std::string_view key) { note_key(element, key); };
     }
 }
 
@@ -141,7 +154,8 @@ std::vector<Setting> settings_of(ModelPlacement& model) {
         {"position", &model.position, "m", "Where the model's origin stands."},
         {"rotation", &model.rotation, "degrees", "About the fixed axes X, then Y, then Z.", any, turns},
         ruled(Rule::scale, {"scale", &model.scale, "", "One factor or three, applied first. A negative one mirrors."}),
-        {"dynamic", &model.dynamic, "", "Keeps the model out of the bake, so that it may move."},
+        {"dynamic", &model.dynamic, "",
+         "Keeps the model out of the bake, so that it may move. If left out, a spin or a path turns it on."},
         {"cast_shadows", &model.cast_shadows, "", "Holds for the shadow maps and the bake alike."},
         {"spin", &model.spin, "degrees/s", "Turns a dynamic model about X, Y and Z.", any, turns},
         {"path", &model.path, "", "Smooth, looping keys of position and rotation for a dynamic model."},
@@ -188,11 +202,11 @@ std::vector<Setting> settings_of(Light& light) {
         color("color", light.color, "Multiplies the intensity."),
         {"intensity", &light.intensity, "", "Irradiance on a facing surface; for a point or spot light, at 1 m.",
          not_negative, Range{0, directional ? 10.0 : 100.0}},
-        limited_to(
-            "0 to 90 for a directional light; otherwise 0 or more",
-            {"size", &light.size, directional ? "degrees" : "m",
-             "A directional light's angular diameter, or another's radius (by default 0.05 m). Widens the penumbra.",
-             not_negative, Range{0, directional ? 10.0 : 1.0}}),
+        limited_to("0 to 90 for a directional light; otherwise 0 or more",
+                   {"size", &light.size, directional ? "degrees" : "m",
+                    "A directional light's angular diameter, or another's radius (by default 0.05 m, or that of its "
+                    "globe). Widens the penumbra.",
+                    not_negative, Range{0, directional ? 10.0 : 1.0}}),
         {"range", &light.range, "m", "Where a point or spot light has faded to nothing; 0 for no limit.", not_negative},
         {"angle", &light.angle, "degrees", "From a spot light's axis to its cone's edge.", {0.01, 180}, Range{1, 90}},
         {"inner_angle",
@@ -339,7 +353,7 @@ std::vector<Setting> settings_of(BakeSettings& bake) {
          "",
          "Surfaces that light may bounce off; 0 bakes only what arrives straight.",
          {0, 1024},
-         Range{0, 8}},
+         Range{0, 32}},
         {"samples",
          &bake.samples,
          "paths per texel",
@@ -353,7 +367,7 @@ std::vector<Setting> settings_of(BakeSettings& bake) {
         {"color", &bake.color, "", "Off: luminance only."},
         {"shadowmask", &bake.shadowmask, "", "Off: no mask, and no alpha channel."},
         {"mask_detail", mask_detail_choice(bake.mask_detail), "",
-         "The shadowmask's density over the lightmap's. Above 1, charts are also cut along thin walls."},
+         "The shadowmask's density over the lightmap's. auto: the highest that a memory budget allows."},
         {"directional", &bake.directional, "",
          "Also bakes where the light comes from, so that normal maps and highlights show under it."},
         {"reflections", &bake.reflections, "", "Also bakes reflection probes, if some material is glossy."},

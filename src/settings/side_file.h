@@ -24,7 +24,7 @@ struct SideFile {
     std::vector<StrayFile> strays;
 };
 
-/// Takes any scene file, and fails as `read_scene_file` does.
+/// Takes any scene file. Fails with the file's name and the line if a key is unknown or a value is not allowed.
 SideFile read_side_file(const Path& path);
 
 /// A side file's text with the record's keys added.

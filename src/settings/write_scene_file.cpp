@@ -33,8 +33,7 @@ std::string scene_file_text(const SceneDescription& description, const Path& fol
     return fmt::format("format = {}\n{}", scene_file_format, tables_text(description, real_folder(folder)));
 }
 
-std::string side_file_text(SceneDescription description, const Path& folder) {
-    description.shadow.dynamic_distance = dynamic_distance_of(description.shadow);
+std::string side_file_text(const SceneDescription& description, const Path& folder) {
     Path home = real_folder(folder);
     std::string text = fmt::format("format = {}\nsaved_in = {}\n", scene_file_format, value_text({"saved_in", &home}));
     const Technique& technique = *description.shadow.technique;

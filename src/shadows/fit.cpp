@@ -133,6 +133,7 @@ Map fit_sphere(const LightSpace& light, const dvec3& centre, double radius, int 
 
 std::vector<Map> fit_cascades(const Settings& settings, const LightSpace& light, const Camera& camera,
                               int filter_radius) {
+    if (settings.cascades < 1) throw Error("cascades: must be at least 1");
     constexpr double slack = 1.001;  // So that rounding leaves no visible point without a cascade.
     const double whole = slack * settings.max_distance * corner_stretch(camera);
     if (!std::isfinite(whole + glm::length(camera.eye + camera.forward))) throw Error("camera: must be finite");

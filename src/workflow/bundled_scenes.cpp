@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/system.h"
+#include "workflow/open_scene.h"
 
 namespace gnomon {
 
@@ -29,7 +30,7 @@ std::vector<Path> bundled_scenes() {
     std::vector<Path> scenes;
     std::error_code error;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(assets_folder(), error)) {
-        if (entry.path().extension() == ".toml") scenes.push_back(entry.path());
+        if (is_scene_file(entry.path())) scenes.push_back(entry.path());
     }
     const Path first = default_scene();
     std::ranges::sort(scenes, {}, [&](const Path& scene) { return std::pair(scene != first, scene); });

@@ -58,7 +58,7 @@ SceneDescription seen_from(SceneDescription description, const Camera& camera) {
 }
 
 CaptureRecord capture_record_of(const OpenScene& open) {
-    if (lower_case_extension(open.file) != ".toml") return {};
+    if (!is_scene_file(open.file)) return {};
     SideFile stored = read_side_file(open.file);
     if (stored.description.capture.size != open.description.capture.size) stored.record.crop.reset();
     if (stored.description.capture.time != open.description.capture.time) stored.record.baked_at.reset();

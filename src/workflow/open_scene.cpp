@@ -20,6 +20,7 @@
 #include "settings/techniques.h"
 #include "workflow/first_picture/framing.h"
 #include "workflow/first_picture/suited_defaults.h"
+#include "workflow/lamp_globes.h"
 
 namespace gnomon {
 namespace {
@@ -146,9 +147,9 @@ bool has_light(const OpenScene& open) {
            std::ranges::any_of(open.scene->materials, glows) || std::ranges::any_of(open.description.models, prelit);
 }
 
-/// Names the files that have lightmap UVs of their own, where the scene does not say whether to use them.
-std::string models_with_unused_uvs(const Scene& scene) {
-    std::set<Path> files;
+/// For the first model that has lightmap UVs of its own, where the scene does not say whether to use them.
+void hint_at_unused_uvs(OpenScene& open) {
+    const Scene& scene = *open.scene;
     for (const MeshInstance& instance : scene.static_instances) {
         const ModelPlacement& model = scene.models[instance.model];
         const Mesh& mesh = scene.meshes[instance.mesh].primitive->mesh;
@@ -159,11 +160,11 @@ std::string models_with_unused_uvs(const Scene& scene) {
             (material.base_color_texture.second_uv_set || material.emission_texture.second_uv_set ||
              material.metallic_roughness_texture.second_uv_set || material.normal_texture.second_uv_set ||
              material.transmission_texture.second_uv_set);
-        if (!is_for_textures) files.insert(model.file);
+        if (is_for_textures) continue;
+        open.hints.push_back({.text = to_utf8(model.file.filename()) + " has a second UV set, which the bake could use",
+                              .assignment = fmt::format("model.{}.lightmap_uv=own", instance.model)});
+        return;
     }
-    if (files.empty()) return "";
-    const std::string first = to_utf8(files.begin()->filename());
-    return files.size() == 1 ? first : fmt::format("{} and {} more files", first, files.size() - 1);
 }
 
 /// Each file once, unless an override has replaced it.
@@ -179,12 +180,6 @@ void warn_of_strays(OpenScene& open, const std::vector<StrayFile>& strays) {
 void add_warnings(OpenScene& open) {
     const auto warn = [&](const std::string& text) { open.warnings.push_back(to_utf8(open.file) + ": " + text); };
     const SceneDescription& description = open.description;
-    if (const std::string files = models_with_unused_uvs(*open.scene); !files.empty()) {
-        warn(
-            fmt::format("the second UV set of {} is not used; set the model's lightmap_uv to \"own\" to bake into it, "
-                        "or to \"generate\" to go on without",
-                        files));
-    }
     if (!description.shadow.uses_pages() &&
         description.shadow.dynamic_distance.value_or(0) > description.shadow.max_distance) {
         warn("shadow.dynamic_distance: not used, since it needs shadow.layout = \"pages\"");
@@ -203,7 +198,7 @@ void add_warnings(OpenScene& open) {
     for (size_t index = 0; index < description.models.size(); ++index) {
         const ModelPlacement& model = description.models[index];
         if (!model.dynamic && (model.spin != dvec3(0) || !model.path.empty())) {
-            warn(fmt::format("model.{}: has a spin or a path, but stands still without dynamic = true", index));
+            warn(fmt::format("model.{}: has a spin or a path, but stands still, since dynamic = false", index));
         }
     }
 }
@@ -239,6 +234,7 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides, c
     open.sky = adjusted(open.sky, description.sky);
 
     adopt_lights_and_cameras(description, *open.scene);
+    fit_lamps_to_globes(description, *open.scene);  // Before the exposure is chosen.
     if (bare) {
         // An override that gives the whole list of models says whether it has a ground.
         const bool lists_models = std::ranges::any_of(overrides, [](const std::string& assignment) {
@@ -260,12 +256,14 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides, c
     complete();
     apply_overrides_except(open, {"model"});
     complete();
+    if (std::ranges::count(overrides, "light", kind_of) > 0) fit_lamps_to_globes(description, *open.scene);
     resolve_layout(description.shadow);
     open.sky = adjusted(open.sky, description.sky);
     resolve_lights(description, *open.scene, open.sky);
     resolve_shown_light(open);
     warn_of_strays(open, strays);
     add_warnings(open);
+    hint_at_unused_uvs(open);
     return open;
 }
 

@@ -18,7 +18,7 @@ struct OpenScene {
     std::shared_ptr<const Scene> scene;
     Sky sky;
     Warnings warnings;
-    std::vector<Hint> hints;  // Only for a bare model.
+    std::vector<Hint> hints;
 };
 
 /// Opens a scene file, or a bare model with a sun, cameras, a ground and distances that suit it. `overrides` are

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "core/output_folder.h"
+#include "core/staged_files.h"
 #include "io/load_scene.h"
 #include "measure/judge.h"
+#include "settings/scene_text.h"
 
 namespace gnomon {
 
@@ -46,7 +47,8 @@ Path side_file_of(Path picture) {
 }
 
 bool is_side_file(const Path& file) {
-    return file_holds(file, "\nsaved_in = ");
+    std::error_code absent;
+    return fs::is_regular_file(file, absent) && is_side_file_text(read_file(file));
 }
 
 std::string as_file_name(std::string text) {

@@ -3,7 +3,9 @@
 
 #include <set>
 
+#include "bake/reflections/lit_scene.h"
 #include "core/parallel.h"
+#include "scene/model/model_instance.h"
 #include "support/folders.h"
 #include "test_scenes.h"
 
@@ -127,6 +129,46 @@ TEST(Bake, KeyCoversEveryPropertyOfASpotLightAndOfTheSampling) {
     EXPECT_TRUE(is_new_after(input.settings.samples, 17));
     EXPECT_TRUE(is_new_after(input.settings.denoiser, Denoiser::none));
     EXPECT_TRUE(is_new_after(input.settings.max_atlas_size, 128));
+}
+
+TEST(Bake, KeyCoversWhatOnlyReflectionsShow) {
+    BakeInput input = small_yard();
+    edit_scene(input, [](Scene& scene) {
+        scene.materials[0] = {.metallic = 1, .roughness = 0.2F};
+        scene.dynamic_models = scene.model_instances = {std::make_shared<ModelInstance>()};
+        scene.dynamic_instances.emplace_back();
+        scene.motion_boxes = {{vec3(0), vec3(1)}};
+    });
+    const auto changes_key = [&](const std::function<void(Scene&)>& edit) {
+        const Hash before = bake_key(input);
+        edit_scene(input, edit);
+        return bake_key(input) != before;
+    };
+    const auto dome_of = [](const vec4& color) {
+        const auto picture = std::make_shared<const Image<vec4>>(ivec2(4, 2), color);
+        return [picture](Scene& scene) { scene.sky_dome = std::make_shared<SkyDome>(SkyDome{.picture = picture}); };
+    };
+    EXPECT_TRUE(changes_key(dome_of({1, 0, 0, 1})));
+    EXPECT_TRUE(changes_key(dome_of({0, 0, 1, 1})));
+    EXPECT_FALSE(changes_key(dome_of({0, 0, 1, 1})));
+    EXPECT_TRUE(changes_key([](Scene& scene) { scene.motion_boxes[0].max.x = 2; }));
+    EXPECT_TRUE(changes_key([&](Scene& /*scene*/) { input.lights[0].indirect = 2; }));
+    input.settings.reflections = false;
+    EXPECT_FALSE(changes_key(dome_of({0, 1, 0, 1})));
+    EXPECT_FALSE(changes_key([&](Scene& /*scene*/) { input.lights[0].indirect = 3; }));
+}
+
+TEST(Bake, ReflectionsShowTheSunsBouncesAsStrongAsTheyAreDrawn) {
+    BakeInput input = small_yard();
+    const Baked baked(input);
+    const auto bounce_on_box = [&](double indirect) {
+        input.lights[0].indirect = indirect;
+        const bake::LitScene lit(*baked.result.bake, input);
+        return lit.baked_light(lit.geometry().rays().closest_hit({{-1.5F, 0.5F, 2}, {0, 0, -1}}, RayKind::camera))
+            .sun.g;
+    };
+    EXPECT_GT(bounce_on_box(1), 0.01);
+    EXPECT_NEAR(bounce_on_box(2), 2 * bounce_on_box(1), 1e-3);
 }
 
 }  // namespace

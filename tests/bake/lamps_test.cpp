@@ -3,6 +3,7 @@
 
 #include "bake/lamp_overflow.h"
 #include "bake/light/lamps.h"
+#include "bake/reflections/lit_scene.h"
 #include "scene/baked/lamp_masks.h"
 #include "test_scenes.h"
 
@@ -198,6 +199,18 @@ TEST(LampMasks, DoNotLeakUnderTheThinWallOfARoom) {
         const Baked baked(input);
         for (float z = -0.9F; z < 0.9F; z += 0.07F) EXPECT_LT(baked.lamp_mask_on_floor(0, 1.02F, z), 0.01) << detail;
     }
+}
+
+TEST(Lamps, ThoseThatAReflectionShowsAreTheNearestWhetherOrNotTheyCastShadows) {
+    BakeInput input = night({floor_tile({0, 0, 0}, 1)});
+    for (int index = 0; index < 9; ++index) {
+        input.lights.push_back(point_lamp({20 + index, 2, 0}, LightBake::indirect));
+        input.lights.back().cast_shadows = false;
+    }
+    input.lights.push_back(point_lamp({0, 2, 0}, LightBake::indirect));
+    const bake::LitScene lit(*Baked(input).result.bake, input);
+    EXPECT_FLOAT_EQ(lit.lamps_near({0, 1, 0}).front()->source.falloff_distance({0, 1, 0}), 1);
+    EXPECT_NEAR(lit.lamps_near({0, 1, 0}).front()->source.arriving_at({0, 1, 0}).y, 1, 1e-5);
 }
 
 }  // namespace

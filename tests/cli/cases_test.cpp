@@ -3,6 +3,7 @@
 
 #include "program.h"
 #include "settings/scene_file.h"
+#include "support/scene_files.h"
 
 namespace gnomon::test {
 namespace {

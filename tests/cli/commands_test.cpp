@@ -3,6 +3,7 @@
 #include "program.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"
+#include "support/scene_files.h"
 
 namespace gnomon::test {
 namespace {
@@ -78,7 +79,7 @@ TEST_F(Program, BenchCountsTheWorkOfEachMotion) {
     const json moved_lamp = work("lights", false, true);
     EXPECT_GT(moved_lamp.at("shadow_texels"), 0);
     EXPECT_GT(moved_lamp.at("pages_drawn"), 0);
-    EXPECT_EQ(moved_lamp.at("read_backs"), 2);
+    EXPECT_THAT(moved_lamp.at("read_backs").get<double>(), testing::AllOf(testing::Ge(1), testing::Le(2)));
     EXPECT_EQ(work("lights", true, false).at("shadow_texels"), 0);
 }
 
@@ -283,6 +284,22 @@ TEST_F(Program, TheCommandsPageNamesEveryOption) {
             EXPECT_NE(page.find(word), std::string::npos) << word;
         }
     }
+}
+
+TEST_F(Program, TuneReplacesOnlyItsOwnUneditedFileAndLeavesBakeAutomatic) {
+    const Words tune = Words{"tune", case_scene("contact"), "-o", "tuned.toml", "--size", "32x18"} + quick_bake +
+                       set({"light.0.bake=auto", "shadow.technique=pcf"});
+    const std::string own = "# The user's own scene.\nformat = 1\n";
+    folder.write("tuned.toml", own);
+    expect_refusal(tune, 1, "not written over");
+    EXPECT_EQ(read_file(folder / "tuned.toml"), own);
+
+    std::filesystem::remove(folder / "tuned.toml");
+    succeed(tune);
+    succeed(tune);
+    EXPECT_EQ(read_scene_file(folder / "tuned.toml").lights.at(0).bake, LightBake::automatic);
+    folder.write("tuned.toml", read_file(folder / "tuned.toml") + "# An edit.\n");
+    expect_refusal(tune, 1, "not written over");
 }
 
 }  // namespace

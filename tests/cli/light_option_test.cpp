@@ -1,6 +1,7 @@
 // --light, through the real executable.
 #include "program.h"
 #include "settings/scene_file.h"
+#include "support/scene_files.h"
 
 namespace gnomon::test {
 namespace {

@@ -3,6 +3,7 @@
 #include "settings/scene_file.h"
 #include "settings/settings_table.h"
 #include "support/gltf_builder.h"
+#include "support/scene_files.h"
 #include "workflow/command_text.h"
 
 namespace gnomon::test {

@@ -1,6 +1,7 @@
 #include "program.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"
+#include "support/scene_files.h"
 
 namespace gnomon::test {
 namespace {

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/error.h"
+#include "core/system.h"
 #include "support/folders.h"
 
 namespace gnomon {
@@ -98,6 +99,11 @@ TEST_F(Staging, ACommitThatWasCutOffIsUndoneOrFinished) {
     plant("new/side", "new");
     remove_abandoned_files(folder.path());
     EXPECT_EQ(contents(), later);
+}
+
+TEST_F(Staging, FlushingToDiskReportsAFailure) {
+    EXPECT_FALSE(flush_to_disk(folder.write("kept", "text")));
+    EXPECT_EQ(flush_to_disk(folder / "absent"), std::errc::no_such_file_or_directory);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Meshes that are no part of the scene's solid matter: outline shells and sky domes.
 #include "loading.h"
+#include "scene/model/model_instance.h"
 #include "support/gltf_builder.h"
 
 namespace gnomon::test {
@@ -94,6 +95,19 @@ TEST_F(Backdrops, HallsAndPlanetariumsAreNoSkies) {
     file = {};
     add({0, 0, 0}, {-60, 60, 60}, true, unlit, "sky");
     EXPECT_FALSE(dome()) << "with nothing in it, it is the subject";
+}
+
+TEST_F(Backdrops, ADomeMayBeOneObjectOfAnObjFile) {
+    folder.write("m.mtl", "newmtl plain\nKd 1 1 1\nnewmtl blue\nKd 0 0 0\nKe 0 0 1\n");
+    const auto scene = load("town.obj",
+                            "mtllib m.mtl\no Floor\nusemtl plain\nv -1 0 -1\nv 0 0 1\nv 1 0 -1\nf 1 2 3\n"
+                            "o SkyDome\nusemtl blue\nv -90 -9 -90\nv 0 -9 90\nv 90 -9 -90\nv 0 90 0\n"
+                            "f 5 4 7\nf 6 5 7\nf 4 6 7\n");
+    ASSERT_TRUE(scene->sky_dome);
+    EXPECT_THAT(scene->sky_dome->names, testing::ElementsAre("town/SkyDome"));
+    EXPECT_EQ(scene->sky_dome->picture->at(100, 50), vec4(0, 0, 1, 1));
+    EXPECT_EQ(scene->triangle_count, 1);
+    EXPECT_THAT(scene->model_instances[0]->sky_nodes, testing::IsEmpty());
 }
 
 }  // namespace

@@ -160,6 +160,8 @@ TEST_F(EngineLibrary, ErrorsNameTheirCause) {
     EXPECT_THAT([] { shadows::ShadowMaps([](const char*) -> void (*)() { return nullptr; }); }, says("OpenGL 4.5"));
     settings.cascades = 5;
     EXPECT_THAT([&] { update(shadows::Sun()); }, says("cascades: must be from 1 to 4, not 5"));
+    settings.cascades = 0;
+    EXPECT_THAT([&] { shadows::fit_cascades(settings, {}, camera, 0); }, says("cascades: must be at least 1"));
 }
 
 TEST_F(EngineLibrary, ReadsACameraFromItsMatrices) {

@@ -9,6 +9,7 @@
 #include "settings/settings_table.h"
 #include "settings/shadow_layout.h"
 #include "support/folders.h"
+#include "support/scene_files.h"
 
 namespace gnomon {
 namespace {

@@ -6,6 +6,7 @@
 #include "core/find_file.h"
 #include "settings/scene_file.h"
 #include "support/folders.h"
+#include "support/scene_files.h"
 
 namespace gnomon {
 namespace {

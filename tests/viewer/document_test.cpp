@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <atomic>
+#include <semaphore>
+
 #include "run_callbacks_until.h"
 #include "small_scene.h"
 #include "viewer/editing/merge_edits.h"
@@ -41,6 +44,23 @@ TEST_F(DocumentTest, AReloadKeepsEditsToOtherKeys) {
     finish_loading();
     EXPECT_EQ(document.description().shadow.fade, 0.7);
     EXPECT_EQ(document.description().render.exposure, -2);
+}
+
+TEST_F(DocumentTest, ASaveDuringAReloadKeepsItsEdits) {
+    std::binary_semaphore has_read(0);
+    std::atomic_flag is_told;
+    CallbackQueue queue([&] {
+        if (!is_told.test_and_set()) has_read.release();
+    });
+    Document saved(document.opened(), queue, messages);
+    saved.reload();
+    has_read.acquire();
+    saved.description().shadow.fade = 0.7;
+    saved.save();
+    ASSERT_TRUE(test::run_callbacks_until(queue, [&] { return !saved.loading(); }));
+    EXPECT_EQ(saved.description().shadow.fade, 0.7);
+    EXPECT_FALSE(saved.has_unsaved_edits());
+    EXPECT_FALSE(saved.has_changed_on_disk());
 }
 
 TEST_F(DocumentTest, AChangedMaterialFileReloadsTheScene) {

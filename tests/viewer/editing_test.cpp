@@ -4,6 +4,7 @@
 #include "viewer/editing/light_shapes.h"
 #include "viewer/editing/part_edits.h"
 #include "viewer/editing/picking.h"
+#include "viewer/panels/typed_numbers.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -229,6 +230,24 @@ TEST_F(Editing, MendingALoneModelSuitsTheSceneToItInOneStep) {
     EXPECT_TRUE(scene == open_scene(tower, overrides).description);
     document.undo();
     EXPECT_FALSE(document.has_unsaved_edits());
+}
+
+TEST_F(Editing, WhatIsAddedIsSelectedWhole) {
+    editor.part = "Lid";
+    add_crate({2, 0, 1});
+    EXPECT_EQ(editor.part, "");
+    editor.part = "Lid";
+    editor.duplicate_selection();
+    EXPECT_EQ(editor.part, "");
+}
+
+TEST(TypedNumbers, KeepEveryDigitOfThoseThatAreNotTypedOver) {
+    const std::array before{4512345.678, 1.0 / 3, -1e-9};
+    std::array<double, 3> values{};
+    EXPECT_TRUE(read_typed_numbers(numbers_to_edit(before), values));
+    EXPECT_EQ(values, before);
+    EXPECT_FALSE(read_typed_numbers("1 2", values));
+    EXPECT_EQ(values, before);
 }
 
 }  // namespace

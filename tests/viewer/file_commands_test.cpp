@@ -4,6 +4,7 @@
 #include "gl/headless_context.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"
+#include "support/scene_files.h"
 #include "viewer/settings/unused_keys.h"
 
 namespace gnomon::viewer {

@@ -45,6 +45,16 @@ TEST(Worker, ReportsAResultThatCannotBeTakenOver) {
     EXPECT_EQ(log, "out of memory");
 }
 
+TEST(Worker, SaysInWordsThatATaskRanOutOfMemory) {
+    CallbackQueue callbacks;
+    Worker worker(callbacks);
+    std::string log;
+    worker.start([](const TaskContext& /*context*/) { throw std::bad_alloc(); },
+                 [&](const std::string& message) { log += message; });
+    ASSERT_TRUE(test::run_callbacks_until(callbacks, [&] { return !worker.busy(); }));
+    EXPECT_EQ(log, "out of memory");
+}
+
 struct BakeJobTest : testing::Test {
     test::TempFolder folder;
     OpenScene open = open_scene(test::write_small_scene(folder));

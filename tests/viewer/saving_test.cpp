@@ -2,6 +2,7 @@
 #include "scene/light/resolve_lights.h"
 #include "scene/motion/motion.h"
 #include "settings/scene_file.h"
+#include "support/scene_files.h"
 #include "viewer/settings/copy_setting.h"
 #include "workflow/bundled_scenes.h"
 

@@ -194,5 +194,18 @@ TEST_F(FirstPictureOf, AHouseIsSeenFromItsOpenSide) {
     EXPECT_GT(find_sun(open.description.lights)->direction.z, 0) << "It shines in.";
 }
 
+TEST(LightMeter, CountsTheBouncesOfAWhiteRoom) {
+    const test::TempFolder folder;
+    folder.write("room.mtl", "newmtl wall\nKd 0.8 0.8 0.8\nKe 1 1 1\n");
+    const OpenScene open = open_scene(folder.write("room.obj",
+                                                   "mtllib room.mtl\nusemtl wall\nv 1 1 1\nv 1 -1 -1\nv -1 1 -1\nv -1 "
+                                                   "-1 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"),
+                                      std::vector<std::string>{"ground=false"});
+    const SceneRays rays(*open.scene);
+    const std::vector seen(64, rays.trace({-open.scene->origin, {0.1F, -1, 0.3F}}).value());
+    const std::vector<float> light = sorted_luminances(rays, seen, open.description, open.scene->origin);
+    EXPECT_NEAR(light.at(light.size() / 2), (1 - std::pow(0.8, BakeSettings{}.bounces + 1)) / (1 - 0.8), 0.15);
+}
+
 }  // namespace
 }  // namespace gnomon

@@ -68,7 +68,7 @@ TEST(OpenScene, APathOnAWindowsDriveIsNamed) {
     EXPECT_THAT(with(R"('a/b.obj' x)"), ThrowsMessage<Error>(Not(HasSubstr("backslash"))));
 }
 
-TEST(OpenScene, SaysOnceThatASecondUvSetIsNotUsed) {
+TEST(OpenScene, HintsOnceThatASecondUvSetIsNotUsed) {
     const test::TempFolder folder;
     test::GltfBuilder file;
     for (int copy = 0; copy < 2; ++copy) {
@@ -77,9 +77,12 @@ TEST(OpenScene, SaysOnceThatASecondUvSetIsNotUsed) {
         file.document["meshes"][copy]["primitives"][0]["attributes"]["TEXCOORD_1"] = uvs;
     }
     const Path model = folder.write("m.glb", file.glb());
-    EXPECT_THAT(opened(model).warnings, ElementsAre(AllOf(HasSubstr("m.glb is not used"), HasSubstr("lightmap_uv"))));
+    const auto hint = AllOf(testing::Field(&Hint::text, HasSubstr("m.glb has a second UV set")),
+                            testing::Field(&Hint::assignment, "model.0.lightmap_uv=own"));
+    EXPECT_THAT(opened(model).hints, ElementsAre(hint));
+    EXPECT_THAT(opened(model).warnings, ElementsAre());
     for (const char* setting : {"model.0.lightmap_uv=own", "model.0.lightmap_uv=generate", "model.0.dynamic=true"}) {
-        EXPECT_THAT(opened(model, {setting}).warnings, ElementsAre());
+        EXPECT_THAT(opened(model, {setting}).hints, ElementsAre());
     }
 }
 
@@ -138,7 +141,34 @@ TEST(OpenScene, DoubtfulScenesOpenWithAWarning) {
     EXPECT_THAT(warnings({"light=[{name='dawn'}, {name='dusk'}]"}), ElementsAre()) << "Both cast shadows.";
     EXPECT_THAT(warnings({"light=[]", "sky.color=0"}), ElementsAre(HasSubstr("nothing lights")));
     EXPECT_THAT(warnings({"camera=[{position=[0,9,0]}]"}), ElementsAre(HasSubstr("along its up vector")));
-    EXPECT_THAT(warnings({"model.1.spin=[0,9,0]"}), ElementsAre(HasSubstr("dynamic = true")));
+    EXPECT_THAT(warnings({"model.1.spin=[0,9,0]", "model.1.dynamic=false"}), ElementsAre(HasSubstr("stands still")));
+}
+
+TEST(OpenScene, ASpinOrAPathMakesAModelDynamicUnlessItSaysOtherwise) {
+    const test::TempFolder folder;
+    const auto with = [&](const std::string& keys, const std::vector<std::string>& overrides = {}) {
+        return opened(
+            folder.write("a.toml", fmt::format("[[model]]\nfile = '{}'\n{}", to_utf8(case_file("box.obj")), keys)),
+            overrides);
+    };
+    EXPECT_EQ(with("spin = [0, 90, 0]").scene->period, 4);
+    EXPECT_EQ(with("path = [{time = 0, position = [0, 0, 0]}, {time = 3, position = [1, 0, 0]}]").scene->period, 3);
+    EXPECT_EQ(with("", {"model.0.spin=[0,90,0]"}).scene->period, 4);
+    EXPECT_FALSE(with("spin = [0, 0, 0]").scene->has_dynamic_instances());
+    const OpenScene still = with("spin = [0, 90, 0]\ndynamic = false");
+    EXPECT_FALSE(still.scene->has_dynamic_instances());
+    EXPECT_THAT(still.warnings, ElementsAre(HasSubstr("stands still")));
+    EXPECT_EQ(with("", overrides_between(with("").description, still.description)).description, still.description);
+}
+
+TEST(OpenScene, ASideFileLeavesTheDynamicDistanceAutomatic) {
+    const test::TempFolder folder;
+    for (const char* layout : {"shadow.layout=pages", "shadow.layout=cascades"}) {
+        const std::string text = side_file_text(opened(case_file("box.obj"), {layout}).description, folder.path());
+        const OpenScene again = opened(folder.write("a.png.toml", text), {"shadow.layout=cascades"});
+        EXPECT_EQ(again.description.shadow.dynamic_distance, std::nullopt);
+        EXPECT_THAT(again.warnings, ElementsAre());
+    }
 }
 
 }  // namespace

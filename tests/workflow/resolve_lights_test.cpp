@@ -7,6 +7,7 @@
 #include "support/folders.h"
 #include "support/gltf_builder.h"
 #include "support/painted_sky.h"
+#include "support/scene_files.h"
 #include "workflow/open_scene.h"
 
 namespace gnomon {

@@ -6,8 +6,6 @@
 namespace gnomon {
 namespace {
 
-constexpr float largest_half = 65504;  // The lightmap is drawn and exported as half floats.
-
 float to_byte_steps(float value) {
     return std::round(std::clamp(value, 0.0F, 1.0F) * 255) / 255;
 }

@@ -1,5 +1,7 @@
 #include "bake/instances/copy_texels.h"
 
+#include "core/bilinear.h"
+
 namespace gnomon::bake {
 namespace {
 
@@ -8,18 +10,6 @@ constexpr float on_centre = 1.0F / 32;
 
 vec2 nearest_centre(const vec2& point) {
     return glm::floor(point) + 0.5F;
-}
-
-/// `fetch` takes a texel, and may return a number or a vector.
-template <typename Fetch>
-auto bilinear_at(const vec2& point, const ivec2& size, const Fetch& fetch) {
-    const vec2 place = glm::clamp(point - 0.5F, vec2(0), vec2(size - 1));
-    const ivec2 low(place);
-    const vec2 share = place - vec2(low);
-    if (share == vec2(0)) return fetch(low);
-    const ivec2 high = glm::min(low + 1, size - 1);
-    const auto row = [&](int y) { return glm::mix(fetch(ivec2(low.x, y)), fetch(ivec2(high.x, y)), share.x); };
-    return glm::mix(row(low.y), row(high.y), share.y);
 }
 
 /// Other layers hold numbers of lamps, or values that belong to those numbers, so they take the nearest texel.

@@ -15,6 +15,10 @@ public:
 
     /// A vector towards the light's centre. Its length is the unshadowed irradiance on a surface that faces the light.
     vec3 arriving_at(const vec3& position) const;
+    /// The distance by whose square the light has weakened; 1 for a directional light.
+    float falloff_distance(const vec3& position) const {
+        return distant_ ? 1 : std::max(glm::distance(position_, position), radius_);
+    }
     /// The most unshadowed irradiance that any part of the receiver gets.
     float most_irradiance(const Receiver& receiver) const;
     /// A shadow ray to the point of the light's disc that `square`, in the unit square, selects.

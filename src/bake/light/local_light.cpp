@@ -65,7 +65,8 @@ void add_sky_highlights(const TexelGrid& grid, const SkyLight& sky, uint32_t sam
     });
 }
 
-/// Its variances serve only this.
+/// Smooths the noise in the penumbrae of the lamps that were traced one by one. It clears the layer's variances, which
+/// nothing else reads.
 void smooth_exact_light(const TexelGrid& grid, TracedLayer& layer) {
     if (layer.values.empty()) return;
     std::vector<float> brightness(grid.texels.size());

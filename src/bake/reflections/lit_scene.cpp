@@ -13,7 +13,6 @@ std::shared_ptr<const BakedLighting> with_white_sun(const Bake& bake, BakeInput 
         Light& white = input.lights[sun - input.lights.data()];
         white.color = dvec3(1);
         white.intensity = intensity;
-        white.indirect = 1;
     }
     input.settings.hdr = input.settings.color = true;
     return compose(bake, input);
@@ -36,7 +35,7 @@ LitScene::LitScene(const Bake& bake, const BakeInput& input)
     if (sun != nullptr) sun_.emplace(*sun, geometry_);
     for (const Light& light : input.lights) {
         if (&light != sun && light.bake == LightBake::indirect)
-            lamps_.push_back({{light, geometry_}, light.color * light.intensity});
+            lamps_.push_back({{light, geometry_}, light.color * light.intensity, static_cast<float>(light.indirect)});
     }
 }
 
@@ -55,7 +54,7 @@ std::vector<const LitScene::Lamp*> LitScene::lamps_near(const vec3& position) co
     std::vector<std::pair<float, const Lamp*>> ranked;
     for (const Lamp& lamp : lamps_) {
         const Ray ray = lamp.source.ray_from(position, disc_centre);
-        const float distance = std::isinf(ray.max_distance) ? 1 : ray.max_distance * glm::length(ray.direction);
+        const float distance = lamp.source.falloff_distance(position);
         constexpr float hidden_share = 0.05F;  // A lamp in a shade, or round a corner, may still light what is seen.
         const float seen = std::max(geometry_.rays().transmittance(ray), hidden_share);
         ranked.emplace_back(-seen * luminance(lamp.color) / std::max(distance * distance, 1e-12F), &lamp);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bake/bake.h"
-#include "bake/light/direct.h"
+#include "bake/light/lamps.h"
 #include "bake/light/light_sum.h"
 
 namespace gnomon::bake {
@@ -9,10 +9,7 @@ namespace gnomon::bake {
 /// The static scene under its finished lightmap, as a reflection shows it. Every surface in it is matte.
 class LitScene {
 public:
-    struct Lamp {
-        BakeLight source;
-        vec3 color;  // With its intensity.
-    };
+    using Lamp = Lamps::Lamp;
 
     LitScene(const Bake& bake, const BakeInput& input);
 

@@ -57,14 +57,9 @@ std::vector<GlossyPoint> static_points(const LitScene& scene) {
 
 void add_dynamic_points(const Scene& scene, std::vector<GlossyPoint>& points) {
     constexpr uint32_t count = 96;
-    std::vector<const Bounds*> boxes;
-    for (const MeshInstance& instance : scene.dynamic_instances) {
-        if (!scene.materials[instance.material].is_glossy()) continue;
-        const auto model = std::ranges::find(scene.dynamic_models, scene.model_instances[instance.model]);
-        boxes.push_back(&scene.motion_boxes[model - scene.dynamic_models.begin()]);
-    }
+    const std::vector<Bounds> boxes = glossy_motion_boxes(scene);
     for (uint32_t index = 0; index < count && !boxes.empty(); ++index) {
-        const Bounds& box = *boxes[index * boxes.size() / count];
+        const Bounds& box = boxes[index * boxes.size() / count];
         const vec2 across = r2_point(index, 0);
         points.push_back({box.min + box.size() * vec3(across.x, 0.5F, across.y)});
     }
@@ -147,7 +142,7 @@ bool holds(const ProbeBox& place, const GlossyPoint& point) {
     return glm::distance(offset, glm::clamp(offset, place.box.min, place.box.max)) < place.margin() / 2;
 }
 
-/// The point, or the middle of its own room.
+/// Whether the probe has a clear line to the point, or to the middle of the point's own room.
 bool sees(const Geometry& geometry, const ProbeBox& place, const GlossyPoint& point, const Room& own) {
     return std::ranges::any_of(std::array{point.position, own.place.position}, [&](const vec3& target) {
         return target == place.position ||
@@ -205,7 +200,7 @@ std::vector<ProbeBox> choose_rooms(const Geometry& geometry, std::span<const Glo
     return probes;
 }
 
-/// Its box is the ground alone.
+/// The probe for all that is outdoors. Its box is far away on every side but the bottom, which lies on the ground.
 ProbeBox outdoor_probe(const Scene& scene, std::span<const GlossyPoint> points, std::span<const Room> rooms) {
     ProbeBox probe;
     std::vector<float> heights, grounds;
@@ -235,6 +230,17 @@ ProbeBox outdoor_probe(const Scene& scene, std::span<const GlossyPoint> points, 
 }
 
 }  // namespace
+
+std::vector<Bounds> glossy_motion_boxes(const Scene& scene) {
+    std::vector<Bounds> boxes;
+    size_t model = 0;  // The instances are in the order of their models.
+    for (const MeshInstance& instance : scene.dynamic_instances) {
+        if (!scene.materials[instance.material].is_glossy()) continue;
+        while (scene.dynamic_models[model] != scene.model_instances[instance.model]) ++model;
+        boxes.push_back(scene.motion_boxes[model]);
+    }
+    return boxes;
+}
 
 std::vector<ProbeBox> place_probes(const LitScene& scene, const ProgressScope& scope) {
     const Geometry& geometry = scene.geometry();

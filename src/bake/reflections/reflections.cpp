@@ -14,7 +14,6 @@ namespace {
 constexpr int least_size = 32;
 
 glm::u16vec3 as_halves(const vec3& color) {
-    constexpr float largest_half = 65504;
     return glm::packHalf(glm::min(color, largest_half));
 }
 

@@ -148,10 +148,8 @@ std::string describe_losses(const ChartedGeometry& asked, const ChartedGeometry&
     for (const size_t index : std::span(losers).first(std::min(losers.size(), max_named))) {
         const MeshInstance& mesh = scene.static_instances[index];
         text += fmt::format("{}mesh \"{}\"", text.empty() ? "" : ", ", mesh.name);
-        if (mesh.model < std::ssize(scene.models)) {
-            const ModelPlacement& model = scene.models[mesh.model];
-            text += " of " + (model.name.empty() ? to_utf8(model.file.filename()) : model.name);
-        }
+        const ModelPlacement& model = scene.models[mesh.model];
+        text += " of " + (model.name.empty() ? to_utf8(model.file.filename()) : model.name);
         text += fmt::format(" keeps {:.3g}% of its texels", 100 * after[index] / before[index]);
     }
     if (losers.size() > max_named) text += fmt::format(", and {} more lose some", losers.size() - max_named);

@@ -39,14 +39,12 @@ public:
 
 private:
     Chart start_chart(uint32_t seed) const {
-        const std::vector<ModelPlacement>& models = geometry_.scene().models;
-        const int model = geometry_.mesh(seed).model;
-        const bool placed = model < std::ssize(models);
+        const ModelPlacement& model = geometry_.scene().models[geometry_.mesh(seed).model];
         const vec3 normal = geometry_.normal(seed);
         return {.triangles = {seed},
                 .normal = normal == vec3(0) ? vec3(0, 0, 1) : normal,
-                .density = static_cast<float>(texels_per_metre_ * (placed ? models[model].texel_scale : 1)),
-                .bounce_only = placed && !models[model].lightmap.empty()};
+                .density = static_cast<float>(texels_per_metre_ * model.texel_scale),
+                .bounce_only = !model.lightmap.empty()};
     }
 
     /// Lighting is discontinuous at a hard edge, so a chart crosses one only to take in a triangle much thinner than a
@@ -93,7 +91,7 @@ void centre_normal(const Geometry& geometry, Chart& chart) {
 
 /// Whether the height map has a step, steeper than the chart can slope, `distance` cells away.
 bool is_beside_a_step(const Image<float>& heights, const ivec2& cell, float height, int distance) {
-    constexpr float steepest = 1.6F;  // Just over the tangent that goes with least_cosine.
+    constexpr float steepest = 1.6F;  // Just over the tangent that goes with min_chart_cosine.
     return std::ranges::any_of(four_sides, [&](const ivec2& side) {
         const ivec2 coord = glm::clamp(cell + distance * side, ivec2(0), heights.size() - 1);
         const float other = heights.at(coord.x, coord.y);

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "bake/unwrap/add_vertex.h"
 #include "bake/unwrap/own_uvs.h"
 #include "bake/unwrap/raster.h"
 
@@ -193,23 +194,6 @@ private:
     std::vector<TrianglePiece> pieces_;                  // Only of the triangles near a strip.
     std::map<uint32_t, std::vector<size_t>> pieces_of_;  // By whole triangle.
 };
-
-uint32_t add_vertex(Mesh& mesh, const uvec3& whole, const vec3& position, const vec2& barycentric) {
-    const auto append = [&](auto& values) {
-        if (!values.empty()) values.push_back(interpolate(values, whole, barycentric));
-    };
-    mesh.positions.push_back(position);
-    append(mesh.normals);
-    append(mesh.tangents);
-    append(mesh.uvs);
-    append(mesh.second_uvs);
-    append(mesh.back_uvs);
-    append(mesh.colors);
-    if (!mesh.flags.empty()) mesh.flags.push_back(mesh.flags[whole.x]);
-    vec3& normal = mesh.normals.back();
-    normal = glm::dot(normal, normal) > 0 ? glm::normalize(normal) : mesh.normals[whole.x];
-    return static_cast<uint32_t>(mesh.positions.size()) - 1;
-}
 
 std::shared_ptr<const Mesh> mesh_of_pieces(const Geometry& geometry, const Mesh& whole,
                                            std::span<const TrianglePiece> pieces) {

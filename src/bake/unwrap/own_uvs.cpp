@@ -16,7 +16,6 @@ constexpr int min_model_side = 32;  // The smallest page.
 constexpr int min_node_side = 8;
 
 bool asks_for_own_uvs(const Scene& scene, const MeshInstance& instance) {
-    if (instance.model >= std::ssize(scene.models)) return false;
     const ModelPlacement& model = scene.models[instance.model];
     return model.lightmap_uv == LightmapUv::own && model.lightmap.empty();
 }

@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "bake/unwrap/add_vertex.h"
 #include "bake/unwrap/own_uvs.h"
 
 namespace gnomon::bake {
@@ -57,21 +58,7 @@ public:
 private:
     uint32_t middle_vertex(uint32_t from, uint32_t to) {
         const auto [entry, is_new] = middles_.try_emplace(std::minmax(from, to), mesh_.positions.size());
-        if (!is_new) return entry->second;
-        const auto append_mean = [from, to](auto& values) {
-            if (!values.empty()) values.push_back(0.5F * (values[from] + values[to]));
-        };
-        append_mean(mesh_.positions);
-        append_mean(mesh_.normals);
-        append_mean(mesh_.tangents);
-        append_mean(mesh_.uvs);
-        append_mean(mesh_.second_uvs);
-        append_mean(mesh_.back_uvs);
-        append_mean(mesh_.colors);
-        if (!mesh_.flags.empty()) mesh_.flags.push_back(mesh_.flags[from]);
-        vec3& normal = mesh_.normals.back();
-        constexpr float min_length = 1e-6F;  // Opposite normals cancel.
-        normal = glm::length(normal) > min_length ? glm::normalize(normal) : mesh_.normals[from];
+        if (is_new) add_vertex(mesh_, {from, to, to}, 0.5F * (mesh_.positions[from] + mesh_.positions[to]), {0.5F, 0});
         return entry->second;
     }
 

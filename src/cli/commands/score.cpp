@@ -11,7 +11,7 @@ namespace {
 /// The picture gives the frame its size, unless it is only the crop, or an option names a size.
 OpenScene open_for_picture(Options options, ivec2 size) {
     std::optional<PixelRect> crop = options.crop;
-    if (!crop && lower_case_extension(options.scene) == ".toml") crop = read_side_file(options.scene).record.crop;
+    if (!crop && is_scene_file(options.scene)) crop = read_side_file(options.scene).record.crop;
     if (!crop || crop->size != size)
         options.overrides.insert(options.overrides.begin(), fmt::format("capture.size=[{}, {}]", size.x, size.y));
     return open_scene_of(options);

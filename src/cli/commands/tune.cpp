@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/json.h"
 #include "cli/commands/session.h"
+#include "scene/light/resolve_lights.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"
 #include "workflow/outputs.h"
@@ -53,13 +54,28 @@ TuneGoal tune_goal_named(std::string_view name) {
     return name == "acne" ? &Score::acne : &Score::error;
 }
 
+/// The first line of the output. Its hash tells a file that is as tune left it from one that the user has edited.
+std::string marker_for(std::string_view rest) {
+    return fmt::format("# Written by gnomon tune, which replaces it only while it is unchanged: {}\n",
+                       Hash().add(rest).hex());
+}
+
+/// An empty file has nothing to lose.
+void require_replaceable(const Path& file) {
+    std::error_code absent;
+    const std::string text = std::filesystem::exists(file, absent) ? read_file(file) : "";
+    if (text.empty() || text.starts_with(marker_for(std::string_view(text).substr(text.find('\n') + 1)))) return;
+    fail("{}: tune did not write this file as it stands, so it is not written over; choose another name",
+         to_utf8(file));
+}
+
 }  // namespace
 
 Exit run_tune(const Options& options) {
     const OpenScene open = open_scene_of(options);
-    if (lower_case_extension(options.output) != ".toml")
-        fail("{}: a scene file's name must end in .toml", to_utf8(options.output));
+    if (!is_scene_file(options.output)) fail("{}: a scene file's name must end in .toml", to_utf8(options.output));
     require_writable(options.output, open);
+    require_replaceable(options.output);
     require_shadow_maps(frame_of(open.description, open.scene, open.sky, open.description.cameras.front()));
 
     HeadlessRenderer renderer(options.device);
@@ -70,9 +86,11 @@ Exit run_tune(const Options& options) {
     renderer.print_device_messages();
 
     const TuneResult result = tuner.result();
-    SceneDescription tuned = open.description;
+    SceneDescription tuned = unresolved(open.description);
     tuned.shadow = with_biases(tuned.shadow, result.biases_after);
-    write_file(options.output, scene_file_text(tuned, options.output.parent_path()));
+    const std::string text = scene_file_text(tuned, options.output.parent_path());
+    require_replaceable(options.output);  // It may have been saved during the search.
+    write_file(options.output, marker_for(text) + text);
 
     const Json json{{"technique", tuned.shadow.technique->name},
                     {"minimised", options.tune_goal},

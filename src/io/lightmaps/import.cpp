@@ -37,7 +37,6 @@ Image<vec4> with_mask(const Image<vec4>& light, const Image<vec4>& mask) {
 }
 
 Image<vec4> read_lightmap(const Path& file, const Path& mask, double scale) {
-    constexpr float largest_half = 65504;
     const bool linear = holds_linear_light(file);
     Image<vec4> image = read_float_image(file);
     for (vec4& texel : image.pixels) {

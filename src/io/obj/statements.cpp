@@ -2,16 +2,12 @@
 
 #include <algorithm>
 
+#include "core/text.h"
+
 namespace gnomon {
 namespace {
 
 constexpr auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
-
-std::string_view trimmed(std::string_view text) {
-    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-    return text;
-}
 
 }  // namespace
 

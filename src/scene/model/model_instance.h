@@ -14,8 +14,8 @@ struct ModelInstance {
     AnimationSet animations;
     std::vector<NodePrimitive> static_primitives;
     std::vector<NodePrimitive> dynamic_primitives;  // All of a dynamic model's; otherwise those that are animated.
-    std::vector<size_t> sky_nodes;                  // Neither list has what these draw, since it is part of
-    std::shared_ptr<const SkyDome> sky_dome;        // this.
+    std::shared_ptr<const SkyDome> sky_dome;        // Set if some of its primitives are a sky. Neither list has those.
+    std::vector<size_t> sky_nodes;                  // The nodes that draw nothing else.
 };
 
 /// Fails if the model has no animation of the name that the placement asks for.

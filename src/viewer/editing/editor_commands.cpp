@@ -1,5 +1,6 @@
 // The editor's commands that add, copy, delete and rename.
 #include "core/find_file.h"
+#include "core/significant_digits.h"
 #include "io/load_scene.h"
 #include "scene/ground.h"
 #include "scene/motion/motion.h"
@@ -58,7 +59,7 @@ dvec3 axis_to_the_right(const ScreenView& screen) {
 template <typename Element>
 void Editor::add_selected(const List<Element>& list, Element element) {
     document_.end_step();
-    selection_ = document_.add(list, std::move(element));
+    select(document_.add(list, std::move(element)));
     document_.end_step();
 }
 
@@ -150,7 +151,7 @@ void Editor::place_models(const std::vector<ReadModel>& models, std::optional<dv
         adopt(light_list, scene.lights);
         adopt(camera_list, scene.cameras);
         document_.reuse_models_of(scene);
-        selection_ = document_.add(model_list, model);
+        select(document_.add(model_list, model));
         for (const Hint& hint : read.hints) hints.push_back({hint, selection_, corners});
         messages_.clear(to_utf8(model.file));
         messages_.note(addition_topic, "Added " + to_utf8(model.file.filename()));
@@ -162,6 +163,7 @@ void Editor::take_hints_of_opened() {
     const Scene& scene = *document_.opened().scene;
     hints.clear();
     for (const Hint& hint : document_.opened().hints) {
+        if (hint.action.empty()) continue;
         std::array<dvec3, 8> corners = corners_of(model_bounds(scene, 0));
         const dmat4 model_from_world = glm::inverse(world_from_model(scene.models.front(), 0));
         for (dvec3& corner : corners) corner = model_from_world * dvec4(corner + scene.origin, 1);
@@ -277,7 +279,7 @@ void Editor::delete_selection() {
     document_.end_step();
     document_.remove(selection_);
     document_.end_step();
-    selection_ = no_element;
+    select(no_element);
 }
 
 void Editor::rename_selection(const std::string& name) {

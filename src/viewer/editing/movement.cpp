@@ -1,5 +1,6 @@
 #include "viewer/editing/movement.h"
 
+#include "core/significant_digits.h"
 #include "scene/motion/motion.h"
 #include "viewer/camera_control.h"
 
@@ -139,10 +140,6 @@ double round_to(double value, double step) {
 
 double power_of_ten_below(double value) {
     return std::pow(10.0, std::floor(std::log10(value)));
-}
-
-double to_significant_digits(double value, int digits) {
-    return round_to(value, power_of_ten_below(std::abs(value)) / std::pow(10.0, digits - 1));
 }
 
 }  // namespace gnomon::viewer

@@ -39,6 +39,4 @@ double round_to(double value, double step);
 /// The largest power of ten that is no more than `value`.
 double power_of_ten_below(double value);
 
-double to_significant_digits(double value, int digits);
-
 }  // namespace gnomon::viewer

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/significant_digits.h"
 #include "viewer/editing/movement.h"
 
 namespace gnomon::viewer {

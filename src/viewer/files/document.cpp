@@ -127,7 +127,8 @@ void Document::reload_if_files_changed() {
 }
 
 void Document::load(const Path& file, const std::vector<std::string>& overrides, bool reloading) {
-    const auto finish = [this, reloading](const OpenScene& scene, const std::string& text) {
+    const auto finish = [this, reloading, saves = saves_](const OpenScene& scene, const std::string& text) {
+        if (reloading && saves != saves_) return reload();  // What it read is older than what has been saved.
         messages_.note(scene_topic,
                        fmt::format("{} {}", reloading ? "Reloaded" : "Opened", to_utf8(scene.file.filename())));
         if (reloading) {

@@ -154,6 +154,7 @@ private:
     void restore_from_history();
 
     Messages& messages_;
+    int saves_ = 0;  // How many there have been.
     Worker loader_;
 };
 

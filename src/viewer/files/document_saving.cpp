@@ -73,6 +73,7 @@ void Document::save_as(const Path& file, const Camera& view) {
 }
 
 void Document::mark_saved(const Draft& saved, std::string text) {
+    ++saves_;
     opened_ = edited_;
     opened_.description = saved.description;
     opened_ids_ = saved.ids;

@@ -15,10 +15,6 @@
 namespace gnomon::viewer {
 namespace {
 
-void append(Warnings& warnings, const Warnings& more) {
-    warnings.insert(warnings.end(), more.begin(), more.end());
-}
-
 /// A sweep opens its scene again for each value, and a report's commands name theirs, so the edits must be in a file.
 OpenScene saved_and_reopened(const OpenScene& edited, const Path& file, const std::string& kind) {
     OutputFolder output(file.parent_path(), {kind, is_side_file}, input_files_of(edited));
@@ -48,8 +44,8 @@ public:
     Renderer& get() { return renderer_; }
 
     Warnings with_own_warnings(Warnings warnings) {
-        append(warnings, renderer_.take_warnings());
-        append(warnings, gl::take_debug_errors());
+        add_new_warnings(warnings, renderer_.take_warnings());
+        add_new_warnings(warnings, gl::take_debug_errors());
         return warnings;
     }
 
@@ -67,7 +63,8 @@ OutputJob::Task export_task(const OutputPlaces& places) {
         BakeKeeper keeper(places.cache_folder);
         const auto lighting = keeper.lighting_for(bake_input_of(open), step_progress(progress, "", 0, 2));
         Warnings warnings = keeper.take_warnings();
-        append(warnings, export_scene(open, *lighting, places.folder, step_progress(progress, "", 1, 2)).warnings);
+        add_new_warnings(warnings,
+                         export_scene(open, *lighting, places.folder, step_progress(progress, "", 1, 2)).warnings);
         return OutputJob::Result{"Exported " + to_utf8(places.folder / exported_scene_name), warnings};
     };
 }

@@ -36,11 +36,9 @@ void Worker::start(Task task, const FailureHandler& on_failure) {
     const std::lock_guard lock(mutex_);
     status_ = {};
     next_task_ = [this, context = context_for(stop_.get_token(), on_failure), task = std::move(task), on_failure] {
-        try {
-            task(context);
-        } catch (const std::exception& error) {  // Includes Cancelled, but a cancelled task's posts are dropped.
-            context.post([on_failure, message = std::string(error.what())] { on_failure(message); });
-        }
+        // That includes Cancelled, but a cancelled task's posts are dropped.
+        if (const auto error = recoverable_error_in([&] { task(context); }))
+            context.post([on_failure, message = *error] { on_failure(message); });
         context.post([this] { busy_ = false; });
     };
     has_work_.notify_one();

@@ -66,7 +66,7 @@ private:
     bool busy_ = false;
     std::stop_source stop_;
 
-    mutable std::mutex mutex_;  // Guards `next_` and `status_`.
+    mutable std::mutex mutex_;  // Guards `next_task_` and `status_`.
     std::condition_variable_any has_work_;
     Callback next_task_;
     Status status_;

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <set>
-#include <sstream>
 
 #include "core/format.h"
-#include "core/number_in.h"
+#include "viewer/panels/typed_numbers.h"
 
 namespace gnomon::viewer {
 namespace {
@@ -29,27 +28,17 @@ double value_at(double share, Range range, bool logarithmic) {
     return std::round(value * per_unit) / per_unit;
 }
 
-/// The popup "type". Returns the numbers that were entered, if they are as many as `values`, or one for all.
+/// The popup "type". Returns whether numbers were entered.
 bool typed_numbers(std::span<double> values) {
     if (!ImGui::BeginPopup("type")) return false;
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-    std::string typed = fmt::format("{:g}", fmt::join(values, " "));
+    std::string typed = numbers_to_edit(values);
     ImGui::SetNextItemWidth(em(4 + 4 * static_cast<float>(values.size())));
     const bool entered =
         text_field("##number", "", typed, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     if (ImGui::IsItemDeactivated() || entered) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
-    std::vector<double> numbers;
-    std::istringstream words(typed);
-    for (std::string word; entered && words >> word;) {
-        const std::optional<double> number = number_in(word.ends_with(',') ? word.substr(0, word.size() - 1) : word);
-        if (!number) return false;
-        numbers.push_back(*number);
-    }
-    if (numbers.size() == 1) numbers.resize(values.size(), numbers.front());
-    if (numbers.size() != values.size()) return false;
-    std::ranges::copy(numbers, values.begin());
-    return true;
+    return entered && read_typed_numbers(typed, values);
 }
 
 /// With as many digits as the width holds.

@@ -5,6 +5,7 @@
 #include "gl/errors.h"
 #include "workflow/bake_keeper.h"
 #include "workflow/capture.h"
+#include "workflow/open_scene.h"
 #include "workflow/outputs.h"
 #include "workflow/step_progress.h"
 
@@ -18,7 +19,7 @@ constexpr int max_illustrated = 20;  // Captures. After a change to them all, th
 bool is_side_file_name(const Path& file) {
     const std::string extension = lower_case_extension(file.stem());
     // macOS puts a file "._NAME" beside each one on foreign disks and in archives.
-    return lower_case_extension(file) == ".toml" && (extension == ".png" || extension == ".exr") &&
+    return is_scene_file(file) && (extension == ".png" || extension == ".exr") &&
            !to_utf8(file.filename()).starts_with("._");
 }
 
@@ -60,12 +61,6 @@ public:
     }
 
 private:
-    void add_warnings(const Warnings& warnings) {
-        for (const std::string& warning : warnings) {
-            if (std::ranges::count(result_.warnings, warning) == 0) result_.warnings.push_back(warning);
-        }
-    }
-
     void check(CheckedCapture& checked, const Progress& progress) {
         const Path side_file = side_file_of(checked.file);
         const SideFile stored = read_side_file(side_file);
@@ -75,12 +70,12 @@ private:
                  to_utf8(stored.strays.front().wanted), to_utf8(stored.strays.front().found));
         }
         open_ = open_scene(side_file, {}, open_.scene ? &open_ : nullptr);
-        add_warnings(open_.warnings);
+        add_new_warnings(result_.warnings, open_.warnings);
 
         CaptureRequest shot{.file = checked.file, .progress = progress, .record = stored.record};
         if (needs_bake(open_.description)) {
             shot.baked = keeper_.lighting_for(bake_input_of(open_, stored.record.baked_at), progress);
-            add_warnings(keeper_.take_warnings());
+            add_new_warnings(result_.warnings, keeper_.take_warnings());
         }
         const Image<vec4> drawn = draw_capture(renderer_, open_, shot);
         compare_with_stored(drawn, checked);

@@ -16,6 +16,7 @@ struct LightMeter {
     const SceneDescription& description;
     dvec3 origin;
     const Light* sun = find_sun(description.lights);
+    uint32_t bounces = BakeSettings{}.bounces;  // The default, so that a quick bake gets the same exposure.
 
     vec3 irradiance_from(const Light& light, const SurfacePoint& point) const {
         const vec3 power = light.color * light.intensity;
@@ -31,7 +32,7 @@ struct LightMeter {
 
     /// Each path takes the sun, and one of all the lights in turn.
     vec3 radiance(SurfaceHit hit, uint32_t path, uint32_t seed) const {
-        constexpr uint32_t bounces = 2;
+        constexpr uint32_t sure_bounces = 2;
         const std::vector<Light>& lights = description.lights;
         const Light& light = lights[(seed * paths + path) % lights.size()];
         vec3 sum(0), carried(1);
@@ -41,6 +42,12 @@ struct LightMeter {
             if (sun != nullptr) sum += carried * irradiance_from(*sun, hit.point) / pi;
             if (&light != sun)
                 sum += carried * irradiance_from(light, hit.point) * (static_cast<float>(lights.size()) / pi);
+            if (bounce >
+                sure_bounces) {  // Russian roulette: a dim path ends early, and those that go on count for more.
+                const float chance = std::min(std::max({carried.r, carried.g, carried.b}), 1.0F);
+                if (unit_float(mix_bits(mix_bits(seed * paths + path) + bounce)) >= chance) break;
+                carried /= chance;
+            }
             const vec3 direction =
                 basis_around(hit.point.face_normal) * cosine_direction(r2_point(path, mix_bits(seed) + bounce));
             const auto next = rays.trace({hit.point.position, direction});

@@ -8,7 +8,8 @@ namespace gnomon {
 /// The way that a sun must travel to light about a third of the surfaces that are seen. None if no sun reaches them.
 std::optional<dvec3> sun_that_reaches(const SceneRays& rays, std::span<const SurfaceHit> seen);
 
-/// The luminance of each surface, by a path tracer with two bounces, in rising order. `origin` is that of scene space.
+/// The luminance of each surface, by a path tracer with a default bake's bounces, in rising order. `origin` is that of
+/// scene space.
 std::vector<float> sorted_luminances(const SceneRays& rays, std::span<const SurfaceHit> seen,
                                      const SceneDescription& description, const dvec3& origin);
 

@@ -4,10 +4,10 @@
 
 namespace gnomon {
 
-/// A guess that a bare model was saved with another axis up, or in another unit.
+/// A setting that may suit a model, such as a turn for a bare one that was saved with another axis up.
 struct Hint {
     std::string text;        // Such as "town.obj looks Z-up".
-    std::string action;      // For a button.
+    std::string action;      // For a button. The viewer shows only the hints that have one.
     std::string assignment;  // The override that mends it, as KEY=VALUE.
 };
 

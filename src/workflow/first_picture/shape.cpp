@@ -135,7 +135,8 @@ bool has_own_floor(const SceneRays& rays, const Bounds& bounds) {
         low += lies_under(hits.front(), 0.4F) ? 1 : 0;
     }
     const auto count = static_cast<double>(places.size());
-    return open_below > 0.45 * count || (is_wide && low > 0.35 * count);  // The second stands on a slab.
+    const bool stands_on_slab = is_wide && low > 0.35 * count;  // A solid base, whose top is seen from above.
+    return open_below > 0.45 * count || stands_on_slab;
 }
 
 /// Few buildings are over 50 m high, and few rooms under 2 m or over 20.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/significant_digits.h"
 #include "scene/ground.h"
 #include "scene/light/lights.h"
 #include "workflow/first_picture/first_light.h"
@@ -13,13 +14,6 @@ namespace gnomon {
 namespace {
 
 constexpr double clear_sun_intensity = 7;  // Under the default sky, its shadows are a fifth as bright as its light.
-
-/// So that saved scene files stay readable.
-double to_two_digits(double value) {
-    const double exponent = std::floor(std::log10(value)) - 1;
-    const double power = std::pow(10.0, std::abs(exponent));
-    return exponent < 0 ? std::round(value * power) / power : std::round(value / power) * power;
-}
 
 double static_area_within(const Scene& scene, const Bounds& bounds) {
     double area = 0;
@@ -39,7 +33,7 @@ void suit_bake(BakeSettings& bake, const Scene& scene, const Bounds& subject) {
     const double area = static_area_within(scene, subject);
     if (area == 0) return;
     const double texels = std::clamp(8.0 * static_cast<double>(scene.triangle_count), 1e5, 6e5);
-    bake.texels_per_metre = to_two_digits(std::sqrt(texels / area));
+    bake.texels_per_metre = to_significant_digits(std::sqrt(texels / area), 2);
     if (subject.diagonal() < scene.bounds.diagonal()) bake.max_texels /= 2;  // The plain takes what is left.
 }
 
@@ -177,7 +171,7 @@ private:
         double reach = 0.1 * subject_.diagonal();
         for (const dvec3& corner : corners_of(subject_)) reach = std::max(reach, view.project(corner).z);
         // By the default fade, so that setting another does not move the distance too.
-        description_.shadow.max_distance = to_two_digits(reach / (1 - ShadowSettings{}.fade));
+        description_.shadow.max_distance = to_significant_digits(reach / (1 - ShadowSettings{}.fade), 2);
     }
 
     void add_ground() {

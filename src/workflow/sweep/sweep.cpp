@@ -30,7 +30,7 @@ bool sweep_has_made(const Path& file) {
     if (name == csv_name) return file_holds(file, ",error,leak,acne,frame_ms,bytes,file");
     if (name == json_name) return file_holds(file, "\"traces\":") && file_holds(file, "\"bakes\":");
     if (name == plot_name) return file_holds(file, "<title>Error, leak, acne, time and memory against ");
-    if (name.extension() == ".toml") return is_side_file(file);
+    if (is_scene_file(name)) return is_side_file(file);
     // A picture has no words, so it is known by the files that were written with it.
     if (!read_file(file).starts_with("\x89PNG")) return false;
     const bool is_capture = is_side_file(side_file_of(file));
@@ -120,14 +120,7 @@ private:
             overrides.push_back(request_.variations[key].key + "=" + row.values[key]);
         current_ = open_scene(base_.file, overrides, &current_);
         current_.description = seen_from(current_.description, camera_named(current_, request_.camera));
-        add_warnings(current_.warnings);
-    }
-
-    void add_warnings(const Warnings& warnings) {
-        for (const std::string& warning : warnings) {
-            if (std::ranges::count(base_.warnings, warning) + std::ranges::count(result_.warnings, warning) == 0)
-                result_.warnings.push_back(warning);
-        }
+        add_new_warnings(result_.warnings, current_.warnings, base_.warnings);
     }
 
     /// Finds any bad value, and returns the rows' indices in an order that puts those with the same bake together.
@@ -168,7 +161,7 @@ private:
         open_row(row);
         Frame frame = capture_frame(current_);
         use_bake(frame, keeper_.lighting_for(bake_input_of(current_), part(0)));
-        add_warnings(keeper_.take_warnings());
+        add_new_warnings(result_.warnings, keeper_.take_warnings(), base_.warnings);
         const std::shared_ptr<const Truth> truth = truth_for(index, frame, part(1));
 
         renderer_.release(0);  // Pages that earlier rows needed must not count as this row's memory.

@@ -5,14 +5,10 @@
 
 #include "core/error.h"
 #include "core/number_in.h"
+#include "core/text.h"
 
 namespace gnomon {
 namespace {
-
-std::string without_blanks(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    return std::string(text.substr(0, text.find_last_not_of(' ') + 1));
-}
 
 /// At each separator that is outside TOML's brackets and quotes. A quote within a bare word, as in it's, opens nothing.
 std::vector<std::string> split_values(std::string_view text, char separator) {
@@ -28,13 +24,13 @@ std::vector<std::string> split_values(std::string_view text, char separator) {
         } else if (letter == '"' || letter == '\'') {
             if (depth > 0 || at == text.find_first_not_of(' ', start)) quote = letter;
         } else if (letter == separator && depth <= 0) {
-            values.push_back(without_blanks(text.substr(start, at - start)));
+            values.emplace_back(trimmed(text.substr(start, at - start)));
             start = at + 1;
         } else {
             depth += (letter == '[' || letter == '{') - (letter == ']' || letter == '}');
         }
     }
-    values.push_back(without_blanks(text.substr(start)));
+    values.emplace_back(trimmed(text.substr(start)));
     return values;
 }
 
@@ -72,7 +68,7 @@ std::vector<std::string> parse_range(const std::vector<std::string>& parts, std:
 
 Variation parse_variation(std::string_view text) {
     const size_t equals = text.find('=');
-    Variation variation{without_blanks(text.substr(0, equals))};
+    Variation variation{std::string(trimmed(text.substr(0, equals)))};
     if (equals == std::string_view::npos || variation.key.empty())
         fail("--vary {}: must be KEY=A,B,C or KEY=FROM:TO:COUNT", text);
     // A path may have a colon too, but no number before it.

@@ -6,6 +6,7 @@
 #include "desktop.h"
 #include "settings/scene_file.h"
 #include "settings/techniques.h"
+#include "support/scene_files.h"
 
 namespace gnomon::test {
 namespace {
