@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Gnomon VERSION 1.1.0 DESCRIPTION "See, tune and trust real-time shadows" LANGUAGES C CXX)
+project(Gnomon VERSION 1.2.0 DESCRIPTION "See, tune and trust real-time shadows" LANGUAGES C CXX)
 
 option(GNOMON_PROGRAM "Build the program; otherwise only the library Gnomon::shadows" ${PROJECT_IS_TOP_LEVEL})
 option(GNOMON_TESTS "Build the tests" ON)

@@ -30,8 +30,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--sections", type=names, default=list(SECTIONS), metavar="A,B", help=f"default: {','.join(SECTIONS)}")
     add("--only", type=names, metavar="A,B", help="score only these scenes")
     add("--main", metavar="NAME", help="the scene that is timed; default: sponza if SCENES has it, or else showcase")
-    add("--size", default="960x540", metavar="WxH",
-        help="of the timed frames; default: %(default)s, as the real scenes are scored")
+    add("--size", default="1920x1080", metavar="WxH",
+        help="of the timed frames; default: %(default)s")
     add("--frames", type=int, default=5, metavar="N", help="timed frames for each figure; default: %(default)s")
     add("--gnomon", type=shlex.split, default=[str(ROOT / "build/gnomon")], metavar="COMMAND",
         help="default: build/gnomon")

@@ -12,17 +12,16 @@ ONE_WHOLE_MAP = ["shadow.cascades=1", "shadow.resolution=1024", "shadow.samples=
                  "shadow.cache=false"]
 
 
-def time_frames(study: Study, settings: list[str], motion: str, profile: str = "auto", frames: int = 0) -> Json:
+def time_frames(study: Study, settings: list[str], motion: str) -> Json:
     return study.gnomon.mask_only("bench", study.timed.file, [SAMPLES, *settings], "--size", study.size,
-                                  "--motion", motion, "--profile", profile, "--frames", str(frames or study.frames))
+                                  "--motion", motion, "--frames", str(study.frames))
 
 
 def measure_frames(study: Study) -> Json:
     # The runs that are divided by each other follow each other, so that a change in the machine's load affects both.
     runs = {motion: {name: time_frames(study, settings, motion) for name, settings in DEFAULTS.items()}
             for motion in MOTIONS}
-    return {"scene": study.timed.name, "size": study.size, "frames": study.frames, "runs": runs,
-            "gpu_work": {motion: time_frames(study, [], motion, "gpu", 1)["work"] for motion in MOTIONS}}
+    return {"scene": study.timed.name, "size": study.size, "frames": study.frames, "runs": runs}
 
 
 def frames_row(motion: str, runs: Json) -> list[str]:
@@ -39,11 +38,12 @@ def passes_table(runs: Json) -> str:
     return table(["Pass", *(f"`{name}`" for name in runs)], rows)
 
 
-def work_table(work: Json) -> str:
+def work_table(runs: Json) -> str:
     keys = {"draw_calls": "Draw calls", "read_backs": "Read-backs", "shadow_triangles": "Shadow triangles",
             "shadow_texels": "Shadow texels", "pages_drawn": "Pages drawn", "pages_read": "Pages read"}
     return table(["What moves", *keys.values()],
-                 ([name, *(f"{work[motion][key]:,.0f}" for key in keys)] for motion, name in MOTIONS.items()))
+                 ([name, *(f"{round(runs[motion]['msm']['work'][key], 1 if key == 'read_backs' else None):,}"
+                           for key in keys)] for motion, name in MOTIONS.items()))
 
 
 def report_frames(result: Json) -> list[str]:
@@ -55,8 +55,8 @@ def report_frames(result: Json) -> list[str]:
             table(heading, (frames_row(motion, runs[motion]) for motion in MOTIONS)),
             "The passes, with the sun moving:",
             passes_table(runs["sun"]),
-            "The work of one frame with `msm` under the `gpu` profile, which is the same on any device:",
-            work_table(result["gpu_work"])]
+            "The mean work of a frame with `msm`:",
+            work_table(runs)]
 
 
 def measure_kernels(study: Study) -> Json:

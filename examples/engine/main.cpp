@@ -333,7 +333,7 @@ struct Engine {
                     part.lightmap != 0 ? glm::vec4(part.lightmap_scale, 1) : glm::vec4(sky_radiance, 0);
                 glUniform4fv(3, 1, &ambient.x);
                 glUniform3fv(4, 1, &part.albedo.x);
-                glBindTextureUnit(lightmap_unit, part.lightmap);
+                glBindTextures(lightmap_unit, 1, &part.lightmap);
                 glDrawArrays(GL_TRIANGLES, part.first, part.count);
             }
         }

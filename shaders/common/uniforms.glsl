@@ -132,7 +132,7 @@ struct DetailUniforms {
     float filter_margin;    // Texels from which a shadow's edge reaches into the next page.
     int may_skip_lit;       // The technique, at these biases, is known to draw no acne,
     int may_skip_dark;      // and to leak only at contact.
-    vec2 unused;
+    vec2 forecast_reach;    // Pixels and levels: see `forecast_receiver`.
     int mixes_casters;      // Dynamic pages hold the static casters too.
     float most_widening;    // Of a lamp's texels, where it is dim or one of many.
     vec4 sample_x;          // Where the base's samples lie, from their texel's centre.
@@ -195,8 +195,9 @@ struct OccluderUniforms {
     float floor_y;       // Of the floor under it,
     float floor_weight;  // or 0 if none is near.
     float unused;
-    int is_round;  // It is the ellipsoid within the box.
+    float is_round;  // 1 if it is the ellipsoid within the box.
 };
+const int vectors_per_occluder = 7;
 
 // ProbeBox in src/scene/baked/baked_lighting.h.
 struct ReflectionUniforms {

@@ -118,6 +118,12 @@ PagedVisibility paged_visibility(LightUniforms light, Incidence incidence, inout
     do {
 #if MARKS_SEARCHES && defined(LOOKUP_BLENDS_LEVELS)
         request_search_pages(receiver);
+        ivec2 block = ivec2(gl_FragCoord.xy) / 4;
+        if ((block.x + block.y) % 4 == 0) {
+            Receiver soon = forecast_receiver(light, incidence, point, (int(gl_FragCoord.x) & 3) + 4 * int(gl_FragCoord.y));
+            soon.kind = receiver.kind;
+            request_search_pages(soon);
+        }
 #elif !MARKS_SEARCHES
         LevelChoice choice = page_choice(receiver);
         Visibility found = with_tint(blended_visibility(receiver, choice), receiver, choice);

@@ -45,7 +45,7 @@ float hidden_share(OccluderUniforms box, vec3 position, vec3 normal) {
     vec3 depths = half_size + 1e-4 - abs(offset);
     float depth = min(depths.x, min(depths.y, depths.z));
     vec3 outside = offset + max(depth, 0.0) * vec3(equal(depths, vec3(depth))) * (2.0 * step(0.0, offset) - 1.0);
-    vec3 vector = axes * (box.is_round != 0 ? ellipsoid_form_factor(offset, half_size)
+    vec3 vector = axes * (box.is_round != 0.0 ? ellipsoid_form_factor(offset, half_size)
                                             : box_form_factor(outside - half_size, outside + half_size));
     // The horizon cuts it as it would a sphere (Hill and Heitz, "Real-Time Area Lighting", 2016).
     float size = length(vector);
@@ -60,7 +60,7 @@ vec3 occluded_light(vec3 ambient, vec3 position, vec3 normal, ivec2 pixel) {
     float open = 1.0;
     vec4 own = vec4(0.0);
     while (list.bits != 0u) {
-        OccluderUniforms box = occluders[next_entry(list)];
+        OccluderUniforms box = occluder_at(next_entry(list));
         float share = hidden_share(box, position, normal);
         open *= 1.0 - share;
         own += share * vec4(box.radiance, 1.0);
@@ -75,7 +75,7 @@ float lost_floor_light(vec3 position, vec3 normal, ivec2 pixel) {
     TileList list = list_from(occluder_list_start(pixel / depth_block_size));
     float open = 1.0;
     while (list.bits != 0u) {
-        OccluderUniforms box = occluders[next_entry(list)];
+        OccluderUniforms box = occluder_at(next_entry(list));
         float height = max(position.y - box.floor_y, 0.0);
         vec2 aside = position.xz - box.centre.xz + height * normal.xz;
         // The higher the point, the more of the floor round the shade it sees.

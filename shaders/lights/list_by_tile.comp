@@ -80,7 +80,8 @@ void main() {
     for (int first = 0; first < camera.occluder_count && depths.x <= depths.y; first += 32) {
         uint bits = 0u;
         for (int i = 0; i < min(camera.occluder_count - first, 32); ++i) {
-            bits |= uint(touches(occluders[first + i].centre, occluders[first + i].reach, volume)) << i;
+            OccluderUniforms occluder = occluder_at(first + i);
+            bits |= uint(touches(occluder.centre, occluder.reach, volume)) << i;
         }
         if (bits != 0u) tile_lists[index++] = uvec2(bits, first);
     }

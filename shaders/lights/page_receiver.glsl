@@ -82,7 +82,8 @@ float finer_levels(LightUniforms light, Incidence incidence, SurfacePoint point)
     return mix(levels, near_lamp, smoothstep(angular_radii.x, angular_radii.y, light.radius / incidence.distance));
 }
 
-Receiver page_receiver(LightUniforms light, Incidence incidence, SurfacePoint point) {
+// `coarse_shift` is added to the levels of the base and of the searches.
+Receiver page_receiver(LightUniforms light, Incidence incidence, SurfacePoint point, float coarse_shift) {
     if (point.is_card) point.face_normal = faceforward(point.face_normal, -incidence.to_light, point.face_normal);
     float dimness = incidence.distance * light.dimness_per_metre * inversesqrt(max(range_window(light, incidence.distance), 1e-6));
     float widening = min(max(dimness, 1.0) * light.crowding, shadow.detail.most_widening);
@@ -121,8 +122,24 @@ Receiver page_receiver(LightUniforms light, Incidence incidence, SurfacePoint po
     float lod = page_lod(width / receiver.grid.unit);
     LevelChoice choice = level_at_lod(clamp(lod - finer, 0.0, coarsest));
     receiver.lod = float(choice.level) + choice.next_share;
+    lod += coarse_shift;
     receiver.base_level = int(clamp(lod - min(finer, 0.0) + 1.0, 0.0, coarsest));
     receiver.search_level = int(clamp(lod - shadow.detail.finer_levels + 2.4, 0.0, coarsest));
+    return receiver;
+}
+
+Receiver page_receiver(LightUniforms light, Incidence incidence, SurfacePoint point) {
+    return page_receiver(light, incidence, point, 0.0);
+}
+
+// A receiver a few pixels away and at a slightly different level, whose coarse pages the next frames may need. The four
+// lowest bits of `choice` say which way.
+Receiver forecast_receiver(LightUniforms light, Incidence incidence, SurfacePoint point, int choice) {
+    vec2 reach = shadow.detail.forecast_reach;
+    vec4 way = vec4(ivec4(choice) >> ivec4(0, 1, 2, 3) & 1) * 2.0 - 1.0;
+    point.position += reach.x * pixel_size(point.position) * way.xyz;
+    Receiver receiver = page_receiver(light, incidence, point, reach.y * way.w);
+    receiver.need = needed_soon;
     return receiver;
 }
 

@@ -7,11 +7,15 @@ layout(binding = camera_depth_unit) uniform SAMPLER depths;
 layout(location = 0) uniform ivec4 region;  // The lowest pixel, and the one past the highest.
 layout(location = 1) uniform vec2 reach;    // The view depths to which the sun's and the lamps' static pages are read.
 
-void request_base(LightUniforms light, Incidence incidence, vec3 position) {
-    vec3 normal = incidence.to_light;
-    Receiver receiver = page_receiver(light, incidence, SurfacePoint(position, normal, normal, 0.0, false));
+void request_base(Receiver receiver) {
     receiver = in_base(receiver);
-    request_page(key_of(receiver, place_in_pages(receiver, receiver.base_level, 0.0)), seen_in_doubt);
+    request_page(key_of(receiver, place_in_pages(receiver, receiver.base_level, 0.0)), receiver.need);
+}
+
+void request_base(LightUniforms light, Incidence incidence, vec3 position) {
+    SurfacePoint point = SurfacePoint(position, incidence.to_light, incidence.to_light, 0.0, false);
+    request_base(page_receiver(light, incidence, point));
+    request_base(forecast_receiver(light, incidence, point, int(gl_LocalInvocationID.x % 4u + 4u * gl_LocalInvocationID.y)));
 }
 
 void main() {

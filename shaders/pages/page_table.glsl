@@ -9,6 +9,7 @@ const int page_level_mask = 63;
 const int static_page = 0;    // The technique's texels, of the static casters.
 const int dynamic_page = 64;  // The same of the dynamic casters.
 const int base_page = 128;    // The static casters' raw depth samples.
+const int hidden_page = 192;  // A whole entry's w, which no look-up matches: see hide_unasked.comp.
 
 // What a pixel's request says of it. With any other mix than the first or the second alone, the page is drawn.
 const int seen_lit = 1;
@@ -16,6 +17,8 @@ const int seen_dark = 2;
 const int seen_in_doubt = seen_lit | seen_dark;
 // Four more bits say that a pixel in doubt is near the page's side: the low x, the low y, the high x and the high y.
 const int doubt_at_side = 4;
+// The coarse stage asks for a page as `seen_in_doubt`, or with this if only the next frames are likely to need it.
+const int needed_soon = 1;
 
 // In place of a slot in the pool.
 const int missing_page = -3;

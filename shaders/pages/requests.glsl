@@ -7,6 +7,10 @@ layout(std430, binding = requests_buffer) coherent buffer Requests {
     int requests[];    // of four words each. x, y and z are stored with their sign bits flipped, so that 0 is empty.
 };
 
+ivec4 request_at(int index) {
+    return ivec4(requests[4 * index], requests[4 * index + 1], requests[4 * index + 2], requests[4 * index + 3]);
+}
+
 void request_page(ivec4 key, int need) {
     int last = (1 << request_bits) - 1;
     int index = page_hash(key, request_bits);
@@ -18,7 +22,7 @@ void request_page(ivec4 key, int need) {
     bool is_other;
     int probes = 0;
     do {
-        entry = ivec4(requests[4 * index], requests[4 * index + 1], requests[4 * index + 2], requests[4 * index + 3]);
+        entry = request_at(index);
         is_other = entry.w != 0 && ivec4(entry.xyz, entry.w & page_tag_mask) != key;
         index = (index + int(is_other)) & last;
     } while (is_other && ++probes < most_probes);
@@ -28,7 +32,7 @@ void request_page(ivec4 key, int need) {
     bool is_done = !is_other && (entry.w & need) == need && entry.xyz == key.xyz;
     int word = 0;
     int expected = 0;
-    const int most_steps = 4 * most_probes;
+    int most_steps = has_overflowed != 0 ? 0 : 4 * most_probes;  // A full list is marked again, in a larger one.
     for (int step = 0; !is_done && step < most_steps; ++step) {
         int wanted = word < 3 ? key[word] : expected | key.w | need;
         int old = atomicCompSwap(requests[4 * index + word], expected, wanted);

@@ -79,7 +79,12 @@ void Buffer::upload_bytes(std::span<const std::byte> bytes, GLenum usage) {
 void Buffer::read_bytes(std::span<std::byte> bytes) const {
     ++work().read_backs;
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glGetNamedBufferSubData(id(), 0, static_cast<GLsizeiptr>(bytes.size()), bytes.data());
+    // A buffer that is read directly lives in the CPU's memory, where a GPU's atomics are slow.
+    const auto size = static_cast<GLsizeiptr>(bytes.size());
+    const Buffer staging(label_);
+    glNamedBufferData(staging.id(), size, nullptr, GL_STREAM_READ);
+    glCopyNamedBufferSubData(id(), staging.id(), 0, 0, size);
+    glGetNamedBufferSubData(staging.id(), 0, size, bytes.data());
 }
 
 bool Texture::reshape(const TextureShape& shape, std::string_view label) {

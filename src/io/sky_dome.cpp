@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "core/parallel.h"
+#include "scene/geometry/box_maths.h"
 #include "scene/motion/motion.h"
 #include "scene/origin.h"
 #include "trace/ray_scene.h"
@@ -49,9 +50,7 @@ std::vector<PlacedNode> placed_objects(std::span<ModelInstance> instances, const
             node.primitives.push_back(drawn);
             node.triangles += static_cast<double>(drawn.primitive->mesh.triangles.size());
             const dmat4 world = world_from_file * model_from_mesh(*instance.model, drawn, pose);
-            for (int corner = 0; corner < 8; ++corner) {
-                const glm::bvec3 is_high(corner & 1, corner & 2, corner & 4);
-                const dvec3 offset = glm::mix(box->second.min, box->second.max, is_high);
+            for (const dvec3& offset : corners_of(box->second.min, box->second.max)) {
                 node.bounds.add(vec3(dvec3(world * dvec4(positions[0] + offset, 1)) - origin));
             }
         }

@@ -45,6 +45,24 @@ std::array<gl::Rectangle, 2> halves_of(const gl::Rectangle& whole) {
     return halves;
 }
 
+/// Windows resets a GPU that spends two seconds on one submission, so wide filters and long marches shade a large
+/// picture in parts.
+void draw_in_parts(SurfaceJob job) {
+    constexpr double most_fetches = 5e8;
+    const ShadowSettings& shadow = job.frame.shadow;
+    const int taps = shadow.technique->soft ? 2 * shadow.pcss_taps : shadow.blur * shadow.blur;
+    const int per_light = shadow.technique->storage == MapStorage::depth ? taps : 1;
+    constexpr size_t lamps_per_pixel = 8;  // An estimate, since only the GPU has the tiles' lists.
+    const double per_pixel = per_light * static_cast<double>(1 + std::min(job.lights.lamps.size(), lamps_per_pixel)) +
+                             (job.fog.kind == FogVariant::Kind::march ? job.frame.fog.steps : 0);
+    if (per_pixel * job.region.size().x * job.region.size().y <= most_fetches) return draw_forward(job);
+    for (const gl::Rectangle& half : halves_of(job.region)) {
+        job.region = half;
+        draw_in_parts(job);
+        glFlush();
+    }
+}
+
 }  // namespace
 
 struct Renderer::Parts {
@@ -147,7 +165,7 @@ struct Renderer::Parts {
             view.target.corners().bind(glsl::corners_unit, context.samplers.get(gl::unfiltered));
             gl::work().pages_read += static_cast<int64_t>(pages.pages_with_texels());
         }
-        with_advice(picture_advice, [&] { draw_forward(job); });
+        with_advice(picture_advice, [&] { draw_in_parts(job); });
     }
 
     FrameShadows& bound_shadows(int slot) {

@@ -196,7 +196,7 @@ enum class Denoiser { guided, oidn, none };
 
 struct BakeSettings {
     double texels_per_metre = 8;
-    int bounces = 12;
+    int bounces = 3;
     int samples = 64;
     Denoiser denoiser = Denoiser::guided;
     bool hdr = true;

@@ -351,7 +351,8 @@ std::vector<Setting> settings_of(BakeSettings& bake) {
         {"bounces",
          &bake.bounces,
          "",
-         "Surfaces that light may bounce off; 0 bakes only what arrives straight.",
+         "Surfaces that light may bounce off; 0 bakes only what arrives straight. White rooms need about 12, which a "
+         "bare model gets.",
          {0, 1024},
          Range{0, 32}},
         {"samples",

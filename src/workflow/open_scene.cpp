@@ -18,6 +18,7 @@
 #include "settings/shadow_layout.h"
 #include "settings/side_file.h"
 #include "settings/techniques.h"
+#include "workflow/first_picture/first_light.h"
 #include "workflow/first_picture/framing.h"
 #include "workflow/first_picture/suited_defaults.h"
 #include "workflow/lamp_globes.h"
@@ -216,6 +217,7 @@ OpenScene open_scene(const Path& file, std::span<const std::string> overrides, c
     std::vector<StrayFile> strays;
     if (bare) {
         description.models.push_back({.name = to_utf8(file.stem()), .file = absolute_path(file)});
+        description.bake.bounces = bare_model_bounces;
     } else {
         SideFile read = read_side_file(file);
         description = std::move(read.description);

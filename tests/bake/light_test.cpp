@@ -262,10 +262,11 @@ TEST(Probes, KnowWhichSideALampIsOnAndHoldTheSunsBounce) {
     EXPECT_NEAR(cube[3].r, 0.5 * 3 / pi, 0.02);
 }
 
-TEST(Light, AWhiteRoomKeepsNearlyAllOfItAtTheDefaultBounces) {
-    const Baked baked(
-        make_input({box(vec3(-1), vec3(1))}, {{.base_color = {0.8F, 0.8F, 0.8F, 1}, .emission = vec3(1)}}));
-    EXPECT_NEAR(baked.seen(vec3(0), down).g, 1 / (1 - 0.8), 0.07 / (1 - 0.8));
+TEST(Light, AWhiteRoomKeepsNearlyAllOfItWithTwelveBounces) {
+    BakeInput input =
+        make_input({box(vec3(-1), vec3(1))}, {{.base_color = {0.8F, 0.8F, 0.8F, 1}, .emission = vec3(1)}});
+    input.settings.bounces = 12;
+    EXPECT_NEAR(Baked(input).seen(vec3(0), down).g, 1 / (1 - 0.8), 0.07 / (1 - 0.8));
 }
 
 }  // namespace

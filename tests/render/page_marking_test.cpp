@@ -71,6 +71,29 @@ TEST_P(MarkingFor, NoPixelMissesAPage) {
     }
 }
 
+TEST_P(MarkingFor, AMovingFrameReadsBackOnceAndEqualsAFreshOne) {
+    add_one_of_each();
+    const auto read_backs_of_next_frame = [&] {
+        const Frame now = frame(View::shaded);
+        gl::work() = {};
+        renderer.draw(now);
+        const int64_t read_backs = gl::work().read_backs;
+        EXPECT_EQ(test::largest_difference(renderer.read_picture(), draw_fresh(now)), 0);
+        return read_backs;
+    };
+    EXPECT_GE(read_backs_of_next_frame(), 2) << "nothing has been forecast";
+    sun().direction.x += 1e-4;
+    EXPECT_EQ(read_backs_of_next_frame(), 1);
+    std::vector<int64_t> walk;
+    for (int step = 0; step < 4; ++step) {
+        camera().position.x += 0.002;
+        walk.push_back(read_backs_of_next_frame());
+    }
+    EXPECT_GE(std::ranges::count(walk, 1), 3) << "the thin pole may ask for a new page once";
+    camera().position = {-3, 1, -6};
+    EXPECT_EQ(read_backs_of_next_frame(), 2) << "after a cut";
+}
+
 // The `pages` view draws no blending, and averages away a single sample that misses. But a missing page is lit.
 TEST_P(MarkingFor, NoSampleOfAnyLayerIsLitUnderARoof) {
     add_one_of_each();

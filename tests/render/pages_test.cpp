@@ -114,6 +114,21 @@ TEST_F(Pages, PastTheBudgetThePictureIsDrawnInPartsAndStaysTheSame) {
     EXPECT_THAT(renderer.take_warnings(), testing::ElementsAre(testing::HasSubstr("drawn in parts")));
 }
 
+TEST_F(Pages, AWideFilterShadesALargePictureInSeveralSubmissions) {
+    choose("pcf");
+    description.shadow.blur = 31;
+    camera() = {.position = {0, 5, 0}, .up = {0, 0, -1}, .ortho_height = 4};
+    const auto calls_at = [&](int side) {
+        description.capture.size = ivec2(side);
+        draw(frame());
+        gl::work() = {};
+        const Image<vec4> picture = draw(frame());
+        EXPECT_EQ(std::ranges::count(picture.pixels, vec4(1)), side * side) << "the floor is lit in every part";
+        return gl::work().draw_calls;
+    };
+    EXPECT_EQ(calls_at(768), 2 * calls_at(64));
+}
+
 TEST_F(Pages, ASlitInARoofLightsTheFloor) {
     description.capture.size = {960, 540};
     // The slit is 4 cm wide, which is about five pixels, and runs along an axis of the light's texels.

@@ -110,7 +110,7 @@ class ShaderLimits : public test::Stage, public testing::WithParamInterface<std:
 };
 
 TEST_P(ShaderLimits, HoldForASurfaceThatUsesEverything) {
-    gl::set_profile(gl::gpu_profile);  // Its programs leave nothing out.
+    gl::set_profile(gl::gpu_profile);  // Its kernels use shared memory too.
     choose(GetParam());
     description.capture.size = {48, 32};
     description.shadow.max_distance = 8;

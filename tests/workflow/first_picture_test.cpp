@@ -204,7 +204,8 @@ TEST(LightMeter, CountsTheBouncesOfAWhiteRoom) {
     const SceneRays rays(*open.scene);
     const std::vector seen(64, rays.trace({-open.scene->origin, {0.1F, -1, 0.3F}}).value());
     const std::vector<float> light = sorted_luminances(rays, seen, open.description, open.scene->origin);
-    EXPECT_NEAR(light.at(light.size() / 2), (1 - std::pow(0.8, BakeSettings{}.bounces + 1)) / (1 - 0.8), 0.15);
+    EXPECT_EQ(open.description.bake.bounces, 12);
+    EXPECT_NEAR(light.at(light.size() / 2), (1 - std::pow(0.8, 13)) / (1 - 0.8), 0.15);
 }
 
 }  // namespace

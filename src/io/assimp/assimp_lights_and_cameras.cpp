@@ -2,6 +2,7 @@
 
 #include "io/assimp/assimp_parts.h"
 #include "io/classic_material.h"
+#include "io/gltf/gltf.h"
 
 namespace gnomon::assimp {
 namespace {
@@ -16,7 +17,7 @@ int add_mount(const Source& source, const aiString& name, const dvec3& forward, 
 }
 
 Light light_of(const Source& source, const aiLight& given) {
-    constexpr double bulb_size = 0.05, max_intensity = 1e9;  // As for glTF.
+    constexpr double max_intensity = 1e9;  // As for glTF.
     Light light{.name = given.mName.C_Str(), .bake = LightBake::automatic};
     const aiColor3D& color = given.mColorDiffuse;
     light.color = clamped_color({color.r, color.g, color.b}, max_intensity);

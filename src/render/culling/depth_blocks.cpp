@@ -18,7 +18,7 @@ gl::Defines bind_drawn_depth(PassContext& context, const gl::Texture& depth, int
 void find_depth_blocks(PassContext& context, const gl::Texture& depth, gl::Buffer& blocks) {
     const ivec2 size = depth.shape().size;
     const ivec2 count = depth_block_count(size);
-    blocks.upload(std::vector<glsl::DepthBlock>(static_cast<size_t>(count.x) * count.y), GL_STREAM_READ);
+    blocks.upload(std::vector<glsl::DepthBlock>(static_cast<size_t>(count.x) * count.y), GL_DYNAMIC_COPY);
     blocks.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
     context.programs.use({{"culling/depth_blocks.comp"}, bind_drawn_depth(context, depth)});
     glUniform2i(0, size.x, size.y);

@@ -121,8 +121,7 @@ std::optional<glsl::InspectionResult> darkest_page(PassContext& context, GpuScen
         if (kind == glsl::static_page ? !with_statics : scene.dynamics.clusters().empty()) continue;
         glsl::InspectionResult result{};
         for (int round = 0; round < (shadows.plan.settings.technique->soft ? rounds : 2); ++round)
-            shadows.pages.serve(
-                context, scene, [&] { result = point.look_up(context, kind); }, false);
+            shadows.pages.serve(context, scene, [&] { result = point.look_up(context, kind); });
         if (result.is_covered != 0 && (!darkest || result.visibility < darkest->visibility)) darkest = result;
     }
     return darkest;
@@ -162,8 +161,7 @@ std::optional<Inspection> inspect_point(PassContext& context, const Frame& frame
     if (!on_pages) return inspect_cascades(context, plan, point);
 
     const bool is_beside_cascades = std::exchange(shadows.pages.beside_cascades, false);
-    shadows.pages.serve(
-        context, scene, [] {}, false);  // Binds them, even if the frame read none.
+    shadows.pages.draw_listed(context, scene, false);  // Binds them, even if the frame read none.
     const auto result = darkest_page(context, scene, shadows, point, is_lamp || plan.mode != MaskMode::always);
     shadows.pages.beside_cascades = is_beside_cascades;
     if (!result) return std::nullopt;

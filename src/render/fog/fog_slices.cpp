@@ -102,7 +102,8 @@ glsl::FogSliceUniforms perspective_slices(const SliceRequest& request, const Vie
     slices.decay = static_cast<float>(request.density / mean_sine(view));
     // A block's angle is least at the picture's corners.
     const double block_angle = 2 * view.half_size.y / request.blocks_high / glm::length(dvec3(view.half_size, 1));
-    slices.depth_step = static_cast<float>(std::max(block_angle, angles.size() / most_depth_steps));
+    constexpr double least_step = 1e-6;  // Radians. A float near pi resolves little less.
+    slices.depth_step = static_cast<float>(std::max({block_angle, angles.size() / most_depth_steps, least_step}));
 
     // The rays' reach is rounded up to a power of four, so that the cells stand still too.
     const double sine = std::sin(std::clamp(half_turn / 2, angles.low, angles.high));

@@ -73,8 +73,11 @@ std::vector<glsl::OccluderUniforms> occluders_in_view(const Frame& frame, std::s
     std::vector<glsl::OccluderUniforms> occluders;
     for (const auto& [size, index] : by_size) {
         const OccluderBox& box = boxes[index];
-        glsl::OccluderUniforms& occluder = occluders.emplace_back(glsl::OccluderUniforms{
-            .centre = box.centre, .reach = reach_of(box), .opacity = box.opacity, .is_round = box.is_round ? 1 : 0});
+        glsl::OccluderUniforms& occluder =
+            occluders.emplace_back(glsl::OccluderUniforms{.centre = box.centre,
+                                                          .reach = reach_of(box),
+                                                          .opacity = box.opacity,
+                                                          .is_round = box.is_round ? 1.0F : 0.0F});
         for (int axis = 0; axis < 3; ++axis) occluder.axes[axis] = {box.axes[axis], box.half_size[axis]};
         if (!frame.baked->probes.cubes.empty()) look_round(frame.baked->probes, box.albedo, occluder);
     }

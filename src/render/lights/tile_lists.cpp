@@ -6,6 +6,8 @@
 namespace gnomon {
 namespace {
 
+static_assert(sizeof(glsl::OccluderUniforms) == glsl::vectors_per_occluder * sizeof(vec4));
+
 /// Blended surfaces are not in the depth buffer, so their bounds stand in for them.
 vec2 blended_depths(const VisibleSet& visible, const Viewpoint& viewpoint) {
     vec2 depths(std::numeric_limits<float>::max(), 0);

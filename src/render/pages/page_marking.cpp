@@ -69,14 +69,34 @@ bool any_surface_reads_pages(const SurfaceJob& job) {
 }
 
 bool mark_and_draw_pages(const SurfaceJob& job, Pages& pages, bool within_budget) {
+    const auto draw_listed = [&](bool budget) { return pages.draw_listed(job.context, job.scene, budget); };
+    const auto collect = [&](const Marking& marking) {
+        const gl::PassTimer::Scope scope(job.context.timer, "page marking");
+        return pages.requests.collect(marking);
+    };
+    const auto mark_fine = [&] { mark_surfaces(job, SurfacePass::mark); };
+    const bool is_whole = job.region.size() == job.frame.size;
+
     pages.clear();
+    if (is_whole) pages.list(pages.forecast.pages(), job.scene);
+    const bool has_forecast = draw_listed(true) && !pages.listed().empty();
     const auto mark_coarse = [&] {
         mark_base(job);
         if (job.plan.page_settings().technique->soft) mark_surfaces(job, SurfacePass::mark_searches);
+        if (has_forecast) pages.hide_unasked(job.context.programs);
     };
-    return pages.serve(job.context, job.scene, mark_coarse, within_budget) &&
-           pages.serve(
-               job.context, job.scene, [&] { mark_surfaces(job, SurfacePass::mark); }, within_budget);
+    Requests asked = collect(has_forecast ? Marking{mark_coarse, mark_fine} : Marking{mark_coarse});
+
+    PageForecast none;
+    const bool was_right = (is_whole ? pages.forecast : none).learn(asked.coarse) && has_forecast;
+    pages.clear();
+    pages.list(std::move(asked.coarse), job.scene);
+    if (!was_right) {
+        if (!draw_listed(within_budget)) return false;
+        asked = collect({.fine = mark_fine});
+    }
+    pages.list(std::move(asked.fine), job.scene);
+    return draw_listed(within_budget);
 }
 
 }  // namespace gnomon

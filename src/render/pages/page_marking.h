@@ -4,6 +4,9 @@
 // 2. The surfaces are drawn with the shading pass's own look-ups, which ask for each page that they read, and say
 //    whether the base shows the pixel to be lit, dark or in doubt.
 // 3. A page is drawn unless all its pixels are lit, or all dark.
+//
+// The pages of step 1 are drawn beforehand, from a forecast, so that one read-back serves both lists. Where the
+// forecast has missed a page, step 2 runs again. The picture is the same either way.
 #pragma once
 
 #include "render/forward/surface_programs.h"

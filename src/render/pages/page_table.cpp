@@ -1,5 +1,6 @@
 #include "render/pages/page_table.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace gnomon {
@@ -21,31 +22,70 @@ std::vector<ivec4> hashed(const PageMap& slots, int side) {
     return entries;
 }
 
-}  // namespace
+// A list of requests in shaders/pages/requests.glsl. Each starts at a multiple of 256 bytes, as any driver allows.
+constexpr size_t header_words = 2;
+constexpr int fewest_bits = 10;
+constexpr int most_bits = 22;  // OpenGL promises storage blocks of 128 MB.
 
-PageMap PageRequests::collect(const std::function<void()>& mark) {
-    constexpr int most_bits = 22;  // OpenGL promises storage blocks of 128 MB.
-    constexpr size_t header = 2;   // Words: see shaders/pages/requests.glsl.
-    std::vector<int> words;
-    for (;; bits_ += 2) {
-        if (bits_ > most_bits) fail("shadow.detail: the lights need too many pages; lower it, or give lamps a range");
-        words.assign(header + (size_t{4} << bits_), 0);
-        words[1] = bits_;
-        buffer_.upload(words, GL_STREAM_READ);
-        buffer_.bind(GL_SHADER_STORAGE_BUFFER, glsl::requests_buffer);
-        mark();
-        buffer_.read(words);
-        if (words[0] == 0) break;
+size_t list_words(int bits) {
+    return 64 + (size_t{4} << bits);
+}
+
+/// Empty if the list has overflowed. Sets `bits` to the size that suits the next one.
+std::optional<PageMap> parse_list(std::span<const int> words, int& bits) {
+    if (words[0] != 0) {
+        bits += 2;
+        if (bits > most_bits) fail("shadow.detail: the lights need too many pages; lower it, or give lamps a range");
+        return {};
     }
     PageMap requests;
-    for (size_t first = header; first < words.size(); first += 4) {
+    for (size_t first = header_words; first < header_words + (size_t{4} << bits); first += 4) {
+        if (words[first + 3] == 0) continue;
         const ivec4 entry(words[first], words[first + 1], words[first + 2], words[first + 3]);
-        if (entry.w == 0) continue;
         const int sign_bit = std::numeric_limits<int>::min();
         requests[Page::from_key(entry ^ ivec4(ivec3(sign_bit), 0))] |= entry.w >> glsl::page_tag_bits;
     }
-    if (requests.size() * entries_per_page > size_t{1} << bits_ && bits_ < most_bits) ++bits_;
+    const auto suited = static_cast<int>(std::bit_width(requests.size() * entries_per_page / 2));
+    bits = std::clamp(std::clamp(bits, suited, suited + 1), fewest_bits, most_bits);
     return requests;
+}
+
+}  // namespace
+
+Requests PageRequests::collect(const Marking& marking) {
+    const std::array stages{&marking.coarse, &marking.fine};
+    for (;;) {
+        std::array<size_t, 3> first{};
+        for (size_t i = 0; i < 2; ++i) first[i + 1] = first[i] + (*stages[i] ? list_words(bits_[i]) : 0);
+        std::vector<int> words(first.back());
+        for (size_t i = 0; i < 2; ++i) {
+            if (*stages[i]) words[first[i] + 1] = bits_[i];
+        }
+        buffer_.upload(words, GL_DYNAMIC_COPY);
+        for (size_t i = 0; i < 2; ++i) {
+            if (!*stages[i]) continue;
+            glBindBufferRange(GL_SHADER_STORAGE_BUFFER, glsl::requests_buffer, buffer_.id(),
+                              static_cast<GLintptr>(first[i] * sizeof(int)),
+                              static_cast<GLsizeiptr>(list_words(bits_[i]) * sizeof(int)));
+            (*stages[i])();
+        }
+        buffer_.read(words);
+        const auto list = [&](size_t i) {
+            return *stages[i] ? parse_list(std::span(words).subspan(first[i]), bits_[i]) : PageMap();
+        };
+        std::optional<PageMap> coarse = list(0), fine = list(1);
+        if (coarse && fine) return {std::move(*coarse), std::move(*fine)};
+    }
+}
+
+void PageTable::hide_unasked(gl::Programs& programs) const {
+    texture_.bind_as_image(glsl::page_table_image, GL_READ_WRITE);
+    programs.use({{"pages/hide_unasked.comp"}, gl::Defines().set("MARKING", true)});
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    const GLuint groups = groups_for(texture_.shape().size.x, glsl::image_group_side);
+    glDispatchCompute(groups, groups, 1);
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
+    bind();
 }
 
 void PageTable::upload(const PageMap& slots) {

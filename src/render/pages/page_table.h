@@ -5,6 +5,7 @@
 #include <map>
 
 #include "render/pages/page_grid.h"
+#include "render/pass_context.h"
 
 namespace gnomon {
 
@@ -14,21 +15,36 @@ using PageMap = std::map<Page, int>;
 /// An upper bound on what both tables take for each page.
 inline constexpr size_t table_bytes_per_page = 512;
 
+/// Passes whose shaders ask for pages. Either stage may be empty.
+struct Marking {
+    std::function<void()> coarse;
+    std::function<void()> fine;
+};
+
+struct Requests {
+    PageMap coarse;
+    PageMap fine;
+};
+
 class PageRequests {
 public:
-    /// Runs `mark`, whose shaders ask for pages, and waits for their list. If the list overflows, it runs again.
-    PageMap collect(const std::function<void()>& mark);
+    /// Runs the stages in turn, and waits once for both their lists. If a list overflows, they run again.
+    Requests collect(const Marking& marking);
     size_t bytes() const { return buffer_.bytes(); }
 
 private:
     gl::Buffer buffer_{"page requests"};
-    int bits_ = 12;
+    std::array<int, 2> bits_{12, 12};  // A stage's list has 2^bits entries.
 };
 
 class PageTable {
 public:
     void upload(const PageMap& slots);
     void bind() const { texture_.bind_as_image(glsl::page_table_image, GL_READ_ONLY); }
+
+    /// Hides the pages that are not in the list of requests which is bound, until the next upload.
+    void hide_unasked(gl::Programs& programs) const;
+
     size_t bytes() const { return texture_.bytes(); }
 
 private:

@@ -102,6 +102,8 @@ void Pages::update(const PassContext& context, const Frame& frame, const ShadowP
     fine_.forget_if(is_stale);
     base_.forget_if(is_stale);
 
+    dynamic_casters_ = caster_boxes(scene.dynamics);
+
     const PageGrid any(settings, {}, 1);
     format_ = any.format;
     beside_cascades = !plan.cascades.empty();
@@ -113,23 +115,16 @@ void Pages::update(const PassContext& context, const Frame& frame, const ShadowP
     base_storage_.most_pages = pages_within(base_share * bytes, base_storage_);
 }
 
-void Pages::clear() {
-    listed_.clear();
-    pages_with_texels_ = 0;
-    table_.upload(listed_);
-    table_.bind();
-}
-
-void Pages::list(const PageMap& requests, const GpuScene& scene) {
-    const std::vector<Bounds> dynamic_casters = caster_boxes(scene.dynamics);
+void Pages::list(PageMap asked, const GpuScene& scene) {
+    spread_doubt(asked);
     constexpr float widest_pinhole = 6;  // Texels. The base sees a wider hole.
     BoxesBySpace known, known_pinholes;
-    for (const auto& [page, need] : requests) {
+    for (const auto& [page, need] : asked) {
         if (page.space < 0 || !grids_.contains(page.light_index())) continue;
         int slot = unplaced_page;
         if (page.kind == glsl::dynamic_page) {
             // Where static casters leave no light, dynamic ones change nothing.
-            if (need == glsl::seen_dark || !is_reached(page, dynamic_casters, known)) slot = glsl::lit_page;
+            if (need == glsl::seen_dark || !is_reached(page, dynamic_casters_, known)) slot = glsl::lit_page;
         } else if ((need & glsl::seen_in_doubt) != glsl::seen_in_doubt) {
             if (need == glsl::seen_lit) slot = glsl::lit_page;
             if (need != glsl::seen_lit && !is_reached(page, scene.pinholes, known_pinholes, widest_pinhole))
@@ -140,13 +135,17 @@ void Pages::list(const PageMap& requests, const GpuScene& scene) {
     }
 }
 
-bool Pages::serve(PassContext& context, GpuScene& scene, const std::function<void()>& mark, bool within_budget) {
-    {
-        const gl::PassTimer::Scope scope(context.timer, "page marking");
-        PageMap requests = requests_.collect(mark);
-        spread_doubt(requests);
-        list(requests, scene);
-    }
+void Pages::serve(PassContext& context, GpuScene& scene, const std::function<void()>& mark) {
+    list(PageRequests().collect({.fine = mark}).fine, scene);
+    draw_listed(context, scene, false);
+}
+
+void Pages::hide_unasked(gl::Programs& programs) {
+    table_.upload(listed_);  // Marking runs again if its list overflows.
+    table_.hide_unasked(programs);
+}
+
+bool Pages::draw_listed(PassContext& context, GpuScene& scene, bool within_budget) {
     std::vector<Page> fine, base;
     for (const auto& [page, slot] : listed_) {
         if (slot >= 0) (page.kind == glsl::base_page ? base : fine).push_back(page);
@@ -189,7 +188,7 @@ void Pages::bind(gl::Samplers& samplers) const {
 }
 
 size_t Pages::bytes() const {
-    return fine_.bytes() + base_.bytes() + drawing_.bytes() + table_.bytes() + requests_.bytes();
+    return fine_.bytes() + base_.bytes() + drawing_.bytes() + table_.bytes() + requests.bytes();
 }
 
 }  // namespace gnomon

@@ -2,7 +2,7 @@
 
 #include "render/lights/live_lights.h"
 #include "render/pages/page_drawing.h"
-#include "render/pages/page_table.h"
+#include "render/pages/page_forecast.h"
 #include "render/scene/moved_casters.h"
 
 namespace gnomon {
@@ -15,11 +15,18 @@ public:
     void update(const PassContext& context, const Frame& frame, const ShadowPlan& plan, const LiveLights& lights,
                 const GpuScene& scene);
 
-    void clear();
+    void clear() { listed_.clear(); }
+    void list(PageMap asked, const GpuScene& scene);
 
-    /// Runs a marking pass, draws what it asks for, and binds the pages. If `within_budget` and they do not fit, it
-    /// draws nothing and returns false.
-    bool serve(PassContext& context, GpuScene& scene, const std::function<void()>& mark, bool within_budget);
+    /// Draws the listed pages that the pool lacks, and binds them all. If `within_budget` and they do not fit, it draws
+    /// nothing and returns false.
+    bool draw_listed(PassContext& context, GpuScene& scene, bool within_budget);
+
+    /// Runs a marking pass, and lists and draws what it asks for.
+    void serve(PassContext& context, GpuScene& scene, const std::function<void()>& mark);
+
+    /// Call after the coarse stage of marking: see `PageTable::hide_unasked`.
+    void hide_unasked(gl::Programs& programs);
 
     /// If `beside_cascades`, they take other texture units than those do.
     void bind(gl::Samplers& samplers) const;
@@ -31,6 +38,8 @@ public:
     size_t bytes() const;
 
     bool beside_cascades = false;
+    PageRequests requests;
+    PageForecast forecast;
 
 private:
     struct Grids {
@@ -44,19 +53,18 @@ private:
     /// Boxes that are wider than `widest` texels do not count.
     bool is_reached(const Page& page, std::span<const Bounds> casters, BoxesBySpace& known,
                     float widest = infinity) const;
-    void list(const PageMap& requests, const GpuScene& scene);
     void draw(PassContext& context, GpuScene& scene, std::span<const PlacedPage> pages, PagePool& pool);
 
     std::map<int, Grids> grids_;    // By index among the frame's lights.
     std::pair<int, int> versions_;  // Of the static meshes and of the shaders.
     MovedCasters moved_casters_;
+    std::vector<Bounds> dynamic_casters_;
     ShadowFormat format_;
     PagePool::Storage fine_storage_;
     PagePool::Storage base_storage_;
 
     PageMap listed_;
     size_t pages_with_texels_ = 0;
-    PageRequests requests_;
     PageTable table_;
     PagePool fine_;
     PagePool base_;

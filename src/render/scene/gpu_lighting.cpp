@@ -35,8 +35,7 @@ AmbientCube ambient_cube_of(const Image<vec4>& sky, const Sky& placement) {
 /// here so that it matches an exported EXR: a driver may truncate instead.
 void upload_as_halves(const gl::Texture& texture, const std::vector<vec4>& texels, int layer) {
     std::vector<uint64_t> halves(texels.size());
-    parallel_for(texels.size(),
-                 [&](size_t i) { halves[i] = glm::packHalf4x16(glm::min(texels[i], glsl::largest_half)); });
+    parallel_for(texels.size(), [&](size_t i) { halves[i] = glm::packHalf4x16(glm::min(texels[i], largest_half)); });
     texture.upload(halves.data(), GL_HALF_FLOAT, layer);
 }
 

@@ -8,11 +8,13 @@ namespace gnomon {
 
 void FrameShadows::update(PassContext& context, const Frame& frame, GpuScene& scene, const VisibleSet& visible,
                           const PictureTarget& target) {
-    plan = plan_shadows(frame, scene.boxes);
+    const Viewpoint before = std::exchange(plan, plan_shadows(frame, scene.boxes)).viewpoint;
     lights = live_lights(frame, plan, scene);
     uniforms = shadow_uniforms(frame, plan, lights, scene);
     if (lights.sun.has_pages() || lights.lamps_have_pages) {
         pages.update(context, frame, plan, lights, scene);
+        // A still camera needs nearly the same pages again, and a moving light has them all drawn in each frame.
+        uniforms.detail.forecast_reach = before == plan.viewpoint ? vec2(4, 0) : vec2(24, 0.1);
         pages.drawing().describe_samples(PageGrid(plan.page_settings(), {}, 1).base().format, uniforms.detail);
     } else if (frame.view == View::shaded && pages.bytes() > 0) {
         pages = {};  // They outlast the other views, since the viewer draws one of those for its scores.

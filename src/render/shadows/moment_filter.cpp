@@ -60,11 +60,17 @@ void MomentFilter::run_fused(const ViewJob& job, const gl::Defines& defines, con
     job.context.programs.use(
         {{tiled ? "shadows/filter_tiled.comp" : "shadows/filter_sliding.comp"}, with_target(defines, target)});
     glUniform1fv(0, job.format.taps, shadows::gaussian_weights(job.format.taps, job.view.sigma).data());
-    tiles_.upload(work.outputs);
-    tiles_.bind(GL_SHADER_STORAGE_BUFFER, glsl::tiles_buffer);
     target.bind_as_image(0, GL_WRITE_ONLY);
     const GLuint groups = tiled ? glsl::tile_size / glsl::tiled_group_side : 1;
-    glDispatchCompute(groups, groups, static_cast<GLuint>(work.outputs.size()));
+    constexpr size_t most_tiles = 1024;  // Windows resets a GPU that spends two seconds on one submission.
+    for (std::span rest(work.outputs); !rest.empty();) {
+        const size_t count = std::min(rest.size(), most_tiles);
+        tiles_.upload_bytes(std::as_bytes(rest.first(count)));
+        tiles_.bind(GL_SHADER_STORAGE_BUFFER, glsl::tiles_buffer);
+        glDispatchCompute(groups, groups, static_cast<GLuint>(count));
+        rest = rest.subspan(count);
+        if (!rest.empty()) glFlush();
+    }
     glMemoryBarrier(written_images);
 }
 
@@ -89,7 +95,7 @@ void MomentFilter::run_plain(const ViewJob& job, const gl::Defines& defines, con
          .taps = job.format.taps,
          .texture_unit = glsl::blur_source_unit,
          .sigma = job.view.sigma});
-    glBindTextureUnit(glsl::blur_source_unit, 0);
+    glBindTextures(glsl::blur_source_unit, 1, nullptr);
 }
 
 }  // namespace gnomon

@@ -16,7 +16,7 @@ struct LightMeter {
     const SceneDescription& description;
     dvec3 origin;
     const Light* sun = find_sun(description.lights);
-    uint32_t bounces = BakeSettings{}.bounces;  // The default, so that a quick bake gets the same exposure.
+    uint32_t bounces = bare_model_bounces;  // Whatever the settings say, so that a quick bake gets the same exposure.
 
     vec3 irradiance_from(const Light& light, const SurfacePoint& point) const {
         const vec3 power = light.color * light.intensity;
