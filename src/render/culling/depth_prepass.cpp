@@ -10,7 +10,6 @@ namespace {
 VisibleClusters in_frustum(const Frame& frame, const GpuMeshes& meshes, const GpuMaterials& materials) {
     VisibleClusters visible{&meshes};
     for (const Cluster* cluster : clusters_in_view(meshes, frame.viewpoint)) {
-        if (!cluster->is_seen) continue;
         const Material& material = materials[cluster->material];
         // The other views draw a blended surface as it casts its shadow: opaque, with an alpha test.
         const bool is_blended =

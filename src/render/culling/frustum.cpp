@@ -30,13 +30,14 @@ double view_depth_of(double stored, const Viewpoint& viewpoint) {
 ClusterList clusters_in_view(const GpuMeshes& meshes, const Viewpoint& viewpoint) {
     const auto [x, y, z, w] = clip_rows(viewpoint);
     const std::array<dvec4, 6> planes{w + x, w - x, w + y, w - y, z, w - z};
-    return meshes.select([&](const Cluster& cluster) {
-        const dvec4 centre(dvec3(cluster.bounds.centre()) - viewpoint.eye, 1);
-        const dvec3 half = dvec3(cluster.bounds.size()) / 2.0;
+    const auto is_in_view = [&](const Bounds& box) {
+        const dvec4 centre(dvec3(box.centre()) - viewpoint.eye, 1);
+        const dvec3 half = dvec3(box.size()) / 2.0;
         return std::ranges::all_of(planes, [&](const dvec4& plane) {
             return glm::dot(plane, centre) + glm::dot(glm::abs(dvec3(plane)), half) >= 0;
         });
-    });
+    };
+    return meshes.select(is_in_view, [](const Cluster& cluster) { return cluster.is_seen; });
 }
 
 }  // namespace gnomon

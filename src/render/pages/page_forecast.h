@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/pages/page_table.h"
+#include "render/pages/page_map.h"
 
 namespace gnomon {
 
@@ -15,8 +15,8 @@ public:
     bool learn(PageMap& requests);
 
 private:
-    PageMap ages_;    // Frames since the page was asked for.
-    int misses_ = 0;  // In a row.
+    PageMap frames_left_;  // For which the page stays in the forecast.
+    int misses_ = 0;       // In a row.
 };
 
 }  // namespace gnomon

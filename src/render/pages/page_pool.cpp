@@ -46,22 +46,26 @@ void PagePool::reserve(size_t needed, const Storage& storage) {
     std::iota(free_.begin(), free_.end(), 0);
 }
 
-std::vector<PlacedPage> PagePool::assign(std::span<const Page> needed, const Storage& storage) {
+std::vector<PlacedPage> PagePool::assign(std::span<PageMap::value_type* const> needed, const Storage& storage) {
     reserve(needed.size(), storage);
     ++clock_;
-    std::vector<PlacedPage> added;
-    for (const Page& page : needed) {
-        if (const auto found = entries_.find(page); found != entries_.end()) {
+    std::vector<PageMap::value_type*> missing;
+    for (auto* entry : needed) {
+        if (const auto found = entries_.find(entry->first); found != entries_.end()) {
             found->second.last_needed = clock_;
+            entry->second = found->second.slot;
         } else {
-            added.push_back({page});
+            missing.push_back(entry);
         }
     }
-    if (added.size() > free_.size()) evict(added.size() - free_.size());
-    for (PlacedPage& placed : added) {
-        placed.place = place_of(free_.back());
-        entries_[placed.page] = {free_.back(), clock_};
+    if (missing.size() > free_.size()) evict(missing.size() - free_.size());
+    std::vector<PlacedPage> added;
+    for (auto* entry : missing) {
+        auto& [page, slot] = *entry;
+        slot = free_.back();
         free_.pop_back();
+        entries_[page] = {slot, clock_};
+        added.push_back({page, place_of(slot)});
     }
     return added;
 }
@@ -72,7 +76,7 @@ void PagePool::evict(size_t count) {
     for (const auto& [page, entry] : entries_) by_age.emplace_back(entry.last_needed, page);
     std::ranges::nth_element(by_age, by_age.begin() + static_cast<ptrdiff_t>(count) - 1);
     for (const auto& [age, page] : std::span(by_age).first(count)) {
-        free_.push_back(slot_of(page));
+        free_.push_back(entries_.at(page).slot);
         entries_.erase(page);
     }
 }

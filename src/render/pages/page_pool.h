@@ -4,7 +4,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "render/pages/page_grid.h"
+#include "render/pages/page_map.h"
 #include "render/shadows/glass_maps.h"
 
 namespace gnomon {
@@ -31,10 +31,9 @@ public:
 
     void forget_if(const std::function<bool(const Page&)>& is_stale);
 
-    /// Gives every page a slot, and returns those that must be drawn, in their order.
-    std::vector<PlacedPage> assign(std::span<const Page> needed, const Storage& storage);
+    /// Sets every entry's slot, and returns the pages that must be drawn, in their order.
+    std::vector<PlacedPage> assign(std::span<PageMap::value_type* const> needed, const Storage& storage);
 
-    int slot_of(const Page& page) const { return entries_.at(page).slot; }
     static ivec3 place_of(int slot);
 
     size_t bytes() const { return texels.bytes() + glass.bytes(); }

@@ -43,8 +43,10 @@ std::optional<PageMap> parse_list(std::span<const int> words, int& bits) {
         if (words[first + 3] == 0) continue;
         const ivec4 entry(words[first], words[first + 1], words[first + 2], words[first + 3]);
         const int sign_bit = std::numeric_limits<int>::min();
-        requests[Page::from_key(entry ^ ivec4(ivec3(sign_bit), 0))] |= entry.w >> glsl::page_tag_bits;
+        requests.emplace_back(Page::from_key(entry ^ ivec4(ivec3(sign_bit), 0)), entry.w >> glsl::page_tag_bits);
     }
+    std::ranges::sort(requests, {}, &PageMap::value_type::first);
+    join_repeats(requests, std::bit_or());
     const auto suited = static_cast<int>(std::bit_width(requests.size() * entries_per_page / 2));
     bits = std::clamp(std::clamp(bits, suited, suited + 1), fewest_bits, most_bits);
     return requests;

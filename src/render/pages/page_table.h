@@ -2,15 +2,11 @@
 #pragma once
 
 #include <functional>
-#include <map>
 
-#include "render/pages/page_grid.h"
+#include "render/pages/page_map.h"
 #include "render/pass_context.h"
 
 namespace gnomon {
-
-/// For each page: in a request, the bits that say what pixels need of it; in the table, its slot.
-using PageMap = std::map<Page, int>;
 
 /// An upper bound on what both tables take for each page.
 inline constexpr size_t table_bytes_per_page = 512;

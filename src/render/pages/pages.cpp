@@ -21,8 +21,7 @@ void spread_doubt(PageMap& requests) {
         Page next = page;
         for (next.y = page.y - (has_side(1) ? 1 : 0); next.y <= page.y + (has_side(3) ? 1 : 0); ++next.y) {
             for (next.x = page.x - (has_side(0) ? 1 : 0); next.x <= page.x + (has_side(2) ? 1 : 0); ++next.x) {
-                if (const auto found = requests.find(next); found != requests.end())
-                    found->second |= glsl::seen_in_doubt;
+                if (int* found = next != page ? find_page(requests, next) : nullptr) *found |= glsl::seen_in_doubt;
             }
         }
     }
@@ -65,6 +64,7 @@ const PageGrid& Pages::grid_of(const Page& page) const {
 }
 
 bool Pages::is_reached(const Page& page, std::span<const Bounds> casters, BoxesBySpace& known, float widest) const {
+    if (casters.empty()) return false;
     const PageGrid& grid = grid_of(page);
     const auto [entry, is_new] = known.try_emplace(page.space);
     if (is_new) {
@@ -99,8 +99,10 @@ void Pages::update(const PassContext& context, const Frame& frame, const ShadowP
         return is_all_stale || page.light_index() >= std::ssize(has_changed) || has_changed[page.light_index()] ||
                (page.kind == glsl::dynamic_page && is_reached(page, moved, known));
     };
-    fine_.forget_if(is_stale);
-    base_.forget_if(is_stale);
+    if (is_all_stale || !moved.empty() || std::ranges::count(has_changed, true) > 0) {
+        fine_.forget_if(is_stale);
+        base_.forget_if(is_stale);
+    }
 
     dynamic_casters_ = caster_boxes(scene.dynamics);
 
@@ -116,11 +118,13 @@ void Pages::update(const PassContext& context, const Frame& frame, const ShadowP
 }
 
 void Pages::list(PageMap asked, const GpuScene& scene) {
+    std::erase_if(asked, [this](const auto& entry) {
+        return entry.first.space < 0 || !grids_.contains(entry.first.light_index());
+    });
     spread_doubt(asked);
     constexpr float widest_pinhole = 6;  // Texels. The base sees a wider hole.
     BoxesBySpace known, known_pinholes;
-    for (const auto& [page, need] : asked) {
-        if (page.space < 0 || !grids_.contains(page.light_index())) continue;
+    for (auto& [page, need] : asked) {
         int slot = unplaced_page;
         if (page.kind == glsl::dynamic_page) {
             // Where static casters leave no light, dynamic ones change nothing.
@@ -130,9 +134,9 @@ void Pages::list(PageMap asked, const GpuScene& scene) {
             if (need != glsl::seen_lit && !is_reached(page, scene.pinholes, known_pinholes, widest_pinhole))
                 slot = glsl::dark_page;
         }
-        int& listed = listed_.try_emplace(page, slot).first->second;
-        listed = std::max(listed, slot);
+        need = slot;
     }
+    merge_pages(listed_, asked);
 }
 
 void Pages::serve(PassContext& context, GpuScene& scene, const std::function<void()>& mark) {
@@ -146,9 +150,9 @@ void Pages::hide_unasked(gl::Programs& programs) {
 }
 
 bool Pages::draw_listed(PassContext& context, GpuScene& scene, bool within_budget) {
-    std::vector<Page> fine, base;
-    for (const auto& [page, slot] : listed_) {
-        if (slot >= 0) (page.kind == glsl::base_page ? base : fine).push_back(page);
+    std::vector<PageMap::value_type*> fine, base;
+    for (auto& entry : listed_) {
+        if (entry.second >= 0) (entry.first.kind == glsl::base_page ? base : fine).push_back(&entry);
     }
     const size_t most_listed = most_listed_per_slot * (fine_storage_.most_pages + base_storage_.most_pages);
     if (within_budget && (fine.size() > fine_storage_.most_pages || base.size() > base_storage_.most_pages ||
@@ -157,9 +161,6 @@ bool Pages::draw_listed(PassContext& context, GpuScene& scene, bool within_budge
 
     draw(context, scene, base_.assign(base, base_storage_), base_);
     draw(context, scene, fine_.assign(fine, fine_storage_), fine_);
-    for (auto& [page, slot] : listed_) {
-        if (slot >= 0) slot = (page.kind == glsl::base_page ? base_ : fine_).slot_of(page);
-    }
     pages_with_texels_ = fine.size() + base.size();
     table_.upload(listed_);
     bind(context.samplers);

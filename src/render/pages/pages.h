@@ -3,6 +3,7 @@
 #include "render/lights/live_lights.h"
 #include "render/pages/page_drawing.h"
 #include "render/pages/page_forecast.h"
+#include "render/pages/page_table.h"
 #include "render/scene/moved_casters.h"
 
 namespace gnomon {

@@ -136,6 +136,8 @@ void GpuMeshes::place(std::vector<InstanceTransform> transforms, std::vector<Clu
     for (const GLuint array : {surface_array_.id(), position_array_.id()})
         enable_instance_attributes(array, is_instanced());
     clusters_ = std::move(clusters);
+    run_bounds_.assign((clusters_.size() + clusters_per_run - 1) / clusters_per_run, {});
+    for (size_t i = 0; i < clusters_.size(); ++i) run_bounds_[i / clusters_per_run].add(clusters_[i].bounds);
     ++version_;
 }
 

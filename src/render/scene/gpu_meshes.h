@@ -59,11 +59,16 @@ public:
             visit(Triangle{corner(first), corner(first + 1), corner(first + 2)});
     }
 
-    template <typename Predicate>
-    ClusterList select(const Predicate& wanted) const {
+    /// The wanted clusters whose boxes pass `is_near`. Runs of them are tried first, by the box round them all.
+    template <typename BoxTest, typename Predicate>
+    ClusterList select(const BoxTest& is_near, const Predicate& wanted) const {
         ClusterList selection;
-        for (const Cluster& cluster : clusters_) {
-            if (wanted(cluster)) selection.push_back(&cluster);
+        for (size_t first = 0; first < clusters_.size(); first += clusters_per_run) {
+            if (!is_near(run_bounds_[first / clusters_per_run])) continue;
+            for (const Cluster& cluster :
+                 std::span(clusters_).subspan(first, std::min(clusters_per_run, clusters_.size() - first))) {
+                if (wanted(cluster) && is_near(cluster.bounds)) selection.push_back(&cluster);
+            }
         }
         return selection;
     }
@@ -93,7 +98,9 @@ private:
     gl::Buffer position_indices_{"depth indices"};
     gl::Handle surface_array_ = gl::make_vertex_array("surfaces");
     gl::Handle position_array_ = gl::make_vertex_array("depth");
+    static constexpr size_t clusters_per_run = 16;
     std::vector<Cluster> clusters_;
+    std::vector<Bounds> run_bounds_;
     int version_ = 0;
 };
 
