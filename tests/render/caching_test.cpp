@@ -136,14 +136,14 @@ TEST_P(Layouts, FrustumCullingAloneDrawsTheSame) {
     EXPECT_EQ(test::largest_difference(draw(frame(View::shaded)), draw_fresh(frame(View::shaded))), 0);
 }
 
-TEST_P(Layouts, ProgramsForOneZoneShadeAsTheGeneralOneDoes) {
+TEST_P(Layouts, FreezingTheShadowsChangesNoPicture) {
     description.shadow.max_distance = 12;
     add_box({0.3, 1.4, 5.8}, {0.2, 0.2, 0.2});
     bake();
     Frame now = frame(View::shaded);
-    const Image<vec4> by_zone = draw(now);
-    now.cascade_viewpoint = now.viewpoint;  // Frozen shadows use the general program throughout.
-    EXPECT_LT(test::largest_difference(by_zone, draw(now)), 2e-3);
+    const Image<vec4> live = draw(now);
+    now.cascade_viewpoint = now.viewpoint;
+    EXPECT_LT(test::largest_difference(live, draw(now)), 2e-3);
 }
 
 TEST_P(Layouts, FineCastersAreSimplifiedAndCulledWithoutMovingTheirShadows) {

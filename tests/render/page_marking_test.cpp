@@ -82,14 +82,14 @@ TEST_P(MarkingFor, AMovingFrameReadsBackOnceAndEqualsAFreshOne) {
         return read_backs;
     };
     EXPECT_GE(read_backs_of_next_frame(), 2) << "nothing has been forecast";
-    sun().direction.x += 1e-4;
-    EXPECT_EQ(read_backs_of_next_frame(), 1);
-    std::vector<int64_t> walk;
-    for (int step = 0; step < 4; ++step) {
-        camera().position.x += 0.002;
-        walk.push_back(read_backs_of_next_frame());
+    for (double* moving : {&sun().direction.x, &camera().position.x}) {
+        *moving += 2e-4;
+        read_backs_of_next_frame();  // The forecast follows a motion from its second frame on.
+        for (int step = 0; step < 2; ++step) {
+            *moving += 2e-4;
+            EXPECT_EQ(read_backs_of_next_frame(), 1) << step;
+        }
     }
-    EXPECT_GE(std::ranges::count(walk, 1), 3) << "the thin pole may ask for a new page once";
     camera().position = {-3, 1, -6};
     EXPECT_EQ(read_backs_of_next_frame(), 2) << "after a cut";
 }

@@ -117,13 +117,14 @@ TEST_F(Pages, PastTheBudgetThePictureIsDrawnInPartsAndStaysTheSame) {
 TEST_F(Pages, AWideFilterShadesALargePictureInSeveralSubmissions) {
     choose("pcf");
     description.shadow.blur = 31;
+    add_plate({0, 6, 0}, 40);  // A part that was left out would show the background, which is lit.
     camera() = {.position = {0, 5, 0}, .up = {0, 0, -1}, .ortho_height = 4};
     const auto calls_at = [&](int side) {
         description.capture.size = ivec2(side);
         draw(frame());
         gl::work() = {};
         const Image<vec4> picture = draw(frame());
-        EXPECT_EQ(std::ranges::count(picture.pixels, vec4(1)), side * side) << "the floor is lit in every part";
+        EXPECT_LT(std::ranges::max(picture.pixels, {}, [](const vec4& pixel) { return pixel.r; }).r, 0.01F) << side;
         return gl::work().draw_calls;
     };
     EXPECT_EQ(calls_at(768), 2 * calls_at(64));

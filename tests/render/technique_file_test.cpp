@@ -82,6 +82,7 @@ TEST_F(UsersTechnique, OlderVersionsLeaveNoProgramsBehindAndCanStillDraw) {
         for (GLuint id = 1; id < 4096; ++id) count += glIsProgram(id);
         return count;
     };
+    programs_after_drawing("0.75");  // A first frame has no forecast, which takes a program.
     const int first = programs_after_drawing("0.25");
     EXPECT_EQ(programs_after_drawing("0.5"), first);
     EXPECT_EQ(programs_after_drawing("0.25"), first);

@@ -63,15 +63,16 @@ Requests PageRequests::collect(const Marking& marking) {
         for (size_t i = 0; i < 2; ++i) {
             if (*stages[i]) words[first[i] + 1] = bits_[i];
         }
-        buffer_.upload(words, GL_DYNAMIC_COPY);
+        gl::Buffer buffer("page requests");
+        buffer.upload(words, GL_DYNAMIC_COPY);
         for (size_t i = 0; i < 2; ++i) {
             if (!*stages[i]) continue;
-            glBindBufferRange(GL_SHADER_STORAGE_BUFFER, glsl::requests_buffer, buffer_.id(),
+            glBindBufferRange(GL_SHADER_STORAGE_BUFFER, glsl::requests_buffer, buffer.id(),
                               static_cast<GLintptr>(first[i] * sizeof(int)),
                               static_cast<GLsizeiptr>(list_words(bits_[i]) * sizeof(int)));
             (*stages[i])();
         }
-        buffer_.read(words);
+        buffer.read(words);
         const auto list = [&](size_t i) {
             return *stages[i] ? parse_list(std::span(words).subspan(first[i]), bits_[i]) : PageMap();
         };

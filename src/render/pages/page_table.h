@@ -26,10 +26,8 @@ class PageRequests {
 public:
     /// Runs the stages in turn, and waits once for both their lists. If a list overflows, they run again.
     Requests collect(const Marking& marking);
-    size_t bytes() const { return buffer_.bytes(); }
 
 private:
-    gl::Buffer buffer_{"page requests"};
     std::array<int, 2> bits_{12, 12};  // A stage's list has 2^bits entries.
 };
 

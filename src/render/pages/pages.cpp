@@ -74,7 +74,7 @@ bool Pages::is_reached(const Page& page, std::span<const Bounds> casters, BoxesB
     return grid.is_reached_by(page, entry->second, widest);
 }
 
-void Pages::update(const PassContext& context, const Frame& frame, const ShadowPlan& plan, const LiveLights& lights,
+bool Pages::update(const PassContext& context, const Frame& frame, const ShadowPlan& plan, const LiveLights& lights,
                    const GpuScene& scene) {
     const ShadowSettings settings = plan.page_settings();
     const std::pair versions(scene.statics.version(), context.programs.generation());
@@ -99,7 +99,8 @@ void Pages::update(const PassContext& context, const Frame& frame, const ShadowP
         return is_all_stale || page.light_index() >= std::ssize(has_changed) || has_changed[page.light_index()] ||
                (page.kind == glsl::dynamic_page && is_reached(page, moved, known));
     };
-    if (is_all_stale || !moved.empty() || std::ranges::count(has_changed, true) > 0) {
+    const bool has_any_changed = std::ranges::count(has_changed, true) > 0;
+    if (is_all_stale || !moved.empty() || has_any_changed) {
         fine_.forget_if(is_stale);
         base_.forget_if(is_stale);
     }
@@ -115,6 +116,7 @@ void Pages::update(const PassContext& context, const Frame& frame, const ShadowP
     fine_storage_ = {format_.texel_format(), scene.caster_kinds.glass};
     fine_storage_.most_pages = pages_within((1 - base_share) * bytes, fine_storage_);
     base_storage_.most_pages = pages_within(base_share * bytes, base_storage_);
+    return has_any_changed;
 }
 
 void Pages::list(PageMap asked, const GpuScene& scene) {
@@ -189,7 +191,7 @@ void Pages::bind(gl::Samplers& samplers) const {
 }
 
 size_t Pages::bytes() const {
-    return fine_.bytes() + base_.bytes() + drawing_.bytes() + table_.bytes() + requests.bytes();
+    return fine_.bytes() + base_.bytes() + drawing_.bytes() + table_.bytes();
 }
 
 }  // namespace gnomon

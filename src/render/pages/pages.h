@@ -12,8 +12,9 @@ namespace gnomon {
 /// on what else is still in the pool.
 class Pages {
 public:
-    /// Takes a frame's lights and casters, and forgets the pages that they have put out of date.
-    void update(const PassContext& context, const Frame& frame, const ShadowPlan& plan, const LiveLights& lights,
+    /// Takes a frame's lights and casters, and forgets the pages that they have put out of date. Returns whether a
+    /// light has changed.
+    bool update(const PassContext& context, const Frame& frame, const ShadowPlan& plan, const LiveLights& lights,
                 const GpuScene& scene);
 
     void clear() { listed_.clear(); }

@@ -12,9 +12,11 @@ void FrameShadows::update(PassContext& context, const Frame& frame, GpuScene& sc
     lights = live_lights(frame, plan, scene);
     uniforms = shadow_uniforms(frame, plan, lights, scene);
     if (lights.sun.has_pages() || lights.lamps_have_pages) {
-        pages.update(context, frame, plan, lights, scene);
-        // A still camera needs nearly the same pages again, and a moving light has them all drawn in each frame.
-        uniforms.detail.forecast_reach = before == plan.viewpoint ? vec2(4, 0) : vec2(24, 0.1);
+        const bool is_first = pages.bytes() == 0;
+        const bool have_lights_moved = pages.update(context, frame, plan, lights, scene);
+        // Pixels and levels. A moving light has all the forecast's pages drawn in each frame, so it gets few.
+        if (!is_first && have_lights_moved) uniforms.detail.forecast_reach = {4, 0};
+        if (!is_first && before != plan.viewpoint) uniforms.detail.forecast_reach = {24, 0.1};
         pages.drawing().describe_samples(PageGrid(plan.page_settings(), {}, 1).base().format, uniforms.detail);
     } else if (frame.view == View::shaded && pages.bytes() > 0) {
         pages = {};  // They outlast the other views, since the viewer draws one of those for its scores.
