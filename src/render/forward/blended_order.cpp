@@ -105,6 +105,7 @@ void order_largest(std::vector<Item>& items, const Viewpoint& view) {
         std::ranges::sort(places);
     }
     std::vector<SeenTriangle> seen;
+    seen.reserve(places.size());
     for (const size_t place : places) seen.emplace_back(items[place].corners, view);
     std::vector<Item> ordered;
     std::vector<bool> is_taken(seen.size());

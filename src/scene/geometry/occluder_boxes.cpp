@@ -105,7 +105,7 @@ size_t split_at(const Region& region, int axis, float share) {
         return glm::dot(sample.position - region.box.centre, region.box.axes[axis]) <
                share * region.box.half_size[axis];
     };
-    return std::ranges::stable_partition(region.samples, is_before).begin() - region.samples.begin();
+    return std::stable_partition(region.samples.begin(), region.samples.end(), is_before) - region.samples.begin();
 }
 
 /// The two halves with the least volume. None if the region is a good enough fit. A model that deforms is split
