@@ -1,5 +1,7 @@
 #include "scene/light/background.h"
 
+#include <algorithm>
+
 #include "core/bilinear.h"
 #include "core/parallel.h"
 

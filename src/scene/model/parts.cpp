@@ -49,7 +49,7 @@ std::vector<Part> resolve_names(const Model& model, const ModelPlacement& placem
 void whiten(TextureUse& use, const Rgba8& mask) {
     if (!use.image) return;
     Image<Rgba8> image = *use.image;
-    for (Rgba8& texel : image.pixels) texel |= mask;
+    for (Rgba8& texel : image.pixels) texel = texel | mask;
     use.image = std::make_shared<const Image<Rgba8>>(std::move(image));
 }
 

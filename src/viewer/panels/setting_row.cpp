@@ -178,7 +178,7 @@ bool setting_row(const Table& table, const Setting& setting, const Setting& orig
     if (options.is_pointed_at) {
         ImGui::GetWindowDrawList()->AddRect(im(from_im(ImGui::GetItemRectMin()) - 2.0F),
                                             im(from_im(ImGui::GetItemRectMax()) + 2.0F), color::highlight,
-                                            ImGui::GetStyle().FrameRounding, 0, 2);
+                                            ImGui::GetStyle().FrameRounding, 0, 2.0F);
     }
     const bool is_held = ImGui::IsItemActive();
     if (tooltip_is_due()) {

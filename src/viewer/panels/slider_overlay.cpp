@@ -34,7 +34,7 @@ void draw_slider_effect(const Session& session, const Rect& area) {
     if (place) {
         const vec2 size = glm::min(vec2(em(inset_ems / magnification)), area.size);
         const Rect seen{glm::clamp(area.at(*place) - size / 2.0F, area.corner, area.end() - size), size};
-        list.AddRect(im(seen.corner - 2.0F), im(seen.end() + 2.0F), color::highlight, 0, 0, 2);
+        list.AddRect(im(seen.corner - 2.0F), im(seen.end() + 2.0F), color::highlight, 0.0F, 0, 2.0F);
         close_up("Before", effect.before(), area, seen);
         ImGui::SameLine();
         close_up("Now", session.viewport.sides()[0].picture, area, seen);
