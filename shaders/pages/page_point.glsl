@@ -53,7 +53,7 @@ MapPoint locate_in_pages(Receiver receiver, int level, float normal_bias) {
     int sides = int(dot(vec4(is_at_side), vec4(1.0, 2.0, 4.0, 8.0))) * doubt_at_side;
     request_page(key_of(receiver, point), receiver.need | (receiver.need == seen_in_doubt ? sides : 0));
 #endif
-    point.slot = slot_of(key_of(receiver, point));
+    if (MARKS_SEARCHES == 0) point.slot = slot_of(key_of(receiver, point));
 #if defined(VIEW_CASCADES)
     has_missed_page = has_missed_page || point.slot == missing_page;
 #endif

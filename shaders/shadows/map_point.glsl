@@ -4,6 +4,9 @@
 #ifndef MARKING
 #define MARKING 0
 #endif
+#ifndef MARKS_SEARCHES
+#define MARKS_SEARCHES 0
+#endif
 #ifndef PAGES_BESIDE_CASCADES
 #define PAGES_BESIDE_CASCADES 0
 #endif
