@@ -25,9 +25,6 @@ void main() {
     receiver.kind = kind;
     receiver.lod = floor(receiver.lod);
     LevelChoice choice = page_choice(receiver);
-#ifdef LOOKUP_BLENDS_LEVELS
-    request_search_pages(receiver);
-#endif
 #else
     Receiver receiver = make_receiver(mat3(shadow.light_from_scene), position, normal, normal, vec3(0.0), vec3(0.0));
     LevelChoice choice = choose_cascade(position);

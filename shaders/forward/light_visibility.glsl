@@ -65,16 +65,6 @@ bool mask_counts(int mode, float fade) {
     return mode != shadowmask_off && (mode != shadowmask_distance || fade > 0.0);
 }
 
-// Whether the way to the light passes the sphere round the dynamic casters, or near enough for a blur or a penumbra.
-bool may_meet_dynamic_caster(LightUniforms light, Incidence incidence, vec3 position) {
-    const float widest_blur = 64.0;  // Pixels, with the widening of a lamp's texels.
-    vec3 offset = shadow.dynamic_sphere.xyz - position;
-    float along = clamp(dot(offset, incidence.to_light), 0.0, incidence.is_directional ? 3e38 : incidence.distance);
-    float spread = incidence.is_directional ? light.radius * (along + shadow.dynamic_sphere.w) : light.radius;
-    float margin = 2.0 * spread + widest_blur * pixel_size(position);
-    return distance(offset, along * incidence.to_light) < shadow.dynamic_sphere.w + margin;
-}
-
 // Static and dynamic casters have pages of their own. Each is 1 if it is not wanted.
 struct PagedVisibility {
     Visibility statics;
@@ -92,7 +82,7 @@ PagedVisibility paged_visibility(LightUniforms light, Incidence incidence, inout
     bool is_mixed = dynamics && shadow.detail.mixes_casters != 0;
     statics = statics || is_mixed;
     Receiver receiver = page_receiver(light, incidence, point);
-#if MARKING && !MARKS_SEARCHES
+#if MARKING
     // Only a flat face is sure to show in the base wherever light reaches it. The mask knows better, but may have
     // missed a slit, whose light the base would show.
     const float flat_cosine = 0.9999;
@@ -116,20 +106,10 @@ PagedVisibility paged_visibility(LightUniforms light, Incidence incidence, inout
     receiver.kind = statics ? static_page : dynamic_page;
     bool again;
     do {
-#if MARKS_SEARCHES && defined(LOOKUP_BLENDS_LEVELS)
-        request_search_pages(receiver);
-        ivec2 block = ivec2(gl_FragCoord.xy) / 4;
-        if ((block.x + block.y) % 4 == 0) {
-            Receiver soon = forecast_receiver(light, incidence, point, (int(gl_FragCoord.x) & 3) + 4 * int(gl_FragCoord.y));
-            soon.kind = receiver.kind;
-            request_search_pages(soon);
-        }
-#elif !MARKS_SEARCHES
         LevelChoice choice = page_choice(receiver);
         Visibility found = with_tint(blended_visibility(receiver, choice), receiver, choice);
         seen.statics = receiver.kind == static_page ? found : seen.statics;
         seen.dynamics = receiver.kind == static_page ? fully_lit : found;
-#endif
         again = dynamics && receiver.kind == static_page;
         receiver.kind = dynamic_page;
         if (receiver.need != seen_dark) receiver.need = seen_in_doubt;

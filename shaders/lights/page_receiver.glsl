@@ -132,15 +132,14 @@ Receiver page_receiver(LightUniforms light, Incidence incidence, SurfacePoint po
     return page_receiver(light, incidence, point, 0.0);
 }
 
-// A receiver a few pixels away and at a slightly different level, whose coarse pages the next frames may need. The four
-// lowest bits of `choice` say which way.
-Receiver forecast_receiver(LightUniforms light, Incidence incidence, SurfacePoint point, int choice) {
-    vec2 reach = shadow.detail.forecast_reach;
-    vec4 way = vec4(ivec4(choice) >> ivec4(0, 1, 2, 3) & 1) * 2.0 - 1.0;
-    point.position += reach.x * pixel_size(point.position) * way.xyz;
-    Receiver receiver = page_receiver(light, incidence, point, reach.y * way.w);
-    receiver.need = needed_soon;
-    return receiver;
+// Whether the way to the light passes the sphere round the dynamic casters, or near enough for a blur or a penumbra.
+bool may_meet_dynamic_caster(LightUniforms light, Incidence incidence, vec3 position) {
+    const float widest_blur = 64.0;  // Pixels, with the widening of a lamp's texels.
+    vec3 offset = shadow.dynamic_sphere.xyz - position;
+    float along = clamp(dot(offset, incidence.to_light), 0.0, incidence.is_directional ? 3e38 : incidence.distance);
+    float spread = incidence.is_directional ? light.radius * (along + shadow.dynamic_sphere.w) : light.radius;
+    float margin = 2.0 * spread + widest_blur * pixel_size(position);
+    return distance(offset, along * incidence.to_light) < shadow.dynamic_sphere.w + margin;
 }
 
 LevelChoice page_choice(Receiver receiver) {

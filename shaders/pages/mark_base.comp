@@ -1,4 +1,5 @@
-// Asks for the base under the camera's depth. It need not find all: a pixel that has no base is in doubt.
+// Asks for the base under the camera's depth, and for the pages that soft shadows search. It need not find all: a pixel
+// that lacks one is in doubt.
 #include "lights/page_receiver.glsl"
 #include "pages/base.glsl"
 
@@ -7,15 +8,35 @@ layout(binding = camera_depth_unit) uniform SAMPLER depths;
 layout(location = 0) uniform ivec4 region;  // The lowest pixel, and the one past the highest.
 layout(location = 1) uniform vec2 reach;    // The view depths to which the sun's and the lamps' static pages are read.
 
-void request_base(Receiver receiver) {
-    receiver = in_base(receiver);
-    request_page(key_of(receiver, place_in_pages(receiver, receiver.base_level, 0.0)), receiver.need);
+void request_level(Receiver receiver, int level) {
+    request_page(key_of(receiver, place_in_pages(receiver, level, 0.0)), receiver.need);
 }
 
+void request_coarse_pages(Receiver receiver, bool dynamics) {
+    request_level(in_base(receiver), receiver.base_level);
+#if SOFT
+    float radii = widest_penumbra_at(receiver) / (receiver.grid.soft_radius * receiver.grid.unit);
+    int levels = max(min(int(ceil(log2(max(radii, 1.0)))), page_level_mask) - receiver.search_level, 0) + 1;
+    int count = 0;
+    do {
+        receiver.kind = count < levels ? static_page : dynamic_page;
+        request_level(receiver, receiver.search_level + count % levels);
+    } while (++count < (dynamics ? 2 * levels : levels));
+#endif
+}
+
+// The next frames may need the pages of a point a few pixels away, on a slightly different level. A thread's number
+// says which way.
 void request_base(LightUniforms light, Incidence incidence, vec3 position) {
     SurfacePoint point = SurfacePoint(position, incidence.to_light, incidence.to_light, 0.0, false);
-    request_base(page_receiver(light, incidence, point));
-    request_base(forecast_receiver(light, incidence, point, int(gl_LocalInvocationID.x % 4u + 4u * gl_LocalInvocationID.y)));
+    bool dynamics = shadow.dynamic_sphere.w > 0.0 && may_meet_dynamic_caster(light, incidence, position);
+    request_coarse_pages(page_receiver(light, incidence, point), dynamics);
+
+    vec4 way = vec4(gl_LocalInvocationID.xxyy >> uvec4(0, 1, 0, 1) & 1u) * 2.0 - 1.0;
+    point.position += shadow.detail.forecast_reach.x * pixel_size(position) * way.xyz;
+    Receiver soon = page_receiver(light, incidence, point, shadow.detail.forecast_reach.y * way.w);
+    soon.need = needed_soon;
+    request_coarse_pages(soon, dynamics);
 }
 
 void main() {

@@ -49,11 +49,16 @@ MapPoint locate_in_pages(Receiver receiver, int level, float normal_bias) {
     MapPoint point = place_in_pages(receiver, level, normal_bias);
 #if MARKING
     vec2 within = point.texel - receiver.grid.apron;
-    bvec4 is_at_side = lessThan(vec4(within, receiver.grid.stride - within), vec4(shadow.detail.filter_margin));
-    int sides = int(dot(vec4(is_at_side), vec4(1.0, 2.0, 4.0, 8.0))) * doubt_at_side;
-    request_page(key_of(receiver, point), receiver.need | (receiver.need == seen_in_doubt ? sides : 0));
+    vec2 margin = vec2(shadow.detail.filter_margin);
+    ivec2 side = ivec2(lessThan(receiver.grid.stride - within, margin)) - ivec2(lessThan(within, margin));
+    if (receiver.need != seen_in_doubt || receiver.kind != static_page) side = ivec2(0);
+    ivec2 next = ivec2(0);
+    do {
+        request_page(key_of(receiver, point) + ivec4(next, 0, 0), next == ivec2(0) ? receiver.need : near_doubt);
+        next = next.x != side.x ? ivec2(side.x, next.y) : ivec2(0, next.y != side.y ? side.y : 0);
+    } while (next != ivec2(0));
 #endif
-    if (MARKS_SEARCHES == 0) point.slot = slot_of(key_of(receiver, point));
+    point.slot = slot_of(key_of(receiver, point));
 #if defined(VIEW_CASCADES)
     has_missed_page = has_missed_page || point.slot == missing_page;
 #endif

@@ -9,14 +9,13 @@ const int page_level_mask = 63;
 const int static_page = 0;    // The technique's texels, of the static casters.
 const int dynamic_page = 64;  // The same of the dynamic casters.
 const int base_page = 128;    // The static casters' raw depth samples.
-const int hidden_page = 192;  // A whole entry's w, which no look-up matches: see hide_unasked.comp.
+const int hidden_page = 192;  // A whole entry's w, which no look-up matches: see revise_table.comp.
 
 // What a pixel's request says of it. With any other mix than the first or the second alone, the page is drawn.
 const int seen_lit = 1;
 const int seen_dark = 2;
 const int seen_in_doubt = seen_lit | seen_dark;
-// Four more bits say that a pixel in doubt is near the page's side: the low x, the low y, the high x and the high y.
-const int doubt_at_side = 4;
+const int near_doubt = 4;  // A pixel in doubt lies just past the page's side, and the filter carries its edge across.
 // The coarse stage asks for a page as `seen_in_doubt`, or with this if only the next frames are likely to need it.
 const int needed_soon = 1;
 
@@ -24,6 +23,14 @@ const int needed_soon = 1;
 const int missing_page = -3;
 const int lit_page = -2;
 const int dark_page = -1;
+const int unplaced_page = 0;  // It needs one.
+const int known_need_shift = 29;  // In a table that is yet to be revised, w has a need above the slot.
+
+// Where static casters leave no light, dynamic ones change nothing.
+SHARED int slot_for_need(int kind, int need) {
+    if (kind == dynamic_page) return need == seen_dark ? lit_page : unplaced_page;
+    return need == seen_lit ? lit_page : (need == seen_dark ? dark_page : unplaced_page);
+}
 
 const int most_probes = 32;
 

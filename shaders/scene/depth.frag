@@ -78,6 +78,13 @@ void main() {
         }
         if (covers(alpha)) covered |= 1 << i;
     }
+#if SHOWS_SPECKS
+    // A hole or a strand can lie between the samples. The mipmaps know of it, and one sample then stands for it.
+    const float least_share = 0.005;
+    float lod = textureQueryLod(base_color_texture, uv.xy).y;
+    float share = textureLod(base_color_texture, uv.xy, max(lod, 1.0)).a;
+    if (lod > 0.0 && abs(share - 0.5) < 0.5 - least_share && covered % ((1 << SAMPLES) - 1) == 0) covered ^= 1;
+#endif
     if (covered == 0) discard;
 #if SAMPLES > 1
     gl_SampleMask[0] = covered;

@@ -4,9 +4,6 @@
 #ifndef MARKING
 #define MARKING 0
 #endif
-#ifndef MARKS_SEARCHES
-#define MARKS_SEARCHES 0
-#endif
 #ifndef PAGES_BESIDE_CASCADES
 #define PAGES_BESIDE_CASCADES 0
 #endif
@@ -107,6 +104,10 @@ ivec3 map_texel(MapPoint point, ivec2 texel) {
 float penumbra_across(Receiver receiver, float gap) {
     const float widest_gap = 40.0;  // Keeps the exponential finite.
     return receiver.light_radius * (receiver.is_perspective ? exp(min(gap, widest_gap)) - 1.0 : gap);
+}
+
+float widest_penumbra_at(Receiver receiver) {
+    return min(penumbra_across(receiver, receiver.position.z - receiver.nearest_caster_z), receiver.widest_penumbra);
 }
 
 MapPoint locate(Receiver receiver, int level) {

@@ -11,19 +11,9 @@ int search_level_for(Receiver receiver, float penumbra) {
     return max(int(lod_for_penumbra(receiver, penumbra / search_reach) + 0.5), receiver.search_level);
 }
 
-float widest_penumbra_at(Receiver receiver) {
-    return min(penumbra_across(receiver, receiver.position.z - receiver.nearest_caster_z), receiver.widest_penumbra);
-}
-
-// Which fine pages a point reads depends on what its searches find, so their pages are asked for in an earlier pass.
-void request_search_pages(Receiver receiver) {
-    float widest = widest_penumbra_at(receiver);
-    int last = max(search_level_for(receiver, widest), int(ceil(lod_for_penumbra(receiver, widest / filter_reach))));
-    int level = receiver.search_level;
-    do {
-        locate(receiver, level, 0.0);
-    } while (++level <= min(last, page_level_mask));
-}
+// Which pages a point reads depends on what its searches find, so the coarse stage of marking asks for theirs. A point
+// that still lacks one asks for every level.
+bool has_missed_search;
 
 // Casters at about one distance from the receiver. In light space.
 struct Layer {
@@ -48,6 +38,7 @@ Layer find_layer(Receiver receiver, int first, int last, int top, float widest, 
     do {
         MapPoint point = place_in_pages(receiver, level, 0.0);
         point.slot = slot_of(key_of(receiver, point));
+        has_missed_search = has_missed_search || (MARKING != 0 && point.slot == missing_page);
         float radius = min(layer.penumbra / point.texel_size, receiver.grid.soft_radius);
         float blocker = blocker_depth(receiver, point, radius, deepest_in(point, skipped));
         float texels = point.slot < 0 ? 0.0 : (point.depth - blocker) / point.depth_per_texel;
@@ -69,12 +60,16 @@ Lookup filter_layer(Receiver receiver, Layer layer) {
     float lod = lod_for_penumbra(receiver, penumbra / filter_reach);
     int level = int(ceil(lod));
     float share = 1.0 - (float(level) - lod);
+    if (has_missed_search) {
+        level = min(search_level_for(receiver, max(search_reach / filter_reach, 1.0) * widest_penumbra_at(receiver)) + 1, page_level_mask);
+        lod = min(receiver.lod, float(receiver.search_level));
+    }
     float visibility = 0.0;
     Lookup found;
     do {
         // The base says nothing of what lies as far aside as a coarse level's filter reaches.
         Receiver asking = receiver;
-        if (level >= receiver.search_level) asking.need = seen_in_doubt;
+        if (level >= receiver.search_level || has_missed_search) asking.need = seen_in_doubt;
         MapPoint point = locate(asking, level);
         float radius = clamp(penumbra / point.texel_size, 1.0, filter_reach * receiver.grid.soft_radius);
         found = filter_disc(receiver, point, radius, deepest_in(point, layer.skipped));
@@ -96,6 +91,7 @@ Lookup look_up_in_pages(Receiver receiver) {
     int top = search_level_for(receiver, widest);
     Layer whole = Layer(0.0, 0.0, 0.0), near = whole, far = whole;
     int search = 0;
+    has_missed_search = false;
     bool again;
     do {
         bool is_near = search == 1;
@@ -125,7 +121,7 @@ Lookup look_up_in_pages(Receiver receiver) {
         // Layers that are close may be parts of one caster, which must not count twice.
         float apart = smoothstep(2.0, 6.0, far.gap / max(near.gap, 1e-30));
         darkest.visibility = mix(min(first, found.visibility), first * found.visibility, apart);
-        again = is_first && has_layers && found.visibility > 0.0;
+        again = is_first && has_layers && (MARKING != 0 || found.visibility > 0.0);
         is_first = false;
     } while (again);
     return darkest;

@@ -79,7 +79,7 @@ TEST_F(Program, BenchCountsTheWorkOfEachMotion) {
     const json moved_lamp = work("lights", false, true);
     EXPECT_GT(moved_lamp.at("shadow_texels"), 0);
     EXPECT_GT(moved_lamp.at("pages_drawn"), 0);
-    EXPECT_THAT(moved_lamp.at("read_backs").get<double>(), testing::AllOf(testing::Ge(1), testing::Le(2)));
+    EXPECT_EQ(moved_lamp.at("read_backs"), 1);
     EXPECT_EQ(work("lights", true, false).at("shadow_texels"), 0);
 }
 

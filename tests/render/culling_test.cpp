@@ -58,7 +58,7 @@ TEST_P(Occlusion, CullsSomeOfAThicketAndChangesNoPixel) {
         EXPECT_LT(shaded_vertices([&] { Renderer().draw(now); }), std::max(all, 1U)) << step;
         gl::work() = {};
         const Image<vec4> culled = draw(now);
-        EXPECT_LE(gl::work().read_backs, step == 0 ? 4 : 2) << "only the base's pages and the others are read back";
+        EXPECT_LE(gl::work().read_backs, step == 0 ? 4 : 1) << "only the base's pages and the others are read back";
         EXPECT_EQ(test::largest_difference(culled, draw_fresh(unculled)), 0) << step;
     }
 }

@@ -1,6 +1,7 @@
 // Marking finds every page that shading reads, and leaves out only those whose texels would change nothing.
 #include <algorithm>
 
+#include "core/image_io.h"
 #include "gl/work.h"
 #include "stage.h"
 
@@ -82,16 +83,15 @@ TEST_P(MarkingFor, AMovingFrameReadsBackOnceAndEqualsAFreshOne) {
         return read_backs;
     };
     EXPECT_GE(read_backs_of_next_frame(), 2) << "nothing has been forecast";
+    // The forecast holds for the small steps, and misses more and more of the others.
     for (double* moving : {&sun().direction.x, &camera().position.x}) {
-        *moving += 2e-4;
-        read_backs_of_next_frame();  // The forecast follows a motion from its second frame on.
-        for (int step = 0; step < 2; ++step) {
-            *moving += 2e-4;
+        for (const double step : {2e-4, 2e-4, 0.03, 0.3}) {
+            *moving += step;
             EXPECT_EQ(read_backs_of_next_frame(), 1) << step;
         }
     }
     camera().position = {-3, 1, -6};
-    EXPECT_EQ(read_backs_of_next_frame(), 2) << "after a cut";
+    EXPECT_EQ(read_backs_of_next_frame(), 1) << "after a cut";
 }
 
 // The `pages` view draws no blending, and averages away a single sample that misses. But a missing page is lit.
@@ -111,6 +111,7 @@ TEST_P(MarkingFor, OnlyPagesWithEdgesAreDrawnAndThePictureIsTheSame) {
     for (const char* light : {"sun", "lamp"}) {
         description.capture.light = light;
         const Frame now = frame(View::realtime);
+        renderer.release(0);  // The frame after a cut draws more.
         gl::work() = {};
         const Image<vec4> picture = draw(now);
         const int64_t drawn = std::exchange(gl::work(), {}).pages_drawn;
@@ -235,6 +236,27 @@ TEST_P(ThinThings, PinholesLetLightThrough) {
     const Image<vec4> whole = draw(frame());
     EXPECT_GT(test::largest_difference(whole, Image<vec4>(whole.size(), vec4(0, 0, 0, 1))), 0.02);
     EXPECT_LT(test::largest_difference(by_base, whole), 0.005);
+}
+
+// Specks of 0.6 pixels: holes in a solid cut-out, and the same in reverse.
+TEST_P(ThinThings, SpecksInACutOutAreDrawn) {
+    description.capture.size = GetParam();
+    constexpr int side = 2048, spacing = 256;
+    constexpr double pixel = 0.01;
+    look_down(pixel);
+    for (const int background : {255, 0}) {
+        Image<Rgba8> alpha({side, side}, Rgba8(background));
+        for (int y = spacing / 2; y < side; y += spacing) {
+            for (int x = spacing / 2; x < side; x += spacing) alpha.at(x, y) = Rgba8(255 - background);
+        }
+        const std::string name = fmt::format("specks-{}.png", background);
+        folder.write(name, encode_png(alpha, Channels::grey));
+        add_plate({0, 2, 0}, 0.6 * pixel * side, "Kd 1 1 1\nmap_d " + name);
+        const Image<vec4> whole = draw(with_every_page(frame()));
+        EXPECT_GT(brightest(whole) - darkest(whole), 0.02) << background;
+        EXPECT_LT(test::largest_difference(draw(frame()), whole), 0.005) << background;
+        description.models.pop_back();
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(Rows, ThinThings, testing::Values(ivec2(540, 270), ivec2(270, 1080)),

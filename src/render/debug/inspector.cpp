@@ -115,12 +115,12 @@ std::optional<Inspection> inspect_cascades(PassContext& context, const ShadowPla
 
 std::optional<glsl::InspectionResult> darkest_page(PassContext& context, GpuScene& scene, FrameShadows& shadows,
                                                    const InspectedPoint& point, bool with_statics) {
-    constexpr int rounds = 4;  // A soft look-up's pages depend on what it finds in up to three others.
+    constexpr int rounds = 2;  // The first asks for the pages.
     std::optional<glsl::InspectionResult> darkest;
     for (const int kind : {glsl::static_page, glsl::dynamic_page}) {
         if (kind == glsl::static_page ? !with_statics : scene.dynamics.clusters().empty()) continue;
         glsl::InspectionResult result{};
-        for (int round = 0; round < (shadows.plan.settings.technique->soft ? rounds : 2); ++round)
+        for (int round = 0; round < rounds; ++round)
             shadows.pages.serve(context, scene, [&] { result = point.look_up(context, kind); });
         if (result.is_covered != 0 && (!darkest || result.visibility < darkest->visibility)) darkest = result;
     }

@@ -69,7 +69,7 @@ SurfaceVariant SurfacePrograms::shadow_part(const GpuMeshes& meshes, bool is_ble
         .mode = job_.plan.mode,
         .mask = mask,
         .dynamic_casters = casts_dynamic_shadows(),
-        .corners = maps_.pages && !is_dynamic && !is_blended && pass_ != SurfacePass::mark_searches,
+        .corners = maps_.pages && !is_dynamic && !is_blended,
         .instanced = meshes.is_instanced(),
         .lightmap_table = !meshes.lightmap_table.empty(),
         .glass_casters = job_.scene.caster_kinds.glass};

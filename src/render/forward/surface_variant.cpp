@@ -30,7 +30,7 @@ gl::ProgramKey SurfaceVariant::key() const {
     };
     defines.set("MASK_MODE", constant_of(mode)).set("LAMP_MASK_MODE", constant_of(lamp_mode));
     defines.set("DIRECTIONAL_LAMPS", directional_lamps).set("SHOWS_MASK", shows_mask);
-    defines.set("MARKING", pass != SurfacePass::shade).set("MARKS_SEARCHES", pass == SurfacePass::mark_searches);
+    defines.set("MARKING", pass != SurfacePass::shade);
     defines.set("PAGES_BESIDE_CASCADES", pages_beside_cascades).set("DYNAMIC_CASTERS", dynamic_casters);
     defines.set("CORNERS", corners).set("CORNER_SAMPLER", multisampled ? "sampler2DMS" : "sampler2D");
     defines.set("MASK_FROM_LIGHTMAP", mask == MaskSource::lightmap);

@@ -10,8 +10,8 @@ namespace gnomon {
 /// Where a surface's sky and bounced light comes from.
 enum class AmbientSource { open_sky, lightmap, probes };
 
-/// What a pass over the surfaces does. The marking passes ask for pages: see src/render/pages/page_marking.h.
-enum class SurfacePass { shade, mark_searches, mark };
+/// What a pass over the surfaces does. Marking asks for pages: see src/render/pages/page_marking.h.
+enum class SurfacePass { shade, mark };
 
 /// A variant of the programs that draw surfaces.
 struct SurfaceVariant {

@@ -58,7 +58,7 @@ void PageDrawing::draw(const ViewJob& job, const PageGrid& grid, std::span<const
     const LightDepth& depth = depth_for(job.format);
     const GpuMeshes &statics = job.scene.statics, &dynamics = job.scene.dynamics;
     const TileSet tiles = tiles_of(grid, job.view, pages);
-    const bool is_base = pages.front().page.kind == glsl::base_page;
+    const bool is_base = job.format.is_base;
     {
         const gl::PassTimer::Scope scope(job.context.timer, is_base ? "shadow base" : "shadow depth");
         depth.clear(0, tiles.bounds(job.margin()));

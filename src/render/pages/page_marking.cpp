@@ -16,6 +16,7 @@ void mark_base(const SurfaceJob& job) {
     const LiveLights& lights = job.lights;
     gl::Defines defines = bind_drawn_depth(job.context, job.target.depth(), glsl::camera_depth_unit);
     defines.set("PAGES", true).set("MARKING", true).set("LAMPS", lights.lamps_have_pages).set("OCCLUDERS", false);
+    defines.set("SOFT", job.plan.page_settings().technique->soft);
     job.context.programs.use(
         {{"pages/mark_base.comp"}, defines.set("DIRECTIONAL_LAMPS", lights.has_directional_lamps)});
     const gl::Rectangle& region = job.region;
@@ -45,8 +46,8 @@ void mark_clusters(const SurfaceJob& job, const SurfacePrograms& programs, const
     }
 }
 
-void mark_surfaces(const SurfaceJob& job, SurfacePass pass) {
-    const SurfacePrograms programs(job, pass);
+void mark_surfaces(const SurfaceJob& job) {
+    const SurfacePrograms programs(job, SurfacePass::mark);
     gl::apply(job.raster_state(job.target.corner_framebuffer(job.lights.lamps_have_pages), GL_EQUAL));
     const vec4 shut_out(1);  // What this pass leaves out gets no light from pages.
     glClearBufferfv(GL_COLOR, 0, &shut_out[0]);
@@ -74,29 +75,44 @@ bool mark_and_draw_pages(const SurfaceJob& job, Pages& pages, bool within_budget
         const gl::PassTimer::Scope scope(job.context.timer, "page marking");
         return pages.requests.collect(marking);
     };
-    const auto mark_fine = [&] { mark_surfaces(job, SurfacePass::mark); };
+    const auto list_only = [&](const PageMap& requests) {
+        pages.clear();
+        pages.list(requests, job.scene);
+    };
+    const auto mark_fine = [&] { mark_surfaces(job); };
     const bool is_whole = job.region.size() == job.frame.size;
 
-    pages.clear();
-    if (is_whole) pages.list(pages.forecast.pages(), job.scene);
-    const bool has_forecast = draw_listed(true) && !pages.listed().empty();
+    std::optional<PageMap> forecast = is_whole ? pages.forecast.pages() : std::nullopt;
+    if (forecast) list_only(*forecast);
+    if (forecast && !draw_listed(true)) forecast.reset();
     const auto mark_coarse = [&] {
         mark_base(job);
-        if (job.plan.page_settings().technique->soft) mark_surfaces(job, SurfacePass::mark_searches);
-        if (has_forecast) pages.hide_unasked(job.context.programs);
+        if (forecast) pages.publish_asked(job.context.programs);
     };
-    Requests asked = collect(has_forecast ? Marking{mark_coarse, mark_fine} : Marking{mark_coarse});
+    Requests asked = collect(forecast ? Marking{mark_coarse, mark_fine} : Marking{mark_coarse});
+    const bool was_right = is_whole && pages.forecast.learn(asked.coarse);
+    std::erase_if(asked.coarse, PageForecast::is_for_later);
 
-    PageForecast none;
-    const bool was_right = (is_whole ? pages.forecast : none).learn(asked.coarse) && has_forecast;
-    pages.clear();
-    pages.list(std::move(asked.coarse), job.scene);
-    if (!was_right) {
+    list_only(asked.coarse);
+    if (forecast && !was_right) {
+        PageMap coarse = pages.listed();
+        pages.list(std::move(asked.fine), job.scene);
+        if (draw_listed(within_budget)) {
+            const gl::PassTimer::Scope scope(job.context.timer, "page marking");
+            pages.publish_revised(job.context.programs, job.scene, std::move(coarse), mark_fine);
+            return true;
+        }
+        list_only(asked.coarse);
+    }
+    if (!forecast || !was_right) {
         if (!draw_listed(within_budget)) return false;
+        pages.publish();
         asked = collect({.fine = mark_fine});
     }
     pages.list(std::move(asked.fine), job.scene);
-    return draw_listed(within_budget);
+    if (!draw_listed(within_budget)) return false;
+    pages.publish();
+    return true;
 }
 
 }  // namespace gnomon

@@ -6,7 +6,9 @@
 // 3. A page is drawn unless all its pixels are lit, or all dark.
 //
 // The pages of step 1 are drawn beforehand, from a forecast, so that one read-back serves both lists. Where the
-// forecast has missed a page, step 2 runs again. The picture is the same either way.
+// forecast has missed one, its pixels are in doubt, and too many pages are drawn. Step 2 then runs again, and the GPU
+// takes those out of the table, so the picture is the same. With no forecast, or no room for the extra pages, the two
+// lists are read back in turn.
 #pragma once
 
 #include "render/forward/surface_programs.h"

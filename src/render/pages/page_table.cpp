@@ -54,36 +54,36 @@ std::optional<PageMap> parse_list(std::span<const int> words, int& bits) {
 
 }  // namespace
 
-Requests PageRequests::collect(const Marking& marking) {
+std::vector<int> PageRequests::run(const Marking& marking) {
     const std::array stages{&marking.coarse, &marking.fine};
+    const std::array<size_t, 2> first{0, list_words(bits_[0])};
+    std::vector<int> words(first[1] + list_words(bits_[1]));
+    for (size_t i = 0; i < 2; ++i) words[first[i] + 1] = bits_[i];
+    buffer_.upload(words, GL_DYNAMIC_COPY);
+    for (size_t i = 0; i < 2; ++i) {
+        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, glsl::requests_buffer, buffer_.id(),
+                          static_cast<GLintptr>(first[i] * sizeof(int)),
+                          static_cast<GLsizeiptr>(list_words(bits_[i]) * sizeof(int)));
+        if (*stages[i]) (*stages[i])();
+    }
+    return words;
+}
+
+Requests PageRequests::collect(const Marking& marking) {
     for (;;) {
-        std::array<size_t, 3> first{};
-        for (size_t i = 0; i < 2; ++i) first[i + 1] = first[i] + (*stages[i] ? list_words(bits_[i]) : 0);
-        std::vector<int> words(first.back());
-        for (size_t i = 0; i < 2; ++i) {
-            if (*stages[i]) words[first[i] + 1] = bits_[i];
-        }
-        gl::Buffer buffer("page requests");
-        buffer.upload(words, GL_DYNAMIC_COPY);
-        for (size_t i = 0; i < 2; ++i) {
-            if (!*stages[i]) continue;
-            glBindBufferRange(GL_SHADER_STORAGE_BUFFER, glsl::requests_buffer, buffer.id(),
-                              static_cast<GLintptr>(first[i] * sizeof(int)),
-                              static_cast<GLsizeiptr>(list_words(bits_[i]) * sizeof(int)));
-            (*stages[i])();
-        }
-        buffer.read(words);
-        const auto list = [&](size_t i) {
-            return *stages[i] ? parse_list(std::span(words).subspan(first[i]), bits_[i]) : PageMap();
-        };
-        std::optional<PageMap> coarse = list(0), fine = list(1);
+        std::vector<int> words = run(marking);
+        buffer_.read(words);
+        const std::span second = std::span(words).subspan(list_words(bits_[0]));
+        std::optional<PageMap> coarse = marking.coarse ? parse_list(words, bits_[0]) : PageMap();
+        std::optional<PageMap> fine = marking.fine ? parse_list(second, bits_[1]) : PageMap();
         if (coarse && fine) return {std::move(*coarse), std::move(*fine)};
     }
 }
 
-void PageTable::hide_unasked(gl::Programs& programs) const {
+void PageTable::revise(gl::Programs& programs, bool is_coarse) const {
     texture_.bind_as_image(glsl::page_table_image, GL_READ_WRITE);
-    programs.use({{"pages/hide_unasked.comp"}, gl::Defines().set("MARKING", true)});
+    programs.use({{"pages/revise_table.comp"}, gl::Defines().set("MARKING", true)});
+    glUniform1i(0, is_coarse ? 1 : 0);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     const GLuint groups = groups_for(texture_.shape().size.x, glsl::image_group_side);
     glDispatchCompute(groups, groups, 1);
@@ -98,6 +98,7 @@ void PageTable::upload(const PageMap& slots) {
     while ((entries = hashed(slots, side)).empty()) side *= 2;
     texture_.reshape({.format = GL_RGBA32I, .size = {side, side, 1}}, "the page table");
     texture_.upload(entries.data(), GL_INT);
+    bind();
 }
 
 }  // namespace gnomon

@@ -27,7 +27,14 @@ public:
     /// Runs the stages in turn, and waits once for both their lists. If a list overflows, they run again.
     Requests collect(const Marking& marking);
 
+    /// Runs a fine stage that asks for no more than the last did, and leaves its list bound and unread.
+    void repeat(const std::function<void()>& mark) { run({.fine = mark}); }
+
 private:
+    /// Returns the words that it has put into the buffer.
+    std::vector<int> run(const Marking& marking);
+
+    gl::Buffer buffer_{"page requests"};
     std::array<int, 2> bits_{12, 12};  // A stage's list has 2^bits entries.
 };
 
@@ -36,8 +43,8 @@ public:
     void upload(const PageMap& slots);
     void bind() const { texture_.bind_as_image(glsl::page_table_image, GL_READ_ONLY); }
 
-    /// Hides the pages that are not in the list of requests which is bound, until the next upload.
-    void hide_unasked(gl::Programs& programs) const;
+    /// By the list of requests that is bound: see shaders/pages/revise_table.comp.
+    void revise(gl::Programs& programs, bool is_coarse) const;
 
     size_t bytes() const { return texture_.bytes(); }
 

@@ -8,24 +8,8 @@
 namespace gnomon {
 namespace {
 
-constexpr int unplaced_page = 0;  // In place of the slot, for a page that needs one.
-
 // Pages that are all lit or all dark have no texels. The budget allows for this many in all, for each that has.
 constexpr size_t most_listed_per_slot = 4;
-
-/// The filter carries an edge near a page's side into the next page.
-void spread_doubt(PageMap& requests) {
-    for (const auto& [page, need] : requests) {
-        const auto has_side = [bits = need](int side) { return (bits & glsl::doubt_at_side << side) != 0; };
-        if (page.kind != glsl::static_page || need < glsl::doubt_at_side) continue;
-        Page next = page;
-        for (next.y = page.y - (has_side(1) ? 1 : 0); next.y <= page.y + (has_side(3) ? 1 : 0); ++next.y) {
-            for (next.x = page.x - (has_side(0) ? 1 : 0); next.x <= page.x + (has_side(2) ? 1 : 0); ++next.x) {
-                if (int* found = next != page ? find_page(requests, next) : nullptr) *found |= glsl::seen_in_doubt;
-            }
-        }
-    }
-}
 
 /// While there are few meshes, each gets several boxes. One would hold the lamp that a figure carries.
 std::vector<Bounds> caster_boxes(const GpuMeshes& meshes) {
@@ -108,7 +92,7 @@ bool Pages::update(const PassContext& context, const Frame& frame, const ShadowP
     dynamic_casters_ = caster_boxes(scene.dynamics);
 
     const PageGrid any(settings, {}, 1);
-    format_ = any.format;
+    if (std::exchange(format_, any.format) != any.format) forecast = {};
     beside_cascades = !plan.cascades.empty();
     const double bytes =
         1e6 * settings.memory_mb - static_cast<double>(PageDrawing::most_bytes(any, scene.caster_kinds));
@@ -119,36 +103,50 @@ bool Pages::update(const PassContext& context, const Frame& frame, const ShadowP
     return has_any_changed;
 }
 
+int Pages::known_need(const Page& page, const GpuScene& scene, BoxesBySpace& known) const {
+    constexpr float widest_pinhole = 6;  // Texels. The base sees a wider hole.
+    return page.kind == glsl::static_page && is_reached(page, scene.pinholes, known, widest_pinhole) ? glsl::seen_lit
+                                                                                                     : 0;
+}
+
 void Pages::list(PageMap asked, const GpuScene& scene) {
     std::erase_if(asked, [this](const auto& entry) {
-        return entry.first.space < 0 || !grids_.contains(entry.first.light_index());
+        return entry.second == glsl::near_doubt || entry.first.space < 0 || !grids_.contains(entry.first.light_index());
     });
-    spread_doubt(asked);
-    constexpr float widest_pinhole = 6;  // Texels. The base sees a wider hole.
-    BoxesBySpace known, known_pinholes;
+    BoxesBySpace casters, pinholes;
     for (auto& [page, need] : asked) {
-        int slot = unplaced_page;
-        if (page.kind == glsl::dynamic_page) {
-            // Where static casters leave no light, dynamic ones change nothing.
-            if (need == glsl::seen_dark || !is_reached(page, dynamic_casters_, known)) slot = glsl::lit_page;
-        } else if ((need & glsl::seen_in_doubt) != glsl::seen_in_doubt) {
-            if (need == glsl::seen_lit) slot = glsl::lit_page;
-            if (need != glsl::seen_lit && !is_reached(page, scene.pinholes, known_pinholes, widest_pinhole))
-                slot = glsl::dark_page;
-        }
-        need = slot;
+        if (need == glsl::seen_dark) need |= known_need(page, scene, pinholes);
+        const bool is_empty = page.kind == glsl::dynamic_page && !is_reached(page, dynamic_casters_, casters);
+        need = is_empty ? glsl::lit_page : glsl::slot_for_need(page.kind, need);
     }
     merge_pages(listed_, asked);
 }
 
 void Pages::serve(PassContext& context, GpuScene& scene, const std::function<void()>& mark) {
+    publish();
     list(PageRequests().collect({.fine = mark}).fine, scene);
     draw_listed(context, scene, false);
 }
 
-void Pages::hide_unasked(gl::Programs& programs) {
-    table_.upload(listed_);  // Marking runs again if its list overflows.
-    table_.hide_unasked(programs);
+void Pages::publish_asked(gl::Programs& programs) {
+    publish();
+    table_.revise(programs, true);
+}
+
+void Pages::publish_revised(gl::Programs& programs, const GpuScene& scene, PageMap coarse,
+                            const std::function<void()>& mark) {
+    PageMap slots = listed_;
+    BoxesBySpace pinholes;
+    for (auto& [page, slot] : slots) {
+        int* coarse_slot = find_page(coarse, page);
+        if (coarse_slot != nullptr) *coarse_slot = slot;
+        const int need = coarse_slot != nullptr || slot < 0 ? glsl::seen_in_doubt : known_need(page, scene, pinholes);
+        slot += need << (glsl::known_need_shift - glsl::page_tag_bits);
+    }
+    table_.upload(coarse);
+    requests.repeat(mark);
+    table_.upload(slots);
+    table_.revise(programs, false);
 }
 
 bool Pages::draw_listed(PassContext& context, GpuScene& scene, bool within_budget) {
@@ -164,7 +162,6 @@ bool Pages::draw_listed(PassContext& context, GpuScene& scene, bool within_budge
     draw(context, scene, base_.assign(base, base_storage_), base_);
     draw(context, scene, fine_.assign(fine, fine_storage_), fine_);
     pages_with_texels_ = fine.size() + base.size();
-    table_.upload(listed_);
     bind(context.samplers);
     return true;
 }

@@ -20,15 +20,23 @@ public:
     void clear() { listed_.clear(); }
     void list(PageMap asked, const GpuScene& scene);
 
-    /// Draws the listed pages that the pool lacks, and binds them all. If `within_budget` and they do not fit, it draws
-    /// nothing and returns false.
+    /// Draws the listed pages that the pool lacks, and binds their texels. If `within_budget` and they do not fit, it
+    /// draws nothing and returns false.
     bool draw_listed(PassContext& context, GpuScene& scene, bool within_budget);
 
-    /// Runs a marking pass, and lists and draws what it asks for.
-    void serve(PassContext& context, GpuScene& scene, const std::function<void()>& mark);
+    /// Puts the listed pages into the table.
+    void publish() { table_.upload(listed_); }
 
-    /// Call after the coarse stage of marking: see `PageTable::hide_unasked`.
-    void hide_unasked(gl::Programs& programs);
+    /// The same, for those alone that the coarse stage of marking has just asked for.
+    void publish_asked(gl::Programs& programs);
+
+    /// The same, after a fine stage that lacked some `coarse` pages, and so had too many drawn. That stage runs again
+    /// with them all, and the table becomes what its list asks for, without being read back.
+    void publish_revised(gl::Programs& programs, const GpuScene& scene, PageMap coarse,
+                         const std::function<void()>& mark);
+
+    /// Runs a marking pass over the listed pages, and lists and draws what it asks for.
+    void serve(PassContext& context, GpuScene& scene, const std::function<void()>& mark);
 
     /// If `beside_cascades`, they take other texture units than those do.
     void bind(gl::Samplers& samplers) const;
@@ -55,6 +63,8 @@ private:
     /// Boxes that are wider than `widest` texels do not count.
     bool is_reached(const Page& page, std::span<const Bounds> casters, BoxesBySpace& known,
                     float widest = infinity) const;
+    /// What is known of a page before any pixel is asked: the base may miss the light behind a pinhole.
+    int known_need(const Page& page, const GpuScene& scene, BoxesBySpace& known) const;
     void draw(PassContext& context, GpuScene& scene, std::span<const PlacedPage> pages, PagePool& pool);
 
     std::map<int, Grids> grids_;    // By index among the frame's lights.

@@ -38,7 +38,7 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
         use_program(meshes, shadow.reads_alpha() || is_glass,
                     dithers && (for_camera ? !opaque_texels_only : shadow.is_translucent()), is_glass);
         if (is_glass) materials.bind(run.front()->material, context.samplers, 1);
-        materials.bind_for_alpha_test(run.front()->material, context.samplers, for_camera);
+        materials.bind_for_alpha_test(run.front()->material, context.samplers, for_camera || shows_specks);
         gl::set_enabled(GL_CULL_FACE, is_culled(run.front()));
         meshes.draw(run, culled_vertices);
     });
@@ -57,6 +57,7 @@ void DepthPass::use_program(const GpuMeshes& meshes, bool alpha_tested, bool dit
                                                   .for_camera = alpha_tested && for_camera,
                                                   .opaque_texels_only = alpha_tested && opaque_texels_only,
                                                   .transmission_tested = transmission_tested,
+                                                  .shows_specks = alpha_tested && shows_specks,
                                                   .samples = alpha_tested ? samples : 1});
     projection.apply();
 }

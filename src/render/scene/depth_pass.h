@@ -28,7 +28,8 @@ struct DepthPass {
     /// Translucent casters cover their share of the texels, and not only where they are opaque. For the camera, distant
     /// cut-outs cover their share of the samples.
     bool dithers = false;
-    float tolerance = 0;                           // Metres by which a level of detail may differ from the full mesh.
+    bool shows_specks = false;  // A cut-out's holes and strands take a sample, however small they are.
+    float tolerance = 0;        // Metres by which a level of detail may differ from the full mesh.
     const gl::Buffer* culled_positions = nullptr;  // See TriangleCuller.
     const gl::Buffer* culled_vertices = nullptr;
 

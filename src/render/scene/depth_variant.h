@@ -13,6 +13,7 @@ struct DepthVariant {
     bool for_camera = false;
     bool opaque_texels_only = false;
     bool transmission_tested = false;  // The texture that is tested is that of glass.
+    bool shows_specks = false;
     int samples = 1;
 
     gl::ProgramKey key() const {
@@ -23,6 +24,7 @@ struct DepthVariant {
             .set("KEEPS_COVERAGE", dithered && for_camera);
         defines.set("FOR_CAMERA", for_camera).set("OPAQUE_TEXELS_ONLY", opaque_texels_only).set("SAMPLES", samples);
         defines.set("RADIAL_DEPTH", radial_depth).set("TRANSMISSION_TESTED", transmission_tested);
+        defines.set("SHOWS_SPECKS", shows_specks);
         return {{"scene/depth.vert", "scene/depth.frag"}, defines};
     }
     auto operator<=>(const DepthVariant&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm

@@ -79,6 +79,7 @@ void LightDepth::draw(const ViewJob& job, const GpuMeshes& meshes, const TileSet
     const gl::ShadowDrawing counted;
     DepthPass pass{job.context, job.scene.materials, job.view.projection(), job.format.samples};
     pass.dithers = job.format.holds_raw_depth();
+    pass.shows_specks = job.format.is_base;
     pass.tolerance = static_cast<float>(caster_tolerance * job.view.texel_size);
     if (job.view.lamp) return draw_for_lamp(pass, job.view, meshes, casters);
     if (!job.context.culls_triangles || !TriangleCuller::can_cull(meshes))

@@ -25,8 +25,9 @@ struct ShadowVariant {
 struct ShadowFormat {
     TechniqueRef technique;
     bool pages = false;
-    int resolution = 0;  // Of a view.
-    int apron = 0;       // Pages: texels that are stored beyond each side, for look-ups to read.
+    bool is_base = false;  // See shaders/pages/base.glsl.
+    int resolution = 0;    // Of a view.
+    int apron = 0;         // Pages: texels that are stored beyond each side, for look-ups to read.
     int samples = 1;
     int taps = 1;  // Of the blur that is applied to the map.
     int anisotropy = 1;

@@ -1,5 +1,6 @@
-// Hides the pages in the table that the coarse stage has not asked for. The fine stage then sees the same pages,
-// whatever earlier frames had forecast.
+// Brings the table into line with a list of requests, so that no picture depends on what earlier frames had forecast.
+// After the coarse stage it hides the pages that were not asked for. After the fine stage it takes the texels from those
+// that have turned out to be all lit or all dark.
 #include "common/uniforms.glsl"
 #define SHARED
 #include "pages/page_table.glsl"
@@ -7,6 +8,7 @@
 
 layout(local_size_x = image_group_side, local_size_y = image_group_side) in;
 layout(binding = page_table_image, rgba32i) uniform iimage2D page_table;
+layout(location = 0) uniform bool is_coarse;
 
 void main() {
     ivec2 place = ivec2(gl_GlobalInvocationID.xy);
@@ -17,12 +19,16 @@ void main() {
     key.xyz ^= ivec3(1 << 31);
 
     // A page may have two entries, if a thread read one while it was being written. None lies past an empty entry.
-    int need = 0;
+    int need = listed.w >> known_need_shift;
     int probes = 0;
     ivec4 entry;
     do {
         entry = request_at((first + probes) & last);
         if (ivec4(entry.xyz, entry.w & page_tag_mask) == key) need |= entry.w >> page_tag_bits;
     } while (entry.w != 0 && ++probes < 5 * most_probes);
-    if (listed.w != 0 && (need & seen_in_doubt) != seen_in_doubt) imageStore(page_table, place, ivec4(hidden_page));
+
+    int slot = slot_for_need(key.w & ~page_level_mask, need);
+    int word = slot < 0 ? key.w | (slot - missing_page) << page_tag_bits : listed.w & ((1 << known_need_shift) - 1);
+    if (is_coarse) word = (need & seen_in_doubt) == seen_in_doubt ? listed.w : hidden_page;
+    if (listed.w != 0) imageStore(page_table, place, ivec4(listed.xyz, word));
 }
