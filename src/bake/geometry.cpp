@@ -61,13 +61,13 @@ vec3 Geometry::emission(const Hit& hit) const {
     return emission_at(surface, rays_.mesh(hit.mesh), hit.triangle, hit.barycentric);
 }
 
-float Geometry::open_share(const vec3& position, const vec3& normal) const {
+float Geometry::open_share(const vec3& position, const vec3& normal, float reach) const {
     constexpr uint32_t count = 32;
     std::array<Ray, count> rays;
     std::array<float, count> shares{};
     const mat3 basis = basis_around(normal);
     for (uint32_t index = 0; index < count; ++index)
-        rays[index] = {position, basis * cosine_direction(sobol_point(index, random_bits(1)))};
+        rays[index] = {position, basis * cosine_direction(sobol_point(index, random_bits(1))), reach};
     rays_.transmittances(rays, shares);
     return 1 - static_cast<float>(std::ranges::count(shares, 0.0F)) / count;
 }

@@ -55,8 +55,8 @@ public:
     /// The radiance that the surface gives off towards the ray.
     vec3 emission(const Hit& hit) const;
 
-    /// How much of a point's hemisphere is sky, by a few rays.
-    float open_share(const vec3& position, const vec3& normal) const;
+    /// How much of a point's hemisphere is sky, or is open for `reach` metres, by a few rays.
+    float open_share(const vec3& position, const vec3& normal, float reach = infinity) const;
 
     /// The wall, if any, between two points of a surface that has this normal.
     Hit wall_between(const vec3& from, const vec3& to, const vec3& normal) const;

@@ -79,6 +79,58 @@ TEST(Walls, LeaveNoDarkLineOutsideARoom) {
     });
 }
 
+TEST(Walls, LeaveNoDarkBandWhenTheTexelsRunShort) {
+    BakeInput input = sealed_room(0.02F, 0);
+    const auto uncut = static_cast<int>(texel_geometry_of(input).grid.texels.size());
+    for (const int most : {uncut, 2 * uncut / 3}) {
+        input.settings.max_texels = most;
+        const Baked baked(input);
+        EXPECT_LE(baked.result.covered_texels, most);
+        EXPECT_THAT(baked.result.warnings, testing::ElementsAre(testing::HasSubstr("so the density goes down")));
+        for (float z = -0.9F; z < 0.9F; z += 0.1F) {
+            EXPECT_GT(baked.on_floor(-1.023F, z).b, 0.45) << most;  // Half of the sky is left.
+            EXPECT_LT(baked.on_floor(-0.997F, z).b, 0.01) << most;
+        }
+    }
+}
+
+TEST(Walls, OfAClosedCupboardLeaveNoBlotchInTheRoom) {
+    // Every surface of the room glows with a radiance of 1 and reflects nothing, so the light is 1 everywhere in it.
+    BakeInput input = make_input(
+        {floor_tile({0, 0, 0}, 3), with_material(inside_out(box({-2.5F, -1, -2.5F}, {2.5F, 2.5F, 2.5F})), 1),
+         with_material(box({-0.42F, -0.1F, -0.42F}, {0.42F, 0.32F, 0.42F}), 1),
+         inside_out(box({-0.4F, -0.1F, -0.4F}, {0.4F, 0.3F, 0.4F}))},
+        {{.base_color = {0, 0, 0, 1}}, {.base_color = {0, 0, 0, 1}, .emission = vec3(1), .double_sided = false}});
+    input.settings.texels_per_metre = 4;
+    const Baked baked(input);
+    for (float along = -0.4F; along < 0.4F; along += 0.1F) {
+        for (const float out : {-0.6F, -0.45F, 0.45F, 0.6F}) {
+            EXPECT_NEAR(baked.on_floor(along, out).r, 1, 0.5) << along << " " << out;
+            EXPECT_NEAR(baked.on_floor(out, along).r, 1, 0.5) << out << " " << along;
+        }
+    }
+}
+
+TEST(Sheets, KeepTheirBacksInADimRoomThatIsWoundInsideOut) {
+    // Small plates with their backs to the room, whose ceiling leaves a slit along one wall.
+    Mesh room = box({-2, 0, -2}, {2, 3, 2});
+    for (const uvec3& triangle : {room.triangles[4], room.triangles[5]}) {
+        for (int corner = 0; corner < 3; ++corner) {
+            float& x = room.positions[triangle[corner]].x;
+            x = std::min(x, 1.7F);
+        }
+    }
+    std::vector<Mesh> meshes{room};
+    constexpr int plates = 12;
+    const auto place = [](int plate) { return vec3(0.3F * static_cast<float>(plate) - 1.7F, 1, -1.7F); };
+    for (int plate = 0; plate < plates; ++plate) meshes.push_back(quad(place(plate), {-0.1F, 0, 0}, {0, 0.1F, 0}));
+    const Baked baked(make_input(meshes));
+    for (int plate = 0; plate < plates; ++plate) {
+        const float wall = baked.seen(place(plate) + vec3(0, 0.8F, 1), {0, 0, -1}).b;
+        EXPECT_GT(baked.seen(place(plate) + vec3(0, 0, 1), {0, 0, -1}).b, wall / 3) << plate;
+    }
+}
+
 TEST(Walls, LeaveTheSamplePointsOfOtherChartsAsTheyWere) {
     const BakeInput input = sealed_room(0.02F, 0.3F);
     const Progress progress;

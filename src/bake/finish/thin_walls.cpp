@@ -12,8 +12,8 @@ constexpr float catmull_rom_radius = 1.3F;
 constexpr float bilinear_radius = 1;
 constexpr int search_radius = 3;  // In texels: the filter's radius, from anywhere in a texel.
 
-/// Whether a wall separates the texel from the cell at `coord`, and stands within `radius` of that cell.
-bool reads_through_wall(const TexelGrid& grid, const Texel& texel, const ivec2& coord, float radius) {
+/// The place of the cell at `coord`, if a wall separates the texel from that cell and stands within `radius` of it.
+std::optional<vec3> read_through_wall(const TexelGrid& grid, const Texel& texel, const ivec2& coord, float radius) {
     const FlatChart& chart = grid.chart_of(texel);
     const vec2 from = grid.texel_coord(texel, texel.position);
     const vec2 centre = vec2(coord) + 0.5F;
@@ -25,8 +25,19 @@ bool reads_through_wall(const TexelGrid& grid, const Texel& texel, const ivec2& 
     const vec3 target =
         has_sample_point ? grid.texels[other].position : texel.position + grid.scene_offset(texel, to - from);
     const Hit wall = grid.geometry().wall_between(texel.position, target, texel.face_normal);
-    return wall && !is_inside(grid.atlas, wall) &&
-           glm::distance(grid.texel_coord(texel, glm::mix(texel.position, target, wall.distance)), centre) < radius;
+    if (!wall || is_inside(grid.atlas, wall)) return std::nullopt;
+    const vec2 foot = grid.texel_coord(texel, glm::mix(texel.position, target, wall.distance));
+    return glm::distance(foot, centre) < radius ? std::optional(target) : std::nullopt;
+}
+
+/// Nobody looks into a closed cupboard, or the gap over a ceiling, so the room beyond is not darkened for their sake.
+bool is_worth_keeping_dark(const TexelGrid& grid, const Texel& texel, const vec3& beyond) {
+    constexpr float metres = 1, texels = 8;  // The lesser, since a room may be a scale model.
+    constexpr float room_share = 0.18F;      // A quarter of the view is open even from a room's corner.
+    if (!is_indoors(grid, texel)) return false;
+    const float reach = std::min(metres, texels / grid.chart_of(texel).density);
+    return grid.geometry().open_share(texel.position, texel.face_normal, reach) > room_share ||
+           grid.geometry().open_share(beyond, texel.face_normal) > outdoor_share;
 }
 
 Image<uint8_t> footprint_image(const FlatChart& chart) {
@@ -61,18 +72,20 @@ void darken_chart(const TexelGrid& grid, size_t chart_index, float radius, Plane
         const Texel& texel = texels[index];
         if (!is_beside_a_wall(grid, texel)) continue;
         const size_t earlier_changes = changes.size();
+        std::optional<vec3> beyond;
         const ivec2 low = glm::max(ivec2(texel.coord) - search_radius, 0);
         const ivec2 high = glm::min(ivec2(texel.coord) + search_radius, chart.size - 1);
         for (int y = low.y; y <= high.y; ++y) {
             for (int x = low.x; x <= high.x; ++x) {
                 const uint32_t cell = grid.atlas.cell(chart, {x, y});
-                if (owned.at(x, y) != 0 && is_much_brighter(plane[cell], plane[texel.cell]) &&
-                    reads_through_wall(grid, texel, {x, y}, radius)) {
+                if (owned.at(x, y) == 0 || !is_much_brighter(plane[cell], plane[texel.cell])) continue;
+                if (const std::optional<vec3> place = read_through_wall(grid, texel, {x, y}, radius)) {
                     changes.emplace_back(cell, plane[texel.cell]);
+                    beyond = place;
                 }
             }
         }
-        if (changes.size() > earlier_changes && !is_indoors(grid, texel)) changes.resize(earlier_changes);
+        if (beyond && !is_worth_keeping_dark(grid, texel, *beyond)) changes.resize(earlier_changes);
     }
     for (const auto& [cell, value] : changes) plane[cell] = darker_of(plane[cell], value);
 }

@@ -184,11 +184,27 @@ std::optional<Atlas> cut_at_walls(const Atlas& atlas, std::span<const ThinWall> 
     // The generated charts come first, then those of the models' own UVs, and the black one last.
     const auto end = std::find_if(atlas.charts.begin(), atlas.charts.end() - 1,
                                   [](const FlatChart& chart) { return chart.own.has_value(); });
-    const ChartedGeometry whole{atlas.geometry, {atlas.charts.begin(), end}, atlas.back_side};
-    const ChartedGeometry cut = separate_wall_strips(whole, walls, scope);
+    ChartedGeometry whole{atlas.geometry, {atlas.charts.begin(), end}, atlas.back_side};
     Atlas fresh{
         .follows_sun = atlas.follows_sun, .warnings = atlas.warnings, .page_limit = atlas.page_limit, .own = atlas.own};
-    if (adopt(cut, fresh, scope.part(0, 0.5)) > texels_to_generate(atlas, settings)) return std::nullopt;
+    // The strips add texels. Slightly larger ones everywhere show less than the dark bands that uncut walls leave.
+    constexpr double least_scale = 0.7, retry_margin = 0.98;
+    const auto allowed = static_cast<double>(texels_to_generate(atlas, settings));
+    double scale = 1;
+    while (true) {
+        const ProgressScope part = scope.part(scale == 1 ? 0 : 0.5, 0.5);
+        const auto covered =
+            static_cast<double>(adopt(separate_wall_strips(whole, walls, part.part(0, 0)), fresh, part));
+        if (covered <= allowed) break;
+        const double step = retry_margin * std::sqrt(allowed / covered);
+        scale *= step;
+        if (scale < least_scale) return std::nullopt;
+        for (Chart& chart : whole.charts) chart.density *= static_cast<float>(step);
+    }
+    if (scale < 1 && !atlas.follows_sun) {
+        fresh.warnings.push_back(fmt::format("bake.max_texels is {}, so the density goes down to {:.0f}%",
+                                             settings.max_texels, 100 * scale));
+    }
     pack_and_place(fresh, settings, scope.part(0.5, 1));
     return fresh;
 }

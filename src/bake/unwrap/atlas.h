@@ -81,7 +81,7 @@ Atlas unwrap(const UnwrapInput& input, const ProgressScope& scope);
 AtlasLayout make_layout(const Atlas& atlas);
 
 /// Gives each wall's strip its own chart, and packs the atlas again. Returns nothing if there are no walls, or if the
-/// new charts would exceed `max_texels`.
+/// new charts would exceed `max_texels` even at a somewhat lower density.
 std::optional<Atlas> cut_at_walls(const Atlas& atlas, std::span<const ThinWall> walls, const BakeSettings& settings,
                                   const ProgressScope& scope);
 
