@@ -1,9 +1,10 @@
 """The section that compares glossy scenes with Cycles."""
 import tempfile
+import tomllib
 from pathlib import Path
 
 import peers
-from programs import Json, set_options
+from programs import Json, Peer, set_options
 from scenes import ROOT
 from study import Study
 from tables import number, table
@@ -13,25 +14,24 @@ SIZE = "320x180"
 SAMPLES = 512
 
 
-def errors_of(study: Study, scene: Path, reference: Path) -> Json:
-    errors = {}
-    for name, reflections in (("with", "true"), ("without", "false")):
-        picture = reference.with_stem(name)
+def errors_of(study: Study, blender: Peer, scene: Path, folder: Path) -> Json:
+    pictures = {"with": folder / "with.exr", "without": folder / "without.exr"}
+    for picture, reflections in zip(pictures.values(), ("true", "false")):
         study.gnomon.json("render", scene, *set_options([f"bake.reflections={reflections}"]), "--size", SIZE,
                           "-o", picture)
-        errors[name] = study.gnomon.score(picture, reference)["error"]
-    return errors
+    # The scene file beside a picture also has the settings that were left at their defaults.
+    bounces = tomllib.loads((folder / "with.exr.toml").read_text(encoding="utf-8"))["bake"]["bounces"]
+    reference = folder / "cycles.exr"
+    peers.run_in_blender(blender, "radiance.py", str(SAMPLES), str(bounces), scene, SIZE, reference)
+    return {name: study.gnomon.score(picture, reference)["error"] for name, picture in pictures.items()}
 
 
 def measure(study: Study) -> Json | None:
     if study.blender is None:
         return None
-    rows = {}
     with tempfile.TemporaryDirectory() as folder:
-        for name in SCENES:
-            scene, reference = ROOT / "assets" / f"{name}.toml", Path(folder) / "cycles.exr"
-            peers.run_in_blender(study.blender, "radiance.py", str(SAMPLES), scene, SIZE, reference)
-            rows[name] = errors_of(study, scene, reference)
+        rows = {name: errors_of(study, study.blender, ROOT / "assets" / f"{name}.toml", Path(folder))
+                for name in SCENES}
     return {"version": study.blender.version, "scenes": rows}
 
 
