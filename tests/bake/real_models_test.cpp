@@ -114,16 +114,40 @@ TEST(BrightSpots, ABrightPartOfASkyImageCastsASmoothPenumbra) {
         EXPECT_LT(roughness([&](float x) { return baked.on_floor(x, z).r; }, -2, 3, 0.125F), 0.025 * lit) << z;
 }
 
-TEST(ThinWalls, ARoundHutHasNoDarkLineOutsideAndNoLightInside) {
+vec3 outwards(float turns) {
+    return {std::cos(2 * pi * turns), 0, std::sin(2 * pi * turns)};
+}
+
+BakeInput round_hut_on(const Mesh& floor) {
     constexpr int facets = 24;
-    std::vector<Mesh> meshes{floor_tile({0, 0, 0}, 5), floor_tile({0, 2.5F, 0}, 2.05F)};
-    const auto outwards = [](float turns) { return vec3(std::cos(2 * pi * turns), 0, std::sin(2 * pi * turns)); };
+    std::vector<Mesh> meshes{floor, floor_tile({0, 2.5F, 0}, 2.05F)};
     for (int facet = 0; facet < facets; ++facet) {
         const vec3 from = 2.0F * outwards(1.0F * facet / facets),
                    to = 2.0F * outwards(1.0F * ((facet + 1) % facets) / facets);
         meshes.push_back(quad((from + to) / 2.0F + vec3(0, 1.25F, 0), {0, 1.25F, 0}, (to - from) / 2.0F));
     }
-    BakeInput input = make_input(meshes);
+    return make_input(meshes);
+}
+
+TEST(ThinWalls, ShortOnesLeaveTheCopiesOfACurvedMeshWhole) {
+    const auto is_cut = [](float rise, bool has_copy) {
+        Mesh floor = floor_tile({0, 0, 0}, 3);
+        floor.positions[1].y = rise;
+        BakeInput input = round_hut_on(floor);
+        edit_scene(input, [&](Scene& scene) {
+            MeshInstance copy = scene.static_instances.front();
+            copy.pose.scene_from_mesh[3].x += 7;
+            if (has_copy) scene.static_instances.push_back(copy);
+        });
+        return Baked(input).lighting.layout->meshes.front().cut != nullptr;
+    };
+    EXPECT_FALSE(is_cut(0.3F, true));
+    EXPECT_TRUE(is_cut(0.3F, false));
+    EXPECT_TRUE(is_cut(0, true));
+}
+
+TEST(ThinWalls, ARoundHutHasNoDarkLineOutsideAndNoLightInside) {
+    BakeInput input = round_hut_on(floor_tile({0, 0, 0}, 5));
     input.lights = {point_lamp({0, 2, 0}, LightBake::all)};
     input.lights[0].intensity = 0.001;
     const Baked baked(input);

@@ -92,17 +92,32 @@ std::vector<ThinWall> walls_on_chart(const TexelGrid& grid, size_t chart) {
     return walls;
 }
 
+bool is_curved(const Geometry& geometry, const Chart& chart) {
+    constexpr float flat_cosine = 0.9999F;
+    return std::ranges::any_of(chart.triangles, [&](uint32_t triangle) {
+        return glm::dot(geometry.normal(triangle), chart.normal) < flat_cosine;
+    });
+}
+
 }  // namespace
 
 std::vector<ThinWall> find_thin_walls(const TexelGrid& grid, const ProgressScope& scope) {
     constexpr size_t max_walls = 1024;  // Each takes a pass over its chart's triangles. The longest are kept.
     std::vector<std::vector<ThinWall>> by_chart(grid.atlas.charts.size());
+    const Geometry& geometry = grid.geometry();
+    const Scene& scene = geometry.scene();
+    std::vector<int> copies(scene.meshes.size());
+    for (const MeshInstance& instance : scene.static_instances) ++copies[instance.mesh];
     scope.for_each(by_chart.size(), [&](size_t chart) {
         const FlatChart& flat = grid.atlas.charts[chart];
         if (flat.bounce_only || flat.triangles.empty()) return;
-        const Geometry& geometry = grid.geometry();
-        if (!uses_own_uvs(geometry.scene(), geometry.mesh_index(flat.triangles.front())))
-            by_chart[chart] = walls_on_chart(grid, chart);
+        const int mesh = geometry.mesh_index(flat.triangles.front());
+        if (uses_own_uvs(scene, mesh)) return;
+        by_chart[chart] = walls_on_chart(grid, chart);
+        // On a curved surface a short wall is a crevice, such as an eyelid's. Copies that were cut there could not
+        // share their mesh in an export.
+        if (copies[scene.static_instances[mesh].mesh] > 1 && is_curved(geometry, flat))
+            std::erase_if(by_chart[chart], [](const ThinWall& wall) { return wall.is_short; });
     });
     std::vector<ThinWall> walls;
     for (const std::vector<ThinWall>& some : by_chart) walls.insert(walls.end(), some.begin(), some.end());
