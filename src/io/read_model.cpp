@@ -70,6 +70,10 @@ void note_vertex_alpha(Model& model) {
             if (material.alpha_mode == AlphaMode::opaque) continue;
             material.alpha_from_vertices |=
                 std::ranges::any_of(primitive.mesh.colors, [](const vec4& color) { return color.a < 1; });
+            for (const MorphTarget& target : primitive.targets) {
+                material.alpha_from_vertices |=
+                    std::ranges::any_of(target.colors, [](const vec4& shift) { return shift.a != 0; });
+            }
         }
     }
 }

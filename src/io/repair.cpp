@@ -34,6 +34,7 @@ void gather_vertices(Primitive& primitive, const std::vector<unsigned>& sources)
     for (MorphTarget& target : primitive.targets) {
         gather(target.positions);
         gather(target.normals);
+        gather(target.colors);
     }
 }
 
@@ -68,8 +69,11 @@ bool may_morph_open(const Primitive& primitive, const uvec3& corners) {
 }
 
 /// Whether the vertex colours alone make the whole triangle fail the alpha test.
-bool is_cut_away(const Mesh& mesh, const uvec3& corners, const Material& material) {
+bool is_cut_away(const Primitive& primitive, const uvec3& corners, const Material& material) {
+    const Mesh& mesh = primitive.mesh;
     if (material.alpha_mode != AlphaMode::mask || mesh.colors.empty()) return false;
+    if (std::ranges::any_of(primitive.targets, [](const MorphTarget& target) { return !target.colors.empty(); }))
+        return false;
     const float alpha = std::max({mesh.colors[corners[0]].a, mesh.colors[corners[1]].a, mesh.colors[corners[2]].a});
     return alpha * material.base_color.a < material.alpha_cutoff;
 }
@@ -162,6 +166,7 @@ void clean_attributes(Primitive& primitive) {
     for (MorphTarget& target : primitive.targets) {
         zero_unless_finite(target.positions);
         zero_unless_finite(target.normals);
+        zero_unless_finite(target.colors);
     }
     for (vec3& normal : mesh.normals) {
         if (normal != vec3(0)) normal = glm::normalize(dvec3(normal));
@@ -201,8 +206,7 @@ size_t repair_primitive(Primitive& primitive, const Material& material) {
         std::erase_if(triangles, [&](const uvec3& c) { return !is_finite(p[c[0]] + p[c[1]] + p[c[2]]); });
     clean_attributes(primitive);
     std::erase_if(triangles, [&](const uvec3& c) {
-        return (is_degenerate(primitive, c) && !may_morph_open(primitive, c)) ||
-               is_cut_away(primitive.mesh, c, material);
+        return (is_degenerate(primitive, c) && !may_morph_open(primitive, c)) || is_cut_away(primitive, c, material);
     });
     set_flags(primitive, find_face_flags(primitive, material));
 

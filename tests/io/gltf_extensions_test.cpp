@@ -71,17 +71,14 @@ TEST_F(GltfExtension, AVolumeGivesEachOfItsTwoSurfacesHalfOfItsColour) {
     EXPECT_THAT(dvec3(open()->materials.at(0).base_color), is_at(1, 0.5, 0.2));
 }
 
-TEST_F(GltfExtension, ASpecularColourScalesTheHighlight) {
-    primitive()["material"] = file.add("materials", json::object());
-    const auto specular_with = [&](double factor, const json& color) {
-        file.document["materials"][0]["extensions"]["KHR_materials_specular"] = {{"specularFactor", factor},
-                                                                                 {"specularColorFactor", color}};
-        return open()->materials.at(0).specular;
-    };
-    EXPECT_EQ(specular_with(1, {0, 0, 0}), 0);
-    EXPECT_EQ(specular_with(0.25, {2, 2, 2}), 0.5);
-    EXPECT_EQ(specular_with(1, {2, 2, 2}), 1);
-    EXPECT_NEAR(specular_with(1, {0, 1, 0}), 0.7152, 1e-4);
+TEST_F(GltfExtension, ASpecularColourIsKeptApartFromItsFactorAndSurvivesAnExport) {
+    primitive()["material"] = file.add("materials", json::parse(R"({"extensions": {
+        "KHR_materials_specular": {"specularFactor": 0.25, "specularColorFactor": [2, 0.5, 0]}}})"));
+    const auto written = load("again.glb", glb_of(*open()->model_instances.at(0)->model, {}));
+    for (const auto& scene : {open(), written}) {
+        EXPECT_EQ(scene->materials.at(0).specular, 0.25);
+        EXPECT_EQ(scene->materials.at(0).specular_color, vec3(2, 0.5, 0));
+    }
 }
 
 TEST_F(GltfExtension, AShearedAndMirroredNodeIsWrittenAsTwoThatPlaceItTheSame) {

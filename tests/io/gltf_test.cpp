@@ -1,5 +1,8 @@
 #include "core/image_io.h"
+#include "io/gltf/glb.h"
 #include "io/gltf_fixture.h"
+#include "scene/model/model_instance.h"
+#include "scene/motion/dynamic_poses.h"
 #include "scene/motion/motion.h"
 
 namespace gnomon::test {
@@ -176,6 +179,39 @@ TEST_F(Gltf, AMorphOpensACollapsedTriangle) {
     node()["weights"] = json::array({2});
     EXPECT_THAT(still_corners(), ElementsAre(is_at(0, 0, 0), is_at(2, 0, 0), is_at(0, 2, 0)));
     EXPECT_THAT(placed_static_meshes(*open()).at(0).normals, Each(vec3(0, 0, 1)));
+}
+
+TEST_F(Gltf, MorphsAddToVertexColoursByTheWeightsOfTheNodeOrElseItsMesh) {
+    primitive()["attributes"]["COLOR_0"] = file.floats("VEC4", std::vector<float>(12, 0.5));
+    primitive()["targets"][0]["COLOR_0"] = file.floats("VEC3", {1, -1, 0, 1, -1, 0, 1, -1, 0});
+    primitive()["targets"][1]["COLOR_0"] = file.floats("VEC4", std::vector<float>(12, -0.25));
+    file.document["meshes"][0]["weights"] = {0.25, 0};
+    file.add("nodes", {{"mesh", 0}, {"weights", {0.75, 1}}});
+    const auto written = load("again.glb", glb_of(*open()->model_instances.at(0)->model, {}));
+    for (const auto& scene : {open(), written}) {
+        EXPECT_THAT(placed_static_meshes(*scene).at(0).colors, Each(vec4(0.75, 0.25, 0.5, 0.5)));
+        EXPECT_THAT(placed_static_meshes(*scene).at(1).colors, Each(vec4(1, 0, 0.25, 0.25)));
+    }
+    const auto moving = open({.dynamic = true});
+    EXPECT_THAT(local_mesh(*moving, moving->dynamic_instances.at(1)).colors, Each(vec4(1, 0, 0.25, 0.25)));
+
+    primitive()["targets"][0]["COLOR_0"] = file.floats("VEC3", std::vector<float>(9));
+    const auto repainted = open();
+    primitive()["targets"][0]["COLOR_0"] = file.floats("VEC3", std::vector<float>(9, 1));
+    EXPECT_NE(open()->content, repainted->content);
+}
+
+TEST_F(Gltf, AMorphOfVertexAlphaOpensAndClosesACutOut) {
+    primitive()["material"] = file.add("materials", {{"alphaMode", "MASK"}});
+    primitive()["targets"][0]["COLOR_0"] = file.floats("VEC4", std::vector<float>(12, 1));
+    for (const float alpha : {0.0F, 1.0F}) {
+        primitive()["attributes"]["COLOR_0"] = file.floats("VEC4", std::vector<float>(12, alpha));
+        node()["weights"] = json::array({1 - 2 * alpha});
+        const auto scene = open();
+        EXPECT_THAT(placed_static_meshes(*scene).at(0).colors,
+                    ElementsAre(vec4(1 - alpha), vec4(1 - alpha), vec4(1 - alpha)));
+        EXPECT_EQ(shadow_opacity(scene->materials.at(0)).cutoff, 0.5);
+    }
 }
 
 TEST_F(Gltf, VertexAlphaCutsTrianglesAway) {

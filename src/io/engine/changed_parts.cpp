@@ -112,7 +112,8 @@ private:
         }
         if (erase_extension(json, glossiness_extension) || after.specular != before.specular) {
             erase_extension(json, specular_extension);
-            if (after.specular != 1) json["extensions"][specular_extension]["specularFactor"] = after.specular;
+            if (const Json specular = specular_json(after); !specular.empty())
+                json["extensions"][specular_extension] = specular;
         }
         return materials_[changed] = file_.append("materials", std::move(json));
     }

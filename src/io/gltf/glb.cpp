@@ -136,6 +136,7 @@ private:
                 displacements, "POSITION",
                 target.positions.empty() ? std::vector(primitive.positions.size(), vec3(0)) : target.positions);
             add_attribute(displacements, "NORMAL", target.normals);
+            if (!mesh.colors.empty()) add_attribute(displacements, "COLOR_0", target.colors);
             json["targets"].push_back(displacements);
         }
         return json;

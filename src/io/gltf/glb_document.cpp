@@ -109,6 +109,13 @@ void GlbMaterials::add_texture(Json& owner, const char* key, const TextureUse& u
     }
 }
 
+GlbDocument::Json specular_json(const Material& material) {
+    GlbDocument::Json json;
+    if (material.specular != 1) json["specularFactor"] = material.specular;
+    if (material.specular_color != vec3(1)) json["specularColorFactor"] = json_of(material.specular_color);
+    return json;
+}
+
 int GlbMaterials::index_of(const Material& material, int second_uv_set) {
     if (const auto found = materials_.find(&material); found != materials_.end()) return found->second;
     Json surface{{"baseColorFactor", json_of(material.base_color)},
@@ -125,7 +132,8 @@ int GlbMaterials::index_of(const Material& material, int second_uv_set) {
         document_.extend(json, "KHR_materials_clearcoat") = {
             {"clearcoatFactor", material.clearcoat}, {"clearcoatRoughnessFactor", material.clearcoat_roughness}};
     }
-    if (material.specular != 1) document_.extend(json, "KHR_materials_specular")["specularFactor"] = material.specular;
+    if (const Json specular = specular_json(material); !specular.empty())
+        document_.extend(json, "KHR_materials_specular") = specular;
     if (material.is_glass()) {
         Json glass{{"transmissionFactor", material.transmission}};
         add_texture(glass, "transmissionTexture", material.transmission_texture, second_uv_set);

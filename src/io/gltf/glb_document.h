@@ -59,6 +59,9 @@ GlbDocument::Json json_of(const Vector& vector) {
     return std::vector(&vector[0], &vector[0] + Vector::length());
 }
 
+/// A material's KHR_materials_specular. Empty if it has the defaults.
+GlbDocument::Json specular_json(const Material& material);
+
 /// A node's `translation`, `rotation` and `scale`.
 inline GlbDocument::Json json_of(const Transform& transform) {
     return {{"translation", json_of(transform.translation)},

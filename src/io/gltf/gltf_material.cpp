@@ -213,12 +213,11 @@ struct MaterialReader {
         material.normal_scale = static_cast<float>(std::clamp(scale, -max_scale, max_scale));
     }
 
-    /// Highlights have no tint here, so their colour gives only its brightness.
     void read_specular() {
         const JsonValue extension = source.extension("KHR_materials_specular");
-        const vec3 color = glm::clamp(extension["specularColorFactor"].vector_or(dvec4(1)), 0.0, max_material_value);
-        const float brightness = color == vec3(color.r) ? color.r : luminance(color);
-        material.specular = std::min(factor_or(extension["specularFactor"], 1) * brightness, 1.0F);
+        material.specular = factor_or(extension["specularFactor"], 1);
+        material.specular_color =
+            glm::clamp(extension["specularColorFactor"].vector_or(dvec4(1)), 0.0, max_material_value);
     }
 
     void read() {

@@ -105,6 +105,16 @@ struct AttributeReader {
     }
 };
 
+MorphTarget read_target(const AttributeReader& reader, JsonValue source) {
+    MorphTarget target{reader.read<vec3>(source, "POSITION"), reader.read<vec3>(source, "NORMAL"),
+                       reader.read<vec4>(source, "COLOR_0", 3)};
+    if (!target.colors.empty() &&
+        reader.file["accessors"].element(source["COLOR_0"].index())["type"].text() == "VEC3") {
+        for (vec4& shift : target.colors) shift.a = 0;
+    }
+    return target;
+}
+
 void read_influences(Primitive& primitive, const AttributeReader& reader, JsonValue attributes) {
     constexpr float max_joint = 1e9F;    // Converts to unsigned safely. The skin's own count is checked later.
     constexpr float max_weight = 65535;  // For 16-bit weights that lack their "normalized" flag.
@@ -160,9 +170,8 @@ Primitive read_primitive(const File& file, JsonValue source, const Materials& ma
     mesh.second_uvs = reader.read<vec2>(attributes, fmt::format("TEXCOORD_{}", second_uv_set));
     if (second_uv_set != 1) mesh.lightmap_uvs = reader.read<vec2>(attributes, "TEXCOORD_1");
     mesh.back_uvs = reader.read<vec2>(attributes, back_uv_attribute);
-    for (const JsonValue target : source["targets"].elements()) {
-        primitive.targets.push_back({reader.read<vec3>(target, "POSITION"), reader.read<vec3>(target, "NORMAL")});
-    }
+    for (const JsonValue target : source["targets"].elements())
+        primitive.targets.push_back(read_target(reader, target));
     read_influences(primitive, reader, attributes);
     return primitive;
 }

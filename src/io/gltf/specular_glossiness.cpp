@@ -52,6 +52,7 @@ void convert_to_metallic_roughness(Material& material, const SpecularGlossiness&
     const vec3 diffuse(material.base_color);
     TextureUse& color = material.base_color_texture;
     material.specular = std::min(largest_channel(glossy.specular) / dielectric_reflectance, 1.0F);
+    material.specular_color = vec3(1);
     material.roughness = 1 - glossy.glossiness;
     if (!glossy.texture.image && largest_channel(glossy.specular) <= dielectric_reflectance) return;
     if (!glossy.texture.image && !color.image) {

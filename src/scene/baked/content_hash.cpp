@@ -37,7 +37,8 @@ Hash hash_of(const Primitive& primitive) {
         .add(mesh.flags)
         .add(mesh.tangents);
     hash.add(primitive.targets.size());
-    for (const MorphTarget& target : primitive.targets) hash.add(target.positions).add(target.normals);
+    for (const MorphTarget& target : primitive.targets)
+        hash.add(target.positions).add(target.normals).add(target.colors);
     for (const std::vector<Influence>& set : primitive.influences) hash.add(set);
     return hash;
 }

@@ -28,8 +28,9 @@ struct Material {
     vec3 emission{0};
     float metallic = 0;
     float roughness = 1;
-    float specular = 0;   // Scales a dielectric's reflection. With `metallic` also 0 the surface is Lambertian.
-    float clearcoat = 0;  // The strength of a clear dielectric layer over the rest, as on a car.
+    float specular = 0;      // Scales a dielectric's reflection. With `metallic` also 0 the surface is Lambertian.
+    vec3 specular_color{1};  // Tints that reflection, less and less towards grazing angles. It may be over 1.
+    float clearcoat = 0;     // The strength of a clear dielectric layer over the rest, as on a car.
     float clearcoat_roughness = 0;
     float normal_scale = 1;
     float transmission = 0;  // The share of the base colour that passes through, and is not scattered back.

@@ -14,6 +14,7 @@ namespace gnomon {
 struct MorphTarget {
     std::vector<vec3> positions;
     std::vector<vec3> normals;
+    std::vector<vec4> colors;  // Unused if the mesh has none.
 };
 
 /// Up to four of the joints that skin a vertex: one element of glTF's JOINTS_n and WEIGHTS_n.

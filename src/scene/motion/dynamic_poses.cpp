@@ -43,6 +43,8 @@ Mesh local_mesh(const Scene& scene, const MeshInstance& instance) {
     mesh.material = instance.material;
     mesh.model = instance.model;
     mesh.casts_shadows = instance.casts_shadows;
+    if (!mesh.colors.empty() && !instance.pose.morph_weights.empty())
+        mesh.colors = posed_mesh(*shared.primitive, instance.pose).colors;
     mesh.positions.resize(shared.primitive->positions.size());
     std::ranges::transform(shared.primitive->positions, mesh.positions.begin(),
                            [&](const dvec3& position) { return vec3(position - shared.centre); });

@@ -50,6 +50,19 @@ void set_flat_normals(PosedVertices& vertices, std::span<const uvec3> triangles,
     }
 }
 
+std::vector<vec4> morphed_colors(const Primitive& primitive, std::span<const double> weights) {
+    std::vector<vec4> colors;
+    for (size_t index = 0; index < std::min(weights.size(), primitive.targets.size()); ++index) {
+        const std::vector<vec4>& shifts = primitive.targets[index].colors;
+        if (shifts.empty()) continue;
+        if (colors.empty()) colors = primitive.mesh.colors;
+        for (size_t vertex = 0; vertex < colors.size(); ++vertex)
+            colors[vertex] += weights[index] * dvec4(shifts[vertex]);
+    }
+    for (vec4& color : colors) color = glm::clamp(glm::mix(color, vec4(0), glm::isnan(color)), 0.0F, 1.0F);
+    return colors;
+}
+
 }  // namespace
 
 bool mirrors(const dmat4& transform) {
@@ -68,7 +81,8 @@ PosedVertices posed_vertices(const Primitive& primitive, const MeshPose& pose) {
     dmat4 transform = pose.scene_from_mesh;
     dmat3 for_normals = normal_matrix(dmat3(transform));
 
-    PosedVertices posed{std::vector<vec3>(primitive.positions.size()), primitive.mesh.normals, primitive.mesh.tangents};
+    PosedVertices posed{std::vector<vec3>(primitive.positions.size()), primitive.mesh.normals, primitive.mesh.tangents,
+                        morphed_colors(primitive, weights)};
     for (size_t vertex = 0; vertex < posed.positions.size(); ++vertex) {
         dvec3 position = primitive.positions[vertex];
         dvec3 normal = posed.normals[vertex];
@@ -100,6 +114,7 @@ Mesh posed_mesh(const Primitive& primitive, const MeshPose& pose) {
     mesh.positions = std::move(vertices.positions);
     mesh.normals = std::move(vertices.normals);
     mesh.tangents = std::move(vertices.tangents);
+    if (!vertices.colors.empty()) mesh.colors = std::move(vertices.colors);
     if (mirrors(pose.scene_from_mesh)) std::ranges::transform(mesh.triangles, mesh.triangles.begin(), reversed_winding);
     return mesh;
 }

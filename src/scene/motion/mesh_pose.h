@@ -21,6 +21,7 @@ struct PosedVertices {
     std::vector<vec3> positions;
     std::vector<vec3> normals;
     std::vector<vec4> tangents;  // Or none.
+    std::vector<vec4> colors;    // None unless a morph target changes them.
 };
 
 /// Whether a transform turns anticlockwise triangles clockwise.
