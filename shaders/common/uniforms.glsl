@@ -13,7 +13,7 @@ const int most_occluders = 2048;
 // The work groups' sizes.
 const int image_group_side = 8;
 const int tiled_group_side = 16;
-const int depth_blocks_per_group = 8;
+const int tile_lists_per_group = 8;
 const int serial_scans_per_group = 32;
 
 const int glass_tile_size = tile_size / 2;  // Glass maps have half the shadow maps' resolution.
@@ -43,13 +43,6 @@ struct TriangleRun {
     int first_index;
     int count;
     int double_sided;
-};
-
-// A square block of the camera's depth buffer, in which the sky is 0. It is in a std430 buffer.
-struct DepthBlock {
-    float greatest;
-    float least_above_zero;
-    float least;
 };
 
 // The view that is being filtered.
@@ -93,7 +86,7 @@ struct CascadeUniforms {
     float depth_centre;   // Light-space z of depth 0.
     float depth_scale;    // Depth per metre; receivers lie between depths -1 and 1.
     float near_depth;     // At most -1: where the depth buffer begins. Nearer casters are pancaked onto it.
-    float limit;          // The greatest `cascade_distance` that it serves.
+    float limit;          // The greatest `csm_distance` that it serves.
 };
 
 // A live light. The lamps' are in a std430 buffer.
@@ -241,8 +234,9 @@ struct MaterialUniforms {
     vec4 base_color;
     vec3 emission;
     float metallic;
-    float roughness;
+    vec3 specular_color;
     float specular;
+    float roughness;
     float normal_scale;
     float shadow_cutoff;
     float shadow_opacity;
@@ -250,9 +244,8 @@ struct MaterialUniforms {
     int shadow_follows_alpha;
     float seen_cutoff;  // Of alpha, for a camera that does not blend.
     float clearcoat;
+    vec3 scene_corner;  // A place that does not depend on where scene space has its origin.
     float clearcoat_roughness;
-    vec2 unused;
-    vec4 scene_corner;  // A place that does not depend on where scene space has its origin.
     TextureUniforms textures[material_texture_count];  // By texture unit.
 };
 
@@ -279,10 +272,10 @@ const int shadow_block = 3;
 const int view_block = 5;
 const int parameter_block = 7;
 
-// Vertex attributes of instances. A matrix takes three locations.
+// Vertex attributes of instances, with no gaps. A matrix takes three locations.
 const int instance_rows_location = 6;
 const int normal_matrix_location = 9;
-const int first_entry_location = 13;
+const int first_entry_location = 12;
 
 // FaceFlag in src/scene/model/mesh.h.
 const int flags_location = 14;
@@ -331,3 +324,4 @@ const int camera_depth_unit = 9;
 const int page_map_unit = 16;
 const int page_compare_unit = 24;
 const int lightmap_table_unit = 26;
+const int depth_blocks_unit = 30;

@@ -8,10 +8,11 @@
 //   Layer 1: the even moments likewise; then the share that is shadowed for all rays.
 #include "fog/casters.glsl"
 #include "fog/slices.glsl"
+#include "forward/camera.glsl"
 #include "lib/six_moments.glsl"
 
 layout(local_size_x = fog_slices_per_group) in;
-layout(binding = fog_blocks_unit) uniform sampler2D farthest_blocks;
+layout(binding = depth_blocks_unit) uniform sampler2D depth_blocks;  // Red is the farthest depth in each.
 layout(binding = 0, rgba16) writeonly uniform image2DArray table;
 
 // The blocks overstate which rays get past a surface. So a caster within these many depth steps of the outermost ray
@@ -34,11 +35,9 @@ float reach_of(Slice slice, float depth) {
     vec3 place = mat3(slices.picture_from_light) * vec3(sine * slice.along, -cos(depth));
 #endif
     if (max(abs(place.x), abs(place.y)) >= picture_margin * place.z) return no_reach;
-    vec4 around = textureGather(farthest_blocks, (0.5 + 0.5 * place.xy / place.z) * slices.block_scale);
+    vec4 around = textureGather(depth_blocks, (0.5 + 0.5 * place.xy / place.z) * slices.block_scale);
     float stored = min(min(around.x, around.y), min(around.z, around.w));
-    float view_depth = FOG_ORTHOGRAPHIC != 0 ? mix(slices.planes.y, slices.planes.x, stored)
-                                             : 1.0 / mix(1.0 / slices.planes.y, 1.0 / slices.planes.x, stored);
-    return first_radius + sine * (stored > 0.0 ? min(view_depth / place.z, fog.shadowed_length) : fog.shadowed_length);
+    return first_radius + sine * (stored > 0.0 ? min(view_depth_of(stored) / place.z, fog.shadowed_length) : fog.shadowed_length);
 }
 
 // The outermost view rays that reach the present radius: their depths and their reaches.

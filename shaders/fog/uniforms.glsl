@@ -1,10 +1,9 @@
-// Compiled both as GLSL and as C++ (src/render/fog/fog_uniforms.h). Positions are in light space, relative to the eye.
+// Compiled both as GLSL and as C++ (src/render/uniforms.h). Positions are in light space, relative to the eye.
 // See fog/slices.glsl for the terms.
 
 const int fog_block = 9;
 const int fog_map_unit = 28;
 const int fog_table_unit = 29;
-const int fog_blocks_unit = 30;
 const int fog_slices_per_group = 32;
 
 // One of the fog's shadow maps.
@@ -23,11 +22,9 @@ struct FogSliceUniforms {
     float width;              // Of one slice.
     vec2 depths;              // The least and the greatest of the view rays.
     vec2 radii;               // Where the cells begin and end.
-    vec2 planes;              // The camera's near and far planes.
     int count;
     float depth_step;  // Between the view rays that are tested: about one block of the picture.
     vec2 block_scale;  // From the picture's texture coordinates to those of its blocks.
-    vec2 unused;
 };
 
 struct FogUniforms {

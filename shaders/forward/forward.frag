@@ -7,7 +7,6 @@
 #include "forward/output_color.glsl"
 #if FOG
 #include "fog/scattering.glsl"
-#include "forward/dither.glsl"
 #endif
 
 layout(early_fragment_tests) in;

@@ -11,7 +11,7 @@ layout(location = 2) in vec4 uvs;
 layout(location = 3) in vec4 color;
 layout(location = 4) in vec4 lightmap_uvs;
 layout(location = 5) in vec4 lightmap_pages;
-layout(location = 12) in vec2 lift_and_spread;  // See Vertex in src/render/scene/mesh_data.h.
+layout(location = 13) in vec2 lift_and_spread;  // See Vertex in src/render/scene/mesh_data.h.
 layout(location = 15) in vec4 tangent;
 #if INSTANCED
 layout(location = normal_matrix_location) in mat3 normal_matrix;

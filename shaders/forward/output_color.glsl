@@ -1,3 +1,4 @@
+#include "common/maths.glsl"
 #include "forward/camera.glsl"
 #include "forward/tone_curve.glsl"
 
@@ -8,4 +9,10 @@ vec3 output_color(vec3 radiance) {
 #else
     return min(radiance, largest_half);
 #endif
+}
+
+// Adds about one sRGB step of noise to a tone-mapped colour, which keeps smooth sky and fog from banding.
+vec3 dithered(vec3 color, vec2 pixel) {
+    float noise = gradient_noise(pixel) - 0.5;
+    return color + noise * 2.0 / 255.0 * sqrt(color);
 }

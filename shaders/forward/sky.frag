@@ -1,4 +1,3 @@
-#include "forward/dither.glsl"
 #include "forward/sky.glsl"
 #include "forward/output_color.glsl"
 #if FOG
@@ -7,12 +6,12 @@
 
 layout(binding = sky_dome_unit) uniform sampler2D sky_dome;
 
-in vec3 view_ray;
-in vec3 view_ray_start;
 layout(location = 0) out vec4 result;
 
 void main() {
-    vec3 direction = normalize(view_ray);
+    vec2 place = 2.0 * gl_FragCoord.xy / camera.size - 1.0;
+    vec3 aside = place.x * camera.right + place.y * camera.up;
+    vec3 direction = camera.orthographic != 0 ? camera.forward : normalize(camera.forward + aside);
     // The disc is kept a pixel wide at least; its radiance falls to match.
     float pixel = max(length(dFdx(direction)), 1e-6);
     float radius = max(lighting.sun_radius, pixel);
@@ -24,7 +23,7 @@ void main() {
 #endif
     radiance += on_disc * lighting.sun_irradiance / (pi * radius * radius);
 #if FOG
-    FogRay ray = FogRay(view_ray_start, direction, fog.end_distance);
+    FogRay ray = FogRay(camera.orthographic != 0 ? aside : vec3(0.0), direction, fog.end_distance);
     radiance = through_fog(radiance, ray, gl_FragCoord.xy);
 #endif
     vec3 color = output_color(radiance);

@@ -2,8 +2,8 @@
 #include "forward/occluders.glsl"
 #include "lights/light_list.glsl"
 
-layout(local_size_x = depth_blocks_per_group) in;
-layout(std430, binding = result_buffer) readonly buffer Blocks { DepthBlock blocks[]; };
+layout(local_size_x = tile_lists_per_group) in;
+layout(binding = depth_blocks_unit) uniform sampler2D depth_blocks;  // See culling/depth_blocks.comp.
 layout(location = 0) uniform vec2 blended_depths;  // The view depths between which all blended surfaces lie.
 
 // The part of the view that a tile shows: between four planes and two view depths, and within a sphere.
@@ -62,12 +62,10 @@ bool reaches(LightUniforms light, TileVolume volume) {
 void main() {
     ivec2 tile = ivec2(gl_GlobalInvocationID.xy);
     if (tile.x >= camera.tiles_per_row) return;
-    DepthBlock block = blocks[tile.y * camera.tiles_per_row + tile.x];
-    vec2 depths = vec2(blended_depths.x, min(blended_depths.y, view_depth_of(block.least)));
+    vec3 block = texelFetch(depth_blocks, tile, 0).xyz;
+    vec2 depths = vec2(blended_depths.x, min(blended_depths.y, view_depth_of(block.x)));
     if (depths.x > depths.y) depths = vec2(3e38, 0.0);
-    if (block.greatest > 0.0) {
-        depths = vec2(min(depths.x, view_depth_of(block.greatest)), max(depths.y, view_depth_of(block.least_above_zero)));
-    }
+    if (block.z > 0.0) depths = vec2(min(depths.x, view_depth_of(block.z)), max(depths.y, view_depth_of(block.y)));
     TileVolume volume = volume_of(tile, depths);
     int index = lamp_list_start(tile);
     for (int first = 0; first < camera.lamp_count && depths.x <= depths.y; first += 32) {

@@ -1,15 +1,19 @@
-// Depth alone, for the camera and for lights.
-#include "common/uniforms.glsl"
+// For the camera's depth, and for all casters.
 #include "scene/vertex.glsl"
 
 #define VARYING out
 #include "scene/radial_depth.glsl"
 
-#if ALPHA_TESTED
-#include "scene/material.glsl"
-
+#if ALPHA_TESTED || GLASS
 layout(location = 2) in vec4 uvs;
 layout(location = 3) in vec4 color;
+#endif
+#if GLASS
+out vec4 texture_uvs;
+out vec4 vertex_color;
+#elif ALPHA_TESTED
+#include "scene/material.glsl"
+
 out vec4 uv;  // z is 1. w is 1 less the vertex alpha, so that opaque vertices interpolate exactly.
 #endif
 #if KEEPS_COVERAGE
@@ -20,9 +24,12 @@ flat out uint triangle_seed;
 void main() {
     gl_Position = clip_from_eye * vec4(position_from_eye(), 1.0);
 #if TRANSLUCENT
-    drop_repeated_caster();
+    if (has_flag(repeated_face_flag)) gl_Position = vec4(0.0, 0.0, 0.0, 1.0);  // Another triangle casts its shadow.
 #endif
-#if ALPHA_TESTED
+#if GLASS
+    texture_uvs = uvs;
+    vertex_color = color;
+#elif ALPHA_TESTED
     uv = vec4(texture_uv(TRANSMISSION_TESTED != 0 ? transmission_unit : base_color_unit, uvs), position.w, 1.0 - color.a);
 #endif
 #if KEEPS_COVERAGE

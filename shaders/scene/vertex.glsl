@@ -16,11 +16,6 @@ bool has_flag(int flag) {
     return (int(flags) & flag) != 0;
 }
 
-// Gives no area to a triangle whose shadow another casts.
-void drop_repeated_caster() {
-    if (has_flag(repeated_face_flag)) gl_Position = vec4(0.0, 0.0, 0.0, 1.0);
-}
-
 vec3 position_from_eye() {
 #if INSTANCED
     return position * scene_from_mesh_rows - eye;

@@ -9,12 +9,8 @@ struct LevelChoice {
 
 #include "lib/cascades.glsl"
 
-float cascade_distance(vec3 scene_position) {
-    return csm_distance(scene_position - shadow.eye, shadow.forward, shadow.orthographic != 0);
-}
-
 LevelChoice choose_cascade(vec3 scene_position) {
-    float diameter = cascade_distance(scene_position);
+    float diameter = csm_distance(scene_position - shadow.eye, shadow.forward, shadow.orthographic != 0);
     int level = 0;
     float limit = shadow.cascades[0].limit;
     for (int i = 1; i < max_cascades; ++i) {

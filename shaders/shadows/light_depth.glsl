@@ -11,11 +11,3 @@ layout(binding = light_depth_unit) uniform sampler2DArray light_depth;
 float buffer_sample(ivec3 texel, int index) {
     return texelFetch(light_depth, texel, index).r;
 }
-
-ivec2 buffer_size() {
-#if DEPTH_SAMPLES > 1
-    return textureSize(light_depth).xy;
-#else
-    return textureSize(light_depth, 0).xy;
-#endif
-}

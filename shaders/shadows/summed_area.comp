@@ -1,9 +1,8 @@
-// Builds the summed-area table of a rectangle in two passes of prefix sums: first down the columns, which also resolves
-// the samples, then along the ROWS. A box's sum involves only its own texels, so the rest of the map does not matter.
+// Builds the summed-area table of a map in two passes of prefix sums: first down the columns, which also resolves
+// the samples, then along the ROWS.
 #include "shadows/resolve.glsl"
 
 layout(binding = 0, rgba32ui) uniform uimage2DArray table;
-layout(location = 0) uniform ivec4 rectangle;  // Its lowest texel, and one past its highest.
 
 const int along = ROWS != 0 ? 0 : 1;
 
@@ -24,12 +23,11 @@ shared uvec4 sums[2][segment];  // Each step reads one copy and writes the other
 
 void main() {
     int lane = int(gl_LocalInvocationID.x);
-    ivec2 texel = rectangle.xy;
-    texel[1 - along] += int(gl_WorkGroupID.x);
+    ivec2 texel = ivec2(gl_WorkGroupID.xx);
     uvec4 carry = uvec4(0);
-    for (int first = rectangle[along]; first < rectangle[2 + along]; first += segment) {
+    for (int first = 0; first < view.resolution; first += segment) {
         texel[along] = first + lane;
-        bool is_inside = texel[along] < rectangle[2 + along];
+        bool is_inside = is_in_map(texel);
         uvec4 sum = is_inside ? summand(texel) : uvec4(0);
         int side = 0;
         for (int stride = 1; stride <= segment; stride *= 2, side = 1 - side) {
@@ -50,11 +48,10 @@ void main() {
 layout(local_size_x = serial_scans_per_group) in;
 
 void main() {
-    ivec2 texel = rectangle.xy;
-    texel[1 - along] += int(gl_GlobalInvocationID.x);
-    if (any(greaterThanEqual(texel, rectangle.zw))) return;
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xx);
+    if (!is_in_map(texel)) return;
     uvec4 sum = uvec4(0);
-    for (; texel[along] < rectangle[2 + along]; ++texel[along]) {
+    for (texel[along] = 0; texel[along] < view.resolution; ++texel[along]) {
         sum += summand(texel);
         imageStore(table, ivec3(texel, view.layer), sum);
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gl/device_choice.h"
+#include "gl/objects.h"
 #include "gl/shader_cache.h"
 
 namespace gnomon::gl {
@@ -61,6 +62,7 @@ Device query_device(FunctionLoader loader) {
 
 void start_device(FunctionLoader loader, const DeviceOptions& options) {
     reserve_shader_cache_index();
+    forget_samplers();
     current_loader = loader;
     current_device = query_device(loader);
     if (!current_device.usable) fail_without_opengl({{{current_device}}});

@@ -9,6 +9,8 @@
 namespace gnomon::gl {
 namespace {
 
+thread_local std::vector<std::pair<SamplerState, GLuint>> samplers;
+
 size_t bytes_per_texel(GLenum format) {
     switch (format) {
         case GL_R8:
@@ -57,7 +59,6 @@ Handle::~Handle() {
     if (id_ == 0) return;
     if (kind_ == GL_BUFFER) glDeleteBuffers(1, &id_);
     if (kind_ == GL_TEXTURE) glDeleteTextures(1, &id_);
-    if (kind_ == GL_SAMPLER) glDeleteSamplers(1, &id_);
     if (kind_ == GL_FRAMEBUFFER) glDeleteFramebuffers(1, &id_);
     if (kind_ == GL_VERTEX_ARRAY) glDeleteVertexArrays(1, &id_);
     if (kind_ == GL_SHADER) glDeleteShader(id_);
@@ -94,7 +95,9 @@ bool Texture::reshape(const TextureShape& shape, std::string_view label) {
         fail("{}: {}x{}x{} is more than the driver allows ({} a side)", label, shape.size.x, shape.size.y, shape.size.z,
              device().max_texture_size);
     }
+    framebuffers_.clear();
     handle_ = Handle();
+    label_ = label;
     require_memory(bytes_of(shape), label);
     shape_ = shape;
     GLuint id = 0;
@@ -121,10 +124,29 @@ void Texture::upload(const void* pixels, GLenum type, int layer) const {
     }
 }
 
-void Texture::bind(int unit, GLuint sampler) const {
+void Texture::upload_level(int level, GLenum layout, GLenum type, const void* pixels) const {
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    const ivec2 size = glm::max(ivec2(shape_.size) >> level, 1);
+    if (shape_.target == GL_TEXTURE_2D) {
+        glTextureSubImage2D(id(), level, 0, 0, size.x, size.y, layout, type, pixels);
+    } else {
+        glTextureSubImage3D(id(), level, 0, 0, 0, size.x, size.y, shape_.size.z, layout, type, pixels);
+    }
+}
+
+GLuint Texture::framebuffer(int layer) const {
+    const bool is_depth = shape_.format == GL_DEPTH_COMPONENT16 || shape_.format == GL_DEPTH_COMPONENT32F;
+    const GLenum point = is_depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
+    Handle& made = framebuffers_[layer];
+    if (!made) made = make_framebuffer({{point, this, layer}}, label_);
+    return made.id();
+}
+
+void Texture::bind(int unit, const SamplerState& sampling) const {
     const GLuint name = id();
     glBindTextures(unit, 1, &name);  // Some of Intel's Windows drivers refuse a name of 0 in glBindTextureUnit.
-    glBindSampler(unit, sampler);
+    glBindSampler(unit, sampler_for(sampling));
 }
 
 void Texture::bind_as_image(int unit, GLenum access) const {
@@ -150,13 +172,17 @@ void set_display_sampling(const Texture& texture) {
         glTextureParameteri(texture.id(), axis, GL_CLAMP_TO_EDGE);
 }
 
-GLuint Samplers::get(const SamplerState& state) {
-    for (const auto& [known, sampler] : samplers_) {
-        if (known == state) return sampler.id();
+void forget_samplers() {
+    samplers.clear();
+}
+
+GLuint sampler_for(const SamplerState& state) {
+    for (const auto& [known, sampler] : samplers) {
+        if (known == state) return sampler;
     }
     GLuint id = 0;
     glCreateSamplers(1, &id);
-    samplers_.emplace_back(state, Handle(GL_SAMPLER, id, "sampler"));
+    samplers.emplace_back(state, id);
     glSamplerParameteri(id, GL_TEXTURE_MIN_FILTER, static_cast<GLint>(state.minify));
     glSamplerParameteri(id, GL_TEXTURE_MAG_FILTER, static_cast<GLint>(state.magnify));
     glSamplerParameteri(id, GL_TEXTURE_WRAP_S, static_cast<GLint>(state.wrap_u));

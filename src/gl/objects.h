@@ -3,6 +3,7 @@
 
 #include <glad/gl.h>
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -49,6 +50,18 @@ public:
         upload_bytes(std::as_bytes(std::span(&value, 1)));
     }
 
+    /// Both upload, and bind the buffer to a shader's block.
+    template <typename T>
+    void set_uniform_block(int binding, const T& value) {
+        upload_one(value);
+        bind(GL_UNIFORM_BUFFER, binding);
+    }
+    template <typename T>
+    void set_storage_block(int binding, const std::vector<T>& values, GLenum usage = GL_DYNAMIC_DRAW) {
+        upload(values, usage);
+        bind(GL_SHADER_STORAGE_BUFFER, binding);
+    }
+
     /// Overwrites some values in the present storage, from index `first` on.
     template <typename T>
     void write(size_t first, const std::vector<T>& values) const {
@@ -74,6 +87,24 @@ private:
     size_t bytes_ = 0;
 };
 
+struct SamplerState {
+    GLenum minify = GL_LINEAR;
+    GLenum magnify = GL_LINEAR;
+    GLenum wrap_u = GL_CLAMP_TO_EDGE;
+    GLenum wrap_v = GL_CLAMP_TO_EDGE;
+    int anisotropy = 1;
+    bool compare_depth = false;
+    bool operator==(const SamplerState&) const = default;
+};
+
+inline constexpr SamplerState unfiltered{GL_NEAREST, GL_NEAREST};
+
+/// Each state has one sampler object, which lasts as long as the thread's context.
+GLuint sampler_for(const SamplerState& state);
+
+/// Call when a thread gets a new context.
+void forget_samplers();
+
 struct TextureShape {
     GLenum target = GL_TEXTURE_2D;  // 2D, 2D_ARRAY or 3D; the first two turn multisampled with `samples`.
     GLenum format = GL_RGBA8;
@@ -94,8 +125,14 @@ public:
     /// Fills a layer or slice of the top level from RGBA pixels of the given component type.
     void upload(const void* pixels, GLenum type, int layer = 0) const;
 
-    void bind(int unit, GLuint sampler = 0) const;
+    /// Fills all layers of one level.
+    void upload_level(int level, GLenum layout, GLenum type, const void* pixels) const;
+
+    void bind(int unit, const SamplerState& sampling = unfiltered) const;
     void bind_as_image(int unit, GLenum access) const;
+
+    /// One that draws into a layer of this texture, and into nothing else.
+    GLuint framebuffer(int layer = 0) const;
 
     GLuint id() const { return handle_.id(); }
     GLenum target() const;
@@ -106,31 +143,12 @@ public:
 private:
     Handle handle_;
     TextureShape shape_;
+    std::string label_;
+    mutable std::map<int, Handle> framebuffers_;  // By layer; made when first asked for.
 };
 
 /// For a texture that the GUI shows with no sampler object. The default filter needs mipmaps (GL 4.5, 8.17).
 void set_display_sampling(const Texture& texture);
-
-struct SamplerState {
-    GLenum minify = GL_LINEAR;
-    GLenum magnify = GL_LINEAR;
-    GLenum wrap_u = GL_CLAMP_TO_EDGE;
-    GLenum wrap_v = GL_CLAMP_TO_EDGE;
-    int anisotropy = 1;
-    bool compare_depth = false;
-    bool operator==(const SamplerState&) const = default;
-};
-
-inline constexpr SamplerState unfiltered{GL_NEAREST, GL_NEAREST};
-
-/// One sampler object for each state that was ever asked for.
-class Samplers {
-public:
-    GLuint get(const SamplerState& state);
-
-private:
-    std::vector<std::pair<SamplerState, Handle>> samplers_;
-};
 
 struct Attachment {
     GLenum point = GL_COLOR_ATTACHMENT0;

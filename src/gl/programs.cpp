@@ -77,8 +77,8 @@ const Handle& Programs::get(const ProgramKey& key) {
     if (const auto found = programs_.find(key); found != programs_.end()) return found->second;
     Handle program = build_program(files_, key);
     // Otherwise each saved version of a file would keep its programs for good.
-    dropped_ += std::erase_if(
-        programs_, [&](const auto& entry) { return attach_different_versions(entry.first.defines, key.defines); });
+    std::erase_if(programs_,
+                  [&](const auto& entry) { return attach_different_versions(entry.first.defines, key.defines); });
     return programs_.emplace(key, std::move(program)).first->second;
 }
 
@@ -89,6 +89,16 @@ void Programs::reload() {
     files_ = std::move(files);
     for (auto& [key, program] : programs_) program = std::move(rebuilt.at(key));
     ++generation_;
+}
+
+void ProgramVariants::use(const std::vector<Macro>& macros) {
+    const Handle*& program = known_[macros];
+    if (program == nullptr) {
+        ProgramKey key = shared_;
+        for (const Macro& macro : macros) key.defines.set(macro.name, macro.value);
+        program = &programs_.get(key);
+    }
+    glUseProgram(program->id());
 }
 
 }  // namespace gnomon::gl

@@ -39,6 +39,14 @@ struct RasterState {
 /// Also turns off face culling, makes clip depth run from 0 to 1, and lets sRGB targets encode.
 void apply(const RasterState& state);
 
+/// Both clear the bound framebuffer, within the scissor.
+inline void clear_color(const vec4& color) {
+    glClearBufferfv(GL_COLOR, 0, &color.x);
+}
+inline void clear_depth(float depth) {
+    glClearBufferfv(GL_DEPTH, 0, &depth);
+}
+
 /// Call before a compute pass samples what was just drawn. Reading a texture that is attached to the bound framebuffer
 /// is a feedback loop (GL 4.5, 9.3.1), which drivers handle poorly even after a texture barrier.
 void unbind_framebuffer();

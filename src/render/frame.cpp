@@ -5,7 +5,6 @@
 
 #include "scene/light/lights.h"
 #include "scene/motion/motion.h"
-#include "settings/techniques.h"
 
 namespace gnomon {
 
@@ -33,21 +32,6 @@ const Light* shown_light(const Frame& frame) {
 bool shows_lamp(const Frame& frame) {
     constexpr std::array of_all_lights{View::shaded, View::lightmap, View::texels, View::lights};
     return std::ranges::count(of_all_lights, frame.view) == 0 && shown_light(frame) != find_sun(frame.lights);
-}
-
-bool has_lamps(const Frame& frame) {
-    if (frame.view != View::shaded && frame.view != View::lights) return shows_lamp(frame);
-    const Light* sun = find_sun(frame.lights);
-    return std::ranges::any_of(frame.lights, [&](const Light& light) {
-        return &light != sun && (light.bake != LightBake::all || !frame.baked);
-    });
-}
-
-bool has_realtime_shadows(const Frame& frame) {
-    if (shows_fog(frame.view)) return false;  // It has maps of its own.
-    const Light* sun = find_sun(frame.lights);
-    return sun != nullptr && sun->cast_shadows && frame.shadowmask.mode != MaskMode::baked_only &&
-           frame.shadow.technique->storage != MapStorage::none;
 }
 
 void use_bake(Frame& frame, std::shared_ptr<const BakedLighting> baked) {

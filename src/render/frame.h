@@ -56,12 +56,6 @@ const Light* shown_light(const Frame& frame);
 /// Whether the view shows the visibility of one light, and that is not the sun.
 bool shows_lamp(const Frame& frame);
 
-/// Whether some light besides the sun is drawn live.
-bool has_lamps(const Frame& frame);
-
-/// Whether it has a sun that casts shadows, a technique, and a shadowmask mode that uses shadow maps.
-bool has_realtime_shadows(const Frame& frame);
-
 /// Whether the picture depends on the fog.
 inline bool draws_fog(const Frame& frame) {
     return shows_fog(frame.view) || (frame.view == View::shaded && frame.fog.density > 0);

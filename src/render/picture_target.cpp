@@ -2,10 +2,6 @@
 
 #include <algorithm>
 
-#include "gl/raster_state.h"
-#include "gl/work.h"
-#include "render/uniforms.h"
-
 namespace gnomon {
 namespace {
 
@@ -14,24 +10,29 @@ void show_opaque(const gl::Texture& texture) {
     glTextureParameteri(texture.id(), GL_TEXTURE_SWIZZLE_A, GL_ONE);
 }
 
+void blit(GLuint from, const gl::Texture& to) {
+    const ivec2 size = to.shape().size;
+    glBlitNamedFramebuffer(from, to.framebuffer(), 0, 0, size.x, size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT,
+                           GL_NEAREST);
+}
+
 }  // namespace
 
-void PictureTarget::reshape(ivec2 size, int samples, bool for_display) {
+bool PictureTarget::reshape(ivec2 size, int samples, bool for_display) {
     const GLenum format = for_display ? GL_SRGB8_ALPHA8 : GL_RGBA16F;
     const gl::TextureShape picture{.format = format, .size = {size, 1}};
     encoded_is_current_ = false;
-    if (framebuffer_ && picture_.shape() == picture && this->samples() == samples) return;
+    if (framebuffer_ && picture_.shape() == picture && this->samples() == samples) return false;
 
     *this = {};
     picture_.reshape(picture, "the picture");
     show_opaque(picture_);
-    picture_framebuffer_ = gl::make_framebuffer({{GL_COLOR_ATTACHMENT0, &picture_}}, "picture");
     depth_.reshape({.format = GL_DEPTH_COMPONENT32F, .size = picture.size, .samples = samples}, "the picture's depth");
-    depth_framebuffer_ = gl::make_framebuffer({{GL_DEPTH_ATTACHMENT, &depth_}}, "depth");
     if (samples > 1)
         multisampled_.reshape({.format = format, .size = picture.size, .samples = samples}, "the picture's samples");
     framebuffer_ = gl::make_framebuffer(
         {{GL_COLOR_ATTACHMENT0, samples > 1 ? &multisampled_ : &picture_}, {GL_DEPTH_ATTACHMENT, &depth_}}, "frame");
+    return true;
 }
 
 GLuint PictureTarget::corner_framebuffer(bool with_lamps) {
@@ -45,23 +46,17 @@ GLuint PictureTarget::corner_framebuffer(bool with_lamps) {
 }
 
 void PictureTarget::resolve() const {
-    if (samples() == 1) return;
-    const ivec2 size = picture_.shape().size;
-    gl::apply({.framebuffer = picture_framebuffer_.id(), .size = size});
-    glBlitNamedFramebuffer(framebuffer_.id(), picture_framebuffer_.id(), 0, 0, size.x, size.y, 0, 0, size.x, size.y,
-                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    gl::apply({.framebuffer = picture_.framebuffer(), .size = picture_.shape().size});
+    blit(framebuffer(), picture_);
     glFlush();  // Without this, Zink in Mesa 26.2 can leave one frame's picture in place of the next.
 }
 
 void PictureTarget::fill_cracks(PassContext& context) const {
-    gl::apply({.framebuffer = picture_framebuffer_.id(), .size = picture_.shape().size});
+    gl::apply({.framebuffer = picture_.framebuffer(), .size = picture_.shape().size});
     glTextureParameteri(picture_.id(), GL_TEXTURE_SWIZZLE_A, GL_ALPHA);
-    picture_.bind(glsl::picture_unit, context.samplers.get(gl::unfiltered));
-    context.programs.use({{"forward/sky.vert", "forward/fill_cracks.frag"}});
-    glBindVertexArray(context.no_vertices.id());
+    picture_.bind(glsl::picture_unit);
     glTextureBarrier();
-    ++gl::work().draw_calls;
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    context.draw_whole_picture("forward/fill_cracks.frag");
     glBindTextures(glsl::picture_unit, 1, nullptr);
     show_opaque(picture_);
 }
@@ -69,15 +64,10 @@ void PictureTarget::fill_cracks(PassContext& context) const {
 // A texture view would save the copy, but AMD's and Intel's Windows drivers ignore a view's own format.
 GLuint PictureTarget::picture_texture() {
     if (picture_.shape().format != GL_SRGB8_ALPHA8) return picture_.id();
-    const ivec3 size = picture_.shape().size;
-    if (encoded_.reshape({.size = size}, "the picture for display")) {
-        show_opaque(encoded_);
-        encoded_framebuffer_ = gl::make_framebuffer({{GL_COLOR_ATTACHMENT0, &encoded_}}, "picture for display");
-    }
+    if (encoded_.reshape({.size = picture_.shape().size}, "the picture for display")) show_opaque(encoded_);
     if (!std::exchange(encoded_is_current_, true)) {
         gl::reset_raster_state();  // With GL_FRAMEBUFFER_SRGB off, a blit copies the bytes (GL 4.5, 18.3.1).
-        glBlitNamedFramebuffer(picture_framebuffer_.id(), encoded_framebuffer_.id(), 0, 0, size.x, size.y, 0, 0, size.x,
-                               size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        blit(picture_.framebuffer(), encoded_);
     }
     return encoded_.id();
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/image.h"
-#include "gl/objects.h"
 #include "render/pass_context.h"
 
 namespace gnomon {
@@ -10,13 +9,13 @@ namespace gnomon {
 class PictureTarget {
 public:
     /// Call before each frame. `for_display` asks for 8-bit sRGB, and otherwise the picture is in linear half floats.
-    void reshape(ivec2 size, int samples, bool for_display);
-    void resolve() const;
-    /// After `resolve`: see shaders/forward/fill_cracks.frag.
+    /// Returns true if the buffers are new.
+    bool reshape(ivec2 size, int samples, bool for_display);
+    void resolve() const;  // With more than one sample.
+    /// After that: see shaders/forward/fill_cracks.frag.
     void fill_cracks(PassContext& context) const;
 
     GLuint framebuffer() const { return framebuffer_.id(); }
-    GLuint depth_framebuffer() const { return depth_framebuffer_.id(); }
     /// For the marking pass: the depth, with a bit for each light that a corner shuts out. Lamps need more bits.
     GLuint corner_framebuffer(bool with_lamps);
     const gl::Texture& corners() const { return corners_; }
@@ -39,10 +38,7 @@ private:
     gl::Handle corner_framebuffer_;
     gl::Texture encoded_;  // An sRGB picture's bytes, as plain RGBA8.
     bool encoded_is_current_ = false;
-    gl::Handle encoded_framebuffer_;
     gl::Handle framebuffer_;
-    gl::Handle depth_framebuffer_;
-    gl::Handle picture_framebuffer_;
 };
 
 }  // namespace gnomon

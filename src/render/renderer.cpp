@@ -3,10 +3,7 @@
 #include <set>
 
 #include "gl/device.h"
-#include "gl/work.h"
-#include "render/debug/inspector.h"
-#include "render/debug/map_viewer.h"
-#include "render/fog/fog.h"
+#include "render/debug/displays.h"
 #include "render/forward/forward_pass.h"
 #include "render/pages/page_marking.h"
 
@@ -24,9 +21,9 @@ constexpr std::string_view cascade_advice = "shadow.resolution, shadow.samples o
 
 /// Runs a step of the frame. If that runs out of memory, the error says what to lower.
 template <typename Step>
-void with_advice(std::string_view advice, const Step& step) {
+auto with_advice(std::string_view advice, const Step& step) {
     try {
-        step();
+        return step();
     } catch (const gl::OutOfMemory& error) {
         throw gl::OutOfMemory(fmt::format("{}; lower {}", error.what(), advice));
     }
@@ -54,7 +51,7 @@ void draw_in_parts(SurfaceJob job) {
     const int per_light = shadow.technique->storage == MapStorage::depth ? taps : 1;
     constexpr size_t lamps_per_pixel = 8;  // An estimate, since only the GPU has the tiles' lists.
     const double per_pixel = per_light * static_cast<double>(1 + std::min(job.lights.lamps.size(), lamps_per_pixel)) +
-                             (job.fog.kind == FogVariant::Kind::march ? job.frame.fog.steps : 0);
+                             (job.fog.marches() ? job.frame.fog.steps : 0);
     if (per_pixel * job.region.size().x * job.region.size().y <= most_fetches) return draw_forward(job);
     for (const gl::Rectangle& half : halves_of(job.region)) {
         job.region = half;
@@ -78,7 +75,6 @@ struct Renderer::Parts {
     PassContext context;
     GpuScene scene;
     GpuLighting lighting;
-    gl::ProgramVariants<SurfaceVariant> surface_programs;
     std::map<int, ViewState> views;
     std::map<std::pair<int, MapPicture>, gl::Texture> map_pictures;
     Warnings warnings;
@@ -101,28 +97,26 @@ struct Renderer::Parts {
             scene.update(frame);
             lighting.update(frame);
         });
-        with_advice(picture_advice, [&] {
-            view.target.reshape(frame.size, gl::device().available_samples(frame.render.samples),
-                                is_for_display(frame));
-        });
-        const VisibleSet& visible = view.prepass.update(context, frame, scene, view.target);
-
+        const int samples = gl::device().available_samples(frame.render.samples);
+        const bool is_new_target = with_advice(
+            picture_advice, [&] { return view.target.reshape(frame.size, samples, is_for_display(frame)); });
         FrameShadows& shadows = view.shadows;
+        shadows.tile_lists.has_stale_depth |= view.prepass.update(context, frame, scene, view.target, is_new_target);
+        const VisibleSet& visible = view.prepass.visible;
+
         const std::pair now(frame, context.programs.generation());
         if (std::exchange(view.last, now) != now || !frame.shadow.cache) {
             view.has_its_pages = false;
             with_advice(frame.shadow.uses_pages() ? page_advice : cascade_advice,
                         [&] { shadows.update(context, frame, scene, visible, view.target); });
         }
-        shadows.bind(context.samplers);
-        FogVariant fog;
-        with_advice("fog.resolution", [&] { fog = view.fog.update(context, frame, scene, view.target); });
+        shadows.bind();
+        with_advice("fog.resolution", [&] { view.fog.update(context, frame, scene, view.target); });
 
-        lighting.bind(frame, context.samplers);
+        lighting.bind(frame);
         scene.statics.lightmap_table.bind();
-        SurfaceJob job{
-            context, surface_programs,      frame, scene, lighting, shadows.lights, visible, shadows.plan, view.target,
-            fog,     {ivec2(0), frame.size}};
+        SurfaceJob job{context, frame, scene, lighting, shadows.lights, visible, shadows.plan, view.target, view.fog};
+        job.region = {ivec2(0), frame.size};
         job.has_pages = any_surface_reads_pages(job);
         job.has_occluders = shadows.has_occluders;
         shade(job, view);
@@ -161,17 +155,11 @@ struct Renderer::Parts {
         }
         view.has_its_pages = halvings == 0;
         if (job.has_pages) {
-            pages.bind(context.samplers);
-            view.target.corners().bind(glsl::corners_unit, context.samplers.get(gl::unfiltered));
+            pages.bind();
+            view.target.corners().bind(glsl::corners_unit);
             gl::work().pages_read += static_cast<int64_t>(pages.pages_with_texels());
         }
         with_advice(picture_advice, [&] { draw_in_parts(job); });
-    }
-
-    FrameShadows& bound_shadows(int slot) {
-        FrameShadows& shadows = views[slot].shadows;
-        shadows.bind(context.samplers);
-        return shadows;
     }
 };
 
@@ -211,8 +199,9 @@ std::optional<Inspection> Renderer::inspect(const vec3& position, const vec3& no
     Parts::ViewState& view = parts_->views[slot];
     if (!view.last) return std::nullopt;
     view.has_its_pages = false;
+    view.shadows.bind();
     std::optional<Inspection> inspection =
-        inspect_point(parts_->context, view.last->first, parts_->scene, parts_->bound_shadows(slot), position, normal);
+        inspect_point(parts_->context, view.last->first, parts_->scene, view.shadows, position, normal);
     gl::reset_raster_state();
     return inspection;
 }
@@ -229,7 +218,9 @@ unsigned Renderer::map_picture(int index, MapPicture kind) {
     const std::vector<MapOutline> outlines = map_outlines();
     if (index >= std::ssize(outlines)) return 0;
     gl::Texture& picture = parts_->map_pictures[{index, kind}];
-    draw_map_picture(parts_->context, parts_->scene, parts_->bound_shadows(0), outlines[index].level, kind, picture);
+    FrameShadows& shadows = parts_->views[0].shadows;
+    shadows.bind();
+    draw_map_picture(parts_->context, parts_->scene, shadows, outlines[index].level, kind, picture);
     gl::reset_raster_state();
     return picture.id();
 }

@@ -10,6 +10,7 @@ using glm::clamp, glm::floor, glm::log2, glm::max, glm::min;
 using uint = unsigned;
 
 #include "common/uniforms.glsl"
+#include "fog/uniforms.glsl"
 
 #define SHARED inline
 #include "pages/page_table.glsl"

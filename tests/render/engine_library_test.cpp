@@ -119,7 +119,6 @@ TEST_F(EngineLibrary, NeitherNeedsNorChangesTheEnginesState) {
     const float edge = visibility({3, 0, 0});
 
     gl::Texture texture;
-    gl::Samplers samplers;
     texture.reshape({GL_TEXTURE_2D_ARRAY, GL_RGBA8, {4, 4, 1}}, "the engine's");
     const gl::Handle framebuffer = gl::make_framebuffer({{GL_COLOR_ATTACHMENT0, &texture}}, "the engine's");
     gl::apply({.framebuffer = framebuffer.id(),
@@ -127,7 +126,7 @@ TEST_F(EngineLibrary, NeitherNeedsNorChangesTheEnginesState) {
                .scissor = gl::Rectangle{{0, 0}, {1, 1}},
                .depth_test = GL_GREATER,
                .depth_write = false});
-    texture.bind(0, samplers.get({.compare_depth = true}));
+    texture.bind(0, {.compare_depth = true});
     texture.bind_as_image(0, GL_READ_WRITE);
     glClipControl(GL_UPPER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
     glActiveTexture(GL_TEXTURE5);

@@ -306,8 +306,7 @@ TEST_F(Library, BoxMeansEqualBruteForceThoughTheSumsWrap) {
     gl::Texture table;
     table.reshape({GL_TEXTURE_2D_ARRAY, GL_RGBA32UI, {96, 96, 1}}, "table");
     glTextureSubImage3D(table.id(), 0, 0, 0, 0, 96, 96, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, sums.pixels.data());
-    gl::Samplers samplers;
-    table.bind(0, samplers.get(gl::unfiltered));
+    table.bind(0);
 
     std::vector<Input> inputs(300);
     for (Input& input : inputs) {
@@ -339,8 +338,7 @@ TEST_F(Library, BicubicFiltersEqualTheirSplines) {
     gl::Texture pages;
     pages.reshape({GL_TEXTURE_2D_ARRAY, GL_RGBA32F, {page.size(), 2}}, "pages");
     pages.upload(page.pixels.data(), GL_FLOAT, 1);
-    gl::Samplers samplers;
-    pages.bind(1, samplers.get({}));
+    pages.bind(1, {});
 
     std::vector<Input> inputs(100);
     for (Input& input : inputs) input.a = {uniform(2, 14) / 16, uniform(2, 6) / 8, 1, 0};

@@ -13,7 +13,7 @@ bool TriangleCuller::can_cull(const GpuMeshes& meshes) {
 void TriangleCuller::take_depth(const DepthPass& pass, const gl::Texture& depth, const gl::Rectangle& region, int layer,
                                 float slack) {
     constexpr int square_size = glsl::occlusion_block_size * glsl::image_group_side;
-    const ivec2 squares = (ivec2(depth.shape().size) + square_size - 1) / square_size;
+    const ivec2 squares = groups_for(ivec2(depth.shape().size), square_size);
     size_ = {ivec2(depth.shape().size), squares.y * glsl::image_group_side};
     region_ = region;
     slack_ = slack;
@@ -21,12 +21,10 @@ void TriangleCuller::take_depth(const DepthPass& pass, const gl::Texture& depth,
                       "farthest depths");
     glClearTexImage(farthest_.id(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
     farthest_.bind_as_image(0, GL_READ_WRITE);
-    pass.context.programs.use({{"culling/farthest_depth.comp"}, bind_drawn_depth(pass.context, depth)});
-    const ivec2 first = region.low / square_size, count = (region.high - 1) / square_size - first + 1;
-    glUniform3iv(0, 1, &size_[0]);
-    glUniform3i(1, first.x, first.y, layer);
-    glDispatchCompute(count.x, count.y, 1);
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
+    const ivec2 first = region.low / square_size;
+    pass.context.programs.use({{"culling/farthest_depth.comp"}, bind_drawn_depth(depth)}, size_, ivec3(first, layer));
+    gl::dispatch(groups_for(region.high, square_size) - first,
+                 GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
     glBindTextures(0, 1, nullptr);
 }
 
@@ -45,25 +43,21 @@ const gl::Buffer& TriangleCuller::cull(const DepthPass& pass, const GpuMeshes& m
     gl::Buffer& culled = culled_[is_whole ? 0 : 1];
     if (runs.empty()) return culled;
     constexpr int per_row = 16;  // One dimension may have no more than 65,535 work groups.
-    const GLuint rows = groups_for(static_cast<int>(runs.size()), per_row);
-    runs.resize(size_t{rows} * per_row);
-    runs_.upload(runs, GL_STREAM_DRAW);
-    runs_.bind(GL_SHADER_STORAGE_BUFFER, glsl::tiles_buffer);
+    const int rows = groups_for(static_cast<int>(runs.size()), per_row);
+    runs.resize(size_t{per_row} * rows);
+    runs_.set_storage_block(glsl::tiles_buffer, runs, GL_STREAM_DRAW);
     if (const size_t bytes = meshes.indices(stream).bytes(); culled.bytes() != bytes)
         culled.upload(std::vector<std::byte>(bytes));
     culled.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
     meshes.bind_as_storage(stream);
-    farthest_.bind(0, pass.context.samplers.get(gl::unfiltered));
-    pass.context.programs.use({{"culling/cull_triangles.comp"}});
-    Projection reversed = pass.projection;
-    if (!pass.for_camera)
-        reversed.clip_from_eye = mat4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 1, 1) * reversed.clip_from_eye;
-    reversed.apply();
-    glUniform3iv(2, 1, &size_[0]);
-    glUniform4i(3, region_.low.x, region_.low.y, region_.high.x, region_.high.y);
-    glUniform2f(4, slack_, pass.for_camera ? 0.002F : 0);  // The camera's depth is finer far away.
-    glDispatchCompute(per_row, rows, 1);
-    glMemoryBarrier(GL_ELEMENT_ARRAY_BARRIER_BIT);
+    farthest_.bind(0);
+    const mat4 reverse_depth(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 1, 1);  // Makes a light's like the camera's.
+    const Projection& projection = pass.projection;
+    const vec2 slack(slack_, pass.for_camera ? 0.002F : 0);  // The camera's depth is finer far away.
+    pass.context.programs.use({{"culling/cull_triangles.comp"}},
+                              pass.for_camera ? projection.clip_from_eye : reverse_depth * projection.clip_from_eye,
+                              projection.eye, size_, ivec4(region_.low, region_.high), slack);
+    gl::dispatch({per_row, rows}, GL_ELEMENT_ARRAY_BARRIER_BIT);
     glBindTextures(0, 1, nullptr);
     return culled;
 }

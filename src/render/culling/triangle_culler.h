@@ -2,6 +2,7 @@
 
 #include "gl/raster_state.h"
 #include "render/scene/gpu_meshes.h"
+#include "render/uniforms.h"
 
 namespace gnomon {
 

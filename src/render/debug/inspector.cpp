@@ -1,7 +1,6 @@
-#include "render/debug/inspector.h"
-
 #include <algorithm>
 
+#include "render/debug/displays.h"
 #include "scene/light/lights.h"
 
 namespace gnomon {
@@ -47,8 +46,7 @@ std::vector<Inspection::Sample> weighted_samples(const glsl::InspectionResult& r
 template <typename T>
 void dispatch_and_read(std::vector<T>& results) {
     gl::Buffer buffer("inspection");
-    buffer.upload(results);
-    buffer.bind(GL_SHADER_STORAGE_BUFFER, glsl::result_buffer);
+    buffer.set_storage_block(glsl::result_buffer, results);
     glDispatchCompute(1, 1, 1);
     buffer.read(results);
 }
@@ -56,8 +54,7 @@ void dispatch_and_read(std::vector<T>& results) {
 /// The bound depth buffer's samples in the window around a texel, whose z is the layer.
 std::vector<float> read_window(PassContext& context, const ShadowFormat& format, const ivec3& texel) {
     std::vector<float> values(window_side * window_side * format.samples);
-    context.programs.use({{"debug/inspect_samples.comp"}, format.variant().defines()});
-    glUniform3iv(0, 1, &texel[0]);
+    context.programs.use({{"debug/inspect_samples.comp"}, format.depth_defines()}, ivec4(texel, format.resolution));
     dispatch_and_read(values);
     return values;
 }
@@ -69,9 +66,7 @@ struct InspectedPoint {
 
     /// `kind` is for pages.
     glsl::InspectionResult look_up(PassContext& context, std::optional<int> kind = {}) const {
-        context.programs.use({{"debug/inspect.comp"}, defines});
-        glUniform3fv(0, 1, &position[0]);
-        glUniform3fv(1, 1, &normal[0]);
+        context.programs.use({{"debug/inspect.comp"}, defines}, position, normal);
         if (kind) glUniform1i(2, *kind);
         std::vector<glsl::InspectionResult> results(1);
         dispatch_and_read(results);
@@ -133,7 +128,7 @@ Inspection inspect_page(PassContext& context, GpuScene& scene, FrameShadows& sha
     const Page page = Page::from_key(result.page);
     const PageGrid& grid = shadows.pages.grid_of(page);
     const ShadowView view = grid.view_of(grid.block_of(page));
-    shadows.pages.drawing().draw_whole_depth({context, scene, grid.format, view});
+    shadows.pages.drawing().draw_whole_depth(context, scene, grid.format, view);
     const ivec2 texel = grid.corner_in_view(page) - grid.format.apron + ivec2(result.texel);
     std::vector<float> depths = read_window(context, grid.format, {texel, 0});
     for (float& depth : depths) depth = std::min((depth - grid.box_centre(page)) * grid.depth_scale(), 1.0F);
@@ -156,7 +151,7 @@ std::optional<Inspection> inspect_point(PassContext& context, const Frame& frame
                 : plan.mode != MaskMode::baked_only && plan.viewpoint.project(position).z <= plan.settings.max_distance;
     if (!has_maps) return std::nullopt;
     const bool on_pages = is_lamp || plan.cascades.empty();
-    InspectedPoint point{position, normal, lookup_variant(on_pages ? plan.page_settings() : plan.settings).defines()};
+    InspectedPoint point{position, normal, lookup_defines(on_pages ? plan.page_settings() : plan.settings)};
     point.defines.set("LAMPS", is_lamp).set("OCCLUDERS", false).set("DIRECTIONAL_LAMPS", true).set("MARKING", on_pages);
     if (!on_pages) return inspect_cascades(context, plan, point);
 

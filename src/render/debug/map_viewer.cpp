@@ -1,8 +1,7 @@
-#include "render/debug/map_viewer.h"
-
 #include <algorithm>
 #include <map>
 
+#include "render/debug/displays.h"
 #include "scene/geometry/box_maths.h"
 
 namespace gnomon {
@@ -107,10 +106,10 @@ void draw_map_picture(PassContext& context, GpuScene& scene, FrameShadows& shado
     const bool has_pages = plan.has_realtime_pages();
     const ShadowView view =
         has_pages ? view_around_level(shadows, level, format.resolution) : plan.cascades[level].view;
-    if (has_pages) shadows.pages.drawing().draw_whole_depth({context, scene, format, view});
+    if (has_pages) shadows.pages.drawing().draw_whole_depth(context, scene, format, view);
     context.programs.use(
-        {{"debug/map_picture.comp"}, format.variant().defines().set("MOMENTS", kind == MapPicture::moments)});
-    glUniform1i(0, has_pages ? 0 : level);
+        {{"debug/map_picture.comp"}, format.depth_defines().set("MOMENTS", kind == MapPicture::moments)},
+        has_pages ? 0 : level);
     gl::Texture columns;
     if (has_pages && kind == MapPicture::moments) {
         const PageGrid& grid = shadows.pages.grid_of({.space = shadows.lights.sun.uniforms.first_space});
@@ -119,17 +118,15 @@ void draw_map_picture(PassContext& context, GpuScene& scene, FrameShadows& shado
         const Image<ivec4> slots = column_slots(shadows, level, first, last);
         columns.reshape({.format = GL_RGBA32I, .size = {slots.size(), 1}}, "the pages' columns");
         columns.upload(slots.pixels.data(), GL_INT);
-        columns.bind(0, context.samplers.get(gl::unfiltered));
+        columns.bind(0);
         const double page_width = grid.texel_size(level) * grid.uniforms.stride;
-        const vec3 mapping(view.corner / page_width - dvec2(first), view.texel_size / page_width);
-        glUniform3fv(1, 1, &mapping[0]);
+        gl::set_uniform(1, vec3(view.corner / page_width - dvec2(first), view.texel_size / page_width));
     }
     picture.reshape({.size = {format.resolution, format.resolution, 1}, .mipmaps = true}, "the shadow map's picture");
     picture.bind_as_image(0, GL_WRITE_ONLY);
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // The panel may still be sampling the last picture.
-    const GLuint groups = groups_for(format.resolution, glsl::image_group_side);
-    glDispatchCompute(groups, groups, 1);
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
+    gl::dispatch(groups_for(ivec2(format.resolution)),
+                 GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
     glGenerateTextureMipmap(picture.id());
     glTextureParameteri(picture.id(), GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 }

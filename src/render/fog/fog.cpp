@@ -1,7 +1,8 @@
 #include "render/fog/fog.h"
 
-#include "gl/raster_state.h"
-#include "render/fog/fog_maps.h"
+#include <algorithm>
+
+#include "render/culling/depth_blocks.h"
 #include "render/fog/fog_slices.h"
 #include "scene/light/lights.h"
 
@@ -10,6 +11,9 @@ namespace {
 
 constexpr int slices_per_cell = 2;   // The table has this many times as many slices as each has cells.
 constexpr int slices_per_block = 8;  // Sets how many blocks high the picture is, at the most.
+constexpr int depth_steps = 16;  // Across the fog's radius. The range moves by whole steps, so that a map can be kept.
+constexpr int empty_border = 2;  // Texels round a map.
+constexpr double inner_share = 0.1;  // Of the fog's radius, for the finer map.
 
 glsl::FogUniforms medium_uniforms(const FogSettings& fog) {
     constexpr double opaque_depth = 6;        // The optical depth that lets a quarter of a percent through.
@@ -23,6 +27,31 @@ glsl::FogUniforms medium_uniforms(const FogSettings& fog) {
             .shadowed_length = static_cast<float>(length),
             .weight_density = static_cast<float>(std::max(fog.density, thinnest_depth / length)),
             .steps = fog.steps};
+}
+
+/// Shadow views that hold every caster over the first `length` metres of the view rays: one, or a finer one around
+/// the eye and then that one. They share a depth range, and under perspective they ignore where the camera looks.
+std::vector<ShadowView> fit_fog_maps(const LightSpace& light, const Viewpoint& viewpoint, double length,
+                                     int resolution) {
+    const double ahead = viewpoint.orthographic ? length / 2 : 0;
+    const dvec3 centre = light.light_from_world * (viewpoint.eye + ahead * viewpoint.forward);
+    const double radius = viewpoint.orthographic ? glm::length(dvec3(viewpoint.half_size, ahead)) : length;
+
+    std::vector views{view_of(shadows::fit_sphere(light, centre, radius, resolution, empty_border))};
+    const ShadowView inner =
+        view_of(shadows::fit_sphere(light, centre, inner_share * radius, resolution, empty_border));
+    if (!viewpoint.orthographic && inner.texel_size < views.front().texel_size / 2) views.insert(views.begin(), inner);
+
+    // The receivers are the fog, not surfaces. Nearer casters are pancaked, and still lie before all of it.
+    const double step = radius / depth_steps;
+    const double middle = std::round(centre.z / step) * step;
+    const double margin = empty_border * views.back().texel_size;
+    const auto within_fog = [&](double z) { return std::clamp(z, middle - radius - step, middle + radius + step); };
+    for (ShadowView& view : views) {
+        view.near_z = view.receiver_near_z = within_fog(light.bounds.min.z) - margin;
+        view.far_z = within_fog(light.bounds.max.z) + margin;
+    }
+    return views;
 }
 
 void describe_maps(glsl::FogUniforms& uniforms, const std::vector<ShadowView>& views, const dvec3& scene_eye) {
@@ -41,75 +70,58 @@ void describe_maps(glsl::FogUniforms& uniforms, const std::vector<ShadowView>& v
     uniforms.outer_map = describe(static_cast<int>(views.size()) - 1);
 }
 
-/// Plain depth, in which a translucent caster covers its share of the texels.
-ShadowFormat fog_map_format(int resolution) {
-    return ShadowFormat({.technique = "hard", .layout = ShadowLayout::cascades, .resolution = resolution});
-}
-
 }  // namespace
 
-FogVariant Fog::update(PassContext& context, const Frame& frame, GpuScene& scene, const PictureTarget& target) {
-    using Kind = FogVariant::Kind;
-    if (!draws_fog(frame)) {
+void Fog::update(PassContext& context, const Frame& frame, GpuScene& scene, const PictureTarget& target) {
+    kind_ = draws_fog(frame) ? Kind::unshadowed : Kind::none;
+    orthographic_ = draws_fog(frame) && frame.viewpoint.orthographic;
+    if (kind_ == Kind::none) {
         if (frame.view == View::shaded && bytes() > 0) *this = {};
-        return {};
+        return;
     }
-    FogVariant variant{Kind::unshadowed, frame.viewpoint.orthographic};
     glsl::FogUniforms uniforms = medium_uniforms(frame.fog);
     const int resolution = frame.fog.resolution;
-    const int block_side = static_cast<int>(groups_for(frame.size.y, resolution / slices_per_block));
+    const int block_side = groups_for(frame.size.y, resolution / slices_per_block);
 
     const Light* sun = find_sun(frame.lights);
     if (sun != nullptr && sun->cast_shadows && !scene.boxes.empty()) {
         const LightSpace light = light_space_of(*sun, scene.boxes);
         const std::vector<ShadowView> views =
             fit_fog_maps(light, frame.viewpoint, uniforms.shadowed_length, resolution);
-        maps_.update(context, scene, {fog_map_format(resolution), views, frame.shadow.cache});
+        // Plain depth, in which a translucent caster covers its share of the texels.
+        ShadowSettings plain{.technique = "hard", .layout = ShadowLayout::cascades, .resolution = resolution};
+        plain.cache = frame.shadow.cache;
+        maps_.update(context, scene, plain, views, false);
         gl::unbind_framebuffer();
-        maps_.depth().bind(glsl::fog_map_unit, context.samplers.get(gl::unfiltered));
+        maps_.depth().bind(glsl::fog_map_unit);
         describe_maps(uniforms, views, frame.viewpoint.eye);
 
         const std::optional<glsl::FogSliceUniforms> slices =
             fit_fog_slices({light, frame.viewpoint, uniforms.shadowed_length, uniforms.weight_density, resolution,
                             static_cast<double>(frame.size.y) / block_side});
-        variant.kind = slices && frame.fog.technique == FogTechnique::moments ? Kind::moments : Kind::march;
+        kind_ = slices && frame.fog.technique == FogTechnique::moments ? Kind::moments : Kind::march;
         uniforms.slices = slices.value_or(glsl::FogSliceUniforms{});
     }
-    if (variant.kind == Kind::moments) {
-        glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // The last frame may still be reading both images.
-        find_farthest_blocks(context, target, block_side);
-        uniforms.slices.block_scale = vec2(frame.size) / vec2(farthest_blocks_.shape().size * block_side);
+    if (kind_ == Kind::moments) {
+        const gl::PassTimer::Scope scope(context.timer, "fog blocks");
+        find_depth_blocks(context, target.depth(), block_side, 1, depth_blocks_);
+        uniforms.slices.block_scale = vec2(frame.size) / vec2(depth_blocks_.shape().size * block_side);
     }
-    block_.upload_one(uniforms);
-    block_.bind(GL_UNIFORM_BUFFER, glsl::fog_block);
-    if (variant.kind == Kind::moments) prefilter(context, variant, resolution, uniforms.slices.count);
-    return variant;
-}
+    block_.set_uniform_block(glsl::fog_block, uniforms);
+    if (kind_ != Kind::moments) return;
 
-void Fog::find_farthest_blocks(PassContext& context, const PictureTarget& target, int block_side) {
-    const gl::PassTimer::Scope scope(context.timer, "fog blocks");
-    const ivec2 picture = target.depth().shape().size;
-    const ivec2 blocks = (picture + block_side - 1) / block_side;
-    farthest_blocks_.reshape({.format = GL_R32F, .size = {blocks, 1}}, "the fog's depth blocks");
-    context.programs.use({{"fog/farthest_blocks.comp"},
-                          gl::Defines().set("SAMPLER", target.samples() > 1 ? "sampler2DMS" : "sampler2D")});
-    glUniform3i(0, picture.x, picture.y, block_side);
-    target.depth().bind(glsl::fog_blocks_unit, context.samplers.get(gl::unfiltered));
-    farthest_blocks_.bind_as_image(0, GL_WRITE_ONLY);
-    glDispatchCompute(groups_for(blocks.x, glsl::image_group_side), groups_for(blocks.y, glsl::image_group_side), 1);
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-    farthest_blocks_.bind(glsl::fog_blocks_unit, context.samplers.get(gl::unfiltered));
-}
-
-void Fog::prefilter(PassContext& context, const FogVariant& variant, int resolution, int slices) {
     const gl::PassTimer::Scope scope(context.timer, "fog prefilter");
     table_.reshape({GL_TEXTURE_2D_ARRAY, GL_RGBA16, {resolution, resolution / slices_per_cell, 2}}, "the fog's table");
-    context.programs.use({{"fog/prefilter.comp"}, variant.added_to({})});
     table_.bind_as_image(0, GL_WRITE_ONLY);
-    glDispatchCompute(groups_for(slices, glsl::fog_slices_per_group), 1, 1);
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-    // The slices may close into a circle.
-    table_.bind(glsl::fog_table_unit, context.samplers.get({.wrap_u = GL_REPEAT}));
+    depth_blocks_.bind(glsl::depth_blocks_unit);
+    context.programs.use({{"fog/prefilter.comp"}, added_to({})});
+    gl::dispatch({groups_for(uniforms.slices.count, glsl::fog_slices_per_group), 1}, GL_TEXTURE_FETCH_BARRIER_BIT);
+    table_.bind(glsl::fog_table_unit, {.wrap_u = GL_REPEAT});  // The slices may close into a circle.
+}
+
+gl::Defines Fog::added_to(gl::Defines defines) const {
+    defines.set("FOG", kind_ != Kind::none).set("FOG_ORTHOGRAPHIC", orthographic_);
+    return defines.set("FOG_MOMENTS", kind_ == Kind::moments).set("FOG_MARCH", marches());
 }
 
 }  // namespace gnomon

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "render/fog/fog_variant.h"
 #include "render/picture_target.h"
 #include "render/shadows/dense_maps.h"
 
@@ -10,17 +9,22 @@ namespace gnomon {
 class Fog {
 public:
     /// Brings them up to date and binds them. `target` holds the depth of the frame's opaque surfaces.
-    FogVariant update(PassContext& context, const Frame& frame, GpuScene& scene, const PictureTarget& target);
+    void update(PassContext& context, const Frame& frame, GpuScene& scene, const PictureTarget& target);
 
-    size_t bytes() const { return maps_.bytes() + farthest_blocks_.bytes() + table_.bytes(); }
+    /// The macros of every shader that draws fog.
+    gl::Defines added_to(gl::Defines defines) const;
+
+    bool marches() const { return kind_ == Kind::march; }
+    size_t bytes() const { return maps_.bytes() + depth_blocks_.bytes() + table_.bytes(); }
 
 private:
-    void find_farthest_blocks(PassContext& context, const PictureTarget& target, int block_side);
-    void prefilter(PassContext& context, const FogVariant& variant, int resolution, int slices);
+    enum class Kind { none, unshadowed, moments, march };
 
+    Kind kind_ = Kind::none;
+    bool orthographic_ = false;
     gl::Buffer block_{"fog"};
     DenseMaps maps_;
-    gl::Texture farthest_blocks_;
+    gl::Texture depth_blocks_;
     gl::Texture table_;
 };
 

@@ -161,7 +161,6 @@ std::optional<glsl::FogSliceUniforms> fit_fog_slices(const SliceRequest& request
     slices->picture_from_light =
         dmat4(glm::transpose(dmat3(view.right / view.half_size.x, view.up / view.half_size.y, view.forward)));
     slices->forward = view.forward;
-    slices->planes = {view.near_plane, view.far_plane};
     return slices;
 }
 

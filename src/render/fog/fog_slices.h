@@ -1,11 +1,7 @@
 // Fits the rectified coordinates of shaders/fog/slices.glsl to a camera. Nothing here calls OpenGL.
 #pragma once
 
-#include <optional>
-
-#include "render/fog/fog_uniforms.h"
-#include "render/shadows/light_space.h"
-#include "scene/viewpoint.h"
+#include "render/shadows/shadow_view.h"
 
 namespace gnomon {
 
@@ -15,7 +11,7 @@ struct SliceRequest {
     double length = 0;   // Of the longest view ray, in metres.
     double density = 0;  // Above 0.
     int most_slices = 0;
-    double blocks_high = 0;  // The picture's height in the blocks of shaders/fog/farthest_blocks.comp.
+    double blocks_high = 0;  // The picture's height in the blocks of shaders/culling/depth_blocks.comp.
 };
 
 /// None for an orthographic view that runs so nearly along the sun's rays that its own have no length in the slices.

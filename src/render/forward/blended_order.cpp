@@ -9,15 +9,16 @@ namespace {
 constexpr uint32_t whole_cluster = UINT32_MAX;
 
 struct Item {
-    BlendedCluster of;
-    uint32_t first_index = whole_cluster;
+    const GpuMeshes* meshes = nullptr;
+    const Cluster* cluster = nullptr;
     float distance = 0;
+    uint32_t first_index = whole_cluster;
     float size = 0;  // In the picture; 0 for a whole cluster.
     Triangle corners{};
 
     /// Items that differ in this cannot share a call.
     auto state() const {
-        return std::tuple(of.cluster->material, of.meshes, of.cluster->mirrored, first_index == whole_cluster);
+        return std::tuple(cluster->material, meshes, cluster->mirrored, first_index == whole_cluster);
     }
 };
 
@@ -26,20 +27,21 @@ float distance_from(const Viewpoint& view, const vec3& point) {
     return view.orthographic ? glm::dot(offset, vec3(view.forward)) : glm::length(offset);
 }
 
-std::vector<Item> items_of(std::vector<BlendedCluster> clusters, const GpuMaterials& materials, const Viewpoint& view) {
+std::vector<Item> items_of(const VisibleSet& visible, const GpuMaterials& materials, const Viewpoint& view) {
     size_t triangles_left = 200'000;  // Bounds the time. The nearest clusters get them.
-    const auto distance_of = [&](const BlendedCluster& each) {
-        return distance_from(view, each.cluster->bounds.centre());
-    };
-    std::ranges::stable_sort(clusters, {}, distance_of);
-    std::vector<Item> items;
-    for (const BlendedCluster& each : clusters) {
+    std::vector<Item> clusters, items;
+    for (const VisibleClusters& each : visible) {
+        for (const Cluster* cluster : each.blended)
+            clusters.push_back({each.meshes, cluster, distance_from(view, cluster->bounds.centre())});
+    }
+    std::ranges::stable_sort(clusters, {}, &Item::distance);
+    for (const Item& each : clusters) {
         const Material& material = materials[each.cluster->material];
         const size_t count = each.cluster->indices.count / 3;
         const bool is_foliage = material.alpha_is_crisp && !materials.is_screen(each.cluster->material) &&
                                 material.base_color.a == 1 && !material.is_glass() && !each.cluster->has_colors;
         if (is_foliage || count > triangles_left) {
-            items.push_back({each, whole_cluster, distance_of(each)});
+            items.push_back(each);
             continue;
         }
         triangles_left -= count;
@@ -47,8 +49,8 @@ std::vector<Item> items_of(std::vector<BlendedCluster> clusters, const GpuMateri
         each.meshes->for_each_triangle(*each.cluster, 0, [&](const Triangle& corners) {
             const float distance = distance_from(view, (corners[0] + corners[1] + corners[2]) / 3.0F);
             const float size = glm::distance(corners[0], corners[1]) + glm::distance(corners[0], corners[2]);
-            items.push_back(
-                {each, first, distance, view.orthographic ? size : size / std::max(distance, size), corners});
+            const float seen_size = view.orthographic ? size : size / std::max(distance, size);
+            items.push_back({each.meshes, each.cluster, distance, first, seen_size, corners});
             first += 3;
         });
     }
@@ -126,8 +128,8 @@ std::vector<BlendedRun> runs_of(std::span<const Item> items) {
     std::vector<BlendedRun> runs;
     for (size_t index = 0; index < items.size(); ++index) {
         const Item& item = items[index];
-        if (index == 0 || item.state() != items[index - 1].state()) runs.push_back({item.of.meshes});
-        runs.back().clusters.push_back(item.of.cluster);
+        if (index == 0 || item.state() != items[index - 1].state()) runs.push_back({item.meshes});
+        runs.back().clusters.push_back(item.cluster);
         if (item.first_index != whole_cluster) runs.back().first_indices.push_back(item.first_index);
     }
     return runs;
@@ -135,9 +137,8 @@ std::vector<BlendedRun> runs_of(std::span<const Item> items) {
 
 }  // namespace
 
-std::vector<BlendedRun> blended_runs(std::vector<BlendedCluster> clusters, const GpuMaterials& materials,
-                                     const Viewpoint& view) {
-    std::vector<Item> items = items_of(std::move(clusters), materials, view);
+std::vector<BlendedRun> blended_runs(const VisibleSet& visible, const GpuMaterials& materials, const Viewpoint& view) {
+    std::vector<Item> items = items_of(visible, materials, view);
     std::ranges::stable_sort(items, std::greater(), &Item::distance);
     order_largest(items, view);
     constexpr size_t most_runs = 1024, slices = 128;

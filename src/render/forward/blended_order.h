@@ -1,16 +1,9 @@
 // The order in which blended surfaces are drawn.
 #pragma once
 
-#include "render/scene/gpu_materials.h"
-#include "render/scene/gpu_meshes.h"
-#include "scene/viewpoint.h"
+#include "render/culling/depth_prepass.h"
 
 namespace gnomon {
-
-struct BlendedCluster {
-    const GpuMeshes* meshes = nullptr;
-    const Cluster* cluster = nullptr;
-};
 
 /// What one call draws, with one material: whole clusters, or one triangle of each entry.
 struct BlendedRun {
@@ -21,7 +14,6 @@ struct BlendedRun {
 
 /// From far to near, triangle by triangle. Foliage, whose opaque texels the depth buffer sorts, stays in whole
 /// clusters.
-std::vector<BlendedRun> blended_runs(std::vector<BlendedCluster> clusters, const GpuMaterials& materials,
-                                     const Viewpoint& view);
+std::vector<BlendedRun> blended_runs(const VisibleSet& visible, const GpuMaterials& materials, const Viewpoint& view);
 
 }  // namespace gnomon

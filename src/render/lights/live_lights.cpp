@@ -132,7 +132,8 @@ LiveLights live_lights(const Frame& frame, const ShadowPlan& plan, const GpuScen
         place_directional(lights.sun, plan.light);
         lights.sun.pose.sun_radius = plan.light.sun_radius;
     }
-    if (has_lamps(frame)) lights.lamps = live_lamps(frame, scene);
+    if (frame.view == View::shaded || frame.view == View::lights || shows_lamp(frame))
+        lights.lamps = live_lamps(frame, scene);
     const Light* shown = shown_light(frame);
     for (LiveLight& lamp : lights.lamps) {
         if (&frame.lights[lamp.index] == shown) lights.shown_lamp = static_cast<int>(&lamp - lights.lamps.data());

@@ -1,28 +1,13 @@
 #include "render/lights/nearby_walls.h"
 
 #include <algorithm>
-#include <array>
+
+#include "scene/geometry/triangle_pieces.h"
 
 namespace gnomon {
 namespace {
 
-/// The point of a triangle that is closest to the origin.
-vec3 closest_on_triangle(const std::array<vec3, 3>& corners) {
-    const vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-    bool is_over_it = glm::dot(normal, normal) > 0;
-    vec3 closest = corners[0];
-    for (int i = 0; i < 3; ++i) {
-        const vec3& start = corners[i];
-        const vec3 edge = corners[(i + 1) % 3] - start;
-        if (glm::dot(edge, edge) == 0) continue;
-        is_over_it &= glm::dot(glm::cross(start, edge), normal) >= 0;
-        const vec3 on_edge = start + edge * std::clamp(-glm::dot(start, edge) / glm::dot(edge, edge), 0.0F, 1.0F);
-        if (glm::length(on_edge) < glm::length(closest)) closest = on_edge;
-    }
-    return is_over_it ? normal * (glm::dot(normal, corners[0]) / glm::dot(normal, normal)) : closest;
-}
-
-/// Of each triangle within `reach`, relative to the lamp.
+/// The closest point of each triangle within `reach`, relative to the lamp.
 std::vector<vec3> closest_points(const GpuMeshes& statics, const LampEye& eye, float reach) {
     const auto is_in_bulb = [&](const vec3& corner) { return glm::length(corner) <= eye.bulb_radius; };
     std::vector<vec3> points;
@@ -31,7 +16,8 @@ std::vector<vec3> closest_points(const GpuMeshes& statics, const LampEye& eye, f
         if (!cluster.casts_shadows || glm::distance(on_bounds, eye.position) >= reach) continue;
         statics.for_each_triangle(cluster, 0, [&](Triangle corners) {
             for (vec3& corner : corners) corner -= eye.position;
-            const vec3 closest = closest_on_triangle(corners);
+            const dvec3 weights = nearest_weights({corners[0], corners[1], corners[2]}, dvec3(0));
+            const vec3 closest = dmat3(corners[0], corners[1], corners[2]) * weights;
             if (glm::length(closest) < reach && !std::ranges::all_of(corners, is_in_bulb)) points.push_back(closest);
         });
     }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "render/shadows/shadow_view.h"
-#include "render/uniforms.h"
 
 namespace gnomon {
 

@@ -14,11 +14,12 @@ public:
                 const PictureTarget& target);
     void bind() const;
 
+    bool has_stale_depth = true;  // Set it whenever the camera's depth is drawn.
+
 private:
     gl::Buffer lights_{"lamps"};
     gl::Buffer lists_{"the tiles' lists"};
-    gl::Buffer depth_blocks_{"depth blocks"};
-    int depth_version_ = 0;  // Of the visible set that `depth_blocks_` is for.
+    gl::Texture depth_blocks_;
     bool is_used_ = false;
 };
 

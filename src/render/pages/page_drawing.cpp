@@ -1,24 +1,22 @@
 #include "render/pages/page_drawing.h"
 
+#include "render/shadows/light_depth.h"
+
 namespace gnomon {
 namespace {
 
-TileSet tiles_of(const PageGrid& grid, const ShadowView& view, std::span<const PlacedPage> pages) {
-    TileSet tiles(grid.tile_grid());
-    for (const PlacedPage& placed : pages) {
-        const vec2 corner = grid.corner_in_view(placed.page);
+ViewJob with_pages(ViewJob job, const PageGrid& grid, std::span<const PlacedPage> pages) {
+    job.tiles = TileSet(grid.tile_grid());
+    job.near_depth = grid.uniforms.near_depth;
+    job.depth_scale = grid.depth_scale();
+    for (const auto& [page, to] : pages) {
+        const ivec2 corner = grid.corner_in_view(page);
         // All that lies behind a box counts as one surface. A sixteenth more allows for rounding.
-        const double end = grid.box_centre(placed.page) + (17.0 / 16) / grid.depth_scale();
-        tiles.add_box(corner, corner, static_cast<float>(std::lerp(view.near_z, view.far_z, end)));
+        const double end = grid.box_centre(page) + (17.0 / 16) / grid.depth_scale();
+        job.tiles.add(corner, static_cast<float>(std::lerp(job.view.near_z, job.view.far_z, end)));
+        job.outputs.push_back({corner - grid.format.apron, ivec2(to), to.z, grid.box_centre(page)});
     }
-    return tiles;
-}
-
-std::vector<glsl::FilterTile> outputs_of(const PageGrid& grid, std::span<const PlacedPage> pages) {
-    std::vector<glsl::FilterTile> outputs;
-    for (const auto& [page, to] : pages)
-        outputs.push_back({grid.corner_in_view(page) - grid.format.apron, ivec2(to), to.z, grid.box_centre(page)});
-    return outputs;
+    return job;
 }
 
 /// Calls `body` with all the pages or, if `by_box`, with those of each depth in turn.
@@ -32,9 +30,11 @@ void for_each_part(std::span<const PlacedPage> pages, bool by_box, const Body& b
     }
 }
 
-size_t depth_bytes(const ShadowFormat& format) {
-    const ivec3 size(format.resolution, format.resolution, 1);
-    return gl::bytes_of({.format = format.depth_format(), .size = size, .samples = format.samples});
+void store_base(const ViewJob& job, const gl::Texture& base, bool see_through) {
+    job.bind();
+    base.bind_as_image(0, GL_READ_WRITE);
+    job.context.programs.use({{"pages/store_base.comp"}, job.format.depth_defines().set("SEE_THROUGH", see_through)});
+    job.dispatch(job.outputs, groups_for(glsl::tile_size));
 }
 
 }  // namespace
@@ -42,100 +42,81 @@ size_t depth_bytes(const ShadowFormat& format) {
 size_t PageDrawing::most_bytes(const PageGrid& grid, CasterKinds casters) {
     const ShadowFormat& format = grid.format;
     const ShadowFormat base = grid.base().format;
-    size_t bytes = depth_bytes(format) + (base.samples != format.samples ? depth_bytes(base) : 0);
-    if (casters.translucent && !format.holds_raw_depth()) bytes += TranslucentCasters::bytes_for(format.resolution);
-    return bytes + (casters.glass ? GlassMaps::scratch_bytes(format.resolution) : 0);
+    size_t bytes =
+        gl::bytes_of(format.depth_shape()) + (base.samples != format.samples ? gl::bytes_of(base.depth_shape()) : 0);
+    if (casters.translucent && !format.holds_raw_depth())
+        bytes += gl::bytes_of(MomentFilter::sums_shape(format.resolution));
+    return bytes + (casters.glass ? 2 * gl::bytes_of(GlassMaps::scratch_shape(format.resolution)) : 0);
 }
 
-LightDepth& PageDrawing::depth_for(const ShadowFormat& format) {
+const gl::Texture& PageDrawing::depth_for(const ShadowFormat& format) {
     if (depths_.size() > 1 && !depths_.contains(format.samples)) depths_.clear();
-    LightDepth& depth = depths_[format.samples];
-    depth.reshape(format, 1, "the casters' depth");
+    gl::Texture& depth = depths_[format.samples];
+    depth.reshape(format.depth_shape(), "the casters' depth");
     return depth;
 }
 
-void PageDrawing::draw(const ViewJob& job, const PageGrid& grid, std::span<const PlacedPage> pages, PagePool& pool) {
-    const LightDepth& depth = depth_for(job.format);
-    const GpuMeshes &statics = job.scene.statics, &dynamics = job.scene.dynamics;
-    const TileSet tiles = tiles_of(grid, job.view, pages);
-    const bool is_base = job.format.is_base;
+void PageDrawing::draw(PassContext& context, GpuScene& scene, const PageGrid& grid, std::span<const PlacedPage> pages,
+                       PagePool& pool) {
+    const ShadowFormat& format = grid.format;
+    const ShadowView view = grid.view_of(grid.block_of(pages.front().page));
+    const ViewJob block{context, scene, format, view, depth_for(format)};
+    const ViewJob job = with_pages(block, grid, pages);
     {
-        const gl::PassTimer::Scope scope(job.context.timer, is_base ? "shadow base" : "shadow depth");
-        depth.clear(0, tiles.bounds(job.margin()));
+        const gl::PassTimer::Scope scope(context.timer, format.is_base ? "shadow base" : "shadow depth");
+        clear_light_depth(job);
         // A lamp's fragment shader writes its depth, which must be right at each of the base's samples.
-        gl::set_enabled(GL_SAMPLE_SHADING, is_base && job.view.lamp);
+        gl::set_enabled(GL_SAMPLE_SHADING, format.is_base && view.lamp);
         glMinSampleShading(1);
-        for (const GpuMeshes* meshes : {&statics, &dynamics}) {
-            if (job.holds(*meshes)) depth.draw(job, *meshes, tiles);
-        }
+        for (const GpuMeshes* meshes : {&scene.statics, &scene.dynamics}) draw_light_depth(job, *meshes);
         glDisable(GL_SAMPLE_SHADING);
-        if (is_base) {
-            store_base(job, grid, pages, pool, false);
-            if (depth.add_see_through(job, statics, tiles)) store_base(job, grid, pages, pool, true);
+        if (format.is_base) {
+            store_base(job, pool.texels, false);
+            if (draw_see_through_depth(job, scene.statics)) store_base(job, pool.texels, true);
             return;
         }
-        for (const glsl::FilterTile& to :
-             job.format.holds_raw_depth() ? outputs_of(grid, pages) : std::vector<glsl::FilterTile>()) {
-            glCopyImageSubData(depth.texture().id(), GL_TEXTURE_2D_ARRAY, 0, to.source.x, to.source.y, 0,
-                               pool.texels.id(), GL_TEXTURE_2D_ARRAY, 0, to.target.x, to.target.y, to.target_layer,
-                               glsl::tile_size, glsl::tile_size, 1);
+        for (const glsl::FilterTile& to : std::span(job.outputs).first(format.holds_raw_depth() ? pages.size() : 0)) {
+            glCopyImageSubData(job.depth.id(), GL_TEXTURE_2D_ARRAY, 0, to.source.x, to.source.y, 0, pool.texels.id(),
+                               GL_TEXTURE_2D_ARRAY, 0, to.target.x, to.target.y, to.target_layer, glsl::tile_size,
+                               glsl::tile_size, 1);
         }
     }
 
     // Translucent casters are summed as moments, and glass behind a box is left out, so both go box by box.
-    if (!job.format.holds_raw_depth()) {
-        const bool by_box = !job.casters(statics, tiles, true).empty() || !job.casters(dynamics, tiles, true).empty();
-        for_each_part(pages, by_box, [&](std::span<const PlacedPage> part) {
-            filter_.run(job, {depth.texture(), pool.texels, tiles_of(grid, job.view, part), outputs_of(grid, part),
-                              grid.uniforms.near_depth, grid.depth_scale()});
+    if (!format.holds_raw_depth()) {
+        for_each_part(pages, job.has_casters(CasterKind::translucent), [&](std::span<const PlacedPage> part) {
+            filter_.run(with_pages(block, grid, part), pool.texels);
         });
     }
     if (!pool.glass.exist()) return;
-    const bool has_glass = !job.glass(statics, tiles).empty() || !job.glass(dynamics, tiles).empty();
-    for_each_part(pages, has_glass, [&](std::span<const PlacedPage> part) {
-        pool.glass.draw(job, {depth.texture(), tiles_of(grid, job.view, part), outputs_of(grid, part), -1,
-                              grid.depth_scale(), 2 / grid.uniforms.box_depth});
+    for_each_part(pages, job.has_casters(CasterKind::glass), [&](std::span<const PlacedPage> part) {
+        pool.glass.draw(with_pages(block, grid, part), 2 / grid.uniforms.box_depth);
     });
 }
 
-void PageDrawing::store_base(const ViewJob& job, const PageGrid& grid, std::span<const PlacedPage> pages,
-                             PagePool& pool, bool see_through) {
+void PageDrawing::draw_whole_depth(PassContext& context, GpuScene& scene, const ShadowFormat& format,
+                                   const ShadowView& view) {
+    const ViewJob job{context, scene, format, view, depth_for(format)};
+    clear_light_depth(job);
+    for (const GpuMeshes* meshes : {&scene.statics, &scene.dynamics}) draw_light_depth(job, *meshes);
     gl::unbind_framebuffer();
-    depth_for(job.format).texture().bind(glsl::light_depth_unit, job.context.samplers.get(gl::unfiltered));
-    view_block_.upload_one(glsl::ViewUniforms{.near_depth = -1, .depth_scale = grid.depth_scale()});
-    view_block_.bind(GL_UNIFORM_BUFFER, glsl::view_block);
-    tiles_.upload(outputs_of(grid, pages));
-    tiles_.bind(GL_SHADER_STORAGE_BUFFER, glsl::tiles_buffer);
-    pool.texels.bind_as_image(0, GL_READ_WRITE);
-    gl::Defines defines = gl::Defines().set("PAGES", true).set("DEPTH_SAMPLES", job.format.samples);
-    job.context.programs.use({{"pages/store_base.comp"}, defines.set("SEE_THROUGH", see_through)});
-    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // The last frame may still be reading the base.
-    const GLuint groups = groups_for(glsl::tile_size, glsl::image_group_side);
-    glDispatchCompute(groups, groups, static_cast<GLuint>(pages.size()));
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-}
-
-void PageDrawing::draw_whole_depth(const ViewJob& job) {
-    const LightDepth& depth = depth_for(job.format);
-    depth.clear(0);
-    for (const GpuMeshes* meshes : {&job.scene.statics, &job.scene.dynamics})
-        depth.draw(job, *meshes, TileSet({job.view.resolution}, true));
-    gl::unbind_framebuffer();
-    depth.texture().bind(glsl::light_depth_unit, job.context.samplers.get(gl::unfiltered));
+    job.depth.bind(glsl::light_depth_unit);
 }
 
 void PageDrawing::describe_samples(const ShadowFormat& base, glsl::DetailUniforms& detail) {
     if (base.samples == 1) return;
+    gl::apply({.framebuffer = depth_for(base).framebuffer()});
     for (int index = 0; index < 4; ++index) {
-        const vec2 offset = depth_for(base).sample_position(index % base.samples) - 0.5F;
-        detail.sample_x[index] = offset.x;
-        detail.sample_y[index] = offset.y;
+        vec2 position(0);  // Drivers differ.
+        glGetMultisamplefv(GL_SAMPLE_POSITION, index % base.samples, &position.x);
+        detail.sample_x[index] = position.x - 0.5F;
+        detail.sample_y[index] = position.y - 0.5F;
     }
 }
 
 size_t PageDrawing::bytes() const {
     size_t sum = filter_.bytes();
-    for (const auto& [samples, depth] : depths_) sum += depth.texture().bytes();
+    for (const auto& [samples, depth] : depths_) sum += depth.bytes();
     return sum;
 }
 

@@ -14,7 +14,7 @@ void mark_base(const SurfaceJob& job) {
         return reads_statics ? static_cast<float>(job.plan.settings.max_distance) : -infinity;
     };
     const LiveLights& lights = job.lights;
-    gl::Defines defines = bind_drawn_depth(job.context, job.target.depth(), glsl::camera_depth_unit);
+    gl::Defines defines = bind_drawn_depth(job.target.depth(), glsl::camera_depth_unit);
     defines.set("PAGES", true).set("MARKING", true).set("LAMPS", lights.lamps_have_pages).set("OCCLUDERS", false);
     defines.set("SOFT", job.plan.page_settings().technique->soft);
     job.context.programs.use(
@@ -31,12 +31,11 @@ void mark_base(const SurfaceJob& job) {
     glBindTextures(glsl::camera_depth_unit, 1, nullptr);
 }
 
-void mark_clusters(const SurfaceJob& job, const SurfacePrograms& programs, const VisibleClusters& visible,
-                   bool is_blended) {
+void mark_clusters(const SurfaceJob& job, SurfacePrograms& programs, const VisibleClusters& visible, bool is_blended) {
     const GpuMeshes& meshes = *visible.meshes;
     std::array<ClusterList, 2> by_sides;  // No other part of the material is read.
     for (const Cluster* cluster : is_blended ? visible.blended : visible.opaque) {
-        if (programs.reads_pages(meshes, *cluster))
+        if (job.reads_pages(meshes, *cluster))
             by_sides.at(job.scene.materials[cluster->material].double_sided ? 1 : 0).push_back(cluster);
     }
     for (const ClusterList& run : by_sides) {
@@ -47,26 +46,21 @@ void mark_clusters(const SurfaceJob& job, const SurfacePrograms& programs, const
 }
 
 void mark_surfaces(const SurfaceJob& job) {
-    const SurfacePrograms programs(job, SurfacePass::mark);
+    SurfacePrograms programs(job, SurfacePass::mark);
     gl::apply(job.raster_state(job.target.corner_framebuffer(job.lights.lamps_have_pages), GL_EQUAL));
-    const vec4 shut_out(1);  // What this pass leaves out gets no light from pages.
-    glClearBufferfv(GL_COLOR, 0, &shut_out[0]);
-    for (const VisibleClusters* visible : {&job.visible.statics, &job.visible.dynamics})
-        mark_clusters(job, programs, *visible, false);
-    gl::apply(job.raster_state(job.target.depth_framebuffer(), GL_GEQUAL));
-    for (const VisibleClusters* visible : {&job.visible.statics, &job.visible.dynamics})
-        mark_clusters(job, programs, *visible, true);
+    gl::clear_color(vec4(1));  // What this pass leaves out gets no light from pages.
+    for (const VisibleClusters& visible : job.visible) mark_clusters(job, programs, visible, false);
+    gl::apply(job.raster_state(job.target.depth().framebuffer(), GL_GEQUAL));
+    for (const VisibleClusters& visible : job.visible) mark_clusters(job, programs, visible, true);
 }
 
 }  // namespace
 
 bool any_surface_reads_pages(const SurfaceJob& job) {
-    const SurfacePrograms programs(job, SurfacePass::mark);
-    return std::ranges::any_of(
-        std::array{&job.visible.statics, &job.visible.dynamics}, [&](const VisibleClusters* visible) {
-            const auto reads = [&](const Cluster* cluster) { return programs.reads_pages(*visible->meshes, *cluster); };
-            return std::ranges::any_of(visible->opaque, reads) || std::ranges::any_of(visible->blended, reads);
-        });
+    return std::ranges::any_of(job.visible, [&](const VisibleClusters& visible) {
+        const auto reads = [&](const Cluster* cluster) { return job.reads_pages(*visible.meshes, *cluster); };
+        return std::ranges::any_of(visible.opaque, reads) || std::ranges::any_of(visible.blended, reads);
+    });
 }
 
 bool mark_and_draw_pages(const SurfaceJob& job, Pages& pages, bool within_budget) {

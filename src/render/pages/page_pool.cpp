@@ -13,7 +13,8 @@ gl::TextureShape pool_shape(GLenum format, int layers) {
 }  // namespace
 
 size_t PagePool::Storage::bytes_per_layer() const {
-    return gl::bytes_of(pool_shape(format, 1)) + (with_glass ? GlassMaps::layer_bytes(glsl::page_pool_side) : 0);
+    return gl::bytes_of(pool_shape(format, 1)) +
+           (with_glass ? gl::bytes_of(GlassMaps::shape(glsl::page_pool_side, 1)) : 0);
 }
 
 ivec3 PagePool::place_of(int slot) {

@@ -77,7 +77,8 @@ bool Pages::update(const PassContext& context, const Frame& frame, const ShadowP
     std::ranges::for_each(lights.lamps, add);
 
     // A page of dynamic casters is stale where one that has moved was, and where it is now.
-    const std::vector<Bounds> moved = moved_casters_.take(scene.dynamics);
+    const std::vector<Bounds> moved = moved_casters(last_dynamics_, scene.dynamics.clusters());
+    last_dynamics_ = scene.dynamics.clusters();
     BoxesBySpace known;
     const auto is_stale = [&](const Page& page) {
         return is_all_stale || page.light_index() >= std::ssize(has_changed) || has_changed[page.light_index()] ||
@@ -162,7 +163,7 @@ bool Pages::draw_listed(PassContext& context, GpuScene& scene, bool within_budge
     draw(context, scene, base_.assign(base, base_storage_), base_);
     draw(context, scene, fine_.assign(fine, fine_storage_), fine_);
     pages_with_texels_ = fine.size() + base.size();
-    bind(context.samplers);
+    bind();
     return true;
 }
 
@@ -172,19 +173,16 @@ void Pages::draw(PassContext& context, GpuScene& scene, std::span<const PlacedPa
     gl::work().shadow_texels += std::ssize(pages) * glsl::tile_size * glsl::tile_size;
     std::map<Page, std::vector<PlacedPage>> blocks;
     for (const PlacedPage& placed : pages) blocks[grid_of(placed.page).block_of(placed.page)].push_back(placed);
-    for (const auto& [block, part] : blocks) {
-        const PageGrid& grid = grid_of(block);
-        drawing_.draw({context, scene, grid.format, grid.view_of(block)}, grid, part, pool);
-    }
+    for (const auto& [block, part] : blocks) drawing_.draw(context, scene, grid_of(block), part, pool);
 }
 
-void Pages::bind(gl::Samplers& samplers) const {
+void Pages::bind() const {
     gl::unbind_framebuffer();
     table_.bind();
-    base_.texels.bind(glsl::base_pages_unit, samplers.get(gl::unfiltered));
+    base_.texels.bind(glsl::base_pages_unit);
     fine_.glass.bind(glsl::page_glass_image);
     format_.bind(fine_.texels, beside_cascades ? glsl::page_map_unit : glsl::shadow_map_unit,
-                 beside_cascades ? glsl::page_compare_unit : glsl::shadow_compare_unit, samplers);
+                 beside_cascades ? glsl::page_compare_unit : glsl::shadow_compare_unit);
 }
 
 size_t Pages::bytes() const {

@@ -4,7 +4,6 @@
 #include "render/pages/page_drawing.h"
 #include "render/pages/page_forecast.h"
 #include "render/pages/page_table.h"
-#include "render/scene/moved_casters.h"
 
 namespace gnomon {
 
@@ -39,7 +38,7 @@ public:
     void serve(PassContext& context, GpuScene& scene, const std::function<void()>& mark);
 
     /// If `beside_cascades`, they take other texture units than those do.
-    void bind(gl::Samplers& samplers) const;
+    void bind() const;
 
     const PageMap& listed() const { return listed_; }
     const PageGrid& grid_of(const Page& page) const;
@@ -69,7 +68,7 @@ private:
 
     std::map<int, Grids> grids_;    // By index among the frame's lights.
     std::pair<int, int> versions_;  // Of the static meshes and of the shaders.
-    MovedCasters moved_casters_;
+    std::vector<Cluster> last_dynamics_;
     std::vector<Bounds> dynamic_casters_;
     ShadowFormat format_;
     PagePool::Storage fine_storage_;

@@ -1,15 +1,11 @@
 #include "render/scene/depth_pass.h"
 
-#include <array>
-
-#include "gl/raster_state.h"
-
 namespace gnomon {
 
 void Projection::apply() const {
-    glUniformMatrix4fv(0, 1, GL_FALSE, &clip_from_eye[0][0]);
-    glUniform3fv(1, 1, &eye[0]);
-    if (radial_depth) glUniform3fv(2, 1, &radial_depth->x);
+    gl::set_uniform(0, clip_from_eye);
+    gl::set_uniform(1, eye);
+    if (radial_depth) gl::set_uniform(2, *radial_depth);
 }
 
 void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
@@ -37,8 +33,8 @@ void DepthPass::draw(const GpuMeshes& meshes, ClusterSpan clusters) const {
         const bool is_glass = tests_transmission(run.front());
         use_program(meshes, shadow.reads_alpha() || is_glass,
                     dithers && (for_camera ? !opaque_texels_only : shadow.is_translucent()), is_glass);
-        if (is_glass) materials.bind(run.front()->material, context.samplers, 1);
-        materials.bind_for_alpha_test(run.front()->material, context.samplers, for_camera || shows_specks);
+        if (is_glass) materials.bind(run.front()->material, 1);
+        materials.bind_for_alpha_test(run.front()->material, for_camera || shows_specks);
         gl::set_enabled(GL_CULL_FACE, is_culled(run.front()));
         meshes.draw(run, culled_vertices);
     });
@@ -50,15 +46,16 @@ void DepthPass::draw_solid(const GpuMeshes& meshes, ClusterSpan clusters) const 
 }
 
 void DepthPass::use_program(const GpuMeshes& meshes, bool alpha_tested, bool dithered, bool transmission_tested) const {
-    context.depth_programs.use(context.programs, {.instanced = meshes.is_instanced(),
-                                                  .radial_depth = projection.radial_depth.has_value(),
-                                                  .alpha_tested = alpha_tested,
-                                                  .dithered = dithered,
-                                                  .for_camera = alpha_tested && for_camera,
-                                                  .opaque_texels_only = alpha_tested && opaque_texels_only,
-                                                  .transmission_tested = transmission_tested,
-                                                  .shows_specks = alpha_tested && shows_specks,
-                                                  .samples = alpha_tested ? samples : 1});
+    context.depth_programs.use({{"INSTANCED", meshes.is_instanced()},
+                                {"RADIAL_DEPTH", projection.radial_depth.has_value()},
+                                {"ALPHA_TESTED", alpha_tested},
+                                {"TRANSLUCENT", dithered && !for_camera},
+                                {"KEEPS_COVERAGE", dithered && for_camera},
+                                {"FOR_CAMERA", alpha_tested && for_camera},
+                                {"OPAQUE_TEXELS_ONLY", alpha_tested && opaque_texels_only},
+                                {"TRANSMISSION_TESTED", transmission_tested},
+                                {"SHOWS_SPECKS", alpha_tested && shows_specks},
+                                {"SAMPLES", alpha_tested ? samples : 1}});
     projection.apply();
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "render/pass_context.h"
 #include "render/scene/gpu_scene.h"
 

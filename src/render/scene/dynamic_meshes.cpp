@@ -4,13 +4,6 @@
 #include <map>
 
 namespace gnomon {
-namespace {
-
-bool has_moved(const DynamicPose& before, const DynamicPose& after) {
-    return before.scene_from_mesh != after.scene_from_mesh || before.vertices.positions != after.vertices.positions;
-}
-
-}  // namespace
 
 void DynamicMeshes::upload(const Scene& scene, GpuMeshes& meshes) {
     MeshData data;
@@ -41,9 +34,12 @@ void DynamicMeshes::upload(const Scene& scene, GpuMeshes& meshes) {
 
 void DynamicMeshes::pose(const Scene& scene, double time, GpuMeshes& meshes) {
     const std::vector<DynamicPose> before = std::exchange(poses_, dynamic_poses_at(scene, time));
-    for (Cluster& cluster : local_clusters_) {
-        if (before.empty() || has_moved(before[cluster.instance], poses_[cluster.instance])) ++cluster.pose_version;
-    }
+    const auto has_moved = [&](int index) {
+        const DynamicPose &last = before[index], &now = poses_[index];
+        return last.scene_from_mesh != now.scene_from_mesh || last.vertices.positions != now.vertices.positions;
+    };
+    for (Cluster& cluster : local_clusters_)
+        cluster.pose_version += before.empty() || has_moved(cluster.instance) ? 1 : 0;
     std::vector<Cluster> clusters = local_clusters_;
     for (Cluster& cluster : clusters) {
         const DynamicPose& pose = poses_[cluster.instance];
@@ -62,10 +58,18 @@ void DynamicMeshes::pose(const Scene& scene, double time, GpuMeshes& meshes) {
         }
         meshes.deform(first_vertex, vertices, pose.vertices.positions);
     }
-    std::vector<InstanceTransform> transforms;
-    transforms.reserve(poses_.size());
-    for (const DynamicPose& pose : poses_) transforms.push_back(transform_of(pose));
+    std::vector<InstanceTransform> transforms(poses_.size());
+    std::ranges::transform(poses_, transforms.begin(), transform_of);
     meshes.place(std::move(transforms), std::move(clusters));
+}
+
+std::vector<Bounds> moved_casters(std::span<const Cluster> before, std::span<const Cluster> now) {
+    std::vector<Bounds> moved;
+    for (size_t index = 0; index < std::min(before.size(), now.size()); ++index) {
+        if (now[index].casts_shadows && before[index].pose_version != now[index].pose_version)
+            moved.insert(moved.end(), {before[index].bounds, now[index].bounds});
+    }
+    return moved;
 }
 
 }  // namespace gnomon

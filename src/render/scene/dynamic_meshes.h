@@ -24,4 +24,7 @@ private:
     std::vector<Deforming> deforming_;     // By instance; no vertices for a rigid one.
 };
 
+/// The scene-space bounds, before and now, of each caster that has moved between two poses of the dynamic meshes.
+std::vector<Bounds> moved_casters(std::span<const Cluster> before, std::span<const Cluster> now);
+
 }  // namespace gnomon

@@ -1,11 +1,12 @@
 #include "render/scene/gpu_lighting.h"
 
 #include <algorithm>
+#include <bit>
+#include <climits>
 #include <glm/gtc/packing.hpp>
 
 #include "core/parallel.h"
-#include "render/scene/baked_textures.h"
-#include "render/uniforms.h"
+#include "scene/baked/lamp_masks.h"
 #include "scene/light/lights.h"
 
 namespace gnomon {
@@ -39,20 +40,80 @@ void upload_as_halves(const gl::Texture& texture, const std::vector<vec4>& texel
     texture.upload(halves.data(), GL_HALF_FLOAT, layer);
 }
 
+void upload_picture(gl::Texture& texture, const Image<vec4>& image, bool mipmaps, std::string_view label) {
+    texture.reshape({.format = GL_RGBA16F, .size = {image.size(), 1}, .mipmaps = mipmaps}, label);
+    upload_as_halves(texture, image.pixels, 0);
+    if (mipmaps) glGenerateTextureMipmap(texture.id());
+}
+
+/// Empty if the bake lacks the layer.
+gl::Texture layer_texture(const BakedLighting& baked, std::string_view name, GLenum format, bool mipmaps = false) {
+    gl::Texture texture;
+    const auto layer = find_layer(baked.layers, name);
+    if (!layer || baked.layout->pages == 0) return texture;
+    const ivec3 size(layer->density * baked.layout->page_size, baked.layout->pages);
+    texture.reshape({GL_TEXTURE_2D_ARRAY, format, size, 1, mipmaps}, name);
+    texture.upload_level(0, format == GL_R8 ? GL_RED : GL_RGB, GL_UNSIGNED_BYTE, layer->bytes.data());
+    // A lone channel reads as alpha, so that shaders can take the fine mask in the lightmap's place.
+    if (format == GL_R8) glTextureParameteri(texture.id(), GL_TEXTURE_SWIZZLE_A, GL_RED);
+    if (!mipmaps) return texture;
+    // Down to the lightmap's density, at which the charts still have their gutters.
+    glTextureParameteri(texture.id(), GL_TEXTURE_MAX_LEVEL, std::countr_zero(static_cast<unsigned>(layer->density)));
+    glGenerateTextureMipmap(texture.id());
+    return texture;
+}
+
+/// Packed as shaders/forward/lamp_masks.glsl describes.
+gl::Texture lamp_mask_texture(const BakedLighting& baked) {
+    gl::Texture texture;
+    const auto masks = find_layer(baked.layers, lamp_layer_names.front());
+    if (!masks || baked.layout->pages == 0) return texture;
+    const BakedLayers tints = lamp_tint_layers(baked.layers);
+    const int planes = tints.empty() ? 1 : 2;
+    const size_t count = masks->bytes.size();
+    std::vector<uint32_t> words(planes * count);
+    const auto add = [&](const BakedLayer& layer, size_t first, size_t byte) {
+        parallel_for(count,
+                     [&](size_t index) { words[first + index] |= uint32_t{layer.bytes[index]} << CHAR_BIT * byte; });
+    };
+    for (size_t byte = 0; byte < lamp_layer_names.size(); ++byte)
+        add(*find_layer(baked.layers, lamp_layer_names[byte]), 0, byte);
+    for (size_t byte = 0; byte < tints.size(); ++byte) add(*tints[byte], count, byte);
+    const ivec3 size(masks->density * baked.layout->page_size, planes * baked.layout->pages);
+    texture.reshape({GL_TEXTURE_2D_ARRAY, GL_RGBA32UI, size}, masks->name);
+    texture.upload_level(0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, words.data());
+    return texture;
+}
+
+gl::Texture reflection_texture(const ReflectionProbes& probes) {
+    gl::Texture texture;
+    if (probes.places.empty()) return texture;
+    const int layers = 6 * static_cast<int>(probes.places.size());
+    texture.reshape({GL_TEXTURE_CUBE_MAP_ARRAY, GL_RGBA16F, {probes.size, probes.size, layers}, 1, true},
+                    "reflections");
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    const glm::u16vec3* texels = probes.halves.data();
+    for (int level = 0, size = probes.size; size >= ReflectionProbes::last_size; ++level, size /= 2) {
+        texture.upload_level(level, GL_RGB, GL_HALF_FLOAT, texels);
+        glTextureParameteri(texture.id(), GL_TEXTURE_MAX_LEVEL, level);
+        texels += static_cast<ptrdiff_t>(size) * size * layers;
+    }
+    return texture;
+}
+
 }  // namespace
 
 void GpuLighting::update(const Frame& frame) {
     // Each source is forgotten first, so that an upload that runs out of memory is done again.
     if (const Sky& sky = frame.sky;
         sky.image && (sky.image != sky_source_.image || sky.rotation != sky_source_.rotation)) {
-        if (std::exchange(sky_source_, {}).image != sky.image) upload_sky(*sky.image);
+        if (std::exchange(sky_source_, {}).image != sky.image) upload_picture(sky_image_, *sky.image, true, "sky");
         sky_image_light_ = ambient_cube_of(*sky.image, sky);
         sky_source_ = sky;
     }
     if (const auto& dome = frame.scene->sky_dome; dome && dome != dome_source_) {
         dome_source_.reset();
-        sky_dome_.reshape({.format = GL_RGBA16F, .size = {dome->picture->size(), 1}}, "sky dome");
-        upload_as_halves(sky_dome_, dome->picture->pixels, 0);
+        upload_picture(sky_dome_, *dome->picture, false, "sky dome");
         dome_source_ = dome;
     }
     if (frame.baked && frame.baked != baked_) {
@@ -60,10 +121,8 @@ void GpuLighting::update(const Frame& frame) {
         upload_baked(*frame.baked);
         baked_ = frame.baked;
     }
-    if (frame.traced && frame.traced != std::exchange(traced_source_, {})) {
-        traced_.reshape({.format = GL_RGBA16F, .size = {frame.traced->size(), 1}}, "traced visibility");
-        upload_as_halves(traced_, frame.traced->pixels, 0);
-    }
+    if (frame.traced && frame.traced != std::exchange(traced_source_, {}))
+        upload_picture(traced_, *frame.traced, false, "traced visibility");
     traced_source_ = frame.traced;
 
     glsl::LightingUniforms uniforms{.to_sun = {0, 1, 0},
@@ -95,21 +154,15 @@ void GpuLighting::update(const Frame& frame) {
     block_.upload_one(uniforms);
 }
 
-void GpuLighting::upload_sky(const Image<vec4>& image) {
-    sky_image_.reshape({.format = GL_RGBA16F, .size = {image.size(), 1}, .mipmaps = true}, "sky");
-    upload_as_halves(sky_image_, image.pixels, 0);
-    glGenerateTextureMipmap(sky_image_.id());
-}
-
 void GpuLighting::upload_baked(const BakedLighting& baked) {
     if (!baked.pages.empty()) {
         lightmap_.reshape({GL_TEXTURE_2D_ARRAY, GL_RGBA16F, {baked.pages.front().size(), baked.pages.size()}},
                           "lightmap");
         for (int layer = 0; const Image<vec4>& page : baked.pages) upload_as_halves(lightmap_, page.pixels, layer++);
     }
-    fine_mask_ = fine_mask_texture(baked);
-    mask_tint_ = mask_tint_texture(baked);
-    direction_ = direction_texture(baked);
+    fine_mask_ = layer_texture(baked, fine_shadowmask_name, GL_R8);
+    mask_tint_ = layer_texture(baked, shadowmask_tint_name, GL_SRGB8_ALPHA8, true);
+    direction_ = layer_texture(baked, direction_name, GL_RGBA8);
     lamp_masks_ = lamp_mask_texture(baked);
     reflections_ = reflection_texture(baked.reflections);
     const ProbeGrid& grid = baked.probes;
@@ -128,18 +181,18 @@ void GpuLighting::upload_baked(const BakedLighting& baked) {
     }
 }
 
-void GpuLighting::bind(const Frame& frame, gl::Samplers& samplers) const {
+void GpuLighting::bind(const Frame& frame) const {
     block_.bind(GL_UNIFORM_BUFFER, glsl::lighting_block);
-    if (frame.sky.image) sky_image_.bind(glsl::sky_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT}));
-    sky_dome_.bind(glsl::sky_dome_unit, samplers.get({GL_LINEAR, GL_LINEAR, GL_REPEAT}));
-    lightmap_.bind(glsl::lightmap_unit, samplers.get({}));
-    (fine_mask_.id() != 0 ? fine_mask_ : lightmap_).bind(glsl::shadowmask_unit, samplers.get({}));
-    if (has_mask_tint()) mask_tint_.bind(glsl::shadowmask_tint_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR}));
-    if (frame.traced) traced_.bind(glsl::traced_unit, samplers.get(gl::unfiltered));
-    direction_.bind(glsl::direction_unit, samplers.get({}));
-    if (lamp_masks_.id() != 0) lamp_masks_.bind_as_image(glsl::lamp_masks_image, GL_READ_ONLY);
-    reflections_.bind(glsl::reflections_unit, samplers.get({GL_LINEAR_MIPMAP_LINEAR}));
-    probes_.bind(glsl::probes_unit, samplers.get({}));
+    if (frame.sky.image) sky_image_.bind(glsl::sky_unit, {GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT});
+    sky_dome_.bind(glsl::sky_dome_unit, {GL_LINEAR, GL_LINEAR, GL_REPEAT});
+    lightmap_.bind(glsl::lightmap_unit, {});
+    (fine_mask_.id() != 0 ? fine_mask_ : lightmap_).bind(glsl::shadowmask_unit, {});
+    if (has_mask_tint()) mask_tint_.bind(glsl::shadowmask_tint_unit, {GL_LINEAR_MIPMAP_LINEAR});
+    if (frame.traced) traced_.bind(glsl::traced_unit);
+    direction_.bind(glsl::direction_unit, {});
+    lamp_masks_.bind_as_image(glsl::lamp_masks_image, GL_READ_ONLY);
+    reflections_.bind(glsl::reflections_unit, {GL_LINEAR_MIPMAP_LINEAR});
+    probes_.bind(glsl::probes_unit, {});
 }
 
 }  // namespace gnomon

@@ -10,8 +10,9 @@ class GpuLighting {
 public:
     /// Uploads what differs from the last frame.
     void update(const Frame& frame);
-    void bind(const Frame& frame, gl::Samplers& samplers) const;
+    void bind(const Frame& frame) const;
 
+    bool has_directions() const { return direction_.id() != 0; }
     bool has_mask_tint() const { return mask_tint_.id() != 0; }
     bool has_lamp_tints() const { return lamp_masks_.shape().size.z > lightmap_.shape().size.z; }
 
@@ -21,7 +22,6 @@ public:
     }
 
 private:
-    void upload_sky(const Image<vec4>& image);
     void upload_baked(const BakedLighting& baked);
 
     gl::Buffer block_{"lighting"};

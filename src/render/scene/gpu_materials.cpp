@@ -34,8 +34,9 @@ glsl::MaterialUniforms uniforms_of(const Material& material) {
     glsl::MaterialUniforms uniforms{.base_color = material.base_color,
                                     .emission = material.emission,
                                     .metallic = material.metallic,
-                                    .roughness = material.roughness,
+                                    .specular_color = material.specular_color,
                                     .specular = material.specular,
+                                    .roughness = material.roughness,
                                     .normal_scale = material.normal_scale,
                                     .shadow_cutoff = shadow.cutoff,
                                     .shadow_opacity = shadow.opacity,
@@ -87,32 +88,25 @@ void GpuMaterials::upload(const Scene& scene) {
     }
     std::erase_if(textures_, [&](const auto& entry) { return !images.contains(std::get<0>(entry.first)); });
     materials_ = materials;
-    bindings_.assign(materials.size(), {});
     std::vector<MaterialBlock> blocks;
     blocks.reserve(materials.size());
     for (const Material& material : materials) blocks.push_back({uniforms_of(material)});
-    for (MaterialBlock& block : blocks) block.uniforms.scene_corner = {scene.bounds.min, 0};
+    for (MaterialBlock& block : blocks) block.uniforms.scene_corner = scene.bounds.min;
     blocks_.upload(blocks);
 }
 
-void GpuMaterials::bind(int index, gl::Samplers& samplers, int anisotropy) {
+void GpuMaterials::bind(int index, int anisotropy) {
     bind_block(index);
-    const auto uses = textures_of(materials_[index]);
-    for (int unit = 0; unit < glsl::material_texture_count; ++unit) {
-        bind_texture(bindings_[index].shading[unit], materials_[index], *uses[unit], unit, samplers, anisotropy);
-    }
+    for (int unit = 0; const TextureUse* use : textures_of(materials_[index]))
+        bind_texture(materials_[index], *use, unit++, anisotropy, true);
 }
 
-void GpuMaterials::bind_for_alpha_test(int index, gl::Samplers& samplers, bool mipmaps) {
+void GpuMaterials::bind_for_alpha_test(int index, bool mipmaps) {
     bind_block(index);
-    static const TextureUse white{
-        std::make_shared<const Image<Rgba8>>(ivec2(1), Rgba8(255))};  // For vertex alpha alone.
+    // For vertex alpha alone.
+    static const TextureUse white{std::make_shared<const Image<Rgba8>>(ivec2(1), Rgba8(255))};
     const TextureUse& own = materials_[index].base_color_texture;
-    bind_texture(bindings_[index].alpha_test, materials_[index], own.image ? own : white, glsl::base_color_unit,
-                 samplers, 1);
-    if (mipmaps) return;
-    const GLenum filter = own.nearest ? GL_NEAREST : GL_LINEAR;
-    glBindSampler(glsl::base_color_unit, samplers.get({filter, filter, gl_wrap(own.wrap_u), gl_wrap(own.wrap_v)}));
+    bind_texture(materials_[index], own.image ? own : white, glsl::base_color_unit, 1, mipmaps);
 }
 
 void GpuMaterials::bind_block(int index) const {
@@ -120,32 +114,27 @@ void GpuMaterials::bind_block(int index) const {
                       static_cast<GLintptr>(index * sizeof(MaterialBlock)), sizeof(MaterialBlock));
 }
 
-void GpuMaterials::bind_texture(Binding& binding, const Material& material, const TextureUse& use, int unit,
-                                gl::Samplers& samplers, int anisotropy) {
+void GpuMaterials::bind_texture(const Material& material, const TextureUse& use, int unit, int anisotropy,
+                                bool mipmaps) {
     if (!use.image) return;
-    if (binding.anisotropy != anisotropy) {
-        const bool is_color = unit == glsl::base_color_unit || unit == glsl::emission_unit;
-        const GLenum format = is_color ? GL_SRGB8_ALPHA8 : GL_RGBA8;
-        const bool has_holes =
-            unit == glsl::base_color_unit && material.alpha_is_textured && material.alpha_mode != AlphaMode::opaque;
-        const float cutoff = has_holes ? shadow_opacity(material).cutoff : -1;
-        gl::Texture& texture = textures_[{use.image.get(), format, cutoff}];
-        if (texture.reshape({.format = format, .size = {use.image->size(), 1}, .mipmaps = true},
-                            "a material's texture")) {
-            texture.upload(use.image->pixels.data(), GL_UNSIGNED_BYTE);
-            if (!has_holes) glGenerateTextureMipmap(texture.id());
-            for (int level = 1; const Image<Rgba8>& mipmap :
-                                has_holes ? alpha_mipmaps(*use.image, cutoff) : std::vector<Image<Rgba8>>())
-                glTextureSubImage2D(texture.id(), level++, 0, 0, mipmap.width, mipmap.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                                    mipmap.pixels.data());
+    const GLenum format = unit == glsl::base_color_unit || unit == glsl::emission_unit ? GL_SRGB8_ALPHA8 : GL_RGBA8;
+    const bool has_holes =
+        unit == glsl::base_color_unit && material.alpha_is_textured && material.alpha_mode != AlphaMode::opaque;
+    const float cutoff = has_holes ? shadow_opacity(material).cutoff : -1;
+    gl::Texture& texture = textures_[{use.image.get(), format, cutoff}];
+    if (texture.reshape({.format = format, .size = {use.image->size(), 1}, .mipmaps = true}, "a material's texture")) {
+        texture.upload(use.image->pixels.data(), GL_UNSIGNED_BYTE);
+        if (has_holes) {
+            for (int level = 1; const Image<Rgba8>& mipmap : alpha_mipmaps(*use.image, cutoff))
+                texture.upload_level(level++, GL_RGBA, GL_UNSIGNED_BYTE, mipmap.pixels.data());
+        } else {
+            glGenerateTextureMipmap(texture.id());
         }
-        // With anisotropy, drivers may interpolate even where the sampler asks for the nearest texel.
-        const gl::SamplerState state{GL_LINEAR_MIPMAP_LINEAR, use.nearest ? GLenum{GL_NEAREST} : GLenum{GL_LINEAR},
-                                     gl_wrap(use.wrap_u), gl_wrap(use.wrap_v), use.nearest ? 1 : anisotropy};
-        binding = {texture.id(), samplers.get(state), anisotropy};
     }
-    glBindTextureUnit(unit, binding.texture);
-    glBindSampler(unit, binding.sampler);
+    const GLenum filter = use.nearest ? GL_NEAREST : GL_LINEAR;
+    // With anisotropy, drivers may interpolate even where the sampler asks for the nearest texel.
+    texture.bind(unit, {mipmaps ? GL_LINEAR_MIPMAP_LINEAR : filter, filter, gl_wrap(use.wrap_u), gl_wrap(use.wrap_v),
+                        use.nearest ? 1 : anisotropy});
 }
 
 size_t GpuMaterials::bytes() const {

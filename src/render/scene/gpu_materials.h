@@ -1,10 +1,8 @@
 #pragma once
 
-#include <array>
 #include <map>
 
 #include "gl/objects.h"
-#include "render/uniforms.h"
 #include "scene/scene.h"
 
 namespace gnomon {
@@ -20,32 +18,19 @@ public:
     bool is_screen(int index) const { return screens_[index]; }
 
     /// Binds the material's uniform block and its textures. An image is uploaded when it is first bound.
-    void bind(int index, gl::Samplers& samplers, int anisotropy);
+    void bind(int index, int anisotropy);
 
     /// The same, with only the base colour texture. Lights read only its top level.
-    void bind_for_alpha_test(int index, gl::Samplers& samplers, bool mipmaps = false);
+    void bind_for_alpha_test(int index, bool mipmaps = false);
 
     size_t bytes() const;
 
 private:
-    /// The objects behind one texture of one material, once they have been looked up.
-    struct Binding {
-        GLuint texture = 0;
-        GLuint sampler = 0;
-        int anisotropy = 0;  // That the sampler was chosen for; 0 until then.
-    };
-    struct Bindings {
-        std::array<Binding, glsl::material_texture_count> shading;
-        Binding alpha_test;
-    };
-
     void bind_block(int index) const;
-    void bind_texture(Binding& binding, const Material& material, const TextureUse& use, int unit,
-                      gl::Samplers& samplers, int anisotropy);
+    void bind_texture(const Material& material, const TextureUse& use, int unit, int anisotropy, bool mipmaps);
 
     std::vector<Material> materials_;
     std::vector<bool> screens_;
-    std::vector<Bindings> bindings_;  // By material.
     gl::Buffer blocks_{"materials"};
     std::map<std::tuple<const Image<Rgba8>*, GLenum, float>, gl::Texture> textures_;  // With the mipmaps' cutoff.
 };

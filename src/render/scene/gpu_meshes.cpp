@@ -4,7 +4,6 @@
 
 #include "gl/device.h"
 #include "gl/work.h"
-#include "render/uniforms.h"
 
 namespace gnomon {
 namespace {
@@ -25,21 +24,10 @@ void add_instance_attributes(GLuint array, const gl::Buffer& transforms) {
         add_attribute(array, glsl::instance_rows_location + i, 4, GL_FLOAT, i * sizeof(vec4));
         add_attribute(array, glsl::normal_matrix_location + i, 3, GL_FLOAT,
                       offsetof(InstanceTransform, normal_matrix) + i * sizeof(vec3));
-        glVertexArrayAttribBinding(array, glsl::instance_rows_location + i, instance_binding);
-        glVertexArrayAttribBinding(array, glsl::normal_matrix_location + i, instance_binding);
     }
     glVertexArrayAttribIFormat(array, glsl::first_entry_location, 1, GL_INT, offsetof(InstanceTransform, first_entry));
-    glVertexArrayAttribBinding(array, glsl::first_entry_location, instance_binding);
-}
-
-/// Without transforms their buffer is empty, and no enabled attribute may point into it.
-void enable_instance_attributes(GLuint array, bool enabled) {
-    const auto set = enabled ? glEnableVertexArrayAttrib : glDisableVertexArrayAttrib;
-    for (GLuint i = 0; i < 3; ++i) {
-        set(array, glsl::instance_rows_location + i);
-        set(array, glsl::normal_matrix_location + i);
-    }
-    set(array, glsl::first_entry_location);
+    for (GLuint location = glsl::instance_rows_location; location <= glsl::first_entry_location; ++location)
+        glVertexArrayAttribBinding(array, location, instance_binding);
 }
 
 /// As glMultiDrawElementsIndirect reads it (GL 4.5, 10.4).
@@ -112,7 +100,7 @@ GpuMeshes::GpuMeshes() {
     add_attribute(surfaces, 3, 4, GL_UNSIGNED_SHORT, offsetof(Vertex, color), GL_TRUE);
     add_attribute(surfaces, 4, 4, GL_FLOAT, offsetof(Vertex, lightmap_uvs));
     add_attribute(surfaces, 5, 4, GL_UNSIGNED_SHORT, offsetof(Vertex, lightmap_pages));
-    add_attribute(surfaces, 12, 2, GL_FLOAT, offsetof(Vertex, lift));  // And `normal_spread`.
+    add_attribute(surfaces, 13, 2, GL_FLOAT, offsetof(Vertex, lift));  // And `normal_spread`.
     add_attribute(surfaces, glsl::flags_location, 1, GL_FLOAT, offsetof(Vertex, flags));
     add_attribute(surfaces, 15, 4, GL_SHORT, offsetof(Vertex, tangent), GL_TRUE);
 
@@ -121,20 +109,23 @@ GpuMeshes::GpuMeshes() {
     for (const GLuint array : {surfaces, position_array_.id()}) add_instance_attributes(array, transforms_);
 }
 
-void GpuMeshes::upload(MeshData data, GLenum usage) {
+void GpuMeshes::upload(MeshData data, GLenum usage, std::vector<InstanceTransform> transforms) {
     vertices_.upload(data.vertices, usage);
     indices_.upload(data.indices, GL_STATIC_DRAW);
     positions_.upload(data.positions, usage);
     position_indices_.upload(data.position_indices, GL_STATIC_DRAW);
     kept_ = {{}, std::move(data.indices), std::move(data.positions), std::move(data.position_indices)};
-    place({}, {});
+    place(std::move(transforms), std::move(data.clusters));
 }
 
 void GpuMeshes::place(std::vector<InstanceTransform> transforms, std::vector<Cluster> clusters) {
     transforms_.upload(transforms);
     placements_ = std::move(transforms);
-    for (const GLuint array : {surface_array_.id(), position_array_.id()})
-        enable_instance_attributes(array, is_instanced());
+    // Without transforms their buffer is empty, and no enabled attribute may point into it.
+    const auto set = is_instanced() ? glEnableVertexArrayAttrib : glDisableVertexArrayAttrib;
+    for (GLuint location = glsl::instance_rows_location; location <= glsl::first_entry_location; ++location) {
+        for (const GLuint array : {surface_array_.id(), position_array_.id()}) set(array, location);
+    }
     clusters_ = std::move(clusters);
     run_bounds_.assign((clusters_.size() + clusters_per_run - 1) / clusters_per_run, {});
     for (size_t i = 0; i < clusters_.size(); ++i) run_bounds_[i / clusters_per_run].add(clusters_[i].bounds);

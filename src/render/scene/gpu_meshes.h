@@ -32,7 +32,7 @@ public:
 
     GpuMeshes();
 
-    void upload(MeshData data, GLenum usage);
+    void upload(MeshData data, GLenum usage, std::vector<InstanceTransform> transforms = {});
 
     /// Sets the instances, and the clusters with their bounds and winding in scene space.
     void place(std::vector<InstanceTransform> transforms, std::vector<Cluster> clusters);

@@ -3,7 +3,6 @@
 #include <unordered_map>
 
 #include "core/parallel.h"
-#include "render/uniforms.h"
 
 namespace gnomon {
 namespace {
@@ -33,7 +32,7 @@ uint64_t mixed(uint64_t value) {
 
 }  // namespace
 
-LightmapTable::Entries LightmapTable::Builder::add(std::vector<Copy> copies) {
+LightmapTable::Entries LightmapTable::add(std::vector<Copy> copies) {
     if (copies.empty()) return {};
     // Corners share a number if they have the same entry in every copy.
     std::vector<uint64_t> hashes(3 * copies.front().layout->front.size());
@@ -58,11 +57,10 @@ LightmapTable::Entries LightmapTable::Builder::add(std::vector<Copy> copies) {
     return entries;
 }
 
-void LightmapTable::upload(const Builder& builder) {
-    texture_ = {};
-    if (builder.size_ == 0) return;
+void LightmapTable::upload() {
+    if (size_ == 0) return;
     constexpr int width = glsl::lightmap_table_width;
-    texture_.reshape({.format = GL_RGBA32UI, .size = {width, (builder.size_ + width - 1) / width, 1}},
+    texture_.reshape({.format = GL_RGBA32UI, .size = {width, (size_ + width - 1) / width, 1}},
                      "the instances' lightmap coordinates");
     // Row by row, so that there is never a second copy of the table.
     std::vector<glm::uvec4> row;
@@ -72,7 +70,7 @@ void LightmapTable::upload(const Builder& builder) {
                             GL_UNSIGNED_INT, row.data());
         row.clear();
     };
-    for (const Builder::Group& group : builder.groups_) {
+    for (const Group& group : std::exchange(groups_, {})) {
         for (const Copy& copy : group.copies) {
             for (const uint32_t corner : group.corners) {
                 row.push_back(entry_of(copy, corner));
@@ -81,10 +79,6 @@ void LightmapTable::upload(const Builder& builder) {
         }
     }
     if (!row.empty()) flush();
-}
-
-void LightmapTable::bind() const {
-    texture_.bind(glsl::lightmap_table_unit);
 }
 
 }  // namespace gnomon

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <span>
-
 #include "gl/objects.h"
+#include "render/uniforms.h"
 #include "scene/baked/baked_lighting.h"
 
 namespace gnomon {
@@ -23,30 +22,22 @@ public:
         size_t count = 0;  // For each copy.
     };
 
-    /// Decides the entries without making them. It keeps pointers to the layouts.
-    class Builder {
-    public:
-        Entries add(std::vector<Copy> copies);
-
-    private:
-        friend LightmapTable;
-
-        struct Group {
-            std::vector<Copy> copies;
-            std::vector<uint32_t> corners;  // By number: a corner that has it.
-        };
-
-        std::vector<Group> groups_;
-        size_t size_ = 0;
-    };
-
-    void upload(const Builder& builder);
-    void bind() const;
+    /// Decides the entries without making them. It keeps pointers to the layouts until `upload`.
+    Entries add(std::vector<Copy> copies);
+    void upload();
+    void bind() const { texture_.bind(glsl::lightmap_table_unit); }
 
     bool empty() const { return texture_.id() == 0; }
     size_t bytes() const { return texture_.bytes(); }
 
 private:
+    struct Group {
+        std::vector<Copy> copies;
+        std::vector<uint32_t> corners;  // By number: a corner that has it.
+    };
+
+    std::vector<Group> groups_;
+    size_t size_ = 0;
     gl::Texture texture_;
 };
 

@@ -34,19 +34,13 @@ struct TriangleRef {
 };
 
 Vertex vertex_of(const Mesh& mesh, uint32_t index) {
-    const vec2 uv = mesh.uvs.empty() ? vec2(0) : mesh.uvs[index];
-    const vec2 second_uv = mesh.second_uvs.empty() ? vec2(0) : mesh.second_uvs[index];
-    const vec4 color = mesh.colors.empty() ? vec4(1) : glm::clamp(mesh.colors[index], 0.0F, 1.0F);
-    return {mesh.positions[index],
-            mesh.normals[index],
-            vec4(uv, second_uv),
-            glm::u16vec4(color * 65535.0F + 0.5F),
-            vec4(0),
-            glm::u16vec4(0),
-            mesh.flags.empty() ? 0 : static_cast<float>(mesh.flags[index]),
-            0,
-            0,
-            packed_tangent(mesh.tangents.empty() ? vec4(0) : mesh.tangents[index])};
+    const auto own_or = [index](const auto& values, auto absent) { return values.empty() ? absent : values[index]; };
+    return {.position = mesh.positions[index],
+            .normal = mesh.normals[index],
+            .uvs = vec4(own_or(mesh.uvs, vec2(0)), own_or(mesh.second_uvs, vec2(0))),
+            .color = glm::clamp(own_or(mesh.colors, vec4(1)), 0.0F, 1.0F) * 65535.0F + 0.5F,
+            .flags = static_cast<float>(own_or(mesh.flags, 0)),
+            .tangent = packed_tangent(own_or(mesh.tangents, vec4(0)))};
 }
 
 void place_in_atlas(Vertex& vertex, const MeshLayout& layout, uint32_t triangle, int corner) {
@@ -147,12 +141,6 @@ void set_normal_spreads(MeshData& data) {
     }
 }
 
-void cover_all_indices(MeshData& data) {
-    Cluster& cluster = data.clusters.front();
-    cluster.indices = {0, static_cast<uint32_t>(data.indices.size())};
-    cluster.levels.front() = {cluster.indices, 0};
-}
-
 MeshData one_cluster(std::span<const TriangleRef> triangles, const MeshList& meshes) {
     MeshData data;
     Cluster& cluster = data.clusters.emplace_back(cluster_for(*meshes[triangles.front().mesh].whole));
@@ -170,7 +158,8 @@ MeshData one_cluster(std::span<const TriangleRef> triangles, const MeshList& mes
     meshopt_optimizeVertexCache(data.indices.data(), data.indices.data(), data.indices.size(), data.vertices.size());
     for (const uint32_t index : data.indices) data.positions.push_back(data.vertices[index].position);
     data.position_indices = weld(data.positions);
-    cover_all_indices(data);
+    cluster.indices = {0, static_cast<uint32_t>(data.indices.size())};
+    cluster.levels.front() = {cluster.indices, 0};
     set_normal_spreads(data);
     if (cluster.casts_shadows) add_levels_of_detail(data);
     return data;
@@ -181,16 +170,6 @@ void append(std::vector<T>& vertices, std::vector<uint32_t>& indices, const std:
             const std::vector<uint32_t>& more_indices) {
     for (const uint32_t index : more_indices) indices.push_back(index + static_cast<uint32_t>(vertices.size()));
     vertices.insert(vertices.end(), more_vertices.begin(), more_vertices.end());
-}
-
-MeshData join(std::vector<MeshData> parts) {
-    std::ranges::stable_sort(parts, {}, [](const MeshData& part) { return part.clusters.front().material; });
-    MeshData all;
-    size_t vertex_count = 0;
-    for (const MeshData& part : parts) vertex_count += part.vertices.size();
-    all.vertices.reserve(vertex_count);
-    for (MeshData& part : parts) all.clusters.push_back(append_geometry(all, std::move(part)).front());
-    return all;
 }
 
 }  // namespace
@@ -213,7 +192,12 @@ MeshData optimized_mesh_data(std::span<const Mesh> meshes, std::span<const Mater
     const std::vector<std::vector<TriangleRef>> clusters = split_into_clusters(drawn, materials, widest);
     std::vector<MeshData> parts(clusters.size());
     parallel_for(parts.size(), [&](size_t i) { parts[i] = one_cluster(clusters[i], drawn); });
-    return join(std::move(parts));
+    MeshData all;
+    size_t vertex_count = 0;
+    for (const MeshData& part : parts) vertex_count += part.vertices.size();
+    all.vertices.reserve(vertex_count);
+    for (MeshData& part : parts) all.clusters.push_back(append_geometry(all, std::move(part)).front());
+    return all;
 }
 
 std::vector<Bounds> cluster_bounds(std::span<const Mesh> meshes, std::span<const Material> materials, float widest) {

@@ -1,10 +1,9 @@
 // Meshes rearranged for drawing: in small clusters that can be culled, sorted by material.
 #pragma once
 
-#include <cstdint>
+#include <array>
 #include <span>
 
-#include <array>
 #include "scene/baked/baked_lighting.h"
 #include "scene/model/material.h"
 #include "scene/model/mesh.h"
@@ -17,10 +16,10 @@ struct Vertex {
     vec3 normal;
     vec4 uvs;  // The first set, then the second.
     glm::u16vec4 color;
-    vec4 lightmap_uvs;            // Front, then back.
-    glm::u16vec4 lightmap_pages;  // The front's page, the back's, then their charts.
-    float flags = 0;              // FaceFlag bits.
-    float lift = 0;               // See scene/geometry/terminator.h.
+    vec4 lightmap_uvs{0};            // Front, then back.
+    glm::u16vec4 lightmap_pages{0};  // The front's page, the back's, then their charts.
+    float flags = 0;                 // FaceFlag bits.
+    float lift = 0;                  // See scene/geometry/terminator.h.
     float normal_spread = 0;  // The farthest that `normal` lies from the unit normal of one of the vertex's triangles.
     glm::i16vec4 tangent{0};
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/disjoint_sets.h"
 #include "render/scene/mesh_distance.h"
@@ -17,20 +18,13 @@ constexpr double most_kept = 0.85;  // A version that keeps more of the last one
 
 /// Casters have no front or back. A simplifier takes a sheet that is modelled twice for a solid with no border.
 std::vector<uint32_t> without_copies(std::span<const uint32_t> indices) {
-    std::vector<std::pair<std::array<uint32_t, 3>, size_t>> triangles;
-    for (size_t first = 0; first < indices.size(); first += 3) {
-        triangles.push_back({{indices[first], indices[first + 1], indices[first + 2]}, first});
-        std::ranges::sort(triangles.back().first);
-    }
-    std::ranges::sort(triangles);
-    std::vector<size_t> kept;
-    for (size_t i = 0; i < triangles.size(); ++i) {
-        if (i == 0 || triangles[i].first != triangles[i - 1].first) kept.push_back(triangles[i].second);
-    }
-    std::ranges::sort(kept);
+    std::set<std::array<uint32_t, 3>> seen;
     std::vector<uint32_t> single;
-    for (const size_t first : kept)
-        single.insert(single.end(), {indices[first], indices[first + 1], indices[first + 2]});
+    for (size_t first = 0; first < indices.size(); first += 3) {
+        std::array corners{indices[first], indices[first + 1], indices[first + 2]};
+        std::ranges::sort(corners);
+        if (seen.insert(corners).second) std::ranges::copy(indices.subspan(first, 3), std::back_inserter(single));
+    }
     return single;
 }
 

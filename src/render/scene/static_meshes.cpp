@@ -51,13 +51,6 @@ std::vector<Mesh> placed_meshes(const Scene& scene, std::span<const size_t> inst
     return meshes;
 }
 
-std::vector<const MeshLayout*> layouts_of(const AtlasLayout* layout, std::span<const size_t> instances) {
-    std::vector<const MeshLayout*> layouts;
-    if (layout == nullptr) return layouts;
-    for (const size_t index : instances) layouts.push_back(&layout->meshes[index]);
-    return layouts;
-}
-
 float widest_cluster(const Scene& scene) {
     constexpr float widest_share = 1.0F / 16;
     Bounds all;
@@ -69,9 +62,8 @@ float widest_cluster(const Scene& scene) {
 struct Copies {
     MeshData data;
     std::vector<InstanceTransform> transforms{transform_of({})};  // The first is for the merged meshes.
-    LightmapTable::Builder table;
 
-    void add(const Scene& scene, const AtlasLayout* layout, std::span<const size_t> copies) {
+    void add(const Scene& scene, const AtlasLayout* layout, std::span<const size_t> copies, LightmapTable& table) {
         const MeshInstance& first = scene.static_instances[copies.front()];
         const Mesh mesh = local_mesh(scene, first);
         std::vector<DynamicPose> poses;
@@ -109,8 +101,9 @@ void upload_static_meshes(const Scene& scene, const AtlasLayout* layout, GpuMesh
     const Partition partition = partition_instances(scene, layout);
     // The baker's cuts add triangles and keep them from being simplified, so a cut mesh casts its shadow uncut.
     std::vector<Mesh> merged = placed_meshes(scene, partition.merged), uncut;
-    const std::vector<const MeshLayout*> layouts = layouts_of(layout, partition.merged);
-    for (size_t i = 0; i < layouts.size(); ++i) {
+    std::vector<const MeshLayout*> layouts;
+    for (size_t i = 0; layout != nullptr && i < merged.size(); ++i) {
+        layouts.push_back(&layout->meshes[partition.merged[i]]);
         if (!layouts[i]->cut || !merged[i].casts_shadows) continue;
         uncut.push_back(merged[i]);
         merged[i].casts_shadows = false;
@@ -121,13 +114,12 @@ void upload_static_meshes(const Scene& scene, const AtlasLayout* layout, GpuMesh
         caster.is_seen = false;
         all.data.clusters.push_back(caster);
     }
-    for (const std::vector<size_t>& copies : partition.instanced) all.add(scene, layout, copies);
+    meshes.lightmap_table = {};
+    for (const std::vector<size_t>& copies : partition.instanced) all.add(scene, layout, copies, meshes.lightmap_table);
     std::ranges::stable_sort(all.data.clusters, {}, &Cluster::material);
     if (partition.instanced.empty()) all.transforms.clear();
-    std::vector<Cluster> clusters = std::move(all.data.clusters);
-    meshes.upload(std::move(all.data), GL_STATIC_DRAW);
-    meshes.place(std::move(all.transforms), std::move(clusters));
-    meshes.lightmap_table.upload(all.table);
+    meshes.upload(std::move(all.data), GL_STATIC_DRAW, std::move(all.transforms));
+    meshes.lightmap_table.upload();
 }
 
 std::vector<Bounds> static_boxes(const Scene& scene) {

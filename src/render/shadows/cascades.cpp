@@ -2,16 +2,10 @@
 
 #include <algorithm>
 
-#include "render/uniforms.h"
-#include "scene/geometry/box_maths.h"
 #include "settings/techniques.h"
 
 namespace gnomon {
 namespace {
-
-shadows::Camera library_camera(const Viewpoint& viewpoint) {
-    return {viewpoint.eye, viewpoint.forward, viewpoint.half_size, viewpoint.orthographic};
-}
 
 /// See shaders/shadows/soft_lookup.glsl. A caster is distant once its penumbra is two of the last cascade's texels.
 void leave_out_distant_casters(std::vector<Cascade>& cascades, double sun_radius) {
@@ -46,8 +40,9 @@ shadows::Settings library_settings(const ShadowSettings& settings) {
 
 std::vector<Cascade> fit_cascades(const LightSpace& light, const Viewpoint& viewpoint, const ShadowSettings& settings) {
     const bool is_soft = settings.technique->soft;
+    const shadows::Camera camera{viewpoint.eye, viewpoint.forward, viewpoint.half_size, viewpoint.orthographic};
     std::vector<Cascade> cascades;
-    for (const shadows::Map& map : shadows::fit_cascades(library_settings(settings), light, library_camera(viewpoint),
+    for (const shadows::Map& map : shadows::fit_cascades(library_settings(settings), light, camera,
                                                          is_soft ? glsl::max_soft_radius : settings.blur / 2)) {
         cascades.push_back({view_of(map), map.limit});
         if (is_soft) cascades.back().view.near_z = map.nearest_caster_z;  // A blocker search needs their true depth.

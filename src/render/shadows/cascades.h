@@ -1,17 +1,13 @@
 // The sun's cascades: the shadow library's, with what soft techniques add.
 #pragma once
 
-#include <optional>
-
-#include "render/shadows/light_space.h"
 #include "render/shadows/shadow_view.h"
-#include "scene/viewpoint.h"
 
 namespace gnomon {
 
 struct Cascade {
     ShadowView view;
-    double limit = 0;  // The greatest cascade distance that it serves: see shaders/shadows/level_choice.glsl.
+    double limit = 0;  // The greatest `csm_distance` that it serves: see shaders/lib/cascades.glsl.
     /// Set where soft shadows leave distant casters out of this cascade. The last cascade then gives the shadow of all
     /// casters before this light-space z.
     std::optional<double> distant_caster_z;

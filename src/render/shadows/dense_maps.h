@@ -1,9 +1,6 @@
 #pragma once
 
-#include <optional>
-
 #include "render/shadows/glass_maps.h"
-#include "render/shadows/light_depth.h"
 #include "render/shadows/moment_filter.h"
 
 namespace gnomon {
@@ -12,42 +9,26 @@ namespace gnomon {
 /// its casters have changed.
 class DenseMaps {
 public:
-    struct Request {
-        ShadowFormat format;
-        std::vector<ShadowView> views;  // None frees the maps.
-        bool cache = true;
-        bool glass = false;  // Makes glass maps too.
-    };
-
-    void update(PassContext& context, GpuScene& scene, const Request& request);
+    /// With no views, it frees the maps.
+    void update(PassContext& context, GpuScene& scene, const ShadowSettings& settings,
+                const std::vector<ShadowView>& views, bool with_glass);
 
     /// As the sun's cascades. The depth that they were made from is bound too, for the inspector.
-    void bind(gl::Samplers& samplers) const;
+    void bind() const;
 
-    const gl::Texture& depth() const { return (inputs_.dynamic_casters ? all_depth_ : static_depth_).texture(); }
+    const gl::Texture& depth() const { return all_depth_.id() != 0 ? all_depth_ : static_depth_; }
     size_t bytes() const;
 
 private:
-    /// What every view depends on.
-    struct Inputs {
-        ShadowFormat format;
-        int layers = 0;
-        int static_version = 0;
-        bool dynamic_casters = false;
-        bool glass = false;
-        int shader_generation = 0;
-        bool operator==(const Inputs&) const = default;
-    };
+    void draw(PassContext& context, GpuScene& scene, int layer, bool with_statics);
 
-    void reshape();
-    void draw(const ViewJob& job, bool with_statics);
-
-    Inputs inputs_;
+    ShadowFormat format_;
     std::vector<ShadowView> views_;  // Those that the layers hold.
+    std::pair<int, int> versions_;   // Of the static meshes and of the shaders.
     int dynamic_version_ = 0;
 
-    LightDepth static_depth_;
-    LightDepth all_depth_;  // A copy with the dynamic casters added, where there are any.
+    gl::Texture static_depth_;
+    gl::Texture all_depth_;  // A copy with the dynamic casters added, where there are any.
     MomentFilter filter_;
     gl::Texture texels_;
     GlassMaps glass_;

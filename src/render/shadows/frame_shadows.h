@@ -13,7 +13,7 @@ struct FrameShadows {
                 const PictureTarget& target);
 
     /// All but the pages.
-    void bind(gl::Samplers& samplers) const;
+    void bind() const;
 
     size_t bytes() const { return cascades.bytes() + pages.bytes(); }
 
@@ -21,13 +21,11 @@ struct FrameShadows {
     LiveLights lights;
     bool has_occluders = false;
     glsl::ShadowUniforms uniforms{};
+    TileLists tile_lists;
     DenseMaps cascades;
     Pages pages;
 
 private:
-    void bind_blocks() const;
-
-    TileLists tile_lists_;
     gl::Buffer camera_block_{"camera"};
     gl::Buffer shadow_block_{"shadow"};
     gl::Buffer parameter_block_{"the technique's parameters"};

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "gl/work.h"
-#include "render/scene/depth_pass.h"
-
 namespace gnomon {
 namespace {
 
@@ -39,43 +36,28 @@ void draw_for_sun(const DepthPass& pass, const ShadowView& view, const GpuMeshes
     pass.draw(meshes, plain);
 }
 
+gl::RasterState depth_state(const ViewJob& job) {
+    return {job.depth.framebuffer(job.layer), ivec2(job.view.resolution), job.region(), GL_LESS};
+}
+
 }  // namespace
 
-void LightDepth::reshape(const ShadowFormat& format, int layers, std::string_view label) {
-    const ivec3 size(format.resolution, format.resolution, layers);
-    const bool is_new = texture_.reshape({GL_TEXTURE_2D_ARRAY, format.depth_format(), size, format.samples}, label);
-    if (is_new) framebuffers_.clear();
-    for (auto layer = static_cast<int>(framebuffers_.size()); layer < layers; ++layer) {
-        framebuffers_.push_back(gl::make_framebuffer({{GL_DEPTH_ATTACHMENT, &texture_, layer}}, label));
-    }
-}
-
-void LightDepth::clear(int layer) const {
-    gl::apply({.framebuffer = framebuffers_[layer].id(), .size = texture_.shape().size});
+void clear_light_depth(const ViewJob& job) {
+    const gl::Rectangle box = job.region();
     const float farthest = 1;
-    glClearBufferfv(GL_DEPTH, 0, &farthest);
-}
-
-void LightDepth::clear(int layer, const gl::Rectangle& box) const {
     // Clearing a whole attachment is several times faster for each texel.
-    const ivec3 size = texture_.shape().size;
-    if (4 * box.size().x * box.size().y > size.x * size.y) return clear(layer);
-    const float farthest = 1;
-    glClearTexSubImage(texture_.id(), 0, box.low.x, box.low.y, layer, box.size().x, box.size().y, 1, GL_DEPTH_COMPONENT,
-                       GL_FLOAT, &farthest);
+    if (4 * box.size().x * box.size().y > job.view.resolution * job.view.resolution) {
+        gl::apply({.framebuffer = job.depth.framebuffer(job.layer), .size = ivec2(job.view.resolution)});
+        return gl::clear_depth(farthest);
+    }
+    glClearTexSubImage(job.depth.id(), 0, box.low.x, box.low.y, job.layer, box.size().x, box.size().y, 1,
+                       GL_DEPTH_COMPONENT, GL_FLOAT, &farthest);
 }
 
-void LightDepth::copy_from(const LightDepth& other, int layer, const gl::Rectangle& box) const {
-    glCopyImageSubData(other.texture_.id(), texture_.target(), 0, box.low.x, box.low.y, layer, texture_.id(),
-                       texture_.target(), 0, box.low.x, box.low.y, layer, box.size().x, box.size().y, 1);
-}
-
-void LightDepth::draw(const ViewJob& job, const GpuMeshes& meshes, const TileSet& tiles) const {
-    const ClusterList casters = job.casters(meshes, tiles, false);
+void draw_light_depth(const ViewJob& job, const GpuMeshes& meshes) {
+    const ClusterList casters = job.casters(meshes, CasterKind::depth);
     if (casters.empty()) return;
-    const gl::Rectangle region = tiles.bounds(job.margin());
-    const gl::RasterState state{framebuffers_[job.layer].id(), ivec2(job.view.resolution), region, GL_LESS};
-    gl::apply(state);
+    gl::apply(depth_state(job));
     const gl::ShadowDrawing counted;
     DepthPass pass{job.context, job.scene.materials, job.view.projection(), job.format.samples};
     pass.dithers = job.format.holds_raw_depth();
@@ -92,42 +74,30 @@ void LightDepth::draw(const ViewJob& job, const GpuMeshes& meshes, const TileSet
     for (const Cluster* cluster : casters) {
         const vec3 size = job.view.footprint(cluster->bounds).size();
         const bool is_large = size.x * size.y >= least_texels_per_index * static_cast<float>(cluster->indices.count);
-        (!drawn_opacity(job.scene.materials[cluster->material]).is_solid() ? cut_outs
-         : is_large                                                        ? large
-                                                                           : small)
-            .push_back(cluster);
+        const bool is_solid = drawn_opacity(job.scene.materials[cluster->material]).is_solid();
+        (is_solid ? (is_large ? large : small) : cut_outs).push_back(cluster);
     }
     draw_for_sun(pass, job.view, meshes, large);
     if (small.size() + cut_outs.size() >= fewest_clusters) {
         TriangleCuller& culler = job.context.caster_culler;
-        culler.take_depth(pass, texture_, region, job.layer,
-                          job.format.pages ? 2e-5F : 0.002F);  // A page's range is far longer.
+        const float slack = job.format.pages ? 2e-5F : 0.002F;  // A page's range is far longer.
+        culler.take_depth(pass, job.depth, job.region(), job.layer, slack);
         pass.culled_positions = &culler.cull(pass, meshes, small, GpuMeshes::Stream::positions);
         pass.culled_vertices = &culler.cull(pass, meshes, cut_outs, GpuMeshes::Stream::vertices);
-        gl::apply(state);
+        gl::apply(depth_state(job));
     }
     for (const ClusterList* rest : {&small, &cut_outs}) draw_for_sun(pass, job.view, meshes, *rest);
 }
 
-bool LightDepth::add_see_through(const ViewJob& job, const GpuMeshes& meshes, const TileSet& tiles) const {
-    ClusterList casters = job.casters(meshes, tiles, true);
-    std::ranges::copy(job.glass(meshes, tiles), std::back_inserter(casters));
+bool draw_see_through_depth(const ViewJob& job, const GpuMeshes& meshes) {
+    ClusterList casters = job.casters(meshes, CasterKind::translucent);
+    std::ranges::copy(job.casters(meshes, CasterKind::glass), std::back_inserter(casters));
     if (casters.empty()) return false;
-    gl::apply({.framebuffer = framebuffers_[job.layer].id(),
-               .size = texture_.shape().size,
-               .scissor = tiles.bounds(job.margin()),
-               .depth_test = GL_LESS,
-               .depth_clamp = job.view.clamps_depth()});
+    gl::apply(depth_state(job));
+    gl::set_enabled(GL_DEPTH_CLAMP, job.view.clamps_depth());
     const gl::ShadowDrawing counted;
     DepthPass{job.context, job.scene.materials, job.view.projection()}.draw_solid(meshes, casters);
     return true;
-}
-
-vec2 LightDepth::sample_position(int index) const {
-    gl::apply({.framebuffer = framebuffers_.front().id()});
-    vec2 position(0);
-    glGetMultisamplefv(GL_SAMPLE_POSITION, index, &position.x);
-    return position;
 }
 
 }  // namespace gnomon

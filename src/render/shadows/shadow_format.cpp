@@ -19,13 +19,10 @@ constexpr int soft_moments_apron = 3;
 constexpr int soft_depth_apron = 8;
 
 FilterKernel kernel_for(const ShadowSettings& settings, int taps) {
-    FilterKernel kernel = settings.kernel;
-    if (kernel == FilterKernel::automatic && !settings.uses_pages()) return FilterKernel::plain;
-    if (kernel == FilterKernel::automatic) {
-        const FilterKernel serial = taps <= most_sliding_taps ? FilterKernel::sliding : FilterKernel::tiled;
-        kernel = gl::profile().shared_memory ? FilterKernel::tiled : serial;
-    }
-    return kernel == FilterKernel::plain && settings.uses_pages() ? FilterKernel::tiled : kernel;
+    const FilterKernel wanted = settings.kernel;
+    if (!settings.uses_pages()) return wanted == FilterKernel::automatic ? FilterKernel::plain : wanted;
+    const bool slides = wanted == FilterKernel::automatic && !gl::profile().shared_memory && taps <= most_sliding_taps;
+    return slides || wanted == FilterKernel::sliding ? FilterKernel::sliding : FilterKernel::tiled;
 }
 
 /// The side of the depth buffer that pages are drawn in. A larger one needs fewer passes over the casters.
@@ -70,10 +67,11 @@ ShadowFormat::ShadowFormat(const ShadowSettings& settings)
     if (is_filterable() && !pages) anisotropy = settings.anisotropy;
 }
 
-GLenum ShadowFormat::depth_format() const {
+gl::TextureShape ShadowFormat::depth_shape(int layers) const {
     // A cascade's depth range is about 1,024 texels, which 16 bits resolve to 1/64 of a texel. Pages and soft shadows
     // have far longer ranges.
-    return pages || technique->soft ? GL_DEPTH_COMPONENT32F : GL_DEPTH_COMPONENT16;
+    const GLenum format = pages || technique->soft ? GL_DEPTH_COMPONENT32F : GL_DEPTH_COMPONENT16;
+    return {GL_TEXTURE_2D_ARRAY, format, {resolution, resolution, layers}, samples};
 }
 
 GLenum ShadowFormat::texel_format() const {
@@ -89,20 +87,20 @@ GLenum ShadowFormat::texel_format() const {
         case MapStorage::summed_area:
             return pages ? GL_RGBA16 : GL_RGBA32UI;
         default:
-            return depth_format();
+            return depth_shape().format;
     }
 }
 
-void ShadowFormat::bind(const gl::Texture& texels, int unit, int second_unit, gl::Samplers& samplers) const {
+void ShadowFormat::bind(const gl::Texture& texels, int unit, int second_unit) const {
     gl::SamplerState state = is_filterable() && !holds_raw_depth() ? gl::SamplerState{} : gl::unfiltered;
     if (has_mipmaps()) state.minify = GL_LINEAR_MIPMAP_LINEAR;
-    texels.bind(unit, samplers.get(state));
-    if (holds_raw_depth()) texels.bind(second_unit, samplers.get({.compare_depth = true}));
-    if (holds_summed_area()) texels.bind(second_unit, samplers.get(state));
+    texels.bind(unit, state);
+    if (holds_raw_depth()) texels.bind(second_unit, {.compare_depth = true});
+    if (holds_summed_area()) texels.bind(second_unit, state);
 }
 
-gl::Defines ShadowVariant::defines() const {
-    gl::Defines defines;
+gl::Defines ShadowFormat::defines() const {
+    gl::Defines defines = depth_defines();
     const std::string source = source_name(*technique);
     if (technique->file.empty()) {
         defines.set("TECHNIQUE", source);  // By name, so that it reloads with the other shaders.
@@ -110,9 +108,7 @@ gl::Defines ShadowVariant::defines() const {
         defines.attach("TECHNIQUE", {source, technique_code(*technique)});
     }
     defines.attach("TECHNIQUE_PARAMETERS", {source, parameter_block_text(*technique)});
-    defines.set("SHADOW_ANISOTROPY", anisotropy);
-    if (pcf_taps > 0) defines.set("BLUR_TAPS", pcf_taps).set("PCSS_TAPS", pcss_taps);
-    return defines.set("PAGES", pages).set("DEPTH_SAMPLES", samples);
+    return defines.set("SHADOW_ANISOTROPY", anisotropy);
 }
 
 std::array<uint32_t, max_parameters> parameter_block_of(const ShadowSettings& settings) {
@@ -127,14 +123,11 @@ std::array<uint32_t, max_parameters> parameter_block_of(const ShadowSettings& se
     return words;
 }
 
-ShadowVariant lookup_variant(const ShadowSettings& settings) {
+gl::Defines lookup_defines(const ShadowSettings& settings) {
     const ShadowFormat format(settings);
-    ShadowVariant variant = format.variant();
-    if (format.holds_raw_depth()) {
-        variant.pcf_taps = settings.blur;
-        variant.pcss_taps = settings.pcss_taps;
-    }
-    return variant;
+    if (!format.holds_raw_depth()) return format.defines();
+    // Raw depth is filtered as it is read.
+    return format.defines().set("BLUR_TAPS", settings.blur).set("PCSS_TAPS", settings.pcss_taps);
 }
 
 }  // namespace gnomon

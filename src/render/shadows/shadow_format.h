@@ -8,19 +8,6 @@
 
 namespace gnomon {
 
-/// The macros of every shader that includes a technique.
-struct ShadowVariant {
-    TechniqueRef technique = "off";
-    bool pages = false;
-    int samples = 1;
-    int anisotropy = 1;
-    int pcf_taps = 0;  // These two are set only for look-ups in raw depth, which filter as they read.
-    int pcss_taps = 0;
-
-    gl::Defines defines() const;
-    auto operator<=>(const ShadowVariant&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
-};
-
 /// How shadow maps are stored and filtered: the settings, resolved for this device.
 struct ShadowFormat {
     TechniqueRef technique;
@@ -43,14 +30,16 @@ struct ShadowFormat {
     bool has_mipmaps() const { return anisotropy > 1; }
     /// Making a tile reads the depth this many texels outside it.
     int margin() const { return taps / 2 + (pages ? apron : 1); }
-    GLenum depth_format() const;
+    gl::TextureShape depth_shape(int layers = 1) const;
     GLenum texel_format() const;
 
     /// Binds stored texels for look-ups. Raw depth is also bound to the second unit, with comparisons.
-    void bind(const gl::Texture& texels, int unit, int second_unit, gl::Samplers& samplers) const;
+    void bind(const gl::Texture& texels, int unit, int second_unit) const;
 
-    /// For the passes that make the map.
-    ShadowVariant variant() const { return {technique, pages, samples, anisotropy}; }
+    /// The macros of the shaders that read a view's depth samples,
+    gl::Defines depth_defines() const { return gl::Defines().set("PAGES", pages).set("DEPTH_SAMPLES", samples); }
+    /// and of those that also include the technique.
+    gl::Defines defines() const;
 
     bool operator==(const ShadowFormat&) const = default;
 };
@@ -58,7 +47,7 @@ struct ShadowFormat {
 /// The uniform block `parameters`, as the technique's shaders declare it.
 std::array<uint32_t, max_parameters> parameter_block_of(const ShadowSettings& settings);
 
-/// For the passes that read the map.
-ShadowVariant lookup_variant(const ShadowSettings& settings);
+/// The macros of the shaders that read the map.
+gl::Defines lookup_defines(const ShadowSettings& settings);
 
 }  // namespace gnomon

@@ -1,17 +1,9 @@
 #include "render/shadows/shadow_plan.h"
 
-#include <algorithm>
-
 #include "scene/light/lights.h"
 #include "settings/techniques.h"
 
 namespace gnomon {
-
-std::vector<ShadowView> ShadowPlan::cascade_views() const {
-    std::vector<ShadowView> views(cascades.size());
-    std::ranges::transform(cascades, views.begin(), &Cascade::view);
-    return views;
-}
 
 ShadowSettings ShadowPlan::page_settings() const {
     // The mask needs its stand-in even where there are no real-time shadows.
@@ -29,7 +21,7 @@ ShadowPlan plan_shadows(const Frame& frame, const std::vector<Bounds>& boxes) {
     plan.light.anchor = plan.light.light_from_world * -frame.scene->origin;  // So the texels lie where an engine's do.
     if (!sun->cast_shadows || shows_lamp(frame) || shows_fog(frame.view)) return plan;
 
-    if (has_realtime_shadows(frame)) {
+    if (frame.shadowmask.mode != MaskMode::baked_only && frame.shadow.technique->storage != MapStorage::none) {
         plan.mode = frame.shadowmask.mode;
         if (!frame.shadow.uses_pages()) plan.cascades = fit_cascades(plan.light, plan.viewpoint, frame.shadow);
         for (Cascade& cascade : plan.cascades)

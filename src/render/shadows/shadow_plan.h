@@ -21,7 +21,6 @@ struct ShadowPlan {
 
     bool has_realtime_pages() const { return mode != MaskMode::baked_only && cascades.empty(); }
     bool sun_has_pages() const { return has_realtime_pages() || dynamic_mask == MaskSource::pages; }
-    std::vector<ShadowView> cascade_views() const;
 
     /// Every light's pages have these.
     ShadowSettings page_settings() const;

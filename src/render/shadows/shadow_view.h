@@ -2,6 +2,7 @@
 // and filtering know nothing else about the light.
 #pragma once
 
+#include "gnomon/shadows/fit.h"
 #include "render/scene/depth_pass.h"
 
 namespace gnomon {
@@ -54,8 +55,6 @@ struct ShadowView {
     /// Bounds a scene-space box in this view: x and y are texel coordinates, and z is light-space depth.
     Bounds footprint(const Bounds& box) const;
 
-    vec2 texel_of(const vec3& light_space_point) const { return (dvec2(light_space_point) - corner) / texel_size; }
-
     /// `near_z` as the moments' depth: -1 or less.
     float near_depth() const {
         return static_cast<float>((near_z - (receiver_near_z + far_z) / 2) * (2 / (far_z - receiver_near_z)));
@@ -63,5 +62,18 @@ struct ShadowView {
 
     bool operator==(const ShadowView&) const = default;
 };
+
+/// The scene as a directional light sees it, and the size of that light. The shadow library's world is scene space.
+struct LightSpace : shadows::LightSpace {
+    double sun_radius = 0;       // The tangent of the light's angular radius.
+    double widest_penumbra = 0;  // The half-width in metres that no penumbra in the scene exceeds.
+
+    bool operator==(const LightSpace&) const = default;
+};
+
+/// The boxes bound every surface at every time.
+LightSpace light_space_of(const Light& sun, std::span<const Bounds> scene_boxes);
+
+ShadowView view_of(const shadows::Map& map);
 
 }  // namespace gnomon

@@ -1,43 +1,58 @@
 #pragma once
 
-#include <vector>
-
+#include "core/image.h"
 #include "gl/raster_state.h"
-#include "render/uniforms.h"
 
 namespace gnomon {
 
 /// How a shadow view is divided into square tiles. The last row and column may be cut off by the view's edge.
 struct TileGrid {
     int resolution = 0;
-    int tile_size = glsl::tile_size;
+    int tile_size = 0;
     int border = 0;  // Texels before the first tile.
 };
 
-/// A set of a view's tiles. All coordinates are in texels, and may lie outside the view.
+/// A set of a view's tiles. All coordinates are in texels.
 class TileSet {
 public:
-    TileSet() = default;
-    explicit TileSet(const TileGrid& grid, bool full = false);
+    explicit TileSet(const TileGrid& grid)
+        : grid_(grid), deepest_(ivec2((grid.resolution - grid.border - 1) / grid.tile_size + 1), -infinity) {}
 
-    /// Casters behind the light-space depth `deepest` cannot change these tiles.
-    void add_box(vec2 low, vec2 high, float deepest = infinity);
-    bool touches_box(vec2 low, vec2 high, float nearest = absent) const;
+    /// The whole view, as one tile.
+    explicit TileSet(int resolution) : TileSet({resolution, resolution}) { add(ivec2(0), infinity); }
 
-    int size() const;
-    bool empty() const { return size() == 0; }
-    std::vector<ivec2> corners() const;
+    /// Casters behind the light-space depth `deepest` cannot change the tile.
+    void add(ivec2 corner, float deepest) {
+        const ivec2 tile = tile_at(corner);
+        deepest_.at(tile.x, tile.y) = std::max(deepest_.at(tile.x, tile.y), deepest);
+        bounds_ = {glm::min(bounds_.low, corner), glm::max(bounds_.high, corner + grid_.tile_size)};
+    }
+
+    /// The box may lie outside the view.
+    bool touches_box(vec2 low, vec2 high, float nearest) const {
+        const ivec2 first = glm::max(tile_at(low), 0), last = glm::min(tile_at(high), deepest_.width - 1);
+        for (int y = first.y; y <= last.y; ++y) {
+            for (int x = first.x; x <= last.x; ++x) {
+                if (deepest_.at(x, y) > nearest) return true;
+            }
+        }
+        return false;
+    }
+
     /// The tiles' bounds grown by `margin`, within the view.
-    gl::Rectangle bounds(int margin = 0) const;
+    gl::Rectangle bounds(int margin = 0) const {
+        return {glm::max(bounds_.low - margin, 0), glm::min(bounds_.high + margin, grid_.resolution)};
+    }
 
 private:
-    static constexpr float absent = -infinity;
-
-    gl::Rectangle tiles_under(vec2 low, vec2 high) const;
+    ivec2 tile_at(vec2 texel) const {
+        const vec2 tile = glm::floor((texel - vec2(grid_.border)) / vec2(grid_.tile_size));
+        return glm::clamp(tile, vec2(-1), vec2(deepest_.size()));
+    }
 
     TileGrid grid_;
-    int side_ = 0;
-    std::vector<float> deepest_;  // By tile.
+    Image<float> deepest_;
+    gl::Rectangle bounds_{ivec2(grid_.resolution), ivec2(0)};
 };
 
 }  // namespace gnomon

@@ -44,19 +44,15 @@ void SelectionOutline::update(const Frame& frame, const Subject& subject) {
     glVertexArrayElementBuffer(vertices.id(), triangles_.id());
     glBindVertexArray(vertices.id());
 
-    const gl::Handle mask_target = gl::make_framebuffer({{.texture = &mask_}}, "the selection's mask");
-    gl::apply({.framebuffer = mask_target.id(), .size = subject.size});
+    gl::apply({.framebuffer = mask_.framebuffer(), .size = subject.size});
     glClearTexImage(mask_.id(), 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-    programs_.use({{"debug/outline_mask.vert", "debug/outline_mask.frag"}});
-    glUniformMatrix4fv(0, 1, GL_FALSE, &clip_from_mesh[0][0]);
+    programs_.use({{"debug/outline_mask.vert", "debug/outline_mask.frag"}}, clip_from_mesh);
     glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(triangles_.bytes() / sizeof(GLuint)), GL_UNSIGNED_INT, nullptr);
 
-    const gl::Handle target = gl::make_framebuffer({{.texture = &picture_}}, "the selection's outline");
-    gl::apply({.framebuffer = target.id(), .size = subject.size});
+    gl::apply({.framebuffer = picture_.framebuffer(), .size = subject.size});
     glDisableVertexArrayAttrib(vertices.id(), 0);
-    programs_.use({{"debug/outline.vert", "debug/outline.frag"}});
-    glUniform1i(0, subject.width);
-    mask_.bind(0, samplers_.get(gl::unfiltered));
+    programs_.use({{"common/whole_picture.vert", "debug/outline.frag"}}, subject.width);
+    mask_.bind(0);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     gl::reset_raster_state();
     gl::set_display_sampling(picture_);

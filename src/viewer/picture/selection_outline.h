@@ -30,7 +30,6 @@ private:
     void upload(const Scene& scene, const Subject& subject, double time);
 
     gl::Programs programs_;
-    gl::Samplers samplers_;
     gl::Buffer positions_{"the selection's positions"};
     gl::Buffer triangles_{"the selection's triangles"};
     gl::Texture mask_;

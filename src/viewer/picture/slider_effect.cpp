@@ -26,11 +26,11 @@ void SliderEffect::update(Renderer& renderer, const CachedRender& after, const F
     camera_.upload_one(camera_uniforms(frame, 0));
     camera_.bind(GL_UNIFORM_BUFFER, glsl::camera_block);
     for (GLuint unit = 0; const DisplayTexture& picture : {before_.picture(), after.picture()}) {
-        glBindSampler(unit, samplers_.get(gl::unfiltered));
+        glBindSampler(unit, gl::sampler_for(gl::unfiltered));
         glBindTextureUnit(unit++, picture.texture);
     }
     const gl::Texture& depth = renderer.depth_texture();
-    depth.bind(2, samplers_.get(gl::unfiltered));
+    depth.bind(2);
     const bool has_band =
         slider.moves_fade && frame.cascade_viewpoint.value_or(frame.viewpoint).eye == frame.viewpoint.eye;
     gl::Defines defines;

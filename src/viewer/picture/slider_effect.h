@@ -32,7 +32,6 @@ private:
     void find_place(ivec2 block_count, ivec2 picture_size);
 
     gl::Programs programs_;
-    gl::Samplers samplers_;
     CachedRender before_;
     size_t marked_draw_ = 0;
     gl::Texture marks_;
