@@ -54,7 +54,7 @@ vec3 baked_reflection(Surface surface, vec3 ambient, vec3 place, vec3 position, 
     diffuse = probe_light(position, surface.normal);
 #endif
     vec3 mirrored = surroundings(position, normal, ambient, surface.normal, surface.to_eye, surface.roughness);
-    vec3 radiance = mix(surface.albedo * diffuse, mirrored, mirrored_share(surface));
+    vec3 radiance = with_mirrored(surface, diffuse, mirrored);
 #if CLEARCOAT
     vec3 in_coat = surroundings(position, normal, ambient, normal, surface.to_eye, material.clearcoat_roughness);
     radiance = mix(radiance, in_coat, coat_share(surface));

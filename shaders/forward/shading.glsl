@@ -17,6 +17,7 @@ struct Surface {
     vec3 normal;
     vec3 to_eye;
     vec3 reflectance;  // At normal incidence.
+    vec3 withheld;     // From the diffuse part: the same, but a dielectric's tint counts by its largest channel.
     float grazing_reflectance;
     float roughness;
     float metalness;
@@ -64,8 +65,9 @@ Surface surface_at(vec4 uvs, vec4 tint, vec3 normal, vec3 to_eye) {
     float transmission = GLASS != 0 ? transmission_at(uvs) : 0.0;
     // Glass is always drawn blended, so it makes its own alpha test.
     if (GLASS != 0 && BLENDED == 0) base.a = float(base.a >= material.shadow_cutoff * material.base_color.a);
+    vec3 dielectric = min(dielectric_reflectance * material.specular_color, 1.0) * material.specular;
     return Surface(base.rgb * (1.0 - finish.y) * (1.0 - transmission), base.a, emission, normal, to_eye,
-                   mix(vec3(dielectric_reflectance * material.specular), base.rgb, finish.y),
+                   mix(dielectric, base.rgb, finish.y), mix(vec3(max(dielectric.r, max(dielectric.g, dielectric.b))), base.rgb, finish.y),
                    mix(material.specular, 1.0, finish.y), max(finish.x, least_roughness), finish.y, coat_normal,
                    glass_transmittance(base.rgb, transmission, base.a));
 }
@@ -97,8 +99,9 @@ vec3 reflected(Surface surface, vec3 to_light) {
 #if SPECULAR
     vec3 between = to_light + surface.to_eye;
     vec3 halfway = between * inversesqrt(max(dot(between, between), 1e-12));
-    vec3 fresnel = mix(surface.reflectance, vec3(surface.grazing_reflectance), schlick_weight(dot(halfway, to_light)));
-    brdf = mix(brdf, vec3(specular_lobe(surface.normal, surface.to_eye, to_light, halfway, surface.roughness)), fresnel);
+    float edge = schlick_weight(dot(halfway, to_light));
+    float lobe = specular_lobe(surface.normal, surface.to_eye, to_light, halfway, surface.roughness);
+    brdf = mix(brdf * (1.0 - surface.withheld) + lobe * surface.reflectance, mix(brdf, vec3(lobe), surface.grazing_reflectance), edge);
 #endif
     vec3 radiance = brdf * max(dot(surface.normal, to_light), 0.0);
 #if CLEARCOAT
@@ -109,16 +112,23 @@ vec3 reflected(Surface surface, vec3 to_light) {
 }
 
 // The share of its surroundings that the specular lobe reflects.
-vec3 mirrored_share(Surface surface) {
+vec3 lobe_share(Surface surface, vec3 reflectance) {
     // Karis' fit to the split-sum integral ("Physically Based Shading on Mobile", 2014).
     vec4 r = surface.roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
     float rim = min(r.x * r.x, exp2(-9.28 * max(dot(surface.normal, surface.to_eye), 0.0))) * r.x + r.y;
     vec2 fit = vec2(-1.04, 1.04) * rim + r.zw;
-    vec3 once = surface.reflectance * fit.x + surface.grazing_reflectance * fit.y;
+    vec3 once = reflectance * fit.x + surface.grazing_reflectance * fit.y;
     // Rough metal reflects the rest after more bounces among its facets (Fdez-Aguera, 2019). In a dielectric, that light
     // is left to the diffuse part.
-    vec3 again = surface.metalness * (1.0 - fit.x - fit.y) * mix(surface.reflectance, vec3(1.0), 1.0 / 21.0);
+    vec3 again = surface.metalness * (1.0 - fit.x - fit.y) * mix(reflectance, vec3(1.0), 1.0 / 21.0);
     return clamp(once / (1.0 - again), 0.0, 1.0);
+}
+
+// What that takes from the light that is scattered or let through.
+vec3 mirrored_share(Surface surface) { return lobe_share(surface, surface.withheld); }
+
+vec3 with_mirrored(Surface surface, vec3 diffuse, vec3 mirrored) {
+    return surface.albedo * diffuse * (1.0 - mirrored_share(surface)) + mirrored * lobe_share(surface, surface.reflectance);
 }
 
 // Where the bake has no directions, assuming that more light comes from above lets bumps show in shade.
@@ -136,7 +146,7 @@ vec3 ambient_reflection(Surface surface, vec3 ambient, vec3 normal) {
     float open = clamp(dot(ambient, vec3(1.0)) / max(dot(open_sky_light(normal), vec3(1.0)), 1e-12), 0.0, 1.0);
     vec3 sky = sky_radiance(reflect(-surface.to_eye, surface.normal), surface.roughness * (lighting.sky_levels - 2.0));
     vec3 surroundings = mix(ambient, sky, open * open * (1.0 - surface.roughness * surface.roughness));
-    return mix(surface.albedo * ambient, surroundings, mirrored_share(surface));
+    return with_mirrored(surface, ambient, surroundings);
 #else
     return surface.albedo * ambient;
 #endif

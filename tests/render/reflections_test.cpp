@@ -1,5 +1,6 @@
 #include "core/image_io.h"
 #include "stage.h"
+#include "support/gltf_builder.h"
 #include "support/painted_sky.h"
 
 namespace gnomon {
@@ -44,6 +45,42 @@ TEST_F(Reflections, WhiteMetalUnderAnEvenSkyShowsThatSky) {
         const Image<vec4> picture = draw(frame(View::shaded));
         EXPECT_LT(test::largest_difference(picture, Image<vec4>(picture.size(), {0.3, 0.4, 0.6, 1})), 0.01)
             << roughness;
+    }
+}
+
+/// A grey dielectric, seen and lit head on. Its reflectance is 0.5 min(0.04 (50, 5, 0), 1) = (0.5, 0.1, 0).
+class TintedDielectric : public Reflections {
+protected:
+    vec3 seen(double roughness) {
+        test::GltfBuilder file;
+        file.add("nodes", {{"mesh", file.triangle_mesh()}});
+        file.document["meshes"][0]["primitives"][0]["material"] = file.add(
+            "materials",
+            {{"pbrMetallicRoughness",
+              {{"baseColorFactor", {0.5, 0.5, 0.5, 1}}, {"metallicFactor", 0}, {"roughnessFactor", roughness}}},
+             {"extensions",
+              {{"KHR_materials_specular", {{"specularFactor", 0.5}, {"specularColorFactor", {50, 5, 0}}}}}}});
+        description.models = {{.file = folder.write("tinted.glb", file.glb())}};
+        camera() = {.position = {0.25, 0.25, 5}, .target = {0.25, 0.25, 0}, .fov = 2};
+        bake();
+        return draw_at(View::shaded, camera().target);
+    }
+
+    const vec3 reflectance{0.5, 0.1, 0};
+    const vec3 scattered{0.5 * (1 - 0.5)};  // What the largest channel leaves, so it has no tint.
+};
+
+TEST_F(TintedDielectric, HasATintedHighlight) {
+    description.lights = {{.direction = {0, 0, -1}, .intensity = pi}};
+    // At a roughness of 1, the lobe's peak is 1 / (4 pi).
+    EXPECT_LT(glm::distance(seen(1), scattered + reflectance / 4.0F), 0.003);
+}
+
+TEST_F(TintedDielectric, TintsTheSkyThatItMirrors) {
+    description.sky.color = dvec3(1);
+    for (const bool probes : {true, false}) {
+        description.bake.reflections = probes;
+        EXPECT_LT(glm::distance(seen(0), scattered + reflectance), 0.02) << probes;
     }
 }
 
