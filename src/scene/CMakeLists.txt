@@ -1,1 +1,1 @@
-gnomon_library(scene PUBLIC gnomon_settings)
+gnomon_library(scene PUBLIC gnomon_settings PRIVATE meshoptimizer::meshoptimizer)

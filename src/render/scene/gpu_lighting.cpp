@@ -8,29 +8,10 @@
 #include "core/parallel.h"
 #include "scene/baked/lamp_masks.h"
 #include "scene/light/lights.h"
+#include "scene/light/sky_cube.h"
 
 namespace gnomon {
 namespace {
-
-AmbientCube ambient_cube_of(const Image<vec4>& sky, const Sky& placement) {
-    constexpr int most_rows = 256;  // Six averages need no more.
-    const int step = std::max(sky.height / most_rows, 1);
-    std::array<dvec4, 6> sums{};
-    for (int y = step / 2; y < sky.height; y += step) {
-        for (int x = step / 2; x < sky.width; x += step) {
-            const vec2 uv = (vec2(x, y) + 0.5F) / vec2(sky.size());
-            const vec3 weights = placement.turned(sky_direction(uv)) * std::sin(uv.y * pi);
-            for (int axis = 0; axis < 3; ++axis) {
-                sums[2 * axis + (weights[axis] < 0 ? 1 : 0)] += vec4(vec3(sky.at(x, y)), 1) * std::abs(weights[axis]);
-            }
-        }
-    }
-    AmbientCube cube{};
-    for (size_t face = 0; face < cube.size(); ++face) {
-        cube[face] = sums[face].w > 0 ? vec3(sums[face] / sums[face].w) : vec3(sky.at(0, 0));
-    }
-    return cube;
-}
 
 /// Clamps first, since a brighter value would become infinity, which filtering turns into NaN. The rounding is done
 /// here so that it matches an exported EXR: a driver may truncate instead.
@@ -108,7 +89,7 @@ void GpuLighting::update(const Frame& frame) {
     if (const Sky& sky = frame.sky;
         sky.image && (sky.image != sky_source_.image || sky.rotation != sky_source_.rotation)) {
         if (std::exchange(sky_source_, {}).image != sky.image) upload_picture(sky_image_, *sky.image, true, "sky");
-        sky_image_light_ = ambient_cube_of(*sky.image, sky);
+        sky_image_light_ = ambient_cube_of(sky);
         sky_source_ = sky;
     }
     if (const auto& dome = frame.scene->sky_dome; dome && dome != dome_source_) {

@@ -3,7 +3,7 @@
 #include <array>
 #include <set>
 
-#include "render/scene/alpha_mipmaps.h"
+#include "core/alpha_mipmaps.h"
 #include "render/uniforms.h"
 #include "scene/model/model.h"
 

@@ -8,8 +8,8 @@
 #include <tuple>
 
 #include "core/parallel.h"
-#include "render/scene/simplify.h"
 #include "scene/geometry/box_maths.h"
+#include "scene/geometry/simplify.h"
 #include "scene/geometry/terminator.h"
 
 namespace gnomon {

@@ -1,6 +1,6 @@
 // The distance to one triangle is a convex function, so a polygon is near a triangle if all its corners are. Each
 // triangle of one mesh is cut into polygons until each of those is near one triangle of the other.
-#include "render/scene/mesh_distance.h"
+#include "scene/geometry/mesh_distance.h"
 
 #include <algorithm>
 #include <array>

@@ -1,11 +1,11 @@
-#include "render/scene/simplify.h"
+#include "scene/geometry/simplify.h"
 
 #include <gtest/gtest.h>
 
 #include <functional>
 #include <random>
 
-#include "render/scene/mesh_distance.h"
+#include "scene/geometry/mesh_distance.h"
 #include "scene/geometry/triangle_pieces.h"
 
 namespace gnomon::test {

@@ -1,4 +1,4 @@
-#include "render/scene/simplify.h"
+#include "scene/geometry/simplify.h"
 
 #include <meshoptimizer.h>
 
@@ -7,7 +7,7 @@
 #include <set>
 
 #include "core/disjoint_sets.h"
-#include "render/scene/mesh_distance.h"
+#include "scene/geometry/mesh_distance.h"
 
 namespace gnomon {
 namespace {

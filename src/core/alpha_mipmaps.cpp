@@ -1,4 +1,4 @@
-#include "render/scene/alpha_mipmaps.h"
+#include "core/alpha_mipmaps.h"
 
 #include <array>
 
