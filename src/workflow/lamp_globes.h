@@ -4,8 +4,8 @@
 
 namespace gnomon {
 
-/// A lamp inside a small, closed and opaque shell would light nothing. Unless its size is given, it grows to take the
-/// shell in, which then casts no shadow from it. A shell that holds a camera is a room, and stays shut.
+/// A lamp inside a closed and opaque globe would light nothing. Unless its size is given, it grows to take the globe
+/// in, which then casts no shadow from it. Rooms and crates stay shut, as does any shell that holds a camera.
 void fit_lamps_to_globes(SceneDescription& description, const Scene& scene);
 
 }  // namespace gnomon
