@@ -93,10 +93,11 @@ PagedVisibility paged_visibility(LightUniforms light, Incidence incidence, inout
     bool keeps_plane = is_flat && incidence.is_directional;
     Receiver on_plane = receiver;
     if (keeps_plane) on_plane.gradient *= clamp(1.0 / (steepest_slope * cosine), 1.0, 20.0);
-    BaseVerdict verdict = judge_by_base(on_plane, mask_is_dark);
+    BaseVerdict verdict = judge_by_base(on_plane, turn_to_light(light, receiver, direction_to_eye()), mask_is_dark);
     receiver.need = statics ? verdict.need : seen_in_doubt;
-    bool is_shut_out = verdict.is_in_corner && is_flat && (keeps_plane || grazing_share(point, incidence.to_light) == 0.0);
-    if (mask_is_dark) is_shut_out = is_shut_out || (cosine < steep_cosine ? is_flat && verdict.has_contact : verdict.may_be_in_corner);
+    bool is_judged = DYNAMIC_RECEIVER != 0 || (is_flat && (keeps_plane || grazing_share(point, incidence.to_light) == 0.0));
+    bool is_masked = mask_is_dark && verdict.has_contact && (cosine < steep_cosine ? is_flat || point.is_card : verdict.is_unlit);
+    bool is_shut_out = (verdict.has_contact && verdict.is_unreached && is_judged) || (verdict.is_behind_crease && cosine >= steep_cosine) || is_masked;
     if (CORNERS != 0 && statics && is_shut_out) pixel.corners |= pixel.light_bit;
     seen.is_dark = statics && (is_shut_out || verdict.is_unreached);
 #endif

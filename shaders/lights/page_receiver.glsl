@@ -32,6 +32,18 @@ int face_towards(vec3 offset) {
     return size.y >= size.z ? 2 + int(offset.y < 0.0) : 4 + int(offset.z < 0.0);
 }
 
+mat3 rotation_of(LightUniforms light) {
+    return transpose(mat3(light.across, cross(light.direction, light.across), light.direction));
+}
+
+// Takes a direction at the receiver into its light space. The length is lost.
+vec3 turn_to_light(LightUniforms light, Receiver receiver, vec3 direction) {
+    if (!receiver.is_perspective) return rotation_of(light) * direction;
+    vec3 turned = turn_to_face(mat3(shadow.cube_from_scene) * direction, receiver.space - light.first_space);
+    vec3 ray = vec3(receiver.position.xy - 1.0, 1.0);
+    return vec3(turned.xy - ray.xy * turned.z, dot(turned, ray) / dot(ray, ray));
+}
+
 // Sets `axial_depth` to the metres that a unit of the face's x and y spans.
 Receiver cube_receiver(LightUniforms light, vec3 position, vec3 face_normal, out float axial_depth) {
     vec3 in_cube = mat3(shadow.cube_from_scene) * (position - light.position);
@@ -56,6 +68,9 @@ Receiver cube_receiver(LightUniforms light, vec3 position, vec3 face_normal, out
     float room = is_behind_wall ? light.wall_distance : light.second_wall_distance;
     // An angle spans `stretch` times its tangent around the face's centre, and the square of that away from it.
     receiver.light_radius = min(light.radius, radius_per_wall_distance * room) / axial_depth * sqrt(stretch);
+    // A filter's bias is about its width times the slope. Past this, it would be as deep as the gap to the caster.
+    const float most_radius_by_slope = 0.15;
+    receiver.light_radius = min(receiver.light_radius, most_radius_by_slope / max(length(receiver.gradient), 1.0));
     // A caster counts as at least a twelfth as far from the lamp as the point. A filter that reached the horizon of the
     // point's own plane would take that plane for a caster.
     const float widest_tangent = 0.3;
@@ -97,8 +112,7 @@ Receiver page_receiver(LightUniforms light, Incidence incidence, SurfacePoint po
     Receiver receiver;
     float coarsest = 60.0;
     if (incidence.is_directional) {
-        mat3 rotation = transpose(mat3(light.across, cross(light.direction, light.across), light.direction));
-        receiver = make_receiver(rotation, point.position + lift * point.normal, point.normal, point.face_normal,
+        receiver = make_receiver(rotation_of(light), point.position + lift * point.normal, point.normal, point.face_normal,
                                  vec3(0.0), vec3(0.0));
         receiver.space = light.first_space;
         receiver.light_radius = light.radius;

@@ -1,5 +1,6 @@
 // The base: coarse pages of the static casters' raw depth, with about one sample for each pixel. It tells where a fine
 // page is needed. Each texel holds its four samples, or 0 for one that first meets a caster which light passes through.
+// All lengths here are in its texels.
 #include "shadows/map_point.glsl"
 
 layout(binding = base_pages_unit) uniform sampler2DArray base_texels;
@@ -13,67 +14,105 @@ Receiver in_base(Receiver receiver) {
 }
 
 struct BaseVerdict {
-    int need;  // `seen_lit`, `seen_dark` or `seen_in_doubt`.
-    // A caster lies so close before the point that a filter's bias lets light through, yet no light reaches the
-    // point's own plane anywhere nearby. That is a closed corner, and not the edge of a shadow.
-    bool is_in_corner;
-    bool may_be_in_corner;  // The same, although light reaches some surface just behind that plane.
-    bool is_unreached;      // The same, however far before the point the caster lies.
-    bool has_contact;       // Such a caster is there, wherever the light goes.
+    int need;               // `seen_lit`, `seen_dark` or `seen_in_doubt`.
+    bool has_contact;       // A caster lies so close before the point that a filter's bias lets light through.
+    bool is_unlit;          // No light reaches the point's own plane nearby,
+    bool is_unreached;      // nor any surface just behind it. With contact, that is a closed corner.
+    bool is_behind_crease;  // See `lies_behind_crease`.
 };
+
+struct BaseTexel {
+    bool is_known;
+    vec2 offset;  // Of its centre from the point.
+    vec4 gaps;    // By which its samples lie before the point,
+    vec4 before;  // and before the point's plane.
+};
+
+// From their texel's centre. They form a square.
+mat2x4 sample_places() {
+    return mat2x4(shadow.detail.sample_x, shadow.detail.sample_y);
+}
 
 float least_of(vec4 values) {
     return min(min(values.x, values.y), min(values.z, values.w));
 }
 
-// From the four samples of the point's own texel or, if they leave doubt, from the 16 round it. With `looks_round`, a
-// lit texel does too. All lengths are in the
-// base's texels.
-BaseVerdict judge_by_base(Receiver receiver, bool looks_round) {
+// The pages' apron allows a shift of up to 2.
+BaseTexel base_texel(MapPoint point, vec2 gradient, vec2 shift) {
+    vec2 texel = floor(point.texel + shift);
+    vec4 stored = texelFetch(base_texels, slot_corner(point) + ivec3(texel, 0), 0);
+    vec4 gaps = (0.5 * point.depth + 0.5 - stored) * shadow.base_pages.box_depth;
+    vec2 offset = texel + 0.5 - point.texel;
+    return BaseTexel(point.slot >= 0 && least_of(stored) > 0.0, offset, gaps, gaps + sample_places() * gradient + dot(gradient, offset));
+}
+
+// At the foot of a thin wall, the samples round a point also show the lit side. But a texel a little farther up the
+// wall gives its plane. If the eye is behind that, so is all that it sees of the crease.
+bool lies_behind_crease(BaseTexel own, BaseTexel wall, vec2 gradient, vec3 to_eye) {
+    const float tolerance = 0.1;
+    const vec2 band = vec2(-0.25, 2.0);  // From the crease, towards the dark side.
+    mat2x4 places = sample_places();
+    vec2 rise = wall.before * places / dot(places[0], places[0]);
+    float mean = dot(wall.before, vec4(0.25));
+    float gap = mean - dot(rise, wall.offset);
+    bool is_plane = least_of(wall.before) > tolerance && abs(wall.before.x - mean - (places * rise).x) < tolerance;
+    bool is_closed = least_of(max(own.before, 0.0) - gap - dot(rise, own.offset) - places * rise) > -3.0 * tolerance;
+    return wall.is_known && is_plane && is_closed && to_eye.z > dot(gradient - rise, to_eye.xy) &&
+           gap > band.x * length(rise) && gap < band.y * length(rise);
+}
+
+// From the point's own texel, and a second if that is lit. If they leave doubt, or are lit and `looks_round`, it takes
+// the four round the point. `to_eye` is in light space.
+BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
     receiver = in_base(receiver);
     MapPoint point = place_in_pages(receiver, receiver.base_level, 0.0);
     point.slot = slot_of(key_of(receiver, point));
 
+    // A dynamic surface is not in the base, so its slope is no guide to the samples, and any of them behind it is light.
+    const bool is_dynamic = DYNAMIC_RECEIVER != 0;
+    vec2 gradient = is_dynamic ? vec2(0.0) : receiver.gradient;
     // Simpler casters stray by up to 0.15 along the normal. In a lamp's space, a plane is curved.
-    float secant = sqrt(1.0 + point.slope * point.slope);
+    float secant = length(vec3(gradient, 1.0));
     float tolerance = 0.2 * secant + (receiver.is_perspective ? secant * secant * point.texel_size : 0.0);
     // Techniques leak within a few texels of a caster, and between layers of casters. Fine pages flatten those that
     // lie farther off into one layer.
     float contact_gap = 3.0 + 1.5 * point.slope;
     const float flattened_gap = 64.0;
-    const float past_the_edge = 4.0;
     const float far_away = 1e9;
+    const float past_the_edge = is_dynamic ? far_away : 4.0;
 
-    vec4 plane = receiver.gradient.x * shadow.detail.sample_x + receiver.gradient.y * shadow.detail.sample_y;
     vec2 towards_point = vec2(greaterThan(fract(point.texel), vec2(0.5))) * 2.0 - 1.0;
-    bool is_known = point.slot >= 0;
-    float least_before = far_away;  // Of the samples that lie before the point's plane.
+    BaseTexel own;
+    bool is_known = true;
+    float least_before = far_away;  // Of the samples that lie before the point's plane,
+    vec2 to_casters = vec2(0.0);    // and the way to them.
     float on_plane = 0.0;           // Samples on that plane,
     float near_plane = 0.0;         // and also on a face just round its edge.
-    float strays = 2.0;             // Fewer such samples than this may lie in the corner itself, or across a wall.
     int need = 0;
     int tap = 0;
     do {
-        vec2 texel = floor(point.texel) + towards_point * vec2(tap & 1, tap >> 1);
-        vec4 stored = texelFetch(base_texels, slot_corner(point) + ivec3(texel, 0), 0);
-        vec4 gaps = (0.5 * point.depth + 0.5 - stored) * receiver.grid.box_depth;
-        vec4 before = gaps + plane + dot(receiver.gradient, texel + 0.5 - point.texel);
-        bvec4 is_before = greaterThan(before, vec4(tolerance));
-        least_before = min(least_before, least_of(mix(vec4(far_away), before, is_before)));
-        vec4 is_not_before = step(before, vec4(0.25 * tolerance));
-        on_plane += dot(step(-0.25 * tolerance, before), is_not_before);
-        near_plane += dot(step(-past_the_edge, before), is_not_before);
-        if (tap == 0 && all(is_before)) strays = 4.0;
-        is_known = is_known && least_of(stored) > 0.0;
+        vec2 corner = vec2(tap & 1, (tap ^ tap >> 1) & 1);  // The diagonal one is second.
+        BaseTexel texel = base_texel(point, gradient, towards_point * corner);
+        if (tap == 0) own = texel;
+        is_known = is_known && texel.is_known;
+        bvec4 is_before = greaterThan(texel.before, vec4(tolerance));
+        least_before = min(least_before, least_of(mix(vec4(far_away), texel.before, is_before)));
+        to_casters += vec4(is_before) * sample_places() + dot(vec4(is_before), vec4(1.0)) * towards_point * (corner - 0.5);
+        vec4 is_not_before = step(texel.before, vec4(0.25 * tolerance));
+        on_plane += dot(step(-0.25 * tolerance, texel.before), is_not_before);
+        near_plane += dot(step(-past_the_edge, texel.before), is_not_before);
 
-        gaps = min(gaps, flattened_gap);
+        vec4 gaps = min(texel.gaps, flattened_gap);
         bool is_dark = least_of(gaps) > max(contact_gap, -0.8 * least_of(-gaps)) && shadow.detail.may_skip_dark != 0;
         bool is_lit = !any(is_before) && shadow.detail.may_skip_lit != 0;
         need |= is_known && is_lit ? seen_lit : is_known && is_dark ? seen_dark : seen_in_doubt;
-        // A lit texel with few samples on the point's plane may lie just past a corner.
-    } while (++tap < 4 && is_known && (need == seen_in_doubt || (need == seen_lit && (on_plane < 2.0 || looks_round))));
+        // Lit texels with few samples on the point's plane may lie just past a corner.
+    } while (++tap < 4 && is_known && (need == seen_in_doubt || (need == seen_lit && (tap < 2 || on_plane < 4.0 || looks_round))));
 
+    // Fewer samples than this may lie in the corner itself, or across a wall.
+    float strays = is_dynamic ? 1.0 : (least_of(own.before) > tolerance ? 4.0 : 2.0);
     bool has_contact = is_known && shadow.detail.may_skip_dark != 0 && least_before < 2.0 * contact_gap;
-    return BaseVerdict(need, has_contact && near_plane < strays, has_contact && on_plane <= strays,
-                       is_known && least_before < far_away && near_plane < strays, has_contact);
+    BaseTexel wall = base_texel(point, gradient, 1.75 * to_casters / max(length(to_casters), 1e-3));
+    return BaseVerdict(need, has_contact, on_plane <= strays, is_known && least_before < far_away && near_plane < strays,
+                       has_contact && lies_behind_crease(own, wall, gradient, to_eye));
 }

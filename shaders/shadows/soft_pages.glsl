@@ -20,6 +20,7 @@ struct Layer {
     float penumbra;  // A half-width.
     float gap;
     float skipped;  // Casters with a smaller gap than this are not part of it.
+    bool is_found;
 };
 
 float deepest_in(MapPoint point, float skipped) {
@@ -32,7 +33,7 @@ float deepest_in(MapPoint point, float skipped) {
 Layer find_layer(Receiver receiver, int first, int last, int top, float widest, float skipped) {
     int level = first;
     const float least_gap = 1.0;  // Texels. Less is the receiver's own surface.
-    Layer layer = Layer(widest, 0.0, skipped);
+    Layer layer = Layer(widest, 0.0, skipped, false);
     bool is_refining = false;
     bool again;
     do {
@@ -44,7 +45,9 @@ Layer find_layer(Receiver receiver, int first, int last, int top, float widest, 
         float texels = point.slot < 0 ? 0.0 : (point.depth - blocker) / point.depth_per_texel;
         bool is_found = texels > least_gap + 1.1 * skipped / point.texel_size;
         bool goes_on = !is_found && !is_refining && level < last;
-        layer.gap = is_found || skipped == 0.0 ? texels * point.texel_size : 0.0;
+        bool has_lost_them = receiver.is_perspective && layer.is_found && !is_found && first < last && skipped == 0.0;
+        if (!has_lost_them) layer.gap = is_found || skipped == 0.0 ? texels * point.texel_size : 0.0;
+        layer.is_found = layer.is_found || is_found;
         if (!goes_on) layer.penumbra = min(penumbra_across(receiver, layer.gap), widest);
         int next = goes_on ? level + 1 : search_level_for(receiver, layer.penumbra);
         if (level > first) next = max(next, min(level + 1, top));
@@ -89,18 +92,22 @@ Lookup look_up_in_pages(Receiver receiver) {
     const float layer_spacing = 1.5;
     float widest = widest_penumbra_at(receiver);
     int top = search_level_for(receiver, widest);
-    Layer whole = Layer(0.0, 0.0, 0.0), near = whole, far = whole;
+    Layer whole = Layer(0.0, 0.0, 0.0, false), near = whole, far = whole;
     int search = 0;
+    // A lamp's top level is so coarse that it loses thin casters, and those within its bias. The climb still finds them.
+    bool is_blind = false;
     has_missed_search = false;
     bool again;
     do {
         bool is_near = search == 1;
-        Layer found = find_layer(receiver, is_near ? receiver.search_level : top,
-                                 is_near ? search_level_for(receiver, whole.penumbra) : top, top,
-                                 is_near ? whole.penumbra : widest, layer_spacing * near.gap);
-        again = is_near ? found.gap > 0.0 && found.penumbra < much_narrower * whole.penumbra
+        float bound = is_near && !is_blind ? whole.penumbra : widest;
+        Layer found = find_layer(receiver, is_near ? receiver.search_level : top, search_level_for(receiver, bound), top,
+                                 bound, layer_spacing * near.gap);
+        again = is_near ? found.gap > 0.0 && found.penumbra < much_narrower * whole.penumbra && !is_blind
                         : search == 0 && lod_for_penumbra(receiver, found.penumbra / filter_reach) > receiver.lod;
-        if (search == 0) whole = found;
+        if (search == 0) is_blind = receiver.is_perspective && !found.is_found;
+        again = again || (search == 0 && is_blind);
+        if (search == 0 || is_blind) whole = found;
         if (search == 1) near = found;
         if (search == 2) far = found;
         ++search;

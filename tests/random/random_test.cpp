@@ -73,10 +73,14 @@ public:
                                        ? -light.direction
                                        : light.position - frame_.scene->origin - dvec3(point->position);
             const double reach = pixels * 2 * view.half_size.y * (view.orthographic ? 1 : point->depth) / frame_.size.y;
-            const Hit hit = rays_.closest_hit({point->position, glm::normalize(to_light), static_cast<float>(reach)},
+            // The bias grows with the slope.
+            const vec3 direction = glm::normalize(to_light);
+            const float cosine = std::max(std::abs(glm::dot(point->face_normal, direction)), 0.1F);
+            const Hit hit = rays_.closest_hit({point->position, direction, static_cast<float>(reach) / cosine},
                                               RayKind::any_caster);
-            if (hit && drawn_opacity(frame_.scene->materials[rays_.mesh(hit.mesh).material]).is_translucent())
-                point->normal = vec3(0);
+            if (!hit) continue;
+            const Material& caster = frame_.scene->materials[rays_.mesh(hit.mesh).material];
+            if (caster.is_glass() || drawn_opacity(caster).is_translucent()) point->normal = vec3(0);
         }
     }
 
@@ -154,8 +158,11 @@ private:
 constexpr int shares = 2;  // Of the seeds, each a test, so that two run at once.
 
 TEST_P(RandomScenes, MapsMaskAndTruthAgree) {
-    constexpr uint32_t lamp_cut_by_a_wall = 7119;
-    if (GetParam() == 0) check(lamp_cut_by_a_wall);
+    // A lamp that a wall cuts, the foot of a thin wall, a mover at a ceiling, a face that is edge-on to the sun, a card
+    // through a ceiling, and slivers close to a lamp.
+    constexpr std::array<uint32_t, 6> rare{7119, 7115, 8293, 8434, 20486, 8246};
+    for (size_t index = GetParam(); index < rare.size() && !std::getenv("GNOMON_SEEDS"); index += shares)
+        check(rare[index]);
     uint32_t first = 1, last = 48;
     if (const char* seeds = std::getenv("GNOMON_SEEDS")) {
         char* rest = nullptr;

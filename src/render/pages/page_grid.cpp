@@ -116,6 +116,7 @@ PageGrid PageGrid::base() const {
     grid.format = ShadowFormat({.layout = ShadowLayout::pages, .blur = 1});
     grid.format.resolution = format.resolution;
     grid.format.is_base = true;
+    grid.format.apron = 2;
     grid.uniforms = {.unit = uniforms.unit,
                      .stride = static_cast<float>(glsl::tile_size - 2 * grid.format.apron),
                      .apron = static_cast<float>(grid.format.apron),
