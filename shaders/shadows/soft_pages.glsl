@@ -98,7 +98,8 @@ Lookup look_up_in_pages(Receiver receiver) {
     bool is_blind = false;
     has_missed_search = false;
     bool again;
-    do {
+    // The condition also keeps the filters from reusing this loop's descriptors, which crashes lavapipe 26.
+    if (widest > 0.0) do {
         bool is_near = search == 1;
         float bound = is_near && !is_blind ? whole.penumbra : widest;
         Layer found = find_layer(receiver, is_near ? receiver.search_level : top, search_level_for(receiver, bound), top,

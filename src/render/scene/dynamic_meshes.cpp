@@ -36,7 +36,8 @@ void DynamicMeshes::pose(const Scene& scene, double time, GpuMeshes& meshes) {
     const std::vector<DynamicPose> before = std::exchange(poses_, dynamic_poses_at(scene, time));
     const auto has_moved = [&](int index) {
         const DynamicPose &last = before[index], &now = poses_[index];
-        return last.scene_from_mesh != now.scene_from_mesh || last.vertices.positions != now.vertices.positions;
+        return last.scene_from_mesh != now.scene_from_mesh || last.vertices.positions != now.vertices.positions ||
+               last.vertices.colors != now.vertices.colors;
     };
     for (Cluster& cluster : local_clusters_)
         cluster.pose_version += before.empty() || has_moved(cluster.instance) ? 1 : 0;
@@ -54,6 +55,7 @@ void DynamicMeshes::pose(const Scene& scene, double time, GpuMeshes& meshes) {
             vertices[i].position = pose.vertices.positions[i];
             vertices[i].normal = pose.vertices.normals[i];
             if (!pose.vertices.tangents.empty()) vertices[i].tangent = packed_tangent(pose.vertices.tangents[i]);
+            if (!pose.vertices.colors.empty()) vertices[i].color = packed_color(pose.vertices.colors[i]);
             cluster.bounds.add(vertices[i].position);
         }
         meshes.deform(first_vertex, vertices, pose.vertices.positions);

@@ -38,7 +38,7 @@ Vertex vertex_of(const Mesh& mesh, uint32_t index) {
     return {.position = mesh.positions[index],
             .normal = mesh.normals[index],
             .uvs = vec4(own_or(mesh.uvs, vec2(0)), own_or(mesh.second_uvs, vec2(0))),
-            .color = glm::clamp(own_or(mesh.colors, vec4(1)), 0.0F, 1.0F) * 65535.0F + 0.5F,
+            .color = packed_color(own_or(mesh.colors, vec4(1))),
             .flags = static_cast<float>(own_or(mesh.flags, 0)),
             .tangent = packed_tangent(own_or(mesh.tangents, vec4(0)))};
 }

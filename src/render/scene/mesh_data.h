@@ -24,6 +24,10 @@ struct Vertex {
     glm::i16vec4 tangent{0};
 };
 
+inline glm::u16vec4 packed_color(const vec4& color) {
+    return glm::round(glm::clamp(color, 0.0F, 1.0F) * float{UINT16_MAX});
+}
+
 inline glm::i16vec4 packed_tangent(const vec4& tangent) {
     return glm::round(glm::clamp(tangent, -1.0F, 1.0F) * float{INT16_MAX});
 }
