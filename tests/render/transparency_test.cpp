@@ -57,6 +57,19 @@ protected:
     test::GltfBuilder file;
 };
 
+TEST_F(Transparency, AnAnimatedMorphOfVertexAlphaOpensACutOut) {
+    add_cards({{{0, 0, 0, 5}, vec4(0, 0, 0, 1)}}, {{"alphaMode", "MASK"}});
+    std::vector<float> fading(6 * 4);
+    for (size_t alpha = 3; alpha < fading.size(); alpha += 4) fading[alpha] = -1;
+    file.document["meshes"][0]["primitives"][0]["targets"][0]["COLOR_0"] = file.floats("VEC4", fading);
+    file.animate(0, "weights", {0, 1}, file.floats("SCALAR", {0, 1}));
+    description.models = {{.file = folder.write("fading.glb", file.glb())}};
+    Frame now = frame(View::shaded);
+    EXPECT_LT(mean_of(draw(now)).r, 0.01);
+    now.time = 0.9;
+    EXPECT_GT(mean_of(draw(now)).r, 0.99);
+}
+
 /// By how often its texture repeats: once, as on a leaf, or many times.
 class DistantCutOut : public Transparency, public testing::WithParamInterface<float> {};
 
