@@ -8,7 +8,7 @@ layout(binding = base_pages_unit) uniform sampler2DArray base_texels;
 Receiver in_base(Receiver receiver) {
     float unit = receiver.grid.unit;
     receiver.grid = shadow.base_pages;
-    receiver.grid.unit = unit;
+    if (!receiver.is_perspective) receiver.grid.unit = unit;
     receiver.kind = base_page;
     return receiver;
 }

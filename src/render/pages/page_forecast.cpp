@@ -13,16 +13,17 @@ std::optional<PageMap> PageForecast::pages() const {
 
 bool PageForecast::learn(PageMap requests) {
     PageMap& kept = frames_left_ ? *frames_left_ : frames_left_.emplace();
-    const bool was_right = std::ranges::all_of(
-        requests, [&](const auto& request) { return is_for_later(request) || find_page(kept, request.first); });
+    const ptrdiff_t missed = std::ranges::count_if(
+        requests, [&](const auto& request) { return !is_for_later(request) && !find_page(kept, request.first); });
 
     // Marking is sparse, so a thin thing's page comes and goes. But fast motion soon leaves a page behind.
-    constexpr int frames_kept = 8, frames_per_miss = 4;
-    for (auto& [page, frames] : kept) frames -= was_right ? 1 : frames_per_miss;
+    constexpr int frames_kept = 8;
+    const bool is_fast = 10 * missed > std::ssize(requests);
+    for (auto& [page, frames] : kept) frames -= is_fast ? frames_kept : 1;
     for (auto& entry : requests) entry.second = is_for_later(entry) ? 1 : frames_kept;
     merge_pages(kept, requests);
     std::erase_if(kept, [](const auto& entry) { return entry.second <= 0; });
-    return was_right;
+    return missed == 0;
 }
 
 }  // namespace gnomon

@@ -50,6 +50,11 @@ std::optional<int> boxes_of_casters(double soft_radius, double sun_radius) {
     return static_cast<int>(std::max(boxes, fewest_soft_boxes));
 }
 
+/// So that whole pages cover a face of a lamp's cube.
+double cube_unit(double stride) {
+    return std::ldexp(2 / stride, -glsl::whole_face_level);
+}
+
 int floor_divide(int value, int divisor) {
     return (value >= 0 ? value : value - divisor + 1) / divisor;
 }
@@ -86,8 +91,7 @@ PageGrid::PageGrid(const ShadowSettings& settings, const LightPose& light, doubl
     // Multisampling and bilinear filtering add a variance of a quarter. pcss keeps its taps within the apron.
     const double soft_radius = soft_moments ? disc_per_sigma * std::sqrt(sigma * sigma + 0.25) : format.apron - 1;
     const double stride = glsl::tile_size - 2 * format.apron;
-    const double unit =
-        pose.eye ? std::ldexp(2 / stride, -glsl::whole_face_level) : std::ldexp(scene_size, -levels_below_scene_size);
+    const double unit = pose.eye ? cube_unit(stride) : std::ldexp(scene_size, -levels_below_scene_size);
     uniforms = {.unit = static_cast<float>(unit),
                 .sigma = static_cast<float>(sigma),
                 .stride = static_cast<float>(stride),
@@ -117,8 +121,9 @@ PageGrid PageGrid::base() const {
     grid.format.resolution = format.resolution;
     grid.format.is_base = true;
     grid.format.apron = 2;
-    grid.uniforms = {.unit = uniforms.unit,
-                     .stride = static_cast<float>(glsl::tile_size - 2 * grid.format.apron),
+    const double stride = glsl::tile_size - 2 * grid.format.apron;
+    grid.uniforms = {.unit = pose.eye ? static_cast<float>(cube_unit(stride)) : uniforms.unit,
+                     .stride = static_cast<float>(stride),
                      .apron = static_cast<float>(grid.format.apron),
                      .near_depth = -1};
     grid.set_boxes(boxes_per_base_box);

@@ -127,8 +127,11 @@ void GpuMeshes::place(std::vector<InstanceTransform> transforms, std::vector<Clu
         for (const GLuint array : {surface_array_.id(), position_array_.id()}) set(array, location);
     }
     clusters_ = std::move(clusters);
-    run_bounds_.assign((clusters_.size() + clusters_per_run - 1) / clusters_per_run, {});
-    for (size_t i = 0; i < clusters_.size(); ++i) run_bounds_[i / clusters_per_run].add(clusters_[i].bounds);
+    for (size_t level = 0; level < run_bounds_.size(); ++level) {
+        run_bounds_[level].assign(clusters_.size() / run_length(level) + 1, {});
+        for (size_t i = 0; i < clusters_.size(); ++i)
+            run_bounds_[level][i / run_length(level)].add(clusters_[i].bounds);
+    }
     ++version_;
 }
 

@@ -59,16 +59,20 @@ public:
             visit(Triangle{corner(first), corner(first + 1), corner(first + 2)});
     }
 
-    /// The wanted clusters whose boxes pass `is_near`. Runs of them are tried first, by the box round them all.
+    /// The wanted clusters whose boxes pass `is_near`, in their order. Runs of them are tried first, by the box round
+    /// them all, from the longest runs down.
     template <typename BoxTest, typename Predicate>
     ClusterList select(const BoxTest& is_near, const Predicate& wanted) const {
         ClusterList selection;
-        for (size_t first = 0; first < clusters_.size(); first += clusters_per_run) {
-            if (!is_near(run_bounds_[first / clusters_per_run])) continue;
-            for (const Cluster& cluster :
-                 std::span(clusters_).subspan(first, std::min(clusters_per_run, clusters_.size() - first))) {
-                if (wanted(cluster) && is_near(cluster.bounds)) selection.push_back(&cluster);
+        for (size_t index = 0; index < clusters_.size();) {
+            size_t skipped = 0;
+            for (size_t level = run_bounds_.size(); level-- > 0 && skipped == 0;) {
+                const size_t length = run_length(level);
+                if (index % length == 0 && !is_near(run_bounds_[level][index / length])) skipped = length;
             }
+            if (const Cluster& cluster = clusters_[index]; skipped == 0 && wanted(cluster) && is_near(cluster.bounds))
+                selection.push_back(&cluster);
+            index += std::max<size_t>(skipped, 1);
         }
         return selection;
     }
@@ -98,9 +102,9 @@ private:
     gl::Buffer position_indices_{"depth indices"};
     gl::Handle surface_array_ = gl::make_vertex_array("surfaces");
     gl::Handle position_array_ = gl::make_vertex_array("depth");
-    static constexpr size_t clusters_per_run = 16;
+    static size_t run_length(size_t level) { return size_t{8} << 3 * level; }
     std::vector<Cluster> clusters_;
-    std::vector<Bounds> run_bounds_;
+    std::array<std::vector<Bounds>, 3> run_bounds_;
     int version_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "render/scene/static_meshes.h"
 
+#include <meshoptimizer.h>
+
 #include <algorithm>
 #include <map>
 
@@ -20,6 +22,17 @@ struct Partition {
     std::vector<std::vector<size_t>> instanced;  // The copies of each mesh.
 };
 
+/// Neighbours in the list are then culled together.
+std::vector<size_t> in_spatial_order(const Scene& scene, const std::vector<size_t>& copies) {
+    std::vector<vec3> centres;
+    for (const size_t index : copies) centres.push_back(scene.static_instances[index].bounds.centre());
+    std::vector<uint32_t> places(copies.size());
+    meshopt_spatialSortRemap(places.data(), &centres.front().x, centres.size(), sizeof(vec3));
+    std::vector<size_t> sorted(copies.size());
+    for (size_t i = 0; i < copies.size(); ++i) sorted[places[i]] = copies[i];
+    return sorted;
+}
+
 Partition partition_instances(const Scene& scene, const AtlasLayout* layout) {
     Partition partition;
     std::map<int, std::vector<size_t>> by_mesh;
@@ -35,7 +48,7 @@ Partition partition_instances(const Scene& scene, const AtlasLayout* layout) {
     for (auto& [mesh, copies] : by_mesh) {
         const size_t saved = (copies.size() - 1) * scene.meshes[mesh].primitive->mesh.triangles.size();
         if (copies.size() >= fewest_copies && saved >= fewest_saved_triangles) {
-            partition.instanced.push_back(std::move(copies));
+            partition.instanced.push_back(in_spatial_order(scene, copies));
         } else {
             partition.merged.insert(partition.merged.end(), copies.begin(), copies.end());
         }

@@ -98,7 +98,7 @@ glsl::ShadowUniforms shadow_uniforms(const Frame& frame, const ShadowPlan& plan,
         .detail = detail_uniforms(frame, plan),
         .pages = sun.uniforms,
         .lamp_pages = PageGrid(settings, {}, scene_size).uniforms,
-        .base_pages = sun.base().uniforms};
+        .base_pages = cube.base().uniforms};
     set_trust(block.detail, settings, sun);
     block.detail.mixes_casters = must_mix_casters(*settings.technique, scene.caster_kinds.dynamic_translucent);
     for (int i = 0; i < glsl::max_cascades && !plan.cascades.empty(); ++i) {
