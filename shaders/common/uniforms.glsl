@@ -125,7 +125,7 @@ struct DetailUniforms {
     float filter_margin;    // Texels from which a shadow's edge reaches into the next page.
     int may_skip_lit;       // The technique, at these biases, is known to draw no acne,
     int may_skip_dark;      // and to leak only at contact.
-    vec2 forecast_reach;    // Pixels and levels: see `forecast_receiver`.
+    vec2 forecast_reach;    // Pixels and levels: see pages/mark_base.comp.
     int mixes_casters;      // Dynamic pages hold the static casters too.
     float most_widening;    // Of a lamp's texels, where it is dim or one of many.
     vec4 sample_x;          // Where the base's samples lie, from their texel's centre.

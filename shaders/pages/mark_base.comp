@@ -28,9 +28,10 @@ void request_coarse_pages(Receiver receiver, bool dynamics) {
 
 // The next frames may need the pages of a point a few pixels away, on a slightly different level. A thread's number
 // says which way.
-void request_base(LightUniforms light, Incidence incidence, vec3 position) {
+void request_base(LightUniforms light, Incidence incidence, vec3 position, bool statics) {
     SurfacePoint point = SurfacePoint(position, incidence.to_light, incidence.to_light, 0.0, false);
-    bool dynamics = shadow.dynamic_sphere.w > 0.0 && may_meet_dynamic_caster(light, incidence, position);
+    bool dynamics = SOFT != 0 && shadow.dynamic_sphere.w > 0.0 && may_meet_dynamic_caster(light, incidence, position);
+    if (!statics && !dynamics) return;
     request_coarse_pages(page_receiver(light, incidence, point), dynamics);
 
     vec4 way = vec4(gl_LocalInvocationID.xxyy >> uvec4(0, 1, 0, 1) & 1u) * 2.0 - 1.0;
@@ -46,13 +47,13 @@ void main() {
     if (depth == 0.0) return;
     vec3 position = camera_point((vec2(pixel) + 0.5) / camera.size, view_depth_of(depth));
     float view_depth = dot(position - shadow.eye, shadow.forward);
-    if (view_depth < reach.x) request_base(shadow.sun, sun_incidence(), position);
+    request_base(shadow.sun, sun_incidence(), position, view_depth < reach.x);
 #if LAMPS
     for (TileList list = lamps_at(pixel); list.bits != 0u;) {
         LightUniforms light = lights[next_entry(list)];
         Incidence incidence = incidence_of(light, position);
         bool is_read = view_depth < reach.y || light.follows_mask_mode == 0 || light.mask_id < 0;
-        if (light.first_space >= 0 && incidence.strength > 0.0 && is_read) request_base(light, incidence, position);
+        if (light.first_space >= 0 && incidence.strength > 0.0) request_base(light, incidence, position, is_read);
     }
 #endif
 }

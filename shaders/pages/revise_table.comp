@@ -19,7 +19,7 @@ void main() {
     key.xyz ^= ivec3(1 << 31);
 
     // A page may have two entries, if a thread read one while it was being written. None lies past an empty entry.
-    int need = listed.w >> known_need_shift;
+    int need = 0;
     int probes = 0;
     ivec4 entry;
     do {
@@ -27,8 +27,10 @@ void main() {
         if (ivec4(entry.xyz, entry.w & page_tag_mask) == key) need |= entry.w >> page_tag_bits;
     } while (entry.w != 0 && ++probes < 5 * most_probes);
 
-    int slot = slot_for_need(key.w & ~page_level_mask, need);
+    int known_need = listed.w >> known_need_shift;
+    int slot = slot_for_need(key.w & ~page_level_mask, need | known_need);
     int word = slot < 0 ? key.w | (slot - missing_page) << page_tag_bits : listed.w & ((1 << known_need_shift) - 1);
-    if (is_coarse) word = (need & seen_in_doubt) == seen_in_doubt ? listed.w : hidden_page;
+    bool is_asked = is_coarse ? need == seen_in_doubt : (need & seen_in_doubt) != 0 || known_need == seen_in_doubt;
+    if (!is_asked) word = hidden_page;
     if (listed.w != 0) imageStore(page_table, place, ivec4(listed.xyz, word));
 }

@@ -78,7 +78,7 @@ void main() {
         }
         if (covers(alpha)) covered |= 1 << i;
     }
-#if SHOWS_SPECKS
+#if SHOWS_SPECKS && SAMPLES > 1
     // A hole or a strand can lie between the samples. The mipmaps know of it, and one sample then stands for it.
     const float least_share = 0.005;
     float lod = textureQueryLod(base_color_texture, uv.xy).y;

@@ -37,7 +37,7 @@ Layer find_layer(Receiver receiver, int first, int last, int top, float widest, 
     bool is_refining = false;
     bool again;
     do {
-        MapPoint point = place_in_pages(receiver, level, 0.0);
+        MapPoint point = place_in_pages(receiver, level, shadow.normal_bias);
         point.slot = slot_of(key_of(receiver, point));
         has_missed_search = has_missed_search || (MARKING != 0 && point.slot == missing_page);
         float radius = min(layer.penumbra / point.texel_size, receiver.grid.soft_radius);
@@ -125,7 +125,7 @@ Lookup look_up_in_pages(Receiver receiver) {
     do {
         Lookup found = filter_layer(receiver, !has_layers ? whole : is_first ? far : near);
         float first = is_first ? 1.0 : darkest.visibility;
-        if (found.visibility <= first) darkest = found;
+        if (is_first || found.visibility <= first) darkest = found;
         // Layers that are close may be parts of one caster, which must not count twice.
         float apart = smoothstep(2.0, 6.0, far.gap / max(near.gap, 1e-30));
         darkest.visibility = mix(min(first, found.visibility), first * found.visibility, apart);

@@ -174,11 +174,13 @@ private:
             sums.light += 1;
             return {};
         }
-        // A ray would pass glass's own back, and run along a face that is edge-on to the light.
-        if (glm::dot(point.normal, seen.disc.centre()) <= 0) return {};
+        // A ray would run along a face that is edge-on to the light, which the renderer leaves unlit.
+        if (glm::dot(point.normal, seen.disc.centre()) == 0) return {};
         vec3 to_light = seen.disc.direction(light_sample(sample.index, seed_of(sample.pixel)));
         // The part of the disc below the surface's own horizon is N·L's business, so use the opposite part.
         if (glm::dot(point.normal, to_light) <= 0) to_light = -glm::reflect(to_light, seen.disc.centre());
+        // Glass does not shadow its own back, as other surfaces do.
+        if (rays_.has_glass() && glm::dot(point.normal, to_light) <= 0) return {};
         const vec3 origin = point.origin_towards(to_light);
         if (std::isinf(seen.distance)) return Ray{origin, to_light};
         if (const std::optional<Ray> stopped = walls_.stopped_ray(origin)) return stopped;

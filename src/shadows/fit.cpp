@@ -135,7 +135,9 @@ std::vector<Map> fit_cascades(const Settings& settings, const LightSpace& light,
                               int filter_radius) {
     if (settings.cascades < 1) throw Error("cascades: must be at least 1");
     constexpr double slack = 1.001;  // So that rounding leaves no visible point without a cascade.
-    const double whole = slack * settings.max_distance * corner_stretch(camera);
+    // The most by which the `csm_distance` of a visible point exceeds its view depth.
+    const double corner_stretch = 1 + (camera.orthographic ? 0 : glm::dot(camera.half_size, camera.half_size));
+    const double whole = slack * settings.max_distance * corner_stretch;
     if (!std::isfinite(whole + glm::length(camera.eye + camera.forward))) throw Error("camera: must be finite");
     const double scene_width = width_of(light.bounds);
     const double divided = camera.orthographic ? whole : std::min(whole, scene_width);
@@ -173,10 +175,6 @@ Map fit_spot(const Settings& settings, const Spot& spot, std::span<const Box> sc
     map.sigma = coarsest_sigma_share * widest_sigma(settings.blur);
     map.limit = std::numeric_limits<float>::max();
     return map;
-}
-
-double corner_stretch(const Camera& camera) {
-    return 1 + (camera.orthographic ? 0 : glm::dot(camera.half_size, camera.half_size));
 }
 
 double widest_sigma(int taps) {

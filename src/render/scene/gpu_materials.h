@@ -20,7 +20,7 @@ public:
     /// Binds the material's uniform block and its textures. An image is uploaded when it is first bound.
     void bind(int index, int anisotropy);
 
-    /// The same, with only the base colour texture. Lights read only its top level.
+    /// The same, with only the base colour texture.
     void bind_for_alpha_test(int index, bool mipmaps = false);
 
     size_t bytes() const;

@@ -1,4 +1,4 @@
-// Meshes rearranged for drawing: in small clusters that can be culled, sorted by material.
+// Meshes rearranged for drawing: in small clusters that can be culled.
 #pragma once
 
 #include <array>

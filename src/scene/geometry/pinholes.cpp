@@ -140,7 +140,7 @@ int64_t search_batches(const Sections& sections, std::span<const EdgeBatch> batc
 /// and then the large ones.
 std::vector<Bounds> gaps_among(const Sections& sections, std::span<const CasterShape> shapes, double widest) {
     constexpr size_t batch_size = 16, batches_at_once = 64, most_plain_edges = 64;
-    constexpr int64_t steps_a_triangle = 4, steps_a_first_turn = 6000;
+    constexpr int64_t steps_a_triangle = 4, steps_a_first_turn = 6000, most_for_first_turns = 60'000'000;
     int64_t budget = 3'000'000;
     std::map<const SectionMesh*, std::span<const OutlineEdge>> edges_of;
     for (const CasterShape& shape : shapes) {
@@ -158,7 +158,8 @@ std::vector<Bounds> gaps_among(const Sections& sections, std::span<const CasterS
     const int64_t count = std::ssize(waiting);
     std::vector<Bounds> gaps;
     for (int64_t steps = 0, turns = 0;
-         !waiting.empty() && steps < budget + (turns < count ? steps_a_first_turn * count : 0);) {
+         !waiting.empty() &&
+         steps < budget + (turns < count ? std::min(steps_a_first_turn * count, most_for_first_turns) : 0);) {
         std::vector<EdgeBatch> batches;
         for (; !waiting.empty() && batches.size() < batches_at_once; waiting.pop_front(), ++turns) {
             const auto [piece, edges, is_plain] = waiting.front();

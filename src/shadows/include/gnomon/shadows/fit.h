@@ -89,9 +89,6 @@ std::vector<Map> fit_cascades(const Settings& settings, const LightSpace& light,
 
 Map fit_spot(const Settings& settings, const Spot& spot, std::span<const Box> scene);
 
-/// The most by which the `csm_distance` of a visible point exceeds its view depth, as a factor.
-double corner_stretch(const Camera& camera);
-
 /// The widest Gaussian that a number of taps holds without showing where it is cut off, in texels.
 double widest_sigma(int taps);
 
