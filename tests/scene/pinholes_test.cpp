@@ -67,8 +67,9 @@ TEST_F(Pinholes, AGapIsFoundHoweverItIsModelledAndPlaced) {
             add(pieces, placement, round % 2 == 1);
             const std::vector<Bounds> holes = find();
             const double unit = placement.scale.y;
+            const double within = (name == "slit" ? 5 : 2.5) * unit;
             const auto is_found_at = [&](double y) {
-                return is_found(holes, placement.position + y * unit * axis, (name == "slit" ? 5 : 2.5) * unit);
+                return is_found(holes, placement.position + y * unit * axis, within);
             };
             EXPECT_TRUE(is_found_at(0) || is_found_at(thickness) || (name == "apart" && is_found_at(thickness + 0.5)));
             EXPECT_LE(holes.size(), 5U);

@@ -25,6 +25,7 @@ struct Partition {
 /// Neighbours in the list are then culled together.
 std::vector<size_t> in_spatial_order(const Scene& scene, const std::vector<size_t>& copies) {
     std::vector<vec3> centres;
+    centres.reserve(copies.size());
     for (const size_t index : copies) centres.push_back(scene.static_instances[index].bounds.centre());
     std::vector<uint32_t> places(copies.size());
     meshopt_spatialSortRemap(places.data(), &centres.front().x, centres.size(), sizeof(vec3));
