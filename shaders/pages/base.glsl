@@ -112,7 +112,11 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
     // Fewer samples than this may lie in the corner itself, or across a wall.
     float strays = is_dynamic ? 1.0 : (least_of(own.before) > tolerance ? 4.0 : 2.0);
     bool has_contact = is_known && shadow.detail.may_skip_dark != 0 && least_before < 2.0 * contact_gap;
-    BaseTexel wall = base_texel(point, gradient, 1.75 * to_casters / max(length(to_casters), 1e-3));
+    bool is_behind_crease = false;
+    if (has_contact) {
+        BaseTexel wall = base_texel(point, gradient, 1.75 * to_casters / max(length(to_casters), 1e-3));
+        is_behind_crease = lies_behind_crease(own, wall, gradient, to_eye);
+    }
     return BaseVerdict(need, has_contact, on_plane <= strays, is_known && least_before < far_away && near_plane < strays,
-                       has_contact && lies_behind_crease(own, wall, gradient, to_eye));
+                       is_behind_crease);
 }
