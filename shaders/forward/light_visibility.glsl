@@ -171,8 +171,11 @@ LightVisibility light_visibility(LightUniforms light, Incidence incidence, inout
 
 LightVisibility sun_visibility(inout LitPixel pixel) {
     vec2 fades = MASK_MODE == shadowmask_static ? vec2(1.0) : vec2(pixel.fade, pixel.dynamic_fade);
-    return light_visibility(shadow.sun, sun_incidence(), pixel, MASK_MODE, fades, sun_mask(pixel.place, pixel.uv_width),
-                            MASK_FROM_PAGES != 0);
+    // Marking finds corners with the mask, and cascades can end before the fade.
+    bool reads_mask = MARKING != 0 || SHOWS_MASK != 0 || PAGES == 0 || mask_counts(MASK_MODE, fades.x);
+    Visibility mask = fully_lit;
+    if (reads_mask) mask = sun_mask(pixel.place, pixel.uv_width);
+    return light_visibility(shadow.sun, sun_incidence(), pixel, MASK_MODE, fades, mask, MASK_FROM_PAGES != 0);
 }
 
 // Negative where the lamp has no mask.

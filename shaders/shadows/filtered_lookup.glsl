@@ -27,6 +27,7 @@ vec4 anisotropic_texel(Receiver receiver, inout MapPoint point) {
 
 Lookup look_up(Receiver receiver, int level) {
     MapPoint point = locate(receiver, level);
+    if (point.slot < 0) return Lookup(point, vec4(0.0), point.depth, 0.0, 1.0);  // A page with no texels.
     bool is_anisotropic = SHADOW_ANISOTROPY > 1 && !uses_pages();
     vec4 texel = is_anisotropic ? anisotropic_texel(receiver, point) : stored_texel(point, point.texel);
     float depth = depth_under_blur(point, shadow.depth_bias);
