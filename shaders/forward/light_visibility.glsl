@@ -1,7 +1,7 @@
 // A light's visibility: its real-time shadows, joined to its shadowmask. Include surface_point.glsl first.
 #include "forward/baked_light.glsl"
 #include "forward/visibility.glsl"
-#include "pages/base.glsl"
+#include "pages/corners.glsl"
 
 #if CORNERS && !MARKING
 layout(binding = corners_unit) uniform CORNER_SAMPLER corner_bits;
@@ -69,7 +69,7 @@ bool mask_counts(int mode, float fade) {
 struct PagedVisibility {
     Visibility statics;
     Visibility dynamics;
-    bool is_dark;  // While marking: the base has shown that static casters stop all the light.
+    bool is_dark;  // While marking: the base has shown that casters stop all the light.
 };
 
 PagedVisibility paged_visibility(LightUniforms light, Incidence incidence, inout LitPixel pixel, bool statics,
@@ -80,26 +80,20 @@ PagedVisibility paged_visibility(LightUniforms light, Incidence incidence, inout
     dynamics = DYNAMIC_CASTERS != 0 && dynamics && may_meet_dynamic_caster(light, incidence, point.position);
     if (!statics && !dynamics) return seen;
     bool is_mixed = dynamics && shadow.detail.mixes_casters != 0;
+    bool shows_statics = statics;
     statics = statics || is_mixed;
     Receiver receiver = page_receiver(light, incidence, point);
 #if MARKING
-    // Only a flat face is sure to show in the base wherever light reaches it. The mask knows better, but may have
-    // missed a slit, whose light the base would show.
-    const float flat_cosine = 0.9999;
-    const float steep_cosine = 0.25;  // Past it, a lit strip can lie between the base's samples.
-    bool is_flat = dot(point.normal, point.face_normal) > flat_cosine;
-    float cosine = dot(point.face_normal, incidence.to_light);
-    // A grazed point is lifted off its plane, unless its face is flat and the light a sun. The base needs the true slope.
-    bool keeps_plane = is_flat && incidence.is_directional;
-    Receiver on_plane = receiver;
-    if (keeps_plane) on_plane.gradient *= clamp(1.0 / (steepest_slope * cosine), 1.0, 20.0);
-    BaseVerdict verdict = judge_by_base(on_plane, turn_to_light(light, receiver, direction_to_eye()), mask_is_dark);
-    receiver.need = statics ? verdict.need : seen_in_doubt;
-    bool is_judged = DYNAMIC_RECEIVER != 0 || (is_flat && (keeps_plane || grazing_share(point, incidence.to_light) == 0.0));
-    bool is_masked = mask_is_dark && verdict.has_contact && (cosine < steep_cosine ? is_flat || point.is_card : verdict.is_unlit);
-    bool is_shut_out = (verdict.has_contact && verdict.is_unreached && is_judged) || (verdict.is_behind_crease && cosine >= steep_cosine) || is_masked;
-    if (CORNERS != 0 && statics && is_shut_out) pixel.corners |= pixel.light_bit;
-    seen.is_dark = statics && (is_shut_out || verdict.is_unreached);
+    bool is_shut_out = false;
+    do {
+        bool is_static = receiver.kind == static_page;
+        CornerVerdict verdict = judge_corner(light, incidence, point, receiver, mask_is_dark && is_static);
+        if (is_static && statics) receiver.need = verdict.need;
+        is_shut_out = is_shut_out || (verdict.is_shut_out && (shows_statics || !is_static));
+        seen.is_dark = seen.is_dark || is_shut_out || (verdict.is_unreached && (statics || !is_static));
+        receiver.kind ^= dynamic_page;
+    } while (CORNERS != 0 && dynamics && receiver.kind == dynamic_page && may_touch_dynamic_caster(point.position, 1.0));
+    if (CORNERS != 0 && is_shut_out) pixel.corners |= pixel.light_bit;
 #endif
 #if PAGES_BESIDE_CASCADES
     reads_pages = true;
@@ -162,10 +156,10 @@ LightVisibility light_visibility(LightUniforms light, Incidence incidence, inout
     if (faces_light && !paged.is_dark) pixel.may_reach |= pixel.light_bit;
     pixel.light_bit = max(pixel.light_bit << 1, 1u);
     Visibility far = lacks_mask ? open * mask : mask;
-    Visibility combined = shadowmask_blend(mode, near_statics ? open * realtime : realtime, far, fade);
+    Visibility combined = shadowmask_blend(mode, near_statics || (DYNAMIC_CASTERS != 0 && dynamics) ? open * realtime : realtime, far, fade);
     // Dynamic casters also shadow the mask's share, as far as their own fade lags behind.
     Visibility faded_in = max(fade - fades.y, 0.0) * shadowmask_blend(mode, fully_lit, far, 1.0);
-    if (DYNAMIC_CASTERS != 0) combined = max(combined - faded_in * (1.0 - paged.dynamics), 0.0);
+    if (DYNAMIC_CASTERS != 0) combined = max(combined - faded_in * (1.0 - open * paged.dynamics), 0.0);
     return LightVisibility(realtime, mask, fade, combined);
 }
 

@@ -156,6 +156,14 @@ bool may_meet_dynamic_caster(LightUniforms light, Incidence incidence, vec3 posi
     return distance(offset, along * incidence.to_light) < shadow.dynamic_sphere.w + margin;
 }
 
+// Whether a point lies near enough to that sphere, or to one of `radii` times its size, to be in a corner with them.
+// Cascades have no corners.
+bool may_touch_dynamic_caster(vec3 position, float radii) {
+    const float widest_contact = 8.0;  // Pixels.
+    float reach = radii * (shadow.dynamic_sphere.w + widest_contact * pixel_size(position));
+    return shadow.cascade_count == 0 && shadow.dynamic_sphere.w > 0.0 && distance(position, shadow.dynamic_sphere.xyz) < reach;
+}
+
 LevelChoice page_choice(Receiver receiver) {
     return LevelChoice(int(receiver.lod), fract(receiver.lod), true);
 }

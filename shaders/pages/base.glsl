@@ -1,6 +1,6 @@
-// The base: coarse pages of the static casters' raw depth, with about one sample for each pixel. It tells where a fine
-// page is needed. Each texel holds its four samples, or 0 for one that first meets a caster which light passes through.
-// All lengths here are in its texels.
+// The base: coarse pages of raw depth, with about one sample for each pixel. It finds corners, and the static casters'
+// also tells where a fine page is needed. Each texel holds its four samples, or 0 for one that first meets a caster
+// which light passes through. All lengths here are in its texels.
 #include "shadows/map_point.glsl"
 
 layout(binding = base_pages_unit) uniform sampler2DArray base_texels;
@@ -9,8 +9,12 @@ Receiver in_base(Receiver receiver) {
     float unit = receiver.grid.unit;
     receiver.grid = shadow.base_pages;
     if (!receiver.is_perspective) receiver.grid.unit = unit;
-    receiver.kind = base_page;
+    receiver.kind += base_page;
     return receiver;
+}
+
+bool is_absent_from(int kind) {
+    return (kind & dynamic_page) != DYNAMIC_RECEIVER * dynamic_page;
 }
 
 struct BaseVerdict {
@@ -43,7 +47,7 @@ BaseTexel base_texel(MapPoint point, vec2 gradient, vec2 shift) {
     vec4 stored = texelFetch(base_texels, slot_corner(point) + ivec3(texel, 0), 0);
     vec4 gaps = (0.5 * point.depth + 0.5 - stored) * shadow.base_pages.box_depth;
     vec2 offset = texel + 0.5 - point.texel;
-    return BaseTexel(point.slot >= 0 && least_of(stored) > 0.0, offset, gaps, gaps + sample_places() * gradient + dot(gradient, offset));
+    return BaseTexel(least_of(stored) > 0.0, offset, gaps, gaps + sample_places() * gradient + dot(gradient, offset));
 }
 
 // At the foot of a thin wall, the samples round a point also show the lit side. But a texel a little farther up the
@@ -67,10 +71,11 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
     receiver = in_base(receiver);
     MapPoint point = place_in_pages(receiver, receiver.base_level, 0.0);
     point.slot = slot_of(key_of(receiver, point));
+    if (point.slot < 0) return BaseVerdict(seen_in_doubt, false, false, false, false);
 
-    // A dynamic surface is not in the base, so its slope is no guide to the samples, and any of them behind it is light.
-    const bool is_dynamic = DYNAMIC_RECEIVER != 0;
-    vec2 gradient = is_dynamic ? vec2(0.0) : receiver.gradient;
+    // For a surface that is not in this base, its slope is no guide to the samples, and any of them behind it is light.
+    bool is_absent = is_absent_from(receiver.kind);
+    vec2 gradient = is_absent ? vec2(0.0) : receiver.gradient;
     // Simpler casters stray by up to 0.15 along the normal. In a lamp's space, a plane is curved.
     float secant = length(vec3(gradient, 1.0));
     float tolerance = 0.2 * secant + (receiver.is_perspective ? secant * secant * point.texel_size : 0.0);
@@ -79,7 +84,7 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
     float contact_gap = 3.0 + 1.5 * point.slope;
     const float flattened_gap = 64.0;
     const float far_away = 1e9;
-    const float past_the_edge = is_dynamic ? far_away : 4.0;
+    float past_the_edge = is_absent ? far_away : 4.0;
 
     vec2 towards_point = vec2(greaterThan(fract(point.texel), vec2(0.5))) * 2.0 - 1.0;
     BaseTexel own;
@@ -110,7 +115,7 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
     } while (++tap < 4 && is_known && (need == seen_in_doubt || (need == seen_lit && (tap < 2 || on_plane < 4.0 || looks_round))));
 
     // Fewer samples than this may lie in the corner itself, or across a wall.
-    float strays = is_dynamic ? 1.0 : (least_of(own.before) > tolerance ? 4.0 : 2.0);
+    float strays = is_absent ? 1.0 : (least_of(own.before) > tolerance ? 4.0 : 2.0);
     bool has_contact = is_known && shadow.detail.may_skip_dark != 0 && least_before < 2.0 * contact_gap;
     bool is_behind_crease = false;
     if (has_contact) {

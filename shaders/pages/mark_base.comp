@@ -13,9 +13,13 @@ void request_level(Receiver receiver, int level) {
     request_page(key_of(receiver, place_in_pages(receiver, level, 0.0)), receiver.need);
 }
 
-void request_coarse_pages(Receiver receiver, bool dynamics) {
-    request_level(in_base(receiver), receiver.base_level);
+// `bases` says whether to ask for the static casters' base, and for the dynamic ones'.
+void request_coarse_pages(Receiver receiver, bvec2 bases, bool dynamics) {
+    if (bases.x) request_level(in_base(receiver), receiver.base_level);
+    receiver.kind = dynamic_page;
+    if (bases.y) request_level(in_base(receiver), receiver.base_level);
 #if SOFT
+    if (!bases.x) return;
     float radii = widest_penumbra_at(receiver) / (receiver.grid.soft_radius * receiver.grid.unit);
     int levels = max(min(int(ceil(log2(max(radii, 1.0)))), page_level_mask) - receiver.search_level, 0) + 1;
     int count = 0;
@@ -31,14 +35,15 @@ void request_coarse_pages(Receiver receiver, bool dynamics) {
 void request_base(LightUniforms light, Incidence incidence, vec3 position, bool statics) {
     SurfacePoint point = SurfacePoint(position, incidence.to_light, incidence.to_light, 0.0, false);
     bool dynamics = SOFT != 0 && shadow.dynamic_sphere.w > 0.0 && may_meet_dynamic_caster(light, incidence, position);
-    if (!statics && !dynamics) return;
-    request_coarse_pages(page_receiver(light, incidence, point), dynamics);
+    bvec2 bases = bvec2(statics || dynamics, may_touch_dynamic_caster(position, 2.0));
+    if (!any(bases)) return;
+    request_coarse_pages(page_receiver(light, incidence, point), bvec2(bases.x, may_touch_dynamic_caster(position, 1.0)), dynamics);
 
     vec4 way = vec4(gl_LocalInvocationID.xxyy >> uvec4(0, 1, 0, 1) & 1u) * 2.0 - 1.0;
     point.position += shadow.detail.forecast_reach.x * pixel_size(position) * way.xyz;
     Receiver soon = page_receiver(light, incidence, point, shadow.detail.forecast_reach.y * way.w);
     soon.need = needed_soon;
-    request_coarse_pages(soon, dynamics);
+    request_coarse_pages(soon, bases, dynamics);
 }
 
 void main() {

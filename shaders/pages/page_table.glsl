@@ -8,8 +8,8 @@ const int page_level_mask = 63;
 
 const int static_page = 0;    // The technique's texels, of the static casters.
 const int dynamic_page = 64;  // The same of the dynamic casters.
-const int base_page = 128;    // The static casters' raw depth samples.
-const int hidden_page = 192;  // A whole entry's w, which no look-up matches: see revise_table.comp.
+const int base_page = 128;    // Added to either: their raw depth samples instead.
+const int hidden_page = 255;  // A whole entry's w, which no look-up matches: see revise_table.comp.
 
 // What a pixel's request says of it. With any other mix than the first or the second alone, the page is drawn.
 const int seen_lit = 1;

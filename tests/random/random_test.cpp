@@ -127,9 +127,14 @@ private:
         renderer_.draw(frame);
         // `msm` draws no penumbrae, so it is held to a light with no size.
         if (trial.name == "msm") frame.lights.front().size = 0;
-        Truth truth = TruthTracer(frame.scene, frame.time).trace(frame, {.samples = 16});
-        if (trial.view != View::shadowmask) limits.forget_translucent_contacts(truth, trial.blur);
-        return judge(renderer_.read_picture(), truth, frame, trial.blur, trial.blur_metres);
+        const auto against_truth = [&](int samples) {
+            Truth truth = TruthTracer(frame.scene, frame.time).trace(frame, {.samples = samples});
+            if (trial.view != View::shadowmask) limits.forget_translucent_contacts(truth, trial.blur);
+            return judge(renderer_.read_picture(), truth, frame, trial.blur, trial.blur_metres);
+        };
+        // In a picture full of penumbrae, the noise of a quick truth is most of the error.
+        const Verdict quick = against_truth(16);
+        return quick.error > trial.most_error ? against_truth(256) : quick;
     }
 
     /// Shrinks the scene for as long as it still fails, and keeps it.

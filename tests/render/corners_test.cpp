@@ -51,6 +51,35 @@ TEST_P(Corners, AMoverThatLeansOnAThinWallIsNotLitThroughIt) {
     EXPECT_LT(light_in(View::visibility), 0.15 * unmended);
 }
 
+TEST_P(Corners, NoLineOfLightRunsAlongTheFootOfAMovingWall) {
+    add_box({0, 2, 0}, {12, 4, 0.002}).dynamic = true;
+    camera() = {.position = {0.5, 2, 2}, .fov = 40};
+    const double unmended = light_in(View::realtime);
+    EXPECT_GT(unmended, 30);
+    EXPECT_LT(light_in(View::visibility), 0.15 * unmended);
+}
+
+TEST_P(Corners, TheLitSideOfAMovingWallStaysLit) {
+    add_box({0, 2, 0}, {12, 4, 0.002}).dynamic = true;
+    camera() = {.position = {0.5, 2, -2}, .fov = 40};
+    EXPECT_EQ(light_in(View::visibility), light_in(View::realtime));
+}
+
+TEST_P(Corners, AGapUnderAMovingWallStillShines) {
+    add_box({0, 2.03, 0}, {12, 4, 0.002}).dynamic = true;
+    camera() = {.position = {0.5, 2, 2}, .fov = 40};
+    EXPECT_GT(light_in(View::visibility), 0.9 * light_in(View::realtime));
+}
+
+TEST_P(Corners, AMovingRoomIsDarkInItsCorners) {
+    add_box({0, 3, 0}, {12, 4, 0.002}).dynamic = true;
+    add_box({0, 1, 2}, {12, 0.002, 4}).dynamic = true;
+    camera() = {.position = {0.5, 3, 2}, .target = {0, 1, 0}, .fov = 40};
+    const double unmended = light_in(View::realtime);
+    EXPECT_GT(unmended, 30);
+    EXPECT_LT(light_in(View::visibility), 0.15 * unmended);
+}
+
 INSTANTIATE_TEST_SUITE_P(Lights, Corners, testing::Values("sun", "lamp"));
 
 }  // namespace

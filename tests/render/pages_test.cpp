@@ -233,6 +233,8 @@ TEST_F(Pages, ThoseUnderADynamicCasterThatStandsStillAreKept) {
     out_of_view.dynamic = true;
     out_of_view.spin = {0, 40, 0};
     draw(frame());
+    description.capture.time = 0.5;
+    draw(frame());  // With the pages that the first frame has forecast.
     description.capture.time = 1;
     gl::work() = {};
     const Image<vec4> later = draw(frame());

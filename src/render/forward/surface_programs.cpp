@@ -100,7 +100,7 @@ void SurfacePrograms::use(const GpuMeshes& meshes, ClusterSpan run, bool is_blen
         {"MASK_FROM_PAGES", has_paged_mask},
         {"LAMP_MASKS", has_lamp_masks},
         {"PAGES_BESIDE_CASCADES", job_.has_pages && has_cascades && (job_.lights.lamps_have_pages || has_paged_mask)},
-        {"CORNERS", job_.has_pages && !has_cascades && !is_blended},  // See pages/base.glsl.
+        {"CORNERS", job_.has_pages && !has_cascades && !is_blended},  // See pages/corners.glsl.
         {"DYNAMIC_RECEIVER", is_dynamic},
         {"AMBIENT_FROM_LIGHTMAP", shades_ && has_lightmap},
         {"AMBIENT_FROM_PROBES", shades_ && has_probes},

@@ -72,7 +72,8 @@ void PageDrawing::draw(PassContext& context, GpuScene& scene, const PageGrid& gr
         glDisable(GL_SAMPLE_SHADING);
         if (format.is_base) {
             store_base(job, pool.texels, false);
-            if (draw_see_through_depth(job, scene.statics)) store_base(job, pool.texels, true);
+            const GpuMeshes& meshes = pages.front().page.is_dynamic() ? scene.dynamics : scene.statics;
+            if (draw_see_through_depth(job, meshes)) store_base(job, pool.texels, true);
             return;
         }
         for (const glsl::FilterTile& to : std::span(job.outputs).first(format.holds_raw_depth() ? pages.size() : 0)) {

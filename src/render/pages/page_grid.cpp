@@ -120,6 +120,7 @@ PageGrid PageGrid::base() const {
     grid.format = ShadowFormat({.layout = ShadowLayout::pages, .blur = 1});
     grid.format.resolution = format.resolution;
     grid.format.is_base = true;
+    grid.mixes_casters = false;
     grid.format.apron = 2;
     const double stride = glsl::tile_size - 2 * grid.format.apron;
     grid.uniforms = {.unit = pose.eye ? static_cast<float>(cube_unit(stride)) : uniforms.unit,
@@ -200,7 +201,7 @@ ShadowView PageGrid::view_of(const Page& block) const {
             .far_z = near_z + texel * view_depth_,
             .receiver_near_z = near_z,
             .pancakes = uniforms.caster_range == 0,
-            .casters = block.kind == glsl::dynamic_page ? dynamic_casters : Casters::static_only,
+            .casters = block.is_dynamic() ? dynamic_casters : Casters::static_only,
             .sigma = uniforms.sigma,
             .lamp = pose.eye};
 }

@@ -21,6 +21,9 @@ struct Page {
     ivec4 key() const { return {ivec2(x, y) + glsl::space_offset(space), z, level + kind}; }
     static Page from_key(const ivec4& key);
 
+    bool is_base() const { return (kind & glsl::base_page) != 0; }
+    bool is_dynamic() const { return (kind & glsl::dynamic_page) != 0; }
+
     /// Among the frame's lights.
     int light_index() const { return space / glsl::cube_faces; }
     int face() const { return space % glsl::cube_faces; }

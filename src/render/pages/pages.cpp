@@ -44,7 +44,7 @@ size_t pages_within(double bytes, const PagePool::Storage& storage) {
 
 const PageGrid& Pages::grid_of(const Page& page) const {
     const Grids& grids = grids_.at(page.light_index());
-    return page.kind == glsl::base_page ? grids.base : grids.fine;
+    return page.is_base() ? grids.base : grids.fine;
 }
 
 bool Pages::is_reached(const Page& page, std::span<const Bounds> casters, BoxesBySpace& known, float widest) const {
@@ -82,7 +82,7 @@ bool Pages::update(const PassContext& context, const Frame& frame, const ShadowP
     BoxesBySpace known;
     const auto is_stale = [&](const Page& page) {
         return is_all_stale || page.light_index() >= std::ssize(has_changed) || has_changed[page.light_index()] ||
-               (page.kind == glsl::dynamic_page && is_reached(page, moved, known));
+               (page.is_dynamic() && is_reached(page, moved, known));
     };
     const bool has_any_changed = std::ranges::count(has_changed, true) > 0;
     if (is_all_stale || !moved.empty() || has_any_changed) {
@@ -117,7 +117,7 @@ void Pages::list(PageMap asked, const GpuScene& scene) {
     BoxesBySpace casters, pinholes;
     for (auto& [page, need] : asked) {
         if (need == glsl::seen_dark) need |= known_need(page, scene, pinholes);
-        const bool is_empty = page.kind == glsl::dynamic_page && !is_reached(page, dynamic_casters_, casters);
+        const bool is_empty = page.is_dynamic() && !is_reached(page, dynamic_casters_, casters);
         need = is_empty ? glsl::lit_page : glsl::slot_for_need(page.kind, need);
     }
     merge_pages(listed_, asked);
@@ -153,7 +153,7 @@ void Pages::publish_revised(gl::Programs& programs, const GpuScene& scene, PageM
 bool Pages::draw_listed(PassContext& context, GpuScene& scene, bool within_budget) {
     std::vector<PageMap::value_type*> fine, base;
     for (auto& entry : listed_) {
-        if (entry.second >= 0) (entry.first.kind == glsl::base_page ? base : fine).push_back(&entry);
+        if (entry.second >= 0) (entry.first.is_base() ? base : fine).push_back(&entry);
     }
     const size_t most_listed = most_listed_per_slot * (fine_storage_.most_pages + base_storage_.most_pages);
     if (within_budget && (fine.size() > fine_storage_.most_pages || base.size() > base_storage_.most_pages ||
