@@ -45,7 +45,7 @@ vec3 turn_to_light(LightUniforms light, Receiver receiver, vec3 direction) {
 }
 
 // Sets `axial_depth` to the metres that a unit of the face's x and y spans.
-Receiver cube_receiver(LightUniforms light, vec3 position, vec3 face_normal, out float axial_depth) {
+Receiver cube_receiver(LightUniforms light, vec3 position, vec3 face_normal, float steepest, out float axial_depth) {
     vec3 in_cube = mat3(shadow.cube_from_scene) * (position - light.position);
     int face = face_towards(in_cube);
     vec3 offset = turn_to_face(in_cube, face);
@@ -59,7 +59,7 @@ Receiver cube_receiver(LightUniforms light, vec3 position, vec3 face_normal, out
     receiver.position = vec3(clamp(ray.xy + 1.0, 0.0, last_position), log(axial_depth * stretch) - light.origin_z);
     // On the triangle's plane, the distance is a constant times |ray| / (plane . ray). This is its logarithm's gradient.
     float facing = dot(plane, ray);
-    float clamped = max(abs(facing), stretch / steepest_slope) * (facing < 0.0 ? -1.0 : 1.0);
+    float clamped = max(abs(facing), stretch / steepest) * (facing < 0.0 ? -1.0 : 1.0);
     receiver.gradient = ray.xy / (stretch * stretch) - plane.xy / clamped;
     receiver.space = light.first_space + face;
     receiver.is_perspective = true;
@@ -127,7 +127,7 @@ Receiver page_receiver(LightUniforms light, Incidence incidence, SurfacePoint po
         lift += (grazing * grazing_texels + shadow.normal_bias) * texel;
         float axial_depth;
         receiver = cube_receiver(light, point.position + lift * (point.is_card ? point.face_normal : point.normal), point.face_normal,
-                                 axial_depth);
+                                 steepest_slope, axial_depth);
         receiver.grid = shadow.lamp_pages;
         receiver.grid.unit = shadow.cube_unit;
         width /= axial_depth;

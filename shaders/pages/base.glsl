@@ -79,6 +79,7 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
     // Simpler casters stray by up to 0.15 along the normal. In a lamp's space, a plane is curved.
     float secant = length(vec3(gradient, 1.0));
     float tolerance = 0.2 * secant + (receiver.is_perspective ? secant * secant * point.texel_size : 0.0);
+    float rounding = 0.02 + 0.01 * secant;  // To 16 bits, and of vertices by the rasteriser.
     // Techniques leak within a few texels of a caster, and between layers of casters. Fine pages flatten those that
     // lie farther off into one layer.
     float contact_gap = 3.0 + 1.5 * point.slope;
@@ -103,9 +104,8 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
         bvec4 is_before = greaterThan(texel.before, vec4(tolerance));
         least_before = min(least_before, least_of(mix(vec4(far_away), texel.before, is_before)));
         to_casters += vec4(is_before) * sample_places() + dot(vec4(is_before), vec4(1.0)) * towards_point * (corner - 0.5);
-        vec4 is_not_before = step(texel.before, vec4(0.25 * tolerance));
-        on_plane += dot(step(-0.25 * tolerance, texel.before), is_not_before);
-        near_plane += dot(step(-past_the_edge, texel.before), is_not_before);
+        on_plane += dot(step(abs(texel.before), vec4(0.25 * tolerance)), vec4(1.0));
+        near_plane += dot(step(-past_the_edge, texel.before), step(texel.before, vec4(rounding)));
 
         vec4 gaps = min(texel.gaps, flattened_gap);
         bool is_dark = least_of(gaps) > max(contact_gap, -0.8 * least_of(-gaps)) && shadow.detail.may_skip_dark != 0;

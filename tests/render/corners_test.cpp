@@ -80,6 +80,16 @@ TEST_P(Corners, AMovingRoomIsDarkInItsCorners) {
     EXPECT_LT(light_in(View::visibility), 0.15 * unmended);
 }
 
+TEST_P(Corners, AFloorThatTheLightGrazesIsDarkUpToTheWall) {
+    add_box({0, 2, 0}, {12, 4, 0.002});
+    sun().direction = {0.2, -0.05, 0.8};
+    description.lights.back().position = {-3, 0.6, -12};
+    camera() = {.position = {0.5, 2, 2}, .fov = 40};
+    const double unmended = light_in(View::realtime);
+    EXPECT_GT(unmended, 30);
+    EXPECT_LT(light_in(View::visibility), 0.15 * unmended);
+}
+
 INSTANTIATE_TEST_SUITE_P(Lights, Corners, testing::Values("sun", "lamp"));
 
 }  // namespace
