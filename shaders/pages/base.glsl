@@ -54,7 +54,8 @@ BaseTexel base_texel(MapPoint point, vec2 gradient, vec2 shift) {
 // wall gives its plane. If the eye is behind that, so is all that it sees of the crease.
 bool lies_behind_crease(BaseTexel own, BaseTexel wall, vec2 gradient, vec3 to_eye) {
     const float tolerance = 0.1;
-    const vec2 band = vec2(-0.25, 2.0);  // From the crease, towards the dark side.
+    // From the crease, towards the dark side. The eye can see over a narrow ledge, so little of the lit side is taken.
+    vec2 band = vec2(-0.3 / length(vec3(gradient, 1.0)), 2.0);
     mat2x4 places = sample_places();
     vec2 rise = wall.before * places / dot(places[0], places[0]);
     float mean = dot(wall.before, vec4(0.25));
