@@ -40,7 +40,7 @@ public:
     }
 
     /// The tiles' bounds grown by `margin`, within the view.
-    gl::Rectangle bounds(int margin = 0) const {
+    gl::Rectangle bounds(int margin) const {
         return {glm::max(bounds_.low - margin, 0), glm::min(bounds_.high + margin, grid_.resolution)};
     }
 
