@@ -21,6 +21,7 @@ struct LitPixel {
     vec2 uv_width;
     vec3 dx;
     vec3 dy;
+    bool is_flat;
     float fade;
     float dynamic_fade;  // Of the dynamic casters' shadows, which may go on past the maximum distance.
     // The lights take 32 bits in turn. A bit of `corners` says that a corner shuts out one of its lights, and that none
@@ -40,6 +41,7 @@ LitPixel lit_pixel(SurfacePoint point, vec3 place) {
     pixel.uv_width = fwidth(gl_FrontFacing ? atlas_uvs.xy : atlas_uvs.zw);
     pixel.dx = dFdx(from_eye.xyz);
     pixel.dy = dFdy(from_eye.xyz);
+    pixel.is_flat = is_on_flat_face(point);
     float view_depth = dot(point.position - shadow.eye, shadow.forward);
     pixel.fade = shadowmask_fade(view_depth, shadow.max_distance, shadow.fade);
     pixel.dynamic_fade = shadowmask_fade(view_depth, shadow.dynamic_distance, shadow.fade);
@@ -87,7 +89,7 @@ PagedVisibility paged_visibility(LightUniforms light, Incidence incidence, inout
     bool is_shut_out = false;
     do {
         bool is_static = receiver.kind == static_page;
-        CornerVerdict verdict = judge_corner(light, incidence, point, receiver, mask_is_dark && is_static);
+        CornerVerdict verdict = judge_corner(light, incidence, point, receiver, pixel.is_flat, mask_is_dark && is_static);
         if (is_static && statics) receiver.need = verdict.need;
         is_shut_out = is_shut_out || (verdict.is_shut_out && (shows_statics || !is_static));
         seen.is_dark = seen.is_dark || is_shut_out || (verdict.is_unreached && (statics || !is_static));

@@ -7,6 +7,13 @@ struct CornerVerdict {
     bool is_shut_out;
 };
 
+// A curved surface also has points whose normal is their triangle's, but there it turns from pixel to pixel.
+bool is_on_flat_face(SurfacePoint point) {
+    const float flat_cosine = 0.9999, most_turn = 5e-5;
+    float turn = length(fwidth(smooth_normal));
+    return dot(point.normal, point.face_normal) > flat_cosine && turn < most_turn;
+}
+
 // A look-up limits the slope of a grazed face, and a lamp's lifts the point off it. The base needs the face as it is.
 Receiver on_true_plane(LightUniforms light, SurfacePoint point, Receiver receiver, float cosine) {
     const float steepest = 200.0;
@@ -24,10 +31,9 @@ Receiver on_true_plane(LightUniforms light, SurfacePoint point, Receiver receive
 
 // By the casters of the receiver's kind. Only a flat face is sure to show in the base wherever light reaches it. The mask
 // knows better, but may have missed a slit, whose light the base would show.
-CornerVerdict judge_corner(LightUniforms light, Incidence incidence, SurfacePoint point, Receiver receiver, bool mask_is_dark) {
-    const float flat_cosine = 0.9999;
+CornerVerdict judge_corner(LightUniforms light, Incidence incidence, SurfacePoint point, Receiver receiver, bool is_flat,
+                           bool mask_is_dark) {
     const float steep_cosine = 0.25;  // Past it, a lit strip can lie between the base's samples.
-    bool is_flat = dot(point.normal, point.face_normal) > flat_cosine;
     float cosine = dot(point.face_normal, incidence.to_light);
     if (is_flat && grazing_share(point, incidence.to_light) > 0.0) receiver = on_true_plane(light, point, receiver, cosine);
     BaseVerdict base = judge_by_base(receiver, turn_to_light(light, receiver, direction_to_eye()), mask_is_dark);
