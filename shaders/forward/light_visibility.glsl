@@ -86,16 +86,24 @@ PagedVisibility paged_visibility(LightUniforms light, Incidence incidence, inout
     statics = statics || is_mixed;
     Receiver receiver = page_receiver(light, incidence, point);
 #if MARKING
-    bool is_shut_out = false;
+    Receiver on_plane = receiver;
+    if (pixel.is_flat && grazing_share(point, incidence.to_light) > 0.0) on_plane = on_true_plane(light, incidence, point, receiver);
+    vec3 to_eye = turn_to_light(light, on_plane, direction_to_eye());
+    // The loop's state is in integers. Each boolean would hold two of a GPU's scalar registers, which then spill.
+    const int reached = 0, unreached = 1, shut_out = 2;
+    int kinds = CORNERS != 0 && dynamics && may_touch_dynamic_caster(point.position, 1.0) ? 2 : 1;
+    int limit = shows_statics ? shut_out : (statics ? unreached : reached);  // Of what this kind of caster may decide.
+    int darkest = reached;
     do {
-        bool is_static = receiver.kind == static_page;
-        CornerVerdict verdict = judge_corner(light, incidence, point, receiver, pixel.is_flat, mask_is_dark && is_static);
-        if (is_static && statics) receiver.need = verdict.need;
-        is_shut_out = is_shut_out || (verdict.is_shut_out && (shows_statics || !is_static));
-        seen.is_dark = seen.is_dark || is_shut_out || (verdict.is_unreached && (statics || !is_static));
-        receiver.kind ^= dynamic_page;
-    } while (CORNERS != 0 && dynamics && receiver.kind == dynamic_page && may_touch_dynamic_caster(point.position, 1.0));
-    if (CORNERS != 0 && is_shut_out) pixel.corners |= pixel.light_bit;
+        bool is_static = on_plane.kind == static_page;
+        CornerVerdict verdict = judge_corner(incidence, point, on_plane, to_eye, pixel.is_flat, mask_is_dark && is_static);
+        if (is_static && limit > reached) receiver.need = verdict.need;
+        darkest = max(darkest, verdict.is_shut_out && limit == shut_out ? shut_out : min(int(verdict.is_unreached), limit));
+        limit = shut_out;
+        on_plane.kind = dynamic_page;
+    } while (--kinds > 0);
+    seen.is_dark = darkest > reached;
+    if (CORNERS != 0 && darkest == shut_out) pixel.corners |= pixel.light_bit;
 #endif
 #if PAGES_BESIDE_CASCADES
     reads_pages = true;

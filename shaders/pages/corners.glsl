@@ -15,9 +15,10 @@ bool is_on_flat_face(SurfacePoint point) {
 }
 
 // A look-up limits the slope of a grazed face, and a lamp's lifts the point off it. The base needs the face as it is.
-Receiver on_true_plane(LightUniforms light, SurfacePoint point, Receiver receiver, float cosine) {
+Receiver on_true_plane(LightUniforms light, Incidence incidence, SurfacePoint point, Receiver receiver) {
     const float steepest = 200.0;
     if (!receiver.is_perspective) {
+        float cosine = dot(point.face_normal, incidence.to_light);
         receiver.gradient *= clamp(1.0 / cosine, steepest_slope, steepest) / steepest_slope;
         return receiver;
     }
@@ -30,13 +31,12 @@ Receiver on_true_plane(LightUniforms light, SurfacePoint point, Receiver receive
 }
 
 // By the casters of the receiver's kind. Only a flat face is sure to show in the base wherever light reaches it. The mask
-// knows better, but may have missed a slit, whose light the base would show.
-CornerVerdict judge_corner(LightUniforms light, Incidence incidence, SurfacePoint point, Receiver receiver, bool is_flat,
+// knows better, but may have missed a slit, whose light the base would show. `to_eye` is in light space.
+CornerVerdict judge_corner(Incidence incidence, SurfacePoint point, Receiver receiver, vec3 to_eye, bool is_flat,
                            bool mask_is_dark) {
     const float steep_cosine = 0.25;  // Past it, a lit strip can lie between the base's samples.
     float cosine = dot(point.face_normal, incidence.to_light);
-    if (is_flat && grazing_share(point, incidence.to_light) > 0.0) receiver = on_true_plane(light, point, receiver, cosine);
-    BaseVerdict base = judge_by_base(receiver, turn_to_light(light, receiver, direction_to_eye()), mask_is_dark);
+    BaseVerdict base = judge_by_base(receiver, to_eye, mask_is_dark);
 
     bool is_judged = is_absent_from(receiver.kind) || is_flat;
     bool is_closed = base.has_contact && base.is_unreached && is_judged;
