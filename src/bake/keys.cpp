@@ -13,7 +13,7 @@ namespace gnomon {
 namespace {
 
 /// Raise this with every change to the results or to the cache's format.
-constexpr uint32_t baker_version = 19;
+constexpr uint32_t baker_version = 20;
 
 /// Remembers the images that are still in use, which are too large to hash every frame.
 Hash image_hash(const std::shared_ptr<const Image<vec4>>& image) {

@@ -164,8 +164,8 @@ constexpr int shares = 2;  // Of the seeds, each a test, so that two run at once
 
 TEST_P(RandomScenes, MapsMaskAndTruthAgree) {
     // A lamp that a wall cuts, the foot of a thin wall, a mover at a ceiling, a face that is edge-on to the sun, a card
-    // through a ceiling, slivers close to a lamp, and a skinned sheet and bowl on the ground.
-    constexpr std::array<uint32_t, 8> rare{7119, 7115, 8293, 8434, 20486, 8246, 30595, 21185};
+    // through a ceiling, slivers close to a lamp, a skinned sheet and bowl on the ground, and fins in a room.
+    constexpr std::array<uint32_t, 9> rare{7119, 7115, 8293, 8434, 20486, 8246, 30595, 21185, 40444};
     for (size_t index = GetParam(); index < rare.size() && !std::getenv("GNOMON_SEEDS"); index += shares)
         check(rare[index]);
     uint32_t first = 1, last = 48;

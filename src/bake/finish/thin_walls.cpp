@@ -12,8 +12,14 @@ constexpr float catmull_rom_radius = 1.3F;
 constexpr float bilinear_radius = 1;
 constexpr int search_radius = 3;  // In texels: the filter's radius, from anywhere in a texel.
 
+/// A point that a wall separates from a texel.
+struct FarSide {
+    vec3 position;
+    vec3 wall_normal;
+};
+
 /// The place of the cell at `coord`, if a wall separates the texel from that cell and stands within `radius` of it.
-std::optional<vec3> read_through_wall(const TexelGrid& grid, const Texel& texel, const ivec2& coord, float radius) {
+std::optional<FarSide> read_through_wall(const TexelGrid& grid, const Texel& texel, const ivec2& coord, float radius) {
     const FlatChart& chart = grid.chart_of(texel);
     const vec2 from = grid.texel_coord(texel, texel.position);
     const vec2 centre = vec2(coord) + 0.5F;
@@ -27,17 +33,33 @@ std::optional<vec3> read_through_wall(const TexelGrid& grid, const Texel& texel,
     const Hit wall = grid.geometry().wall_between(texel.position, target, texel.face_normal);
     if (!wall || is_inside(grid.atlas, wall)) return std::nullopt;
     const vec2 foot = grid.texel_coord(texel, glm::mix(texel.position, target, wall.distance));
-    return glm::distance(foot, centre) < radius ? std::optional(target) : std::nullopt;
+    if (glm::distance(foot, centre) >= radius) return std::nullopt;
+    return FarSide{target, grid.geometry().normal(grid.geometry().triangle_of(wall))};
+}
+
+/// Whether the wall ends nearby, as a screen or the side of a desk does. Both of its sides are then in one room.
+bool has_way_round(const TexelGrid& grid, const Texel& texel, const FarSide& beyond) {
+    constexpr float metres = 1, texels = 16;  // The lesser. Floors are cut along longer walls.
+    const vec3 along = std::min(metres, texels / grid.chart_of(texel).density) *
+                       glm::normalize(glm::cross(texel.face_normal, beyond.wall_normal));
+    const auto is_clear = [&](const vec3& from, const vec3& to) {
+        return !grid.geometry().wall_between(from, to, texel.face_normal);
+    };
+    return std::ranges::any_of(std::array{along, -along, 0.5F * along, -0.5F * along}, [&](const vec3& step) {
+        const vec3 near_end = texel.position + step, far_end = beyond.position + step;
+        return is_clear(near_end, far_end) && is_clear(texel.position, near_end) && is_clear(beyond.position, far_end);
+    });
 }
 
 /// Nobody looks into a closed cupboard, or the gap over a ceiling, so the room beyond is not darkened for their sake.
-bool is_worth_keeping_dark(const TexelGrid& grid, const Texel& texel, const vec3& beyond) {
+bool is_worth_keeping_dark(const TexelGrid& grid, const Texel& texel, const FarSide& beyond) {
     constexpr float metres = 1, texels = 8;  // The lesser, since a room may be a scale model.
     constexpr float room_share = 0.18F;      // A quarter of the view is open even from a room's corner.
     if (!is_indoors(grid, texel)) return false;
+    if (grid.geometry().open_share(beyond.position, texel.face_normal) > outdoor_share) return true;
     const float reach = std::min(metres, texels / grid.chart_of(texel).density);
-    return grid.geometry().open_share(texel.position, texel.face_normal, reach) > room_share ||
-           grid.geometry().open_share(beyond, texel.face_normal) > outdoor_share;
+    return grid.geometry().open_share(texel.position, texel.face_normal, reach) > room_share &&
+           !has_way_round(grid, texel, beyond);
 }
 
 Image<uint8_t> footprint_image(const FlatChart& chart) {
@@ -72,14 +94,14 @@ void darken_chart(const TexelGrid& grid, size_t chart_index, float radius, Plane
         const Texel& texel = texels[index];
         if (!is_beside_a_wall(grid, texel)) continue;
         const size_t earlier_changes = changes.size();
-        std::optional<vec3> beyond;
+        std::optional<FarSide> beyond;
         const ivec2 low = glm::max(ivec2(texel.coord) - search_radius, 0);
         const ivec2 high = glm::min(ivec2(texel.coord) + search_radius, chart.size - 1);
         for (int y = low.y; y <= high.y; ++y) {
             for (int x = low.x; x <= high.x; ++x) {
                 const uint32_t cell = grid.atlas.cell(chart, {x, y});
                 if (owned.at(x, y) == 0 || !is_much_brighter(plane[cell], plane[texel.cell])) continue;
-                if (const std::optional<vec3> place = read_through_wall(grid, texel, {x, y}, radius)) {
+                if (const std::optional<FarSide> place = read_through_wall(grid, texel, {x, y}, radius)) {
                     changes.emplace_back(cell, plane[texel.cell]);
                     beyond = place;
                 }

@@ -1,6 +1,6 @@
 // Stops light from leaking under thin walls. Where a floor runs under a wall thinner than the filter, the filter would
 // read sunlit texels from inside the room. Those texels are given the darker value of the room. This is done only
-// in rooms: outdoors, the foot of a wall is an ordinary shadow edge.
+// at a room's own walls: outdoors, and at furniture, the foot of a wall is an ordinary shadow edge.
 // Darkened texels would show as a line outside, so unwrap/cut_at_walls.h first gives most of them a chart of their own.
 #pragma once
 
