@@ -86,17 +86,16 @@ if(EXISTS ${basisu_ROOT}/transcoder/basisu_transcoder.cpp)
     target_compile_definitions(basisu_transcoder PRIVATE NDEBUG)
 endif()
 
-# stb and Dear ImGui have no build system. Where the system has not made libraries of them, they are compiled here.
+# stb is compiled from its headers. The library in Debian unstable reads every other row of an uncompressed Radiance
+# image as black.
 gnomon_headers(stb stb::stb stb_image_write.h libstb-dev)
-find_library(stb_LIBRARY stb)
-if(stb_LIBRARY)
-    target_link_libraries(stb::stb INTERFACE ${stb_LIBRARY})
-elseif(stb_INCLUDE_DIR)
+if(stb_INCLUDE_DIR)
     add_library(stb STATIC ${CMAKE_CURRENT_LIST_DIR}/stb.c)
     target_include_directories(stb SYSTEM PRIVATE ${stb_INCLUDE_DIR})
     target_link_libraries(stb::stb INTERFACE stb)
 endif()
 
+# Dear ImGui has no build system. Where the system has not made a library of it, it is compiled here.
 gnomon_headers(imgui imgui::imgui imgui.h libimgui-dev)
 find_library(imgui_LIBRARY imgui HINTS ${imgui_ROOT} PATH_SUFFIXES lib)
 if(EXISTS ${imgui_INCLUDE_DIR}/backends)
