@@ -135,7 +135,8 @@ Receiver page_receiver(LightUniforms light, Incidence incidence, SurfacePoint po
     receiver.nearest_caster_z = light.nearest_z;
     float lod = page_lod(width / receiver.grid.unit);
     LevelChoice choice = level_at_lod(clamp(lod - finer, 0.0, coarsest));
-    receiver.lod = float(choice.level) + choice.next_share;
+    // The sum must not round up to the next level, since a compiler may take its fraction from the share alone.
+    receiver.lod = float(choice.level) + min(choice.next_share, 0.9999);
     lod += coarse_shift;
     receiver.base_level = int(clamp(lod - min(finer, 0.0) + 1.0, 0.0, coarsest));
     receiver.search_level = int(clamp(lod - shadow.detail.finer_levels + 2.4, 0.0, coarsest));
