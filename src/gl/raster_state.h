@@ -47,8 +47,9 @@ inline void clear_depth(float depth) {
     glClearBufferfv(GL_DEPTH, 0, &depth);
 }
 
-/// Call before a compute pass samples what was just drawn. Reading a texture that is attached to the bound framebuffer
-/// is a feedback loop (GL 4.5, 9.3.1), which drivers handle poorly even after a texture barrier.
+/// Call before a compute pass or a copy reads what was just drawn. Sampling a texture that is attached to the bound
+/// framebuffer is a feedback loop (GL 4.5, 9.3.1), which drivers handle poorly even after a texture barrier. Zink may
+/// also copy wrong texels from one.
 void unbind_framebuffer();
 
 void set_enabled(GLenum capability, bool enabled);

@@ -76,6 +76,7 @@ void PageDrawing::draw(PassContext& context, GpuScene& scene, const PageGrid& gr
             if (draw_see_through_depth(job, meshes)) store_base(job, pool.texels, true);
             return;
         }
+        gl::unbind_framebuffer();
         for (const glsl::FilterTile& to : std::span(job.outputs).first(format.holds_raw_depth() ? pages.size() : 0)) {
             glCopyImageSubData(job.depth.id(), GL_TEXTURE_2D_ARRAY, 0, to.source.x, to.source.y, 0, pool.texels.id(),
                                GL_TEXTURE_2D_ARRAY, 0, to.target.x, to.target.y, to.target_layer, glsl::tile_size,

@@ -63,6 +63,7 @@ void DenseMaps::draw(PassContext& context, GpuScene& scene, int layer, bool with
             draw_light_depth(statics, scene.statics);
         }
         if (all_depth_.id() != 0) {
+            gl::unbind_framebuffer();
             glCopyImageSubData(static_depth_.id(), static_depth_.target(), 0, 0, 0, layer, all_depth_.id(),
                                all_depth_.target(), 0, 0, 0, layer, side, side, 1);
             draw_light_depth(job, scene.dynamics);
