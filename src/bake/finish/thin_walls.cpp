@@ -40,8 +40,9 @@ std::optional<FarSide> read_through_wall(const TexelGrid& grid, const Texel& tex
 /// Whether the wall ends nearby, as a screen or the side of a desk does. Both of its sides are then in one room.
 bool has_way_round(const TexelGrid& grid, const Texel& texel, const FarSide& beyond) {
     constexpr float metres = 1, texels = 16;  // The lesser. Floors are cut along longer walls.
-    const vec3 along = std::min(metres, texels / grid.chart_of(texel).density) *
-                       glm::normalize(glm::cross(texel.face_normal, beyond.wall_normal));
+    const vec3 foot = glm::cross(texel.face_normal, beyond.wall_normal);
+    if (foot == vec3(0)) return false;  // A triangle with no area has no normal.
+    const vec3 along = std::min(metres, texels / grid.chart_of(texel).density) * glm::normalize(foot);
     const auto is_clear = [&](const vec3& from, const vec3& to) {
         return !grid.geometry().wall_between(from, to, texel.face_normal);
     };
