@@ -37,5 +37,6 @@ void main() {
     opacity *= in_front / float(DEPTH_SAMPLES);
     const float least_transmittance = 1e-4;  // Keeps the logarithm finite.
     float z = moment_depth(value, view.box_centre);
+    if (z >= 1.0) discard;  // Behind all receivers. It would use up one of the two layers.
     power_sums = -log(max(1.0 - opacity, least_transmittance)) * vec4(1.0, z, z * z, z * z * z);
 }

@@ -136,6 +136,15 @@ TEST_F(Panes, TheUpperOneAloneShadesTheLowerOne) {
     for (const vec4& pixel : draw(frame()).pixels) ASSERT_NEAR(pixel.r, 0.6, 0.04);
 }
 
+TEST_F(Panes, TheLowestOfThreeDoesNotDarkenTheMiddleOne) {
+    sun().direction = {1, -0.7, 0};
+    add_plate({4, 1, 0}, 30, "Kd 1 1 1\nd 0.9");
+    add_plate({0, 4, 0}, 8, "Kd 1 1 1\nd 0.9");
+    add_plate({-4, 7, 0}, 30, "Kd 1 1 1\nd 0.4");
+    camera() = {.position = {0, 4.2, 0}, .up = {0, 0, -1}, .ortho_height = 3};
+    for (const vec4& pixel : draw(frame()).pixels) ASSERT_NEAR(pixel.r, 0.6, 0.08);
+}
+
 TEST_F(Panes, StopTheSameSharePastTheMaximumDistance) {
     add_plate({-2, 3, 0}, 3, "Kd 1 1 1\nd 0.5");
     add_plate({2, 3, 0}, 3, "Kd 1 1 1\nd 0.5");
