@@ -11,6 +11,7 @@ from tables import number, table
 
 SCENES = ("spheres", "gallery")
 SIZE = "320x180"
+USUAL_BOUNCES = 3  # What "auto" gives these scenes, which have no white room.
 SAMPLES = 512
 
 
@@ -19,8 +20,7 @@ def errors_of(study: Study, blender: Peer, scene: Path, folder: Path) -> Json:
     for picture, reflections in zip(pictures.values(), ("true", "false")):
         study.gnomon.json("render", scene, *set_options([f"bake.reflections={reflections}"]), "--size", SIZE,
                           "-o", picture)
-    # The scene file beside a picture also has the settings that were left at their defaults.
-    bounces = tomllib.loads((folder / "with.exr.toml").read_text(encoding="utf-8"))["bake"]["bounces"]
+    bounces = tomllib.loads(scene.read_text(encoding="utf-8")).get("bake", {}).get("bounces", USUAL_BOUNCES)
     reference = folder / "cycles.exr"
     peers.run_in_blender(blender, "radiance.py", str(SAMPLES), str(bounces), scene, SIZE, reference)
     return {name: study.gnomon.score(picture, reference)["error"] for name, picture in pictures.items()}

@@ -13,7 +13,7 @@ namespace gnomon {
 namespace {
 
 /// Raise this with every change to the results or to the cache's format.
-constexpr uint32_t baker_version = 20;
+constexpr uint32_t baker_version = 21;
 
 /// Remembers the images that are still in use, which are too large to hash every frame.
 Hash image_hash(const std::shared_ptr<const Image<vec4>>& image) {
@@ -119,7 +119,7 @@ Hash bake_key(const BakeInput& input) {
     hash.add(input.sky.scale);
     if (input.sky.image) hash.add(image_hash(input.sky.image)).add(input.sky.rotation);
     if (bake::needs_probes(input)) hash.add(input.scene->motion_bounds);
-    return hash.add(input.settings.bounces).add(input.settings.samples).add(input.settings.denoiser);
+    return hash.add(input.settings.bounces.value_or(-1)).add(input.settings.samples).add(input.settings.denoiser);
 }
 
 }  // namespace gnomon

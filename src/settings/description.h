@@ -196,7 +196,7 @@ enum class Denoiser { guided, oidn, none };
 
 struct BakeSettings {
     double texels_per_metre = 8;
-    int bounces = 3;
+    std::optional<double> bounces{};  // A whole number. Unset, see bake/light/white_rooms.h.
     int samples = 64;
     Denoiser denoiser = Denoiser::guided;
     bool hdr = true;

@@ -204,7 +204,11 @@ void TomlReader::read(const Value& value, double* field) const {
 }
 
 void TomlReader::read(const Value& value, const OptionalNumber& field) const {
-    *field.value = value.node.value_exact<std::string>() == "auto" ? std::nullopt : std::optional(number(value));
+    if (value.node.value_exact<std::string>() == "auto") {
+        field.value->reset();
+    } else {
+        *field.value = value.setting.rule == Rule::whole ? whole_number(value) : number(value);
+    }
 }
 
 void TomlReader::read(const Value& value, dvec3* field) const {

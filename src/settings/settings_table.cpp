@@ -348,13 +348,13 @@ std::vector<Setting> settings_of(BakeSettings& bake) {
     return {
         {"texels_per_metre", &bake.texels_per_metre, "1/m", "The density of the lightmap.", positive, Range{0.5, 64},
          logarithmic},
-        {"bounces",
-         &bake.bounces,
-         "",
-         "Surfaces that light may bounce off; 0 bakes only what arrives straight. White rooms need about 12, which a "
-         "bare model gets.",
-         {0, 1024},
-         Range{0, 32}},
+        {.key = "bounces",
+         .field = OptionalNumber{&bake.bounces, {}, 3},
+         .help = "Surfaces that light may bounce off; 0 bakes only what arrives straight. auto: 3, and in white rooms "
+                 "as many as they need.",
+         .range = {0, 1024},
+         .slider = Range{0, 32},
+         .rule = Rule::whole},
         {"samples",
          &bake.samples,
          "paths per texel",

@@ -40,6 +40,7 @@ struct Range {
 /// What a value must be besides in range.
 enum class Rule {
     none,
+    whole,
     odd,
     direction,  // Not the zero vector.
     scale,      // No component is zero; one number stands for all three.

@@ -262,11 +262,32 @@ TEST(Probes, KnowWhichSideALampIsOnAndHoldTheSunsBounce) {
     EXPECT_NEAR(cube[3].r, 0.5 * 3 / pi, 0.02);
 }
 
-TEST(Light, AWhiteRoomKeepsNearlyAllOfItWithTwelveBounces) {
+/// The light in a closed, glowing room at the default settings, over that of endless bounces.
+double share_of_all_light(float albedo, std::vector<Mesh> others = {}) {
+    others.push_back(box(vec3(-1), vec3(1)));
     BakeInput input =
-        make_input({box(vec3(-1), vec3(1))}, {{.base_color = {0.8F, 0.8F, 0.8F, 1}, .emission = vec3(1)}});
-    input.settings.bounces = 12;
-    EXPECT_NEAR(Baked(input).seen(vec3(0), down).g, 1 / (1 - 0.8), 0.07 / (1 - 0.8));
+        make_input(others, {{.base_color = vec4(vec3(albedo), 1), .emission = vec3(1)}, {.base_color = vec4(0.9F)}});
+    input.settings.bounces = BakeSettings{}.bounces;
+    return Baked(input).seen(vec3(0), down).g * (1 - albedo);
+}
+
+TEST(Light, AWhiteRoomKeepsAllOfItByDefault) {
+    for (const float albedo : {0.8F, 0.9F}) EXPECT_NEAR(share_of_all_light(albedo), 1, 0.03) << albedo;
+}
+
+TEST(Light, ByDefaultRisesWithTheAlbedoAndNeverLacksMuch) {
+    double last = 0;
+    for (int percent = 54; percent < 80; percent += 2) {
+        const float albedo = static_cast<float>(percent) / 100;
+        const double share = share_of_all_light(albedo), light = share / (1 - albedo);
+        EXPECT_GT(share, 0.84) << albedo;
+        EXPECT_GT(light, last) << albedo;
+        last = light;
+    }
+}
+
+TEST(Light, OfAGreyRoomHasThreeBouncesBesideAWhiteOne) {
+    EXPECT_NEAR(share_of_all_light(0.5F, {with_material(box({3, -1, -1}, {5, 1, 1}), 1)}), 1 - std::pow(0.5, 4), 0.01);
 }
 
 }  // namespace

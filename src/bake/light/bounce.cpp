@@ -1,18 +1,15 @@
 #include "bake/light/bounce.h"
 
-#include <glm/ext/vector_int3_sized.hpp>
-#include <glm/ext/vector_uint3_sized.hpp>
 #include <numeric>
 
 #include "bake/light/albedo.h"
 #include "bake/light/group_sampler.h"
+#include "bake/light/white_rooms.h"
 #include "bake/texels/sample_points.h"
 
 namespace gnomon::bake {
 namespace {
 
-constexpr int stored_rays = 8;        // Per texel. Their hits are stored, and every bounce reuses them.
-constexpr float weight_steps = 127;   // Of a stored ray's weight, which may be up to 2.
 constexpr float hidden_share = 0.2F;  // A group is hidden if more of its rays than this hit solids from within.
 
 constexpr int texels_per_square = 4;  // Which share their rays at half density.
@@ -56,28 +53,6 @@ void average_within_tiles(const TexelGrid& grid, size_t first, std::span<SplitLi
 
 }  // namespace
 
-struct BounceTracer::StoredRays {
-    struct Escape {
-        Ray ray;
-        float radiance = 0;
-    };
-
-    std::vector<std::array<int32_t, stored_rays>> hit_texels;   // Texel indices, or -1.
-    std::vector<vec3> unbounced;                                // From the sky and from emitters, summed over the rays.
-    std::vector<std::array<glm::i8vec3, stored_rays>> leans;    // In `direction_steps`. Empty if none are wanted.
-    std::vector<std::array<glm::u8vec3, stored_rays>> weights;  // In `weight_steps`. Empty if there is no glass.
-    std::vector<std::vector<float>> guide_weights;              // Per group. Empty for one with no guide.
-    std::vector<Escape> brightest_escapes;                      // Per group.
-
-    /// The light that a ray which hit a texel brings back from it.
-    SplitLight found(const std::vector<SplitLight>& reflected, size_t texel, int sample) const {
-        SplitLight light = reflected[hit_texels[texel][sample]];
-        const std::vector<float>& guided = guide_weights[texel / Texels::group_size];
-        if (!guided.empty()) light = light * guided[texel % Texels::group_size * stored_rays + sample];
-        return weights.empty() ? light : light * (vec3(weights[texel][sample]) / weight_steps);
-    }
-};
-
 template <typename Take>
 void BounceTracer::trace(std::span<const uint32_t> groups, int first, int count, const ProgressScope& scope,
                          const Take& take) const {
@@ -103,7 +78,7 @@ void BounceTracer::trace(std::span<const uint32_t> groups, int first, int count,
                 weights[lane] = next.weight;
             }
             rays_.closest_hits(std::span(rays).first(group.count()), RayKind::light, hits);
-            if (settings_.bounces > 0) grid_.texels_at(std::span(hits).first(group.count()), hit_texels);
+            if (settings_.bounces != 0) grid_.texels_at(std::span(hits).first(group.count()), hit_texels);
             // In a loop of its own, so that the cache misses overlap.
             for (size_t lane = 0; lane < group.count(); ++lane)
                 reflected[lane] = hit_texels[lane] >= 0 ? reflected_[hit_texels[lane]] : SplitLight{};
@@ -147,9 +122,9 @@ BounceTracer::BounceTracer(const TexelGrid& grid, const BounceSources& sources, 
     rays.guide_weights.resize(guides_.size());
     rays.brightest_escapes.resize(guides_.size());
     trace_first_rays(unsettled_, rays, scope.part(0, 0.6));
-    const std::vector<vec3> albedos =
-        settings.bounces > 0 ? find_albedos(grid_, scope.part(0.6, 0.7)) : std::vector<vec3>();
-    if (settings.bounces > 0) reflect(rays, direct, albedos, 0);
+    const auto bounces = static_cast<int>(settings.bounces.value_or(usual_bounces));
+    const std::vector<vec3> albedos = bounces > 0 ? find_albedos(grid_, scope.part(0.6, 0.7)) : std::vector<vec3>();
+    if (bounces > 0) reflect(rays, direct, albedos, 0);
 
     dvec2 totals(0);
     for (size_t texel = 0; texel < sums_.size(); ++texel)
@@ -162,10 +137,11 @@ BounceTracer::BounceTracer(const TexelGrid& grid, const BounceSources& sources, 
     std::vector<uint32_t> guided = unsettled_;
     std::erase_if(guided, [&](uint32_t group) { return guides_[group].empty(); });
     trace_first_rays(guided, rays, scope.part(0.8, 0.9));
-    for (int bounce = guided.empty() ? 1 : 0; bounce < settings.bounces; ++bounce) {
+    for (int bounce = guided.empty() ? 1 : 0; bounce < bounces; ++bounce) {
         scope.progress.throw_if_cancelled();
         reflect(rays, direct, albedos, bounce);
     }
+    if (!settings.bounces) fill_white_rooms(rays, direct, albedos, scope.progress);
     scope.part(0.9, 1).for_each(sums_.size(), [&](size_t texel) {
         for (int sample = 0; sample < stored_rays; ++sample) {
             if (rays.hit_texels[texel][sample] < 0) continue;
@@ -214,24 +190,55 @@ void BounceTracer::trace_first_rays(std::span<const uint32_t> groups, StoredRays
     });
 }
 
+BounceTracer::GroupLight BounceTracer::reflected_by(size_t group, const StoredRays& rays,
+                                                    std::span<const SplitLight> direct, std::span<const vec3> albedos,
+                                                    int bounce) const {
+    const auto [first, end] = grid_.texels.group_range(group);
+    GroupLight light;
+    for (size_t texel = first; texel < end; ++texel) {
+        const SplitLight unbounced{rays.unbounced[texel]};
+        light[texel - first] = bounce > 0 ? rays.with_all_found(unbounced, reflected_, texel) : unbounced;
+    }
+    average_within_tiles(grid_, first, std::span(light).first(end - first));
+    for (size_t texel = first; texel < end; ++texel) {
+        SplitLight arriving = light[texel - first] * (1.0F / static_cast<float>(samples_));
+        light[texel - first] = (arriving += direct[texel]) * albedos[texel];
+    }
+    return light;
+}
+
 void BounceTracer::reflect(const StoredRays& rays, std::span<const SplitLight> direct, std::span<const vec3> albedos,
                            int bounce) {
     std::vector<SplitLight> next(reflected_.size());
     parallel_for(guides_.size(), [&](size_t group) {
         const auto [first, end] = grid_.texels.group_range(group);
-        for (size_t texel = first; texel < end; ++texel) {
-            next[texel] = {rays.unbounced[texel]};
-            for (int sample = 0; sample < stored_rays && bounce > 0; ++sample) {
-                if (rays.hit_texels[texel][sample] >= 0) next[texel] += rays.found(reflected_, texel, sample);
-            }
-        }
-        average_within_tiles(grid_, first, std::span(next).subspan(first, end - first));
-        for (size_t texel = first; texel < end; ++texel) {
-            next[texel] = next[texel] * (1.0F / static_cast<float>(samples_));
-            next[texel] = (next[texel] += direct[texel]) * albedos[texel];
-        }
+        std::copy_n(reflected_by(group, rays, direct, albedos, bounce).begin(), end - first, &next[first]);
     });
     reflected_ = std::move(next);
+}
+
+void BounceTracer::fill_white_rooms(const StoredRays& rays, std::span<const SplitLight> direct,
+                                    std::span<const vec3> albedos, const Progress& progress) {
+    const WhiteRooms rooms = find_white_rooms(grid_.texels, rays, samples_, albedos);
+    std::vector<GroupLight> usual(rooms.groups.size()), next(rooms.groups.size());
+    const auto for_each_texel = [&](const auto& body) {
+        parallel_for(next.size(), [&](size_t listed) {
+            const auto [first, end] = grid_.texels.group_range(rooms.groups[listed].index);
+            for (size_t texel = first; texel < end; ++texel) body(reflected_[texel], listed, texel - first);
+        });
+    };
+    for_each_texel([&](const SplitLight& light, size_t listed, size_t i) { usual[listed][i] = light; });
+    for (int bounce = usual_bounces; bounce < usual_bounces + rooms.further_bounces; ++bounce) {
+        progress.throw_if_cancelled();
+        parallel_for(next.size(), [&](size_t listed) {
+            next[listed] = reflected_by(rooms.groups[listed].index, rays, direct, albedos, bounce);
+        });
+        for_each_texel([&](SplitLight& light, size_t listed, size_t i) { light = next[listed][i]; });
+    }
+    for_each_texel([&](SplitLight& light, size_t listed, size_t i) {
+        const float share = rooms.groups[listed].share;
+        (light = light * share) += usual[listed][i] * (1 - share);
+    });
 }
 
 void BounceTracer::look_at_group(const StoredRays& rays, size_t group, FirstLook& look,

@@ -7,6 +7,7 @@
 #include "bake/light/guide.h"
 #include "bake/light/light_sum.h"
 #include "bake/light/sky_light.h"
+#include "bake/light/stored_rays.h"
 #include "bake/texels/texels.h"
 
 namespace gnomon::bake {
@@ -45,7 +46,7 @@ private:
         vec3 weight{1};          // See RayScene::path_weight().
         float guide_weight = 1;  // See GatherRay::weight.
     };
-    struct StoredRays;
+    using GroupLight = std::array<SplitLight, Texels::group_size>;
     /// Means over a group's first rays.
     struct Surroundings {
         float nearness = 0;  // Of 1 / their length in texels.
@@ -61,7 +62,11 @@ private:
     void trace(std::span<const uint32_t> groups, int first, int count, const ProgressScope& scope,
                const Take& take) const;
     void trace_first_rays(std::span<const uint32_t> groups, StoredRays& rays, const ProgressScope& scope);
+    GroupLight reflected_by(size_t group, const StoredRays& rays, std::span<const SplitLight> direct,
+                            std::span<const vec3> albedos, int bounce) const;
     void reflect(const StoredRays& rays, std::span<const SplitLight> direct, std::span<const vec3> albedos, int bounce);
+    void fill_white_rooms(const StoredRays& rays, std::span<const SplitLight> direct, std::span<const vec3> albedos,
+                          const Progress& progress);
     FirstLook first_look(const StoredRays& rays) const;
     void look_at_group(const StoredRays& rays, size_t group, FirstLook& look, std::vector<BrightPoint>& bright) const;
     void drop_settled_groups();

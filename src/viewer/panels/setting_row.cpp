@@ -68,7 +68,9 @@ struct Control {
             return;
         }
         double number = field.value->value_or(field.automatic.value_or(0));
-        if (edit_number(number, with_unit(fmt::format("{:.3g}", number)))) *field.value = number;
+        const bool is_whole = setting.rule == Rule::whole;
+        if (edit_number(number, with_unit(fmt::format("{:.{}g}", number, is_whole ? 6 : 3))))
+            *field.value = is_whole ? std::round(number) : number;
     }
 
     void edit_vector(dvec3& value) const {
