@@ -50,6 +50,16 @@ BaseTexel base_texel(MapPoint point, vec2 gradient, vec2 shift) {
     return BaseTexel(least_of(stored) > 0.0, offset, gaps, gaps + sample_places() * gradient + dot(gradient, offset));
 }
 
+// A gap between layers, or between smooth shapes, can be too small to hold a sample. But the samples round it lie in no
+// one plane. From farther off, the light's own size spreads such a gap's light over more than a texel, and dims it.
+bool may_hide_gap(BaseTexel texel, float light_radius) {
+    const float tolerance = 0.075;  // A step of 0.3, or ten times the rounding.
+    mat2x4 places = sample_places();
+    vec2 rise = texel.gaps * places / dot(places[0], places[0]);
+    float off_plane = texel.gaps.x - dot(texel.gaps, vec4(0.25)) - (places * rise).x;
+    return abs(off_plane) > tolerance && 2.0 * light_radius * least_of(texel.gaps) < 1.0;
+}
+
 // At the foot of a thin wall, the samples round a point also show the lit side. But a texel a little farther up the
 // wall gives its plane. If the eye is behind that, so is all that it sees of the crease.
 bool lies_behind_crease(BaseTexel own, BaseTexel wall, vec2 gradient, vec3 to_eye) {
@@ -109,7 +119,8 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
         near_plane += dot(step(-past_the_edge, texel.before), step(texel.before, vec4(rounding)));
 
         vec4 gaps = min(texel.gaps, flattened_gap);
-        bool is_dark = least_of(gaps) > max(contact_gap, -0.8 * least_of(-gaps)) && shadow.detail.may_skip_dark != 0;
+        bool is_dark = least_of(gaps) > max(contact_gap, -0.8 * least_of(-gaps)) && shadow.detail.may_skip_dark != 0 &&
+                       !may_hide_gap(texel, receiver.light_radius);
         bool is_lit = !any(is_before) && shadow.detail.may_skip_lit != 0;
         need |= is_known && is_lit ? seen_lit : is_known && is_dark ? seen_dark : seen_in_doubt;
         // Lit texels with few samples on the point's plane may lie just past a corner.
