@@ -41,13 +41,17 @@ float least_of(vec4 values) {
     return min(min(values.x, values.y), min(values.z, values.w));
 }
 
+BaseTexel against_plane(BaseTexel texel, vec2 gradient) {
+    texel.before = texel.gaps + sample_places() * gradient + dot(gradient, texel.offset);
+    return texel;
+}
+
 // The pages' apron allows a shift of up to 2.
 BaseTexel base_texel(MapPoint point, vec2 gradient, vec2 shift) {
     vec2 texel = floor(point.texel + shift);
     vec4 stored = texelFetch(base_texels, slot_corner(point) + ivec3(texel, 0), 0);
     vec4 gaps = (0.5 * point.depth + 0.5 - stored) * shadow.base_pages.box_depth;
-    vec2 offset = texel + 0.5 - point.texel;
-    return BaseTexel(least_of(stored) > 0.0, offset, gaps, gaps + sample_places() * gradient + dot(gradient, offset));
+    return against_plane(BaseTexel(least_of(stored) > 0.0, texel + 0.5 - point.texel, gaps, gaps), gradient);
 }
 
 // A gap between layers, or between smooth shapes, can be too small to hold a sample. But the samples round it lie in no
@@ -131,8 +135,9 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
     bool has_contact = is_known && shadow.detail.may_skip_dark != 0 && least_before < 2.0 * contact_gap;
     bool is_behind_crease = false;
     if (has_contact) {
-        BaseTexel wall = base_texel(point, gradient, 1.75 * to_casters / max(length(to_casters), 1e-3));
-        is_behind_crease = lies_behind_crease(own, wall, gradient, to_eye);
+        // A moving wall ends at the floor's true plane, though the floor is not in its base.
+        BaseTexel wall = base_texel(point, receiver.gradient, 1.75 * to_casters / max(length(to_casters), 1e-3));
+        is_behind_crease = lies_behind_crease(against_plane(own, receiver.gradient), wall, receiver.gradient, to_eye);
     }
     return BaseVerdict(need, has_contact, on_plane <= strays, is_known && least_before < far_away && near_plane < strays,
                        is_behind_crease);
