@@ -96,7 +96,7 @@ bool clings(const RayScene& rays, int own, double scale, std::span<const ShellPr
         vec2 barycentric = r2_point(index, 0);
         if (barycentric.x + barycentric.y > 1) barycentric = 1.0F - barycentric;
         const SurfacePoint point = surface_point(rays.mesh(own), probes[index].triangle, barycentric, false);
-        const Hit hit = rays.closest_hit({point.position, point.face_normal}, RayKind::solid);
+        const Hit hit = rays.closest_hit({point.position, point.face_normal}, RayKind::any_caster);
         votes += hit.back ? 0 : 1;
         facing += hit && !hit.back && hit.mesh != own && hit.distance < scale * probes[index].gap ? 1 : 0;
     }

@@ -55,6 +55,13 @@ TEST_F(Backdrops, AnOutlineCastsNoShadow) {
     EXPECT_THAT(casters(), testing::ElementsAre(true, false, true, false));
 }
 
+TEST_F(Backdrops, NorDoesTheOutlineOfAFaintBody) {
+    add({0, 1, 0}, vec3(1), true,
+        json::parse(R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.3]}})"));
+    add({0, 1, 0}, vec3(-1.03F, 1.03F, 1.03F), true);
+    EXPECT_THAT(casters(), testing::ElementsAre(true, false));
+}
+
 TEST_F(Backdrops, RoomsOfSinglePlanesAndStackedPlatesStillDo) {
     add({0, 1.5F, 0}, {-2, 1.5F, 2}, false);
     add({0, 1, 0}, {1.5F, 0.99F, 1.5F}, false);
