@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "gl/device.h"
+#include "gl/driver_options.h"
 #include "gl/headless_context.h"
 #include "support/folders.h"
 
@@ -27,9 +28,14 @@ const char* extension_of(GLuint shader) {
     return stage == GL_FRAGMENT_SHADER ? "frag" : "comp";
 }
 
+std::shared_ptr<void> open_context_as_the_program_does() {
+    gl::set_driver_options();
+    return gl::open_headless_context({.debug = true});
+}
+
 }  // namespace
 
-GlTest::GlTest() : context_(gl::open_headless_context({.debug = true})) {}
+GlTest::GlTest() : context_(open_context_as_the_program_does()) {}
 
 GlTest::~GlTest() {
     EXPECT_EQ(gl::take_debug_errors(), Warnings());
