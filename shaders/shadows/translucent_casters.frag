@@ -30,13 +30,13 @@ void main() {
     float opacity = texel_opacity();
     if (opacity == 0.0) discard;
     float value = caster_depth();
+    float z = moment_depth(value, view.box_centre);
+    if (z >= 1.0) discard;  // Behind all receivers. It would use up one of the two layers.
     float in_front = 0.0;
     for (int i = 0; i < DEPTH_SAMPLES; ++i) {
         in_front += float(value < buffer_sample(ivec3(gl_FragCoord.xy, view.layer), i));
     }
     opacity *= in_front / float(DEPTH_SAMPLES);
     const float least_transmittance = 1e-4;  // Keeps the logarithm finite.
-    float z = moment_depth(value, view.box_centre);
-    if (z >= 1.0) discard;  // Behind all receivers. It would use up one of the two layers.
     power_sums = -log(max(1.0 - opacity, least_transmittance)) * vec4(1.0, z, z * z, z * z * z);
 }
