@@ -1,6 +1,6 @@
 // The base: coarse pages of raw depth, with about one sample for each pixel. It finds corners, and the static casters'
-// also tells where a fine page is needed. Each texel holds its four samples, or 0 for one that first meets a caster
-// which light passes through. All lengths here are in its texels.
+// also tells where a fine page is needed. Each texel holds its four samples of the opaque casters. The first one's
+// lowest bit says that a caster which light passes through lies before one of them. All lengths here are in its texels.
 #include "shadows/map_point.glsl"
 
 layout(binding = base_pages_unit) uniform sampler2DArray base_texels;
@@ -14,7 +14,7 @@ Receiver in_base(Receiver receiver) {
 }
 
 bool is_absent_from(int kind) {
-    return (kind & dynamic_page) != DYNAMIC_RECEIVER * dynamic_page;
+    return RECEIVER_CASTS == 0 || (kind & dynamic_page) != DYNAMIC_RECEIVER * dynamic_page;
 }
 
 struct BaseVerdict {
@@ -26,7 +26,7 @@ struct BaseVerdict {
 };
 
 struct BaseTexel {
-    bool is_known;
+    bool is_veiled;
     vec2 offset;  // Of its centre from the point.
     vec4 gaps;    // By which its samples lie before the point,
     vec4 before;  // and before the point's plane.
@@ -51,7 +51,8 @@ BaseTexel base_texel(MapPoint point, vec2 gradient, vec2 shift) {
     vec2 texel = floor(point.texel + shift);
     vec4 stored = texelFetch(base_texels, slot_corner(point) + ivec3(texel, 0), 0);
     vec4 gaps = (0.5 * point.depth + 0.5 - stored) * shadow.base_pages.box_depth;
-    return against_plane(BaseTexel(least_of(stored) > 0.0, texel + 0.5 - point.texel, gaps, gaps), gradient);
+    bool is_veiled = (int(stored.x * 65535.0 + 0.5) & 1) != 0;
+    return against_plane(BaseTexel(is_veiled, texel + 0.5 - point.texel, gaps, gaps), gradient);
 }
 
 // A gap between layers, or between smooth shapes, can be too small to hold a sample. But the samples round it lie in no
@@ -76,7 +77,7 @@ bool lies_behind_crease(BaseTexel own, BaseTexel wall, vec2 gradient, vec3 to_ey
     float gap = mean - dot(rise, wall.offset);
     bool is_plane = least_of(wall.before) > tolerance && abs(wall.before.x - mean - (places * rise).x) < tolerance;
     bool is_closed = least_of(max(own.before, 0.0) - gap - dot(rise, own.offset) - places * rise) > -3.0 * tolerance;
-    return wall.is_known && is_plane && is_closed && to_eye.z > dot(gradient - rise, to_eye.xy) &&
+    return is_plane && is_closed && to_eye.z > dot(gradient - rise, to_eye.xy) &&
            gap > band.x * length(rise) && gap < band.y * length(rise);
 }
 
@@ -104,7 +105,7 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
 
     vec2 towards_point = vec2(greaterThan(fract(point.texel), vec2(0.5))) * 2.0 - 1.0;
     BaseTexel own;
-    bool is_known = true;
+    bool is_veiled = false;
     float least_before = far_away;  // Of the samples that lie before the point's plane,
     vec2 to_casters = vec2(0.0);    // and the way to them.
     float on_plane = 0.0;           // Samples on that plane,
@@ -115,7 +116,7 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
         vec2 corner = vec2(tap & 1, (tap ^ tap >> 1) & 1);  // The diagonal one is second.
         BaseTexel texel = base_texel(point, gradient, towards_point * corner);
         if (tap == 0) own = texel;
-        is_known = is_known && texel.is_known;
+        is_veiled = is_veiled || texel.is_veiled;
         bvec4 is_before = greaterThan(texel.before, vec4(tolerance));
         least_before = min(least_before, least_of(mix(vec4(far_away), texel.before, is_before)));
         to_casters += vec4(is_before) * sample_places() + dot(vec4(is_before), vec4(1.0)) * towards_point * (corner - 0.5);
@@ -126,19 +127,19 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
         bool is_dark = least_of(gaps) > max(contact_gap, -0.8 * least_of(-gaps)) && shadow.detail.may_skip_dark != 0 &&
                        !may_hide_gap(texel, receiver.light_radius);
         bool is_lit = !any(is_before) && shadow.detail.may_skip_lit != 0;
-        need |= is_known && is_lit ? seen_lit : is_known && is_dark ? seen_dark : seen_in_doubt;
+        need |= is_lit ? seen_lit : is_dark ? seen_dark : seen_in_doubt;
         // Lit texels with few samples on the point's plane may lie just past a corner.
-    } while (++tap < 4 && is_known && (need == seen_in_doubt || (need == seen_lit && (tap < 2 || on_plane < 4.0 || looks_round))));
+    } while (++tap < 4 && (need == seen_in_doubt || (need == seen_lit && (tap < 2 || on_plane < 4.0 || looks_round))));
 
     // Fewer samples than this may lie in the corner itself, or across a wall.
     float strays = is_absent ? 1.0 : (least_of(own.before) > tolerance ? 4.0 : 2.0);
-    bool has_contact = is_known && shadow.detail.may_skip_dark != 0 && least_before < 2.0 * contact_gap;
+    bool has_contact = shadow.detail.may_skip_dark != 0 && least_before < 2.0 * contact_gap;
     bool is_behind_crease = false;
     if (has_contact) {
         // A moving wall ends at the floor's true plane, though the floor is not in its base.
         BaseTexel wall = base_texel(point, receiver.gradient, 1.75 * to_casters / max(length(to_casters), 1e-3));
         is_behind_crease = lies_behind_crease(against_plane(own, receiver.gradient), wall, receiver.gradient, to_eye);
     }
-    return BaseVerdict(need, has_contact, on_plane <= strays, is_known && least_before < far_away && near_plane < strays,
-                       is_behind_crease);
+    return BaseVerdict(is_veiled ? seen_in_doubt : need, has_contact, on_plane <= strays,
+                       least_before < far_away && near_plane < strays, is_behind_crease);
 }

@@ -1,6 +1,7 @@
 // Asks for the base under the camera's depth, and for the pages that soft shadows search. It need not find all: a pixel
 // that lacks one is in doubt.
 #define DYNAMIC_RECEIVER 0
+#define RECEIVER_CASTS 1
 #include "lights/page_receiver.glsl"
 #include "pages/base.glsl"
 

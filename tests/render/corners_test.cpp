@@ -90,6 +90,26 @@ TEST_P(Corners, AFloorThatTheLightGrazesIsDarkUpToTheWall) {
     EXPECT_LT(light_in(View::visibility), 0.15 * unmended);
 }
 
+TEST_P(Corners, AWallUnderAVeilLetsNoLineThrough) {
+    add_box({0, 2, 0}, {12, 4, 0.002});
+    add_plate({0, 4.5, 0}, 40, "Kd 0.5 0.5 0.5\nd 0.2");
+    description.bake.texels_per_metre = 8;
+    camera() = {.position = {0.5, 2, 2}, .fov = 40};
+    bake();
+    const double unmended = light_in(View::realtime);
+    EXPECT_GT(unmended, 20);
+    EXPECT_LT(light_in(View::visibility), 0.15 * unmended);
+}
+
+TEST_P(Corners, AFloorThatCastsNoShadowStaysLitUpToTheWall) {
+    description.models.front().cast_shadows = false;
+    add_box({0, 2, 0}, {12, 4, 0.002});
+    camera() = {.position = {0.5, 2, -2}, .fov = 40};
+    EXPECT_EQ(light_in(View::visibility), light_in(View::realtime));
+    camera().position.z = 2;
+    EXPECT_LT(light_in(View::visibility), 0.15 * light_in(View::realtime)) << "and dark behind it";
+}
+
 INSTANTIATE_TEST_SUITE_P(Lights, Corners, testing::Values("sun", "lamp"));
 
 }  // namespace

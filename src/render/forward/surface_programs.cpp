@@ -102,6 +102,7 @@ void SurfacePrograms::use(const GpuMeshes& meshes, ClusterSpan run, bool is_blen
         {"PAGES_BESIDE_CASCADES", job_.has_pages && has_cascades && (job_.lights.lamps_have_pages || has_paged_mask)},
         {"CORNERS", job_.has_pages && !has_cascades && !is_blended},  // See pages/corners.glsl.
         {"DYNAMIC_RECEIVER", is_dynamic},
+        {"RECEIVER_CASTS", shades_ || run.front()->shows_in_maps()},
         {"AMBIENT_FROM_LIGHTMAP", shades_ && has_lightmap},
         {"AMBIENT_FROM_PROBES", shades_ && has_probes},
         {"MASK_TINT", has_tints && mask == MaskSource::lightmap && job_.lighting.has_mask_tint() && !job_.frame.traced},

@@ -33,12 +33,12 @@ void mark_base(const SurfaceJob& job) {
 
 void mark_clusters(const SurfaceJob& job, SurfacePrograms& programs, const VisibleClusters& visible, bool is_blended) {
     const GpuMeshes& meshes = *visible.meshes;
-    std::array<ClusterList, 2> by_sides;  // No other part of the material is read.
+    std::array<ClusterList, 4> runs;  // Marking reads only whether a surface has two sides, and whether it casts.
     for (const Cluster* cluster : is_blended ? visible.blended : visible.opaque) {
-        if (job.reads_pages(meshes, *cluster))
-            by_sides.at(job.scene.materials[cluster->material].double_sided ? 1 : 0).push_back(cluster);
+        const int sides = job.scene.materials[cluster->material].double_sided ? 1 : 0;
+        if (job.reads_pages(meshes, *cluster)) runs.at(sides + (cluster->shows_in_maps() ? 0 : 2)).push_back(cluster);
     }
-    for (const ClusterList& run : by_sides) {
+    for (const ClusterList& run : runs) {
         if (run.empty()) continue;
         programs.use(meshes, run, is_blended);
         meshes.draw(run, is_blended ? nullptr : visible.culled);

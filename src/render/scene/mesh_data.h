@@ -49,7 +49,8 @@ struct Cluster {
     Bounds bounds;  // In scene space.
     int material = 0;
     bool casts_shadows = true;
-    bool is_seen = true;  // By the camera.
+    bool is_seen = true;            // By the camera.
+    bool has_uncut_caster = false;  // Other clusters cast its shadow.
     bool has_colors = false;
     int instance = 0;       // In instanced meshes, the transform that places it.
     bool mirrored = false;  // That instance's fronts wind clockwise.
@@ -58,6 +59,8 @@ struct Cluster {
     /// Ranges of `position_indices`: the full cluster, with the triangles of `indices` in their order, and then ever
     /// coarser versions with the same border.
     std::array<LevelOfDetail, most_levels_of_detail> levels;
+
+    bool shows_in_maps() const { return casts_shadows || has_uncut_caster; }
 
     /// The coarsest level that strays by less than `tolerance` metres.
     IndexRange coarsest_within(float tolerance) const {

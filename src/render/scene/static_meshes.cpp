@@ -114,19 +114,28 @@ struct Copies {
 void upload_static_meshes(const Scene& scene, const AtlasLayout* layout, GpuMeshes& meshes) {
     const Partition partition = partition_instances(scene, layout);
     // The baker's cuts add triangles and keep them from being simplified, so a cut mesh casts its shadow uncut.
-    std::vector<Mesh> merged = placed_meshes(scene, partition.merged), uncut;
-    std::vector<const MeshLayout*> layouts;
-    for (size_t i = 0; layout != nullptr && i < merged.size(); ++i) {
-        layouts.push_back(&layout->meshes[partition.merged[i]]);
-        if (!layouts[i]->cut || !merged[i].casts_shadows) continue;
-        uncut.push_back(merged[i]);
-        merged[i].casts_shadows = false;
+    struct Batch {
+        std::vector<Mesh> meshes;
+        std::vector<const MeshLayout*> layouts;
+    } whole, cut;
+    std::vector<Mesh> merged = placed_meshes(scene, partition.merged);
+    for (size_t i = 0; i < merged.size(); ++i) {
+        const MeshLayout* own = layout != nullptr ? &layout->meshes[partition.merged[i]] : nullptr;
+        Batch& batch = own != nullptr && own->cut && merged[i].casts_shadows ? cut : whole;
+        batch.meshes.push_back(std::move(merged[i]));
+        if (own != nullptr) batch.layouts.push_back(own);
     }
-    Copies all{optimized_mesh_data(merged, scene.materials, layouts, widest_cluster(scene))};
-    for (Cluster caster :
-         append_geometry(all.data, optimized_mesh_data(uncut, scene.materials, {}, widest_cluster(scene)))) {
+    const float widest = widest_cluster(scene);
+    Copies all{optimized_mesh_data(whole.meshes, scene.materials, whole.layouts, widest)};
+    for (Cluster caster : append_geometry(all.data, optimized_mesh_data(cut.meshes, scene.materials, {}, widest))) {
         caster.is_seen = false;
         all.data.clusters.push_back(caster);
+    }
+    for (Mesh& mesh : cut.meshes) mesh.casts_shadows = false;
+    for (Cluster seen :
+         append_geometry(all.data, optimized_mesh_data(cut.meshes, scene.materials, cut.layouts, widest))) {
+        seen.has_uncut_caster = true;
+        all.data.clusters.push_back(seen);
     }
     meshes.lightmap_table = {};
     for (const std::vector<size_t>& copies : partition.instanced) all.add(scene, layout, copies, meshes.lightmap_table);
