@@ -75,7 +75,7 @@ struct PagedVisibility {
 };
 
 PagedVisibility paged_visibility(LightUniforms light, Incidence incidence, inout LitPixel pixel, bool statics,
-                                 bool dynamics, bool mask_is_dark) {
+                                 bool dynamics, float mask) {
     PagedVisibility seen = PagedVisibility(fully_lit, fully_lit, false);
 #if PAGES || PAGES_BESIDE_CASCADES
     SurfacePoint point = pixel.point;
@@ -96,7 +96,7 @@ PagedVisibility paged_visibility(LightUniforms light, Incidence incidence, inout
     int darkest = reached;
     do {
         bool is_static = on_plane.kind == static_page;
-        CornerVerdict verdict = judge_corner(incidence, point, on_plane, to_eye, pixel.is_flat, mask_is_dark && is_static);
+        CornerVerdict verdict = judge_corner(incidence, point, on_plane, to_eye, pixel.is_flat, is_static ? mask : no_mask);
         if (is_static && limit > reached) receiver.need = verdict.need;
         darkest = max(darkest, verdict.is_shut_out && limit == shut_out ? shut_out : min(int(verdict.is_unreached), limit));
         limit = shut_out;
@@ -149,9 +149,10 @@ LightVisibility light_visibility(LightUniforms light, Incidence incidence, inout
     bool dynamics = mode != shadowmask_static && fades.y < 1.0 && !on_cascades;
     bool faces_light = incidence.strength > 0.0 && dot(pixel.point.normal, incidence.to_light) > 0.0;
     bool reads = faces_light && has_pages;
-    bool mask_is_dark = mode != shadowmask_off && !lacks_mask && strongest(mask) < 0.002;
+    bool is_baked = !lacks_mask && (incidence.is_sun ? MASK_FROM_LIGHTMAP : light.follows_mask_mode) != 0;
+    float known_mask = mode != shadowmask_off && is_baked ? strongest(mask) : no_mask;
     PagedVisibility paged =
-        paged_visibility(light, incidence, pixel, reads && (near_statics || stands_in), reads && dynamics, mask_is_dark);
+        paged_visibility(light, incidence, pixel, reads && (near_statics || stands_in), reads && dynamics, known_mask);
     if (!faces_light) paged.statics = unlit;
 
     Visibility realtime = fully_lit;

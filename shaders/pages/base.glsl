@@ -14,7 +14,7 @@ Receiver in_base(Receiver receiver) {
 }
 
 bool is_absent_from(int kind) {
-    return RECEIVER_CASTS == 0 || (kind & dynamic_page) != DYNAMIC_RECEIVER * dynamic_page;
+    return (kind & dynamic_page) != DYNAMIC_RECEIVER * dynamic_page;
 }
 
 struct BaseVerdict {
@@ -81,9 +81,15 @@ bool lies_behind_crease(BaseTexel own, BaseTexel wall, vec2 gradient, vec3 to_ey
            gap > band.x * length(rise) && gap < band.y * length(rise);
 }
 
-// From the point's own texel, and a second if that is lit. If they leave doubt, or are lit and `looks_round`, it takes
-// the four round the point. `to_eye` is in light space.
-BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
+const float no_mask = 0.25;  // In place of a shadowmask's value: neither dark nor lit.
+
+bool is_dark_mask(float mask) {
+    return mask < 0.002;
+}
+
+// From the point's own texel, and a second if that is lit. If they leave doubt, or are lit where the mask is dark, it
+// takes the four round the point. `to_eye` is in light space.
+BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, float mask) {
     receiver = in_base(receiver);
     MapPoint point = place_in_pages(receiver, receiver.base_level, 0.0);
     point.slot = slot_of(key_of(receiver, point));
@@ -96,16 +102,20 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
     float secant = length(vec3(gradient, 1.0));
     float tolerance = 0.2 * secant + (receiver.is_perspective ? secant * secant * point.texel_size : 0.0);
     float rounding = 0.02 + 0.01 * secant;  // To 16 bits, and of vertices by the rasteriser.
+    // A hollow's simpler caster lies before all of it. So does the other face of a corner, but there the mask is dark.
+    float own_reach = mask > 0.5 ? tolerance : rounding;
     // Techniques leak within a few texels of a caster, and between layers of casters. Fine pages flatten those that
     // lie farther off into one layer.
     float contact_gap = 3.0 + 1.5 * point.slope;
     const float flattened_gap = 64.0;
     const float far_away = 1e9;
-    float past_the_edge = is_absent ? far_away : 4.0;
+    // One that casts no shadow may be missing too, or may lie on a caster, as a decal does.
+    float past_the_edge = is_absent || RECEIVER_CASTS == 0 ? far_away : 4.0;
 
     vec2 towards_point = vec2(greaterThan(fract(point.texel), vec2(0.5))) * 2.0 - 1.0;
     BaseTexel own;
     bool is_veiled = false;
+    float most_before = 0.0;
     float least_before = far_away;  // Of the samples that lie before the point's plane,
     vec2 to_casters = vec2(0.0);    // and the way to them.
     float on_plane = 0.0;           // Samples on that plane,
@@ -119,9 +129,10 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
         is_veiled = is_veiled || texel.is_veiled;
         bvec4 is_before = greaterThan(texel.before, vec4(tolerance));
         least_before = min(least_before, least_of(mix(vec4(far_away), texel.before, is_before)));
+        most_before = max(most_before, -least_of(-texel.before));
         to_casters += vec4(is_before) * sample_places() + dot(vec4(is_before), vec4(1.0)) * towards_point * (corner - 0.5);
         on_plane += dot(step(abs(texel.before), vec4(0.25 * tolerance)), vec4(1.0));
-        near_plane += dot(step(-past_the_edge, texel.before), step(texel.before, vec4(rounding)));
+        near_plane += dot(step(-past_the_edge, texel.before), step(texel.before, vec4(own_reach)));
 
         vec4 gaps = min(texel.gaps, flattened_gap);
         bool is_dark = least_of(gaps) > max(contact_gap, -0.8 * least_of(-gaps)) && shadow.detail.may_skip_dark != 0 &&
@@ -129,8 +140,12 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
         bool is_lit = !any(is_before) && shadow.detail.may_skip_lit != 0;
         need |= is_lit ? seen_lit : is_dark ? seen_dark : seen_in_doubt;
         // Lit texels with few samples on the point's plane may lie just past a corner.
-    } while (++tap < 4 && (need == seen_in_doubt || (need == seen_lit && (tap < 2 || on_plane < 4.0 || looks_round))));
+    } while (++tap < 4 && (need == seen_in_doubt || (need == seen_lit && (tap < 2 || on_plane < 4.0 || is_dark_mask(mask)))));
 
+    // A veil has no samples of its own, so their lack does not show that it is dark.
+    if (RECEIVER_IS_VEIL != 0 && is_veiled) least_before = far_away;
+    // With no mask, a corner is told from a hollow by how far its other face rises.
+    bool is_covered = least_before < far_away && (is_absent || most_before > 2.5 * tolerance);
     // Fewer samples than this may lie in the corner itself, or across a wall.
     float strays = is_absent ? 1.0 : (least_of(own.before) > tolerance ? 4.0 : 2.0);
     bool has_contact = shadow.detail.may_skip_dark != 0 && least_before < 2.0 * contact_gap;
@@ -141,5 +156,5 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, bool looks_round) {
         is_behind_crease = lies_behind_crease(against_plane(own, receiver.gradient), wall, receiver.gradient, to_eye);
     }
     return BaseVerdict(is_veiled ? seen_in_doubt : need, has_contact, on_plane <= strays,
-                       least_before < far_away && near_plane < strays, is_behind_crease);
+                       is_covered && near_plane < strays, is_behind_crease);
 }

@@ -33,14 +33,14 @@ Receiver on_true_plane(LightUniforms light, Incidence incidence, SurfacePoint po
 // By the casters of the receiver's kind. Only a flat face is sure to show in the base wherever light reaches it. The mask
 // knows better, but may have missed a slit, whose light the base would show. `to_eye` is in light space.
 CornerVerdict judge_corner(Incidence incidence, SurfacePoint point, Receiver receiver, vec3 to_eye, bool is_flat,
-                           bool mask_is_dark) {
+                           float mask) {
     const float steep_cosine = 0.25;  // Past it, a lit strip can lie between the base's samples.
     float cosine = dot(point.face_normal, incidence.to_light);
-    BaseVerdict base = judge_by_base(receiver, to_eye, mask_is_dark);
+    BaseVerdict base = judge_by_base(receiver, to_eye, mask);
 
     bool is_judged = is_absent_from(receiver.kind) || is_flat;
     bool is_closed = base.has_contact && base.is_unreached && is_judged;
-    bool is_masked = mask_is_dark && base.has_contact && (cosine < steep_cosine ? is_flat || point.is_card : base.is_unlit);
+    bool is_masked = is_dark_mask(mask) && base.has_contact && (cosine < steep_cosine ? is_flat || point.is_card : base.is_unlit);
     bool is_behind_crease = base.is_behind_crease && (is_flat || cosine >= steep_cosine);
     return CornerVerdict(base.need, base.is_unreached, is_closed || is_masked || is_behind_crease);
 }

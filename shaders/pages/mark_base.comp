@@ -2,6 +2,7 @@
 // that lacks one is in doubt.
 #define DYNAMIC_RECEIVER 0
 #define RECEIVER_CASTS 1
+#define RECEIVER_IS_VEIL 0
 #include "lights/page_receiver.glsl"
 #include "pages/base.glsl"
 

@@ -165,8 +165,10 @@ constexpr int shares = 2;  // Of the seeds, each a test, so that two run at once
 TEST_P(RandomScenes, MapsMaskAndTruthAgree) {
     // A lamp that a wall cuts, the foot of a thin wall, a mover at a ceiling, a face that is edge-on to the sun, a card
     // through a ceiling, slivers close to a lamp, a skinned sheet and bowl on the ground, fins in a room, the outline
-    // of a veiled ball, and a moving wall under a low, distant lamp.
-    constexpr std::array<uint32_t, 11> rare{7119, 7115, 8293, 8434, 20486, 8246, 30595, 21185, 40444, 50920, 50999};
+    // of a veiled ball, a moving wall under a low, distant lamp, a room under glass, an outline seen through holes, and
+    // a duplicated bowl.
+    constexpr std::array<uint32_t, 14> rare{7119,  7115,  8293,  8434,  20486, 8246,  30595,
+                                            21185, 40444, 50920, 50999, 60403, 60753, 60152};
     for (size_t index = GetParam(); index < rare.size() && !std::getenv("GNOMON_SEEDS"); index += shares)
         check(rare[index]);
     uint32_t first = 1, last = 48;

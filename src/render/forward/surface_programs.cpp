@@ -103,6 +103,7 @@ void SurfacePrograms::use(const GpuMeshes& meshes, ClusterSpan run, bool is_blen
         {"CORNERS", job_.has_pages && !has_cascades && !is_blended},  // See pages/corners.glsl.
         {"DYNAMIC_RECEIVER", is_dynamic},
         {"RECEIVER_CASTS", shades_ || run.front()->shows_in_maps()},
+        {"RECEIVER_IS_VEIL", !shades_ && is_veil(job_.scene.materials[index])},
         {"AMBIENT_FROM_LIGHTMAP", shades_ && has_lightmap},
         {"AMBIENT_FROM_PROBES", shades_ && has_probes},
         {"MASK_TINT", has_tints && mask == MaskSource::lightmap && job_.lighting.has_mask_tint() && !job_.frame.traced},

@@ -33,10 +33,12 @@ void mark_base(const SurfaceJob& job) {
 
 void mark_clusters(const SurfaceJob& job, SurfacePrograms& programs, const VisibleClusters& visible, bool is_blended) {
     const GpuMeshes& meshes = *visible.meshes;
-    std::array<ClusterList, 4> runs;  // Marking reads only whether a surface has two sides, and whether it casts.
+    std::array<ClusterList, 8> runs;  // By the three things that marking reads of a surface.
     for (const Cluster* cluster : is_blended ? visible.blended : visible.opaque) {
-        const int sides = job.scene.materials[cluster->material].double_sided ? 1 : 0;
-        if (job.reads_pages(meshes, *cluster)) runs.at(sides + (cluster->shows_in_maps() ? 0 : 2)).push_back(cluster);
+        if (!job.reads_pages(meshes, *cluster)) continue;
+        const Material& material = job.scene.materials[cluster->material];
+        runs.at((material.double_sided ? 1 : 0) + (cluster->shows_in_maps() ? 0 : 2) + (is_veil(material) ? 4 : 0))
+            .push_back(cluster);
     }
     for (const ClusterList& run : runs) {
         if (run.empty()) continue;

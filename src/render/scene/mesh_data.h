@@ -44,6 +44,11 @@ struct LevelOfDetail {
 
 inline constexpr size_t most_levels_of_detail = 5;
 
+/// Whether light passes through it, other than through holes.
+inline bool is_veil(const Material& material) {
+    return material.is_glass() || drawn_opacity(material).is_translucent();
+}
+
 /// A run of triangles that is culled and drawn as one.
 struct Cluster {
     Bounds bounds;  // In scene space.
