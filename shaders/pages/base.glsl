@@ -81,7 +81,7 @@ bool lies_behind_crease(BaseTexel own, BaseTexel wall, vec2 gradient, vec3 to_ey
            gap > band.x * length(rise) && gap < band.y * length(rise);
 }
 
-const float no_mask = 0.25;  // In place of a shadowmask's value: neither dark nor lit.
+const float no_mask = 0.5;  // In place of a shadowmask's value: neither dark nor lit.
 
 bool is_dark_mask(float mask) {
     return mask < 0.002;
@@ -103,7 +103,7 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, float mask) {
     float tolerance = 0.2 * secant + (receiver.is_perspective ? secant * secant * point.texel_size : 0.0);
     float rounding = 0.02 + 0.01 * secant;  // To 16 bits, and of vertices by the rasteriser.
     // A hollow's simpler caster lies before all of it. So does the other face of a corner, but there the mask is dark.
-    float own_reach = mask > 0.5 ? tolerance : rounding;
+    float own_reach = mask > 0.9 ? tolerance : rounding;
     // Techniques leak within a few texels of a caster, and between layers of casters. Fine pages flatten those that
     // lie farther off into one layer.
     float contact_gap = 3.0 + 1.5 * point.slope;
@@ -115,7 +115,6 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, float mask) {
     vec2 towards_point = vec2(greaterThan(fract(point.texel), vec2(0.5))) * 2.0 - 1.0;
     BaseTexel own;
     bool is_veiled = false;
-    float most_before = 0.0;
     float least_before = far_away;  // Of the samples that lie before the point's plane,
     vec2 to_casters = vec2(0.0);    // and the way to them.
     float on_plane = 0.0;           // Samples on that plane,
@@ -129,7 +128,6 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, float mask) {
         is_veiled = is_veiled || texel.is_veiled;
         bvec4 is_before = greaterThan(texel.before, vec4(tolerance));
         least_before = min(least_before, least_of(mix(vec4(far_away), texel.before, is_before)));
-        most_before = max(most_before, -least_of(-texel.before));
         to_casters += vec4(is_before) * sample_places() + dot(vec4(is_before), vec4(1.0)) * towards_point * (corner - 0.5);
         on_plane += dot(step(abs(texel.before), vec4(0.25 * tolerance)), vec4(1.0));
         near_plane += dot(step(-past_the_edge, texel.before), step(texel.before, vec4(own_reach)));
@@ -144,8 +142,6 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, float mask) {
 
     // A veil has no samples of its own, so their lack does not show that it is dark.
     if (RECEIVER_IS_VEIL != 0 && is_veiled) least_before = far_away;
-    // With no mask, a corner is told from a hollow by how far its other face rises.
-    bool is_covered = least_before < far_away && (is_absent || most_before > 2.5 * tolerance);
     // Fewer samples than this may lie in the corner itself, or across a wall.
     float strays = is_absent ? 1.0 : (least_of(own.before) > tolerance ? 4.0 : 2.0);
     bool has_contact = shadow.detail.may_skip_dark != 0 && least_before < 2.0 * contact_gap;
@@ -156,5 +152,5 @@ BaseVerdict judge_by_base(Receiver receiver, vec3 to_eye, float mask) {
         is_behind_crease = lies_behind_crease(against_plane(own, receiver.gradient), wall, receiver.gradient, to_eye);
     }
     return BaseVerdict(is_veiled ? seen_in_doubt : need, has_contact, on_plane <= strays,
-                       is_covered && near_plane < strays, is_behind_crease);
+                       least_before < far_away && near_plane < strays, is_behind_crease);
 }
