@@ -1,6 +1,6 @@
 #include "bake/light/white_rooms.h"
 
-#include <glm/gtx/component_wise.hpp>
+#include <algorithm>
 
 #include "core/parallel.h"
 
@@ -24,7 +24,7 @@ std::vector<float> losses_of(const Texels& texels, const StoredRays& rays, int r
             for (size_t texel = first; texel < end; ++texel) left = rays.with_all_found(left, reflected, texel);
             left /= static_cast<float>((end - first) * rays_per_texel);
             for (size_t texel = first; texel < end; ++texel) next[texel] = left * albedos[texel];
-            losses[group] = glm::compMax(left);
+            losses[group] = std::max({left.r, left.g, left.b});
         });
         reflected.swap(next);
     }
