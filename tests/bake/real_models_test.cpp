@@ -39,6 +39,7 @@ TEST(Decals, LeaveNoHaloInTheLightOrTheMask) {
 TEST(Decals, AHigherSheetKeepsItsShadow) {
     BakeInput input = make_input({floor_tile({0, 0, 0}, 3), floor_tile({0, 0.1F, 0}, 1)});
     input.lights = {sun_light({0, -1, 0})};
+    input.settings.bounces = 3;  // Both are white, so further bounces carry light deep into the gap.
     EXPECT_LT(Baked(input).on_floor(0, 0).a, 0.01);
     EXPECT_LT(Baked(input).on_floor(0, 0).r, 0.1);
 }
