@@ -91,9 +91,9 @@ class GapsBetweenSmoothShapes : public Gaps, public testing::WithParamInterface<
 
 TEST_P(GapsBetweenSmoothShapes, LetLightThrough) {
     constexpr double radius = 0.5 * wall_reach;
-    std::vector<std::string> pieces;
+    std::vector<std::string> pieces(4);
     for (int i = 0; i < 4; ++i)
-        pieces.push_back(pebble(test::turned_by({radius + 0.5, 0}, i / 4.0), radius, GetParam() * radius));
+        pieces[i] = pebble(test::turned_by({radius + 0.5, 0}, i / 4.0), radius, GetParam() * radius);
     expect_light_as_if_every_dark_page_were_drawn(pieces);
 }
 
